@@ -1,0 +1,172 @@
+package categories
+
+import (
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	// maxCommand is how much of a command is parsed. Longer ones end in the body
+	// of a here-document, and the limit also bounds the parser's recursion.
+	maxCommand = 32 << 10
+	// maxWrapping is how deeply commands inside arguments are followed.
+	maxWrapping = 8
+)
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+func commandLabel(command string, isPowerShell bool) Label {
+	var label Label
+	if isPowerShell {
+		label = looseLabel(command, 0)
+	} else {
+		label = shellLabel(command, 0)
+	}
+	if label.loud == 0 && label.quiet == 0 {
+		label.quiet = 1 << ShellOther
+	}
+	return label
+}
+
+// shellLabel labels a command line for Bash, or else for a shell that the parser
+// does not know. Depth counts the commands that it stands inside.
+func shellLabel(command string, depth int) Label {
+	if depth > maxWrapping {
+		return loud(ShellOther).viewing()
+	}
+	if looksLikePowerShell(command) {
+		return looseLabel(command, depth)
+	}
+	parser, _ := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(command[:min(len(command), maxCommand)]), "")
+	parsers.Put(parser)
+	if err != nil || len(command) > maxCommand {
+		return looseLabel(command, depth)
+	}
+	return statements(file.Stmts, depth)
+}
+
+func statements(list []*syntax.Stmt, depth int) (label Label) {
+	for _, stmt := range list {
+		label = label.and(statement(stmt, depth).label)
+	}
+	return label
+}
+
+func statement(stmt *syntax.Stmt, depth int) stage {
+	var s stage
+	switch cmd := stmt.Cmd.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		words := make([]string, len(cmd.Args))
+		for i, arg := range cmd.Args {
+			words[i] = literal(arg.Parts)
+		}
+		for _, redirect := range stmt.Redirs {
+			if redirect.Op == syntax.RdrIn {
+				words = append(words, "<file")
+			}
+		}
+		s = simpleCommand(words, depth)
+		if s.label.loud == 0 { // as in x=$(git log) and echo "$(cat file)"
+			s.label = s.label.and(nested(cmd, depth).hushed())
+		}
+	case *syntax.BinaryCmd:
+		left, right := statement(cmd.X, depth), statement(cmd.Y, depth)
+		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+			s = left.pipedTo(right)
+		} else {
+			s.label = left.label.and(right.label)
+		}
+	case *syntax.DeclClause, *syntax.TestClause:
+		s.label = nested(cmd, depth).hushed()
+	default:
+		s.label = nested(cmd, depth)
+		// A loop at the end of a pipe may do nothing but echo its input.
+		s.filters = s.label.loud == 0
+	}
+	for _, redirect := range stmt.Redirs {
+		if writesFile(redirect) {
+			s.label, s.silent = s.label.hushed().and(quiet(ShellOther)), true
+			s.label.quiet &^= 1 << ShellFileView
+			s.label.view = false
+		}
+	}
+	return s
+}
+
+// nested labels the statements inside a node. Those of a substitution are quiet.
+func nested(node syntax.Node, depth int) (label Label) {
+	syntax.Walk(node, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.CmdSubst:
+			label = label.and(statements(n.Stmts, depth).hushed())
+			return false
+		case *syntax.Stmt:
+			label = label.and(statement(n, depth).label)
+			return false
+		}
+		return true
+	})
+	return label
+}
+
+func writesFile(r *syntax.Redirect) bool {
+	switch r.Op {
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
+		target := literal(r.Word.Parts)
+		return (r.N == nil || r.N.Value == "1") && target != "/dev/stdout" && target != "/dev/stderr"
+	}
+	return false
+}
+
+// literal returns a word without its quotes, and with $ for each expansion.
+func literal(parts []syntax.WordPart) string {
+	if len(parts) == 1 {
+		if lit, ok := parts[0].(*syntax.Lit); ok {
+			return lit.Value
+		}
+	}
+	var b strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			if part.Value == `\'` {
+				b.WriteByte('\'')
+			} else {
+				b.WriteString(part.Value)
+			}
+		case *syntax.SglQuoted:
+			b.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			b.WriteString(quotedEscapes.Replace(literal(part.Parts)))
+		default:
+			b.WriteString("$x")
+		}
+	}
+	return b.String()
+}
+
+var quotedEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, `$`, "\\`", "`")
+
+// stage is a command, or a pipeline so far.
+type stage struct {
+	label Label
+	// filters is set if, fed by a pipe, it only reshapes what it is given.
+	filters bool
+	// silent is set if its output goes to a file.
+	silent bool
+}
+
+// pipedTo gives a pipeline to the last command that is more than a filter.
+func (s stage) pipedTo(next stage) stage {
+	switch {
+	case !next.filters:
+		return next
+	case next.silent:
+		return stage{label: Label{quiet: s.label.loud | s.label.quiet}, silent: true}
+	}
+	return s
+}

@@ -1,0 +1,160 @@
+package sessions
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// File is something that may hold a transcript, plain or compressed.
+type File struct {
+	Path string
+	// Size is the size as stored.
+	Size int64
+	// Open may be called more than once.
+	Open func() (io.ReadCloser, error)
+}
+
+var errNotRegular = errors.New("not a regular file")
+
+// Discover lists the files that paths name, sorted and each once. A path is a
+// file of any name, a folder, or a glob in which ** crosses folders. Folders are
+// walked to any depth, through symbolic links, for names that IsTranscriptName
+// accepts; an archive is left out where its plain file stands beside it.
+//
+// A glob in exclude leaves out every path that it matches in whole or from any
+// folder on, with all that is below it.
+//
+// What cannot be reached is listed too, and fails when it is opened. The only
+// error is a malformed glob.
+func Discover(paths, exclude []string) ([]File, error) {
+	w := walker{files: map[string]File{}, folders: map[string]bool{}}
+	for _, pattern := range exclude {
+		glob := strings.TrimSuffix(filepath.ToSlash(filepath.Clean(pattern)), "/")
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("%q is not a valid glob", pattern)
+		}
+		w.exclude = append(w.exclude, glob, "**/"+glob, glob+"/**", "**/"+glob+"/**")
+	}
+	for _, path := range slices.Sorted(slices.Values(paths)) {
+		if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
+			w.visit(path, true)
+			continue
+		}
+		matches, err := doublestar.FilepathGlob(path, doublestar.WithNoFollow())
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a valid glob", path)
+		}
+		if len(matches) == 0 {
+			w.fail(path, errors.New("nothing matches this glob"))
+		}
+		for _, match := range matches {
+			w.visit(match, false)
+		}
+	}
+
+	var files []File
+	for _, resolved := range slices.Sorted(maps.Keys(w.files)) {
+		if plain := plainName(resolved); plain == resolved || w.files[plain].Size == 0 {
+			files = append(files, w.files[resolved])
+		}
+	}
+	return files, nil
+}
+
+// IsTranscriptName reports whether either agent could have named a transcript so.
+func IsTranscriptName(path string) bool {
+	name := strings.ToLower(plainName(filepath.Base(path)))
+	return strings.HasSuffix(name, ".jsonl") || name == "calls.jsonl.record"
+}
+
+func plainName(path string) string {
+	if ext := filepath.Ext(path); ext == ".zst" || ext == ".gz" {
+		return strings.TrimSuffix(path, ext)
+	}
+	return path
+}
+
+// walker keys files and folders by their resolved paths, which also ends loops.
+type walker struct {
+	exclude []string
+	files   map[string]File
+	folders map[string]bool
+}
+
+func (w *walker) excludes(path string) bool {
+	if len(w.exclude) == 0 {
+		return false
+	}
+	absolute, _ := filepath.Abs(path)
+	return slices.ContainsFunc(w.exclude, func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(path)) ||
+			filepath.IsAbs(glob) && doublestar.MatchUnvalidated(glob, filepath.ToSlash(absolute))
+	})
+}
+
+// visit takes a path that may be or pass through a link. Named is set if the
+// user gave it as it is.
+func (w *walker) visit(path string, named bool) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		resolved, err = filepath.Abs(resolved)
+	}
+	if err == nil {
+		w.visitReal(path, resolved, named)
+	} else if (named || IsTranscriptName(path)) && !w.excludes(path) {
+		w.fail(path, err)
+	}
+}
+
+func (w *walker) visitReal(path, resolved string, named bool) {
+	if _, seen := w.files[resolved]; seen || w.folders[resolved] || w.excludes(path) {
+		return
+	}
+	info, err := os.Stat(resolved)
+	switch {
+	case err != nil:
+		w.fail(path, err)
+	case info.IsDir():
+		w.walk(path, resolved)
+	case !named && !IsTranscriptName(path):
+	case !info.Mode().IsRegular():
+		w.fail(path, errNotRegular)
+	default:
+		w.files[resolved] = File{path, info.Size(), func() (io.ReadCloser, error) { return os.Open(resolved) }}
+	}
+}
+
+func (w *walker) walk(path, resolved string) {
+	w.folders[resolved] = true
+	entries, err := os.ReadDir(resolved)
+	if err != nil {
+		w.fail(path, err)
+	}
+	for _, entry := range entries {
+		child := filepath.Join(path, entry.Name())
+		switch {
+		case entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
+			w.visit(child, false)
+		case entry.IsDir() || IsTranscriptName(child):
+			w.visitReal(child, filepath.Join(resolved, entry.Name()), false)
+		}
+	}
+}
+
+func (w *walker) fail(path string, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	w.files[path] = File{Path: path, Open: func() (io.ReadCloser, error) {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}}
+}

@@ -1,0 +1,318 @@
+// Package sessions finds the transcripts that Claude Code and Codex keep and
+// streams either format as one model of events.
+//
+// A reader sees one file. It reports what that file says, in the order in which
+// the model was sent it, and leaves to its caller whatever takes several files
+// to decide: which copy of a request owns it, and what a fork inherits.
+//
+// A line over 128 MiB, nested over 1,000 deep, or not one JSON object is skipped
+// and counted. No error holds text from a transcript.
+package sessions
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Agent is the program that wrote a transcript. Its zero value means neither.
+type Agent uint8
+
+// The agents whose transcripts can be read.
+const (
+	ClaudeCode Agent = iota + 1
+	Codex
+)
+
+// String returns the agent's name in summaries.
+func (a Agent) String() string {
+	switch a {
+	case ClaudeCode:
+		return "claude-code"
+	case Codex:
+		return "codex"
+	default:
+		return "unknown"
+	}
+}
+
+// MarshalText returns the agent's name in summaries.
+func (a Agent) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText accepts the names that MarshalText writes.
+func (a *Agent) UnmarshalText(text []byte) error {
+	for _, known := range []Agent{ClaudeCode, Codex} {
+		if known.String() == string(text) {
+			*a = known
+			return nil
+		}
+	}
+	return errors.New("unknown agent")
+}
+
+// ID is a 128-bit hash that stands for an identifier or a text. Its zero value
+// means none.
+type ID struct{ hi, lo uint64 }
+
+func hashID(b []byte) ID {
+	h := xxh3.Hash128(b)
+	return ID{h.Hi, h.Lo}
+}
+
+func hashNumbers(numbers ...int64) ID {
+	b := make([]byte, 0, 128)
+	for _, n := range numbers {
+		b = binary.AppendVarint(b, n)
+	}
+	return hashID(b)
+}
+
+// Within returns the ID of id inside a scope.
+func (id ID) Within(scope ID) ID {
+	var b [32]byte
+	for i, word := range [...]uint64{id.hi, id.lo, scope.hi, scope.lo} {
+		binary.LittleEndian.PutUint64(b[8*i:], word)
+	}
+	return hashID(b[:])
+}
+
+// Compare orders IDs. The order means nothing, but it is the same on every run.
+func (id ID) Compare(other ID) int {
+	return cmp.Or(cmp.Compare(id.hi, other.hi), cmp.Compare(id.lo, other.lo))
+}
+
+// Event is one thing that happened in one thread of a transcript.
+type Event struct {
+	// Session names the main transcript that the event belongs to. A Codex
+	// subagent may name only its parent: see Lineage.Thread.
+	Session string
+	// Thread is empty on the main thread and names the subagent otherwise.
+	// Each thread has a history of its own.
+	Thread string
+	// Time is the line's time or, if it has none, the last one before it.
+	Time time.Time
+	// Ordinal is the line's place in a paginated Codex history.
+	Ordinal int64
+	Origin  Origin
+	Body    Body
+}
+
+// Origin says what a file admits about where an event came from.
+type Origin uint8
+
+// Origins, from the strongest claim to own an event to none at all.
+const (
+	// Native events name no other source.
+	Native Origin = iota
+	// Relayed events are a subagent's, repeated in its parent's file.
+	Relayed
+	// Copied events name another session as their source.
+	Copied
+	// Inherited events precede a Codex fork's own history: they are context only.
+	Inherited
+)
+
+// Body is one of Request, Call, Result, Content, Turn, Compaction, Eviction,
+// Rollback and UnloggedCall.
+type Body interface{ body() }
+
+// Usage is the tokens of one request. The fields do not overlap, whatever the
+// vendor's own convention is. Writes with no recorded lifetime are CacheWrite5m.
+type Usage struct {
+	Input, CacheWrite5m, CacheWrite1h, CacheRead, Output int64
+}
+
+// Prompt returns the size of the request's whole prompt.
+func (u Usage) Prompt() int64 { return u.Input + u.CacheWrite5m + u.CacheWrite1h + u.CacheRead }
+
+// Tier is the service tier that a request was made in.
+type Tier uint8
+
+// The tiers. OpenAI's priority tier is Fast.
+const (
+	Standard Tier = iota
+	Fast
+	Ultrafast
+	Flex
+	Batch
+)
+
+// Role says what one pass of a model over a prompt was for.
+type Role uint8
+
+// The roles of a Pass.
+const (
+	// Answer passes produce the response, from the thread's own history.
+	Answer Role = iota
+	// Aside passes, such as an advisor's, have a prompt of their own.
+	Aside
+	// Declined passes produced output before another model took over.
+	Declined
+)
+
+// Pass is one run of one model over one prompt.
+type Pass struct {
+	Model string
+	Usage Usage
+	Role  Role
+}
+
+// Request is a billed API call. A call that is logged over several lines is
+// reported for each, with one ID: the first gives its place in the thread, and
+// the one with the largest usage its figures.
+type Request struct {
+	ID ID
+	// Variant is set where ID may not be unique, as behind a gateway that logs
+	// no request id. It stands for the prompt's usage. If one ID has two
+	// variants, each session's use of each variant is a request of its own.
+	Variant ID
+	// Totals stands for a Codex thread's running totals after this request.
+	Totals ID
+	// Passes has one entry, unless the server ran several for one response.
+	Passes []Pass
+	Tier   Tier
+	// USOnly is set when inference was pinned to the United States.
+	USOnly bool
+	// Stopped is set once the response is known to have ended, so that its
+	// output count is the final one.
+	Stopped bool
+	// Written is how many bytes of the response this line holds.
+	Written int
+	// WebSearches counts searches that the server ran.
+	WebSearches int64
+	// Compacts is set on the call that writes a compaction's summary.
+	Compacts bool
+	// Detached is set when that call is logged outside the thread that it
+	// summarises, which is then named by Subject.
+	Detached bool
+	Subject  string
+}
+
+// Call is a tool call. It precedes its results, unless the file lacks it.
+type Call struct {
+	ID   ID
+	Tool string
+	// Command is what a shell tool was asked to run. A list of arguments is
+	// quoted into one line.
+	Command string
+	// Script is the JavaScript of a Codex code-mode call.
+	Script string
+	// Handle names the running process, cell or task that the call continues.
+	Handle string
+	// Size is the length of the arguments in bytes.
+	Size int
+}
+
+// Result is a tool result as the model saw it. It follows the request that
+// asked for it, so the thread's next request is the first to carry it.
+type Result struct {
+	// ID is the same in every copy of the result.
+	ID ID
+	// Call is the ID of the call that it answers. A call can have several results.
+	Call ID
+	// Issuer is the ID of the request that made the call, and IssuerVariant its
+	// Variant. They are set where that request has a Variant, since call ids
+	// may then not be unique either.
+	Issuer, IssuerVariant ID
+	// Text is the text parts, joined, as valid UTF-8. It belongs to the reader
+	// and is overwritten once the callback returns.
+	Text []byte
+	// Digest stands for Text. Gist does too, but leaves out the random id and
+	// the timing in Codex's wrapper.
+	Digest, Gist ID
+	// Media counts the images and documents, which are no part of Text.
+	Media int
+	// Ran lists the commands that Codex logged as run since the last result.
+	Ran []string
+}
+
+// Source is a kind of prompt content other than tool calls and results.
+type Source uint8
+
+// The sources of Content.
+const (
+	// Instructions are the system prompt, tool schemas and developer messages.
+	Instructions Source = iota
+	UserText
+	// Reminder is text that the client adds on its own.
+	Reminder
+	AssistantText
+	Thinking
+	// Media is one image or document, of unknown size.
+	Media
+	// Summary is what a compaction leaves in place of the history.
+	Summary
+)
+
+// Content is text or media that joins the thread's history.
+type Content struct {
+	Source Source
+	// Size is the length of the text in bytes.
+	Size int
+}
+
+// Turn marks the start of a Codex turn, the unit of a Rollback.
+type Turn struct{}
+
+// Compaction ends a context. The results in Kept go on into the next one.
+type Compaction struct {
+	ID   ID
+	Kept []ID
+}
+
+// Eviction takes results out of a context that otherwise goes on.
+type Eviction struct{ Results []ID }
+
+// Rollback takes the last turns out of the context. They stay billed.
+type Rollback struct{ Turns int }
+
+// UnloggedCall is a billed call, other than a compaction, that left no usage.
+type UnloggedCall struct{ ID ID }
+
+func (Request) body()      {}
+func (Call) body()         {}
+func (Result) body()       {}
+func (Content) body()      {}
+func (Turn) body()         {}
+func (Compaction) body()   {}
+func (Eviction) body()     {}
+func (Rollback) body()     {}
+func (UnloggedCall) body() {}
+
+// Transcript is what is known of a file once it has been read.
+type Transcript struct {
+	// Agent is zero if no line was recognised.
+	Agent Agent
+	// Digest stands for the file's lines, however they were compressed or ended.
+	Digest uint64
+	// Project is the first working folder that the file names.
+	Project string
+	// SkippedLines counts the lines that could not be used, and FirstSkipped is
+	// the number of the first, from 1.
+	SkippedLines, FirstSkipped int
+	// Lineage is set for Codex.
+	Lineage Lineage
+}
+
+// Lineage is how a Codex rollout relates to others.
+type Lineage struct {
+	// Thread is the file's own thread, which other files' events may give as
+	// their Session. Session is what this file's events give.
+	Thread, Session string
+	// Rollout is the name that a later file's Base knows this one by. It differs
+	// from Thread in the file that a revert starts.
+	Rollout string
+	// Base is set when the history before ordinal BaseEnd is in another file.
+	Base    string
+	BaseEnd int64
+	// Unmarked names the thread that this one was forked from, when the file
+	// does not say where the copied history ends. Its events are then all
+	// reported as Inherited, and only the parent can tell which are not.
+	Unmarked string
+	// CopiedUntil is, for such a fork, the time by which the client had written
+	// the copy. It is zero if the file shows no sign of one.
+	CopiedUntil time.Time
+}

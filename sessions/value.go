@@ -1,0 +1,172 @@
+package sessions
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// value is the undecoded bytes of one JSON value, or nil if it is absent. Asked
+// for a type that it does not have, it answers with that type's zero.
+type value []byte
+
+func (v value) isString() bool { return len(v) >= 2 && v[0] == '"' }
+func (v value) isArray() bool  { return len(v) > 0 && v[0] == '[' }
+func (v value) isObject() bool { return len(v) > 0 && v[0] == '{' }
+func (v value) isTrue() bool   { return string(v) == "true" }
+func (v value) isSet() bool    { return len(v) > 0 && string(v) != "null" && string(v) != `""` }
+
+// bytes returns a string's text, which may share the line's memory.
+func (v value) bytes() []byte {
+	if !v.isString() {
+		return nil
+	}
+	if text := v[1 : len(v)-1]; bytes.IndexByte(text, '\\') < 0 {
+		return text
+	}
+	return v.appendText(nil)
+}
+
+func (v value) text() string     { return string(v.bytes()) }
+func (v value) is(s string) bool { return string(v.bytes()) == s }
+
+// name returns an identifier that may be written as a string or a number.
+func (v value) name() string {
+	if numberLen(v) > 0 {
+		return string(v)
+	}
+	return v.text()
+}
+
+func (v value) id() ID {
+	if text := v.bytes(); len(text) > 0 {
+		return hashID(text)
+	}
+	return ID{}
+}
+
+// size returns the length of a string's text, or of any other value as written.
+func (v value) size() int {
+	if !v.isString() {
+		return len(v)
+	}
+	rest := v[1 : len(v)-1]
+	size := len(rest)
+	for {
+		i := bytes.IndexByte(rest, '\\')
+		if i < 0 {
+			return size
+		}
+		r, n := unescape(rest[i:])
+		size += utf8.RuneLen(r) - n
+		rest = rest[i+n:]
+	}
+}
+
+// count returns a whole number from 0 to limit. An absent or null value is 0.
+func (v value) count(limit int64) (n int64, ok bool) {
+	if len(v) == 0 || string(v) == "null" {
+		return 0, true
+	}
+	for _, c := range v {
+		if c-'0' > 9 || n > limit {
+			f, err := strconv.ParseFloat(string(v), 64)
+			if err != nil || f < 0 || f > float64(limit) || f != math.Trunc(f) {
+				return 0, false
+			}
+			return int64(f), true
+		}
+		n = n*10 + int64(c-'0')
+	}
+	if n > limit {
+		return 0, false
+	}
+	return n, true
+}
+
+// time returns an RFC 3339 timestamp, or else fallback.
+func (v value) time(fallback time.Time) time.Time {
+	var t time.Time
+	if !v.isString() || t.UnmarshalText(v.bytes()) != nil {
+		return fallback
+	}
+	return t.UTC()
+}
+
+// get returns the value at a path of object keys.
+func (v value) get(path ...string) value {
+	for _, want := range path {
+		s := scanner{b: v}
+		v = nil
+		for key := range s.members {
+			if string(key) == want {
+				v = s.value()
+			}
+		}
+	}
+	return v
+}
+
+// items yields an array's values. It cannot be stopped early.
+func (v value) items(yield func(value) bool) {
+	s := scanner{b: v}
+	for range s.elements {
+		yield(s.value())
+	}
+}
+
+// appendText appends a string's text to dst. Bytes that are not UTF-8 become
+// U+FFFD, as they do on their way to the model.
+func (v value) appendText(dst []byte) []byte {
+	if !v.isString() {
+		return dst
+	}
+	rest := v[1 : len(v)-1]
+	if !utf8.Valid(rest) {
+		rest = []byte(string(bytes.Runes(rest)))
+	}
+	dst = slices.Grow(dst, len(rest))
+	for {
+		i := bytes.IndexByte(rest, '\\')
+		if i < 0 {
+			return append(dst, rest...)
+		}
+		r, n := unescape(rest[i:])
+		dst = utf8.AppendRune(append(dst, rest[:i]...), r)
+		rest = rest[i+n:]
+	}
+}
+
+var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// unescape decodes the escape that b starts with and returns its length. A
+// backslash that starts none stands for itself.
+func unescape(b []byte) (r rune, n int) {
+	if len(b) > 1 && escapes[b[1]] != 0 {
+		return rune(escapes[b[1]]), 2
+	}
+	r, ok := codeUnit(b)
+	switch {
+	case !ok:
+		return '\\', 1
+	case !utf16.IsSurrogate(r):
+		return r, 6
+	}
+	low, _ := codeUnit(b[6:])
+	if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
+		return r, 12
+	}
+	return r, 6
+}
+
+func codeUnit(b []byte) (rune, bool) {
+	if len(b) < 6 || b[0] != '\\' || b[1] != 'u' {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(string(b[2:6]), 16, 16)
+	return rune(n), err == nil
+}
