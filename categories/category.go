@@ -111,3 +111,6 @@ func (l Label) Category() Category {
 
 // ShowsFile reports whether any part of the output may be a file's own text.
 func (l Label) ShowsFile() bool { return l.view }
+
+// Holds reports whether a family has any part in the call.
+func (l Label) Holds(c Category) bool { return (l.loud|l.quiet)&(1<<c) != 0 }

@@ -4,10 +4,9 @@ import "strings"
 
 // programs lists those whose family does not depend on their arguments.
 var programs = table(map[Label]string{
-	loud(ShellGit): "git tig jj hg svn git-lfs gt",
-	loud(ShellGH):  "gh glab hub",
-	loud(ShellSearch): `grep egrep fgrep zgrep ggrep rg ripgrep ag ack ugrep ast-grep sg findstr select-string sls
-		semble`,
+	loud(ShellGit):    "git tig jj hg svn git-lfs gt",
+	loud(ShellGH):     "gh glab hub",
+	loud(ShellSearch): `grep egrep fgrep zgrep ggrep rg ripgrep ag ack ugrep ast-grep sg findstr select-string sls`,
 	loud(ShellListing): `ls ll la dir eza exa lsd tree find gfind fd fdfind du df stat file wc locate mdfind cloc tokei
 		get-childitem gci get-item gi`,
 	loud(ShellFileView): `cat zcat head tail sed gsed awk gawk nl bat batcat less more tac jq yq cut sort uniq column xxd od
@@ -24,7 +23,7 @@ var programs = table(map[Label]string{
 		rustup nvm asdf winget choco scoop corepack install-module`,
 	loud(ShellHTTP): "curl wget http https httpie xh grpcurl invoke-webrequest invoke-restmethod iwr irm",
 	loud(ShellContainers): `docker docker-compose podman podman-compose nerdctl buildah kubectl helm kustomize minikube kind
-		k3d oc colima skaffold`,
+		k3d oc colima skaffold act`,
 	loud(ShellRun): `python node ruby perl php lua java tsx ts-node elixir iex rscript julia sqlite3 psql mysql duckdb
 		uvicorn flask streamlit nodemon`,
 	loud(Edit):          "apply_patch applypatch",
@@ -58,7 +57,7 @@ var verbs = table(map[Category]string{
 		analyze precommit`,
 	ShellBuild: "build compile generate gen assemble package bundle doc docs dist release clean all b",
 	ShellInstall: `install i add remove rm uninstall update upgrade get mod deps sync lock restore ci tidy download fetch
-		outdated venv pip tree why ls list view info use`,
+		outdated venv pip tool tree why ls list view info use`,
 	ShellRun: "run r start dev serve server preview eval",
 })
 

@@ -82,7 +82,7 @@ func (id *codexIdentity) identify(row *codexRow, now time.Time, line []byte) {
 	id.named = id.thread != "" || named != ""
 	id.thread = cmp.Or(id.thread, named, fmt.Sprintf("unnamed-%x", hashID(line).lo))
 	id.rollout = cmp.Or(id.rollout, id.thread)
-	id.session, id.scope = id.thread, hashID([]byte(id.thread))
+	id.session, id.scope = id.thread, IDOf(id.thread)
 	if !row.kind.is("session_meta") {
 		return
 	}

@@ -10,7 +10,6 @@
 package sessions
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"time"
@@ -57,6 +56,9 @@ func (a *Agent) UnmarshalText(text []byte) error {
 // means none.
 type ID struct{ hi, lo uint64 }
 
+// IDOf returns the ID of a name.
+func IDOf(name string) ID { return hashID([]byte(name)) }
+
 func hashID(b []byte) ID {
 	h := xxh3.Hash128(b)
 	return ID{h.Hi, h.Lo}
@@ -77,11 +79,6 @@ func (id ID) Within(scope ID) ID {
 		binary.LittleEndian.PutUint64(b[8*i:], word)
 	}
 	return hashID(b[:])
-}
-
-// Compare orders IDs. The order means nothing, but it is the same on every run.
-func (id ID) Compare(other ID) int {
-	return cmp.Or(cmp.Compare(id.hi, other.hi), cmp.Compare(id.lo, other.lo))
 }
 
 // Event is one thing that happened in one thread of a transcript.

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// window returns the start of the first day and the end of the last, each zero
+// if it was not given.
+func window(since, until, timezone string, now time.Time) (from, to time.Time, err error) {
+	if timezone != "" {
+		zone, err := time.LoadLocation(timezone)
+		if err != nil {
+			return from, to, fmt.Errorf("unknown --timezone %q: use a name such as UTC or Europe/Paris", timezone)
+		}
+		now = now.In(zone)
+	}
+	if from, err = dayStart("--since", since, 0, now); err != nil {
+		return from, to, err
+	}
+	if to, err = dayStart("--until", until, 1, now); err != nil {
+		return from, to, err
+	}
+	if !to.IsZero() && !from.Before(to) {
+		return from, to, errors.New("--since is after --until")
+	}
+	return from, to, nil
+}
+
+// dayStart returns the first moment, in now's zone, of a day or of one some days later.
+func dayStart(flag, text string, later int, now time.Time) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	day, err := time.Parse(time.DateOnly, text)
+	if err != nil {
+		day, err = time.Parse("20060102", text)
+	}
+	if number, relative := strings.CutSuffix(text, "d"); relative {
+		var ago uint64
+		ago, err = strconv.ParseUint(number, 10, 16)
+		day, later = now, later-int(ago)
+	}
+	if err != nil {
+		return time.Time{}, fmt.Errorf("%s %q is not a day: write 2026-12-01, 20261201 or 7d", flag, text)
+	}
+	start := time.Date(day.Year(), day.Month(), day.Day()+later, 0, 0, 0, 0, now.Location())
+	if start.Hour() > 12 { // the clocks skipped this midnight, and the day began when they did
+		_, start = start.ZoneBounds()
+	}
+	return start, nil
+}

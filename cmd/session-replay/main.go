@@ -1,0 +1,87 @@
+// Command session-replay reports where the money went in Claude Code and Codex
+// sessions, and what would have saved it. It reads their transcripts offline.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	_ "time/tzdata" // --timezone has to work where the system has no zones
+
+	"github.com/spf13/pflag"
+)
+
+// world is all that the command takes from its process.
+type world struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+	homeDir        func() (string, error)
+	now            time.Time
+}
+
+// usageError is a wrong call, as opposed to something that could not be done.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func wrongCall(err error) error { return usageError{err} }
+
+func main() {
+	w := world{os.Stdin, os.Stdout, os.Stderr, os.Getenv, os.UserHomeDir, time.Now()}
+	os.Exit(run(context.Background(), os.Args[1:], w))
+}
+
+// run returns the exit status: 0 with a report, 1 when nothing could be read or
+// written, 2 for a wrong call.
+func run(ctx context.Context, args []string, w world) int {
+	command := replayCommand
+	if len(args) > 0 {
+		if sub, ok := subcommands[args[0]]; ok {
+			command, args = sub, args[1:]
+		}
+	}
+	err := command(ctx, args, w)
+	if err == nil || errors.Is(err, pflag.ErrHelp) {
+		return 0
+	}
+	w.warn(err.Error())
+	if errors.As(err, new(usageError)) {
+		return 2
+	}
+	return 1
+}
+
+var subcommands = map[string]func(context.Context, []string, world) error{
+	"prices": pricesCommand,
+}
+
+// warn writes to standard error. Whatever a message quotes stays text.
+func (w world) warn(message string) {
+	_, _ = fmt.Fprintln(w.stderr, "session-replay: "+printable(message)) // there is nowhere left to report to
+}
+
+// newFlags returns a flag set that prints its help to standard output and leaves
+// its errors to run.
+func newFlags(w world, help string) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("session-replay", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.SetOutput(io.Discard)
+	flags.Usage = func() {
+		const optional = "[=true|false]" // which pflag shows after every switch
+		usages := strings.ReplaceAll(flags.FlagUsagesWrapped(80), optional, strings.Repeat(" ", len(optional)))
+		_, _ = fmt.Fprint(w.stdout, help, "\nFlags:\n", usages)
+	}
+	return flags
+}
+
+func parse(flags *pflag.FlagSet, args []string) error {
+	if err := flags.Parse(args); err != nil {
+		return wrongCall(fmt.Errorf("%w; see --help", err))
+	}
+	return nil
+}

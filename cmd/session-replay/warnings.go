@@ -1,0 +1,78 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"session-replay/replay"
+)
+
+// warnings words what the report cannot say, because it takes a path or a model's id.
+func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
+	var faults, unpriced []string
+	for _, f := range notes.Faults {
+		var causes []string
+		if f.Err != nil {
+			causes = append(causes, f.Err.Error())
+		}
+		if f.Lines == 1 {
+			causes = append(causes, fmt.Sprintf("skipped line %d, which is broken or over a limit", f.FirstLine))
+		} else if f.Lines > 1 {
+			causes = append(causes, fmt.Sprintf("skipped %d lines that are broken or over a limit, from line %d", f.Lines, f.FirstLine))
+		}
+		faults = append(faults, strings.ReplaceAll(f.Path, "\n", `\n`)+": "+strings.Join(causes, "; "))
+	}
+	for _, id := range slices.Sorted(maps.Keys(notes.Unpriced)) {
+		unpriced = append(unpriced, fmt.Sprintf("no price for %s (requests: %d); --prices adds one", shownID(id), notes.Unpriced[id]))
+	}
+	all := slices.Concat(firstFew(faults), firstFew(unpriced))
+	if notes.OtherFiles > 0 {
+		all = append(all, fmt.Sprintf("files with no conversation of either agent: %d", notes.OtherFiles))
+	}
+	if notes.Undated > 0 {
+		all = append(all, fmt.Sprintf("requests and results left out because they have no time: %d", notes.Undated))
+	}
+	if dated && s.Sessions == 0 && notes.Matched > 0 {
+		all = append(all, "nothing happened on those days")
+	}
+	return all
+}
+
+func firstFew(lines []string) []string {
+	const few = 8
+	if len(lines) <= few {
+		return lines
+	}
+	return append(lines[:few:few], fmt.Sprintf("and %d more", len(lines)-few))
+}
+
+var (
+	modelID       = regexp.MustCompile(`^[\w.:/@\[\]+-]{1,200}$`)
+	accountNumber = regexp.MustCompile(`\d{12,}`)
+)
+
+// shownID masks an AWS account in a model's id, and withholds what is not an id at all.
+func shownID(id string) string {
+	if !modelID.MatchString(id) {
+		return "a model with no readable id"
+	}
+	return accountNumber.ReplaceAllString(id, "************")
+}
+
+// printable escapes what a terminal would act on, apart from line feeds.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) || r == '\n' {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,162 @@
+// Package replay is the engine: transcripts in, a Summary out.
+//
+// It works in two stages. Files are read in parallel, and each distinct tool
+// result is compressed and counted while its text is at hand. What goes on is a
+// few numbers per request and result. Ownership is then settled across files,
+// the token scales are fitted, and everything is priced in an order that depends
+// on the content alone, so the same transcripts always give the same Summary.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"session-replay/cost"
+	"session-replay/replay/internal/tokens"
+	"session-replay/sessions"
+)
+
+// Options adjust a replay. The zero value replays everything at built-in prices.
+type Options struct {
+	// Prices is the built-in table if nil.
+	Prices *cost.Table
+	// WhatIf lists the models to price the same requests at.
+	WhatIf []*cost.Model
+
+	// Since and Until keep what happened at or after the one and before the
+	// other. A zero time is no limit.
+	Since, Until time.Time
+	// Projects keeps the sessions whose folder holds one of these, in any case.
+	Projects []string
+	// Limit, if above zero, keeps that many sessions: the last to be active.
+	Limit int
+
+	Tokenizer Tokenizer
+	// Unscaled takes a counted token for a billed one.
+	Unscaled bool
+	// BillOnly leaves tool results untouched.
+	BillOnly bool
+	// Jobs is how many files are read at once; zero means one per processor.
+	Jobs int
+}
+
+// Notes is what a user may want to know of a replay and must not publish: it
+// holds paths and model ids.
+type Notes struct {
+	// Transcripts counts the files that either agent wrote, and OtherFiles the rest.
+	Transcripts, OtherFiles int
+	// Matched counts the sessions that Options.Projects left.
+	Matched int
+	// Undated counts the requests and results that a date filter had to leave out.
+	Undated int
+	// Faults lists the files that were not read whole, by path.
+	Faults []Fault
+	// Unpriced counts requests by model id, for the models that have no price.
+	Unpriced map[string]int64
+}
+
+// Fault is what went wrong in one file.
+type Fault struct {
+	Path string
+	// Err is why reading stopped, if it did. It holds nothing of the content.
+	Err error
+	// Lines counts the skipped lines, and FirstLine is the number of the first.
+	Lines, FirstLine int
+}
+
+// Run replays files. A file that cannot be read is counted, not an error.
+func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Notes, error) {
+	read, err := readAll(ctx, files, opts)
+	if err != nil {
+		return Summary{}, Notes{}, err
+	}
+	read = withoutCopies(read)
+	var traces []*trace
+	for _, f := range read {
+		traces = append(traces, f.traces...)
+	}
+	linkRollouts(read)
+	settleOwners(traces)
+	attachCompactionCalls(traces)
+	chosen := choose(traces, opts)
+
+	models := newModels(cmp.Or(opts.Prices, cost.Builtin()), opts.Unscaled)
+	models.fit(traces, chosen)
+	ledger := newLedger(models, opts)
+	for _, t := range traces {
+		ledger.addRequests(t)
+	}
+	if !opts.BillOnly {
+		ledger.addResults(traces)
+	}
+	summary := ledger.summary()
+	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced}
+	noteFiles(read, chosen, &summary, &notes)
+	return summary, notes, nil
+}
+
+// readAll reads the largest files first, so that the workers finish together.
+func readAll(ctx context.Context, files []sessions.File, opts Options) ([]*file, error) {
+	newCounter, err := tokens.Open(opts.Tokenizer.String())
+	if err != nil {
+		return nil, err
+	}
+	files = slices.SortedStableFunc(slices.Values(files), func(a, b sessions.File) int { return cmp.Compare(b.Size, a.Size) })
+	read := make([]*file, len(files))
+	memo := newMemo()
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), len(files), maxJobs) {
+		workers.Go(func() {
+			reader := sessions.Reader{UsageOnly: opts.BillOnly}
+			meter := meter{memo: memo, newCounter: newCounter}
+			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				read[i] = readFile(&reader, &meter, files[i])
+			}
+		})
+	}
+	workers.Wait()
+	return read, ctx.Err()
+}
+
+// maxJobs bounds the open files and the buffers.
+const maxJobs = 64
+
+// withoutCopies sorts files by their content, and keeps one of each.
+func withoutCopies(files []*file) []*file {
+	// Of equal files, a whole one goes first, then one that a revert has named.
+	rank := func(f *file) int { return 2*toInt(f.err != nil) + toInt(f.Lineage.Rollout == f.Lineage.Thread) }
+	slices.SortFunc(files, func(a, b *file) int {
+		return cmp.Or(cmp.Compare(a.Digest, b.Digest), cmp.Compare(rank(a), rank(b)), cmp.Compare(a.path, b.path))
+	})
+	return slices.CompactFunc(files, func(a, b *file) bool { return a.Digest == b.Digest && a.Digest != 0 })
+}
+
+func toInt(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func noteFiles(files []*file, chosen selection, summary *Summary, notes *Notes) {
+	for _, f := range files {
+		if f.Agent != 0 {
+			notes.Transcripts++
+		} else if f.err == nil {
+			notes.OtherFiles++
+		}
+		if f.err == nil && f.SkippedLines == 0 || !chosen.touches(f) {
+			continue
+		}
+		summary.Skipped.Lines += int64(f.SkippedLines)
+		summary.Skipped.Files += int64(toInt(f.err != nil))
+		notes.Faults = append(notes.Faults, Fault{f.path, f.err, f.SkippedLines, f.FirstSkipped})
+	}
+	slices.SortFunc(notes.Faults, func(a, b Fault) int { return cmp.Compare(a.Path, b.Path) })
+}

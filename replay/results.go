@@ -1,0 +1,142 @@
+package replay
+
+import (
+	"slices"
+	"time"
+
+	"session-replay/categories"
+	"session-replay/cost"
+	"session-replay/sessions"
+)
+
+// addResults counts the tool results and prices their carriage.
+func (l *ledger) addResults(traces []*trace) {
+	l.out.Total = new(Tally)
+	l.out.ByCategory, l.out.ByAgent = map[categories.Category]Tally{}, map[sessions.Agent]Tally{}
+	firsts := firstOccurrences(traces)
+	distinct := map[sessions.ID]struct{}{}
+	for _, t := range traces {
+		l.countResults(t, firsts, distinct)
+		l.priceResults(t)
+	}
+	l.out.DistinctResults = new(int64(len(distinct)))
+}
+
+func (l *ledger) tally(t *trace, r *result, add Tally) {
+	l.out.ByCategory[r.category] = l.out.ByCategory[r.category].plus(add)
+	l.out.ByAgent[t.file.Agent] = l.out.ByAgent[t.file.Agent].plus(add)
+}
+
+type sessionText struct {
+	session string
+	gist    sessions.ID
+}
+
+// firstOccurrences finds the result with which each session first had each text.
+func firstOccurrences(traces []*trace) map[sessionText]occurrence {
+	firsts := map[sessionText]occurrence{}
+	for _, t := range traces {
+		var now time.Time // clocks run backwards, and a thread's order is the truth
+		for _, s := range t.steps {
+			if s.at.After(now) {
+				now = s.at
+			}
+			if s.result == nil || !s.owned {
+				continue
+			}
+			key := sessionText{s.session, s.result.gist}
+			if first, ok := firsts[key]; !ok || now.Before(first.at) {
+				firsts[key] = occurrence{s, now}
+			}
+		}
+	}
+	return firsts
+}
+
+type occurrence struct {
+	step *step
+	at   time.Time
+}
+
+func (l *ledger) countResults(t *trace, firsts map[sessionText]occurrence, distinct map[sessions.ID]struct{}) {
+	hasUsage := t.base != nil || slices.ContainsFunc(t.steps, func(s *step) bool { return s.request != nil })
+	// live has an entry for each text that the thread has had, even from a fork's parent.
+	live := map[sessions.ID]int{}
+	t.play(func(m move) {
+		if m.kind != enter && m.kind != leave {
+			return
+		}
+		r := m.step.result
+		copies, seen := live[r.gist]
+		if m.kind == leave {
+			live[r.gist]--
+			return
+		}
+		if live[r.gist]++; !m.counts {
+			return
+		}
+		add := Tally{Results: 1, Tokens: int64(r.tokens), TokensAfter: int64(r.after)}
+		if seen || firsts[sessionText{m.step.session, r.gist}].step != m.step {
+			add.RepeatTokens = add.Tokens
+		}
+		if copies > 0 {
+			add.LiveRepeatTokens = add.Tokens
+		}
+		l.tally(t, r, add)
+		l.sessions[m.step.session], distinct[r.digest] = true, struct{}{}
+		l.out.Caveats.Media += int64(r.media)
+		l.out.Caveats.ResultsWithoutUsage += int64(toInt(!hasUsage))
+	})
+}
+
+// priceResults charges the results that a trace carries, whoever owns them, for
+// the requests that it owns. So a fork pays for what it inherits, and no request
+// pays twice. Each what-if has a context of its own, at its own rates.
+func (l *ledger) priceResults(t *trace) {
+	contexts := make([]cost.Context, 1+len(l.targets))
+	reset := func() {
+		for i := range contexts {
+			contexts[i] = cost.Context{Unbounded: l.models.unscaled}
+		}
+	}
+	reset()
+	t.play(func(m move) {
+		switch m.kind {
+		case enter:
+			for i := range contexts {
+				contexts[i].Add(m.step.result.tokens, m.step.origin == sessions.Inherited)
+			}
+		case send:
+			for _, p := range m.step.request.Passes {
+				if p.Role == sessions.Answer {
+					l.carry(contexts, l.pass(t, m.step, p), m.counts)
+				}
+			}
+		case leave:
+			r := m.step.result
+			removed := float64(r.tokens - r.after)
+			if perToken := contexts[0].Remove(); perToken > 0 {
+				l.tally(t, r, Tally{Cost: Dollars(float64(r.tokens) * perToken), Saved: Dollars(removed * perToken)})
+			}
+			for i, target := range l.targets {
+				target.saved += removed * contexts[1+i].Remove()
+			}
+		case restart:
+			reset()
+		}
+	})
+}
+
+func (l *ledger) carry(contexts []cost.Context, p pass, counts bool) {
+	if !counts || p.model.price == nil {
+		for i := range contexts {
+			contexts[i].Send(p.usage, cost.Rates{}, p.model.scale)
+		}
+		return
+	}
+	contexts[0].Send(p.usage, p.model.price.Rates(p.terms), p.model.scale)
+	for i, target := range l.targets {
+		rates, usage := target.reprice(p, target.ratio(p.model))
+		contexts[1+i].Send(usage, rates, p.model.scale)
+	}
+}

@@ -1,0 +1,123 @@
+package router
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+// page is a text as lines. Each rewrite reads lines and builds the next version.
+type page struct {
+	route       Route
+	lines, next []line
+	// written holds the markers that lines point into.
+	written []byte
+	repeats repeatIndex
+}
+
+type line struct {
+	text []byte
+	// source is set on a line of a diff, which no rewrite may change or fold.
+	source bool
+	// marker is set on a line that a rewrite wrote, and placed on one that a
+	// marker has already given its meaning.
+	marker, placed bool
+}
+
+func (l line) free() bool { return !l.source && !l.marker && !l.placed }
+
+func (p *page) load(text []byte, route Route) {
+	p.route, p.lines, p.written = route, p.lines[:0], p.written[:0]
+	inHunk := false
+	for text := range bytes.SplitSeq(text, []byte("\n")) {
+		switch {
+		case hasPrefix(text, "@@"):
+			inHunk = true
+		case len(text) > 0 && !hasPrefix(text, " ", "+", "-", `\`, "\r") && !bytes.Contains(text, []byte(truncated)):
+			inHunk = false
+		}
+		isChange := route.has(patches) && hasPrefix(text, "+", "-", "< ", "> ")
+		p.lines = append(p.lines, line{text: text, source: inHunk || isChange})
+	}
+}
+
+func (p *page) appendTo(dst []byte) []byte {
+	for i, l := range p.lines {
+		if i > 0 {
+			dst = append(dst, '\n')
+		}
+		dst = append(dst, l.text...)
+	}
+	return dst
+}
+
+// scan builds the next version. Step is given a line's index. It either adds
+// what stands for some lines from there on and returns how many, or returns 0 to
+// keep that line.
+func (p *page) scan(step func(i int) int) {
+	p.next = p.next[:0]
+	for i := 0; i < len(p.lines); {
+		n := step(i)
+		if n == 0 {
+			p.next, n = append(p.next, p.lines[i]), 1
+		}
+		i += n
+	}
+	p.lines, p.next = p.next, p.lines
+}
+
+func (p *page) keep(lines ...line) { p.next = append(p.next, lines...) }
+
+// mark adds a marker line. Format has a %d for each number.
+func (p *page) mark(before []byte, format string, numbers ...int) {
+	start := len(p.written)
+	p.written = append(p.written, before...)
+	for _, n := range numbers {
+		var text string
+		text, format, _ = strings.Cut(format, "%d")
+		p.written = strconv.AppendInt(append(p.written, text...), int64(n), 10)
+	}
+	p.written = append(p.written, format...)
+	p.next = append(p.next, line{text: p.written[start:len(p.written):len(p.written)], marker: true})
+}
+
+// hasMarker reports whether the text has a line that reads like a rewrite's own.
+// It is then left as it is, since a reader could not tell the two apart.
+func (p *page) hasMarker() bool {
+	for _, l := range p.lines {
+		if hasSuffix(l.text, " lines):", " paths):", " more times]", " as above]", `" omitted]`) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasPrefix(b []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(b) >= len(prefix) && b[0] == prefix[0] && string(b[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
+}
+
+func hasSuffix(b []byte, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if n := len(b) - len(suffix); n >= 0 && b[len(b)-1] == suffix[len(suffix)-1] && string(b[n:]) == suffix {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+func commonPrefix(a, b []byte) int {
+	n := 0
+	for limit := min(len(a), len(b)); n < limit && a[n] == b[n]; {
+		n++
+	}
+	return n
+}

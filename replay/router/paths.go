@@ -1,0 +1,69 @@
+package router
+
+import "bytes"
+
+// groupPaths names a folder once above the paths in it.
+func (p *page) groupPaths() {
+	if !p.route.has(pathList) {
+		return
+	}
+	p.scan(func(i int) int {
+		n, size := p.bestRun(i, func(l line) int {
+			if !l.free() || !isPath(l.text) {
+				return 0
+			}
+			return len(l.text) - 1
+		}, func(prefix []byte) int { return bytes.LastIndexAny(prefix, `/\`) + 1 })
+		if (n-1)*size < minGroupGain+4 {
+			return 0
+		}
+		p.mark(p.lines[i].text[:size], " (%d paths):", n)
+		for _, l := range p.lines[i : i+n] {
+			p.keep(line{text: l.text[size:], placed: true})
+		}
+		return n
+	})
+}
+
+func isPath(text []byte) bool {
+	if len(text) < 4 || len(text) > 1024 {
+		return false
+	}
+	slashes := 0
+	for i, c := range text {
+		switch {
+		case c == '/' || c == '\\':
+			slashes++
+		case c <= ' ' || c == '"' || c == ':' && i != 1:
+			return false
+		}
+	}
+	return slashes > 0
+}
+
+// bestRun finds lines from i on with a prefix in common, and returns how many
+// and its length. It takes a shorter prefix for one more line only while that
+// saves more than starting again would. Reach says how much of a line may be
+// prefix, and trim where a prefix may end.
+func (p *page) bestRun(i int, reach func(line) int, trim func([]byte) int) (n, size int) {
+	const marker = 24 // what a new run costs, in bytes
+	first := p.lines[i].text
+	if i+1 == len(p.lines) || commonPrefix(first, p.lines[i+1].text) < 3 {
+		return 0, 0
+	}
+	if size = reach(p.lines[i]); size == 0 {
+		return 0, 0
+	}
+	for n = 1; i+n < len(p.lines); n++ {
+		l := p.lines[i+n]
+		shared := commonPrefix(first[:size], l.text)
+		if shared >= 3 {
+			shared = trim(first[:min(shared, reach(l))])
+		}
+		if shared < 3 || (n-1)*(size-shared) > marker+shared {
+			break
+		}
+		size = shared
+	}
+	return n, size
+}

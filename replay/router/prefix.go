@@ -1,0 +1,80 @@
+package router
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// factorPrefixes says once what a run of log lines starts with: a job's name and
+// the time, or a task's label. A line that reports a failure loses no more than
+// its stamp, so that it still reads, and can be searched for, whole.
+func (p *page) factorPrefixes() {
+	if !p.route.has(logs) || p.route.has(sourceLines) {
+		return
+	}
+	p.scan(func(i int) int {
+		n, size := p.bestRun(i, func(l line) int {
+			switch {
+			case !l.free():
+				return 0
+			case reportsFailure(l.text) || hasLocation(l.text):
+				return stampEnd(l.text)
+			}
+			return min(max(len(l.text)-1, 0), 200)
+		}, func(prefix []byte) int {
+			prefix = prefix[:bytes.LastIndexAny(prefix, " \t:/")+1]
+			if len(bytes.TrimSpace(prefix)) < minAnchor {
+				return 0
+			}
+			return len(prefix)
+		})
+		if n < 4 {
+			return 0
+		}
+		prefix := p.lines[i].text[:size]
+		if (n-1)*len(bytes.TrimSpace(prefix)) < 2*minFold {
+			return 0
+		}
+		start := len(p.written)
+		p.written = fmt.Appendf(p.written, `[next %d lines: leading "%s" omitted]`, n, prefix)
+		p.keep(line{text: p.written[start:len(p.written):len(p.written)], marker: true})
+		for _, l := range p.lines[i : i+n] {
+			p.keep(line{text: l.text[size:], placed: true})
+		}
+		return n
+	})
+}
+
+// stampEnd returns the length of what a log puts before its message: a time in
+// ISO 8601 and the space after it, with any columns before it. It is 0 if there is none.
+func stampEnd(text []byte) int {
+	start := 0
+	for range 3 {
+		if b := text[start:]; len(b) >= 19 && b[4] == '-' && b[7] == '-' && b[13] == ':' && b[16] == ':' && isDigit(b[0]) && isDigit(b[18]) {
+			if n := bytes.IndexByte(b[19:min(len(b), 40)], ' '); n >= 0 {
+				return start + 19 + n + 1
+			}
+			return min(len(text), start+29)
+		}
+		tab := bytes.IndexByte(text[start:min(len(text), start+200)], '\t')
+		if tab < 0 {
+			break
+		}
+		start += tab + 1
+	}
+	return 0
+}
+
+// hasLocation reports whether text names a line of a file, as in main.go:12.
+func hasLocation(text []byte) bool {
+	for {
+		i := bytes.IndexByte(text, ':')
+		if i < 0 || i+1 == len(text) {
+			return false
+		}
+		if isDigit(text[i+1]) && i > 1 && isLetter(text[i-1]) && bytes.IndexByte(text[max(0, i-7):i], '.') >= 0 {
+			return true
+		}
+		text = text[i+1:]
+	}
+}

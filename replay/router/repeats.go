@@ -1,0 +1,98 @@
+package router
+
+import (
+	"bytes"
+
+	"github.com/zeebo/xxh3"
+)
+
+const (
+	// minFold is how many bytes a fold must remove to pay for its marker.
+	minFold = 72
+	// maxPeriod is the longest block whose immediate repeats are looked for.
+	maxPeriod = 64
+	// minAnchor is the shortest line by which a reader can find an earlier block.
+	minAnchor = 8
+)
+
+// repeatIndex finds, for each line, the first and the latest equal one before it.
+type repeatIndex struct {
+	latestOf      map[uint64]int32
+	first, latest []int32
+}
+
+func (x *repeatIndex) build(lines []line) {
+	if x.latestOf == nil || len(x.latestOf) > 4*len(lines)+64 { // clearing a large map is slow
+		x.latestOf = make(map[uint64]int32, len(lines))
+	}
+	clear(x.latestOf)
+	x.first, x.latest = x.first[:0], x.latest[:0]
+	for i, l := range lines {
+		hash := xxh3.Hash(l.text)
+		first := int32(i)
+		latest, ok := x.latestOf[hash]
+		if ok && bytes.Equal(lines[latest].text, l.text) {
+			first = x.first[latest]
+		} else {
+			latest = first
+		}
+		x.latestOf[hash] = int32(i)
+		x.first, x.latest = append(x.first, first), append(x.latest, latest)
+	}
+}
+
+// foldRepeats replaces lines that the text has already had. A block that repeats
+// at once becomes a count. Any other keeps its first line, by which the earlier
+// block can be found: the first such line is never itself folded.
+func (p *page) foldRepeats() {
+	if len(p.lines) < 3 || p.route.has(sourceLines) && !p.route.has(searchHits|logs) {
+		return
+	}
+	x := &p.repeats
+	x.build(p.lines)
+	// match returns how many lines from i on, up to a limit, equal those from an
+	// earlier one on. It is either used, or stops within minFold bytes or one period.
+	match := func(i, earlier, limit int) (lines, size int) {
+		for ; lines < limit && p.lines[i+lines].free() && x.first[i+lines] == x.first[earlier+lines]; lines++ {
+			size += len(bytes.TrimSpace(p.lines[i+lines].text)) + 1
+		}
+		return lines, size
+	}
+	lastLine := len(p.lines) - 1 // stays, as it shows how the text ends
+	p.scan(func(i int) int {
+		first, period := int(x.first[i]), i-int(x.latest[i])
+		if first == i || !p.lines[i].free() {
+			return 0
+		}
+		if period <= maxPeriod && len(p.next) >= period && p.endsWithOriginals(period) {
+			if n, size := match(i, i-period, lastLine-i); n >= period && size*(n-n%period)/n >= minFold {
+				if period == 1 {
+					p.mark(nil, "[previous line repeated %d more times]", n)
+				} else {
+					p.mark(nil, "[previous %d lines repeated %d more times]", period, n/period)
+				}
+				return n - n%period
+			}
+		}
+		if len(bytes.TrimSpace(p.lines[i].text)) < minAnchor {
+			return 0
+		}
+		n, size := match(i+1, first+1, min(i-first-1, lastLine-1-i))
+		if n < 2 || size < minFold {
+			return 0
+		}
+		p.keep(line{text: p.lines[i].text, placed: true})
+		p.mark(nil, "[%d more lines follow this one, as above]", n)
+		return n + 1
+	})
+}
+
+// endsWithOriginals reports whether the last n lines written are no markers.
+func (p *page) endsWithOriginals(n int) bool {
+	for _, l := range p.next[len(p.next)-n:] {
+		if l.marker {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,117 @@
+// Package router shortens a tool's output before a model reads it. The call
+// decides which kinds of content to expect, and each kind has its rewrites.
+//
+// Whatever the input:
+//
+//   - A file view comes back byte for byte, and so does a system reminder.
+//   - The same route and text give the same output.
+//   - The output never has more tokens than the input.
+//   - Time and memory are linear in the input.
+package router
+
+import (
+	"bytes"
+
+	"session-replay/replay/internal/tokens"
+)
+
+// minSize is the size below which an output is not worth a marker.
+const minSize = 100
+
+// Router compresses one output after another, reusing its buffers. The zero
+// value is ready to use. It is not safe for concurrent use.
+type Router struct {
+	// Count returns the tokens in a text. If it is nil, cl100k_base is used.
+	Count func(text []byte) int
+
+	route Route
+	out   []byte
+	json  jsonWriter
+	page  page
+	// plainText and unescaped hold one part of the output between rewrites.
+	plainText, unescaped []byte
+}
+
+// Output is a compressed text.
+type Output struct {
+	// Text is the input itself, or else valid until the router's next call.
+	Text []byte
+	// Before and After are its tokens, if Counted. Only a text that some rewrite
+	// applied to is counted.
+	Before, After int
+	Counted       bool
+}
+
+// Compress returns text with fewer tokens, or as it is.
+func (r *Router) Compress(route Route, text []byte) Output {
+	if len(text) < minSize || route.has(fileView) {
+		return Output{Text: text}
+	}
+	rewritten := r.rewrite(route, text)
+	if bytes.Equal(rewritten, text) {
+		return Output{Text: text}
+	}
+	if r.Count == nil {
+		r.Count = tokens.NewCL100K().Count
+	}
+	before, after := r.Count(text), r.Count(rewritten)
+	if after >= before {
+		return Output{text, before, before, true}
+	}
+	return Output{rewritten, before, after, true}
+}
+
+func (r *Router) rewrite(route Route, text []byte) []byte {
+	r.route, r.out = route, r.out[:0]
+	header, text := splitHeader(text)
+	r.out = append(r.out, header...)
+	for len(text) > 0 {
+		var part, reminder []byte
+		part, reminder, text = splitReminder(text)
+		r.wrapped(part)
+		r.out = append(r.out, reminder...)
+	}
+	return r.out
+}
+
+// splitReminder cuts text around its first system reminder.
+func splitReminder(text []byte) (before, reminder, after []byte) {
+	const closing = "</system-reminder>"
+	start := bytes.Index(text, []byte("<system-reminder>"))
+	if start < 0 {
+		return text, nil, nil
+	}
+	end := len(text)
+	if n := bytes.Index(text[start:], []byte(closing)); n >= 0 {
+		end = start + n + len(closing)
+	}
+	return text[:start], text[start:end], text[end:]
+}
+
+// plain appends a part of the output that is in no wrapper.
+func (r *Router) plain(text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	if bytes.IndexByte(text, escape) >= 0 || r.route.has(logs) && !r.route.has(sourceLines) && bytes.Contains(text, []byte("^[[")) {
+		r.plainText = stripCodes(r.plainText[:0], text, r.route)
+		text = r.plainText
+	}
+	if !r.route.has(sourceLines) {
+		text = r.json.rewrite(text)
+	}
+	if r.route.has(prose) {
+		r.out = append(r.out, text...)
+		return
+	}
+	p := &r.page
+	p.load(text, r.route)
+	p.settleRedraws()
+	if !p.hasMarker() {
+		p.foldRepeats()
+		p.groupHits()
+		p.groupPaths()
+		p.factorPrefixes()
+	}
+	r.out = p.appendTo(r.out)
+}

@@ -1,0 +1,113 @@
+package router
+
+import "bytes"
+
+const escape = 0x1b
+
+// stripCodes appends text without its terminal codes. In logs that includes the
+// colours that gh prints in caret notation.
+func stripCodes(dst, text []byte, route Route) []byte {
+	carets := route.has(logs) && !route.has(sourceLines)
+	for line := range bytes.Lines(text) {
+		isPatch := route.has(patches) && hasPrefix(line, "+", "-", " ")
+		start := 0
+		for i := 0; i < len(line); i++ {
+			n := 0
+			if line[i] == escape {
+				n = codeLen(line[i+1:])
+			} else if line[i] == '^' && carets && !isPatch && hasPrefix(line[i+1:], "[[") {
+				if n = codeLen(line[i+2:]); n > 0 && line[i+1+n] == 'm' {
+					n++
+				} else {
+					n = 0
+				}
+			}
+			if n == 0 {
+				continue
+			}
+			dst = append(dst, line[start:i]...)
+			if line[i+n] == 'G' && line[i+1] == '[' { // a move to a column redraws, like a carriage return
+				dst = append(dst, '\r')
+			}
+			i += n
+			start = i + 1
+		}
+		dst = append(dst, line[start:]...)
+	}
+	return dst
+}
+
+// codeLen returns the length of the code that follows an escape, or 0. A link's
+// code is left, since its target is not shown anywhere else.
+func codeLen(b []byte) int {
+	switch {
+	case hasPrefix(b, "["):
+		for i := 1; i < min(len(b), 64) && b[i] >= ' ' && b[i] <= '~'; i++ {
+			if b[i] >= '@' {
+				return i + 1
+			}
+		}
+	case hasPrefix(b, "]0;", "]2;", "]9;4;"): // the window's title and progress
+		b = b[:min(len(b), 256)]
+		if i := bytes.IndexAny(b, "\a\x1b"); i > 0 && b[i] == '\a' {
+			return i + 1
+		} else if i > 0 && hasPrefix(b[i+1:], `\`) {
+			return i + 2
+		}
+	case hasPrefix(b, "(B"):
+		return 2
+	case hasPrefix(b, "7", "8", "=", ">", "M"):
+		return 1
+	}
+	return 0
+}
+
+// settleRedraws leaves of each line what a terminal would show in the end, and
+// any earlier state of it that reports a failure.
+func (p *page) settleRedraws() {
+	if !p.route.has(logs|pathList) || p.route.has(sourceLines) {
+		return
+	}
+	for i := range p.lines {
+		l := &p.lines[i]
+		if l.source {
+			continue
+		}
+		if i < len(p.lines)-1 {
+			l.text = bytes.TrimRight(l.text, " \r")
+		}
+		if bytes.IndexByte(l.text, '\r') < 0 {
+			continue
+		}
+		var shown, last []byte
+		for frame := range bytes.SplitSeq(l.text, []byte("\r")) {
+			if len(bytes.TrimSpace(frame)) == 0 {
+				continue
+			}
+			if last != nil && !bytes.Equal(last, frame) && (!isRedrawn(last, frame) || reportsFailure(last)) {
+				shown = append(append(shown, bytes.TrimRight(last, " ")...), '\r')
+			}
+			last = frame
+		}
+		l.text = append(shown, last...)
+	}
+}
+
+// isRedrawn reports whether a frame is an earlier state of the next, and not a
+// line of its own in a text that ends its lines with carriage returns.
+func isRedrawn(frame, next []byte) bool {
+	frame, next = bytes.TrimSpace(frame), bytes.TrimSpace(next)
+	return isGauge(frame) || commonPrefix(frame, next) >= min(8, len(frame))
+}
+
+// isGauge reports whether text shows how far something has come.
+func isGauge(text []byte) bool {
+	for i := 1; i < len(text); i++ {
+		if isDigit(text[i-1]) && (text[i] == '%' || text[i] == '/' && i+1 < len(text) && isDigit(text[i+1])) {
+			return true
+		}
+	}
+	// A spinner is drawn in Braille patterns.
+	return len(text) > 2 && text[0] == 0xe2 && text[1]&^3 == 0xa0 || bytes.HasSuffix(text, []byte("...")) ||
+		bytes.Contains(text, []byte("=>")) || len(text) == 1
+}

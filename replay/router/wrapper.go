@@ -1,0 +1,137 @@
+package router
+
+import (
+	"bytes"
+	"encoding/hex"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// splitHeader cuts text after the header that Codex puts before an output.
+func splitHeader(text []byte) (header, body []byte) {
+	const last = "\nOutput:\n"
+	if hasPrefix(text, "Chunk ID: ", "Command: ", "Exit code: ", "Script ", "Wall time") {
+		if i := bytes.Index(text, []byte(last)); i >= 0 && bytes.Contains(text[:i], []byte("Wall time")) {
+			return text[:i+len(last)], text[i+len(last):]
+		}
+	}
+	return nil, text
+}
+
+// Codex's scripts often print a command's whole result object, and its oldest
+// shell tool answers with one. The output in it is then an escaped string. It is
+// given back as text between these lines, where every other rewrite can reach it.
+const (
+	outputKey  = `"output":`
+	openQuote  = "\"\"\"\n"
+	closeQuote = "\n\"\"\""
+)
+
+// wrapped appends a part of the output that may hold such objects.
+func (r *Router) wrapped(text []byte) {
+	if r.route.has(prose) || !bytes.Contains(text, []byte(outputKey+`"`)) || bytes.Contains(text, []byte(outputKey+`"""`)) {
+		r.plain(text)
+		return
+	}
+	done := 0
+	for from := 0; ; {
+		i := bytes.Index(text[from:], []byte(outputKey+`"`))
+		if i < 0 {
+			break
+		}
+		start := from + i + len(outputKey)
+		near := text[max(from, start-256):start]
+		from = start + 1
+		object := start - len(near) + bytes.LastIndex(near, []byte(`{"chunk_id":"`))
+		if start == len(`{`+outputKey) && text[0] == '{' && bytes.Contains(text[max(0, len(text)-128):], []byte(`"metadata":{"exit_code":`)) {
+			object = 0
+		} else if object < start-len(near) {
+			continue
+		}
+		// In a search's own hits, only an object that opens the output is a wrapper.
+		if r.route.has(sourceLines) && object > done+2 && !hasPrefix(text, "Warning: truncated output") {
+			continue
+		}
+		output, n := unquote(r.unescaped[:0], text[start:])
+		r.unescaped, from = output, max(from, start+n)
+		if n == 0 || bytes.Count(output, []byte("\n")) < 3 && len(output) < 400 ||
+			bytes.Contains(output, []byte(`"""`)) || bytes.Contains(output, []byte("<system-reminder>")) {
+			continue
+		}
+		r.plain(text[done:object])
+		r.out = append(append(r.out, text[object:start]...), openQuote...)
+		r.plain(output)
+		r.out = append(r.out, closeQuote...)
+		done = from
+	}
+	r.plain(text[done:])
+}
+
+var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// unquote appends the text of the JSON string that b starts with, and returns the
+// string's length, or 0 if it is not one.
+func unquote(dst, b []byte) ([]byte, int) {
+	end := stringEnd(b)
+	if end == 0 {
+		return dst, 0
+	}
+	for rest := b[1 : end-1]; ; {
+		i := bytes.IndexByte(rest, '\\')
+		if i < 0 {
+			return append(dst, rest...), end
+		}
+		c, n := unescape(rest[i:])
+		if n == 0 {
+			return dst, 0
+		}
+		dst, rest = utf8.AppendRune(append(dst, rest[:i]...), c), rest[i+n:]
+	}
+}
+
+// stringEnd returns the length of the JSON string that b starts with, or 0 if it
+// does not end on its line.
+func stringEnd(b []byte) int {
+	for i := 1; i < len(b); i++ {
+		switch b[i] {
+		case '"':
+			return i + 1
+		case '\\':
+			if i++; i < len(b) && b[i] == '\n' {
+				return 0
+			}
+		case '\n':
+			return 0
+		}
+	}
+	return 0
+}
+
+// unescape decodes the escape that b starts with. Its length is 0 if it is not
+// one, or only half a character.
+func unescape(b []byte) (rune, int) {
+	if len(b) > 1 && escapes[b[1]] != 0 {
+		return rune(escapes[b[1]]), 2
+	}
+	unit := func(b []byte) rune {
+		var raw [2]byte
+		if len(b) < 6 || b[0] != '\\' || b[1] != 'u' {
+			return -1
+		}
+		if _, err := hex.Decode(raw[:], b[2:6]); err != nil {
+			return -1
+		}
+		return rune(raw[0])<<8 | rune(raw[1])
+	}
+	c := unit(b)
+	switch {
+	case c < 0:
+		return 0, 0
+	case !utf16.IsSurrogate(c):
+		return c, 6
+	}
+	if c = utf16.DecodeRune(c, unit(b[6:])); c == utf8.RuneError {
+		return 0, 0
+	}
+	return c, 12
+}
