@@ -161,9 +161,11 @@ func attachCompactionCalls(traces []*trace) {
 				i := sort.Search(len(list), func(i int) bool { return list[i].at.After(s.at) }) - 1
 				if s.owned && i >= 0 && list[i].at.After(opened) && moved[list[i]] == nil {
 					// The results that go on into the next context were not summarised.
-					end := len(steps)
-					for end > 0 && steps[end-1].result != nil && slices.Contains(compaction.Kept, steps[end-1].result.loggedID) {
-						end--
+					end, kept := len(steps), namedIn(compaction.Kept)
+					for j := end - 1; j >= 0 && steps[j].request == nil; j-- {
+						if steps[j].result != nil && kept(steps[j]) {
+							end = j
+						}
 					}
 					steps, moved[list[i]] = slices.Insert(steps, end, list[i]), t
 				}

@@ -52,8 +52,10 @@ func (c *codexReader) line(b []byte) bool {
 	if ordinal, ok := c.row.ordinal.count(maxNumber); ok && c.row.ordinal != nil {
 		c.ordinal = ordinal
 	}
-	first := !c.identity.known
-	c.identity.observe(&c.row, c.time, c.ordinal, b)
+	first, wasInherited := !c.identity.known, c.identity.inherited
+	if c.identity.observe(&c.row, c.time, c.ordinal, b); wasInherited && !c.identity.inherited {
+		c.abandonRequest() // a copied history may leave its usage out
+	}
 
 	switch string(c.row.kind.bytes()) {
 	case "session_meta":

@@ -57,7 +57,7 @@ func (id *codexIdentity) observe(row *codexRow, now time.Time, ordinal int64, li
 	case row.kind.is("session_meta"):
 		id.copiedUntil = id.started.Add(copyBurst)
 	case row.kind.is("token_usage_record") && p.threadID.is(id.thread):
-		id.inherited = false
+		id.inherited = false // too late to serve as the mark: the turn began before it
 	case p.kind.is("task_started") || p.kind.is("turn_started"):
 		turn, turnOK := uuidTime(p.turnID.text())
 		born, bornOK := uuidTime(id.thread)

@@ -57,7 +57,7 @@ func (s *stream) decompress() (io.Reader, error) {
 	if bytes.HasPrefix(magic, []byte{0x1f, 0x8b}) {
 		return gzip.NewReader(s.raw)
 	}
-	if new(zstd.Header).Decode(magic) != nil {
+	if isZstd := new(zstd.Header).Decode(magic) == nil; !isZstd {
 		return s.raw, nil
 	}
 	if s.zstd == nil {

@@ -149,7 +149,8 @@ func (s *scanner) skipContainer() {
 		default:
 			s.skipScalar()
 		}
-		for !entered && s.depth > floor && !s.broken && !s.next(closers[s.depth]) {
+		for more := entered; !more && s.depth > floor && !s.broken; {
+			more = s.next(closers[s.depth])
 		}
 		if s.depth == floor {
 			return

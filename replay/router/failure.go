@@ -1,22 +1,22 @@
 package router
 
 // failureWords start words that report something wrong.
-var failureWords = [26][]string{
-	'a' - 'a': {"abort", "assert"},
-	'c' - 'a': {"cannot", "can't", "conflict", "crash", "critical", "cancel"},
-	'd' - 'a': {"denied", "deprecat"},
-	'e' - 'a': {"error", "err!", "exception"},
-	'f' - 'a': {"fail", "fatal"},
-	'i' - 'a': {"invalid"},
-	'k' - 'a': {"killed"},
-	'n' - 'a': {"not found", "not ok", "no such"},
-	'o' - 'a': {"oom"},
-	'p' - 'a': {"panic"},
-	'r' - 'a': {"refused", "rejected"},
-	's' - 'a': {"segfault", "severe"},
-	't' - 'a': {"traceback", "timeout", "timed out", "timed_out"},
-	'u' - 'a': {"unable", "unexpected", "unhealthy"},
-	'w' - 'a': {"warn"},
+var failureWords = ['z' + 1][]string{
+	'a': {"abort", "assert"},
+	'c': {"cannot", "can't", "conflict", "crash", "critical", "cancel"},
+	'd': {"denied", "deprecat"},
+	'e': {"error", "err!", "exception"},
+	'f': {"fail", "fatal"},
+	'i': {"invalid"},
+	'k': {"killed"},
+	'n': {"not found", "not ok", "no such"},
+	'o': {"oom"},
+	'p': {"panic"},
+	'r': {"refused", "rejected"},
+	's': {"segfault", "severe"},
+	't': {"traceback", "timeout", "timed out", "timed_out"},
+	'u': {"unable", "unexpected", "unhealthy"},
+	'w': {"warn"},
 }
 
 // reportsFailure reports whether text has a word, in any case, or a cross that
@@ -30,7 +30,7 @@ func reportsFailure(text []byte) bool {
 		if !isLetter(c) || i > 0 && isLetter(text[i-1]) && (c >= 'a' || text[i-1] < 'a') {
 			continue
 		}
-		for _, word := range failureWords[(c|0x20)-'a'] {
+		for _, word := range failureWords[c|0x20] {
 			n := 1
 			for n < len(word) && i+n < len(text) && text[i+n]|0x20 == word[n]|0x20 {
 				n++

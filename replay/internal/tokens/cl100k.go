@@ -48,7 +48,8 @@ var masks = func() (m [shortPiece + 1][2]uint64) {
 func (c *CL100K) Count(text []byte) int {
 	text = validText(text)
 	total := 0
-	for i, next := 0, 0; i < len(text); i = next {
+	var next int
+	for i := 0; i < len(text); i = next {
 		next = pieceEnd(text, i)
 		n := next - i
 		if n > shortPiece {

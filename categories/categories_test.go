@@ -1,0 +1,168 @@
+package categories
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var commands = map[Category][]string{
+	ShellGit: {
+		"git status", "cd /repo && git -C sub --no-pager log | head -5", "FOO=1 sudo -u dev timeout 5 git diff 2>&1",
+		`bash -lc "cd 'a b' && git show HEAD"`, "git add -A && git commit -m \"$(cat <<'EOF'\nrun go test; ls\nEOF\n)\"",
+		`echo "== log =="; git log | grep fix | wc -l`, "rtk git diff", "mkdir -p x && rm -f y && git stash", "go build ./... >/dev/null && git status",
+		`for b in a b; do echo $b; git log $b; done`, `git log --format=%H:%s`, `& "C:\Program Files\Git\git.exe" status`,
+		"git log |\n  while read l; do echo $l; done", "ssh -p 22 build 'git pull'", "pwd; which git; git branch",
+	},
+	ShellGH:     {"gh pr view 1 --json body | jq -r .body", "sleep 30 && gh run watch", "gh api x | python3 -c 'import json'"},
+	ShellSearch: {"rg -n 'a|b' src | sed -n 1,80p", "git grep x", "find . -name '*.go' | xargs -n 5 grep -l x", `find . -exec grep x {} \;`, `Select-String -Path *.cs -Pattern "a;b"`},
+	ShellListing: {
+		"ls -la", "rg --files | rg test", "find . -type f | sort | head", "wc -l *.go", "pwd", "tree -L 2",
+		"Get-ChildItem -Recurse | Where-Object { $_.Length -gt 1kb } | Select-Object Name", `cmd /c dir`,
+		`powershell.exe -NoProfile -Command "Get-ChildItem -Force"`,
+	},
+	ShellFileView: {
+		"cat a.go", "sed -n '1,80p' a.go && echo --- && head -5 b.go", "nl -ba a.go | sed -n 10,20p", "git show main:a.go", "cat < a.go",
+		"cat a.json | jq .", "find . -name '*.md' | xargs cat", `Get-Content -Path "C:\src\a b.cs" | Select-Object -First 20`, `type src\a.cs`,
+		"$l = Get-Content a.cs; $l[10..20]", `echo "$(cat a.go)"`, "make test > log 2>&1; tail -20 log", "rtk read a.go",
+	},
+	ShellTest: {
+		"go test ./... 2>&1 | tail -30", "uv run --with x pytest -q", "python3.12 -m unittest", "npm test", "pnpm --filter web run test:unit",
+		"npx -y vitest@3 run", "cargo +nightly nextest run", "mise x -- cargo test", "make clean test", "./gradlew test", "node --test",
+		"bash scripts/run_tests.sh", "bundle exec rspec", "(cd web && yarn jest)", ".venv/bin/python -m pytest", "$env:CI='1'; npm test",
+	},
+	ShellLint:       {"golangci-lint run", "cargo fmt && cargo clippy", "npx tsc --noEmit", "go vet ./...", "mise run lint-fix", "bun run typecheck", "pnpm biome check"},
+	ShellBuild:      {"go build ./...", "make -j 8", "cargo check", "npm run build", "tsc -b", "cmake --build out"},
+	ShellInstall:    {"npm ci", "pip install -r r.txt", "go mod tidy", "uv sync", "python -m pip list", "yarn", "sudo apt-get install -y jq"},
+	ShellHTTP:       {"curl -s https://example.com | jq .", "Invoke-RestMethod https://example.com | ConvertTo-Json"},
+	ShellContainers: {"docker compose logs api | grep ERROR", "kubectl get pods"},
+	ShellRun: {
+		"python3 - <<'EOF'\nimport os\nls = 1\nEOF", "go run ./cmd/x", "./target/debug/app --help", "npm run dev", "echo 1 | node x.js",
+		"cat in.txt | python3 convert.py", "cat > /tmp/x.py <<EOF\ngit status\nEOF\npython /tmp/x.py", "@'\nGet-Content x\n'@ | python -",
+	},
+	ShellMixed: {"git status && go test ./...", "cat a.go; rg x", "if go build; then ./app; fi", "Get-Content a.txt; git status"},
+	ShellOther: {"frobnicate --all", "echo hi", "rm -rf out", "sed -i s/a/b/ f", "cat > f <<EOF\ngit log\nEOF", "command -v git", "# nothing"},
+	Edit:       {"apply_patch <<'EOF'\n*** Begin Patch\nEOF"},
+}
+
+func TestCommands(t *testing.T) {
+	for want, list := range commands {
+		for _, command := range list {
+			if got := Classify(Call{Tool: "Bash", Command: command}).Category(); got != want {
+				t.Errorf("%q is %v, want %v", command, got, want)
+			}
+		}
+	}
+}
+
+func TestCommandsBeyondTheParser(t *testing.T) {
+	for command, want := range map[string]Category{
+		"git commit -F - <<EOF\n" + strings.Repeat("ls; cat x\n", maxCommand) + "EOF\ngit log": ShellGit,
+		strings.Repeat("(", 1<<20) + "git status":                                              ShellGit,
+		strings.Repeat("sudo ", 1<<16) + "x":                                                   ShellOther,
+		"git commit -m 'never closed":                                                          ShellGit,
+	} {
+		if got := Classify(Call{Command: command}).Category(); got != want {
+			t.Errorf("%.30q is %v, want %v", command, got, want)
+		}
+	}
+}
+
+func TestShowsFile(t *testing.T) {
+	for _, command := range commands[ShellFileView] {
+		if !Classify(Call{Command: command}).ShowsFile() {
+			t.Errorf("%q shows no file", command)
+		}
+	}
+	for command, want := range map[string]bool{
+		"go test && cat out.txt": true, "git blame a.go": true, "grep -n '' a.go": true, "docker exec web cat /etc/x": true,
+		`python -c "print(open('a').read())"`: true, "f() { cat $1; }; f a.go": true,
+		"go test | head": false, "cat a b > c && go test": false, "git commit -m \"$(cat <<EOF\nx\nEOF\n)\"": false,
+	} {
+		if Classify(Call{Command: command}).ShowsFile() != want {
+			t.Errorf("%q: shows a file is %t", command, !want)
+		}
+	}
+}
+
+func TestTools(t *testing.T) {
+	for tool, want := range map[string]Category{
+		"Read": Read, "MultiEdit": Edit, "Task": Agent, "spawn_agent": Agent, "TodoWrite": Todo, "update_plan": Todo,
+		"mcp__github__get_issue": MCP, "linear__list": MCP, "Skill": Other, "a\"\nb": Other, "write_stdin": ShellOther,
+	} {
+		if got := Classify(Call{Tool: tool}).Category(); got != want {
+			t.Errorf("%q is %v, want %v", tool, got, want)
+		}
+	}
+}
+
+var scripts = map[string]Category{
+	`text(await tools.exec_command({"cmd": "git status"}))`:                                        ShellGit,
+	"const r = await tools.exec_command({workdir: 'x', cmd: `rg -n ${name} ${dirs.join(\" \")}`})": ShellSearch,
+	`const cmd = 'cd x\ngo test'; await tools.exec_command({cmd})`:                                 ShellTest,
+	`for (const c of ["cat a", "sed -n 1p b"]) text(await tools.exec_command({cmd: c}))`:           ShellFileView,
+	`await tools.exec_command({cmd: "ls"}); await tools["exec_command"]({cmd: "git log"})`:         ShellMixed,
+	`await tools.apply_patch(p); await tools.exec_command({cmd: "cargo test"})`:                    ShellTest,
+	`const p = "tools.exec_command({cmd: 'ls'})"; await tools.apply_patch(p)`:                      Edit,
+	`// tools.exec_command({cmd: "ls"})` + "\n" + `x = /"/.test(y); tools.mcp__db__query({})`:      MCP,
+	`await tools.exec_command({cmd: build()})`:                                                     ShellOther,
+	`text(1 / 2)`: Other,
+}
+
+func TestScripts(t *testing.T) {
+	for script, want := range scripts {
+		if got := Classify(Call{Tool: "exec", Script: script}).Category(); got != want {
+			t.Errorf("%q is %v, want %v", script, got, want)
+		}
+	}
+}
+
+func TestContinuationsAreTracedBack(t *testing.T) {
+	var tracker Tracker
+	for i, step := range []struct {
+		call   Call
+		output string
+		want   Category
+	}{
+		{Call{Tool: "exec_command", Command: "go test"}, "Chunk ID: a\nProcess running with session ID 7\nOutput:\n", ShellTest},
+		{Call{Tool: "exec", Script: `tools.exec_command({cmd: "cargo build"})`}, "Script running with cell ID 7\n", ShellBuild},
+		{Call{Tool: "write_stdin", Handle: "7"}, "Process running with session ID 7\n", ShellTest},
+		{Call{Tool: "wait", Handle: "7"}, `Script completed` + "\n" + `{"session_id":41,"output":""}`, ShellBuild},
+		{Call{Tool: "exec", Script: `tools.write_stdin({session_id: 41}); tools.exec_command({cmd: "ls"})`}, `{"session_id":41}`, ShellMixed},
+		{Call{Tool: "exec", Script: `tools.write_stdin({session_id: 41, chars: ""})`}, "", ShellBuild},
+		{Call{Tool: "write_stdin", Handle: "99"}, "", ShellOther},
+		{Call{Tool: "Bash", Command: "npm ci"}, "Command running in background with ID: b1. Output is", ShellInstall},
+		{Call{Tool: "TaskOutput", Handle: "b1"}, "", ShellInstall},
+		{Call{Tool: "TaskOutput", Handle: "a2"}, "", Agent},
+	} {
+		if got := tracker.Finish(tracker.Start(step.call), []byte(step.output), nil).Category(); got != step.want {
+			t.Errorf("step %d is %v, want %v", i, got, step.want)
+		}
+	}
+}
+
+func FuzzClassify(f *testing.F) {
+	for _, list := range commands {
+		for _, command := range list {
+			f.Add(command)
+		}
+	}
+	for script := range scripts {
+		f.Add(script)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, call := range []Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Script: text}, {Tool: text}} {
+			label := Classify(call)
+			if c := label.Category(); c > ShellOther || call.Command != "" && c < ShellGit && c != Edit {
+				t.Errorf("%+v is %v", call, c)
+			} else if c == ShellFileView && !label.ShowsFile() {
+				t.Errorf("%+v is a view that shows no file", call)
+			}
+		}
+	})
+}
+
+func ExampleClassify() {
+	fmt.Println(Classify(Call{Tool: "Bash", Command: "cd api && uv run pytest -q 2>&1 | tail -20"}).Category())
+	// Output: shell:test
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const marker = "zq7marker"
+
+var stringValue = regexp.MustCompile(`"(\w+)":"((?:[^"\\]|\\.)*)"`)
+
+// planted returns a transcript with the marker in every string. With intact set,
+// the strings that give it its structure are spared, so that it is still read.
+func planted(text string, intact bool) string {
+	return stringValue.ReplaceAllStringFunc(text, func(member string) string {
+		key := stringValue.FindStringSubmatch(member)[1]
+		switch {
+		case intact && (key == "type" || key == "timestamp" || key == "name"):
+			return member
+		case key == "arguments":
+			return strings.Replace(member, `\"}`, " "+marker+`\"}`, 1)
+		}
+		return member[:len(member)-1] + " " + marker + `"`
+	})
+}
+
+func TestNothingOfATranscriptReachesAnOutput(t *testing.T) {
+	root := t.TempDir()
+	folder, summary := filepath.Join(root, marker), filepath.Join(root, "summary.json")
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"claude/shop.jsonl", "codex/rollout.jsonl"} {
+		text, err := os.ReadFile("testdata/transcripts/" + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The copy in the middle has it in the names of its tools too.
+		renamed := strings.NewReplacer("Bash", "mcp__"+marker+"__x", "shell_command", marker, `"t1"`, `"t2"`, `"c1"`, `"c2"`).Replace(string(text))
+		all := planted(string(text), true) + planted(renamed, true) + planted(string(text), false) + `{"torn":"` + marker
+		if err := os.WriteFile(filepath.Join(folder, marker+filepath.Base(path)), []byte(all), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	for _, flags := range [][]string{{"--summary-json", summary, "--model", "all"}, {"--summary-json", "-"}, {"--bill-only"}} {
+		stdout, stderr := call(t, append(flags, folder)...)
+		file, err := os.ReadFile(summary)
+		if err != nil || !strings.Contains(string(file), `"results": 4`) || !strings.Contains(string(file), `"mcp"`) {
+			t.Fatalf("the transcripts were not read: %s, %v", file, err)
+		}
+		// A warning names the file that it is about, and nothing from inside it.
+		stderr = regexp.MustCompile(`(?m)^session-replay: \S+\.jsonl:`).ReplaceAllString(stderr, "")
+		_, quiet := call(t, append(flags, folder, "--quiet")...)
+		for name, output := range map[string]string{"standard output": stdout, "standard error": stderr + quiet, "the summary": string(file)} {
+			if strings.Contains(output, marker) {
+				t.Errorf("%q: the marker is in %s:\n%s", flags, name, output)
+			}
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package cost
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestLookup(t *testing.T) {
+	for id, want := range map[string]string{
+		"claude-haiku-4-5-20251001":                  "claude-haiku-4-5",
+		"eu.anthropic.claude-opus-4-5-20251101-v1:0": "claude-opus-4-5",
+		"anthropic.claude-opus-4-6-v1":               "claude-opus-4-6",
+		"claude-3-5-sonnet@20241022":                 "claude-3-5-sonnet",
+		"claude-3-5-sonnet-v2@20241022":              "claude-3-5-sonnet",
+		"claude-opus-5[1m]":                          "claude-opus-5",
+		"claude-opus-4-6-thinking":                   "claude-opus-4-6",
+		"anthropic/claude-sonnet-4.5":                "claude-sonnet-4-5",
+		"claude-4-opus-20250514":                     "claude-opus-4",
+		"GPT-5.4-mini":                               "gpt-5.4-mini",
+		"gpt-5-2025-08-07":                           "gpt-5",
+		"gpt-5.6":                                    "gpt-5.6-sol",
+		"codex-mini-latest":                          "codex-mini-latest",
+		"arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-sonnet-4-20250514-v1:0": "claude-sonnet-4",
+		"arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/claude-opus-5":                  "",
+		"claude-fable-5-9": "", "gpt-5.4-minis": "", "gpt-5.9": "", "claude-mythos-preview": "", "my-claude-opus-5": "", "": "",
+	} {
+		got := ""
+		if m, ok := Builtin().Lookup(id); ok {
+			got = m.ID
+		}
+		if got != want {
+			t.Errorf("%q is %q, want %q", id, got, want)
+		}
+	}
+}
+
+func TestNearest(t *testing.T) {
+	for id, want := range map[string]string{"claude-sonet-5-5": "claude-sonnet-5-5", "haiku": "claude-haiku-5-5", "gpt5.5": "gpt-5.5"} {
+		if got := Builtin().Nearest(id, 3); len(got) != 3 || got[0] != want {
+			t.Errorf("%q is nearest to %q, want %q first", id, got, want)
+		}
+	}
+}
+
+func TestLongContextEndedOnADay(t *testing.T) {
+	m, _ := Builtin().Lookup("claude-opus-4-6")
+	midnight := time.Date(2026, 3, 13, 0, 0, 0, 0, time.UTC)
+	for terms, want := range map[Terms]float64{
+		{At: midnight.Add(-1), Prompt: 200_001}: 37.5, {At: midnight.Add(-1), Prompt: 200_000}: 25,
+		{At: midnight, Prompt: 200_001}: 25, {Prompt: 200_001}: 25, {Tier: Batch}: 12.5,
+	} {
+		if got := m.Rates(terms).Output; got != want {
+			t.Errorf("%+v: output at %v, want %v", terms, got, want)
+		}
+	}
+}
+
+const ownPrices = "\ufeff" + `{"schema": 1, "models": [
+	{"id": "House-Model", "aliases": ["house"], "note": "ours", "rates": {"input": 1, "output": 2, "cache_read": null}},
+	{"id": "gpt-5.6", "rates": {"input": 3, "output": 4, "cache_read": 0}}]}`
+
+func TestPriceFileAddsAndOverrides(t *testing.T) {
+	table, err := Builtin().With([]byte(ownPrices))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id, want := range map[string]struct {
+		name  string
+		rates Rates
+	}{"house": {"other", Rates{2, 2, 2, 2, 4}.Times(0.5)}, "gpt-5.6-sol": {"gpt-5.6-sol", Rates{3, 3, 3, 0, 4}}} {
+		m, ok := table.Lookup(id)
+		if !ok || m.Rates(Terms{Prompt: 1e6, At: time.Unix(1, 0)}) != want.rates || PublicName(m).String() != want.name {
+			t.Errorf("%s is %+v", id, m)
+		}
+	}
+	if m, _ := Builtin().Lookup("gpt-5.6"); m.Rates(Terms{}).Input != 4 {
+		t.Error("the built-in table changed")
+	}
+}
+
+func TestPriceFileMistakes(t *testing.T) {
+	row := func(fields string) string { return `{"models":[{"id":"m",` + fields + `}]}` }
+	for file, want := range map[string]string{
+		"{\n\n,secret}":                    "line 3: not valid JSON",
+		`{"m": {"input": 1}}`:              `no "models"`,
+		`{"schema": 2}`:                    "schema 2 is newer",
+		row(`"rates":{"input":"1"}`):       "has the wrong type",
+		row(`"rates":{"input":1}`):         `"output" are required`,
+		row(`"rates":{"input":-1}`):        "input must be between",
+		row(`"rates":{"inptu":1}`):         `unknown key "inptu"`,
+		row(`"multipliers":{"fast":1e99}`): "fast must be between",
+		row(`"earlier":[{"before":"May","rates":{"input":1,"output":1}}]`):              `"before" must be a date`,
+		row(`"rates":{"input":1,"output":1}},{"id":"M","rates":{"input":1,"output":1}`): "listed twice",
+	} {
+		if _, err := Builtin().With([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", file, err, want)
+		}
+	}
+}
+
+func TestBuiltinEqualsTheSourcedPrices(t *testing.T) {
+	root := os.Getenv("SESSION_REPLAY_SHARED")
+	if root == "" {
+		t.Skip("set SESSION_REPLAY_SHARED to the folder that holds prices/")
+	}
+	file, err := os.ReadFile(filepath.Join(root, "prices", "prices.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	sourced, err := new(Table).With(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.EqualFunc(sourced.models, Builtin().models, func(a, b *Model) bool {
+		return a.ID == b.ID && a.tiers == b.tiers && a.Tokenizer == b.Tokenizer && reflect.DeepEqual(a.Periods, b.Periods)
+	}) {
+		t.Error("the tables differ")
+	}
+}
+
+func TestNamesReadBack(t *testing.T) {
+	for text, valid := range map[string]bool{`"gpt-5"`: true, `"other"`: true, `"other_2"`: true, `"other_1"`: false, `"7"`: false, `"mine"`: false} {
+		var n Name
+		if err := json.Unmarshal([]byte(text), &n); (err == nil) != valid || valid && `"`+n.String()+`"` != text {
+			t.Errorf("%s reads as %v, %v", text, n, err)
+		}
+	}
+}
+
+func FuzzPriceFile(f *testing.F) {
+	f.Add([]byte(ownPrices))
+	f.Add(builtinPrices[:strings.Index(string(builtinPrices), "},\n")+1])
+	f.Fuzz(func(t *testing.T, file []byte) {
+		table, err := Builtin().With(file)
+		if err != nil {
+			return
+		}
+		for _, m := range table.Models() {
+			if total := m.Rates(Terms{Prompt: 1e9, Tier: Fast}).Charge(Usage{1, 1, 1, 1, 1}).Total(); !(total >= 0 && total < 1e8) {
+				t.Errorf("five tokens cost %v", total)
+			}
+		}
+	})
+}
+
+func ExampleBill() {
+	model, _ := Builtin().Lookup("us.anthropic.claude-sonnet-4-6")
+	usage := Usage{CacheWrite1h: 10_000, CacheRead: 100_000, Output: 1000}
+	var bill Bill
+	bill.Add(model.Rates(Terms{Prompt: usage.Prompt()}), usage)
+	fmt.Printf("$%.3f\n", bill.Charge().Total())
+	// Output: $0.105
+}
