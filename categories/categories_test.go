@@ -48,7 +48,7 @@ var commands = map[Category][]string{
 func TestCommands(t *testing.T) {
 	for want, list := range commands {
 		for _, command := range list {
-			if got := Classify(Call{Tool: "Bash", Command: command}).Category(); got != want {
+			if got := Classify("Bash", command).Category(); got != want {
 				t.Errorf("%q is %v, want %v", command, got, want)
 			}
 		}
@@ -62,7 +62,7 @@ func TestCommandsBeyondTheParser(t *testing.T) {
 		strings.Repeat("sudo ", 1<<16) + "x":                                                   ShellOther,
 		"git commit -m 'never closed":                                                          ShellGit,
 	} {
-		if got := Classify(Call{Command: command}).Category(); got != want {
+		if got := Classify("", command).Category(); got != want {
 			t.Errorf("%.30q is %v, want %v", command, got, want)
 		}
 	}
@@ -70,7 +70,7 @@ func TestCommandsBeyondTheParser(t *testing.T) {
 
 func TestShowsFile(t *testing.T) {
 	for _, command := range commands[ShellFileView] {
-		if !Classify(Call{Command: command}).ShowsFile() {
+		if !Classify("", command).ShowsFile() {
 			t.Errorf("%q shows no file", command)
 		}
 	}
@@ -79,7 +79,7 @@ func TestShowsFile(t *testing.T) {
 		`python -c "print(open('a').read())"`: true, "f() { cat $1; }; f a.go": true,
 		"go test | head": false, "cat a b > c && go test": false, "git commit -m \"$(cat <<EOF\nx\nEOF\n)\"": false,
 	} {
-		if Classify(Call{Command: command}).ShowsFile() != want {
+		if Classify("", command).ShowsFile() != want {
 			t.Errorf("%q: shows a file is %t", command, !want)
 		}
 	}
@@ -90,7 +90,7 @@ func TestTools(t *testing.T) {
 		"Read": Read, "MultiEdit": Edit, "Task": Agent, "spawn_agent": Agent, "TodoWrite": Todo, "update_plan": Todo,
 		"mcp__github__get_issue": MCP, "linear__list": MCP, "Skill": Other, "a\"\nb": Other, "write_stdin": ShellOther,
 	} {
-		if got := Classify(Call{Tool: tool}).Category(); got != want {
+		if got := Classify(tool, "").Category(); got != want {
 			t.Errorf("%q is %v, want %v", tool, got, want)
 		}
 	}
@@ -109,9 +109,30 @@ var scripts = map[string]Category{
 	`text(1 / 2)`: Other,
 }
 
+func originOf(call Call) Origin {
+	var tracker Tracker
+	return tracker.Finish(tracker.Start(call), nil, nil)
+}
+
+func TestHeadingsAroundViews(t *testing.T) {
+	for command, want := range map[string][2]string{
+		`git log; echo "== file =="; cat a; cat b; echo == tests ==; go test`: {"== file ==", "== tests =="},
+		`echo "== one =="; cat a; echo "== two =="; cat b; go test`:           {"== one ==", ""},
+		`cat a; echo ---------; go test`:                                      {},
+		`cat a & echo "== tests =="; go test`:                                 {},
+		`x=$(cat a); echo "== tests =="; go test; echo "$x"`:                  {},
+		`f() { cat a; }; echo "== tests =="; go test; f`:                      {},
+		`for f in a b; do cat $f; echo "== next =="; done`:                    {},
+	} {
+		if above, below := Classify("Bash", command).Headings(); [2]string{above, below} != want {
+			t.Errorf("%q has its views between %q and %q, want %q", command, above, below, want)
+		}
+	}
+}
+
 func TestScripts(t *testing.T) {
 	for script, want := range scripts {
-		if got := Classify(Call{Tool: "exec", Script: script}).Category(); got != want {
+		if got := originOf(Call{Tool: "exec", Script: script}).Category; got != want {
 			t.Errorf("%q is %v, want %v", script, got, want)
 		}
 	}
@@ -135,7 +156,7 @@ func TestContinuationsAreTracedBack(t *testing.T) {
 		{Call{Tool: "TaskOutput", Handle: "b1"}, "", ShellInstall},
 		{Call{Tool: "TaskOutput", Handle: "a2"}, "", Agent},
 	} {
-		if got := tracker.Finish(tracker.Start(step.call), []byte(step.output), nil).Category(); got != step.want {
+		if got := tracker.Finish(tracker.Start(step.call), []byte(step.output), nil).Category; got != step.want {
 			t.Errorf("step %d is %v, want %v", i, got, step.want)
 		}
 	}
@@ -151,11 +172,11 @@ func FuzzClassify(f *testing.F) {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, call := range []Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Script: text}, {Tool: text}} {
-			label := Classify(call)
-			if c := label.Category(); c > ShellOther || call.Command != "" && c < ShellGit && c != Edit {
+		for _, call := range []Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Tool: "exec", Script: text}, {Tool: text}} {
+			origin := originOf(call)
+			if c := origin.Category; c > ShellOther || call.Command != "" && c < ShellGit && c != Edit {
 				t.Errorf("%+v is %v", call, c)
-			} else if c == ShellFileView && !label.ShowsFile() {
+			} else if c == ShellFileView && !origin.Label.ShowsFile() {
 				t.Errorf("%+v is a view that shows no file", call)
 			}
 		}
@@ -163,6 +184,6 @@ func FuzzClassify(f *testing.F) {
 }
 
 func ExampleClassify() {
-	fmt.Println(Classify(Call{Tool: "Bash", Command: "cd api && uv run pytest -q 2>&1 | tail -20"}).Category())
+	fmt.Println(Classify("Bash", "cd api && uv run pytest -q 2>&1 | tail -20").Category())
 	// Output: shell:test
 }

@@ -3,6 +3,7 @@ package categories
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // simpleCommand labels a program with its arguments.
@@ -75,6 +76,9 @@ func hasAny(args []string, wanted ...string) bool {
 
 func programLabel(name string, words []string, depth int) Label {
 	args := words[1:]
+	if name == "echo" {
+		return echoLabel(args)
+	}
 	if unseen[name] {
 		return Label{}
 	}
@@ -108,7 +112,9 @@ func programLabel(name string, words []string, depth int) Label {
 		if slices.ContainsFunc(args, editsInPlace) {
 			return quiet(ShellOther)
 		}
-		return programs[name].viewing()
+		if name == "perl" {
+			return programs[name].viewing()
+		}
 	case "type": // cat on Windows, which in POSIX
 		if slices.ContainsFunc(args, func(a string) bool { return strings.ContainsAny(a, `.\`) }) {
 			return loud(ShellFileView)
@@ -142,6 +148,16 @@ func programLabel(name string, words []string, depth int) Label {
 		return scriptLabel(name)
 	}
 	return loud(ShellOther)
+}
+
+// echoLabel notes a heading: a fixed line with words in it. A bare rule such as
+// --- is too likely to be in a file as well.
+func echoLabel(args []string) Label {
+	heading := strings.Join(args, " ")
+	if len(heading) < 7 || len(heading) > 200 || strings.ContainsAny(heading, "$\\\n") || !strings.ContainsFunc(heading, unicode.IsLetter) {
+		return Label{}
+	}
+	return Label{above: heading, below: heading}
 }
 
 func editsInPlace(arg string) bool {

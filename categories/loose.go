@@ -25,7 +25,7 @@ func looseLabel(command string, depth int) Label {
 		s.step()
 	}
 	s.endStatement()
-	return s.label
+	return s.label.unordered()
 }
 
 type looseScanner struct {
@@ -136,7 +136,7 @@ func (s *looseScanner) endCommand() {
 		next.filters = true
 	}
 	if toFile {
-		next.label, next.silent = quiet(ShellOther), true
+		next = next.silenced()
 	}
 	if s.piped {
 		next = s.pipeline.pipedTo(next)

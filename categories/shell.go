@@ -1,6 +1,7 @@
 package categories
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -83,16 +84,15 @@ func statement(stmt *syntax.Stmt, depth int) stage {
 	case *syntax.DeclClause, *syntax.TestClause:
 		s.label = nested(cmd, depth).hushed()
 	default:
-		s.label = nested(cmd, depth)
+		s.label = nested(cmd, depth).unordered()
 		// A loop at the end of a pipe may do nothing but echo its input.
 		s.filters = s.label.loud == 0
 	}
-	for _, redirect := range stmt.Redirs {
-		if writesFile(redirect) {
-			s.label, s.silent = s.label.hushed().and(quiet(ShellOther)), true
-			s.label.quiet &^= 1 << ShellFileView
-			s.label.view = false
-		}
+	if slices.ContainsFunc(stmt.Redirs, writesFile) {
+		s = s.silenced()
+	}
+	if stmt.Background {
+		s.label = s.label.unordered()
 	}
 	return s
 }
@@ -166,7 +166,13 @@ func (s stage) pipedTo(next stage) stage {
 	case !next.filters:
 		return next
 	case next.silent:
-		return stage{label: Label{quiet: s.label.loud | s.label.quiet}, silent: true}
+		return s.silenced()
 	}
 	return s
+}
+
+// silenced sends a stage's output to a file. What it would have shown is then no view.
+func (s stage) silenced() stage {
+	families := (s.label.loud | s.label.quiet | 1<<ShellOther) &^ (1 << ShellFileView)
+	return stage{label: Label{quiet: families}, filters: s.filters, silent: true}
 }

@@ -14,8 +14,19 @@ type Call struct {
 	Handle string
 }
 
-// Classify labels a call on its own. A Tracker also follows continuations.
-func Classify(call Call) Label { return new(Tracker).Start(call).label }
+// Classify labels a call by its tool and its shell command, either of which may be
+// empty. A Tracker also reads scripts and follows continuations.
+func Classify(tool, command string) Label {
+	if command != "" {
+		return commandLabel(command, tool == "PowerShell")
+	}
+	switch label := toolLabel(tool); tool {
+	case "exec", "wait", "write_stdin", "BashOutput", "TaskOutput": // an unknown command could print anything
+		return label.viewing()
+	default:
+		return label
+	}
+}
 
 // table maps each of some space-separated names to its key's value.
 func table[V comparable](groups map[V]string) map[string]V {

@@ -3,6 +3,7 @@ package categories
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // Tracker labels the calls of one transcript in order, so that a call which only
@@ -17,20 +18,52 @@ type handle struct {
 	id     string
 }
 
+// Origin is where one output of a call came from.
+type Origin struct {
+	Category Category
+	// Tool is the call's own. Command is the shell command behind the output, or
+	// empty. A script's commands are joined as background jobs, since their
+	// outputs may come in any order.
+	Tool, Command string
+	// Label is what Tool and Command alone say: all that a gateway would know.
+	Label Label
+}
+
 // Pending is a call whose output is still to come.
 type Pending struct {
-	label Label
-	// Command is the shell command whose output the call returns, if it has
-	// exactly one.
-	Command string
+	tool string
+	work
 	// continues lists the processes that the call polls.
 	continues []string
 	// opens is the kind of announcement that the output may make.
 	opens opening
-	// guessed is set if a script builds its commands as it runs; known is then
-	// the label of the rest of it.
-	guessed bool
-	known   Label
+	// guess is set if a script computes its commands, to what they probably are.
+	guess *Label
+}
+
+// work is what a call is known to run.
+type work struct {
+	label    Label
+	commands []string
+	// hidesView is set if something other than those commands may show a file.
+	hidesView bool
+}
+
+// maxCommands is how many of a script's commands are kept.
+const maxCommands = 64
+
+func (w work) and(other work) work {
+	w.label, w.hidesView = w.label.and(other.label), w.hidesView || other.hidesView
+	if len(w.commands)+len(other.commands) > maxCommands {
+		w.hidesView = true
+	} else {
+		w.commands = slices.Concat(w.commands, other.commands)
+	}
+	return w
+}
+
+func running(command string) work {
+	return work{label: Classify("", command), commands: []string{command}}
 }
 
 type opening uint8
@@ -41,86 +74,97 @@ const (
 	opensFromScript
 )
 
-// Start labels a call.
+// Start takes in a call.
 func (t *Tracker) Start(call Call) Pending {
+	p, continued := t.running[handle{call.Tool == "wait", call.Handle}]
 	switch {
-	case call.Command != "":
-		return Pending{label: commandLabel(call.Command, call.Tool == "PowerShell"), Command: call.Command, opens: opensFromShell}
 	case call.Script != "":
-		return t.script(call.Script)
-	}
-	p, ok := t.running[handle{call.Tool == "wait", call.Handle}]
-	if !ok {
+		p = t.script(call.Script)
+	case call.Command != "":
+		p = Pending{work: work{label: Classify(call.Tool, call.Command), commands: []string{call.Command}}, opens: opensFromShell}
+	case !continued:
 		p.label = toolLabel(call.Tool)
-		// What an unknown process prints could be anything.
-		p.label.view = p.label.view || call.Handle != ""
 	}
+	p.tool = call.Tool
 	return p
 }
 
 func (t *Tracker) script(source string) Pending {
 	s := readScript(source)
-	p := Pending{opens: opensFromScript, continues: s.sessions, guessed: s.dynamic}
-	commands := s.commands
+	p := Pending{opens: opensFromScript, continues: s.sessions}
 	for _, tool := range s.tools {
-		if label := toolLabel(tool); label == loud(Edit) || label == loud(Todo) {
-			p.known = p.known.and(label.hushed())
-		} else if label != loud(ShellOther) {
-			p.known = p.known.and(label)
-		} else {
-			p.known = p.known.and(label.hushed())
+		label := toolLabel(tool)
+		if c := label.Category(); c == Edit || c == Todo || c == ShellOther {
+			label = label.hushed()
 		}
+		p.work = p.and(work{label: label, hidesView: label.view})
 	}
 	for _, command := range s.commands {
-		p.known = p.known.and(commandLabel(command, false))
+		p.work = p.and(running(command))
 	}
 	for _, id := range s.sessions {
 		earlier, ok := t.running[handle{id: id}]
 		if !ok {
-			earlier.label = loud(ShellOther).viewing()
+			earlier.label, earlier.hidesView = loud(ShellOther), true
 		}
-		p.known, commands = p.known.and(earlier.label), append(commands, earlier.Command)
+		p.work = p.and(earlier.work)
 	}
-	p.label = p.known
 	if s.dynamic {
+		p.guess = new(Label)
 		for _, candidate := range s.listed {
-			if label := commandLabel(candidate, false); label.loud&^(1<<ShellOther) != 0 {
-				p.label = p.label.and(label)
+			if label := Classify("", candidate); label.loud&^(1<<ShellOther) != 0 {
+				*p.guess = p.guess.and(label)
 			}
 		}
-		p.label.view = true
-	} else if len(commands) == 1 {
-		p.Command = commands[0]
 	}
 	return p
 }
 
-// Finish returns the label of one of a call's outputs, and notes any process or
-// cell that the output says is still running. Ran lists the commands that the
-// agent logged for this output, if it logs them.
-func (t *Tracker) Finish(p Pending, output []byte, ran []string) Label {
-	if p.guessed && len(ran) > 0 {
-		p.label = p.known
+// Finish describes one of a call's outputs, and notes any process or cell that
+// the output says is still running. Ran lists the commands that the agent logged
+// for this output, if it logs them.
+func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
+	w := p.work
+	if p.guess != nil && len(ran) == 0 {
+		w = w.and(work{label: *p.guess, hidesView: true})
+	} else if p.guess != nil {
 		for _, command := range ran {
-			p.label = p.label.and(commandLabel(command, false))
+			w = w.and(running(command))
 		}
 	}
 	// A process goes on as a shell command, even if a script started it.
-	process := Pending{label: p.label, Command: p.Command}
+	process := Pending{work: w, continues: p.continues}
 	switch p.opens {
 	case opensFromShell:
 		// The header can repeat the command before it names the process.
-		head := output[:min(len(output), 2*len(p.Command)+256)]
+		head := output[:min(len(output), 2*len(w.commands[0])+256)]
 		t.note(head, "Process running with session ID ", false, process)
 		t.note(head, "Command running in background with ID: ", false, process)
 	case opensFromScript:
 		t.note(output[:min(len(output), 64)], "Script running with cell ID ", true, p)
-		process.continues = p.continues
 		for _, mention := range [...]string{`"session_id":`, "SESSION_ID=", "session_id=", "session ID "} {
 			t.note(output, mention, false, process)
 		}
 	}
-	return p.label
+
+	origin := Origin{Category: w.label.Category(), Tool: p.tool, Label: w.label}
+	if !w.hidesView {
+		origin.Command = asJobs(w.commands)
+	}
+	if p.opens != opensFromShell {
+		origin.Label = Classify(origin.Tool, origin.Command)
+		if w.label.view && !origin.Label.view { // joining the commands has hidden one
+			origin.Command, origin.Label = "", Classify(origin.Tool, "")
+		}
+	}
+	return origin
+}
+
+func asJobs(commands []string) string {
+	if len(commands) < 2 {
+		return strings.Join(commands, "")
+	}
+	return "{ " + strings.Join(commands, "\n} &\n{ ") + "\n}"
 }
 
 // note records p under each id that follows mention in text, other than those

@@ -14,6 +14,8 @@ import (
 type ledger struct {
 	models  *models
 	targets []*target
+	// trials is nil unless names are measured.
+	trials *trials
 	// out collects the counts; summary adds the dollars.
 	out Summary
 
@@ -32,12 +34,16 @@ type modelAccount struct {
 }
 
 func newLedger(ms *models, opts Options) *ledger {
-	return &ledger{
+	l := &ledger{
 		models: ms, targets: newTargets(ms, opts.WhatIf),
 		out:      Summary{Schema: Schema, Tokenizer: opts.Tokenizer},
 		sessions: map[string]bool{}, byName: map[cost.Name]*modelAccount{},
 		unpriced: map[string]int64{}, regional: map[string]bool{},
 	}
+	if !opts.BillOnly {
+		l.out.Lossless, l.trials = opts.Lossless, newTrials(opts)
+	}
+	return l
 }
 
 // pass is one pass of a request, ready to be priced.
@@ -156,5 +162,6 @@ func (l *ledger) summary() Summary {
 	for _, category := range slices.Sorted(maps.Keys(s.ByCategory)) {
 		*s.Total = s.Total.plus(s.ByCategory[category])
 	}
+	l.trials.summarise(&s)
 	return s
 }

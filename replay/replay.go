@@ -10,6 +10,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"io"
 	"runtime"
 	"slices"
 	"sync"
@@ -41,6 +42,13 @@ type Options struct {
 	Unscaled bool
 	// BillOnly leaves tool results untouched.
 	BillOnly bool
+	// Lossless keeps the router to rewrites that drop no information.
+	Lossless bool
+	// Names measures how many of the names that the agent went on to use survive
+	// compression. Compressors implies it.
+	Names bool
+	// Compressors are replayed beside the router. They receive transcript text.
+	Compressors []Compressor
 	// Jobs is how many files are read at once; zero means one per processor.
 	Jobs int
 }
@@ -58,6 +66,9 @@ type Notes struct {
 	Faults []Fault
 	// Unpriced counts requests by model id, for the models that have no price.
 	Unpriced map[string]int64
+	// Latency has an entry for the router and then for each compressor, unless no
+	// result was touched.
+	Latency []Latency
 }
 
 // Fault is what went wrong in one file.
@@ -71,7 +82,9 @@ type Fault struct {
 
 // Run replays files. A file that cannot be read is counted, not an error.
 func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Notes, error) {
-	read, err := readAll(ctx, files, opts)
+	opts.Names = opts.Names || len(opts.Compressors) > 0
+	memo := newMemo(opts)
+	read, err := readAll(ctx, files, opts, memo)
 	if err != nil {
 		return Summary{}, Notes{}, err
 	}
@@ -95,33 +108,59 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 		ledger.addResults(traces)
 	}
 	summary := ledger.summary()
-	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced}
+	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced, Latency: memo.latencies()}
 	noteFiles(read, chosen, &summary, &notes)
 	return summary, notes, nil
 }
 
 // readAll reads the largest files first, so that the workers finish together.
-func readAll(ctx context.Context, files []sessions.File, opts Options) ([]*file, error) {
+func readAll(ctx context.Context, files []sessions.File, opts Options, memo *memo) ([]*file, error) {
 	newCounter, err := tokens.Open(opts.Tokenizer.String())
 	if err != nil {
 		return nil, err
 	}
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b sessions.File) int { return cmp.Compare(b.Size, a.Size) })
 	read := make([]*file, len(files))
-	memo := newMemo()
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), len(files), maxJobs) {
 		workers.Go(func() {
-			reader := sessions.Reader{UsageOnly: opts.BillOnly}
-			meter := meter{memo: memo, newCounter: newCounter}
+			var reader sessions.Reader
+			if opts.BillOnly {
+				reader.Detail = sessions.UsageOnly
+			} else if opts.Names {
+				reader.Detail = sessions.AllText
+			}
+			meter := meter{ctx: ctx, memo: memo, newCounter: newCounter}
 			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				read[i] = readFile(&reader, &meter, files[i])
+				read[i] = readFile(&reader, &meter, interruptible(ctx, files[i]))
 			}
 		})
 	}
 	workers.Wait()
 	return read, ctx.Err()
+}
+
+// interruptible makes a file end early once ctx is done.
+func interruptible(ctx context.Context, f sessions.File) sessions.File {
+	open := f.Open
+	f.Open = func() (io.ReadCloser, error) {
+		file, err := open()
+		return contextReader{ctx, file}, err
+	}
+	return f
+}
+
+type contextReader struct {
+	ctx context.Context
+	io.ReadCloser
+}
+
+func (r contextReader) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.ReadCloser.Read(p)
 }
 
 // maxJobs bounds the open files and the buffers.

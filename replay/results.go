@@ -83,6 +83,7 @@ func (l *ledger) countResults(t *trace, firsts map[sessionText]occurrence, disti
 			add.LiveRepeatTokens = add.Tokens
 		}
 		l.tally(t, r, add)
+		l.trials.count(r)
 		l.sessions[m.step.session], distinct[r.digest] = true, struct{}{}
 		l.out.Caveats.Media += int64(r.media)
 		l.out.Caveats.ResultsWithoutUsage += int64(toInt(!hasUsage))
@@ -117,6 +118,7 @@ func (l *ledger) priceResults(t *trace) {
 			removed := float64(r.tokens - r.after)
 			if perToken := contexts[0].Remove(); perToken > 0 {
 				l.tally(t, r, Tally{Cost: Dollars(float64(r.tokens) * perToken), Saved: Dollars(removed * perToken)})
+				l.trials.price(r, perToken)
 			}
 			for i, target := range l.targets {
 				target.saved += removed * contexts[1+i].Remove()

@@ -23,11 +23,13 @@ const Schema = 1
 type Summary struct {
 	Schema int `json:"schema"`
 	// Synthetic is set when the sessions were generated.
-	Synthetic        bool      `json:"synthetic,omitzero"`
-	Tokenizer        Tokenizer `json:"tokenizer"`
-	Sessions         int64     `json:"sessions"`
-	Requests         int64     `json:"requests"`
-	UnpricedRequests int64     `json:"unpriced_requests"`
+	Synthetic bool      `json:"synthetic,omitzero"`
+	Tokenizer Tokenizer `json:"tokenizer"`
+	// Lossless is set when the router kept to rewrites that drop no information.
+	Lossless         bool  `json:"lossless,omitzero"`
+	Sessions         int64 `json:"sessions"`
+	Requests         int64 `json:"requests"`
+	UnpricedRequests int64 `json:"unpriced_requests"`
 	// DistinctResults, Total, ByCategory and ByAgent are nil under BillOnly.
 	DistinctResults *int64                        `json:"distinct_results,omitzero"`
 	Skipped         Skipped                       `json:"skipped"`
@@ -38,7 +40,10 @@ type Summary struct {
 	ByAgent         map[sessions.Agent]Tally      `json:"by_agent,omitzero"`
 	ByModel         map[cost.Name]ModelUse        `json:"by_model"`
 	WhatIf          map[cost.Name]WhatIf          `json:"what_if"`
-	Caveats         Caveats                       `json:"caveats"`
+	// Names and Compressors are there if they were asked for.
+	Names       *Names                          `json:"names,omitzero"`
+	Compressors map[CompressorNumber]Comparison `json:"compressors,omitzero"`
+	Caveats     Caveats                         `json:"caveats"`
 }
 
 // Dollars is an amount in US dollars.

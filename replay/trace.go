@@ -50,7 +50,9 @@ type request struct {
 }
 
 type result struct {
-	measurement
+	tokens, after int
+	// trial is nil unless names are measured.
+	trial *trial
 	// loggedID is the id by which the file's own markers name it.
 	loggedID, call        sessions.ID
 	issuer, issuerVariant sessions.ID
@@ -105,6 +107,8 @@ type openThread struct {
 	requests   map[[2]sessions.ID]*request
 	otherBytes int
 	otherMedia bool
+	// names is nil unless they are measured.
+	names *nameWatch
 }
 
 func readFile(reader *sessions.Reader, m *meter, source sessions.File) *file {
@@ -118,15 +122,19 @@ func (t *tracer) add(e sessions.Event) {
 	thread := t.threads[e.Thread]
 	if thread == nil {
 		thread = &openThread{trace: &trace{file: t.file, thread: e.Thread}, requests: map[[2]sessions.ID]*request{}}
-		t.threads[e.Thread] = thread
+		if t.threads[e.Thread] = thread; t.meter.memo.opts.Names {
+			thread.names = new(nameWatch)
+		}
 		t.file.traces = append(t.file.traces, thread.trace)
 	}
 	s := step{session: e.Session, at: e.Time, ordinal: e.Ordinal, origin: e.Origin}
 	switch body := e.Body.(type) {
 	case sessions.Call:
 		t.calls[body.ID] = t.tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle})
+		thread.names.call(body)
 		return
 	case sessions.Content:
+		thread.names.learn(body.Text, nil)
 		if body.Source != sessions.AssistantText && body.Source != sessions.Thinking {
 			thread.otherBytes += body.Size
 			thread.otherMedia = thread.otherMedia || body.Source == sessions.Media
@@ -141,15 +149,18 @@ func (t *tracer) add(e sessions.Event) {
 		}
 		s.id, s.request = body.ID, &request{body, thread.otherBytes, thread.otherMedia}
 		thread.requests[key], thread.otherBytes, thread.otherMedia = s.request, 0, false
+		thread.names.request()
 	case sessions.Result:
-		label := t.tracker.Finish(t.calls[body.Call], body.Text, body.Ran)
+		origin := t.tracker.Finish(t.calls[body.Call], body.Text, body.Ran)
 		s.id, s.result = body.ID, &result{
-			measurement: t.meter.measure(label, body),
-			loggedID:    body.ID, call: body.Call, issuer: body.Issuer, issuerVariant: body.IssuerVariant,
-			digest: body.Digest, gist: body.Gist, media: body.Media, category: label.Category(),
+			loggedID: body.ID, call: body.Call, issuer: body.Issuer, issuerVariant: body.IssuerVariant,
+			digest: body.Digest, gist: body.Gist, media: body.Media, category: origin.Category,
 		}
+		t.meter.measure(s.result, origin, body)
+		thread.names.result(s.result, body.Text)
 	case sessions.Compaction:
 		s.id, s.marker = body.ID, body
+		thread.names.restart()
 	case sessions.UnloggedCall:
 		s.id, s.marker = body.ID, body
 	default:

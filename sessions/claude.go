@@ -11,10 +11,10 @@ import (
 // claudeReader reads a Claude Code transcript, in file order: the chain of
 // parents misses parallel calls and rewound turns, which were billed all the same.
 type claudeReader struct {
-	out       *sequencer
-	usageOnly bool
-	row       claudeRow
-	text      []byte
+	out    *sequencer
+	detail Detail
+	row    claudeRow
+	text   []byte
 
 	project, session, model string
 	time                    time.Time
@@ -44,9 +44,9 @@ type claudeCall struct {
 	origin          Origin
 }
 
-func newClaudeReader(out *sequencer, usageOnly bool) *claudeReader {
+func newClaudeReader(out *sequencer, detail Detail) *claudeReader {
 	return &claudeReader{
-		out: out, usageOnly: usageOnly,
+		out: out, detail: detail,
 		row:     claudeRow{inner: new(claudeRow)},
 		threads: map[string]*claudeThread{},
 		inline:  map[ID]*claudeThread{},
@@ -96,7 +96,7 @@ func (c *claudeReader) line(b []byte) bool {
 		thread = c.threadOf(row)
 	}
 	e.Thread = thread.name
-	if !c.usageOnly {
+	if c.detail != UsageOnly {
 		thread.rows = append(thread.rows, contextRow{uuid: row.uuid.id()})
 	}
 
@@ -151,9 +151,9 @@ func (c *claudeReader) send(e Event, body Body) {
 	c.out.send(e)
 }
 
-func (c *claudeReader) content(e Event, source Source, size int) {
-	if !c.usageOnly && (size > 0 || source == Media) {
-		c.send(e, Content{source, size})
+func (c *claudeReader) content(e Event, source Source, values ...value) {
+	if content, ok := c.detail.content(source, values...); ok {
+		c.send(e, content)
 	}
 }
 
@@ -193,7 +193,7 @@ func (c *claudeReader) assistant(row *claudeRow, thread *claudeThread, e Event, 
 		request.Detached = request.Compacts
 		c.send(e, request)
 	}
-	if c.usageOnly {
+	if c.detail == UsageOnly {
 		return ok
 	}
 	for _, b := range row.blocks {
@@ -201,9 +201,9 @@ func (c *claudeReader) assistant(row *claudeRow, thread *claudeThread, e Event, 
 		case "tool_use":
 			c.toolUse(b, call, e)
 		case "thinking":
-			c.content(e, Thinking, b.text.size())
+			c.content(e, Thinking, b.text)
 		default:
-			c.content(e, AssistantText, b.text.size())
+			c.content(e, AssistantText, b.text)
 		}
 	}
 	return ok
@@ -216,6 +216,9 @@ func (c *claudeReader) toolUse(b block, from claudeCall, e Event) {
 		call.Command = b.input.get("command").text()
 	case "BashOutput", "TaskOutput", "KillBash", "KillShell", "TaskStop":
 		call.Handle = cmp.Or(b.input.get("task_id").name(), b.input.get("bash_id").name(), b.input.get("shell_id").name())
+	}
+	if c.detail == AllText {
+		call.Text = b.input.appendStrings(nil)
 	}
 	c.calls[call.ID] = from
 	c.send(e, call)
@@ -245,7 +248,7 @@ func (c *claudeReader) user(row *claudeRow, thread *claudeThread, e Event, line 
 	} else if row.meta.isTrue() {
 		source = Reminder
 	}
-	if c.usageOnly {
+	if c.detail == UsageOnly {
 		return
 	}
 	for i, b := range row.blocks {
@@ -267,9 +270,9 @@ func (c *claudeReader) user(row *claudeRow, thread *claudeThread, e Event, line 
 				c.out.hold(held)
 			}
 		case b.isMedia():
-			c.content(e, Media, 0)
+			c.content(e, Media)
 		default:
-			c.content(e, source, b.text.size())
+			c.content(e, source, b.text)
 		}
 	}
 }
@@ -316,11 +319,9 @@ func (c *claudeReader) compact(row *claudeRow, thread *claudeThread, e Event, li
 }
 
 func (c *claudeReader) attachment(row *claudeRow, e Event) bool {
-	size := 0
 	for part := range row.rendered.items {
-		size += part.get("content").size()
+		c.content(e, Reminder, part.get("content"))
 	}
-	c.content(e, Reminder, size)
 	if row.rendered != nil || !row.attachment.get("type").is("model_call") {
 		return true
 	}

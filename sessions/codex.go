@@ -10,9 +10,9 @@ const maxNumber = 1 << 53
 
 // codexReader reads a Codex rollout of any generation.
 type codexReader struct {
-	out       *sequencer
-	usageOnly bool
-	row       codexRow
+	out    *sequencer
+	detail Detail
+	row    codexRow
 
 	identity codexIdentity
 	usage    codexUsageState
@@ -29,9 +29,9 @@ type codexReader struct {
 	compactions int64
 }
 
-func newCodexReader(out *sequencer, usageOnly bool, path string) *codexReader {
+func newCodexReader(out *sequencer, detail Detail, path string) *codexReader {
 	return &codexReader{
-		out: out, usageOnly: usageOnly,
+		out: out, detail: detail,
 		identity: codexIdentity{path: path},
 		usage:    codexUsageState{seen: map[ID]int64{}},
 		tools:    codexToolState{limit: defaultOutputLimit, outputs: map[ID]int64{}},
@@ -61,7 +61,9 @@ func (c *codexReader) line(b []byte) bool {
 	case "session_meta":
 		if first {
 			c.project = p.cwd.text()
-			c.content(Instructions, cmp.Or(p.instructions.get("text").size(), len(p.instructions.bytes())))
+			if c.content(Instructions, p.instructions.get("text")); p.instructions.isString() {
+				c.content(Instructions, p.instructions)
+			}
 		}
 	case "turn_context":
 		c.project = cmp.Or(c.project, p.cwd.text())
@@ -92,9 +94,9 @@ func (c *codexReader) event(body Body) Event {
 
 func (c *codexReader) send(body Body) { c.out.send(c.event(body)) }
 
-func (c *codexReader) content(source Source, size int) {
-	if !c.usageOnly && (size > 0 || source == Media) {
-		c.send(Content{source, size})
+func (c *codexReader) content(source Source, values ...value) {
+	if content, ok := c.detail.content(source, values...); ok {
+		c.send(content)
 	}
 }
 
@@ -117,7 +119,7 @@ func (c *codexReader) notice(p *codexPayload) bool {
 		c.send(Rollback{int(turns)})
 		return ok
 	case "item_completed":
-		if !c.usageOnly && p.item.get("type").is("CommandExecution") {
+		if c.detail != UsageOnly && p.item.get("type").is("CommandExecution") {
 			c.tools.ran = append(c.tools.ran, commandLine(p.item.get("command")))
 		}
 	}
@@ -157,17 +159,17 @@ func (c *codexReader) item(p *codexPayload) {
 	case "function_call", "custom_tool_call", "local_shell_call":
 		c.modelSpoke()
 		c.usage.awaited = true
-		if !c.usageOnly {
-			c.send(codexCall(p))
+		if c.detail != UsageOnly {
+			c.send(codexCall(p, c.detail))
 		}
 	case "function_call_output", "custom_tool_call_output":
-		if !c.usageOnly {
+		if c.detail != UsageOnly {
 			c.result(p)
 		}
 	case "agent_message":
 		c.parts(UserText, p.content)
 	case "additional_tools", "tool_search_output":
-		c.content(Instructions, len(p.tools))
+		c.content(Instructions, p.tools)
 	}
 }
 
@@ -200,16 +202,14 @@ func isInjected(content value) bool {
 }
 
 func (c *codexReader) parts(source Source, content value) {
-	if c.usageOnly || content == nil {
+	if c.detail == UsageOnly || content == nil {
 		return
 	}
-	size := 0
 	for _, part := range scanBlocks(&scanner{b: content}, nil) {
-		if size += part.text.size(); part.isMedia() {
-			c.content(Media, 0)
+		if c.content(source, part.text); part.isMedia() {
+			c.content(Media)
 		}
 	}
-	c.content(source, size)
 }
 
 func (c *codexReader) compacted(p *codexPayload) {
@@ -217,5 +217,5 @@ func (c *codexReader) compacted(p *codexPayload) {
 	c.markCompactionCall(p.compactedBy.id())
 	c.compactions++
 	c.send(Compaction{ID: hashNumbers(c.compactions).Within(c.identity.scope)})
-	c.content(Summary, len(p.newHistory))
+	c.content(Summary, p.newHistory)
 }

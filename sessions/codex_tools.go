@@ -38,8 +38,8 @@ func outputLimit(policy value) int64 {
 	return limit * bytesPerToken * 6 / 5
 }
 
-func codexCall(p *codexPayload) Call {
-	call := Call{ID: p.callID.id(), Tool: p.name.text(), Size: p.arguments.size() + p.input.size() + len(p.action)}
+func codexCall(p *codexPayload, detail Detail) Call {
+	call := Call{ID: p.callID.id(), Tool: p.name.text(), Size: p.arguments.size() + p.input.size() + len(p.action), Early: true}
 	if namespace := p.namespace.text(); strings.HasPrefix(namespace, "mcp") {
 		call.Tool = strings.TrimSuffix(namespace, "__") + "__" + strings.TrimPrefix(call.Tool, "_")
 	}
@@ -48,6 +48,9 @@ func codexCall(p *codexPayload) Call {
 			return p.arguments.bytes()
 		}
 		return p.arguments
+	}
+	if detail == AllText {
+		call.Text = arguments().appendStrings(p.input.appendStrings(p.action.appendStrings(nil)))
 	}
 	switch call.Tool {
 	case "":

@@ -199,8 +199,12 @@ type Call struct {
 	Script string
 	// Handle names the running process, cell or task that the call continues.
 	Handle string
-	// Size is the length of the arguments in bytes.
+	// Size is the length of the arguments in bytes. Text is their strings, one a
+	// line, at the detail AllText.
 	Size int
+	Text []byte
+	// Early is set if the request that made the call is reported after it.
+	Early bool
 }
 
 // Result is a tool result as the model saw it. It follows the request that
@@ -247,8 +251,9 @@ const (
 // Content is text or media that joins the thread's history.
 type Content struct {
 	Source Source
-	// Size is the length of the text in bytes.
+	// Size is the length of the text in bytes. Text is set at the detail AllText.
 	Size int
+	Text []byte
 }
 
 // Turn marks the start of a Codex turn, the unit of a Rollback.

@@ -18,11 +18,38 @@ var (
 	errNotJSON = errors.New("not a file of JSON lines")
 )
 
+// Detail is how much of a transcript is decoded.
+type Detail uint8
+
+// The levels of detail.
+const (
+	// ResultText gives the text of results, and the sizes of all else.
+	ResultText Detail = iota
+	// UsageOnly leaves out every Call, Result and Content, and the work they take.
+	UsageOnly
+	// AllText also gives the text of each Call and Content.
+	AllText
+)
+
+// content returns the event for some strings or other values, unless there is
+// nothing to report.
+func (d Detail) content(source Source, values ...value) (Content, bool) {
+	c := Content{Source: source}
+	if d == UsageOnly {
+		return c, false
+	}
+	for _, v := range values {
+		if c.Size += v.size(); d == AllText {
+			c.Text = v.appendStrings(c.Text)
+		}
+	}
+	return c, c.Size > 0 || source == Media
+}
+
 // Reader reads transcripts one after another, reusing its buffers. The zero
 // value is ready to use. It is not safe for concurrent use.
 type Reader struct {
-	// UsageOnly leaves out every Call, Result and Content, and the work they take.
-	UsageOnly bool
+	Detail Detail
 
 	lines lineReader
 }
@@ -63,9 +90,9 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 		if ok && reader == nil {
 			switch t.Agent, ok = recognise(line); t.Agent {
 			case ClaudeCode:
-				reader = newClaudeReader(out, r.UsageOnly)
+				reader = newClaudeReader(out, r.Detail)
 			case Codex:
-				reader = newCodexReader(out, r.UsageOnly, f.Path)
+				reader = newCodexReader(out, r.Detail, f.Path)
 			}
 		}
 		if !ok || reader != nil && !reader.line(line) {

@@ -141,6 +141,20 @@ func (v value) appendText(dst []byte) []byte {
 	}
 }
 
+// appendStrings appends the text of every string in a value but its keys, one a line.
+func (v value) appendStrings(dst []byte) []byte {
+	for s := (scanner{b: v}); ; {
+		i := bytes.IndexByte(s.b[s.i:], '"')
+		if i < 0 {
+			return dst
+		}
+		s.i += i
+		if text := s.value(); s.peek() != ':' {
+			dst = append(text.appendText(dst), '\n')
+		}
+	}
+}
+
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // unescape decodes the escape that b starts with and returns its length. A

@@ -49,6 +49,9 @@ func run(ctx context.Context, args []string, w world) int {
 	if err == nil || errors.Is(err, pflag.ErrHelp) {
 		return 0
 	}
+	if errors.Is(err, context.Canceled) {
+		return 130 // as a shell reports an interrupt
+	}
 	w.warn(err.Error())
 	if errors.As(err, new(usageError)) {
 		return 2
@@ -57,7 +60,8 @@ func run(ctx context.Context, args []string, w world) int {
 }
 
 var subcommands = map[string]func(context.Context, []string, world) error{
-	"prices": pricesCommand,
+	"prices":   pricesCommand,
+	"compress": compressCommand,
 }
 
 // warn writes to standard error. Whatever a message quotes stays text.

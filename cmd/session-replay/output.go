@@ -35,7 +35,7 @@ func checkOutput(path string, inputs []sessions.File, otherInput string) error {
 			return refuse("it is one of the files to read")
 		}
 	}
-	reader := sessions.Reader{UsageOnly: true}
+	reader := sessions.Reader{Detail: sessions.UsageOnly}
 	existing := sessions.File{Path: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
 	if t, _ := reader.Read(existing, func(sessions.Event) {}); t.Agent != 0 || sessions.IsTranscriptName(path) {
 		return refuse("it looks like a transcript")

@@ -38,6 +38,8 @@ func plural(n int64, noun string) string {
 // dollars keeps four decimals of an amount that would otherwise show as nothing.
 func dollars(d replay.Dollars) string {
 	switch {
+	case d < 0:
+		return "-" + dollars(-d)
 	case d > 0 && d < 0.00005:
 		return "<$0.0001"
 	case d > 0 && d < 0.1:

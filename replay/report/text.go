@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -12,15 +11,9 @@ import (
 	"session-replay/replay"
 )
 
-// JSON writes the summary in its published format.
-func JSON(w io.Writer, s replay.Summary) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(s)
-}
-
-// Text writes the report for a terminal of 80 columns.
-func Text(w io.Writer, s replay.Summary) error {
+// Text writes the report for a terminal of 80 columns. Latency is shown where
+// compressors are compared, and may be nil.
+func Text(w io.Writer, s replay.Summary, latency []replay.Latency) error {
 	var d document
 	if s.Synthetic {
 		d.say("Synthetic demo: these sessions were generated, and nobody paid this bill.")
@@ -32,6 +25,12 @@ func Text(w io.Writer, s replay.Summary) error {
 	d.say(headline)
 	if s.Total != nil && len(s.ByCategory) > 0 {
 		d.categories(s)
+	}
+	if s.Names != nil {
+		d.names(s)
+	}
+	if len(s.Compressors) > 0 {
+		d.compressors(s, latency)
 	}
 	d.bill(s)
 	if len(s.ByModel) > 0 {
@@ -66,7 +65,11 @@ func dearestFirst[K interface {
 }
 
 func (d *document) categories(s replay.Summary) {
-	d.section("Tool results (" + s.Tokenizer.String() + " tokens; cost and saving are estimated)")
+	mode := ""
+	if s.Lossless {
+		mode = "; lossless"
+	}
+	d.section("Tool results (" + s.Tokenizer.String() + " tokens" + mode + "; cost and saving are estimated)")
 	g := newGrid("Category", "Results", "Tokens", "Repeats", "Saved", "Cost", "Saving")
 	add := func(name string, t replay.Tally) {
 		g.add(name, count(t.Results), count(t.Tokens), share(t.RepeatTokens, t.Tokens),

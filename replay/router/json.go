@@ -17,6 +17,8 @@ const (
 // escapes, and a table for each run of objects with the same keys. A document
 // that was cut short is rewritten as far as it goes.
 type jsonWriter struct {
+	// lossy allows the cuts of json_cuts.go.
+	lossy   bool
 	in, out []byte
 	// i is the end of the last whole token.
 	i int
@@ -140,17 +142,22 @@ func (w *jsonWriter) object(depth int) bool {
 	if w.take('}') {
 		return true
 	}
+	var links linkCutter
 	for {
 		m := member{key: len(w.out)}
-		if c, _ := w.peek(); c != '"' || !w.text() || !w.take(':') {
+		c, _ := w.peek()
+		ok := c == '"' && w.text() && w.take(':')
+		if m.value = len(w.out); !ok || !w.value(depth) {
+			links.note(w)
 			return false
 		}
-		m.value = len(w.out)
-		if !w.value(depth) {
-			return false
+		if m.end = len(w.out); w.lossy && links.cuts(w, m) {
+			w.out = w.out[:m.key-1]
+		} else {
+			w.members = append(w.members, m)
 		}
-		m.end = len(w.out)
-		if w.members = append(w.members, m); !w.take(',') {
+		if !w.take(',') {
+			links.mark(w)
 			return w.take('}')
 		}
 	}
@@ -194,7 +201,9 @@ func (w *jsonWriter) text() bool {
 	if n == 0 {
 		return false
 	}
-	w.i = at + n
+	if w.i = at + n; w.lossy && w.cutBlob(w.in[at+1:w.i-1]) {
+		return true
+	}
 	for rest := w.in[at:w.i]; ; {
 		i := bytes.IndexByte(rest, '\\')
 		if i < 0 {

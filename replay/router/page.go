@@ -13,10 +13,15 @@ type page struct {
 	// written holds the markers that lines point into.
 	written []byte
 	repeats repeatIndex
+	// starts is scratch space for the places of lines.
+	starts []int
 }
 
 type line struct {
 	text []byte
+	// indent is where a log line's message starts, and label where it does once
+	// the name of its task is left out too, or 0. Only the cuts use them.
+	indent, label int32
 	// source is set on a line of a diff, which no rewrite may change or fold.
 	source bool
 	// marker is set on a line that a rewrite wrote, and placed on one that a

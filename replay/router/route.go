@@ -1,64 +1,141 @@
 package router
 
-import "session-replay/categories"
+import (
+	"bytes"
 
-// Route is the kinds of content that a call may return. Routes are comparable,
-// and a text's output depends on nothing else. The zero value is for output of
-// which nothing is known.
-type Route struct{ kinds kind }
+	"session-replay/categories"
+)
+
+// Route is the kinds of content that a call may return. Routes are comparable.
+// The zero value is for output of which nothing is known, whose kind is then
+// guessed from its first lines.
+type Route struct {
+	kinds kind
+	// above and below are lines between which all of the output's file views lie.
+	above, below string
+}
 
 type kind uint16
 
 const (
 	// fileView is a file's own text, which the next edit has to match.
 	fileView kind = 1 << iota
-	// sourceLines are lines of files, in no recognisable form: search hits, or an
-	// edit's echo. None may change.
+	// sourceLines are lines of files, in no recognisable form. None may change.
 	sourceLines
 	searchHits
+	editEcho
 	pathList
 	// patches may be fragments of a diff, cut off from its headers.
 	patches
 	logs
+	tables
+	// data is what a server or another tool answered.
+	data
 	// prose is what a model or a person wrote.
 	prose
+
+	anyOutput = logs | patches | pathList | tables | data
 )
 
 func (r Route) has(k kind) bool { return r.kinds&k != 0 }
 
 var kindsOf = [...]kind{
+	categories.Other:           data,
 	categories.Grep:            sourceLines | searchHits | pathList,
-	categories.ShellSearch:     sourceLines | searchHits | pathList,
 	categories.Glob:            pathList,
-	categories.ShellListing:    pathList,
-	categories.Edit:            sourceLines,
-	categories.Write:           sourceLines,
+	categories.Edit:            sourceLines | editEcho,
+	categories.Write:           sourceLines | editEcho,
+	categories.WebFetch:        data,
+	categories.WebSearch:       data,
 	categories.Agent:           prose,
 	categories.Todo:            prose,
+	categories.MCP:             data | pathList,
 	categories.ShellGit:        patches | pathList | logs,
-	categories.ShellGH:         patches | pathList | logs,
+	categories.ShellGH:         patches | pathList | logs | data,
+	categories.ShellSearch:     sourceLines | searchHits | pathList,
+	categories.ShellListing:    pathList | tables,
 	categories.ShellTest:       logs,
 	categories.ShellLint:       logs | pathList,
 	categories.ShellBuild:      logs,
-	categories.ShellInstall:    logs,
-	categories.ShellContainers: logs,
-	categories.ShellRun:        logs | pathList,
-	categories.ShellOther:      logs | patches | pathList,
+	categories.ShellInstall:    logs | tables,
+	categories.ShellHTTP:       data,
+	categories.ShellContainers: logs | tables,
+	categories.ShellRun:        anyOutput,
+	categories.ShellOther:      anyOutput,
 }
 
-// RouteFor returns the route for the output of a labelled call.
-func RouteFor(label categories.Label) Route {
-	if label.ShowsFile() {
-		return Route{fileView}
+// For returns the route for a call, given the agent's name for the tool and the
+// shell command. Either may be empty.
+func For(tool, command string) Route {
+	if tool == "" && command == "" {
+		return Route{}
 	}
-	if c := label.Category(); c != categories.ShellMixed && !label.Holds(categories.ShellSearch) {
-		return Route{kindsOf[c]}
-	}
+	return ForLabel(categories.Classify(tool, command))
+}
+
+// ForLabel is For, for a call that has been classified already.
+func ForLabel(label categories.Label) Route {
 	var r Route
-	for c, kinds := range kindsOf {
-		if label.Holds(categories.Category(c)) {
-			r.kinds |= kinds &^ prose
+	c := label.Category()
+	if r.kinds = kindsOf[c]; c == categories.ShellMixed || label.Holds(categories.ShellSearch) {
+		for family, kinds := range kindsOf {
+			if label.Holds(categories.Category(family)) {
+				r.kinds |= kinds &^ prose
+			}
+		}
+	}
+	if label.ShowsFile() {
+		r.kinds |= fileView
+		if r.above, r.below = label.Headings(); c != categories.ShellMixed || r.above+r.below == "" {
+			return Route{kinds: fileView}
 		}
 	}
 	return r
+}
+
+// refined returns the route for a text that may be of any kind. Numbered lines
+// are a file view whatever printed them.
+func (r Route) refined(text []byte) Route {
+	if r.kinds != 0 && r.kinds&(data|fileView|sourceLines) != data {
+		return r
+	}
+	lines, numbered, hits := 0, 0, 0
+	for line := range bytes.Lines(text[:min(len(text), 4096)]) {
+		if lines++; isNumbered(line) {
+			numbered++
+		} else if end := pathEnd(line); end > 0 && numberEnd(line[end+1:], ':') > 0 && !reportsFailure(line) {
+			hits++
+		}
+	}
+	switch {
+	case 2*numbered > lines:
+		return Route{kinds: fileView}
+	case r.kinds == 0 && 2*hits > lines:
+		return Route{kinds: kindsOf[categories.Grep]}
+	case r.kinds == 0:
+		return Route{kinds: anyOutput}
+	}
+	return r
+}
+
+// isNumbered reports whether a line starts with its number, as cat -n prints it.
+func isNumbered(line []byte) bool {
+	line = bytes.TrimLeft(line, " ")
+	return numberEnd(line, '\t') > 0 || numberEnd(line, "→"[0]) > 0
+}
+
+// viewSpan returns the part of text that may hold a file view. A heading is
+// trusted only if it stands in the text once, on a line of its own.
+func (r Route) viewSpan(text []byte) (start, end int) {
+	find := func(heading string) int {
+		if heading == "" || bytes.Count(text, []byte(heading)) != 1 {
+			return -1
+		}
+		return bytes.Index(text, []byte("\n"+heading+"\n"))
+	}
+	start, end = max(find(r.above), 0), find(r.below)
+	if end < start {
+		return start, len(text)
+	}
+	return start, end + 1 + len(r.below) + 1
 }

@@ -6,6 +6,8 @@
 //   - A file view comes back byte for byte, and so does a system reminder.
 //   - The same route and text give the same output.
 //   - The output never has more tokens than the input.
+//   - A cut takes whole lines or records, and leaves a marker that counts them.
+//   - Failures, their locations and a run's last line are never cut.
 //   - Time and memory are linear in the input.
 package router
 
@@ -21,6 +23,9 @@ const minSize = 100
 // Router compresses one output after another, reusing its buffers. The zero
 // value is ready to use. It is not safe for concurrent use.
 type Router struct {
+	// Lossless keeps to rewrites that can be undone, apart from terminal codes,
+	// redraws and layout white space.
+	Lossless bool
 	// Count returns the tokens in a text. If it is nil, cl100k_base is used.
 	Count func(text []byte) int
 
@@ -44,7 +49,10 @@ type Output struct {
 
 // Compress returns text with fewer tokens, or as it is.
 func (r *Router) Compress(route Route, text []byte) Output {
-	if len(text) < minSize || route.has(fileView) {
+	if len(text) < minSize {
+		return Output{Text: text}
+	}
+	if route = route.refined(text); route.kinds == fileView {
 		return Output{Text: text}
 	}
 	rewritten := r.rewrite(route, text)
@@ -63,21 +71,34 @@ func (r *Router) Compress(route Route, text []byte) Output {
 
 func (r *Router) rewrite(route Route, text []byte) []byte {
 	r.route, r.out = route, r.out[:0]
-	header, text := splitHeader(text)
-	r.out = append(r.out, header...)
-	for len(text) > 0 {
+	header, body := splitHeader(text)
+	if route.has(fileView) {
+		r.out = append(r.out, header...)
+		start, end := route.viewSpan(body)
+		if bytes.Contains(body, []byte(reminderTag)) {
+			start, end = 0, len(body)
+		}
+		r.plain(body[:start])
+		r.out = append(r.out, body[start:end]...)
+		r.plain(body[end:])
+		return r.out
+	}
+	r.header(header)
+	for len(body) > 0 {
 		var part, reminder []byte
-		part, reminder, text = splitReminder(text)
+		part, reminder, body = splitReminder(body)
 		r.wrapped(part)
 		r.out = append(r.out, reminder...)
 	}
 	return r.out
 }
 
+const reminderTag = "<system-reminder>"
+
 // splitReminder cuts text around its first system reminder.
 func splitReminder(text []byte) (before, reminder, after []byte) {
 	const closing = "</system-reminder>"
-	start := bytes.Index(text, []byte("<system-reminder>"))
+	start := bytes.Index(text, []byte(reminderTag))
 	if start < 0 {
 		return text, nil, nil
 	}
@@ -98,6 +119,7 @@ func (r *Router) plain(text []byte) {
 		text = r.plainText
 	}
 	if !r.route.has(sourceLines) {
+		r.json.lossy = !r.Lossless
 		text = r.json.rewrite(text)
 	}
 	if r.route.has(prose) {
@@ -107,7 +129,21 @@ func (r *Router) plain(text []byte) {
 	p := &r.page
 	p.load(text, r.route)
 	p.settleRedraws()
-	if !p.hasMarker() {
+	p.squeezeTables()
+	hasMarker := p.hasMarker()
+	if !r.Lossless {
+		p.findMessages()
+		p.cutEcho()
+		p.cutBlobs()
+		p.cutGitBoilerplate()
+		p.cutGeneratedDiffs()
+		p.cutProgress()
+		p.cutPassingTests()
+		p.cutLibraryFrames()
+		p.cutRoutineLogs()
+		p.cutPageCode()
+	}
+	if !hasMarker {
 		p.foldRepeats()
 		p.groupHits()
 		p.groupPaths()

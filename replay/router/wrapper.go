@@ -3,6 +3,7 @@ package router
 import (
 	"bytes"
 	"encoding/hex"
+	"fmt"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -16,6 +17,29 @@ func splitHeader(text []byte) (header, body []byte) {
 		}
 	}
 	return nil, text
+}
+
+// header appends Codex's header. The command, a random id, a count of tokens and
+// a time under ten seconds tell the model nothing new.
+func (r *Router) header(header []byte) {
+	start, cut := len(r.out), 0
+	if id := bytes.LastIndex(header, []byte("Chunk ID: ")); id >= 0 && !r.Lossless {
+		cut = bytes.Count(header[:id], []byte("\n"))
+		for line := range bytes.Lines(header[id:]) {
+			seconds, isTime := bytes.CutPrefix(line, []byte("Wall time: "))
+			if hasPrefix(line, "Chunk ID: ", "Original token count: ") || isTime && numberEnd(seconds, '.') == 1 {
+				cut++
+				continue
+			}
+			if hasPrefix(line, "Output:") {
+				r.out = fmt.Appendf(r.out, "[%d header lines cut]\n", cut)
+			}
+			r.out = append(r.out, line...)
+		}
+	}
+	if cut < 2 {
+		r.out = append(r.out[:start], header...)
+	}
 }
 
 // Codex's scripts often print a command's whole result object, and its oldest
@@ -55,7 +79,7 @@ func (r *Router) wrapped(text []byte) {
 		output, n := unquote(r.unescaped[:0], text[start:])
 		r.unescaped, from = output, max(from, start+n)
 		if n == 0 || bytes.Count(output, []byte("\n")) < 3 && len(output) < 400 ||
-			bytes.Contains(output, []byte(`"""`)) || bytes.Contains(output, []byte("<system-reminder>")) {
+			bytes.Contains(output, []byte(`"""`)) || bytes.Contains(output, []byte(reminderTag)) {
 			continue
 		}
 		r.plain(text[done:object])

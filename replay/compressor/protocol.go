@@ -1,0 +1,88 @@
+// Package compressor speaks both sides of the protocol by which a compressor is
+// a long-running command: it reads one JSON object a line, {"text", "tool",
+// "command"}, and answers each with a line {"text"}.
+//
+// No error holds anything that either side wrote.
+package compressor
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxLine is the longest line of the protocol.
+const maxLine = 256 << 20
+
+// message is a request or an answer.
+type message struct {
+	Text    *string `json:"text"`
+	Tool    string  `json:"tool"`
+	Command string  `json:"command"`
+}
+
+var errNoText = errors.New(`not a JSON object with a "text"`)
+
+// reader reads messages, passing over blank lines.
+type reader struct{ lines *bufio.Scanner }
+
+func newReader(r io.Reader) reader {
+	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLine)
+	return reader{lines}
+}
+
+// next returns errNoText for a line that is no message, and io.EOF at the end.
+func (r reader) next() (message, error) {
+	for r.lines.Scan() {
+		line := bytes.TrimSpace(r.lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		var m message
+		if json.Unmarshal(line, &m) != nil || m.Text == nil {
+			return m, errNoText
+		}
+		return m, nil
+	}
+	switch err := r.lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return message{}, fmt.Errorf("a line is over the limit of %d MiB", maxLine>>20)
+	case err != nil:
+		return message{}, err
+	}
+	return message{}, io.EOF
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// Serve answers each request from in as soon as it has been read. A line that is
+// no request gets the answer {"error"}, and is counted.
+func Serve(in io.Reader, out io.Writer, compress func(tool, command string, text []byte) []byte) (rejected int, err error) {
+	requests, answers := newReader(in), newEncoder(out)
+	for {
+		request, err := requests.next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return rejected, nil
+		case errors.Is(err, errNoText):
+			rejected++
+			err = answers.Encode(map[string]string{"error": err.Error()})
+		case err == nil:
+			err = answers.Encode(map[string]string{"text": string(compress(request.Tool, request.Command, []byte(*request.Text)))})
+		}
+		if err != nil {
+			return rejected, err
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package router
+
+import "bytes"
+
+// squeezeTables takes the padding out of columns, where a single space cannot be
+// misread: in a long listing up to the name, and in a table under a heading in
+// capitals whose rows all have as many words as the heading.
+func (p *page) squeezeTables() {
+	if !p.route.has(tables) || p.route.has(sourceLines) {
+		return
+	}
+	const fieldsBeforeName = 8
+	for i := 0; i < len(p.lines); i++ {
+		l := &p.lines[i]
+		if !l.free() || len(l.text) < 12 {
+			continue
+		}
+		if isListing(l.text) {
+			l.text = p.squeezed(l.text, fieldsBeforeName)
+			continue
+		}
+		if l.text[0]-'A' >= 26 || l.text[1]-'A' >= 26 || bytes.ContainsFunc(l.text, func(r rune) bool { return r-'a' >= 0 && r-'a' < 26 }) {
+			continue
+		}
+		columns, end := countWords(l.text), i+1
+		for end < len(p.lines) && p.lines[end].free() && countWords(p.lines[end].text) == columns {
+			end++
+		}
+		if columns < 3 || end-i < 4 {
+			i = end - 1
+			continue
+		}
+		for ; i < end; i++ {
+			p.lines[i].text = p.squeezed(p.lines[i].text, columns-1)
+		}
+		i--
+	}
+}
+
+// isListing reports whether a line starts with a file's mode, as ls -l prints it.
+func isListing(text []byte) bool {
+	return (text[0] == '-' || text[0] == 'd' || text[0] == 'l') && text[1] == 'r' && len(bytes.Trim(text[1:10], "rwxsStT-")) == 0
+}
+
+func countWords(text []byte) (n int) {
+	for range bytes.FieldsSeq(text) {
+		n++
+	}
+	return n
+}
+
+// squeezed returns text with one space in each of its first gaps.
+func (p *page) squeezed(text []byte, gaps int) []byte {
+	start := len(p.written)
+	for ; gaps > 0; gaps-- {
+		word, rest, found := bytes.Cut(text, []byte(" "))
+		if !found {
+			break
+		}
+		p.written, text = append(append(p.written, word...), ' '), bytes.TrimLeft(rest, " ")
+	}
+	p.written = append(p.written, text...)
+	return p.written[start:len(p.written):len(p.written)]
+}
