@@ -15,7 +15,7 @@ var commands = map[Category][]string{
 		"git log |\n  while read l; do echo $l; done", "ssh -p 22 build 'git pull'", "pwd; which git; git branch",
 	},
 	ShellGH:     {"gh pr view 1 --json body | jq -r .body", "sleep 30 && gh run watch", "gh api x | python3 -c 'import json'"},
-	ShellSearch: {"rg -n 'a|b' src | sed -n 1,80p", "git grep x", "find . -name '*.go' | xargs -n 5 grep -l x", `find . -exec grep x {} \;`, `Select-String -Path *.cs -Pattern "a;b"`},
+	ShellSearch: {"rg -n 'a|b' src | sed -n 1,80p", "git grep x", "find . -name '*.go' | xargs -n 5 grep -l x", `find . -exec grep x {} \;`, `Select-String -Path *.cs -Pattern "a;b"`, "Get-ChildItem -Recurse | Select-String x"},
 	ShellListing: {
 		"ls -la", "rg --files | rg test", "find . -type f | sort | head", "wc -l *.go", "pwd", "tree -L 2",
 		"Get-ChildItem -Recurse | Where-Object { $_.Length -gt 1kb } | Select-Object Name", `cmd /c dir`,
@@ -25,10 +25,13 @@ var commands = map[Category][]string{
 		"cat a.go", "sed -n '1,80p' a.go && echo --- && head -5 b.go", "nl -ba a.go | sed -n 10,20p", "git show main:a.go", "cat < a.go",
 		"cat a.json | jq .", "find . -name '*.md' | xargs cat", `Get-Content -Path "C:\src\a b.cs" | Select-Object -First 20`, `type src\a.cs`,
 		"$l = Get-Content a.cs; $l[10..20]", `echo "$(cat a.go)"`, "make test > log 2>&1; tail -20 log", "rtk read a.go",
+		"[IO.File]::ReadAllText('a.json')", "unzip -p a.zip a.json", "tar -xOf a.tar a.json",
 	},
 	ShellTest: {
 		"go test ./... 2>&1 | tail -30", "uv run --with x pytest -q", "python3.12 -m unittest", "npm test", "pnpm --filter web run test:unit",
 		"npx -y vitest@3 run", "cargo +nightly nextest run", "mise x -- cargo test", "make clean test", "./gradlew test", "node --test",
+		"py -3 -m pytest", "poetry run python -X dev -m unittest", "yarn workspace web test", "./gradlew :app:testDebugUnitTest",
+		"zig build test", `eval "$(mise env)" && go test`, "try { dotnet test } catch { Write-Host $_ }", "lein test",
 		"bash scripts/run_tests.sh", "bundle exec rspec", "(cd web && yarn jest)", ".venv/bin/python -m pytest", "$env:CI='1'; npm test",
 	},
 	ShellLint:       {"golangci-lint run", "cargo fmt && cargo clippy", "npx tsc --noEmit", "go vet ./...", "mise run lint-fix", "bun run typecheck", "pnpm biome check"},
@@ -106,6 +109,8 @@ var scripts = map[string]Category{
 	`const p = "tools.exec_command({cmd: 'ls'})"; await tools.apply_patch(p)`:                      Edit,
 	`// tools.exec_command({cmd: "ls"})` + "\n" + `x = /"/.test(y); tools.mcp__db__query({})`:      MCP,
 	`await tools.exec_command({cmd: build()})`:                                                     ShellOther,
+	"tools.exec_command({cmd: String.raw`git log`})":                                               ShellGit,
+	`tools.exec_command({cmd: "cd " + dir + " && git log"})`:                                       ShellGit,
 	`text(1 / 2)`: Other,
 }
 

@@ -1,6 +1,7 @@
 package categories
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,7 +27,7 @@ func simpleCommand(words []string, depth int) stage {
 		}
 		label := programLabel(name, words, depth)
 		filter := filters[name] && !fed || label.loud == 0 && (fed || unseen[name]) || isInlineCode(name, words[1:])
-		return stage{label: label, filters: filter}
+		return stage{label: label, filters: filter, searchesFiles: name == "select-string" || name == "sls"}
 	}
 	return stage{filters: true}
 }
@@ -115,6 +116,13 @@ func programLabel(name string, words []string, depth int) Label {
 		if name == "perl" {
 			return programs[name].viewing()
 		}
+	case "unzip", "tar", "gunzip", "gzip", "zstd", "xz":
+		toStdout := cmp.Or(map[string]string{"unzip": "pc", "tar": "O"}[name], "c")
+		if slices.ContainsFunc(args, func(a string) bool {
+			return strings.HasSuffix(a, "-stdout") || len(a) < 7 && strings.HasPrefix(a, "-") && strings.ContainsAny(a, toStdout)
+		}) {
+			return loud(ShellFileView)
+		}
 	case "type": // cat on Windows, which in POSIX
 		if slices.ContainsFunc(args, func(a string) bool { return strings.ContainsAny(a, `.\`) }) {
 			return loud(ShellFileView)
@@ -168,6 +176,9 @@ func editsInPlace(arg string) bool {
 // shellArgument labels a shell that is given a command, or a script, to run.
 func shellArgument(shell string, args []string, depth int) Label {
 	if shell == "eval" {
+		if len(args) == 1 && args[0] == "$x" { // it sets up the environment
+			return Label{}
+		}
 		return shellLabel(strings.Join(args, " "), depth+1)
 	}
 	for i, arg := range args[:max(0, len(args)-1)] {
@@ -241,7 +252,9 @@ func toolchainLabel(name string, args []string, fallback Category, depth int) La
 	switch verb := args[0]; {
 	case name == "cargo" && (verb == "check" || verb == "c"):
 		return loud(ShellBuild)
-	case name == "make" && verb == "check":
+	case name == "yarn" && verb == "workspace" && len(args) > 2 && depth < maxWrapping:
+		return toolchainLabel(name, args[2:], fallback, depth+1)
+	case name == "make" && verb == "check", name == "zig" && hasAny(args, "test"):
 		return loud(ShellTest)
 	case name == "go" && (verb == "doc" || verb == "env" || verb == "version"):
 		return loud(ShellOther)

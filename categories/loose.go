@@ -9,7 +9,8 @@ import (
 func looksLikePowerShell(command string) bool {
 	command = strings.TrimLeft(command, " \t\r\n(")
 	first, rest, _ := strings.Cut(command[:min(len(command), 80)], " ")
-	return isCmdlet(first) || strings.HasPrefix(first, "$") && (strings.HasPrefix(rest, "=") || strings.Contains(first, "="))
+	return isCmdlet(first) || first == "try" || strings.HasPrefix(first, "[") && strings.Contains(first, "]::") ||
+		strings.HasPrefix(first, "$") && (strings.HasPrefix(rest, "=") || strings.Contains(first, "="))
 }
 
 func isCmdlet(word string) bool {
@@ -132,6 +133,8 @@ func (s *looseScanner) endCommand() {
 	if len(words) > 0 && words[0] != "" && (isWordByte(words[0][0]) && words[0][0] > '9' || strings.ContainsAny(words[0], `/\`)) &&
 		words[0][0] != '$' && words[0] != "for" && words[0] != "case" {
 		next = simpleCommand(words, s.depth)
+	} else if len(words) > 0 && strings.Contains(words[0], "File]::Read") {
+		next.label = loud(ShellFileView)
 	} else {
 		next.filters = true
 	}

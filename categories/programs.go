@@ -1,6 +1,9 @@
 package categories
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // programs lists those whose family does not depend on their arguments.
 var programs = table(map[Label]string{
@@ -9,7 +12,7 @@ var programs = table(map[Label]string{
 	loud(ShellSearch): `grep egrep fgrep zgrep ggrep rg ripgrep ag ack ugrep ast-grep sg findstr select-string sls`,
 	loud(ShellListing): `ls ll la dir eza exa lsd tree find gfind fd fdfind du df stat file wc locate mdfind cloc tokei
 		get-childitem gci get-item gi`,
-	loud(ShellFileView): `cat zcat head tail sed gsed awk gawk nl bat batcat less more tac jq yq cut sort uniq column xxd od
+	loud(ShellFileView): `cat zcat zstdcat xzcat bzcat head tail sed gsed awk gawk nl bat batcat less more tac jq yq cut sort uniq column xxd od
 		hexdump strings get-content gc import-csv`,
 	loud(ShellTest): `pytest py.test unittest tox nox jest vitest mocha ava playwright cypress rspec phpunit pest ctest bats
 		gotestsum ginkgo nextest coverage karma prove invoke-pester`,
@@ -65,17 +68,19 @@ var verbs = table(map[Category]string{
 // family of one that says nothing about itself.
 var toolchains = table(map[Category]string{
 	ShellRun: `npm pnpm yarn bun deno go cargo mix dotnet swift zig dart flutter uv poetry pdm hatch pipenv bundle composer
-		mise just task rake rails turbo nx vite next astro nuxt ng cabal stack`,
+		mise just task rake rails turbo nx vite next astro nuxt ng cabal stack lein`,
 	ShellBuild: "make gmake gradle gradlew mvn mvnw sbt bazel xcodebuild",
 })
 
-// taskFamily reads a name such as test:unit or lint-fix.
+var camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// taskFamily reads a name such as test:unit, lint-fix or testDebug.
 func taskFamily(name string) (Category, bool) {
 	if category, ok := verbs[name]; ok {
 		return category, true
 	}
 	family := Other
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < '0' || r == ':' || r == '_' }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(camelHump.ReplaceAllString(name, "$1-$2")), func(r rune) bool { return r < '0' || r == ':' || r == '_' }) {
 		// Tests go before lint, and lint before builds: "build-tests" is about tests.
 		if category := verbs[word]; len(word) > 2 && category != Other && (family == Other || category < family) {
 			family = category

@@ -71,6 +71,16 @@ func readScript(source string) script {
 			if !known {
 				text, known = constants[value.text]
 			}
+			if value.text == "String" && at(i+4).text == "raw" && at(i+5).kind == js.StringToken {
+				text, known = at(i+5).text, true
+			}
+			for j := i + 3; known && j < i+64 && at(j).kind == js.AddToken; j += 2 {
+				if at(j+1).kind == js.StringToken {
+					text += at(j + 1).text
+				} else {
+					text += "${x}"
+				}
+			}
 			switch {
 			case known && token.text == "session_id":
 				s.sessions = append(s.sessions, text)

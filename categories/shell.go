@@ -158,12 +158,14 @@ type stage struct {
 	filters bool
 	// silent is set if its output goes to a file.
 	silent bool
+	// searchesFiles is set for Select-String, which opens the files that it is fed.
+	searchesFiles bool
 }
 
 // pipedTo gives a pipeline to the last command that is more than a filter.
 func (s stage) pipedTo(next stage) stage {
 	switch {
-	case !next.filters:
+	case !next.filters, next.searchesFiles && s.label.loud == 1<<ShellListing:
 		return next
 	case next.silent:
 		return s.silenced()

@@ -51,7 +51,12 @@ func unwrap(name string, args []string) ([]string, bool) {
 		return after("-c")
 	case name == "nix":
 		return after("--command")
-	case name == "python" && first == "-m" && len(args) > 1:
+	case name == "python":
+		i := slices.Index(args, "-m")
+		if i < 0 || i+1 == len(args) || len(operands(args[:i], " -W -X ")) > 0 {
+			return nil, false
+		}
+		args = args[i:]
 		module := args[1]
 		if module == "build" || module == "compileall" || module == "py_compile" {
 			return []string{"make"}, true

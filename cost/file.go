@@ -100,7 +100,11 @@ func (t *Table) With(file []byte) (*Table, error) {
 	given := map[string]bool{}
 	for i, row := range parsed.Models {
 		old := t.byID[strings.ToLower(row.ID)]
-		m, err := row.model(old)
+		like, _ := t.Lookup(row.ID)
+		m, err := row.model(like)
+		if err == nil && old == nil { // a price for one of a model's wrapped ids leaves the others alone
+			m.ID, m.aliases, m.newest = strings.ToLower(row.ID), row.Aliases, row.Newest
+		}
 		if err == nil && given[m.ID] {
 			err = errors.New("it is listed twice")
 		}
@@ -162,7 +166,7 @@ func (row priceRow) model(old *Model) (*Model, error) {
 		return nil, fmt.Errorf("multipliers: %w", err)
 	}
 	if x := row.Multipliers; x != nil {
-		m.tiers = [...]float64{Fast: x.first("fast"), Ultrafast: x.first("ultrafast"), Flex: x.first("flex"), Batch: x.first("batch")}
+		m.tiers = [OtherTier + 1]float64{Fast: x.first("fast"), Ultrafast: x.first("ultrafast"), Flex: x.first("flex"), Batch: x.first("batch")}
 		m.usOnly = cmp.Or(x.first("us_only"), m.usOnly)
 	}
 

@@ -56,7 +56,7 @@ type Model struct {
 	aliases []string
 	// newest marks the latest model of a line.
 	newest bool
-	tiers  [Batch + 1]float64
+	tiers  [OtherTier + 1]float64
 	usOnly float64
 }
 
@@ -128,10 +128,12 @@ type Name struct {
 // PublicName returns the name under which a model, or nil for an unpriced one,
 // may be published.
 func PublicName(m *Model) Name {
-	if m == nil {
-		return Name{}
+	if m != nil {
+		if known, ok := Builtin().Lookup(m.ID); ok {
+			return Name{row: builtinRows()[known.ID]}
+		}
 	}
-	return Name{row: builtinRows()[m.ID]}
+	return Name{}
 }
 
 // Next returns the name of one more model outside the built-in table: "other_2"

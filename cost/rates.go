@@ -101,6 +101,8 @@ const (
 	Ultrafast
 	Flex
 	Batch
+	// OtherTier has no known price.
+	OtherTier
 )
 
 // Terms is what, besides the model, decides a request's rates.

@@ -64,6 +64,7 @@ func TestLongContextEndedOnADay(t *testing.T) {
 
 const ownPrices = "\ufeff" + `{"schema": 1, "models": [
 	{"id": "House-Model", "aliases": ["house"], "note": "ours", "rates": {"input": 1, "output": 2, "cache_read": null}},
+	{"id": "us.anthropic.claude-opus-5", "rates": {"input": 7, "output": 8}},
 	{"id": "gpt-5.6", "rates": {"input": 3, "output": 4, "cache_read": 0}}]}`
 
 func TestPriceFileAddsAndOverrides(t *testing.T) {
@@ -74,7 +75,10 @@ func TestPriceFileAddsAndOverrides(t *testing.T) {
 	for id, want := range map[string]struct {
 		name  string
 		rates Rates
-	}{"house": {"other", Rates{2, 2, 2, 2, 4}.Times(0.5)}, "gpt-5.6-sol": {"gpt-5.6-sol", Rates{3, 3, 3, 0, 4}}} {
+	}{
+		"house": {"other", Rates{1, 1, 1, 1, 2}}, "gpt-5.6-sol": {"gpt-5.6-sol", Rates{3, 3, 3, 0, 4}},
+		"us.anthropic.claude-opus-5": {"claude-opus-5", Rates{7, 7, 7, 7, 8}}, "claude-opus-5": {"claude-opus-5", Rates{5, 6.25, 10, 0.5, 25}},
+	} {
 		m, ok := table.Lookup(id)
 		if !ok || m.Rates(Terms{Prompt: 1e6, At: time.Unix(1, 0)}) != want.rates || PublicName(m).String() != want.name {
 			t.Errorf("%s is %+v", id, m)

@@ -56,7 +56,7 @@ func TestGatewayReusesOneID(t *testing.T) {
 		}
 		return c
 	}
-	s := replayed(t, plain, session("a"), session("b"), session("a"))
+	s := replayed(t, plain, session("a"), session("b"), session("a"), session("b").fork("copy"))
 	equal(t, "requests", s.Requests, 6)
 	equal(t, "usage", s.Usage, cost.Usage{Input: 1200, Output: 60})
 	equal(t, "results", s.Total.Results, 12)
@@ -265,13 +265,13 @@ func TestOnlyWhatTheModelSawIsAResult(t *testing.T) {
 
 func TestAbsurdCountsAreSkipped(t *testing.T) {
 	c := newClaude("s").respond("good", `"input_tokens":1e2,"output_tokens":7.0,"cache_read_input_tokens":null`)
-	for i, count := range []string{"-5", "1e30", "9223372036854775807", "99999999999999999999999", "1.5", `"12"`, "{}"} {
+	for i, count := range []string{"-5", "999999999", "1e30", "9223372036854775807", "99999999999999999999999", "1.5", `"12"`, "{}"} {
 		c.respond(fmt.Sprint(i), `"input_tokens":1,"output_tokens":`+count)
 	}
 	x := newCodex("t", "").count(100, 101, 1).count(-1, 0, 1).record("r", 1<<40, 0, 1)
 	s := replayed(t, plain, c, x)
 	equal(t, "usage", s.Usage, cost.Usage{Input: 100, Output: 7})
-	equal(t, "skipped", s.Skipped.Lines, 10)
+	equal(t, "skipped", s.Skipped.Lines, 11)
 }
 
 func TestLongLineThenATornOne(t *testing.T) {

@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -181,4 +182,18 @@ func TestLimitKeepsTheNewestSessions(t *testing.T) {
 	}
 	equal(t, "the last two", replayed(t, replay.Options{Limit: 2}, all...).Usage.Input, 2+4)
 	equal(t, "the last of a window", replayed(t, replay.Options{Limit: 1, Until: epoch.Add(48 * time.Hour)}, all...).Usage.Input, 2)
+}
+
+func TestWebSearchesAreCounted(t *testing.T) {
+	c := newCodex("t", "")
+	for _, action := range []string{"search", "open_page", "search"} {
+		c.row("response_item", `"type":"web_search_call","action":{"type":"`+action+`"}`)
+	}
+	equal(t, "searches", replayed(t, plain, c.count(10, 0, 1).count(20, 0, 1)).Caveats.WebSearches, 2)
+}
+
+func TestTheOtherAgentsLinesAreCountedAsSkipped(t *testing.T) {
+	x, c := newCodex("t", "").count(10, 0, 1).lines, newClaude("s").respond("m", usage(5, 0, 0, 1)).lines
+	equal(t, "after Codex's", replayed(t, plain, &script{lines: slices.Concat(x, c)}).Skipped.Lines, 1)
+	equal(t, "after Claude Code's", replayed(t, plain, &script{lines: slices.Concat(c, x)}).Skipped.Lines, 3)
 }

@@ -56,7 +56,7 @@ type pass struct {
 
 var tiers = [...]cost.Tier{
 	sessions.Standard: cost.Standard, sessions.Fast: cost.Fast, sessions.Ultrafast: cost.Ultrafast,
-	sessions.Flex: cost.Flex, sessions.Batch: cost.Batch,
+	sessions.Flex: cost.Flex, sessions.Batch: cost.Batch, sessions.OtherTier: cost.OtherTier,
 }
 
 func (l *ledger) pass(t *trace, s *step, p sessions.Pass) pass {
@@ -102,11 +102,10 @@ func (l *ledger) addRequests(t *trace) {
 
 func (l *ledger) addPass(p pass, logged sessions.Pass, requests int64) {
 	price, caveats := p.model.price, &l.out.Caveats
-	name := cost.PublicName(price)
-	account := l.byName[name]
+	account := l.byName[p.model.name]
 	if account == nil {
 		account = &modelAccount{requests: map[*model]int64{}}
-		l.byName[name] = account
+		l.byName[p.model.name] = account
 	}
 	account.Requests += requests
 	account.requests[p.model] += requests

@@ -87,22 +87,22 @@ func scopeReusedIDs(traces []*trace) {
 			}
 		}
 	}
-	requestID := func(id, variant sessions.ID, session string) sessions.ID {
-		if !requests.reused[id] || variant == (sessions.ID{}) {
+	requestID := func(id sessions.ID, variant sessions.Variant) sessions.ID {
+		if !requests.reused[id] || variant == (sessions.Variant{}) {
 			return id
 		}
-		return id.Within(variant).Within(sessions.IDOf(session))
+		return id.Within(variant.Prompt).Within(variant.Session)
 	}
 	each(func(s *step) {
 		if s.request != nil {
-			requests.note(s.id, s.request.Variant)
+			requests.note(s.id, s.request.Variant.Prompt)
 		}
 	})
 	each(func(s *step) {
 		if s.request != nil {
-			s.id = requestID(s.id, s.request.Variant, s.session)
+			s.id = requestID(s.id, s.request.Variant)
 		} else if r := s.result; r != nil {
-			r.issuer = requestID(r.issuer, r.issuerVariant, s.session)
+			r.issuer = requestID(r.issuer, r.issuerVariant)
 			results.note(s.id, r.issuer)
 		}
 	})

@@ -40,6 +40,7 @@ func TestTiersComeFromTheRecord(t *testing.T) {
 	costs(t, "fast", claudeBill(t, "claude-opus-4-8", fast).Bill.Total, 2*0.005)
 	costs(t, "fast, on an old record", claudeBill(t, "claude-opus-4-6", fast).Bill.Total, 6*0.005)
 	costs(t, "fast, in the US", claudeBill(t, "claude-opus-4-8", fast+`,"inference_geo":"us"`).Bill.Total, 2*1.1*0.005)
+	equal(t, "Anthropic's priority", claudeBill(t, "claude-opus-4-8", `"service_tier":"priority"`).Caveats.UnknownTierRequests, 1)
 	equal(t, "fast, with no price", claudeBill(t, "claude-haiku-4-5", fast).Caveats.UnknownTierRequests, 1)
 }
 

@@ -56,8 +56,10 @@ type Options struct {
 // Notes is what a user may want to know of a replay and must not publish: it
 // holds paths and model ids.
 type Notes struct {
-	// Transcripts counts the files that either agent wrote, and OtherFiles the rest.
-	Transcripts, OtherFiles int
+	// Transcripts counts the files that either agent wrote. OtherFiles lists the
+	// readable rest.
+	Transcripts int
+	OtherFiles  []string
 	// Matched counts the sessions that Options.Projects left.
 	Matched int
 	// Undated counts the requests and results that a date filter had to leave out.
@@ -188,7 +190,7 @@ func noteFiles(files []*file, chosen selection, summary *Summary, notes *Notes) 
 		if f.Agent != 0 {
 			notes.Transcripts++
 		} else if f.err == nil {
-			notes.OtherFiles++
+			notes.OtherFiles = append(notes.OtherFiles, f.path)
 		}
 		if f.err == nil && f.SkippedLines == 0 || !chosen.touches(f) {
 			continue
@@ -197,5 +199,6 @@ func noteFiles(files []*file, chosen selection, summary *Summary, notes *Notes) 
 		summary.Skipped.Files += int64(toInt(f.err != nil))
 		notes.Faults = append(notes.Faults, Fault{f.path, f.err, f.SkippedLines, f.FirstSkipped})
 	}
+	slices.Sort(notes.OtherFiles)
 	slices.SortFunc(notes.Faults, func(a, b Fault) int { return cmp.Compare(a.Path, b.Path) })
 }

@@ -22,6 +22,7 @@ const (
 type model struct {
 	// price is nil if there is none.
 	price *cost.Model
+	name  cost.Name
 	// scale is billed tokens per counted token, fitted from samples if there are any.
 	scale   float64
 	samples []float64
@@ -52,7 +53,7 @@ func (ms *models) get(id string) *model {
 func (ms *models) priced(price *cost.Model) *model {
 	m := ms.byID[price.ID]
 	if m == nil || m.price != price {
-		m = &model{price: price, scale: 1}
+		m = &model{price: price, name: cost.PublicName(price), scale: 1}
 		if !ms.unscaled {
 			m.scale = price.Tokenizer.DefaultScale()
 		}

@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"context"
 	"encoding/csv"
 
 	"math"
@@ -18,6 +19,7 @@ import (
 	"session-replay/categories"
 	"session-replay/replay"
 	"session-replay/replay/internal/tokens"
+	"session-replay/replay/router"
 	"session-replay/sessions"
 )
 
@@ -99,20 +101,55 @@ func TestCorpusSummary(t *testing.T) {
 	}
 }
 
-func corpusResults(tb testing.TB) (texts []string, size int64) {
+// gateway is the router as an outside compressor, knowing only what the protocol says.
+type gateway struct{ router.Router }
+
+func (g *gateway) Compress(_ context.Context, tool, command string, text []byte) ([]byte, error) {
+	return slices.Clone(g.Router.Compress(router.For(tool, command), text).Text), nil
+}
+
+func TestRouterOnTheCorpus(t *testing.T) {
+	files := discover(t, sharedFolder(t, "corpus"))
+	for lossless, target := range map[bool]float64{false: 0.11, true: 0.06} {
+		s := run(t, files, replay.Options{Lossless: lossless, Compressors: []replay.Compressor{&gateway{router.Router{Lossless: lossless}}}})
+		saved, kept := 1-float64(s.Total.TokensAfter)/float64(s.Total.Tokens), float64(s.Names.Kept)/float64(s.Names.Used)
+		t.Logf("lossless %t: %.2f%% saved, %d of %d names kept", lossless, 100*saved, s.Names.Kept, s.Names.Used)
+		if saved < target || !(kept >= 0.995) {
+			t.Errorf("the targets are %.0f%% and 99.5%%", 100*target)
+		}
+		equal(t, "tokens after a gateway's router", s.Compressors[1].TokensAfter, s.Total.TokensAfter)
+		equal(t, "views changed", s.Compressors[1].ViewsChanged, 0)
+	}
+}
+
+// corpusResult is a distinct text with the call that it came from.
+type corpusResult struct {
+	text   []byte
+	origin categories.Origin
+}
+
+func corpusResults(tb testing.TB) (results []corpusResult, size int64) {
 	tb.Helper()
 	var reader sessions.Reader
 	seen := map[sessions.ID]bool{}
 	for _, f := range discover(tb, sharedFolder(tb, "corpus")) {
+		var tracker categories.Tracker
+		calls := map[sessions.ID]categories.Pending{}
 		if _, err := reader.Read(f, func(e sessions.Event) {
-			if r, ok := e.Body.(sessions.Result); ok && !seen[r.Digest] {
-				seen[r.Digest], texts, size = true, append(texts, string(r.Text)), size+int64(len(r.Text))
+			switch body := e.Body.(type) {
+			case sessions.Call:
+				calls[body.ID] = tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle})
+			case sessions.Result:
+				if origin := tracker.Finish(calls[body.Call], body.Text, body.Ran); !seen[body.Digest] {
+					seen[body.Digest], size = true, size+int64(len(body.Text))
+					results = append(results, corpusResult{slices.Clone(body.Text), origin})
+				}
 			}
 		}); err != nil {
 			tb.Fatal(err)
 		}
 	}
-	return texts, size
+	return results, size
 }
 
 func referenceCodec(tb testing.TB) *tiktoken.Tiktoken {
@@ -126,41 +163,59 @@ func referenceCodec(tb testing.TB) *tiktoken.Tiktoken {
 }
 
 func TestCorpusTokensEqualReference(t *testing.T) {
-	texts, _ := corpusResults(t)
+	results, _ := corpusResults(t)
 	codec, counter := referenceCodec(t), tokens.NewCL100K()
-	for i, text := range texts {
-		if got, want := counter.Count([]byte(text)), len(codec.EncodeOrdinary(text)); got != want {
+	for i, r := range results {
+		if got, want := counter.Count(r.text), len(codec.EncodeOrdinary(string(r.text))); got != want {
 			t.Errorf("result %d: %d tokens, want %d", i, got, want)
 		}
 	}
-	if len(texts) == 0 {
+	if len(results) == 0 {
 		t.Error("no results")
 	}
 }
 
 // BenchmarkCount counts each distinct result of the corpus once, from cold caches.
 func BenchmarkCount(b *testing.B) {
-	texts, size := corpusResults(b)
+	results, size := corpusResults(b)
 	codec := referenceCodec(b)
 	b.Run("own", func(b *testing.B) {
 		b.SetBytes(size)
-		var buffer []byte
 		for b.Loop() {
 			counter := tokens.NewCL100K()
-			for _, text := range texts {
-				buffer = append(buffer[:0], text...)
-				counter.Count(buffer)
+			for _, r := range results {
+				counter.Count(r.text)
 			}
 		}
 	})
 	b.Run("tiktoken-go", func(b *testing.B) {
 		b.SetBytes(size)
 		for b.Loop() {
-			for _, text := range texts {
-				codec.EncodeOrdinary(text)
+			for _, r := range results {
+				codec.EncodeOrdinary(string(r.text))
 			}
 		}
 	})
+}
+
+// BenchmarkRouter compresses each distinct result of the corpus once, on one core
+// and from cold caches. It includes the counts that decide whether a rewrite stands.
+func BenchmarkRouter(b *testing.B) {
+	all, _ := corpusResults(b)
+	noViews := slices.DeleteFunc(slices.Clone(all), func(r corpusResult) bool { return r.origin.Label.ShowsFile() })
+	for name, results := range map[string][]corpusResult{"all": all, "no-views": noViews} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				var r router.Router
+				size := 0
+				for _, result := range results {
+					r.Compress(router.ForLabel(result.origin.Label), result.text)
+					size += len(result.text)
+				}
+				b.SetBytes(int64(size))
+			}
+		})
+	}
 }
 
 // unpackedCorpus returns plain copies of the corpus's files.

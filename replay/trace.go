@@ -54,11 +54,11 @@ type result struct {
 	// trial is nil unless names are measured.
 	trial *trial
 	// loggedID is the id by which the file's own markers name it.
-	loggedID, call        sessions.ID
-	issuer, issuerVariant sessions.ID
-	digest, gist          sessions.ID
-	media                 int
-	category              categories.Category
+	loggedID, call, issuer sessions.ID
+	issuerVariant          sessions.Variant
+	digest, gist           sessions.ID
+	media                  int
+	category               categories.Category
 }
 
 // size is the sum of a request's usage.
@@ -141,7 +141,7 @@ func (t *tracer) add(e sessions.Event) {
 		}
 		return
 	case sessions.Request:
-		key := [2]sessions.ID{body.ID, body.Variant}
+		key := [2]sessions.ID{body.ID, body.Variant.Prompt}
 		if known := thread.requests[key]; known != nil {
 			body.Written += known.Written
 			known.absorb(&request{Request: body})

@@ -24,7 +24,7 @@ func newTargets(ms *models, prices []*cost.Model) []*target {
 			continue
 		}
 		t := &target{model: ms.priced(price), name: cost.PublicName(price)}
-		if t.name == (cost.Name{}) {
+		if t.name == (cost.Name{}) || slices.ContainsFunc(targets, func(u *target) bool { return u.name == t.name }) {
 			t.name, other = other, other.Next()
 		}
 		targets = append(targets, t)

@@ -40,8 +40,9 @@ type contextRow struct{ uuid, result ID }
 
 // claudeCall is what a result takes over from the response that asked for it.
 type claudeCall struct {
-	issuer, variant ID
-	origin          Origin
+	issuer  ID
+	variant Variant
+	origin  Origin
 }
 
 func newClaudeReader(out *sequencer, detail Detail) *claudeReader {
@@ -70,7 +71,7 @@ func (c *claudeReader) line(b []byte) bool {
 			return true
 		}
 	default:
-		return true
+		return !isCodexEnvelope(row.kind.bytes())
 	}
 
 	if c.project == "" {
@@ -182,7 +183,10 @@ func (c *claudeReader) assistant(row *claudeRow, thread *claudeThread, e Event, 
 	if ok && row.usage.present && !blanked {
 		request.ID = firstID(line, row.messageID, row.requestID, row.uuid)
 		if !row.requestID.isSet() && usage.Prompt() > 0 {
-			request.Variant = hashNumbers(usage.Input, usage.CacheWrite5m+usage.CacheWrite1h, usage.CacheRead)
+			request.Variant = Variant{
+				Prompt:  hashNumbers(usage.Input, usage.CacheWrite5m+usage.CacheWrite1h, usage.CacheRead),
+				Session: cmp.Or(row.originSession.id(), row.forkedFrom.get("sessionId").id(), IDOf(e.Session)),
+			}
 			call.issuer, call.variant = request.ID, request.Variant
 		}
 		request.Stopped = row.stopReason.isSet()

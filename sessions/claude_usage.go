@@ -85,6 +85,8 @@ func (u *claudeUsage) request(model string) (Request, bool) {
 		r.Tier = Fast
 	case u.tier.is("batch"):
 		r.Tier = Batch
+	case u.tier.is("priority"):
+		r.Tier = OtherTier
 	}
 	r.WebSearches, _ = u.server.get("web_search_requests").count(maxTokens)
 	r.Passes, ok = u.passes(Pass{Model: model, Usage: top})

@@ -77,6 +77,7 @@ func (c *codexReader) line(b []byte) bool {
 		return c.notice(p)
 	case "response_item":
 		c.item(p)
+		return !p.kind.is("assistant") && !p.kind.is("user") // Claude Code's
 	}
 	return true
 }
@@ -134,8 +135,10 @@ func codexTier(name value) Tier {
 		return Ultrafast
 	case "flex":
 		return Flex
+	case "", "default", "auto", "standard":
+		return Standard
 	}
-	return Standard
+	return OtherTier
 }
 
 // startTurn is called for each of the lines that can open a turn. Which of them
@@ -165,6 +168,10 @@ func (c *codexReader) item(p *codexPayload) {
 	case "function_call_output", "custom_tool_call_output":
 		if c.detail != UsageOnly {
 			c.result(p)
+		}
+	case "web_search_call":
+		if action := p.action.get("type"); !action.isSet() || action.is("search") { // opening a page has no fee
+			c.usage.searches++
 		}
 	case "agent_message":
 		c.parts(UserText, p.content)

@@ -18,6 +18,8 @@ type codexUsageState struct {
 	// awaited is set from a tool call until the usage of the request that made
 	// it, and stalled if a token_count has come meanwhile without that usage.
 	awaited, stalled bool
+	// searches counts the web searches since the last request.
+	searches int64
 }
 
 // codexCounts is a usage object as logged, with fields that overlap.
@@ -131,6 +133,7 @@ func (c *codexReader) numbered(figures ID) ID {
 func (c *codexReader) request(r Request, model string, usage Usage) Event {
 	r.Passes = []Pass{{Model: cmp.Or(model, c.chosenModel), Usage: usage}}
 	r.Tier, r.Stopped = c.tier, true
+	r.WebSearches, c.usage.searches = c.usage.searches, 0
 	return c.event(r)
 }
 

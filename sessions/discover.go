@@ -23,15 +23,15 @@ type File struct {
 	Open func() (io.ReadCloser, error)
 }
 
-var errNotRegular = errors.New("not a regular file")
+var errNotRegular = errors.New("not a regular file: save it to one first")
 
 // Discover lists the files that paths name, sorted and each once. A path is a
 // file of any name, a folder, or a glob in which ** crosses folders. Folders are
 // walked to any depth, through symbolic links, for names that IsTranscriptName
 // accepts; an archive is left out where its plain file stands beside it.
 //
-// A glob in exclude leaves out every path that it matches in whole or from any
-// folder on, with all that is below it.
+// A glob in exclude leaves out each file or folder on the way whose path it
+// matches, in whole or from any folder on.
 //
 // What cannot be reached is listed too, and fails when it is opened. The only
 // error is a malformed glob.
@@ -42,22 +42,13 @@ func Discover(paths, exclude []string) ([]File, error) {
 		if !doublestar.ValidatePattern(glob) {
 			return nil, fmt.Errorf("%q is not a valid glob", pattern)
 		}
-		w.exclude = append(w.exclude, glob, "**/"+glob, glob+"/**", "**/"+glob+"/**")
+		w.exclude = append(w.exclude, glob, "**/"+glob)
 	}
 	for _, path := range slices.Sorted(slices.Values(paths)) {
 		if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
 			w.visit(path, true)
-			continue
-		}
-		matches, err := doublestar.FilepathGlob(path, doublestar.WithNoFollow())
-		if err != nil {
+		} else if !w.glob(path) {
 			return nil, fmt.Errorf("%q is not a valid glob", path)
-		}
-		if len(matches) == 0 {
-			w.fail(path, errors.New("nothing matches this glob"))
-		}
-		for _, match := range matches {
-			w.visit(match, false)
 		}
 	}
 
@@ -101,12 +92,51 @@ func (w *walker) excludes(path string) bool {
 	})
 }
 
+// glob visits what a pattern matches, and reports whether it is well-formed. The
+// library would either stop at a link or follow a loop of them without end, so a
+// pattern with ** is matched against a walk of its first folder.
+func (w *walker) glob(path string) bool {
+	pattern := filepath.ToSlash(filepath.Clean(path))
+	if !doublestar.ValidatePattern(pattern) {
+		return false
+	}
+	base, _ := doublestar.SplitPattern(pattern)
+	base = filepath.FromSlash(base)
+	matches, _ := doublestar.FilepathGlob(strings.ReplaceAll(path, "**", "*")) // its only error is a bad pattern
+	if strings.Contains(pattern, "**") {
+		all := walker{w.exclude, map[string]File{}, map[string]bool{}}
+		all.visit(base, false)
+		matches = nil
+		for _, f := range all.files {
+			if slashed := filepath.ToSlash(f.Path); doublestar.MatchUnvalidated(pattern, slashed) || doublestar.MatchUnvalidated(pattern+"/**", slashed) {
+				matches = append(matches, f.Path)
+			}
+		}
+	}
+	if len(matches) == 0 {
+		w.fail(path, errors.New("nothing matches this glob"))
+	}
+	for _, match := range slices.Sorted(slices.Values(matches)) {
+		excluded := false
+		for folder := filepath.Dir(match); len(folder) > len(base) || base == "." && folder != "."; folder = filepath.Dir(folder) {
+			excluded = excluded || w.excludes(folder)
+		}
+		if !excluded {
+			w.visit(match, false)
+		}
+	}
+	return true
+}
+
 // visit takes a path that may be or pass through a link. Named is set if the
 // user gave it as it is.
 func (w *walker) visit(path string, named bool) {
 	resolved, err := filepath.EvalSymlinks(path)
 	if err == nil {
 		resolved, err = filepath.Abs(resolved)
+	}
+	if _, statErr := os.Stat(path); err != nil && statErr == nil {
+		err = errNotRegular // a link to a pipe
 	}
 	if err == nil {
 		w.visitReal(path, resolved, named)
@@ -154,7 +184,11 @@ func (w *walker) fail(path string, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	w.files[path] = File{Path: path, Open: func() (io.ReadCloser, error) {
+	key := path
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		key, _ = filepath.Abs(filepath.Join(folder, filepath.Base(path)))
+	}
+	w.files[key] = File{Path: path, Open: func() (io.ReadCloser, error) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 	}}
 }

@@ -135,6 +135,8 @@ const (
 	Ultrafast
 	Flex
 	Batch
+	// OtherTier is any other, such as Anthropic's priority tier.
+	OtherTier
 )
 
 // Role says what one pass of a model over a prompt was for.
@@ -162,10 +164,8 @@ type Pass struct {
 // the one with the largest usage its figures.
 type Request struct {
 	ID ID
-	// Variant is set where ID may not be unique, as behind a gateway that logs
-	// no request id. It stands for the prompt's usage. If one ID has two
-	// variants, each session's use of each variant is a request of its own.
-	Variant ID
+	// Variant is set where ID may not be unique.
+	Variant Variant
 	// Totals stands for a Codex thread's running totals after this request.
 	Totals ID
 	// Passes has one entry, unless the server ran several for one response.
@@ -186,6 +186,15 @@ type Request struct {
 	// summarises, which is then named by Subject.
 	Detached bool
 	Subject  string
+}
+
+// Variant tells requests apart behind a gateway that logs no request id and may
+// give all its responses one. If an ID comes with two prompts, each of its
+// variants is a request of its own.
+type Variant struct {
+	// Prompt stands for the prompt's usage, and Session for the session that made
+	// the request, which in a fork's copy is not the fork.
+	Prompt, Session ID
 }
 
 // Call is a tool call. It precedes its results, unless the file lacks it.
@@ -217,7 +226,8 @@ type Result struct {
 	// Issuer is the ID of the request that made the call, and IssuerVariant its
 	// Variant. They are set where that request has a Variant, since call ids
 	// may then not be unique either.
-	Issuer, IssuerVariant ID
+	Issuer        ID
+	IssuerVariant Variant
 	// Text is the text parts, joined, as valid UTF-8. It belongs to the reader
 	// and is overwritten once the callback returns.
 	Text []byte

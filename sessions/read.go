@@ -9,9 +9,10 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// maxTokens is the largest count that one request may report. Beyond it, or
-// below zero, the line's usage is left out and the line counted as skipped.
-const maxTokens = 1_000_000_000
+// maxTokens is the largest count that one request may report, a hundred times a
+// large context. Beyond it, or below zero, the line's usage is left out and the
+// line counted as skipped.
+const maxTokens = 100_000_000
 
 var (
 	errDamaged = errors.New("the archive is cut short or damaged")
@@ -140,11 +141,10 @@ func recognise(line []byte) (Agent, bool) {
 	if !s.done() {
 		return 0, false
 	}
+	if isCodexEnvelope(kind) && has["payload"] {
+		return Codex, true
+	}
 	switch string(kind) {
-	case "session_meta", "turn_context", "response_item", "event_msg", "compacted", "token_usage_record":
-		if has["payload"] {
-			return Codex, true
-		}
 	case "function_call", "function_call_output":
 		if has["call_id"] {
 			return Codex, true
@@ -159,4 +159,14 @@ func recognise(line []byte) (Agent, bool) {
 		}
 	}
 	return 0, true
+}
+
+// isCodexEnvelope reports whether a line's type is one of Codex's. A file is of
+// one agent, so the other's lines in it count as skipped.
+func isCodexEnvelope(kind []byte) bool {
+	switch string(kind) {
+	case "session_meta", "turn_context", "response_item", "event_msg", "compacted", "token_usage_record":
+		return true
+	}
+	return false
 }

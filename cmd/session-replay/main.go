@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // --timezone has to work where the system has no zones
@@ -43,6 +44,8 @@ func run(ctx context.Context, args []string, w world) int {
 	if len(args) > 0 {
 		if sub, ok := subcommands[args[0]]; ok {
 			command, args = sub, args[1:]
+		} else if args[0] == "help" {
+			return run(ctx, slices.Concat(args[1:min(2, len(args))], []string{"--help"}), w)
 		}
 	}
 	err := command(ctx, args, w)

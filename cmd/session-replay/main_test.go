@@ -66,8 +66,8 @@ func call(t *testing.T, args ...string) (stdout, stderr string) {
 func TestEverythingFitsEightyColumns(t *testing.T) {
 	huge := filepath.Join(t.TempDir(), "huge.jsonl")
 	var lines []byte
-	for i := range 3000 {
-		lines = fmt.Appendf(lines, `{"type":"assistant","message":{"id":"%d","model":"gpt-5.3-codex-spark","usage":{"input_tokens":1e9,"output_tokens":1e9}}}`+"\n", i)
+	for i := range 30_000 {
+		lines = fmt.Appendf(lines, `{"type":"assistant","message":{"id":"%d","model":"gpt-5.3-codex-spark","usage":{"input_tokens":1e8,"output_tokens":1e8}}}`+"\n", i)
 	}
 	if err := os.WriteFile(huge, lines, 0o600); err != nil {
 		t.Fatal(err)

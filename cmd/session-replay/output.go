@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 
 	"session-replay/sessions"
 )
@@ -17,8 +19,14 @@ func checkOutput(path string, inputs []sessions.File, otherInput string) error {
 	refuse := func(what string) error {
 		return wrongCall(fmt.Errorf("not writing to %s: %s. Choose another name, such as summary.json", path, what))
 	}
+	if strings.HasPrefix(path, "--") {
+		return refuse("it looks like a flag")
+	}
 	info, err := os.Stat(path)
 	if err != nil {
+		if sessions.IsTranscriptName(path) {
+			return refuse("it would be taken for a transcript")
+		}
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
 			return cannotWrite(path, err)
 		}
@@ -43,16 +51,19 @@ func checkOutput(path string, inputs []sessions.File, otherInput string) error {
 	return nil
 }
 
+var descriptorPath = regexp.MustCompile(`^/(dev/std(out|err)$|dev/fd/|proc/\w+/fd/)`)
+
 // writeFile writes to a temporary file and renames it, so that the path never
-// holds half of the output. A device or a pipe is written to directly.
+// holds half of the output. A device, a pipe or an open descriptor such as
+// /dev/stdout is appended to directly.
 func writeFile(path string, write func(io.Writer) error) error {
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		target = resolved
 	}
 	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || descriptorPath.MatchString(path)) {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err == nil {
 			err = errors.Join(write(file), file.Close())
 		}

@@ -80,7 +80,9 @@ func (f *replayFlags) define(flags *pflag.FlagSet) {
 
 // resolve checks the flags, and completes the options from them.
 func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
-	f.paths = flags.Args()
+	if f.paths = flags.Args(); f.summaryPath == "/dev/stdout" {
+		f.summaryPath = "-"
+	}
 	o := &f.options
 	switch {
 	case flags.Changed("jobs") && o.Jobs < 1:

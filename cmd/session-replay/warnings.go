@@ -12,6 +12,8 @@ import (
 	"session-replay/replay"
 )
 
+const unusable = "broken, over a limit, or has an impossible token count"
+
 // warnings words what the report cannot say, because it takes a path or a model's id.
 func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 	var faults, unpriced []string
@@ -21,18 +23,18 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 			causes = append(causes, f.Err.Error())
 		}
 		if f.Lines == 1 {
-			causes = append(causes, fmt.Sprintf("skipped line %d, which is broken or over a limit", f.FirstLine))
+			causes = append(causes, fmt.Sprintf("skipped line %d, which is %s", f.FirstLine, unusable))
 		} else if f.Lines > 1 {
-			causes = append(causes, fmt.Sprintf("skipped %d lines that are broken or over a limit, from line %d", f.Lines, f.FirstLine))
+			causes = append(causes, fmt.Sprintf("skipped %d lines from line %d on, each %s", f.Lines, f.FirstLine, unusable))
 		}
-		faults = append(faults, strings.ReplaceAll(f.Path, "\n", `\n`)+": "+strings.Join(causes, "; "))
+		faults = append(faults, oneLine(f.Path)+": "+strings.Join(causes, "; "))
 	}
 	for _, id := range slices.Sorted(maps.Keys(notes.Unpriced)) {
 		unpriced = append(unpriced, fmt.Sprintf("no price for %s (requests: %d); --prices adds one", shownID(id), notes.Unpriced[id]))
 	}
 	all := slices.Concat(firstFew(faults), firstFew(unpriced))
-	if notes.OtherFiles > 0 {
-		all = append(all, fmt.Sprintf("files with no conversation of either agent: %d", notes.OtherFiles))
+	if others := notes.OtherFiles; len(others) > 0 {
+		all = append(all, fmt.Sprintf("files with no conversation of either agent: %d, such as %s", len(others), oneLine(others[0])))
 	}
 	if notes.Undated > 0 {
 		all = append(all, fmt.Sprintf("requests and results left out because they have no time: %d", notes.Undated))
@@ -42,6 +44,8 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 	}
 	return all
 }
+
+func oneLine(path string) string { return strings.ReplaceAll(path, "\n", `\n`) }
 
 func firstFew(lines []string) []string {
 	const few = 8

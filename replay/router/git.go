@@ -1,10 +1,6 @@
 package router
 
-import (
-	"bytes"
-	"path"
-	"strings"
-)
+import "bytes"
 
 // cutGitBoilerplate cuts what git prints around its facts. A diff keeps the
 // header of a plain unified diff, which still applies.
@@ -32,76 +28,4 @@ func (p *page) cutGitBoilerplate() {
 		author = p.lines[i].text
 		return same
 	})
-}
-
-// keptOfGenerated is how many lines of a generated file's diff are shown.
-const keptOfGenerated = 60
-
-// cutGeneratedDiffs cuts, from the diff of a lock file or another generated file,
-// the checksums and all that follows its first lines.
-func (p *page) cutGeneratedDiffs() {
-	generated, kept := false, 0
-	p.scan(func(i int) int {
-		l := p.lines[i]
-		if p.opensFile(i) {
-			name := p.lines[i+1].text
-			if hasPrefix(name, "+++ /dev/null") {
-				name = l.text
-			}
-			generated, kept = isGenerated(string(name[4:])), 0
-			p.keep(p.lines[i : i+2]...)
-			return 2
-		}
-		if generated = generated && l.source; !generated {
-			return 0
-		}
-		n, size, added, removed := 0, 0, 0, 0
-		for ; i+n < len(p.lines)-1 && p.lines[i+n].source && !p.opensFile(i+n); n++ {
-			text := p.lines[i+n].text
-			// Past a cut that the agent's client made, the lines may be another file's.
-			if bytes.Contains(text, []byte(truncated)) {
-				generated = false
-				break
-			}
-			if kept < keptOfGenerated && !isChecksum(text) {
-				break
-			}
-			if size += len(text); hasPrefix(text, "+") {
-				added++
-			} else if hasPrefix(text, "-") {
-				removed++
-			}
-		}
-		if size < minFold {
-			n = max(n, 1)
-			kept += n
-			p.keep(p.lines[i : i+n]...)
-			return n
-		}
-		p.mark(nil, "[%d generated lines cut: +%d -%d]", n, added, removed)
-		return n
-	})
-}
-
-// opensFile reports whether a file's header starts at line i.
-func (p *page) opensFile(i int) bool {
-	return i+2 < len(p.lines) && hasPrefix(p.lines[i].text, "--- ") && hasPrefix(p.lines[i+1].text, "+++ ") && hasPrefix(p.lines[i+2].text, "@@")
-}
-
-func isGenerated(file string) bool {
-	switch name := path.Base(strings.TrimSpace(file)); name {
-	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum", "packages.lock.json", "Package.resolved":
-		return true
-	default:
-		return hasSuffix([]byte(name), ".lock", ".lockfile", ".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", "_pb2.py", ".g.dart")
-	}
-}
-
-func isChecksum(text []byte) bool {
-	for _, sign := range [...]string{"sha512-", "sha256", "sha1-", "checksum", " h1:", `resolved": "`, `resolved "`, `source = "registry+`} {
-		if bytes.Contains(text, []byte(sign)) {
-			return true
-		}
-	}
-	return len(text) > minBlob
 }

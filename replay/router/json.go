@@ -37,6 +37,12 @@ func (w *jsonWriter) rewrite(text []byte) []byte {
 		if i := bytes.Index(text, []byte(truncated)); i >= 0 {
 			part = text[:i+len(truncated)]
 		}
+		if afterCut {
+			if i := bytes.Index(part, []byte("\n@@ ")); i >= 0 { // a diff is no part of the document
+				w.documents(part[:i], true)
+				part, text, afterCut = part[i:], text[i:], false
+			}
+		}
 		afterCut = w.documents(part, afterCut)
 		text = text[len(part):]
 	}

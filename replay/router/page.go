@@ -10,6 +10,8 @@ import (
 type page struct {
 	route       Route
 	lines, next []line
+	// inHunk is set while the lines loaded are those of a diff.
+	inHunk bool
 	// written holds the markers that lines point into.
 	written []byte
 	repeats repeatIndex
@@ -31,19 +33,29 @@ type line struct {
 
 func (l line) free() bool { return !l.source && !l.marker && !l.placed }
 
-func (p *page) load(text []byte, route Route) {
-	p.route, p.lines, p.written = route, p.lines[:0], p.written[:0]
-	inHunk := false
-	for text := range bytes.SplitSeq(text, []byte("\n")) {
+// maxLines is how many lines are rewritten together, which bounds the memory
+// that a text of very short lines can take.
+const maxLines = 1 << 16
+
+// load takes the first lines of text, and returns the rest if there is more.
+func (p *page) load(text []byte) (rest []byte, more bool) {
+	p.lines, p.written = p.lines[:0], p.written[:0]
+	for rest, more = text, true; more && len(p.lines) < maxLines; {
+		text, rest, more = bytes.Cut(rest, []byte("\n"))
 		switch {
-		case hasPrefix(text, "@@"):
-			inHunk = true
-		case len(text) > 0 && !hasPrefix(text, " ", "+", "-", `\`, "\r") && !bytes.Contains(text, []byte(truncated)):
-			inHunk = false
+		case hasPrefix(text, "@@"), p.route.has(patches) && isChange(text):
+			p.inHunk = true
+		case p.inHunk && len(text) > 0 && !hasPrefix(text, " ", "+", "-", `\`, "\r") && !bytes.Contains(text, []byte(truncated)):
+			p.inHunk = false
 		}
-		isChange := route.has(patches) && hasPrefix(text, "+", "-", "< ", "> ")
-		p.lines = append(p.lines, line{text: text, source: inHunk || isChange})
+		p.lines = append(p.lines, line{text: text, source: p.inHunk})
 	}
+	return rest, more
+}
+
+// isChange reports whether a line may be one that a diff adds or removes.
+func isChange(text []byte) bool {
+	return hasPrefix(text, "+", "-", "< ", "> ") && !hasPrefix(text, "--- PASS: ", "--- FAIL: ")
 }
 
 func (p *page) appendTo(dst []byte) []byte {
@@ -90,7 +102,7 @@ func (p *page) mark(before []byte, format string, numbers ...int) {
 // It is then left as it is, since a reader could not tell the two apart.
 func (p *page) hasMarker() bool {
 	for _, l := range p.lines {
-		if hasSuffix(l.text, " lines):", " paths):", " more times]", " as above]", `" omitted]`) {
+		if hasSuffix(l.text, " lines):", " paths):", " times in all]", " first appearance]", `" omitted]`) {
 			return true
 		}
 	}

@@ -6,19 +6,21 @@ import (
 )
 
 // factorPrefixes says once what a run of log lines starts with: a job's name and
-// the time, or a task's label. A line that reports a failure loses no more than
-// its stamp, so that it still reads, and can be searched for, whole.
+// the time, or a task's label. A line that reports a failure or a location
+// stays whole, and so does the last, which is often a summary.
 func (p *page) factorPrefixes() {
 	if !p.route.has(logs) || p.route.has(sourceLines) {
 		return
 	}
+	last := len(p.lines) - 1
+	for last > 0 && len(p.lines[last].text) == 0 {
+		last--
+	}
+	p.lines[last].placed = true
 	p.scan(func(i int) int {
 		n, size := p.bestRun(i, func(l line) int {
-			switch {
-			case !l.free():
+			if !l.free() || hasLocation(l.text) || reportsFailure(l.text) {
 				return 0
-			case reportsFailure(l.text) || hasLocation(l.text):
-				return stampEnd(l.text)
 			}
 			return min(max(len(l.text)-1, 0), 200)
 		}, func(prefix []byte) int {
@@ -28,7 +30,7 @@ func (p *page) factorPrefixes() {
 			}
 			return len(prefix)
 		})
-		if n < 4 {
+		if n < 5 {
 			return 0
 		}
 		prefix := p.lines[i].text[:size]

@@ -43,8 +43,9 @@ func (x *repeatIndex) build(lines []line) {
 
 // foldRepeats replaces lines that the text has already had. A block that repeats
 // at once becomes a count. Any other keeps its first line, by which the earlier
-// block can be found: the first such line is never itself folded.
-func (p *page) foldRepeats() {
+// block can be found: the first such line is never itself folded. That needs the
+// page to be the start of its text.
+func (p *page) foldRepeats(isStart bool) {
 	if len(p.lines) < 3 || p.route.has(sourceLines) && !p.route.has(searchHits|logs) {
 		return
 	}
@@ -67,22 +68,22 @@ func (p *page) foldRepeats() {
 		if period <= maxPeriod && len(p.next) >= period && p.endsWithOriginals(period) {
 			if n, size := match(i, i-period, lastLine-i); n >= period && size*(n-n%period)/n >= minFold {
 				if period == 1 {
-					p.mark(nil, "[previous line repeated %d more times]", n)
+					p.mark(nil, "[previous line: %d times in all]", 1+n)
 				} else {
-					p.mark(nil, "[previous %d lines repeated %d more times]", period, n/period)
+					p.mark(nil, "[previous %d lines: %d times in all]", period, 1+n/period)
 				}
 				return n - n%period
 			}
 		}
-		if len(bytes.TrimSpace(p.lines[i].text)) < minAnchor {
+		if !isStart || len(bytes.TrimSpace(p.lines[i].text)) < minAnchor {
 			return 0
 		}
 		n, size := match(i+1, first+1, min(i-first-1, lastLine-1-i))
-		if n < 2 || size < minFold {
+		if n < 3 || size < 2*minFold {
 			return 0
 		}
 		p.keep(line{text: p.lines[i].text, placed: true})
-		p.mark(nil, "[%d more lines follow this one, as above]", n)
+		p.mark(nil, "[then the same %d lines as after this line's first appearance]", n)
 		return n + 1
 	})
 }

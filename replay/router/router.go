@@ -118,7 +118,7 @@ func (r *Router) plain(text []byte) {
 		r.plainText = stripCodes(r.plainText[:0], text, r.route)
 		text = r.plainText
 	}
-	if !r.route.has(sourceLines) {
+	if !r.route.has(sourceLines) && (!r.route.has(prose) || hasPrefix(text, "{")) {
 		r.json.lossy = !r.Lossless
 		text = r.json.rewrite(text)
 	}
@@ -126,12 +126,25 @@ func (r *Router) plain(text []byte) {
 		r.out = append(r.out, text...)
 		return
 	}
-	p := &r.page
-	p.load(text, r.route)
+	r.page.route, r.page.inHunk = r.route, false
+	for first := true; ; first = false {
+		var more bool
+		text, more = r.page.load(text)
+		r.page.rewrite(r.Lossless, first)
+		if r.out = r.page.appendTo(r.out); !more {
+			return
+		}
+		r.out = append(r.out, '\n')
+	}
+}
+
+// rewrite applies the rules for lines. The cuts come first, as they look at lines
+// in their original form.
+func (p *page) rewrite(lossless, first bool) {
 	p.settleRedraws()
 	p.squeezeTables()
 	hasMarker := p.hasMarker()
-	if !r.Lossless {
+	if !lossless {
 		p.findMessages()
 		p.cutEcho()
 		p.cutBlobs()
@@ -144,10 +157,9 @@ func (r *Router) plain(text []byte) {
 		p.cutPageCode()
 	}
 	if !hasMarker {
-		p.foldRepeats()
+		p.foldRepeats(first)
 		p.groupHits()
 		p.groupPaths()
 		p.factorPrefixes()
 	}
-	r.out = p.appendTo(r.out)
 }

@@ -14,7 +14,7 @@ func (p *page) groupHits() {
 		}
 		n, hits := 0, 0
 		for j := i; j < len(p.lines) && !p.lines[j].marker && !p.lines[j].placed; j++ {
-			if text := p.lines[j].text; afterPath(text, path, numbered) != nil {
+			if text := p.lines[j].text; afterPath(text, path, numbered) != nil && !p.isDiagnostic(text, path) {
 				n, hits = j+1-i, hits+1
 			} else if !numbered || string(text) != "--" || j > i+n {
 				break
@@ -32,6 +32,17 @@ func (p *page) groupHits() {
 		}
 		return n
 	})
+}
+
+// isDiagnostic reports whether a line is, more likely than a hit, what a compiler
+// or a test in the same call said. That has to keep its location.
+func (p *page) isDiagnostic(text, path []byte) bool {
+	if !p.route.has(logs) {
+		return false
+	}
+	rest := text[len(path)+1:]
+	n := numberEnd(rest, ':')
+	return n > 0 && numberEnd(rest[n+1:], ':') > 0 || reportsFailure(rest)
 }
 
 // minGroupGain is how many bytes a heading must save to pay for its count.

@@ -8,14 +8,20 @@ const escape = 0x1b
 // colours that gh prints in caret notation.
 func stripCodes(dst, text []byte, route Route) []byte {
 	carets := route.has(logs) && !route.has(sourceLines)
+	inDiff := false // one without colours, so that any code in it is the file's own
 	for line := range bytes.Lines(text) {
-		isPatch := route.has(patches) && hasPrefix(line, "+", "-", " ")
+		inDiff = hasPrefix(line, "@@") || route.has(patches) && isChange(line) || inDiff && hasPrefix(line, " ", "+", "-", `\`, "\n")
+		hasCodes := bytes.IndexByte(line, escape) >= 0 || carets && bytes.IndexByte(line, '^') >= 0
+		if !hasCodes || inDiff || route.has(sourceLines) && !isColouredHit(line) {
+			dst = append(dst, line...)
+			continue
+		}
 		start := 0
 		for i := 0; i < len(line); i++ {
 			n := 0
 			if line[i] == escape {
 				n = codeLen(line[i+1:])
-			} else if line[i] == '^' && carets && !isPatch && hasPrefix(line[i+1:], "[[") {
+			} else if line[i] == '^' && carets && hasPrefix(line[i+1:], "[[") {
 				if n = codeLen(line[i+2:]); n > 0 && line[i+1+n] == 'm' {
 					n++
 				} else {
@@ -35,6 +41,11 @@ func stripCodes(dst, text []byte, route Route) []byte {
 		dst = append(dst, line[start:]...)
 	}
 	return dst
+}
+
+// isColouredHit tells the codes of grep and ripgrep from those in a file.
+func isColouredHit(line []byte) bool {
+	return line[0] == escape || bytes.Contains(line, []byte("\x1b[m\x1b[K")) || bytes.Contains(line, []byte("\x1b[0m\x1b[1m\x1b[31m"))
 }
 
 // codeLen returns the length of the code that follows an escape, or 0. A link's
@@ -70,7 +81,7 @@ func (p *page) settleRedraws() {
 	}
 	for i := range p.lines {
 		l := &p.lines[i]
-		if l.source {
+		if l.source || p.route.has(patches) && hasPrefix(l.text, " ") && i < 3 { // the context that opens a fragment
 			continue
 		}
 		if i < len(p.lines)-1 {

@@ -1,0 +1,127 @@
+package router
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// series repeats a format with the numbers from first to last.
+func series(first, last int, format string) string {
+	var b strings.Builder
+	for i := first; i <= last; i++ {
+		b.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i)))
+	}
+	return b.String()
+}
+
+const (
+	blobLine = "TWFueSBoYW5kcyBtYWtlIGxpZ2h0IHdvcmsuIFRoZSBxdWljayBicm93biBmb3ggSlVNUFMgT1ZF"
+	padding  = "and a line that only makes the output long enough for the router to look at it at all\n"
+)
+
+// examples has an input for each rule, and its whole output. An empty want means unchanged.
+var examples = []struct{ name, tool, command, in, want string }{
+	{"redraws", "", "pip download x", series(1, 30, "fetching #%\r") + "done\r\n" + padding, "done\n" + padding},
+	{"a failure among redraws", "", "make", series(1, 9, "step #/9\r") + "error at 5/9\rstep 9/9\n" + padding, "error at 5/9\rstep 9/9\n" + padding},
+	{"lines that end in CR alone", "", "make", "alpha beta\rgamma delta\r" + padding, ""},
+	{"gh's carets", "", "gh run view --log", "^[[1;32mready^[[0m\n" + padding + "bye\n", "ready\n" + padding + "bye\n"},
+	{"coloured hits", "", "grep -n x a", "\x1b[32m\x1b[K12\x1b[m\x1b[K:x \n" + padding, "12:x \n" + padding},
+	{"a repeated line", "", "make", strings.Repeat(padding, 9), padding + "[previous line: 9 times in all]\n"},
+	{"paths", "Glob", "", series(1, 5, "/home/dev/shop/internal/f#.go\n"), "/home/dev/shop/internal/ (5 paths):\n" + series(1, 5, "f#.go\n")},
+	{"hits with no hint", "", "", series(1, 5, "internal/shop/cart.go:#:x  \n"), "internal/shop/cart.go (5 lines):\n" + series(1, 5, "#:x  \n")},
+	{"a numbered view with no hint", "", "", series(1, 9, "  #\tx  \r\n") + series(10, 19, " #\tx  \r\n"), ""},
+	{"diagnostics beside hits", "", "rg x; go vet", series(1, 5, "internal/shop/cart.go:#:2: undefined: x\n"), ""},
+	{
+		"a long listing", "", "ls -l", series(1, 3, "-rw-r--r--   1 dev  staff    12 Dec  1 10:00 two  spaces#\n"),
+		series(1, 3, "-rw-r--r-- 1 dev staff 12 Dec 1 10:00 two  spaces#\n"),
+	},
+	{
+		"a table", "", "kubectl get pods", "NAME      READY     STATUS\n" + series(1, 4, "web-#     1/1       Running\n"),
+		"NAME READY STATUS\n" + series(1, 4, "web-# 1/1 Running\n"),
+	},
+	{"a table with a gap", "", "docker ps", "NAME      PORTS     STATUS\n" + series(1, 4, "web-#               Running\n"), ""},
+	{
+		"JSON rows, one failed", "", "gh api x", "[" + series(1, 5, `{"identifier": #, "conclusion": "ok"}, `) + `{"identifier": 6, "conclusion": "failure"}]`,
+		`[{"columns":["identifier","conclusion"],"rows":[` + series(1, 4, `[#,"ok"],`) + `[5,"ok"]]},{"identifier":6,"conclusion":"failure"}]`,
+	},
+	{
+		"JSON lines", "", "gh api x", series(1, 6, `{"identifier":#,"conclusion":"ok"}`+"\n"),
+		`{"columns":["identifier","conclusion"],"lines":[` + series(1, 5, `[#,"ok"],`) + `[6,"ok"]]}` + "\n",
+	},
+	{
+		"JSON cut in the middle", "", "gh api x", "{\n" + series(1, 9, `  "k#": 1,`+"\n") + `  "s": "a  b…9 tokens truncated…c  d", "e": { "f": 1 } }`,
+		"{" + series(1, 9, `"k#":1,`) + `"s": "a  b…9 tokens truncated…c  d", "e": {"f":1} }`,
+	},
+	{
+		"API links", "", "gh api x", `{"id":1,` + series(1, 4, `"x#_url":"https://api.example.com/x/#",`) + `"html_url":"https://example.com/x"}`,
+		`{"id":1,"x1_url":"https://api.example.com/x/1","html_url":"https://example.com/x","API links cut":3}`,
+	},
+	{"base64 in JSON", "mcp__x__shot", "", `{"data":"` + strings.Repeat(blobLine, 10) + `"}`, `{"data":"[760 characters of base64 cut]"}`},
+	{"base64 lines", "", "./dump", "begin\n" + series(10, 19, blobLine+"#\n") + "end\n", "begin\n[base64 cut: 10 lines, 780 characters]\nend\n"},
+	{"a list of hashes", "", "./sums", series(10, 29, strings.Repeat("ab12", 15)+"cd#\n"), ""},
+	{"a minified hit", "", "rg -n x", "dist/app.js:1:" + strings.Repeat("a(b);", 300) + "\n", "dist/app.js:1: [1 minified line of 1500 bytes cut]\n"},
+	{
+		"Codex's header", "exec_command", "ls", "Command: ls\nChunk ID: a1b2c3\nWall time: 0.0012 seconds\nProcess exited with code 1\nOriginal token count: 2\nOutput:\nx\n",
+		"Process exited with code 1\n[4 header lines cut]\nOutput:\nx\n",
+	},
+	{
+		"the oldest wrapper", "shell", "make", `{"output":"` + series(1, 9, `\tstep \"#\"\n`) + `","metadata":{"exit_code":0}}`,
+		`{"output":"""` + "\n" + series(1, 9, "\tstep \"#\"\n") + "\n" + `""","metadata":{"exit_code":0}}`,
+	},
+	{
+		"an edit's echo", "Edit", "", "The file a.go has been updated:\n" + series(1, 30, "  #→code # \n"),
+		"The file a.go has been updated:\n" + series(1, 5, "  #→code # \n") + "[20 lines of the edited file cut]\n" + series(26, 30, "  #→code # \n"),
+	},
+	{
+		"git status", "", "git status", "Changes:\n  (use \"git add <file>...\" to update what will be committed)\n  (use \"git restore <file>...\" to discard)\n\tmodified: a\n",
+		"Changes:\n[2 lines of git's usage hints cut]\n\tmodified: a\n",
+	},
+	{
+		"git log", "", "git log", series(1, 4, "commit #\nAuthor: A Developer <developer@example.com>\nDate: day #\n"),
+		"commit 1\nAuthor: A Developer <developer@example.com>\nDate: day 1\ncommit 2\n[3 Author lines cut, each the same as the last one shown]\nDate: day 2\n" +
+			series(3, 4, "commit #\nDate: day #\n"),
+	},
+	{
+		"a lock file, then a status", "", "git diff; git status -s", "--- a/Cargo.lock\n+++ b/Cargo.lock\n@@ -1,0 +1,90 @@\n" + series(1, 90, "+name = \"c#\"\n") + " M a.go\n",
+		"--- a/Cargo.lock\n+++ b/Cargo.lock\n@@ -1,0 +1,90 @@\n" + series(1, 59, "+name = \"c#\"\n") + "[generated lines cut: 31, of which 31 changed]\n M a.go\n",
+	},
+	{"pytest", "", "pytest -v", series(10, 29, "t.py::test_# PASSED   [ #%]\n") + "t.py::test_x FAILED\n", "[19 lines of passing tests cut]\nt.py::test_29 PASSED   [ 29%]\nt.py::test_x FAILED\n"},
+	{"cargo test", "", "cargo test", series(1, 20, "test a::b# ... ok\n"), "[19 lines of passing tests cut]\ntest a::b20 ... ok\n"},
+	{"vitest and jest", "", "npx jest", series(1, 20, "  ✓ adds # (2 ms)\n") + "  ✕ subtracts\n", "[19 lines of passing tests cut]\n  ✓ adds 20 (2 ms)\n  ✕ subtracts\n"},
+	{"a few tests", "", "cargo test", series(1, 8, "test a::b# ... ok\n"), ""},
+	{"pip", "", "pip install x", series(1, 9, "Collecting lib#\n") + "Successfully installed x\n", "[8 lines of progress cut]\nCollecting lib9\nSuccessfully installed x\n"},
+	{"docker pull", "", "docker pull x", series(1, 9, "0123456789a#: Pull complete\n"), "[8 lines of progress cut]\n0123456789a9: Pull complete\n"},
+	{"a labelled build", "", "make", series(1, 9, "[api] Compiling c# v1.0\n"), "[8 lines of progress cut]\n[api] Compiling c9 v1.0\n"},
+	{
+		"Python frames", "", "python x.py", series(1, 5, "  File \"/v/site-packages/l.py\", line #, in f\n    f#()\n") + "KeyError: 1\n",
+		"  File \"/v/site-packages/l.py\", line 1, in f\n    f1()\n[6 lines of library frames cut]\n  File \"/v/site-packages/l.py\", line 5, in f\n    f5()\nKeyError: 1\n",
+	},
+	{
+		"Java frames", "", "java -jar x", series(1, 6, "\tat org.springframework.F.f(F.java:#)\n") + "\tat com.shop.A.a(A.java:7)\n",
+		"\tat org.springframework.F.f(F.java:1)\n[4 lines of library frames cut]\n\tat org.springframework.F.f(F.java:6)\n\tat com.shop.A.a(A.java:7)\n",
+	},
+	{
+		"routine logs", "", "kubectl logs x", series(1, 40, "# INFO GET 200\n") + "41 INFO GET 503\n",
+		series(1, 3, "# INFO GET 200\n") + "[34 routine log lines cut: like those above but for their numbers]\n" + series(38, 40, "# INFO GET 200\n") + "41 INFO GET 503\n",
+	},
+	{
+		"a web page", "", "curl x", "<html>\n<style>\n" + series(1, 20, ".c# { top: 0 }\n") + "</style>\n<p>Hello</p>\n",
+		"<html>\n[<style> cut: 22 lines, 306 bytes]\n<p>Hello</p>\n",
+	},
+}
+
+func TestExamples(t *testing.T) {
+	var r Router
+	for _, c := range examples {
+		if c.want == "" {
+			c.want = c.in
+		}
+		if len(c.in) < minSize {
+			t.Errorf("%s: too short to be looked at", c.name)
+		}
+		if got := compress(&r, c.tool, c.command, c.in); got != c.want {
+			t.Errorf("%s: got\n%q, want\n%q", c.name, got, c.want)
+		}
+	}
+}
