@@ -114,10 +114,8 @@ func (m *meter) measure(r *result, origin categories.Origin, logged sessions.Res
 	own := m.memo.get(memoKey{input: logged.Digest, route: route}, func(o *outcome) {
 		start := time.Now()
 		out := m.router.Compress(route, text)
-		if o.took, o.before, o.after = time.Since(start), out.Before, out.After; !out.Counted {
-			o.before = m.counter.Count(text)
-			o.after = o.before
-		}
+		o.took = time.Since(start)
+		o.before, o.after = out.Tokens()
 		if o.changed = o.after < o.before; o.changed && opts.Names {
 			o.lost = names.Lost(text, out.Text)
 		}

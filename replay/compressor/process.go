@@ -85,8 +85,11 @@ func (p *Process) exchange(ctx context.Context, request message) ([]byte, error)
 	}
 	// A command that does not read would block the write for ever. A write that
 	// fails shows as a missing answer.
-	written := make(chan error, 1)
-	go func() { written <- newEncoder(c.stdin).Encode(request) }()
+	written := make(chan struct{})
+	go func(done chan<- struct{}) {
+		_ = newEncoder(c.stdin).Encode(request)
+		close(done)
+	}(written)
 	timeout := time.NewTimer(p.Timeout)
 	defer timeout.Stop()
 	var out []byte

@@ -1,6 +1,9 @@
 package router
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // runCut is a rule that cuts the middle out of a run of similar records.
 type runCut struct {
@@ -13,6 +16,10 @@ type runCut struct {
 }
 
 func (p *page) cutRuns(rule runCut) {
+	if len(p.lines) < rule.least {
+		return
+	}
+	p.starts = slices.Grow(p.starts[:0], rule.least)
 	p.scan(func(i int) int {
 		starts, end := p.starts[:0], i
 		for end < len(p.lines) && p.lines[end].free() {
@@ -22,19 +29,16 @@ func (p *page) cutRuns(rule runCut) {
 			}
 			starts, end = append(starts, end), end+n
 		}
-		if p.starts = append(starts, end); len(starts) == 0 {
-			return 0
+		if len(starts) < rule.least {
+			return i - end
 		}
-		from, to, size := end, end, 0
-		if len(starts) >= rule.least {
-			from, to = p.starts[rule.head], p.starts[len(starts)-rule.tail]
-		}
+		p.starts = append(starts, end)
+		from, to, size := p.starts[rule.head], p.starts[len(starts)-rule.tail], 0
 		for _, l := range p.lines[from:to] {
 			size += len(l.text)
 		}
 		if size < minFold {
-			p.keep(p.lines[i:end]...)
-			return end - i
+			return i - end
 		}
 		p.keep(p.lines[i:from]...)
 		p.mark(nil, rule.marker, to-from)
@@ -99,20 +103,29 @@ func (l line) message() []byte { return l.text[l.indent:] }
 // unlabelled returns a message without the name of the task or container that
 // wrote it, or nil if it has none.
 func unlabelled(message []byte) []byte {
-	for i := 1; i < min(len(message)-3, 48); i++ {
-		switch rest := message[i:]; {
-		case rest[0] == ']' && message[0] == '[' && rest[1] == ' ', rest[0] == '|' && rest[1] == ' ':
-			return bytes.TrimLeft(rest[1:], " ")
-		case rest[0] == 0xe2 && hasPrefix(rest, "– "):
-			return bytes.TrimLeft(rest[len("–"):], " ")
-		case rest[0] == ' ' && message[0] == '#' && isDigit(message[i-1]): // a docker build's step and time
-			if n := bytes.IndexByte(rest[1:], ' '); n > 0 && isDigit(rest[1]) && isDigit(rest[n]) {
-				rest = rest[1+n:]
-			}
-			return bytes.TrimLeft(rest, " ")
+	head := message[:min(len(message), 48)]
+	after := func(separator string) []byte {
+		if i := bytes.IndexByte(head, separator[0]); i > 0 && hasPrefix(message[i:], separator) {
+			return bytes.TrimLeft(message[i+len(separator):], " ")
 		}
+		return nil
 	}
-	return nil
+	switch {
+	case len(head) < 8:
+		return nil
+	case head[0] == '[':
+		return after("] ")
+	case head[0] == '#' && isDigit(head[1]): // a docker build's step, and maybe a time
+		rest := after(" ")
+		if n := bytes.IndexByte(rest, ' '); n > 0 && isDigit(rest[0]) && isDigit(rest[n-1]) {
+			return bytes.TrimLeft(rest[n:], " ")
+		}
+		return rest
+	}
+	if rest := after("| "); rest != nil {
+		return rest
+	}
+	return after("– ")
 }
 
 // labelledOrNot makes a test of messages see through a label.

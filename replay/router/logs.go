@@ -1,6 +1,9 @@
 package router
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // cutRoutineLogs cuts long runs of INFO and DEBUG lines that, numbers and ids
 // aside, say what the log has said twice already. The lines that lead up to
@@ -8,6 +11,13 @@ import "bytes"
 func (p *page) cutRoutineLogs() {
 	const least = 12
 	if !p.route.has(logs) || len(p.lines) < 2*least {
+		return
+	}
+	found := false
+	for i := 0; i < len(p.lines) && !found; i += least { // no run can lie between two of these
+		found = isRoutine(p.lines[i].text)
+	}
+	if !found {
 		return
 	}
 	var seen map[uint64]int
@@ -26,15 +36,10 @@ func (p *page) cutRoutineLogs() {
 
 // isRoutine reports whether a line has a low level near its start.
 func isRoutine(text []byte) bool {
-	head := text[:min(len(text), 96)]
-	for i := 0; i+4 < len(head); i++ {
-		if c := head[i]; (c == 'I' || c == 'D' || c == 'T' || c == 'l') && (i == 0 || !isLetter(head[i-1])) &&
-			hasPrefix(head[i:], "INFO", "DEBUG", "TRACE", "level=info", "level=debug", `level":"info`, `level":"debug`) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(lowLevels, func(level []byte) bool { return bytes.Contains(text[:min(len(text), 96)], level) })
 }
+
+var lowLevels = bytes.Fields([]byte(`INFO DEBUG TRACE =info =debug :"info" :"debug"`))
 
 // template hashes a line without its words that have a digit. A number from 400
 // to 599 counts, as it may be an HTTP status.

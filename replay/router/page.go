@@ -2,6 +2,8 @@ package router
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -10,6 +12,8 @@ import (
 type page struct {
 	route       Route
 	lines, next []line
+	// at is the line that a scan has reached, and copied the first not yet in next.
+	at, copied int
 	// inHunk is set while the lines loaded are those of a diff.
 	inHunk bool
 	// written holds the markers that lines point into.
@@ -69,21 +73,31 @@ func (p *page) appendTo(dst []byte) []byte {
 }
 
 // scan builds the next version. Step is given a line's index. It either adds
-// what stands for some lines from there on and returns how many, or returns 0 to
-// keep that line.
+// what stands for some lines from there on and returns how many, or returns minus
+// the number of lines to keep as they are, where 0 also keeps one. Most rules
+// change nothing in most texts, so lines are copied only once one does.
 func (p *page) scan(step func(i int) int) {
-	p.next = p.next[:0]
-	for i := 0; i < len(p.lines); {
-		n := step(i)
-		if n == 0 {
-			p.next, n = append(p.next, p.lines[i]), 1
+	p.next, p.copied = p.next[:0], 0
+	for p.at = 0; p.at < len(p.lines); {
+		n := step(p.at)
+		if n <= 0 {
+			p.at += max(-n, 1)
+			continue
 		}
-		i += n
+		p.keep()
+		p.at += n
+		p.copied = p.at
 	}
-	p.lines, p.next = p.next, p.lines
+	if p.copied > 0 {
+		p.keep()
+		p.lines, p.next = p.next, p.lines
+	}
 }
 
-func (p *page) keep(lines ...line) { p.next = append(p.next, lines...) }
+// keep adds lines to the next version, after those that were passed over.
+func (p *page) keep(lines ...line) {
+	p.next, p.copied = append(append(p.next, p.lines[p.copied:p.at]...), lines...), p.at
+}
 
 // mark adds a marker line. Format has a %d for each number.
 func (p *page) mark(before []byte, format string, numbers ...int) {
@@ -95,14 +109,14 @@ func (p *page) mark(before []byte, format string, numbers ...int) {
 		p.written = strconv.AppendInt(append(p.written, text...), int64(n), 10)
 	}
 	p.written = append(p.written, format...)
-	p.next = append(p.next, line{text: p.written[start:len(p.written):len(p.written)], marker: true})
+	p.keep(line{text: p.written[start:len(p.written):len(p.written)], marker: true})
 }
 
 // hasMarker reports whether the text has a line that reads like a rewrite's own.
 // It is then left as it is, since a reader could not tell the two apart.
 func (p *page) hasMarker() bool {
 	for _, l := range p.lines {
-		if hasSuffix(l.text, " lines):", " paths):", " times in all]", " first appearance]", `" omitted]`) {
+		if hasSuffix(l.text, ":", "]") && hasSuffix(l.text, " lines):", " paths):", " times in all]", " first appearance]", `" omitted]`) {
 			return true
 		}
 	}
@@ -132,8 +146,13 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 func commonPrefix(a, b []byte) int {
-	n := 0
-	for limit := min(len(a), len(b)); n < limit && a[n] == b[n]; {
+	n, limit := 0, min(len(a), len(b))
+	for ; n+8 <= limit; n += 8 {
+		if differs := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differs != 0 {
+			return n + bits.TrailingZeros64(differs)/8
+		}
+	}
+	for n < limit && a[n] == b[n] {
 		n++
 	}
 	return n

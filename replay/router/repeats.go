@@ -2,6 +2,8 @@ package router
 
 import (
 	"bytes"
+	"math/bits"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -17,26 +19,26 @@ const (
 
 // repeatIndex finds, for each line, the first and the latest equal one before it.
 type repeatIndex struct {
-	latestOf      map[uint64]int32
+	// slots is a hash table of the latest of each line, counted from 1.
+	slots         []int32
 	first, latest []int32
 }
 
 func (x *repeatIndex) build(lines []line) {
-	if x.latestOf == nil || len(x.latestOf) > 4*len(lines)+64 { // clearing a large map is slow
-		x.latestOf = make(map[uint64]int32, len(lines))
-	}
-	clear(x.latestOf)
+	size := 1 << bits.Len(uint(2*len(lines)))
+	x.slots = slices.Grow(x.slots[:0], size)[:size]
+	clear(x.slots)
 	x.first, x.latest = x.first[:0], x.latest[:0]
-	for i, l := range lines {
-		hash := xxh3.Hash(l.text)
-		first := int32(i)
-		latest, ok := x.latestOf[hash]
-		if ok && bytes.Equal(lines[latest].text, l.text) {
-			first = x.first[latest]
-		} else {
-			latest = first
+	for i := range lines {
+		text, first, latest := lines[i].text, int32(i), int32(i)
+		slot := int(xxh3.Hash(text)) & (size - 1)
+		for ; x.slots[slot] != 0; slot = (slot + 1) & (size - 1) {
+			if earlier := x.slots[slot] - 1; bytes.Equal(lines[earlier].text, text) {
+				first, latest = x.first[earlier], earlier
+				break
+			}
 		}
-		x.latestOf[hash] = int32(i)
+		x.slots[slot] = int32(i) + 1
 		x.first, x.latest = append(x.first, first), append(x.latest, latest)
 	}
 }
@@ -65,7 +67,7 @@ func (p *page) foldRepeats(isStart bool) {
 		if first == i || !p.lines[i].free() {
 			return 0
 		}
-		if period <= maxPeriod && len(p.next) >= period && p.endsWithOriginals(period) {
+		if period <= maxPeriod && i-period >= p.copied && !slices.ContainsFunc(p.lines[i-period:i], func(l line) bool { return l.marker }) {
 			if n, size := match(i, i-period, lastLine-i); n >= period && size*(n-n%period)/n >= minFold {
 				if period == 1 {
 					p.mark(nil, "[previous line: %d times in all]", 1+n)
@@ -86,14 +88,4 @@ func (p *page) foldRepeats(isStart bool) {
 		p.mark(nil, "[then the same %d lines as after this line's first appearance]", n)
 		return n + 1
 	})
-}
-
-// endsWithOriginals reports whether the last n lines written are no markers.
-func (p *page) endsWithOriginals(n int) bool {
-	for _, l := range p.next[len(p.next)-n:] {
-		if l.marker {
-			return false
-		}
-	}
-	return true
 }

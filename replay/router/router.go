@@ -13,6 +13,7 @@ package router
 
 import (
 	"bytes"
+	"sync"
 
 	"session-replay/replay/internal/tokens"
 )
@@ -26,7 +27,8 @@ type Router struct {
 	// Lossless keeps to rewrites that can be undone, apart from terminal codes,
 	// redraws and layout white space.
 	Lossless bool
-	// Count returns the tokens in a text. If it is nil, cl100k_base is used.
+	// Count returns the tokens in a text. If it is nil, cl100k_base is used. It is
+	// given parts of texts, cut between a letter and a space.
 	Count func(text []byte) int
 
 	route Route
@@ -37,36 +39,18 @@ type Router struct {
 	plainText, unescaped []byte
 }
 
-// Output is a compressed text.
-type Output struct {
-	// Text is the input itself, or else valid until the router's next call.
-	Text []byte
-	// Before and After are its tokens, if Counted. Only a text that some rewrite
-	// applied to is counted.
-	Before, After int
-	Counted       bool
-}
-
 // Compress returns text with fewer tokens, or as it is.
 func (r *Router) Compress(route Route, text []byte) Output {
-	if len(text) < minSize {
-		return Output{Text: text}
-	}
-	if route = route.refined(text); route.kinds == fileView {
-		return Output{Text: text}
-	}
-	rewritten := r.rewrite(route, text)
-	if bytes.Equal(rewritten, text) {
-		return Output{Text: text}
-	}
 	if r.Count == nil {
-		r.Count = tokens.NewCL100K().Count
+		counter := sync.OnceValue(tokens.NewCL100K) // much output never needs it
+		r.Count = func(text []byte) int { return counter().Count(text) }
 	}
-	before, after := r.Count(text), r.Count(rewritten)
-	if after >= before {
-		return Output{text, before, before, true}
+	if len(text) >= minSize {
+		if route = route.refined(text); route.kinds != fileView {
+			return choose(text, r.rewrite(route, text), r.Count)
+		}
 	}
-	return Output{rewritten, before, after, true}
+	return unchanged(text, r.Count)
 }
 
 func (r *Router) rewrite(route Route, text []byte) []byte {

@@ -134,7 +134,11 @@ func FuzzCompress(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, call := range fuzzRoutes {
 			input := []byte(text)
-			out := string(used.Compress(For(call[0], call[1]), input).Text)
+			output := used.Compress(For(call[0], call[1]), input)
+			out := string(output.Text)
+			if before, after := output.Tokens(); before != counter.Count(input) || after != counter.Count(output.Text) {
+				t.Fatalf("%q: counted in parts, %d and %d tokens", call, before, after)
+			}
 			if string(input) != text || out != compress(&Router{Count: counter.Count}, call[0], call[1], text) {
 				t.Fatalf("%q: the input changed, or the output depends on earlier calls", call)
 			}
@@ -188,7 +192,8 @@ func ExampleRouter() {
 internal/checkout/total.go:40:	return Total(c) - discount
 internal/checkout/total.go:77:// Total rounds once.
 `))
-	fmt.Printf("%s%d tokens, then %d\n", out.Text, out.Before, out.After)
+	before, after := out.Tokens()
+	fmt.Printf("%s%d tokens, then %d\n", out.Text, before, after)
 	// Output:
 	// internal/checkout/total.go (3 lines):
 	// 12:func Total(c Cart) int {

@@ -14,12 +14,14 @@ func (p *page) cutLibraryFrames() {
 // libraryFrame returns the number of lines of the frame at i, if it is a library's.
 func (p *page) libraryFrame(i int) int {
 	m := p.lines[i].message()
+	if len(m) < 8 || m[0] != 'a' && m[0] != 'F' && m[0] != "❯"[0] && !isDigit(m[0]) && m[len(m)-1] != ')' {
+		return 0
+	}
 	var next []byte
 	if i+1 < len(p.lines) && p.lines[i+1].free() {
 		next = p.lines[i+1].message()
 	}
 	switch {
-	case len(m) < 8:
 	case hasPrefix(m, "at ", "❯ "): // JavaScript, Java and .NET
 		if hasPrefix(m[3:], "java.", "javax.", "jakarta.", "jdk.", "sun.", "org.springframework.", "org.apache.", "org.junit.",
 			"org.hibernate.", "org.gradle.", "org.eclipse.", "io.netty.", "reactor.", "kotlin", "System.", "Microsoft.") || inLibrary(m) {

@@ -1,6 +1,8 @@
 package tokens
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
@@ -32,6 +34,8 @@ func runeClass(r rune) class {
 	switch {
 	case r == '\r' || r == '\n':
 		return newline
+	case r >= 0x2500 && r < 0x2776: // boxes, shapes and ticks are common, and slow to look up
+		return symbol
 	case unicode.IsLetter(r):
 		return letter
 	case unicode.IsNumber(r):
@@ -77,16 +81,41 @@ func runEnd(b []byte, i int, want class) int {
 	return i
 }
 
+// letterRunEnd is runEnd for letters. It takes eight ASCII bytes at a time, which
+// spares the processor a wrong guess at the end of every word.
+func letterRunEnd(b []byte, i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(b); i += 8 {
+		w := binary.LittleEndian.Uint64(b[i:])
+		lower := w&^highs | 0x20*ones
+		if others := (^(lower + (0x80-'a')*ones) | (lower + (0x7f-'z')*ones) | w) & highs; others != 0 {
+			if i += bits.TrailingZeros64(others) / 8; b[i] < utf8.RuneSelf {
+				return i
+			}
+			break
+		}
+	}
+	return runEnd(b, i, letter)
+}
+
 // pieceEnd returns the end of the piece that starts at i. It is cl100k's pattern:
 //
 //	(?i:'s|'t|'re|'ve|'m|'ll|'d) | [^\r\n\p{L}\p{N}]?\p{L}+ | \p{N}{1,3} |
 //	 ?[^\s\p{L}\p{N}]+[\r\n]* | \s*[\r\n]+ | \s+(?!\S) | \s+
 func pieceEnd(b []byte, i int) int {
-	first, j := classAt(b, i)
-	if first == letter {
-		return runEnd(b, j, letter)
+	first, j := byteClass[b[i]], i+1
+	if first == wide {
+		first, j = wideClassAt(b, i)
 	}
-	second, k := classAt(b, j)
+	second, k := end, j+1
+	if j < len(b) {
+		if second = byteClass[b[j]]; second == wide {
+			second, k = wideClassAt(b, j)
+		}
+	}
+	if first == letter || second == letter && first != number && first != newline && b[i] != '\'' {
+		return letterRunEnd(b, j)
+	}
 	switch {
 	case first == number:
 		if second != number {
@@ -96,13 +125,11 @@ func pieceEnd(b []byte, i int) int {
 			return l
 		}
 		return k
-	case second == letter && first != newline:
-		if b[i] == '\'' {
-			if n := contraction(b[j:]); n > 0 {
-				return j + n
-			}
+	case second == letter && first != newline: // after an apostrophe
+		if n := contraction(b[j:]); n > 0 {
+			return j + n
 		}
-		return runEnd(b, k, letter)
+		return letterRunEnd(b, k)
 	case first == symbol || second == symbol && b[i] == ' ':
 		j = runEnd(b, j, symbol)
 		for j < len(b) && byteClass[b[j]] == newline {
@@ -134,6 +161,9 @@ func contraction(b []byte) int {
 func spaceEnd(b []byte, start int) int {
 	afterBreak, last := 0, start
 	for i := start; ; {
+		for ; i < len(b) && b[i] == ' '; i++ {
+			last = i
+		}
 		c, next := classAt(b, i)
 		switch {
 		case c == newline:

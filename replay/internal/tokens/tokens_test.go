@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/pkoukk/tiktoken-go"
 	"pgregory.net/rapid"
@@ -38,6 +39,14 @@ func TestCountEqualsReference(t *testing.T) {
 		text := strings.Join(texts.Example(seed), "")
 		if got := counter.Count([]byte(text)); got != want(text) {
 			t.Fatalf("seed %d: %d tokens in %q, want %d", seed, got, text, want(text))
+		}
+	}
+}
+
+func TestDrawingCharactersAreSymbols(t *testing.T) {
+	for r := rune(0x2400); r < 0x2800; r++ {
+		if (runeClass(r) == symbol) == (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsSpace(r)) {
+			t.Errorf("%U has the wrong class", r)
 		}
 	}
 }

@@ -1,0 +1,92 @@
+package compressor
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+func process(t *testing.T, command string, timeout time.Duration) *Process {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands are for a POSIX shell")
+	}
+	p := &Process{Command: command, Timeout: timeout}
+	t.Cleanup(p.Close)
+	return p
+}
+
+func TestAnswersOfAnySize(t *testing.T) {
+	p := process(t, "cat", time.Minute) // a request is its own answer
+	for _, text := range []string{"", "é <b> \"\n\u2028", strings.Repeat("long ", 1<<20)} {
+		if out, err := p.Compress(t.Context(), "Bash", "ls", []byte(text)); err != nil || string(out) != text {
+			t.Errorf("%.20q came back as %.20q, %v", text, out, err)
+		}
+	}
+}
+
+func TestRestartAfterEachKindOfFailure(t *testing.T) {
+	const script = `while read -r line; do case "$line" in
+		*crash*) echo secret >&2; exit 3;; *nonsense*) echo secret;; *number*) echo '{"text":1}';; *hang*) sleep 600;;
+		*) echo '{"text":"fine"}';; esac; done`
+	p := process(t, script, time.Minute)
+	for text, want := range map[string]string{"crash": "exit status 3", "nonsense": "not a JSON object", "number": "not a JSON object", "hang": "no answer within"} {
+		if text == "hang" {
+			p.Timeout = 50 * time.Millisecond
+		}
+		if _, err := p.Compress(t.Context(), "", "", []byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+		p.Timeout = time.Minute
+		if out, err := p.Compress(t.Context(), "", "", []byte("next")); err != nil || string(out) != "fine" {
+			t.Errorf("after %s: %q, %v", text, out, err)
+		}
+	}
+}
+
+func TestCommandThatNeverReads(t *testing.T) {
+	p := process(t, "sleep 600", 50*time.Millisecond)
+	if _, err := p.Compress(t.Context(), "", "", make([]byte, 1<<20)); err == nil {
+		t.Error("no error")
+	}
+}
+
+func TestCommandThatNeverAnswersIsGivenUp(t *testing.T) {
+	starts := filepath.Join(t.TempDir(), "starts")
+	p := process(t, "printf x >> '"+starts+"'", time.Minute)
+	for range 3 * patience {
+		if _, err := p.Compress(t.Context(), "", "", nil); err == nil {
+			t.Fatal("no error")
+		}
+	}
+	if log, err := os.ReadFile(starts); len(log) != patience || !p.GaveUp() {
+		t.Errorf("started %d times: %v", len(log), err)
+	}
+}
+
+func upper(_, _ string, text []byte) []byte { return bytes.ToUpper(text) }
+
+func FuzzServe(f *testing.F) {
+	f.Add("\ufeff{\"text\": \"a\"}\r\n\r\n{}\n[\n{\"text\":\"b\",\"tool\":null}")
+	f.Fuzz(func(t *testing.T, in string) {
+		var out bytes.Buffer
+		rejected, err := Serve(strings.NewReader(in), &out, upper)
+		if err != nil || strings.Count("\n"+out.String(), "\n"+`{"error"`) != rejected {
+			t.Errorf("%d rejected, %v: %s", rejected, err, &out)
+		}
+	})
+}
+
+func ExampleServe() {
+	rejected, err := Serve(strings.NewReader(`{"text": "a <b>", "tool": "Bash", "command": "ls"}`+"\r\n\nnonsense"), os.Stdout, upper)
+	fmt.Println(rejected, err)
+	// Output:
+	// {"text":"A <B>"}
+	// {"error":"not a JSON object with a \"text\""}
+	// 1 <nil>
+}
