@@ -80,10 +80,26 @@ func TestShowsFile(t *testing.T) {
 	for command, want := range map[string]bool{
 		"go test && cat out.txt": true, "git blame a.go": true, "grep -n '' a.go": true, "docker exec web cat /etc/x": true,
 		`python -c "print(open('a').read())"`: true, "f() { cat $1; }; f a.go": true,
+		`find . -exec echo {} \; -exec cat {} \;`: true, `docker exec web sh -c "cd /app && tail -n 5 a"`: true, "kubectl exec p -- /bin/cat a": true,
+		`echo "$(<a)"`: true, `while read l; do echo "$l"; done < a`: true, `tr -d x < a`: true, "git status | head -5 a": true,
+		"make | cat - a": true, "hg cat a": true, "jj file show a": true, "busybox cat a": true, `su -c "cat a"`: true, "base64 -d a": true,
+		"bun -e 'Bun.file(a)'": true, "curl https://raw.example.com/a": true, "git log -p --graph": true, "git diff --word-diff": true,
+		"make | tail -n 5": false, "gh api x | jq -r .a.b": false, "rg x | sed -n 1,5p": false, "docker logs web": false, "make < /dev/null": false,
 		"go test | head": false, "cat a b > c && go test": false, "git commit -m \"$(cat <<EOF\nx\nEOF\n)\"": false,
 	} {
 		if Classify("", command).ShowsFile() != want {
 			t.Errorf("%q: shows a file is %t", command, !want)
+		}
+	}
+}
+
+func TestToolsThatShowFiles(t *testing.T) {
+	for tool, want := range map[string]bool{
+		"read": true, "View": true, "view_file": true, "str_replace_based_edit_tool": true, "ReadMcpResourceTool": true,
+		"mcp__github__get_file_contents": true, "mcp__reader__list_review_threads": false, "Skill": false,
+	} {
+		if Classify(tool, "").ShowsFile() != want {
+			t.Errorf("%s: shows a file is %t", tool, !want)
 		}
 	}
 }

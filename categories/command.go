@@ -26,8 +26,11 @@ func simpleCommand(words []string, depth int) stage {
 			words = append(slices.Clip(words), "$x")
 		}
 		label := programLabel(name, words, depth)
+		if !label.view && label.loud != 0 && mayShowFile(label, name, words[1:]) {
+			label = label.viewing()
+		}
 		filter := filters[name] && !fed || label.loud == 0 && (fed || unseen[name]) || isInlineCode(name, words[1:])
-		return stage{label: label, filters: filter, searchesFiles: name == "select-string" || name == "sls"}
+		return stage{label: label, filters: filter, addsFile: filter && label.view && hasFileOperand(name, words[1:]), searchesFiles: name == "select-string" || name == "sls"}
 	}
 	return stage{filters: true}
 }
@@ -134,17 +137,6 @@ func programLabel(name string, words []string, depth int) Label {
 		return loud(ShellBuild)
 	case "node", "python", "php", "ruby":
 		return interpreterLabel(args)
-	case "docker", "podman", "kubectl", "docker-compose":
-		label := loud(ShellContainers)
-		label.view = slices.ContainsFunc(args, func(a string) bool {
-			first, _, _ := strings.Cut(a, " ")
-			return first == "cat" || first == "sed" || first == "head"
-		})
-		return label
-	case "gh":
-		label := loud(ShellGH)
-		label.view = slices.ContainsFunc(args, func(a string) bool { return strings.Contains(a, "/contents/") })
-		return label
 	}
 	if label, ok := programs[name]; ok {
 		return label
@@ -221,8 +213,6 @@ func gitLabel(args []string) Label {
 		if slices.ContainsFunc(args, func(a string) bool { return !strings.HasPrefix(a, "-") && strings.Contains(a, ":") }) {
 			return loud(ShellFileView)
 		}
-	case "cat-file", "blame":
-		return loud(ShellGit).viewing()
 	}
 	return loud(ShellGit)
 }

@@ -13,7 +13,7 @@ var programs = table(map[Label]string{
 	loud(ShellListing): `ls ll la dir eza exa lsd tree find gfind fd fdfind du df stat file wc locate mdfind cloc tokei
 		get-childitem gci get-item gi`,
 	loud(ShellFileView): `cat zcat zstdcat xzcat bzcat head tail sed gsed awk gawk nl bat batcat less more tac jq yq cut sort uniq column xxd od
-		hexdump strings get-content gc import-csv`,
+		hexdump strings iconv expand fold fmt dd base64 get-content gc import-csv`,
 	loud(ShellTest): `pytest py.test unittest tox nox jest vitest mocha ava playwright cypress rspec phpunit pest ctest bats
 		gotestsum ginkgo nextest coverage karma prove invoke-pester`,
 	loud(ShellLint): `eslint oxlint biome prettier stylelint ruff flake8 pylint mypy pyright basedpyright ty black isort
@@ -32,7 +32,7 @@ var programs = table(map[Label]string{
 	loud(Edit):          "apply_patch applypatch",
 	quiet(ShellListing): "pwd realpath readlink basename dirname get-location resolve-path test-path",
 	quiet(ShellOther): `mkdir rmdir rm cp mv ln touch chmod chown mktemp sleep wait kill pkill killall date which whereis type
-		whoami hostname uname id tee open code gzip gunzip rsync install truncate patch tr base64 rev paste
+		whoami hostname uname id tee open code gzip gunzip rsync install truncate patch tr rev paste
 		new-item remove-item copy-item move-item set-content add-content out-file start-sleep get-command get-date`,
 })
 
@@ -48,7 +48,7 @@ var unseen = table(map[bool]string{
 // filters only reshape what a pipe gives them.
 var filters = table(map[bool]string{
 	true: `grep egrep fgrep ggrep rg ag findstr select-string sls cat head tail sed gsed awk gawk perl nl bat less more tac jq yq
-		cut sort uniq column col tr wc tee xxd od hexdump strings base64 rev paste fold fmt gzip gunzip zcat ts diff comm
+		cut sort uniq column col tr wc tee xxd od hexdump strings base64 rev paste fold fmt iconv expand gzip gunzip zcat ts diff comm
 		shasum sha256sum md5sum md5 xcpretty xcbeautify out-file set-content add-content`,
 })
 

@@ -65,10 +65,8 @@ func statement(stmt *syntax.Stmt, depth int) stage {
 		for i, arg := range cmd.Args {
 			words[i] = literal(arg.Parts)
 		}
-		for _, redirect := range stmt.Redirs {
-			if redirect.Op == syntax.RdrIn {
-				words = append(words, "<file")
-			}
+		if slices.ContainsFunc(stmt.Redirs, readsFile) {
+			words = append(words, "<file")
 		}
 		s = simpleCommand(words, depth)
 		if s.label.loud == 0 { // as in x=$(git log) and echo "$(cat file)"
@@ -87,6 +85,9 @@ func statement(stmt *syntax.Stmt, depth int) stage {
 		s.label = nested(cmd, depth).unordered()
 		// A loop at the end of a pipe may do nothing but echo its input.
 		s.filters = s.label.loud == 0
+	}
+	if slices.ContainsFunc(stmt.Redirs, readsFile) && s.label.loud&^(1<<ShellOther) == 0 { // as in $(<file)
+		s.label = s.label.viewing()
 	}
 	if slices.ContainsFunc(stmt.Redirs, writesFile) {
 		s = s.silenced()
@@ -111,6 +112,10 @@ func nested(node syntax.Node, depth int) (label Label) {
 		return true
 	})
 	return label
+}
+
+func readsFile(r *syntax.Redirect) bool {
+	return r.Op == syntax.RdrIn && literal(r.Word.Parts) != "/dev/null"
 }
 
 func writesFile(r *syntax.Redirect) bool {
@@ -158,6 +163,8 @@ type stage struct {
 	filters bool
 	// silent is set if its output goes to a file.
 	silent bool
+	// addsFile is set for a filter that is also given a file.
+	addsFile bool
 	// searchesFiles is set for Select-String, which opens the files that it is fed.
 	searchesFiles bool
 }
@@ -169,6 +176,8 @@ func (s stage) pipedTo(next stage) stage {
 		return next
 	case next.silent:
 		return s.silenced()
+	case next.addsFile:
+		s.label = s.label.viewing()
 	}
 	return s
 }

@@ -1,6 +1,9 @@
 package categories
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Call is a tool call of either agent.
 type Call struct {
@@ -58,13 +61,17 @@ var tools = table(map[Category]string{
 
 func toolLabel(name string) Label {
 	category, known := tools[name]
-	if !known && strings.Contains(name, "__") { // mcp__server__tool, or server__tool in Codex
-		label := loud(MCP)
-		_, action, _ := strings.Cut(strings.ToLower(strings.TrimPrefix(name, "mcp__")), "__")
-		label.view = strings.Contains(action, "read") && !strings.Contains(action, "thread") ||
-			strings.Contains(action, "file") && (strings.Contains(action, "get") || strings.Contains(action, "fetch") ||
-				strings.Contains(action, "view"))
-		return label
+	action := strings.ToLower(name)
+	if _, rest, isMCP := strings.Cut(strings.TrimPrefix(action, "mcp__"), "__"); isMCP && !known {
+		category, action = MCP, rest // mcp__server__tool, or server__tool in Codex
 	}
-	return loud(category)
+	label := loud(category)
+	if category == MCP || !known {
+		says := func(words ...string) bool {
+			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(action, word) })
+		}
+		action = strings.ReplaceAll(strings.ReplaceAll(action, "thread", ""), "review", "")
+		label.view = says("read", "view", "str_replace") || says("file") && says("get", "fetch", "open", "show")
+	}
+	return label
 }

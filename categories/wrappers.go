@@ -18,7 +18,7 @@ var (
 		"sudo": {valued: " -u -g -C -D "}, "doas": {valued: " -u "}, "env": {valued: " -u -C "},
 		"timeout": {valued: " -k -s --signal --kill-after ", own: 1}, "gtimeout": {valued: " -k -s ", own: 1},
 		"time": {valued: " -f -o "}, "nice": {valued: " -n "}, "watch": {valued: " -n "}, "flock": {own: 1},
-		"nohup": {}, "setsid": {}, "command": {}, "builtin": {}, "exec": {}, "stdbuf": {}, "unbuffer": {},
+		"busybox": {}, "nohup": {}, "setsid": {}, "command": {}, "builtin": {}, "exec": {}, "stdbuf": {}, "unbuffer": {},
 		"caffeinate": {}, "xvfb-run": {}, "cross-env": {}, "wsl": {valued: " -d -u "},
 		"xargs": {valued: " -I -n -P -L -d -s -J "}, "parallel": {valued: " -j "},
 		"npx": {valued: " -p --package "}, "bunx": {}, "pnpx": {}, "uvx": {valued: " --from --with --python "},

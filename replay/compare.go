@@ -77,7 +77,9 @@ func (t *trials) count(r *result) {
 	}
 	for i, o := range r.trial.outcomes[1:] {
 		e := Effect{TokensAfter: int64(o.after), NamesKept: r.trial.kept[1+i], Failures: int64(toInt(o.failed))}
-		if o.changed && r.isFileView() {
+		if !o.changed {
+			e.NamesKept = r.trial.used
+		} else if r.isFileView() {
 			e.ViewsChanged, e.ViewTokensRemoved = 1, int64(o.before-o.after)
 		}
 		t.effects[i][r.category] = t.effects[i][r.category].plus(e)

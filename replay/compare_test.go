@@ -14,7 +14,12 @@ import (
 )
 
 // firstLine keeps only the first line of a text, and notes what it was asked.
-type firstLine struct{ asked []string }
+type firstLine struct {
+	asked   []string
+	verdict error
+}
+
+func (c *firstLine) Close() error { return c.verdict }
 
 func (c *firstLine) Compress(_ context.Context, tool, command string, text []byte) ([]byte, error) {
 	c.asked = append(c.asked, tool+": "+command)
@@ -73,4 +78,7 @@ func TestOutsideCompressor(t *testing.T) {
 	effect.Saved = 0
 	equal(t, "effect", effect, replay.Effect{TokensAfter: 3*10 + 101, ViewsChanged: 1, ViewTokensRemoved: 90, Failures: 1})
 	equal(t, "latencies", len(notes.Latency), 2)
+
+	s = replayed(t, replay.Options{Compressors: []replay.Compressor{&firstLine{verdict: errors.New("out of step")}}}, c)
+	equal(t, "withdrawn", s.Compressors[1].Effect, replay.Effect{TokensAfter: s.Total.Tokens, Failures: 4})
 }

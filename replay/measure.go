@@ -20,6 +20,8 @@ import (
 // counts as unchanged.
 type Compressor interface {
 	Compress(ctx context.Context, tool, command string, text []byte) ([]byte, error)
+	// Close is called once all is read. After an error every result counts as unchanged.
+	Close() error
 }
 
 // Latency is how long one compressor took over a distinct result.
@@ -68,6 +70,20 @@ func (m *memo) get(key memoKey, work func(*outcome)) *outcome {
 	m.mu.Unlock()
 	o.once.Do(func() { work(o) })
 	return o
+}
+
+// closeCompressors withdraws the answers of any that turn out not to be sound.
+func (m *memo) closeCompressors() {
+	for i, compressor := range m.opts.Compressors {
+		if compressor.Close() == nil {
+			continue
+		}
+		for key, o := range m.outcomes {
+			if key.compressor == 1+i {
+				o.after, o.changed, o.failed = o.before, false, true
+			}
+		}
+	}
 }
 
 // latencies leaves out the calls that failed.

@@ -87,7 +87,7 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 	opts.Names = opts.Names || len(opts.Compressors) > 0
 	memo := newMemo(opts)
 	read, err := readAll(ctx, files, opts, memo)
-	if err != nil {
+	if memo.closeCompressors(); err != nil {
 		return Summary{}, Notes{}, err
 	}
 	read = withoutCopies(read)

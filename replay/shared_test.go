@@ -108,6 +108,8 @@ func (g *gateway) Compress(_ context.Context, tool, command string, text []byte)
 	return slices.Clone(g.Router.Compress(router.For(tool, command), text).Text), nil
 }
 
+func (*gateway) Close() error { return nil }
+
 func TestRouterOnTheCorpus(t *testing.T) {
 	files := discover(t, sharedFolder(t, "corpus"))
 	for lossless, target := range map[bool]float64{false: 0.11, true: 0.06} {

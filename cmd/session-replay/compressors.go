@@ -50,7 +50,7 @@ func compressorNotes(outsiders []outsider, s replay.Summary) (notes []string) {
 			note += fmt.Sprintf("; results it failed on: %d; the last time, %v", s.Compressors[replay.CompressorNumber(i+1)].Failures, err)
 		}
 		if o.GaveUp() {
-			note += "; it never answered, so it was not tried further"
+			note += "; it was not tried further"
 		}
 		notes = append(notes, note)
 	}

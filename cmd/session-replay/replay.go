@@ -178,9 +178,6 @@ func replayCommand(ctx context.Context, args []string, w world) error {
 func (f *replayFlags) replay(ctx context.Context, files []sessions.File) (replay.Summary, replay.Notes, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	for _, outsider := range f.outsiders {
-		defer outsider.Close()
-	}
 	return replay.Run(ctx, files, f.options)
 }
 

@@ -2,6 +2,7 @@ package compressor
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,7 +18,7 @@ func process(t *testing.T, command string, timeout time.Duration) *Process {
 		t.Skip("the commands are for a POSIX shell")
 	}
 	p := &Process{Command: command, Timeout: timeout}
-	t.Cleanup(p.Close)
+	t.Cleanup(func() { _ = p.Close() })
 	return p
 }
 
@@ -59,13 +60,25 @@ func TestCommandThatNeverReads(t *testing.T) {
 func TestCommandThatNeverAnswersIsGivenUp(t *testing.T) {
 	starts := filepath.Join(t.TempDir(), "starts")
 	p := process(t, "printf x >> '"+starts+"'", time.Minute)
-	for range 3 * patience {
+	for range 2 * patience {
 		if _, err := p.Compress(t.Context(), "", "", nil); err == nil {
 			t.Fatal("no error")
 		}
 	}
 	if log, err := os.ReadFile(starts); len(log) != patience || !p.GaveUp() {
 		t.Errorf("started %d times: %v", len(log), err)
+	}
+}
+
+func TestOneAnswerTooManyIsNoticed(t *testing.T) {
+	for command, want := range map[string]error{"cat; echo bye": nil, `read -r first; echo "$first"; read -r second; echo "$first"; echo "$second"; cat`: errOutOfStep} {
+		p := process(t, command, time.Minute)
+		for _, text := range []string{"a", "b", "c"} {
+			_, _ = p.Compress(t.Context(), "", "", []byte(text))
+		}
+		if err := p.Close(); !errors.Is(err, want) {
+			t.Errorf("%s: %v", command, err)
+		}
 	}
 }
 

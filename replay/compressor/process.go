@@ -1,6 +1,7 @@
 package compressor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,14 @@ import (
 	"time"
 )
 
-// patience is how often a command that has never answered is started.
-const patience = 10
+// patience is how many failures a command that has never answered is allowed. A
+// timeout counts for ten, as it takes so long.
+const patience = 200
+
+var (
+	errTimeout   = errors.New("it gave no answer")
+	errOutOfStep = errors.New("it gave more answers than it was asked for, so none can be matched to its result")
+)
 
 // Process is a compressor that runs as a command of the system's shell. It is
 // started on first use, and again after a crash, a timeout or a wrong answer. Its
@@ -53,8 +60,12 @@ func (p *Process) Compress(ctx context.Context, tool, command string, text []byt
 	if err != nil {
 		if exit := p.stop(); errors.Is(err, io.EOF) {
 			err = fmt.Errorf("it ended without an answer (%s)", exit)
+		} else if errors.Is(err, errNoText) {
+			err = fmt.Errorf("its answer was %w", err)
 		}
-		p.failures, p.failure = p.failures+1, err
+		if p.failures, p.failure = p.failures+1, err; errors.Is(err, errTimeout) {
+			p.failures += 9
+		}
 		return nil, err
 	}
 	p.answered = true
@@ -64,9 +75,11 @@ func (p *Process) Compress(ctx context.Context, tool, command string, text []byt
 // LastFailure returns why the command last failed, or nil if it never has.
 func (p *Process) LastFailure() error { return p.failure }
 
-// GaveUp reports whether the command has failed ten times without one good
-// answer, and is no longer tried.
-func (p *Process) GaveUp() bool { return !p.answered && p.failures >= patience }
+// GaveUp reports whether the command is no longer tried: it has answered too
+// often, or has failed again and again without one good answer.
+func (p *Process) GaveUp() bool {
+	return errors.Is(p.failure, errOutOfStep) || !p.answered && p.failures >= patience
+}
 
 func (p *Process) exchange(ctx context.Context, request message) ([]byte, error) {
 	if p.running == nil {
@@ -77,10 +90,7 @@ func (p *Process) exchange(ctx context.Context, request message) ([]byte, error)
 	c := p.running
 	select {
 	case a := <-c.answers:
-		if a.err == nil || errors.Is(a.err, errNoText) {
-			return nil, errors.New("it wrote more lines than it was asked for")
-		}
-		return nil, a.err
+		return nil, cmp.Or(a.err, errOutOfStep)
 	default:
 	}
 	// A command that does not read would block the write for ever. A write that
@@ -98,14 +108,12 @@ func (p *Process) exchange(ctx context.Context, request message) ([]byte, error)
 		case <-written:
 			written = nil
 		case a := <-answers:
-			if errors.Is(a.err, errNoText) {
-				return nil, fmt.Errorf("its answer was %w", a.err)
-			} else if a.err != nil {
+			if a.err != nil {
 				return nil, a.err
 			}
 			out, answers = []byte(*a.Text), nil
 		case <-timeout.C:
-			return nil, fmt.Errorf("it gave no answer within %v", p.Timeout)
+			return nil, fmt.Errorf("%w within %v", errTimeout, p.Timeout)
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -155,14 +163,21 @@ func (p *Process) stop() string {
 }
 
 // Close ends the command. It first gets the end of its input, and a moment to
-// finish by itself.
-func (p *Process) Close() {
+// finish by itself. Answers carry no id, so one too many shifts all that follow:
+// the error says that one was left over, now or earlier.
+func (p *Process) Close() error {
 	if c := p.running; c != nil {
 		_ = c.stdin.Close() // it is killed either way
 		select {
-		case <-c.answers:
+		case a := <-c.answers:
+			if a.err == nil {
+				p.failure = errOutOfStep
+			}
 		case <-time.After(time.Second):
 		}
 	}
-	p.stop()
+	if p.stop(); errors.Is(p.failure, errOutOfStep) {
+		return p.failure
+	}
+	return nil
 }

@@ -19,7 +19,8 @@ func (p *page) cutBlobs() {
 		}
 		if p.route.has(sourceLines) {
 			end := pathEnd(l.text)
-			if len(l.text) < 2*minBlob || !hasSuffix(l.text[:end], ".js", ".mjs", ".cjs", ".css", ".map", ".svg") {
+			if len(l.text) < 2*minBlob || !hasSuffix(l.text[:end], ".js", ".mjs", ".cjs", ".css", ".map", ".svg") ||
+				12*bytes.Count(l.text, []byte(" ")) > len(l.text) {
 				return 0
 			}
 			if n := numberEnd(l.text[end+1:], ':'); n > 0 {
@@ -35,7 +36,7 @@ func (p *page) cutBlobs() {
 		if size < minBlob {
 			return 0
 		}
-		p.mark(nil, "[base64 cut: %d lines, %d characters]", n, size)
+		p.mark(nil, "[lines of base64 cut: %d, with %d characters]", n, size)
 		return n
 	})
 }
@@ -54,5 +55,5 @@ func isBase64(text []byte) bool {
 			return false
 		}
 	}
-	return len(text) >= minBase64Line && 4*upper > len(text) && 8*lower > len(text)
+	return len(text) >= minBase64Line && 4*upper > len(text) && 8*lower > len(text) && upper+lower < len(text)
 }

@@ -22,8 +22,8 @@ const (
 
 // examples has an input for each rule, and its whole output. An empty want means unchanged.
 var examples = []struct{ name, tool, command, in, want string }{
-	{"redraws", "", "pip download x", series(1, 30, "fetching #%\r") + "done\r\n" + padding, "done\n" + padding},
-	{"a failure among redraws", "", "make", series(1, 9, "step #/9\r") + "error at 5/9\rstep 9/9\n" + padding, "error at 5/9\rstep 9/9\n" + padding},
+	{"redraws", "", "pip download x", series(1, 30, "fetching #%\r") + "done\r\n" + padding, "fetching 30%\rdone\n" + padding},
+	{"a failure among redraws", "", "make", series(1, 9, "step #/9\r") + "error at 5/9\rstep 9/9\n" + padding, "step 9/9\rerror at 5/9\rstep 9/9\n" + padding},
 	{"lines that end in CR alone", "", "make", "alpha beta\rgamma delta\r" + padding, ""},
 	{"gh's carets", "", "gh run view --log", "^[[1;32mready^[[0m\n" + padding + "bye\n", "ready\n" + padding + "bye\n"},
 	{"coloured hits", "", "grep -n x a", "\x1b[32m\x1b[K12\x1b[m\x1b[K:x \n" + padding, "12:x \n" + padding},
@@ -54,11 +54,11 @@ var examples = []struct{ name, tool, command, in, want string }{
 		"{" + series(1, 9, `"k#":1,`) + `"s": "a  b…9 tokens truncated…c  d", "e": {"f":1} }`,
 	},
 	{
-		"API links", "", "gh api x", `{"id":1,` + series(1, 4, `"x#_url":"https://api.example.com/x/#",`) + `"html_url":"https://example.com/x"}`,
-		`{"id":1,"x1_url":"https://api.example.com/x/1","html_url":"https://example.com/x","API links cut":3}`,
+		"API links", "", "gh api x", `{"url":"https://example.com/x",` + series(1, 4, `"x#_url":"https://example.com/x/posts{/id}",`) + `"next_url":"https://example.com/x/page/2"}`,
+		`{"url":"https://example.com/x","next_url":"https://example.com/x/page/2","links below url cut":4}`,
 	},
 	{"base64 in JSON", "mcp__x__shot", "", `{"data":"` + strings.Repeat(blobLine, 10) + `"}`, `{"data":"[760 characters of base64 cut]"}`},
-	{"base64 lines", "", "./dump", "begin\n" + series(10, 19, blobLine+"#\n") + "end\n", "begin\n[base64 cut: 10 lines, 780 characters]\nend\n"},
+	{"base64 lines", "", "./dump", "begin\n" + series(10, 19, blobLine+"#\n") + "end\n", "begin\n[lines of base64 cut: 10, with 780 characters]\nend\n"},
 	{"a list of hashes", "", "./sums", series(10, 29, strings.Repeat("ab12", 15)+"cd#\n"), ""},
 	{"a minified hit", "", "rg -n x", "dist/app.js:1:" + strings.Repeat("a(b);", 300) + "\n", "dist/app.js:1: [1 minified line of 1500 bytes cut]\n"},
 	{
@@ -83,8 +83,8 @@ var examples = []struct{ name, tool, command, in, want string }{
 			series(3, 4, "commit #\nDate: day #\n"),
 	},
 	{
-		"a lock file, then a status", "", "git diff; git status -s", "--- a/Cargo.lock\n+++ b/Cargo.lock\n@@ -1,0 +1,90 @@\n" + series(1, 90, "+name = \"c#\"\n") + " M a.go\n",
-		"--- a/Cargo.lock\n+++ b/Cargo.lock\n@@ -1,0 +1,90 @@\n" + series(1, 59, "+name = \"c#\"\n") + "[generated lines cut: 31, of which 31 changed]\n M a.go\n",
+		"a lock file, then a status", "", "git diff; git status -s", "--- a/Cargo.lock\n+++ b/Cargo.lock\n@@ -1,0 +1,90 @@\n" + series(1, 89, "+ \"c#\",\n") + "+version = 2\n M a.go\n",
+		"--- a/Cargo.lock\n+++ b/Cargo.lock\n@@ -1,0 +1,90 @@\n" + series(1, 59, "+ \"c#\",\n") + "[generated lines cut: 30, of which 30 changed]\n+version = 2\n M a.go\n",
 	},
 	{"pytest", "", "pytest -v", series(10, 29, "t.py::test_# PASSED   [ #%]\n") + "t.py::test_x FAILED\n", "[19 lines of passing tests cut]\nt.py::test_29 PASSED   [ 29%]\nt.py::test_x FAILED\n"},
 	{"cargo test", "", "cargo test", series(1, 20, "test a::b# ... ok\n"), "[19 lines of passing tests cut]\ntest a::b20 ... ok\n"},
@@ -102,12 +102,34 @@ var examples = []struct{ name, tool, command, in, want string }{
 		"\tat org.springframework.F.f(F.java:1)\n[4 lines of library frames cut]\n\tat org.springframework.F.f(F.java:6)\n\tat com.shop.A.a(A.java:7)\n",
 	},
 	{
-		"routine logs", "", "kubectl logs x", series(1, 40, "# INFO GET 200\n") + "41 INFO GET 503\n",
-		series(1, 3, "# INFO GET 200\n") + "[34 routine log lines cut: like those above but for their numbers]\n" + series(38, 40, "# INFO GET 200\n") + "41 INFO GET 503\n",
+		"routine logs", "", "kubectl logs x", series(10, 49, "09:00:# INFO GET /a/# 200\n") + "09:01:00 INFO GET /a/1 503\n",
+		series(10, 12, "09:00:# INFO GET /a/# 200\n") + "[34 routine log lines cut: like those above but for times and ids]\n" +
+			series(47, 49, "09:00:# INFO GET /a/# 200\n") + "09:01:00 INFO GET /a/1 503\n",
+	},
+	{"logs of measurements", "", "./train", series(10, 49, "09:00:# INFO loss 0.#\n"), ""},
+	{"logs of server errors", "", "kubectl logs x", series(10, 49, "09:00:# INFO GET 500\n"), ""},
+	{"space in an assertion", "", "pytest", "\x1b[31mE\x1b[0m   - hello\nE   + hello \n" + padding, "E   - hello\nE   + hello \n" + padding},
+	{"records that end in CR", "", "./report", series(1001, 1009, "customer # paid\r") + "\n", series(1001, 1009, "customer # paid\r") + "\n"},
+	{"a table with cells astray", "", "kubectl get x", "NAME     OWNER       NOTE\n" + series(1, 4, "web-#    Ann Lee         \n"), ""},
+	{"JSON that is a table", "", "gh api x", "[{\n" + `  "columns": ["identifier", "conclusion"],` + "\n" + `  "rows": [` + series(1, 9, `[#, "ok"], `) + "[]]}]", ""},
+	{"tests that hung", "", "go test -v", series(1, 9, "=== RUN   TestA#\n=== PAUSE TestA#\n") + "signal: killed\n", ""},
+	{"skipped tests", "", "node --test", strings.ReplaceAll(series(1, 20, "ok # - x SKIP\n"), "SKIP", "# SKIP"), ""},
+	{"ticks of a script", "", "./doctor", series(1, 20, "  ✓ tool# found\n"), ""},
+	{"sentences", "", "gh issue view 1", series(1, 9, "Downloading the report for the last quarter takes # minutes.\n"), ""},
+	{"a long line of source", "", "rg -n x", "src/app.js:1:" + strings.Repeat("a word ", 300) + "\n", ""},
+	{"a page's state", "", "curl x", "<html>\n<script>state = {" + series(1, 30, `"k#":1,`) + "}</script>\n", ""},
+	{"two snippets of an edit", "Edit", "", "The file a.go has been updated:\n" + series(1, 9, "  #→code #\n") + series(200, 208, "  #→code #\n"), ""},
+	{
+		"many small suites", "", "npx jest", series(1, 6, "suite #\n"+series(1, 6, "  ✓ adds the number # to the total\n")),
+		series(1, 6, "suite #\n[5 lines of passing tests cut]\n  ✓ adds the number 6 to the total\n"),
+	},
+	{
+		"JSON in a string", "mcp__x__list", "", `{"text":"{\n` + series(1, 9, `  \"k#\": 1,\n`) + `  \"z\": 2\n}"}`,
+		`{"text":"""` + "\n{" + series(1, 9, `"k#":1,`) + `"z":2}` + "\n" + `"""}`,
 	},
 	{
 		"a web page", "", "curl x", "<html>\n<style>\n" + series(1, 20, ".c# { top: 0 }\n") + "</style>\n<p>Hello</p>\n",
-		"<html>\n[<style> cut: 22 lines, 306 bytes]\n<p>Hello</p>\n",
+		"<html>\n[lines of <style> cut: 22, with 306 bytes]\n<p>Hello</p>\n",
 	},
 }
 

@@ -7,11 +7,14 @@ import (
 	"strings"
 )
 
-// keptOfGenerated is how many lines of a generated file's diff are shown.
-const keptOfGenerated = 60
+// Of a generated file's diff, the first lines are shown but for their checksums,
+// and then, for a while, those that name a package or a version.
+const (
+	keptOfGenerated = 60
+	keptOfPackages  = 400
+)
 
-// cutGeneratedDiffs cuts, from the diff of a lock file or another generated file,
-// the checksums and all that follows its first lines.
+// cutGeneratedDiffs shortens the diffs of lock files and other generated files.
 func (p *page) cutGeneratedDiffs() {
 	p.scan(func(i int) int {
 		if !p.opensFile(i) {
@@ -28,7 +31,7 @@ func (p *page) cutGeneratedDiffs() {
 		end, kept := p.hunksEnd(i+2), 0
 		for at := i + 2; at < end; {
 			n, size, changed := 0, 0, 0
-			for ; at+n < end && (kept >= keptOfGenerated || isChecksum(p.lines[at+n].text)); n++ {
+			for ; at+n < end && !isWorthShowing(p.lines[at+n].text, kept); n++ {
 				if size += len(p.lines[at+n].text); hasPrefix(p.lines[at+n].text, "+", "-") {
 					changed++
 				}
@@ -94,12 +97,25 @@ func isGenerated(file string) bool {
 	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum", "packages.lock.json", "Package.resolved":
 		return true
 	default:
-		return hasSuffix([]byte(name), ".lock", ".lockfile", ".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", "_pb2.py", ".g.dart")
+		return hasSuffix([]byte(name), ".lock", ".lockfile", ".min.js", ".min.css", ".js.map", ".css.map", ".lock.hcl",
+			".pb.go", ".pb.h", ".pb.cc", "_pb2.py", "_pb2_grpc.py", ".g.dart", ".gen.go", ".gen.ts", "_generated.go", ".generated.ts") ||
+			strings.HasPrefix(name, "zz_generated")
 	}
 }
 
+func isWorthShowing(text []byte, kept int) bool {
+	switch {
+	case len(text) > 0 && hasPrefix(text[1:], "<<<<<<<", "=======", ">>>>>>>"):
+		return true
+	case kept >= keptOfPackages || isChecksum(text):
+		return false
+	}
+	return kept < keptOfGenerated || hasSuffix(text, ":", "=") || bytes.Contains(text, []byte("version")) ||
+		bytes.Contains(text, []byte("name = ")) || bytes.Contains(text, []byte(`"node_modules/`))
+}
+
 func isChecksum(text []byte) bool {
-	for _, sign := range [...]string{"sha512-", "sha256", "sha1-", "checksum", " h1:", `resolved": "`, `resolved "`, `source = "registry+`} {
+	for _, sign := range [...]string{"sha512-", "sha256", "sha1-", "checksum", "/go.mod h1:", `"zh:`, `resolved": "`, `resolved "`, `source = "registry+`} {
 		if bytes.Contains(text, []byte(sign)) {
 			return true
 		}

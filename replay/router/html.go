@@ -22,12 +22,14 @@ func (p *page) cutPageCode() {
 			closing, size := []byte("</"+tag+">"), 0
 			for searchedTo = i; searchedTo < len(p.lines); searchedTo++ {
 				text := p.lines[searchedTo].text
-				size += len(text)
+				if size += len(text); tag == "script" && bytes.Contains(text, []byte(`":`)) {
+					return 0
+				}
 				if _, after, closed := bytes.Cut(text, closing); closed {
 					if len(bytes.TrimSpace(after)) > 0 || size < 2*minFold {
 						return 0
 					}
-					p.mark(nil, "[<"+tag+"> cut: %d lines, %d bytes]", searchedTo+1-i, size)
+					p.mark(nil, "[lines of <"+tag+"> cut: %d, with %d bytes]", searchedTo+1-i, size)
 					return searchedTo + 1 - i
 				}
 			}

@@ -28,7 +28,7 @@ type jsonWriter struct {
 }
 
 func (w *jsonWriter) rewrite(text []byte) []byte {
-	if !bytes.Contains(text, []byte(`":`)) || bytes.Contains(text, []byte(columnsKey)) {
+	if !bytes.Contains(text, []byte(`":`)) || readsLikeTable(text) {
 		return text
 	}
 	w.out = w.out[:0]

@@ -5,27 +5,33 @@ import (
 	"fmt"
 )
 
-// linkCutter drops the members by which a REST API links an object to its other
-// endpoints. The first stays, to show how they are formed, and so does each
-// link to a page or a download.
-type linkCutter struct{ seen, cut int }
+// linkCutter drops the members by which a REST API links an object to endpoints
+// below its own url. Those are that url and a word; any other link stays.
+type linkCutter struct {
+	// own is the object's url, with its opening quote.
+	own member
+	cut int
+}
 
 func (c *linkCutter) cuts(w *jsonWriter, m member) bool {
 	key, value := w.out[m.key:m.value], w.out[m.value:m.end]
-	if !hasSuffix(key, `_url":`) || !hasPrefix(value, `"https://api.`) || bytes.Contains(key, []byte("download")) {
+	if string(key) == `"url":` && hasPrefix(value, `"http`) {
+		c.own = member{value: m.value, end: m.end - 1}
+	}
+	rest, ok := bytes.CutPrefix(value, w.out[c.own.value:c.own.end])
+	if rest, _, _ = bytes.Cut(rest, []byte("{")); !ok || c.own.end == 0 || !hasSuffix(key, `_url":`) || !hasPrefix(rest, "/") ||
+		len(bytes.Trim(rest, `abcdefghijklmnopqrstuvwxyz_/"`)) > 0 {
 		return false
 	}
-	if c.seen++; c.seen > 1 {
-		c.cut++
-	}
-	return c.seen > 1
+	c.cut++
+	return true
 }
 
 // mark adds a member that counts the cut ones.
 func (c *linkCutter) mark(w *jsonWriter) {
 	if c.cut > 0 {
 		m := member{key: len(w.out) + 1}
-		w.out = append(w.out, `,"API links cut":`...)
+		w.out = append(w.out, `,"links below url cut":`...)
 		m.value = len(w.out)
 		w.out = fmt.Append(w.out, c.cut)
 		m.end = len(w.out)
@@ -36,7 +42,7 @@ func (c *linkCutter) mark(w *jsonWriter) {
 // note counts them where the object breaks off.
 func (c *linkCutter) note(w *jsonWriter) {
 	if c.cut > 0 {
-		w.out = fmt.Appendf(w.out, "[%d API links cut]", c.cut)
+		w.out = fmt.Appendf(w.out, "[links below url cut: %d]", c.cut)
 	}
 }
 

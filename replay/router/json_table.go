@@ -8,6 +8,12 @@ const (
 	minRows = 3
 )
 
+// readsLikeTable reports whether a text has the keys of a table of its own. It is
+// then left as it is, since a reader could not tell the two apart.
+func readsLikeTable(text []byte) bool {
+	return bytes.Contains(text, []byte(`"columns"`)) && (bytes.Contains(text, []byte(`"rows"`)) || bytes.Contains(text, []byte(`"lines"`)))
+}
+
 // member is where an object's key and its value start in the output, and where
 // the value ends.
 type member struct{ key, value, end int }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// cutRoutineLogs cuts long runs of INFO and DEBUG lines that, numbers and ids
+// cutRoutineLogs cuts long runs of timed INFO and DEBUG lines that, times and ids
 // aside, say what the log has said twice already. The lines that lead up to
 // anything else stay.
 func (p *page) cutRoutineLogs() {
@@ -20,39 +20,75 @@ func (p *page) cutRoutineLogs() {
 	if !found {
 		return
 	}
-	var seen map[uint64]int
-	p.cutRuns(runCut{least: least, head: 1, tail: 3, marker: "[%d routine log lines cut: like those above but for their numbers]", record: p.oneLine(func(l line) bool {
+	seen := map[uint64]int{}
+	p.cutRuns(runCut{least: least, head: 1, tail: 3, marker: "[%d routine log lines cut: like those above but for times and ids]", record: p.oneLine(func(l line) bool {
 		if !isRoutine(l.text) || reportsFailure(l.text) {
 			return false
 		}
-		if seen == nil {
-			seen = map[uint64]int{}
-		}
-		shape := template(l.text)
+		shape, ok := template(l.text)
 		seen[shape]++
-		return seen[shape] > 2
+		return ok && seen[shape] > 2
 	})})
 }
 
-// isRoutine reports whether a line has a low level near its start.
+// isRoutine reports whether a line has a time and a low level near its start.
 func isRoutine(text []byte) bool {
-	return slices.ContainsFunc(lowLevels, func(level []byte) bool { return bytes.Contains(text[:min(len(text), 96)], level) })
+	head := text[:min(len(text), 96)]
+	return timeEnd(head) > 0 && slices.ContainsFunc(lowLevels, func(level []byte) bool { return bytes.Contains(head, level) })
 }
 
 var lowLevels = bytes.Fields([]byte(`INFO DEBUG TRACE =info =debug :"info" :"debug"`))
 
-// template hashes a line without its words that have a digit. A number from 400
-// to 599 counts, as it may be an HTTP status.
-func template(text []byte) uint64 {
-	const prime = 1099511628211
-	var hash uint64
-	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !isLetter(byte(r)) && !isDigit(byte(r)) && r != '.' && r != '-' }) {
-		isStatus := len(word) == 3 && (word[0] == '4' || word[0] == '5') && isDigit(word[1]) && isDigit(word[2])
-		if isStatus || !bytes.ContainsAny(word, "0123456789") {
-			for _, c := range word {
-				hash = (hash ^ uint64(c)) * prime
+// timeEnd returns the end of the first time of day in text, or 0.
+func timeEnd(text []byte) int {
+	for i := 2; i+6 <= len(text); i++ {
+		if text[i] == ':' && text[i+3] == ':' && isDigit(text[i-1]) && isDigit(text[i+1]) && isDigit(text[i+5]) {
+			for i += 6; i < len(text) && (isDigit(text[i]) || text[i] == '.' || text[i] == ',' || text[i] == 'Z'); {
+				i++
 			}
+			return i
 		}
 	}
-	return hash
+	return 0
+}
+
+// template hashes a line without its time and its ids, and with only the order of
+// magnitude of its durations. Every other number counts, as it may be an exit code
+// or a measurement. It is not ok if the line may hold an HTTP error status.
+func template(text []byte) (hash uint64, ok bool) {
+	mix := func(b ...byte) {
+		for _, c := range b {
+			hash = (hash ^ uint64(c)) * 1099511628211
+		}
+	}
+	end := timeEnd(text)
+	mix(text[:end-min(end, 16)]...)
+	for i := end; i < len(text); i = end {
+		digits := 0
+		for end = i; end < len(text) && (isLetter(text[end]) || isDigit(text[end]) || text[end] == '.'); end++ {
+			digits += toInt(isDigit(text[end]))
+		}
+		word, before := text[i:end], text[:i]
+		switch {
+		case len(word) == 0:
+			end++
+		case digits == 0:
+			mix(word...)
+		case hasSuffix(word, "ms") || hasPrefix(text[end:], " ms"):
+			mix(byte(digits))
+		case len(word) >= 7 && digits < len(word)-1, hasSuffix(before, "/", "#", "-", "_", "id=", "id ", `id":`):
+		case len(word) == 3 && digits == 3 && (word[0] == '4' || word[0] == '5'):
+			return 0, false
+		default:
+			mix(word...)
+		}
+	}
+	return hash, true
+}
+
+func toInt(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

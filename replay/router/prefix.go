@@ -24,7 +24,7 @@ func (p *page) factorPrefixes() {
 			}
 			return min(max(len(l.text)-1, 0), 200)
 		}, func(prefix []byte) int {
-			prefix = prefix[:bytes.LastIndexAny(prefix, " \t:/")+1]
+			prefix = prefix[:labelEnd(prefix)]
 			if len(bytes.TrimSpace(prefix)) < minAnchor {
 				return 0
 			}
@@ -45,6 +45,17 @@ func (p *page) factorPrefixes() {
 		}
 		return n
 	})
+}
+
+// labelEnd returns the last place in a prefix at which a label or a stamp could
+// end. That is never between two words, so a sentence stays whole.
+func labelEnd(prefix []byte) int {
+	for n := len(prefix); n > 1; n-- {
+		if c := prefix[n-1]; c == '\t' || c == ':' || c == '/' || c == ' ' && hasSuffix(prefix[:n-1], ":", "|", "]", "–") {
+			return n
+		}
+	}
+	return 0
 }
 
 // stampEnd returns the length of what a log puts before its message: a time in

@@ -15,9 +15,9 @@ func isProgress(m []byte) bool {
 		return false
 	}
 	switch m[0] {
-	case 'C', 'D', 'F', 'A':
+	case 'C', 'D', 'F':
 		// Cargo: a verb, a crate and its version. A crate may well be called "error".
-		if hasPrefix(m, "Compiling ", "Checking ", "Downloading ", "Downloaded ", "Fresh ", "Documenting ", "Adding ") {
+		if hasPrefix(m, "Compiling ", "Checking ", "Downloading ", "Downloaded ", "Fresh ", "Documenting ") {
 			_, rest, _ := bytes.Cut(m, []byte(" "))
 			if _, version, _ := bytes.Cut(rest, []byte(" ")); len(version) > 1 && version[0] == 'v' && isDigit(version[1]) {
 				return true
@@ -28,7 +28,9 @@ func isProgress(m []byte) bool {
 			return true
 		}
 	}
-	return (isInstallStep(m) || isLayerStep(m) || isNumberedStep(m)) && !reportsFailure(m)
+	// A sentence can open with the same word as a step, but has no version or size.
+	isStep := isInstallStep(m) && (bytes.ContainsAny(m, "0123456789") || bytes.Count(m, []byte(" ")) == 1 || m[0] == 'S') && !bytes.Contains(m, []byte(" the "))
+	return (isStep || isLayerStep(m) || isNumberedStep(m)) && !reportsFailure(m)
 }
 
 func isInstallStep(m []byte) bool {
@@ -42,7 +44,8 @@ func isInstallStep(m []byte) bool {
 	case 'P':
 		return hasPrefix(m, "Preparing to unpack ", "Processing triggers for ", "Progress: resolved ", "Progress (")
 	case 'R':
-		return hasPrefix(m, "Requirement already satisfied: ", "Receiving objects: ", "Resolving deltas: ")
+		return hasPrefix(m, "Receiving objects: ", "Resolving deltas: ") ||
+			hasPrefix(m, "Requirement already satisfied: ") && bytes.Contains(m, []byte("(from ")) && !bytes.Contains(m, []byte("(from -r"))
 	case 'S':
 		return hasPrefix(m, "Selecting previously unselected ") || hasPrefix(m, "Setting up ") && hasSuffix(m, ") ...")
 	case 'U':

@@ -55,8 +55,11 @@ func (p *page) foldRepeats(isStart bool) {
 	x.build(p.lines)
 	// match returns how many lines from i on, up to a limit, equal those from an
 	// earlier one on. It is either used, or stops within minFold bytes or one period.
-	match := func(i, earlier, limit int) (lines, size int) {
+	match := func(i, earlier, limit int, sparesFailures bool) (lines, size int) {
 		for ; lines < limit && p.lines[i+lines].free() && x.first[i+lines] == x.first[earlier+lines]; lines++ {
+			if sparesFailures && reportsFailure(p.lines[i+lines].text) {
+				break
+			}
 			size += len(bytes.TrimSpace(p.lines[i+lines].text)) + 1
 		}
 		return lines, size
@@ -68,7 +71,7 @@ func (p *page) foldRepeats(isStart bool) {
 			return 0
 		}
 		if period <= maxPeriod && i-period >= p.copied && !slices.ContainsFunc(p.lines[i-period:i], func(l line) bool { return l.marker }) {
-			if n, size := match(i, i-period, lastLine-i); n >= period && size*(n-n%period)/n >= minFold {
+			if n, size := match(i, i-period, lastLine-i, false); n >= period && size*(n-n%period)/n >= minFold {
 				if period == 1 {
 					p.mark(nil, "[previous line: %d times in all]", 1+n)
 				} else {
@@ -80,7 +83,7 @@ func (p *page) foldRepeats(isStart bool) {
 		if !isStart || len(bytes.TrimSpace(p.lines[i].text)) < minAnchor {
 			return 0
 		}
-		n, size := match(i+1, first+1, min(i-first-1, lastLine-1-i))
+		n, size := match(i+1, first+1, min(i-first-1, lastLine-1-i), true)
 		if n < 3 || size < 2*minFold {
 			return 0
 		}

@@ -28,6 +28,8 @@ const (
 	// patches may be fragments of a diff, cut off from its headers.
 	patches
 	logs
+	// checks are tests or the steps of a job.
+	checks
 	tables
 	// data is what a server or another tool answered.
 	data
@@ -51,10 +53,10 @@ var kindsOf = [...]kind{
 	categories.Todo:            prose,
 	categories.MCP:             data | pathList,
 	categories.ShellGit:        patches | pathList | logs,
-	categories.ShellGH:         patches | pathList | logs | data,
+	categories.ShellGH:         patches | pathList | logs | checks | data,
 	categories.ShellSearch:     sourceLines | searchHits | pathList,
 	categories.ShellListing:    pathList | tables,
-	categories.ShellTest:       logs,
+	categories.ShellTest:       logs | checks,
 	categories.ShellLint:       logs | pathList,
 	categories.ShellBuild:      logs,
 	categories.ShellInstall:    logs | tables,

@@ -71,7 +71,7 @@ func (r *Router) rewrite(route Route, text []byte) []byte {
 	for len(body) > 0 {
 		var part, reminder []byte
 		part, reminder, body = splitReminder(body)
-		r.wrapped(part)
+		r.wrapped(part, hasPrefix(header, "Script "))
 		r.out = append(r.out, reminder...)
 	}
 	return r.out

@@ -79,7 +79,7 @@ var kinds = map[string]func(*maker){
 			m.add("@@ -1,0 +1,30 @@")
 			for range 30 {
 				if path == "go.sum" {
-					m.add("+example.com/%s v1.0.0 h1:%x=", m.name(), m.Uint64())
+					m.add("+example.com/%s v1.0.0/go.mod h1:%x=", m.name(), m.Uint64())
 				} else {
 					m.sources = append(m.sources, m.add("%s%s", m.pick("+", "+", "-", " "), m.code()))
 				}

@@ -23,7 +23,8 @@ func (p *page) libraryFrame(i int) int {
 	}
 	switch {
 	case hasPrefix(m, "at ", "❯ "): // JavaScript, Java and .NET
-		if hasPrefix(m[3:], "java.", "javax.", "jakarta.", "jdk.", "sun.", "org.springframework.", "org.apache.", "org.junit.",
+		if hasPrefix(m[3:], "java.", "javax.", "jakarta.", "jdk.", "sun.", "org.springframework.", "org.apache.catalina.", "org.apache.coyote.", "org.apache.tomcat.", "org.apache.maven.",
+			"org.junit.",
 			"org.hibernate.", "org.gradle.", "org.eclipse.", "io.netty.", "reactor.", "kotlin", "System.", "Microsoft.") || inLibrary(m) {
 			return 1
 		}
@@ -47,7 +48,7 @@ func (p *page) libraryFrame(i int) int {
 
 func inLibrary(location []byte) bool {
 	for _, folder := range [...]string{
-		"node_modules", "node:internal", "site-packages", "dist-packages", "/lib/python", "<frozen ",
+		"node_modules", "node:internal", "site-packages", "dist-packages", "/lib/python3", "/lib/python2", "<frozen ",
 		"/rustc/", ".cargo/registry", `.cargo\registry`, "/go/src/runtime/", "/go/src/testing/", "/go/src/net/", "/libexec/src/", "/pkg/mod/",
 	} {
 		if bytes.Contains(location, []byte(folder)) {

@@ -4,7 +4,7 @@ import "bytes"
 
 // squeezeTables takes the padding out of columns, where a single space cannot be
 // misread: in a long listing up to the name, and in a table under a heading in
-// capitals whose rows all have as many words as the heading.
+// capitals whose rows all have one word under each of its own.
 func (p *page) squeezeTables() {
 	if !p.route.has(tables) || p.route.has(sourceLines) {
 		return
@@ -23,7 +23,7 @@ func (p *page) squeezeTables() {
 			continue
 		}
 		columns, end := countWords(l.text), i+1
-		for end < len(p.lines) && p.lines[end].free() && countWords(p.lines[end].text) == columns {
+		for end < len(p.lines) && p.lines[end].free() && countWords(p.lines[end].text) == columns && isAligned(p.lines[end].text, l.text) {
 			end++
 		}
 		if columns < 3 || end-i < 4 {
@@ -40,6 +40,17 @@ func (p *page) squeezeTables() {
 // isListing reports whether a line starts with a file's mode, as ls -l prints it.
 func isListing(text []byte) bool {
 	return (text[0] == '-' || text[0] == 'd' || text[0] == 'l') && text[1] == 'r' && len(bytes.Trim(text[1:10], "rwxsStT-")) == 0
+}
+
+// isAligned reports whether each word of a row starts under one of the heading.
+func isAligned(row, heading []byte) bool {
+	starts := func(b []byte, i int) bool { return i < len(b) && b[i] != ' ' && (i == 0 || b[i-1] == ' ') }
+	for i := range row {
+		if starts(row, i) && !starts(heading, i) {
+			return false
+		}
+	}
+	return true
 }
 
 func countWords(text []byte) (n int) {

@@ -1,6 +1,9 @@
 package router
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 const escape = 0x1b
 
@@ -73,21 +76,26 @@ func codeLen(b []byte) int {
 	return 0
 }
 
-// settleRedraws leaves of each line what a terminal would show in the end, and
-// any earlier state of it that reports a failure.
+// settleRedraws drops the earlier states of a progress line, and the carriage
+// returns of a text whose lines mostly end in one. Other space at the end of a
+// line stays: it may be just what a failed assertion is about.
 func (p *page) settleRedraws() {
 	if !p.route.has(logs|pathList) || p.route.has(sourceLines) {
 		return
+	}
+	returns := 0
+	for _, l := range p.lines {
+		returns += toInt(hasSuffix(l.text, "\r"))
 	}
 	for i := range p.lines {
 		l := &p.lines[i]
 		if l.source || p.route.has(patches) && hasPrefix(l.text, " ") && i < 3 { // the context that opens a fragment
 			continue
 		}
-		if i < len(p.lines)-1 {
-			l.text = bytes.TrimRight(l.text, " \r")
+		if 2*returns >= len(p.lines)-1 {
+			l.text = bytes.TrimRight(l.text, "\r")
 		}
-		if bytes.IndexByte(l.text, '\r') < 0 {
+		if i := bytes.IndexByte(l.text, '\r'); i < 0 || i == len(l.text)-1 {
 			continue
 		}
 		var shown, last []byte
@@ -95,8 +103,8 @@ func (p *page) settleRedraws() {
 			if len(bytes.TrimSpace(frame)) == 0 {
 				continue
 			}
-			if last != nil && !bytes.Equal(last, frame) && (!isRedrawn(last, frame) || reportsFailure(last)) {
-				shown = append(append(shown, bytes.TrimRight(last, " ")...), '\r')
+			if last != nil && !isRedrawn(last, frame) {
+				shown = append(append(shown, last...), '\r')
 			}
 			last = frame
 		}
@@ -104,11 +112,18 @@ func (p *page) settleRedraws() {
 	}
 }
 
-// isRedrawn reports whether a frame is an earlier state of the next, and not a
-// line of its own in a text that ends its lines with carriage returns.
+// isRedrawn reports whether a frame is a gauge that the next one shows again in
+// the same words. Anything else may be a record of a text whose lines end in CR.
 func isRedrawn(frame, next []byte) bool {
-	frame, next = bytes.TrimSpace(frame), bytes.TrimSpace(next)
-	return isGauge(frame) || commonPrefix(frame, next) >= min(8, len(frame))
+	words := func(b []byte) []byte {
+		return bytes.Map(func(r rune) rune {
+			if r < 0x80 && isLetter(byte(r)) && !strings.ContainsRune("kKMGi", r) { // units change as it goes
+				return r
+			}
+			return -1
+		}, b)
+	}
+	return isGauge(bytes.TrimSpace(frame)) && bytes.HasPrefix(words(next), words(frame))
 }
 
 // isGauge reports whether text shows how far something has come.

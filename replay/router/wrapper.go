@@ -42,53 +42,61 @@ func (r *Router) header(header []byte) {
 	}
 }
 
-// Codex's scripts often print a command's whole result object, and its oldest
-// shell tool answers with one. The output in it is then an escaped string. It is
+// Codex's scripts often print a command's whole result object, its oldest shell
+// tool answers with one, and MCP servers put JSON into a string. Such a string is
 // given back as text between these lines, where every other rewrite can reach it.
 const (
-	outputKey  = `"output":`
 	openQuote  = "\"\"\"\n"
 	closeQuote = "\n\"\"\""
 )
 
-// wrapped appends a part of the output that may hold such objects.
-func (r *Router) wrapped(text []byte) {
-	if r.route.has(prose) || !bytes.Contains(text, []byte(outputKey+`"`)) || bytes.Contains(text, []byte(outputKey+`"""`)) {
+// wrapped appends a part of the output that may hold such strings. Among the lines of
+// a search or a diff there are none: those would be a file's own.
+func (r *Router) wrapped(text []byte, fromScript bool) {
+	fromScript = fromScript || hasPrefix(text, `{"output":"`) && bytes.Contains(text[max(0, len(text)-128):], []byte(`"metadata":{"exit_code":`))
+	if !fromScript && !r.route.has(data) || r.route.has(prose) || bytes.Contains(text, []byte(`"""`+"\n")) ||
+		bytes.Contains(text, []byte("\n@@ ")) || r.route.has(sourceLines) && !opensWithResult(text) {
 		r.plain(text)
 		return
 	}
 	done := 0
 	for from := 0; ; {
-		i := bytes.Index(text[from:], []byte(outputKey+`"`))
+		i := bytes.Index(text[from:], []byte(`":`))
 		if i < 0 {
 			break
 		}
-		start := from + i + len(outputKey)
-		near := text[max(from, start-256):start]
-		from = start + 1
-		object := start - len(near) + bytes.LastIndex(near, []byte(`{"chunk_id":"`))
-		if start == len(`{`+outputKey) && text[0] == '{' && bytes.Contains(text[max(0, len(text)-128):], []byte(`"metadata":{"exit_code":`)) {
-			object = 0
-		} else if object < start-len(near) {
+		key := text[:from+i+1]
+		if from += i + 2; hasPrefix(text[from:], " ") {
+			from++
+		}
+		isOutput := fromScript && hasSuffix(key, `"output"`, `"stdout"`, `"stderr"`) && hasPrefix(text[from:], `"`)
+		isJSON := hasPrefix(text[from:], `"{\n`, `"[\n`, `"{\"`, `"[{\"`) && hasSuffix(key, `"text"`, `"result"`, `"content"`)
+		if !isOutput && (!isJSON || r.route.has(sourceLines)) {
 			continue
 		}
-		// In a search's own hits, only an object that opens the output is a wrapper.
-		if r.route.has(sourceLines) && object > done+2 && !hasPrefix(text, "Warning: truncated output") {
-			continue
-		}
+		start := from
 		output, n := unquote(r.unescaped[:0], text[start:])
-		r.unescaped, from = output, max(from, start+n)
+		r.unescaped, from = output, start+n
 		if n == 0 || bytes.Count(output, []byte("\n")) < 3 && len(output) < 400 ||
 			bytes.Contains(output, []byte(`"""`)) || bytes.Contains(output, []byte(reminderTag)) {
 			continue
 		}
-		r.plain(text[done:object])
-		r.out = append(append(r.out, text[object:start]...), openQuote...)
+		r.plain(text[done:start])
+		r.out = append(r.out, openQuote...)
 		r.plain(output)
 		r.out = append(r.out, closeQuote...)
 		done = from
 	}
 	r.plain(text[done:])
+}
+
+// opensWithResult reports whether a script's output is result objects, after any
+// warning that it was cut.
+func opensWithResult(text []byte) bool {
+	if hasPrefix(text, "Warning: truncated output") {
+		_, text, _ = bytes.Cut(text, []byte("\n\n"))
+	}
+	return hasPrefix(bytes.TrimLeft(text, "["), `{"chunk_id":`, `{"exit_code":`, `{"output":`)
 }
 
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
