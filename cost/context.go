@@ -53,11 +53,23 @@ func (c *Context) Add(tokens int, cached bool) {
 	c.pieces = append(c.pieces, piece{tokens: float64(tokens), cached: cached})
 }
 
+// Carriage is how one request carried a context's pieces.
+type Carriage struct {
+	// Share is the part of each entering piece that is charged for.
+	Share float64
+	// Gone is how many of the oldest pieces no longer fit the prompt, and Read how
+	// many lie before the end of the cache read. Either can end inside a piece.
+	Gone, Read float64
+	// Held is the room that pieces take in the prompt, and HeldRead the part of it
+	// that was read, both in billed tokens.
+	Held, HeldRead float64
+}
+
 // Send charges the pieces for one request. Scale is its billed tokens per counted
 // token. With zero rates it only moves the context on.
-func (c *Context) Send(u Usage, r Rates, scale float64) {
+func (c *Context) Send(u Usage, r Rates, scale float64) Carriage {
 	if u.Prompt() == 0 {
-		return
+		return Carriage{}
 	}
 	prompt, read := float64(u.Prompt())/scale, float64(u.CacheRead)/scale
 	c.place(prompt, read)
@@ -68,12 +80,17 @@ func (c *Context) Send(u Usage, r Rates, scale float64) {
 	if c.Unbounded {
 		start = math.Inf(-1)
 	}
-	readPrice := r.CacheRead / perMillion * scale
-	c.chargeFrom(start, readPrice)
-	if u.Fresh() > 0 {
-		charge := r.Charge(u)
-		c.chargeFrom(read, (charge.Input+charge.CacheWrite)/float64(u.Fresh())*scale-readPrice)
+	readPrice, freshPrice := r.CacheRead/perMillion*scale, r.FreshRate(u)/perMillion*scale
+	if u.Fresh() == 0 {
+		freshPrice = readPrice
 	}
+	gone, goneRoom := c.chargeFrom(start, readPrice)
+	cached, cachedRoom := c.chargeFrom(read, freshPrice-readPrice)
+	carriage := Carriage{1, gone, cached, (c.endBefore(c.placed) - goneRoom) * scale, (cachedRoom - goneRoom) * scale}
+	if c.placed > 0 && !c.Unbounded {
+		carriage.Share = c.pieces[c.placed-1].share
+	}
+	return carriage
 }
 
 // place gives the entering pieces their room in what the prompt has grown by.
@@ -141,14 +158,15 @@ func (c *Context) span(i int) (start, end float64) {
 	return c.endBefore(i) + c.batches[b].gap, c.pieces[i].end + c.batches[b].gap
 }
 
-// chargeFrom adds a price per token to all that lies beyond a place.
-func (c *Context) chargeFrom(place, price float64) {
+// chargeFrom adds a price per token to all that lies beyond a place. It returns
+// how many pieces lie before that place, and the room that they take.
+func (c *Context) chargeFrom(place, price float64) (pieces, room float64) {
 	i := sort.Search(c.placed, func(i int) bool {
 		_, end := c.span(i)
 		return end > place
 	})
 	if i == c.placed {
-		return
+		return float64(i), c.endBefore(i)
 	}
 	part := 1.0
 	if start, end := c.span(i); start < place {
@@ -160,6 +178,7 @@ func (c *Context) chargeFrom(place, price float64) {
 		c.pieces[i+1].step += (1 - part) * price
 		c.paid += (1 - part) * price
 	}
+	return float64(i+1) - part, c.pieces[i].end - part*(c.pieces[i].end-c.endBefore(i))
 }
 
 // Remove takes the newest piece out, and returns what each of its tokens cost.

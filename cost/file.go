@@ -27,16 +27,17 @@ type priceFile struct {
 }
 
 type priceRow struct {
-	ID          string          `json:"id"`
-	Aliases     []string        `json:"aliases"`
-	Provider    string          `json:"provider"`
-	Tokenizer   string          `json:"tokenizer"`
-	Newest      bool            `json:"newest"`
-	AsOf        string          `json:"as_of"`
-	Rates       numbers         `json:"rates"`
-	Long        *longContextRow `json:"long_context"`
-	Multipliers numbers         `json:"multipliers"`
-	Earlier     []struct {
+	ID           string          `json:"id"`
+	Aliases      []string        `json:"aliases"`
+	Provider     string          `json:"provider"`
+	Tokenizer    string          `json:"tokenizer"`
+	MinCacheable int64           `json:"min_cacheable_tokens"`
+	Newest       bool            `json:"newest"`
+	AsOf         string          `json:"as_of"`
+	Rates        numbers         `json:"rates"`
+	Long         *longContextRow `json:"long_context"`
+	Multipliers  numbers         `json:"multipliers"`
+	Earlier      []struct {
 		Before string          `json:"before"`
 		Rates  numbers         `json:"rates"`
 		Long   *longContextRow `json:"long_context"`
@@ -151,6 +152,7 @@ func (row priceRow) model(old *Model) (*Model, error) {
 		m.Vendor = OpenAI
 	}
 	m.AsOf, m.newest, m.Periods = row.AsOf, m.newest || row.Newest, nil
+	m.minCacheable = cmp.Or(max(row.MinCacheable, 0), m.minCacheable)
 	m.aliases = slices.Concat(m.aliases, row.Aliases)
 
 	if row.Provider != "" {

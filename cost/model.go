@@ -58,6 +58,8 @@ type Model struct {
 	newest bool
 	tiers  [OtherTier + 1]float64
 	usOnly float64
+	// minCacheable is the shortest prefix that is cached, if not the usual one.
+	minCacheable int64
 }
 
 // Period is a model's prices over a span of time.

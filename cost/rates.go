@@ -67,6 +67,15 @@ func (r Rates) Charge(u Usage) Charge {
 	}
 }
 
+// FreshRate returns what a request paid for each million tokens that it did not
+// read from the cache: its own mix of input and writes.
+func (r Rates) FreshRate(u Usage) float64 {
+	if u.Fresh() == 0 {
+		return r.CacheWrite5m
+	}
+	return (float64(u.Input)*r.Input + float64(u.CacheWrite5m)*r.CacheWrite5m + float64(u.CacheWrite1h)*r.CacheWrite1h) / float64(u.Fresh())
+}
+
 // Bill adds up requests. It sums tokens as integers and prices them last, so the
 // result does not depend on their order. The zero value is an empty bill.
 type Bill struct{ byRates map[Rates]Usage }

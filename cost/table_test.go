@@ -123,7 +123,8 @@ func TestBuiltinEqualsTheSourcedPrices(t *testing.T) {
 		t.Fatal(err)
 	}
 	if !slices.EqualFunc(sourced.models, Builtin().models, func(a, b *Model) bool {
-		return a.ID == b.ID && a.tiers == b.tiers && a.Tokenizer == b.Tokenizer && reflect.DeepEqual(a.Periods, b.Periods)
+		return a.ID == b.ID && a.tiers == b.tiers && a.Tokenizer == b.Tokenizer && a.CacheRules() == b.CacheRules() &&
+			reflect.DeepEqual(a.Periods, b.Periods)
 	}) {
 		t.Error("the tables differ")
 	}

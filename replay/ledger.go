@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"session-replay/cost"
+	"session-replay/replay/internal/requests"
 	"session-replay/sessions"
 )
 
@@ -15,7 +16,10 @@ type ledger struct {
 	models  *models
 	targets []*target
 	// trials is nil unless names are measured.
-	trials *trials
+	trials  *trials
+	threads []*requests.Thread
+	// sideCalls is the prompts of the passes that are in no thread.
+	sideCalls float64
 	// out collects the counts; summary adds the dollars.
 	out Summary
 
@@ -100,20 +104,20 @@ func (l *ledger) addRequests(t *trace) {
 	}
 }
 
-func (l *ledger) addPass(p pass, logged sessions.Pass, requests int64) {
+func (l *ledger) addPass(p pass, logged sessions.Pass, n int64) {
 	price, caveats := p.model.price, &l.out.Caveats
 	account := l.byName[p.model.name]
 	if account == nil {
 		account = &modelAccount{requests: map[*model]int64{}}
 		l.byName[p.model.name] = account
 	}
-	account.Requests += requests
-	account.requests[p.model] += requests
+	account.Requests += n
+	account.requests[p.model] += n
 	account.Usage = account.Usage.Plus(p.usage)
 	caveats.DeclinedRequests += int64(toInt(logged.Role == sessions.Declined))
 	if price == nil {
-		account.UnpricedRequests += requests
-		l.unpriced[logged.Model] += requests
+		account.UnpricedRequests += n
+		l.unpriced[logged.Model] += n
 		caveats.UnpricedTokens += p.usage.Prompt() + p.usage.Output
 		return
 	}
@@ -121,6 +125,9 @@ func (l *ledger) addPass(p pass, logged sessions.Pass, requests int64) {
 	rates := price.Rates(p.terms)
 	l.bill.Add(rates, p.usage)
 	account.bill.Add(rates, p.usage)
+	if charge := rates.Charge(p.usage); logged.Role != sessions.Answer {
+		l.sideCalls += charge.Total() - charge.Output
+	}
 	if logged.Role == sessions.Declined {
 		l.declined.Add(rates, p.usage)
 	}
@@ -128,12 +135,12 @@ func (l *ledger) addPass(p pass, logged sessions.Pass, requests int64) {
 		t.add(p)
 	}
 	if _, known := price.Multiplier(p.terms.Tier); !known {
-		caveats.UnknownTierRequests += requests
+		caveats.UnknownTierRequests += n
 	}
 	if _, asked := l.regional[logged.Model]; !asked {
 		l.regional[logged.Model] = cost.IsRegional(logged.Model)
 	}
-	caveats.RegionalRequests += requests * int64(toInt(l.regional[logged.Model]))
+	caveats.RegionalRequests += n * int64(toInt(l.regional[logged.Model]))
 }
 
 func (l *ledger) summary() Summary {
@@ -145,8 +152,8 @@ func (l *ledger) summary() Summary {
 		use.Bill = billOf(&account.bill)
 		// Scales have four decimals, so their mean can be taken in integers.
 		var weighted int64
-		for m, requests := range account.requests {
-			weighted += int64(math.Round(m.scale*1e4)) * requests
+		for m, n := range account.requests {
+			weighted += int64(math.Round(m.scale*1e4)) * n
 			use.ScaleSamples += int64(len(m.samples))
 		}
 		use.TokenScale = float64(weighted/max(use.Requests, 1)) / 1e4

@@ -9,6 +9,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay/internal/names"
+	"session-replay/replay/internal/overlap"
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/router"
 	"session-replay/sessions"
@@ -50,6 +51,7 @@ type memoKey struct {
 type outcome struct {
 	once            sync.Once
 	before, after   int
+	numbers         int
 	changed, failed bool
 	took            time.Duration
 	// lost is the names that did not survive, if names are measured.
@@ -131,12 +133,14 @@ func (m *meter) measure(r *result, origin categories.Origin, logged sessions.Res
 		start := time.Now()
 		out := m.router.Compress(route, text)
 		o.took = time.Since(start)
-		o.before, o.after = out.Tokens()
+		if o.before, o.after = out.Tokens(); origin.Label.ShowsFile() {
+			o.numbers = overlap.NumberTokens(text, m.counter.Count)
+		}
 		if o.changed = o.after < o.before; o.changed && opts.Names {
 			o.lost = names.Lost(text, out.Text)
 		}
 	})
-	if r.tokens, r.after = own.before, own.after; !opts.Names {
+	if r.tokens, r.after, r.numbers = own.before, own.after, own.numbers; !opts.Names {
 		return
 	}
 

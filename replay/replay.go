@@ -49,6 +49,10 @@ type Options struct {
 	Names bool
 	// Compressors are replayed beside the router. They receive transcript text.
 	Compressors []Compressor
+	// Levers and Windows, the prompt sizes at which compacting is tried, default
+	// to those of DefaultLevers.
+	Levers  LeverSettings
+	Windows []int
 	// Jobs is how many files are read at once; zero means one per processor.
 	Jobs int
 }
@@ -110,6 +114,9 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 		ledger.addResults(traces)
 	}
 	summary := ledger.summary()
+	if !opts.BillOnly {
+		advise(&summary, ledger.threads, ledger.sideCalls, opts)
+	}
 	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced, Latency: memo.latencies()}
 	noteFiles(read, chosen, &summary, &notes)
 	return summary, notes, nil

@@ -101,19 +101,25 @@ func (l *ledger) priceResults(t *trace) {
 		}
 	}
 	reset()
+	thread := newThreadBuilder(t)
 	t.play(func(m move) {
 		switch m.kind {
 		case enter:
+			thread.enter(m.step.result)
 			for i := range contexts {
 				contexts[i].Add(m.step.result.tokens, m.step.origin == sessions.Inherited)
 			}
 		case send:
-			for _, p := range m.step.request.Passes {
-				if p.Role == sessions.Answer {
-					l.carry(contexts, l.pass(t, m.step, p), m.counts)
+			nth := 0
+			for _, logged := range m.step.request.Passes {
+				if logged.Role == sessions.Answer {
+					p := l.pass(t, m.step, logged)
+					thread.send(m, p, nth, l.carry(contexts, p, m.counts))
+					nth++
 				}
 			}
 		case leave:
+			thread.leave()
 			r := m.step.result
 			removed := float64(r.tokens - r.after)
 			if perToken := contexts[0].Remove(); perToken > 0 {
@@ -125,20 +131,27 @@ func (l *ledger) priceResults(t *trace) {
 			}
 		case restart:
 			reset()
+			thread.restart()
 		}
 	})
+	if len(thread.Requests) > 0 {
+		l.threads = append(l.threads, &thread.Thread)
+	}
 }
 
-func (l *ledger) carry(contexts []cost.Context, p pass, counts bool) {
-	if !counts || p.model.price == nil {
-		for i := range contexts {
-			contexts[i].Send(p.usage, cost.Rates{}, p.model.scale)
-		}
-		return
-	}
-	contexts[0].Send(p.usage, p.model.price.Rates(p.terms), p.model.scale)
+// carry sends a pass through every context, and returns how the first took it.
+func (l *ledger) carry(contexts []cost.Context, p pass, counts bool) cost.Carriage {
+	counts = counts && p.model.price != nil
 	for i, target := range l.targets {
-		rates, usage := target.reprice(p, target.ratio(p.model))
+		rates, usage := cost.Rates{}, p.usage
+		if counts {
+			rates, usage = target.reprice(p, target.ratio(p.model))
+		}
 		contexts[1+i].Send(usage, rates, p.model.scale)
 	}
+	var rates cost.Rates
+	if counts {
+		rates = p.model.price.Rates(p.terms)
+	}
+	return contexts[0].Send(p.usage, rates, p.model.scale)
 }

@@ -1,10 +1,10 @@
 package replay
 
 import (
-	"math"
 	"slices"
 
 	"session-replay/cost"
+	"session-replay/replay/internal/requests"
 	"session-replay/sessions"
 )
 
@@ -74,9 +74,7 @@ func (ms *models) fit(traces []*trace, chosen selection) {
 		t.play(func(m move) {
 			switch m.kind {
 			case enter:
-				if tokens += m.step.result.tokens; m.step.result.media > 0 {
-					previous = nil
-				}
+				tokens += m.step.result.tokens
 			case send:
 				if m.owns && chosen.has(m.step.session) && previous != nil {
 					ms.sample(previous, m.step.request, tokens)
@@ -91,7 +89,7 @@ func (ms *models) fit(traces []*trace, chosen selection) {
 		slices.Sort(m.samples)
 		if n := len(m.samples); n >= minSamples {
 			if median := (m.samples[(n-1)/2] + m.samples[n/2]) / 2; median >= minScale && median <= maxScale {
-				m.scale = math.Round(median*1e4) / 1e4
+				m.scale = rounded(median)
 				continue
 			}
 		}
@@ -101,7 +99,8 @@ func (ms *models) fit(traces []*trace, chosen selection) {
 
 func (ms *models) sample(previous, next *request, tokens int) {
 	// Other text may be an eighth of the growth, at four bytes a token.
-	if tokens < minSampleTokens || next.otherMedia || next.otherBytes > tokens/2 ||
+	added := &next.content.Added
+	if tokens < minSampleTokens || added[requests.Media] > 0 || int(added[requests.UserText])+int(added[requests.StartupPrompt]) > tokens/2 ||
 		previous.unfinished() || next.Compacts || len(previous.Passes) > 1 {
 		return
 	}

@@ -18,6 +18,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay"
+	"session-replay/replay/internal/requests"
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/router"
 	"session-replay/sessions"
@@ -92,6 +93,17 @@ func TestCorpusSummary(t *testing.T) {
 	}
 	if other := s.ByCategory[categories.ShellOther].Tokens; other*20 > shell {
 		t.Errorf("shell:other has %d of %d shell tokens, over 5%%", other, shell)
+	}
+
+	addsUp(t, s)
+	if unexplained := s.Attribution[requests.Unexplained]; unexplained > s.Bill.Total/20 {
+		t.Errorf("$%.2f is unexplained, over 5%%", unexplained)
+	}
+	for agent, target := range map[sessions.Agent][2]float64{sessions.ClaudeCode: {0.97, 0.04}, sessions.Codex: {0.92, 0.08}} {
+		b := s.Backtest[agent]
+		if !(float64(b.ReadsMatched)/float64(b.Requests) >= target[0] && math.Abs(float64(b.Emulated/b.Recorded)-1) <= target[1]) {
+			t.Errorf("the backtest of %v is %+v", agent, b)
+		}
 	}
 
 	slices.Reverse(files)

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,8 @@ const Schema = 1
 // string in it for a transcript's text to reach.
 //
 // Counts of requests and their usage are recorded, and so is the bill, at list
-// prices. What results cost and would save is estimated. What-ifs are modelled.
+// prices. What results cost and would save is estimated, as are the attribution
+// and the misses. What-ifs, the backtest and the levers are modelled.
 type Summary struct {
 	Schema int `json:"schema"`
 	// Synthetic is set when the sessions were generated.
@@ -40,6 +42,12 @@ type Summary struct {
 	ByAgent         map[sessions.Agent]Tally      `json:"by_agent,omitzero"`
 	ByModel         map[cost.Name]ModelUse        `json:"by_model"`
 	WhatIf          map[cost.Name]WhatIf          `json:"what_if"`
+	// These are nil under BillOnly. Attribution adds up to Bill.Total.
+	Attribution   map[Source]Dollars                  `json:"attribution,omitzero"`
+	CacheMisses   map[ThreadKind]map[MissCause]Misses `json:"cache_misses,omitzero"`
+	Backtest      map[sessions.Agent]Backtest         `json:"backtest,omitzero"`
+	Levers        map[Lever]LeverResult               `json:"levers,omitzero"`
+	LeverSettings *LeverSettings                      `json:"lever_settings,omitzero"`
 	// Names and Compressors are there if they were asked for.
 	Names       *Names                          `json:"names,omitzero"`
 	Compressors map[CompressorNumber]Comparison `json:"compressors,omitzero"`
@@ -51,7 +59,8 @@ type Dollars float64
 
 // MarshalJSON writes six decimals.
 func (d Dollars) MarshalJSON() ([]byte, error) {
-	return strconv.AppendFloat(nil, float64(d), 'f', 6, 64), nil
+	// Adding zero turns a negative zero into a plain one.
+	return strconv.AppendFloat(nil, math.Round(float64(d)*1e6)/1e6+0, 'f', 6, 64), nil
 }
 
 // Skipped counts what could not be read.

@@ -62,6 +62,7 @@ func FuzzRun(f *testing.F) {
 		row("event_msg", `"type":"thread_rolled_back","num_turns":1`).row("compacted", `"message":""`).script))
 	f.Fuzz(func(t *testing.T, a, b string) {
 		s := run(t, []sessions.File{textFile("a", a), textFile("b", b)}, replay.Options{Jobs: 1})
+		addsUp(t, s)
 		const slack = 1e-6
 		if total := s.Total; total.TokensAfter > total.Tokens || total.LiveRepeatTokens > total.RepeatTokens || total.RepeatTokens > total.Tokens ||
 			total.Saved < 0 || total.Saved > total.Cost+slack || total.Cost > (s.Bill.Total-s.Bill.Output)*(1+slack)+slack {

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"session-replay/categories"
+	"session-replay/replay/internal/overlap"
+	"session-replay/replay/internal/requests"
 	"session-replay/sessions"
 )
 
@@ -43,14 +45,13 @@ type step struct {
 
 type request struct {
 	sessions.Request
-	// otherBytes and otherMedia are what the user and the client added to the
-	// prompt since the request before.
-	otherBytes int
-	otherMedia bool
+	content requests.Content
 }
 
 type result struct {
-	tokens, after int
+	// numbers is the tokens of nine in ten line numbers, if it is a file view.
+	tokens, after, numbers int
+	overlap                overlap.Overlap
 	// trial is nil unless names are measured.
 	trial *trial
 	// loggedID is the id by which the file's own markers name it.
@@ -104,9 +105,8 @@ type tracer struct {
 
 type openThread struct {
 	*trace
-	requests   map[[2]sessions.ID]*request
-	otherBytes int
-	otherMedia bool
+	requests map[[2]sessions.ID]*request
+	log      contentLog
 	// names is nil unless they are measured.
 	names *nameWatch
 }
@@ -115,6 +115,9 @@ func readFile(reader *sessions.Reader, m *meter, source sessions.File) *file {
 	f := &file{path: source.Path}
 	t := tracer{file: f, meter: m, threads: map[string]*openThread{}, calls: map[sessions.ID]categories.Pending{}}
 	f.Transcript, f.err = reader.Read(source, t.add)
+	for _, thread := range t.threads {
+		thread.log.endContext()
+	}
 	return f
 }
 
@@ -132,13 +135,14 @@ func (t *tracer) add(e sessions.Event) {
 	case sessions.Call:
 		t.calls[body.ID] = t.tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle})
 		thread.names.call(body)
+		thread.log.call(body)
 		return
 	case sessions.Content:
 		thread.names.learn(body.Text, nil)
-		if body.Source != sessions.AssistantText && body.Source != sessions.Thinking {
-			thread.otherBytes += body.Size
-			thread.otherMedia = thread.otherMedia || body.Source == sessions.Media
-		}
+		thread.log.content(body)
+		return
+	case sessions.Schemas:
+		thread.log.schemas = body.Sizes
 		return
 	case sessions.Request:
 		key := [2]sessions.ID{body.ID, body.Variant.Prompt}
@@ -147,20 +151,26 @@ func (t *tracer) add(e sessions.Event) {
 			known.absorb(&request{Request: body})
 			return
 		}
-		s.id, s.request = body.ID, &request{body, thread.otherBytes, thread.otherMedia}
-		thread.requests[key], thread.otherBytes, thread.otherMedia = s.request, 0, false
+		s.id, s.request = body.ID, &request{Request: body}
+		thread.requests[key] = s.request
+		thread.log.request(&s.request.content)
 		thread.names.request()
 	case sessions.Result:
 		origin := t.tracker.Finish(t.calls[body.Call], body.Text, body.Ran)
 		s.id, s.result = body.ID, &result{
 			loggedID: body.ID, call: body.Call, issuer: body.Issuer, issuerVariant: body.IssuerVariant,
 			digest: body.Digest, gist: body.Gist, media: body.Media, category: origin.Category,
+			overlap: thread.log.result(body),
 		}
 		t.meter.measure(s.result, origin, body)
 		thread.names.result(s.result, body.Text)
 	case sessions.Compaction:
 		s.id, s.marker = body.ID, body
 		thread.names.restart()
+		thread.log.endContext()
+	case sessions.Eviction, sessions.Rollback:
+		s.marker = body
+		thread.log.forget()
 	case sessions.UnloggedCall:
 		s.id, s.marker = body.ID, body
 	default:

@@ -321,36 +321,3 @@ func (c *claudeReader) compact(row *claudeRow, thread *claudeThread, e Event, li
 	}
 	c.send(e, compaction)
 }
-
-func (c *claudeReader) attachment(row *claudeRow, e Event) bool {
-	for part := range row.rendered.items {
-		c.content(e, Reminder, part.get("content"))
-	}
-	if row.rendered != nil || !row.attachment.get("type").is("model_call") {
-		return true
-	}
-
-	// The sidecar logs a call in two rows: what was sent, then what came back.
-	if sent := row.attachment.get("sent"); sent.isObject() {
-		c.sideCall = slices.Clone(sent)
-	}
-	came := row.attachment.get("came")
-	var usage claudeUsage
-	if usage.scan(&scanner{b: came.get("usage")}); !usage.present {
-		return true
-	}
-	request, ok := usage.request(c.sideCall.get("model").text())
-	if !ok || len(request.Passes) == 0 {
-		return ok
-	}
-	request.ID, request.Stopped = firstID(came, came.get("requestId")), true
-	request.Compacts = row.attachment.get("source").is("compact")
-	request.Detached = request.Compacts
-	for run := range c.sideCall.get("from", "runs").items {
-		if agent := run.get("agentId").text(); agent != e.Thread {
-			request.Subject = agent
-		}
-	}
-	c.send(e, request)
-	return true
-}

@@ -97,6 +97,7 @@ func (c *codexReader) send(body Body) { c.out.send(c.event(body)) }
 
 func (c *codexReader) content(source Source, values ...value) {
 	if content, ok := c.detail.content(source, values...); ok {
+		content.Early = source == AssistantText || source == Thinking
 		c.send(content)
 	}
 }
@@ -176,7 +177,9 @@ func (c *codexReader) item(p *codexPayload) {
 	case "agent_message":
 		c.parts(UserText, p.content)
 	case "additional_tools", "tool_search_output":
-		c.content(Instructions, p.tools)
+		if c.content(Instructions, p.tools); c.detail != UsageOnly && p.kind.is("additional_tools") {
+			c.send(schemasOf(p.tools))
+		}
 	}
 }
 

@@ -81,6 +81,9 @@ func (id ID) Within(scope ID) ID {
 	return hashID(b[:])
 }
 
+// Short returns 64 bits of the ID.
+func (id ID) Short() uint64 { return id.lo }
+
 // Event is one thing that happened in one thread of a transcript.
 type Event struct {
 	// Session names the main transcript that the event belongs to. A Codex
@@ -112,7 +115,7 @@ const (
 	Inherited
 )
 
-// Body is one of Request, Call, Result, Content, Turn, Compaction, Eviction,
+// Body is one of Request, Call, Result, Content, Schemas, Turn, Compaction, Eviction,
 // Rollback and UnloggedCall.
 type Body interface{ body() }
 
@@ -264,6 +267,14 @@ type Content struct {
 	// Size is the length of the text in bytes. Text is set at the detail AllText.
 	Size int
 	Text []byte
+	// Early is set on a response's content if its request is reported after it.
+	Early bool
+}
+
+// Schemas lists the tools that the thread's prompts define, where that is recorded.
+type Schemas struct {
+	// Sizes maps a tool's name, as a Call gives it, to its definition's bytes.
+	Sizes map[string]int
 }
 
 // Turn marks the start of a Codex turn, the unit of a Rollback.
@@ -288,6 +299,7 @@ func (Request) body()      {}
 func (Call) body()         {}
 func (Result) body()       {}
 func (Content) body()      {}
+func (Schemas) body()      {}
 func (Turn) body()         {}
 func (Compaction) body()   {}
 func (Eviction) body()     {}

@@ -3,9 +3,13 @@ package sessions
 import (
 	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 func wellFormed(b []byte) bool {
@@ -80,5 +84,37 @@ func TestNestingLimit(t *testing.T) {
 		if _, got := recognise([]byte(line)); got != want {
 			t.Errorf("depth %d: accepted is %t", depth, got)
 		}
+	}
+}
+
+// BenchmarkScan checks the structure of every line of the real transcripts, which
+// is the least that a reader has to do to count the broken ones.
+func BenchmarkScan(b *testing.B) {
+	root := os.Getenv("SESSION_REPLAY_SHARED")
+	if root == "" {
+		b.Skip("set SESSION_REPLAY_SHARED to the folder that holds corpus/")
+	}
+	files, _ := Discover([]string{filepath.Join(root, "corpus")}, nil)
+	var lines [][]byte
+	var reader lineReader
+	size := 0
+	for _, f := range files {
+		if err := reader.open(f); err != nil {
+			b.Fatal(err)
+		}
+		for line, err := reader.next(); err == nil; line, err = reader.next() {
+			lines, size = append(lines, bytes.Clone(line)), size+len(line)
+		}
+		reader.close()
+	}
+	for name, valid := range map[string]func([]byte) bool{"own": wellFormed, "gjson": gjson.ValidBytes, "encoding-json": json.Valid} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(size))
+			for b.Loop() {
+				for _, line := range lines {
+					valid(line)
+				}
+			}
+		})
 	}
 }

@@ -63,6 +63,7 @@ func run(ctx context.Context, args []string, w world) int {
 }
 
 var subcommands = map[string]func(context.Context, []string, world) error{
+	"levers":   leversCommand,
 	"prices":   pricesCommand,
 	"compress": compressCommand,
 }

@@ -72,7 +72,7 @@ func TestEverythingFitsEightyColumns(t *testing.T) {
 	if err := os.WriteFile(huge, lines, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, args := range [][]string{{"--demo", "--model", "all"}, {huge, "--model", "gpt-5.5-pro", "--model", "gpt-5.3-codex-spark"}, {"prices"}, {"--help"}, {"compress", "--help"},
+	for _, args := range [][]string{{"--demo", "--model", "all"}, {huge, "--model", "gpt-5.5-pro", "--model", "gpt-5.3-codex-spark"}, {"prices"}, {"--help"}, {"compress", "--help"}, {"levers", "--demo"}, {"levers", huge},
 		{"--demo", "--lossless", "--compressor", "a=exit"},
 	} {
 		out, _ := call(t, args...)

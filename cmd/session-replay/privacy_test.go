@@ -46,7 +46,7 @@ func TestNothingOfATranscriptReachesAnOutput(t *testing.T) {
 		}
 	}
 
-	for _, flags := range [][]string{{"--summary-json", summary, "--model", "all"}, {"--summary-json", "-"}, {"--bill-only"}, {"--json", "--names"}, {"--compressor", "echo=head -1 1>&2"}} {
+	for _, flags := range [][]string{{"--summary-json", summary, "--model", "all"}, {"--summary-json", "-"}, {"--bill-only"}, {"levers"}, {"--json", "--names"}, {"--compressor", "echo=head -1 1>&2"}} {
 		stdout, stderr := call(t, append(flags, folder)...)
 		file, err := os.ReadFile(summary)
 		if err != nil || !strings.Contains(string(file), `"results": 4`) || !strings.Contains(string(file), `"mcp"`) {

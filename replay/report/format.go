@@ -38,8 +38,10 @@ func plural(n int64, noun string) string {
 // dollars keeps four decimals of an amount that would otherwise show as nothing.
 func dollars(d replay.Dollars) string {
 	switch {
-	case d < 0:
+	case d < -0.00005:
 		return "-" + dollars(-d)
+	case d < 0:
+		return "$0.00"
 	case d > 0 && d < 0.00005:
 		return "<$0.0001"
 	case d > 0 && d < 0.1:
@@ -55,6 +57,14 @@ func share[N int64 | replay.Dollars](part, whole N) string {
 		return "-"
 	}
 	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
+}
+
+// change writes how far a figure is from another, with its sign.
+func change[N int64 | replay.Dollars](figure, from N) string {
+	if figure >= from && from != 0 {
+		return "+" + share(figure-from, from)
+	}
+	return share(figure-from, from)
 }
 
 // grid is a table with a column of names and then columns of figures.

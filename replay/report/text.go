@@ -15,14 +15,7 @@ import (
 // compressors are compared, and may be nil.
 func Text(w io.Writer, s replay.Summary, latency []replay.Latency) error {
 	var d document
-	if s.Synthetic {
-		d.say("Synthetic demo: these sessions were generated, and nobody paid this bill.")
-	}
-	headline := plural(s.Sessions, "session") + ", " + plural(s.Requests, "request")
-	if s.Total != nil {
-		headline += ", " + plural(s.Total.Results, "tool result") + " (" + count(*s.DistinctResults) + " distinct)"
-	}
-	d.say(headline)
+	d.headline(s)
 	if s.Total != nil && len(s.ByCategory) > 0 {
 		d.categories(s)
 	}
@@ -33,15 +26,33 @@ func Text(w io.Writer, s replay.Summary, latency []replay.Latency) error {
 		d.compressors(s, latency)
 	}
 	d.bill(s)
+	advised := s.Levers != nil && s.Bill.Total > 0
+	if advised {
+		d.attribution(s)
+		d.misses(s)
+	}
 	if len(s.ByModel) > 0 {
 		d.models(s)
 	}
 	if len(s.WhatIf) > 0 {
 		d.whatIfs(s)
 	}
-	d.caveats(s)
+	if d.caveats(s); advised {
+		d.bestLevers(s)
+	}
 	_, err := io.WriteString(w, d.String())
 	return err
+}
+
+func (d *document) headline(s replay.Summary) {
+	if s.Synthetic {
+		d.say("Synthetic demo: these sessions were generated, and nobody paid this bill.")
+	}
+	headline := plural(s.Sessions, "session") + ", " + plural(s.Requests, "request")
+	if s.Total != nil {
+		headline += ", " + plural(s.Total.Results, "tool result") + " (" + count(*s.DistinctResults) + " distinct)"
+	}
+	d.say(headline)
 }
 
 // money writes an amount, unless nothing at all had a price: that is not free.
@@ -80,10 +91,6 @@ func (d *document) categories(s replay.Summary) {
 	}
 	add("Total", *s.Total)
 	d.table(g)
-	if s.Bill.Total > 0 {
-		d.say(fmt.Sprintf("Tool results are %s of the bill; compression would have saved %s of it.",
-			share(s.Total.Cost, s.Bill.Total), share(s.Total.Saved, s.Bill.Total)))
-	}
 }
 
 func (d *document) bill(s replay.Summary) {
@@ -128,14 +135,11 @@ func (d *document) whatIfs(s replay.Summary) {
 	names := dearestFirst(s.WhatIf, func(w replay.WhatIf) replay.Dollars { return -w.Rescaled })
 	for _, name := range names {
 		w := s.WhatIf[name]
-		change, saved := share(w.Rescaled-s.Bill.Total, s.Bill.Total), "-"
-		if change[0] != '-' {
-			change = "+" + change
-		}
+		saved := "-"
 		if w.Saved != nil {
 			saved = money(s, *w.Saved)
 		}
-		g.add(name.String(), money(s, w.Bill.Total), money(s, w.Rescaled), change, saved)
+		g.add(name.String(), money(s, w.Bill.Total), money(s, w.Rescaled), change(w.Rescaled, s.Bill.Total), saved)
 	}
 	d.table(g)
 	d.say("Change and the saving from compression are in the model's own tokens.")

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"session-replay/replay"
+)
+
+const replayHelp = `Usage: session-replay [flags] [PATH...]
+       session-replay levers [flags] [PATH...]
+       session-replay prices [--prices FILE]
+       session-replay compress [--tool NAME] [--command COMMAND] [--jsonl]
+
+Replays Claude Code and Codex transcripts, offline, and reports what they cost,
+which tools' output that paid for, and what would have saved it. A PATH is a
+folder, a file or a glob. With none, both agents' own folders are read.
+levers ranks every change that could be replayed, by dollars.
+
+Examples:
+  session-replay --demo
+  session-replay --since 30d --model claude-sonnet-5-5
+  session-replay backups/ --summary-json summary.json
+`
+
+// replayFlags is the command line of a replay.
+type replayFlags struct {
+	inputs
+	options                            replay.Options
+	summaryPath, pricePath             string
+	models, compressors                []string
+	timeout                            string
+	outsiders                          []outsider
+	since, until, timezone             string
+	levers, json, demo, quiet, version bool
+}
+
+func (f *replayFlags) define(flags *pflag.FlagSet) {
+	o := &f.options
+	flags.StringVar(&f.summaryPath, "summary-json", "", "write the counts-only summary to `FILE`; - prints it in place of the table")
+	flags.BoolVar(&f.json, "json", false, "print the report as JSON: the summary, and latencies")
+	flags.StringArrayVar(&f.models, "model", nil, "price the same requests at model `ID`; repeatable; all for the newest of each line")
+	flags.StringVar(&f.pricePath, "prices", "", "add or override prices from `FILE`")
+	flags.StringVar(&f.since, "since", "", "first `DAY` to count: 2026-12-01, 20261201, or 7d for seven days ago")
+	flags.StringVar(&f.until, "until", "", "last `DAY` to count")
+	flags.StringVar(&f.timezone, "timezone", "", "`ZONE` of those days, such as Asia/Singapore (default: this machine's)")
+	flags.StringArrayVar(&f.claudeDirs, "claude-dir", nil, "read Claude Code's `FOLDER` in place of the defaults")
+	flags.StringArrayVar(&f.codexDirs, "codex-dir", nil, "read Codex's `FOLDER` in place of the defaults")
+	flags.StringArrayVar(&o.Projects, "project", nil, "only sessions started in a folder whose path holds `TEXT`")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out files and folders that match `GLOB`")
+	flags.IntVar(&o.Limit, "limit", 0, "only the newest `N` sessions")
+	flags.BoolVar(&o.Lossless, "lossless", false, "only rewrites that drop no information")
+	flags.BoolVar(&o.Names, "names", false, "count the names that the agent went on to use, and those that compression kept")
+	flags.StringArrayVar(&f.compressors, "compressor", nil, "replay another compressor, `NAME=COMMAND`, which receives transcript text; repeatable")
+	flags.StringVar(&f.timeout, "timeout", "30s", "`TIME` that a compressor has for each answer")
+	flags.TextVar(&o.Tokenizer, "tokenizer", o.Tokenizer, "count with the tiktoken encoding `NAME`")
+	flags.BoolVar(&o.Unscaled, "unscaled", false, "take one counted token for one billed token")
+	flags.BoolVar(&o.BillOnly, "bill-only", false, "usage and prices only: leave tool results untouched")
+	defaults, windows := replay.DefaultLevers()
+	flags.IntVar(&o.Levers.OutputCap, "output-cap", defaults.OutputCap, "lever: cap shell output at `TOKENS`")
+	flags.IntVar(&o.Levers.StaleAfter, "stale-after", defaults.StaleAfter, "lever: a result is stale after `N` requests")
+	flags.IntVar(&o.Levers.ClearBatch, "clear-batch", defaults.ClearBatch, "lever: clear stale results once they come to `TOKENS`")
+	flags.IntSliceVar(&o.Windows, "compact-at", windows, "lever: try compacting at each of these `SIZES`")
+	flags.IntVar(&o.Levers.SummaryTokens, "summary-tokens", defaults.SummaryTokens, "lever: a compaction's summary has `TOKENS`")
+	flags.IntVar(&o.Levers.Pings, "pings", defaults.Pings, "lever: keep the cache alive with up to `N` pings a gap")
+	flags.BoolVar(&f.demo, "demo", false, "replay generated sessions")
+	flags.IntVar(&o.Jobs, "jobs", 0, "read `N` files at once (default: one per processor)")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "no warnings")
+	flags.BoolVar(&f.version, "version", false, "print the version and the date of the prices")
+}
+
+// resolve checks the flags, and completes the options from them.
+func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
+	if f.paths = flags.Args(); f.summaryPath == "/dev/stdout" {
+		f.summaryPath = "-"
+	}
+	o := &f.options
+	const largest, mostWindows = 1_000_000_000, 50
+	outOfRange := func(n int) bool { return n < 1 || n > largest }
+	flags.Visit(func(flag *pflag.Flag) {
+		if n, notInt := flags.GetInt(flag.Name); notInt == nil && outOfRange(n) {
+			err = fmt.Errorf("--%s must be from 1 to a billion", flag.Name)
+		}
+	})
+	switch {
+	case err != nil:
+		return wrongCall(err)
+	case len(o.Windows) == 0 || len(o.Windows) > mostWindows || slices.ContainsFunc(o.Windows, outOfRange):
+		return wrongCall(fmt.Errorf("--compact-at takes up to %d sizes, each from 1 to a billion", mostWindows))
+	case flags.Changed("summary-json") && f.summaryPath == "":
+		return wrongCall(errors.New("--summary-json needs a file name, or - for standard output"))
+	case slices.Contains(slices.Concat(f.paths, f.claudeDirs, f.codexDirs), ""):
+		return wrongCall(errors.New("a path is empty"))
+	case f.demo && f.explicit():
+		return wrongCall(errors.New("--demo replays its own sessions: give it no path"))
+	case f.json && f.summaryPath == "-":
+		return wrongCall(errors.New("--json and --summary-json - both want standard output: give the summary a file"))
+	case o.BillOnly && (o.Names || len(f.compressors) > 0 || f.levers):
+		return wrongCall(errors.New("--bill-only leaves tool results untouched, and levers, --names and --compressor need them"))
+	}
+	if f.outsiders, err = parseCompressors(f.compressors, f.timeout); err != nil {
+		return wrongCall(err)
+	}
+	for _, outsider := range f.outsiders {
+		o.Compressors = append(o.Compressors, outsider)
+	}
+	if o.Since, o.Until, err = window(f.since, f.until, f.timezone, now); err != nil {
+		return wrongCall(err)
+	}
+	if o.Prices, err = loadPrices(f.pricePath); err != nil {
+		return err
+	}
+	o.WhatIf, err = whatIfModels(o.Prices, f.models)
+	return err
+}

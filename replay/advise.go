@@ -1,0 +1,123 @@
+package replay
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"session-replay/replay/internal/levers"
+	"session-replay/replay/internal/requests"
+	"session-replay/sessions"
+)
+
+func rounded(f float64) float64 { return math.Round(f*1e4) / 1e4 }
+
+func inputOf(in levers.Input) Input {
+	return Input{int64(in.Prompt + 0.5), int64(in.Read + 0.5), int64(in.Effective + 0.5), rounded(in.Read / max(in.Prompt, 1))}
+}
+
+func savingOf(lever Lever, s levers.Saving) Saving {
+	out := Saving{Saved: Dollars(s.Total()), Main: Dollars(s.ByKind[requests.Main]), Subagents: Dollars(s.ByKind[requests.Subagent])}
+	if lever == levers.Combined || s.Redo == 0 {
+		return out
+	}
+	switch out.Affected, out.Redo = s.Affected, Dollars(s.Redo); {
+	case out.Saved <= 0:
+	case lever == levers.CompactEarlier || lever == levers.TrimPrefix:
+		out.BreakEvenTurns = rounded(s.Total() / s.Redo)
+	default: // fetching a result again costs a request, and all that cutting it had saved
+		out.BreakEvenShare = rounded(s.Total() / (s.Total() + s.Redo))
+	}
+	return out
+}
+
+// advise adds the sections that take whole requests.
+func advise(s *Summary, threads []*requests.Thread, sideCalls float64, opts Options) {
+	var parts requests.Parts
+	var misses requests.Misses
+	for _, t := range threads {
+		t.Prepare()
+		t.Attribute(&parts)
+		t.CountMisses(&misses)
+	}
+	parts[requests.SideCalls] = sideCalls
+	s.Attribution = attribution(parts, s)
+
+	s.CacheMisses = map[ThreadKind]map[MissCause]Misses{}
+	for kind, byCause := range misses {
+		s.CacheMisses[ThreadKind(kind)] = map[MissCause]Misses{}
+		for cause, m := range byCause {
+			if m.Count > 0 {
+				s.CacheMisses[ThreadKind(kind)][MissCause(cause)] = Misses{m.Count, m.Tokens, Dollars(m.Dollars)}
+			}
+		}
+	}
+	s.Backtest = map[sessions.Agent]Backtest{}
+	for agent, score := range requests.Backtest(threads) {
+		s.Backtest[agent] = Backtest{score.Requests, score.Matched, Dollars(score.Recorded), Dollars(score.Emulated)}
+	}
+	addLevers(s, threads, opts)
+}
+
+// attribution completes the parts, and rounds them so that they add up as written.
+// Results that Unscaled charges beyond their room are taken from the other parts.
+func attribution(parts requests.Parts, s *Summary) map[Source]Dollars {
+	micros := func(d Dollars) float64 { return math.Round(float64(d) * 1e6) }
+	rest := max(0, micros(s.Bill.Total)-micros(s.Bill.Output)-micros(s.Total.Cost))
+	if parts.Sum() <= 0 {
+		parts[requests.Unexplained] = 1
+	}
+	factor := rest / parts.Sum()
+	for source, part := range parts {
+		parts[source] = math.Floor(max(0, part*factor) + 1e-3)
+	}
+	parts[slices.Index(parts[:], slices.Max(parts[:]))] += rest - parts.Sum()
+	out := map[Source]Dollars{}
+	for source, part := range parts {
+		out[Source(source)] = Dollars(part / 1e6)
+	}
+	out[requests.ToolResults], out[requests.Output] = s.Total.Cost, s.Bill.Output
+	return out
+}
+
+func addLevers(s *Summary, threads []*requests.Thread, opts Options) {
+	set, windows := DefaultLevers()
+	given := opts.Levers
+	set = LeverSettings{
+		cmp.Or(given.OutputCap, set.OutputCap), cmp.Or(given.StaleAfter, set.StaleAfter), cmp.Or(given.ClearBatch, set.ClearBatch),
+		cmp.Or(given.SummaryTokens, set.SummaryTokens), cmp.Or(given.Pings, set.Pings),
+	}
+	if len(opts.Windows) > 0 {
+		windows = slices.Compact(slices.Sorted(slices.Values(opts.Windows)))
+	}
+	o := levers.Replay(threads, levers.Settings(set), windows, len(opts.Compressors))
+
+	s.LeverSettings, s.Levers = &set, map[Lever]LeverResult{}
+	for i, saving := range o.Levers {
+		lever := Lever(i)
+		r := LeverResult{Saving: savingOf(lever, saving)}
+		switch lever {
+		case levers.Compress:
+			r.Input = &InputComparison{inputOf(o.Raw), inputOf(saving.Input), inputOf(o.Deduped)}
+			if len(o.Compressors) > 0 {
+				r.Compressors = map[CompressorNumber]Saving{}
+			}
+			for n, c := range o.Compressors {
+				r.Compressors[CompressorNumber(1+n)] = savingOf(lever, c)
+			}
+		case levers.CompactEarlier:
+			r.Window, r.Sweep = o.Window, map[int]Saving{}
+			for n, window := range windows {
+				r.Sweep[window] = savingOf(lever, o.Sweep[n])
+			}
+		case levers.TrimPrefix:
+			r.PerThousand = new(Dollars(o.PerThousand))
+		case levers.Combined:
+			r.Includes = map[Lever]bool{}
+			for _, included := range o.Included {
+				r.Includes[included] = true
+			}
+		}
+		s.Levers[lever] = r
+	}
+}

@@ -1,0 +1,161 @@
+// Package levers replays threads with one habit changed, request by request.
+//
+// The baseline is what was recorded, misses and all. A change moves a request's
+// prompt and its cache read only by what the change itself does to them, so one
+// that does nothing saves exactly nothing.
+package levers
+
+import (
+	"time"
+
+	"session-replay/replay/internal/requests"
+)
+
+// Lever is a change of habit or setting.
+type Lever uint8
+
+// The levers.
+const (
+	Compress Lever = iota
+	Dedupe
+	LineNumbers
+	OutputCap
+	ClearStale
+	CompactEarlier
+	TTL5m
+	TTL1h
+	KeepAlive
+	TrimPrefix
+	Combined
+	count
+)
+
+var names = []string{
+	"compress", "dedupe", "line_numbers", "output_cap", "clear_stale", "compact_earlier",
+	"ttl_5m", "ttl_1h", "keep_alive", "trim_prefix", "combined",
+}
+
+func (l Lever) String() string { return names[l%count] }
+
+// MarshalText returns the name in summaries.
+func (l Lever) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// UnmarshalText accepts only the names on the list.
+func (l *Lever) UnmarshalText(text []byte) error { return requests.Parse(l, names, text) }
+
+// Settings are the levers' parameters, as replay.LeverSettings describes them.
+type Settings struct {
+	OutputCap, StaleAfter, ClearBatch, SummaryTokens, Pings int
+}
+
+// plan is a set of changes. The zero value changes nothing.
+type plan struct {
+	Settings
+	on [count]bool
+	// compressor is 0 for the router.
+	compressor int
+	window     int
+	// lifetimes replace the recorded ones, unless they are zero.
+	lifetimes [requests.Kinds]time.Duration
+	// ignoreSchemas trims a fixed amount even where the schemas are known.
+	ignoreSchemas bool
+}
+
+func (p plan) with(levers ...Lever) plan {
+	for _, l := range levers {
+		p.on[l] = true
+	}
+	return p
+}
+
+// Saving is what a plan would have saved.
+type Saving struct {
+	ByKind [requests.Kinds]float64
+	// Affected counts the results that it cut, or the contexts that it compacted or
+	// trimmed. Redo is what one more request for each of them would have cost.
+	Affected int64
+	Redo     float64
+	Input    Input
+}
+
+// Total returns the saving over both kinds of thread.
+func (s Saving) Total() float64 { return s.ByKind[requests.Main] + s.ByKind[requests.Subagent] }
+
+// Input is the prompts' tokens: all, those read, and all weighted by their rates
+// relative to uncached input.
+type Input struct{ Prompt, Read, Effective float64 }
+
+// Outcome is every lever's saving, and what goes with some.
+type Outcome struct {
+	Levers [count]Saving
+	// Sweep has an entry for each window. Window is the best of them.
+	Sweep  []Saving
+	Window int
+	// Compressors has an entry for each outside compressor.
+	Compressors []Saving
+	// PerThousand is the worth of 1,000 tokens of start-up prompt.
+	PerThousand float64
+	// Raw is the recorded input, and Deduped the input with Compress and Dedupe.
+	Raw, Deduped Input
+	// Included lists the levers of Combined.
+	Included []Lever
+}
+
+// Replay tries every lever on prepared threads.
+func Replay(threads []*requests.Thread, settings Settings, windows []int, compressors int) Outcome {
+	none := plan{Settings: settings}
+	baseline := run(threads, none)
+	try := func(p plan) Saving {
+		s := run(threads, p)
+		for kind, spent := range s.ByKind {
+			s.ByKind[kind] = baseline.ByKind[kind] - spent
+		}
+		return s
+	}
+	o := Outcome{Raw: baseline.Input, Deduped: run(threads, none.with(Compress, Dedupe)).Input}
+	for _, l := range []Lever{Compress, Dedupe, LineNumbers, OutputCap, ClearStale, KeepAlive, TrimPrefix} {
+		o.Levers[l] = try(none.with(l))
+	}
+	for i := range compressors {
+		o.Compressors = append(o.Compressors, try(plan{compressor: 1 + i}.with(Compress)))
+	}
+	o.PerThousand = try(plan{ignoreSchemas: true}.with(TrimPrefix)).Total()
+	for _, window := range windows {
+		s := try(plan{Settings: settings, window: window}.with(CompactEarlier))
+		if o.Sweep = append(o.Sweep, s); o.Window == 0 || s.Total() > o.Levers[CompactEarlier].Total() {
+			o.Levers[CompactEarlier], o.Window = s, window
+		}
+	}
+	lifetimes := map[Lever]time.Duration{TTL5m: 5 * time.Minute, TTL1h: time.Hour}
+	for l, lifetime := range lifetimes {
+		o.Levers[l] = try(plan{lifetimes: [...]time.Duration{lifetime, lifetime}})
+	}
+
+	// Each kind of thread gets the lifetime that pays it best.
+	all := plan{Settings: settings, window: o.Window}
+	for kind := range all.lifetimes {
+		best := TTL5m
+		if o.Levers[TTL1h].ByKind[kind] > o.Levers[best].ByKind[kind] {
+			best = TTL1h
+		}
+		if o.Levers[best].ByKind[kind] > 0 {
+			all.on[best], all.lifetimes[kind] = true, lifetimes[best]
+		}
+	}
+	for l := range Combined {
+		if all.on[l] = all.on[l] || lifetimes[l] == 0 && o.Levers[l].Total() > 0; all.on[l] {
+			o.Included = append(o.Included, l)
+		}
+	}
+	o.Levers[Combined] = try(all)
+	return o
+}
+
+// run returns what a plan would have spent, in place of a saving.
+func run(threads []*requests.Thread, p plan) Saving {
+	r := replayer{plan: p}
+	for _, t := range threads {
+		r.thread(t)
+	}
+	return r.spent
+}

@@ -1,0 +1,202 @@
+package replay_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"session-replay/replay"
+	"session-replay/replay/demo"
+	"session-replay/replay/internal/levers"
+)
+
+// The sessions here are on Sonnet 4.6. These are its dollars a token.
+const (
+	write5m, write1h = 3.75e-6, 6e-6
+	cacheRead        = 0.3e-6
+	outputRate       = 15e-6
+)
+
+// growing is a session with a start-up prompt of 10,000 tokens. Each result
+// enters with a request of its own, which grows by step, and one more follows.
+func growing(tool func(id string) string, step int, results ...string) *claude {
+	c := newClaude("s").say(".").respond("m", usage(0, 10_000, 0, 0), tool("0"))
+	for i, text := range results {
+		c.result(fmt.Sprint(i), text).respond(fmt.Sprint("m", i), usage(0, step, 10_000+i*step, 0), tool(fmt.Sprint(i+1)))
+	}
+	return c.respond("last", usage(0, 100, 10_000+len(results)*step, 0))
+}
+
+func shell(id string) string { return bash(id, "./app") }
+
+func lever(t *testing.T, l replay.Lever, settings replay.LeverSettings, transcripts ...filer) replay.LeverResult {
+	t.Helper()
+	return replayed(t, replay.Options{Unscaled: true, Levers: settings}, transcripts...).Levers[l]
+}
+
+// about allows for the message that opens a session, which is a quarter of a token.
+func about(t *testing.T, what string, got replay.Dollars, want float64) {
+	t.Helper()
+	if d := float64(got) - want; !(d > -5e-6 && d < 5e-6) {
+		t.Errorf("%s: got $%.6f, want $%.6f", what, got, want)
+	}
+}
+
+func TestChangesThatDoNothingSaveExactlyNothing(t *testing.T) {
+	// It has misses that no emulator would expect, and writes for five minutes.
+	c := carried(usage(7, 11_593, 0, 50))
+	s := replayed(t, plain, c)
+	for _, l := range []replay.Lever{levers.Compress, levers.Dedupe, levers.LineNumbers, levers.OutputCap, levers.ClearStale, levers.CompactEarlier, levers.TTL5m} {
+		equal(t, l.String(), s.Levers[l].Saving, replay.Saving{})
+	}
+	const never = 1_000_000_000
+	s = run(t, demo.Files(1), replay.Options{Levers: replay.LeverSettings{OutputCap: never, ClearBatch: never}, Windows: []int{never}})
+	for _, l := range []replay.Lever{levers.OutputCap, levers.ClearStale, levers.CompactEarlier, levers.TTL1h} {
+		equal(t, l.String()+" on the demo", s.Levers[l].Saving, replay.Saving{})
+	}
+}
+
+func TestCompressCanLeaveTheLongContextTier(t *testing.T) {
+	c := newClaude("s")
+	c.model = "claude-sonnet-4-5" // twice the price above 200,000 tokens
+	c.respond("m1", usage(0, 199_000, 0, 0), shell("a")).result("a", strings.Repeat("waiting for the lock\n", 300)).respond("m2", usage(0, 1500, 199_000, 0))
+	s := replayed(t, unscaled, c)
+	left := float64(1500 - (s.Total.Tokens - s.Total.TokensAfter))
+	r := s.Levers[levers.Compress]
+	costs(t, "saving", r.Saved, 2*(199_000*cacheRead+1500*write5m)-(199_000*cacheRead+left*write5m))
+	equal(t, "raw input", r.Input.Raw, replay.Input{Prompt: 399_500, Read: 199_000, Effective: 200_500*1.25 + 19_900, HitRate: 0.4981})
+}
+
+func TestDedupe(t *testing.T) {
+	lines := func(first, last int) (text string) {
+		for i := first; i <= last; i++ {
+			text += fmt.Sprintf("%d\t%s %d\n", i+1000*first, words(7, "red"), 100+i)
+		}
+		return text
+	}
+	repeat := lever(t, levers.Dedupe, replay.LeverSettings{}, growing(read, 2000, words(1000, "red"), words(1000, "red")))
+	costs(t, "a repeat", repeat.Saved, (1000-15)*(write5m+cacheRead))
+
+	c := growing(read, 2000, lines(1, 20), lines(11, 30)) // half of it again, under other numbers
+	second := replayed(t, unscaled, growing(read, 2000, lines(11, 30))).Total.Tokens
+	costs(t, "a run", lever(t, levers.Dedupe, replay.LeverSettings{}, c).Saved, (float64(second)/2-15)*(write5m+cacheRead))
+
+	costs(t, "not across a compaction", lever(t, levers.Dedupe, replay.LeverSettings{}, compacted("").respond("m4", usage(0, 200, 800, 0))).Saved, 0)
+}
+
+func TestLineNumbers(t *testing.T) {
+	view := ""
+	for i := 1; i <= 100; i++ {
+		view += fmt.Sprintf("%d\t= 1\n", i) // a number and its tab are two tokens
+	}
+	costs(t, "in a view", lever(t, levers.LineNumbers, replay.LeverSettings{}, growing(read, 2000, view)).Saved, 90*2*(write5m+cacheRead))
+	costs(t, "in a build's output", lever(t, levers.LineNumbers, replay.LeverSettings{}, growing(shell, 2000, view)).Saved, 0)
+}
+
+func TestOutputCapAndItsBreakEven(t *testing.T) {
+	settings := replay.LeverSettings{OutputCap: 490}
+	r := lever(t, levers.OutputCap, settings, growing(shell, 2000, words(1500, "red")))
+	const saved, turn = 1000 * (write5m + cacheRead), 11_000*cacheRead + 200*outputRate
+	costs(t, "saving", r.Saved, saved)
+	costs(t, "one more turn", r.Redo, turn)
+	equal(t, "break-even", r.BreakEvenShare, 0.3913) // saved / (saved + turn)
+	costs(t, "not on Read", lever(t, levers.OutputCap, settings, growing(read, 2000, words(1500, "red"))).Saved, 0)
+}
+
+func TestClearStalePaysForItsRewrite(t *testing.T) {
+	settings := replay.LeverSettings{StaleAfter: 2, ClearBatch: 1000}
+	session := func(later int) *claude {
+		results := []string{words(1515, "red")}
+		for i := range later {
+			results = append(results, fmt.Sprint(i))
+		}
+		return growing(shell, 2000, results...)
+	}
+	// The fourth request finds the result stale, and writes again the 2,500 tokens
+	// that are left between the start-up prompt and its own new ones.
+	const rewrite = 2500 * (write5m - cacheRead)
+	about(t, "a short session loses", lever(t, levers.ClearStale, settings, session(2)).Saved, 2*1500*cacheRead-rewrite)
+	about(t, "a long one gains", lever(t, levers.ClearStale, settings, session(40)).Saved, 40*1500*cacheRead-rewrite)
+}
+
+func TestCompactEarlier(t *testing.T) {
+	session := func(later int) *claude {
+		c := growing(shell, 50_000, "a") // prompts of 10,000, 60,000 and 60,100
+		for i := range later {
+			c.respond(fmt.Sprint("n", i), usage(0, 100, 60_100+100*i, 0))
+		}
+		return c
+	}
+	opts := replay.Options{Unscaled: true, Windows: []int{50_000, 70_000}, Levers: replay.LeverSettings{SummaryTokens: 2000}}
+	// The summary call takes the place of the request, which then has to be sent
+	// as well. Each later one reads 48,000 tokens less.
+	const compaction = 2000*outputRate + 10_000*cacheRead + 2000*write5m
+	r := replayed(t, opts, session(0)).Levers[levers.CompactEarlier]
+	about(t, "too late to pay", r.Sweep[50_000].Saved, 48_000*cacheRead-compaction)
+	equal(t, "best window", r.Window, 70_000)
+
+	r = replayed(t, opts, session(9)).Levers[levers.CompactEarlier]
+	about(t, "ten requests later", r.Saved, 10*48_000*cacheRead-compaction)
+	equal(t, "break-even in turns of $0.0066", [2]float64{float64(r.Affected), float64(int(r.BreakEvenTurns))}, [2]float64{1, 15})
+}
+
+// paused has two requests, of 10,000 and 11,000 tokens, with a gap between them.
+func paused(gap time.Duration, read int, hour bool) *claude {
+	split := func(write int) string {
+		if !hour {
+			write = 0
+		}
+		return fmt.Sprintf(`,"cache_creation":{"ephemeral_1h_input_tokens":%d}`, write)
+	}
+	return newClaude("s").say(".").respond("m1", usage(0, 10_000, 0, 0)+split(10_000)).
+		wait(gap).respond("m2", usage(0, 11_000-read, read, 0)+split(11_000-read))
+}
+
+func TestLifetimes(t *testing.T) {
+	var none replay.LeverSettings
+	costs(t, "an hour spans the gap", lever(t, levers.TTL1h, none, paused(20*time.Minute, 0, false)).Saved,
+		21_000*write5m-(11_000*write1h+10_000*cacheRead))
+	costs(t, "nor would an hour have", lever(t, levers.TTL1h, none, paused(2*time.Hour, 0, false)).Saved, 21_000*(write5m-write1h))
+	costs(t, "a miss with another cause stays", lever(t, levers.TTL1h, none, paused(time.Minute, 0, false)).Saved, 21_000*(write5m-write1h))
+	costs(t, "five minutes would do", lever(t, levers.TTL5m, none, paused(time.Minute, 10_000, true)).Saved, 11_000*(write1h-write5m))
+	costs(t, "five minutes would miss", lever(t, levers.TTL5m, none, paused(20*time.Minute, 10_000, true)).Saved,
+		11_000*write1h+10_000*cacheRead-21_000*write5m)
+
+	agent := newClaude("s")
+	agent.extra = `"isSidechain":true,"agentId":"a",`
+	r := lever(t, levers.TTL1h, none, paused(time.Minute, 10_000, true), agent.respond("a", usage(0, 4000, 0, 0)))
+	costs(t, "main", r.Main, 0)
+	costs(t, "subagents", r.Subagents, 4000*(write5m-write1h))
+	costs(t, "not for OpenAI", lever(t, levers.TTL1h, none, newCodex("t", "").count(5000, 0, 0)).Saved, 0)
+}
+
+func TestKeepAlivePaysForWastedPings(t *testing.T) {
+	settings := replay.LeverSettings{Pings: 3}
+	const ping, wasted = 10_000*cacheRead + outputRate, 3 * (11_000*cacheRead + outputRate)
+	costs(t, "two pings span twelve minutes", lever(t, levers.KeepAlive, settings, paused(12*time.Minute, 0, false)).Saved,
+		10_000*(write5m-cacheRead)-2*ping-wasted)
+	costs(t, "three do not span twenty", lever(t, levers.KeepAlive, settings, paused(20*time.Minute, 0, false)).Saved, -3*ping-wasted)
+}
+
+func TestTrimPrefix(t *testing.T) {
+	const carry = write5m + 2*cacheRead
+	c := growing(read, 500, "a")
+	r := lever(t, levers.TrimPrefix, replay.LeverSettings{}, c)
+	costs(t, "a thousand tokens", r.Saved, 1000*carry)
+
+	schema := func(name string) string { return `{"name":"` + name + `","schema":"` + sized(2500)[2:] + `"}` }
+	c.row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+schema("Read")+`,`+schema("Unused")+`]}`)
+	r = lever(t, levers.TrimPrefix, replay.LeverSettings{}, c)
+	costs(t, "the tool that was never called", r.Saved, 2500*carry)
+	costs(t, "and still a thousand's worth", *r.PerThousand, 1000*carry)
+}
+
+func TestCombinedIsReplayedNotAdded(t *testing.T) {
+	text := words(1500, "red")
+	s := replayed(t, replay.Options{Unscaled: true, Levers: replay.LeverSettings{OutputCap: 490}}, growing(shell, 2000, text, text))
+	combined := s.Levers[levers.Combined]
+	equal(t, "includes", fmt.Sprint(combined.Includes), "map[dedupe:true output_cap:true trim_prefix:true]")
+	// The repeat is a reference, and is not capped as well.
+	costs(t, "saving", combined.Saved, 1000*(write5m+3*cacheRead)+1000*(write5m+2*cacheRead)+1485*(write5m+cacheRead))
+}

@@ -1,0 +1,101 @@
+package replay
+
+import (
+	"session-replay/replay/internal/levers"
+	"session-replay/replay/internal/requests"
+)
+
+// The closed lists that key the sections below. Each reads and writes as its name.
+type (
+	// Source is something that a bill pays for.
+	Source = requests.Source
+	// MissCause is why a request missed the cache.
+	MissCause = requests.Cause
+	// ThreadKind tells main threads from subagents.
+	ThreadKind = requests.Kind
+	// Lever is a change of habit or setting.
+	Lever = levers.Lever
+)
+
+// LeverSettings are the levers' parameters. A field that is zero has its default.
+type LeverSettings struct {
+	// OutputCap is the most counted tokens that a shell result keeps.
+	OutputCap int `json:"output_cap"`
+	// A result is stale StaleAfter requests after it entered. Stale results are
+	// cleared once they come to ClearBatch tokens.
+	StaleAfter int `json:"stale_after"`
+	ClearBatch int `json:"clear_batch"`
+	// SummaryTokens is the size of a compaction's summary.
+	SummaryTokens int `json:"summary_tokens"`
+	// Pings is the most that one idle gap gets.
+	Pings int `json:"pings"`
+}
+
+// DefaultLevers returns the default settings, and the prompt sizes at which
+// compacting is tried by default.
+func DefaultLevers() (settings LeverSettings, windows []int) {
+	return LeverSettings{OutputCap: 4000, StaleAfter: 20, ClearBatch: 40_000, SummaryTokens: 10_000, Pings: 4},
+		[]int{100_000, 150_000, 200_000, 300_000, 500_000}
+}
+
+// Misses is some cache misses: the tokens that were sent afresh, and what they
+// cost beyond reading them.
+type Misses struct {
+	Count  int64   `json:"count"`
+	Tokens int64   `json:"tokens"`
+	Cost   Dollars `json:"cost_usd"`
+}
+
+// Backtest compares the cache emulator with what was recorded.
+type Backtest struct {
+	Requests     int64   `json:"requests"`
+	ReadsMatched int64   `json:"reads_matched"`
+	Recorded     Dollars `json:"recorded_usd"`
+	Emulated     Dollars `json:"emulated_usd"`
+}
+
+// Saving is what a change would have saved, or if negative, have cost.
+type Saving struct {
+	Saved     Dollars `json:"saved_usd"`
+	Main      Dollars `json:"main_usd"`
+	Subagents Dollars `json:"subagents_usd"`
+	// Affected counts the results that it cut, or the contexts that it compacted or
+	// trimmed. Redo is what one more request for each of them would have cost.
+	Affected int64   `json:"affected,omitzero"`
+	Redo     Dollars `json:"redo_usd,omitzero"`
+	// The saving is gone if the agent fetches BreakEvenShare of those results again,
+	// or needs BreakEvenTurns more requests in each of those contexts.
+	BreakEvenShare float64 `json:"break_even_share,omitzero"`
+	BreakEvenTurns float64 `json:"break_even_turns,omitzero"`
+}
+
+// LeverResult is a lever's Saving, with what only some levers have.
+type LeverResult struct {
+	Saving
+	// For compress: each outside compressor, and the input before and after.
+	Compressors map[CompressorNumber]Saving `json:"compressors,omitzero"`
+	Input       *InputComparison            `json:"input,omitzero"`
+	// For compact_earlier: each window that was tried, and the best.
+	Sweep  map[int]Saving `json:"sweep,omitzero"`
+	Window int            `json:"window,omitzero"`
+	// For trim_prefix: the worth of 1,000 tokens of start-up prompt.
+	PerThousand *Dollars `json:"per_1000_tokens_usd,omitzero"`
+	// For combined: the levers that paid.
+	Includes map[Lever]bool `json:"includes,omitzero"`
+}
+
+// InputComparison is the priced prompts as recorded, compressed, and also deduplicated.
+type InputComparison struct {
+	Raw            Input `json:"raw"`
+	Compress       Input `json:"compress"`
+	CompressDedupe Input `json:"compress_dedupe"`
+}
+
+// Input is the tokens of some prompts. Effective weighs each by its rate relative
+// to uncached input.
+type Input struct {
+	Prompt    int64   `json:"prompt_tokens"`
+	Read      int64   `json:"read_tokens"`
+	Effective int64   `json:"effective_tokens"`
+	HitRate   float64 `json:"hit_rate"`
+}
