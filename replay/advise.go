@@ -90,7 +90,7 @@ func addLevers(s *Summary, threads []*requests.Thread, opts Options) {
 	if len(opts.Windows) > 0 {
 		windows = slices.Compact(slices.Sorted(slices.Values(opts.Windows)))
 	}
-	o := levers.Replay(threads, levers.Settings(set), windows, len(opts.Compressors))
+	o := levers.Replay(threads, levers.Settings(set), windows, len(opts.Compressors), opts.Jobs)
 
 	s.LeverSettings, s.Levers = &set, map[Lever]LeverResult{}
 	for i, saving := range o.Levers {

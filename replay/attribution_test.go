@@ -68,8 +68,8 @@ func TestStartupIsNoCatchAll(t *testing.T) {
 	c := newClaude("s").say("go").respond("m1", usage(0, 10_000, 0, 0)).
 		row("user", `"isCompactSummary":true,"message":{"content":"`+sized(2000)+`"}`).respond("m2", usage(0, 6000, 10_000, 0))
 	s = replayed(t, unscaled, c)
-	costs(t, "the summary", s.Attribution[requests.Summaries], 2000*3.75e-6)
-	equal(t, "the rest after a compaction", math.Round(float64(s.Attribution[requests.Unexplained])/3.75e-6), 4001)
+	about(t, "the summary", s.Attribution[requests.Summaries], 2000*3.75e-6)
+	about(t, "the rest after a compaction", s.Attribution[requests.Unexplained], 4000*3.75e-6)
 }
 
 func TestMissesByCause(t *testing.T) {

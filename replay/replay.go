@@ -89,6 +89,7 @@ type Fault struct {
 // Run replays files. A file that cannot be read is counted, not an error.
 func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Notes, error) {
 	opts.Names = opts.Names || len(opts.Compressors) > 0
+	opts.Jobs = min(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), maxJobs)
 	memo := newMemo(opts)
 	read, err := readAll(ctx, files, opts, memo)
 	if memo.closeCompressors(); err != nil {
@@ -132,7 +133,7 @@ func readAll(ctx context.Context, files []sessions.File, opts Options, memo *mem
 	read := make([]*file, len(files))
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), len(files), maxJobs) {
+	for range min(opts.Jobs, len(files)) {
 		workers.Go(func() {
 			var reader sessions.Reader
 			if opts.BillOnly {

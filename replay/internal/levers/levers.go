@@ -6,6 +6,7 @@
 package levers
 
 import (
+	"sync"
 	"time"
 
 	"session-replay/replay/internal/requests"
@@ -101,34 +102,46 @@ type Outcome struct {
 	Included []Lever
 }
 
-// Replay tries every lever on prepared threads.
-func Replay(threads []*requests.Thread, settings Settings, windows []int, compressors int) Outcome {
+// Replay tries every lever on prepared threads, up to jobs of them at once.
+func Replay(threads []*requests.Thread, settings Settings, windows []int, compressors, jobs int) Outcome {
 	none := plan{Settings: settings}
 	baseline := run(threads, none)
-	try := func(p plan) Saving {
-		s := run(threads, p)
-		for kind, spent := range s.ByKind {
-			s.ByKind[kind] = baseline.ByKind[kind] - spent
-		}
-		return s
+	var running sync.WaitGroup
+	free := make(chan struct{}, max(jobs, 1))
+	try := func(into *Saving, p plan) {
+		running.Go(func() {
+			free <- struct{}{}
+			*into = run(threads, p)
+			<-free
+			for kind, spent := range into.ByKind {
+				into.ByKind[kind] = baseline.ByKind[kind] - spent
+			}
+		})
 	}
-	o := Outcome{Raw: baseline.Input, Deduped: run(threads, none.with(Compress, Dedupe)).Input}
+	o := Outcome{Raw: baseline.Input, Sweep: make([]Saving, len(windows)), Compressors: make([]Saving, compressors)}
 	for _, l := range []Lever{Compress, Dedupe, LineNumbers, OutputCap, ClearStale, KeepAlive, TrimPrefix} {
-		o.Levers[l] = try(none.with(l))
+		try(&o.Levers[l], none.with(l))
 	}
 	for i := range compressors {
-		o.Compressors = append(o.Compressors, try(plan{compressor: 1 + i}.with(Compress)))
+		try(&o.Compressors[i], plan{compressor: 1 + i}.with(Compress))
 	}
-	o.PerThousand = try(plan{ignoreSchemas: true}.with(TrimPrefix)).Total()
-	for _, window := range windows {
-		s := try(plan{Settings: settings, window: window}.with(CompactEarlier))
-		if o.Sweep = append(o.Sweep, s); o.Window == 0 || s.Total() > o.Levers[CompactEarlier].Total() {
-			o.Levers[CompactEarlier], o.Window = s, window
-		}
+	for i, window := range windows {
+		try(&o.Sweep[i], plan{Settings: settings, window: window}.with(CompactEarlier))
 	}
 	lifetimes := map[Lever]time.Duration{TTL5m: 5 * time.Minute, TTL1h: time.Hour}
 	for l, lifetime := range lifetimes {
-		o.Levers[l] = try(plan{lifetimes: [...]time.Duration{lifetime, lifetime}})
+		try(&o.Levers[l], plan{lifetimes: [...]time.Duration{lifetime, lifetime}})
+	}
+	var deduped, perThousand Saving
+	try(&deduped, none.with(Compress, Dedupe))
+	try(&perThousand, plan{ignoreSchemas: true}.with(TrimPrefix))
+	running.Wait()
+
+	o.Deduped, o.PerThousand = deduped.Input, perThousand.Total()
+	for i, s := range o.Sweep {
+		if i == 0 || s.Total() > o.Levers[CompactEarlier].Total() {
+			o.Levers[CompactEarlier], o.Window = s, windows[i]
+		}
 	}
 
 	// Each kind of thread gets the lifetime that pays it best.
@@ -147,7 +160,8 @@ func Replay(threads []*requests.Thread, settings Settings, windows []int, compre
 			o.Included = append(o.Included, l)
 		}
 	}
-	o.Levers[Combined] = try(all)
+	try(&o.Levers[Combined], all)
+	running.Wait()
 	return o
 }
 

@@ -26,29 +26,58 @@ type Overlap struct {
 
 // Context remembers the runs of lines in one context. The zero value is empty.
 type Context struct {
-	// first maps each run of lines to the text that first had it, counted from 1.
-	first map[uint64]int32
-	texts int32
+	// slots is a hash table, at most half full, of each run of lines with the text
+	// that first had it, counted from 1. It does a look-up and an insertion in one
+	// step, for every line of every result.
+	slots       []slot
+	used, texts int32
+}
+
+type slot struct {
+	run  uint64
+	text int32
+}
+
+// first returns the text that first had a run. If none had, that is now the given one.
+func (c *Context) first(run uint64, text int32) int32 {
+	if 2*int(c.used) >= len(c.slots) {
+		old := c.slots
+		c.slots, c.used = make([]slot, max(256, 4*len(old))), 0
+		for _, s := range old {
+			if s.text != 0 {
+				c.first(s.run, s.text)
+			}
+		}
+	}
+	for i := run; ; i++ {
+		s := &c.slots[i&uint64(len(c.slots)-1)]
+		if s.text == 0 {
+			*s = slot{run, text}
+			c.used++
+		}
+		if s.run == run {
+			return s.text
+		}
+	}
 }
 
 // Add takes in a text, and returns what of it earlier ones had, line numbers
 // aside. Whole stands for all of it, and finds an exact repeat of any length.
 func (c *Context) Add(text []byte, whole uint64) (o Overlap) {
-	if c.first == nil {
-		c.first = map[uint64]int32{}
-	}
 	c.texts++
-	if earlier := c.first[whole]; earlier != 0 {
+	if earlier := c.first(whole, c.texts); earlier != c.texts {
 		return Overlap{1, 1, c.texts - earlier}
 	}
-	c.first[whole] = c.texts
 
 	// The last lines, in rings: each one's hash, its size and where it starts.
 	var hashes [runLines]uint64
 	var sizes, starts [runLines]int
 	n, at, size, covered, coveredTo := 0, 0, 0, 0, -1
 	for line := range bytes.Lines(text) {
-		content, i := bytes.TrimRight(line[numberEnd(line):], "\r\n"), n%runLines
+		content, i := line[numberEnd(line):], n%runLines
+		for len(content) > 0 && (content[len(content)-1] == '\n' || content[len(content)-1] == '\r') {
+			content = content[:len(content)-1]
+		}
 		hashes[i], starts[i], size, sizes[i] = xxh3.Hash(content), at, size-sizes[i]+len(content), len(content)
 		if n, at = n+1, at+len(line); n < runLines || size < minRunBytes {
 			continue
@@ -57,10 +86,7 @@ func (c *Context) Add(text []byte, whole uint64) (o Overlap) {
 		for j := range runLines {
 			run = run*0x9e3779b97f4a7c15 + hashes[(n+j)%runLines]
 		}
-		earlier := c.first[run]
-		if earlier == 0 {
-			c.first[run] = c.texts
-		} else if earlier != c.texts {
+		if earlier := c.first(run^run>>32, c.texts); earlier != c.texts {
 			start := starts[n%runLines]
 			if start > coveredTo {
 				o.Runs++
