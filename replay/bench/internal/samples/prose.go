@@ -1,0 +1,46 @@
+package samples
+
+import "fmt"
+
+func agentReport(g *gen) Sample {
+	where, lease := fmt.Sprintf("%s:%d", g.goPath(), g.between(40, 300)), fmt.Sprintf("%d seconds", g.between(20, 45))
+	g.line(`I traced the duplicate notifications from the queue to the mail gateway. The gateway is not at fault: it receives two separate requests, with different ids, and sends both.
+
+## How a message travels
+
+A scan at the depot writes a row to the outbox table in the same transaction as the parcel's new state. A worker claims up to fifty rows, renders each one, calls the gateway, and marks the whole batch as sent at the end. Claiming is a lease rather than a lock, so that a worker which dies does not hold its rows for ever.
+
+## What goes wrong
+
+The lease is set at %s and lasts %s. It is never renewed. On most days a batch is done in a fraction of that, but rendering a customs form takes about a second, and a batch of cross-border parcels outlives its lease. A second worker then claims the same rows while the first is still sending them. This fits the reports, which all come from accounts that ship abroad.
+
+I also looked at the retry wrapper, which was the first suspect. It repeats a call only when the connection was refused, so it cannot have sent anything twice.
+
+## What I would change
+
+Mark each row as it is sent, and call extendLease between rows. That function exists already and has no callers. A longer lease would hide the problem, but would also delay recovery after a crash. No test covers two workers at once; the fake clock in the outbox tests would make one easy to write.
+
+I changed no files, and did not run the integration tests, which need a database.`, where, lease)
+	return Sample{
+		Why: "A subagent's report, which is a summary already.", Tool: "Agent",
+		Facts:    []string{where, lease, "never renewed", "extendLease", "did not run the integration tests"},
+		Question: "How long does the lease last?", Answer: lease,
+	}
+}
+
+func reviewThread(g *gen) Sample {
+	size := fmt.Sprintf("%d rows", 500*g.between(3, 18))
+	comment := func(who, text string) {
+		g.line("author:\t%s\nassociation:\tmember\nedited:\tfalse\nstatus:\tnone\n--\n%s\n--", who, text)
+	}
+	comment("maintainer-1", "Thanks for taking this on. The new column is right, but the migration fills it in one statement, and the parcels table is large enough that this would hold a lock through the morning rush. Could it go in batches?")
+	comment("contributor-1", "It took four seconds on my copy, although that has only a week of data. I could do 50000 at a time. Should that stay in the migration, or become a job that we start by hand?")
+	comment("maintainer-2", "A job, please, since a migration blocks the deploy. The last backfill of that size left the replica ten minutes behind. Use "+size+" per batch, and pause whenever replica_lag_seconds is over five.")
+	comment("contributor-1", "That makes sense. Until the job is through, readers will see nulls. I can fall back on the old calculation there, at the cost of a join on the tracking page.")
+	comment("maintainer-1", "The join is fine for a few days. Do not add the NOT NULL constraint in this change: it can follow once the job has finished everywhere. With that, I am happy to merge.")
+	return Sample{
+		Why: "A discussion in which a later remark overrules an earlier one.", Tool: "Bash", Command: "gh pr view 418 --comments",
+		Facts:    []string{size, "replica_lag_seconds", "Do not add the NOT NULL constraint"},
+		Question: "Which batch size was settled on?", Answer: size,
+	}
+}
