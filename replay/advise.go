@@ -98,12 +98,12 @@ func addLevers(s *Summary, threads []*requests.Thread, opts Options) {
 		r := LeverResult{Saving: savingOf(lever, saving)}
 		switch lever {
 		case levers.Compress:
-			r.Input = &InputComparison{inputOf(o.Raw), inputOf(saving.Input), inputOf(o.Deduped)}
+			r.Input = &InputComparison{inputOf(o.Raw), inputOf(saving.Input), inputOf(o.Deduped), nil}
 			if len(o.Compressors) > 0 {
-				r.Compressors = map[CompressorNumber]Saving{}
+				r.Compressors, r.Input.Compressors = map[CompressorNumber]Saving{}, map[CompressorNumber]Input{}
 			}
 			for n, c := range o.Compressors {
-				r.Compressors[CompressorNumber(1+n)] = savingOf(lever, c)
+				r.Compressors[CompressorNumber(1+n)], r.Input.Compressors[CompressorNumber(1+n)] = savingOf(lever, c), inputOf(c.Input)
 			}
 		case levers.CompactEarlier:
 			r.Window, r.Sweep = o.Window, map[int]Saving{}
@@ -113,9 +113,9 @@ func addLevers(s *Summary, threads []*requests.Thread, opts Options) {
 		case levers.TrimPrefix:
 			r.PerThousand = new(Dollars(o.PerThousand))
 		case levers.Combined:
-			r.Includes = map[Lever]bool{}
-			for _, included := range o.Included {
-				r.Includes[included] = true
+			r.Includes = map[Lever]Threads{}
+			for included, kinds := range o.Included {
+				r.Includes[included] = Threads{slices.Contains(kinds, requests.Main), slices.Contains(kinds, requests.Subagent)}
 			}
 		}
 		s.Levers[lever] = r

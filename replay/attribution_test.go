@@ -120,3 +120,13 @@ func TestBacktestAcrossSessions(t *testing.T) {
 	b := replayed(t, plain, first, fork, start("b", 5), start("c", 9)).Backtest[sessions.ClaudeCode]
 	equal(t, "all but the first start", [2]int64{b.Requests, b.ReadsMatched}, [2]int64{4, 3})
 }
+
+func TestBacktestKeepsTheStartupPromptAndTheMinimum(t *testing.T) {
+	c := newClaude("s").say("go").respond("m1", usage(0, 20_000, 0, 0)).respond("m2", usage(0, 30_000, 20_000, 0)).
+		row("system", `"subtype":"compact_boundary"`).respond("m3", usage(0, 3000, 20_000, 0))
+	equal(t, "across a compaction", replayed(t, plain, c).Backtest[sessions.ClaudeCode].ReadsMatched, 3)
+
+	small := newClaude("t").say("go").wait(time.Hour).respond("t", usage(500, 0, 0, 0))
+	warm := newClaude("u").say("go").respond("u", usage(0, 6000, 8000, 0))
+	equal(t, "below the minimum", replayed(t, plain, warm, small).Backtest[sessions.ClaudeCode].ReadsMatched, 1)
+}

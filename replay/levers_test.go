@@ -118,6 +118,8 @@ func TestClearStalePaysForItsRewrite(t *testing.T) {
 	const rewrite = 2500 * (write5m - cacheRead)
 	about(t, "a short session loses", lever(t, levers.ClearStale, settings, session(2)).Saved, 2*1500*cacheRead-rewrite)
 	about(t, "a long one gains", lever(t, levers.ClearStale, settings, session(40)).Saved, 40*1500*cacheRead-rewrite)
+	const turn = 14_500*cacheRead + 200*outputRate
+	about(t, "fetching it again", lever(t, levers.ClearStale, settings, session(40)).Redo, turn+rewrite+1500*(write5m-cacheRead))
 }
 
 func TestCompactEarlier(t *testing.T) {
@@ -134,11 +136,13 @@ func TestCompactEarlier(t *testing.T) {
 	const compaction = 2000*outputRate + 10_000*cacheRead + 2000*write5m
 	r := replayed(t, opts, session(0)).Levers[levers.CompactEarlier]
 	about(t, "too late to pay", r.Sweep[50_000].Saved, 48_000*cacheRead-compaction)
-	equal(t, "best window", r.Window, 70_000)
+	equal(t, "the loss is not hidden by a window that is never reached", r.Window, 50_000)
 
 	r = replayed(t, opts, session(9)).Levers[levers.CompactEarlier]
 	about(t, "ten requests later", r.Saved, 10*48_000*cacheRead-compaction)
-	equal(t, "break-even in turns of $0.0066", [2]float64{float64(r.Affected), float64(int(r.BreakEvenTurns))}, [2]float64{1, 15})
+	s := replayed(t, opts, session(9))
+	equal(t, "compactions", r.Affected, 1)
+	about(t, "a turn of rework is the average of the twelve", r.Redo, float64(s.Bill.Total-r.Saved)/12)
 }
 
 // paused has two requests, of 10,000 and 11,000 tokens, with a gap between them.
@@ -196,7 +200,45 @@ func TestCombinedIsReplayedNotAdded(t *testing.T) {
 	text := words(1500, "red")
 	s := replayed(t, replay.Options{Unscaled: true, Levers: replay.LeverSettings{OutputCap: 490}}, growing(shell, 2000, text, text))
 	combined := s.Levers[levers.Combined]
-	equal(t, "includes", fmt.Sprint(combined.Includes), "map[dedupe:true output_cap:true trim_prefix:true]")
+	equal(t, "includes", fmt.Sprint(combined.Includes), "map[dedupe:{true true} output_cap:{true true} trim_prefix:{true true}]")
 	// The repeat is a reference, and is not capped as well.
 	costs(t, "saving", combined.Saved, 1000*(write5m+3*cacheRead)+1000*(write5m+2*cacheRead)+1485*(write5m+cacheRead))
+}
+
+func TestCombinedCuresAMissOnce(t *testing.T) {
+	s := replayed(t, unscaled, paused(10*time.Minute, 0, false))
+	if s.Levers[levers.KeepAlive].Saved <= 0 || s.Levers[levers.TTL1h].Saved <= 0 {
+		t.Fatalf("both should pay on their own: %+v", s.Levers)
+	}
+	equal(t, "includes", fmt.Sprint(s.Levers[levers.Combined].Includes), "map[keep_alive:{true true} trim_prefix:{true true}]")
+}
+
+func TestCombinedRefersOnlyToWhatIsStillThere(t *testing.T) {
+	var lines []string
+	for i := range 400 {
+		lines = append(lines, fmt.Sprintf("%s %d\n", words(7, "red"), i))
+	}
+	tool := func(id string) string { return map[bool]string{true: bash(id, "cat a.go"), false: read(id)}[id == "0"] }
+	s := replayed(t, replay.Options{Unscaled: true, Levers: replay.LeverSettings{OutputCap: 100}},
+		growing(tool, 5000, strings.Join(lines, ""), strings.Join(lines[200:], "")))
+	costs(t, "lines that the cap has cut", s.Levers[levers.Combined].Saved, float64(s.Levers[levers.OutputCap].Saved+s.Levers[levers.TrimPrefix].Saved))
+
+	// The repeat enters just before its original is cleared, and then has to be whole.
+	text := words(1515, "red")
+	results := []string{text, words(1515, "blue"), text}
+	for i := range 40 {
+		results = append(results, fmt.Sprint(i))
+	}
+	s = replayed(t, replay.Options{Unscaled: true, Levers: replay.LeverSettings{StaleAfter: 3, ClearBatch: 3000}}, growing(read, 2000, results...))
+	// Two of the three are stubs for the last 40 requests, and the third is a
+	// reference for the two before them. The 8,000 tokens after the start-up
+	// prompt, less those stubs, are written again.
+	const cleared, referred, rewrite = 3000 * 40 * cacheRead, 1500 * (write5m + cacheRead), 5000 * (write5m - cacheRead)
+	about(t, "a cleared original", s.Levers[levers.Combined].Saved-s.Levers[levers.TrimPrefix].Saved, cleared+referred-rewrite)
+}
+
+func TestAnIdleMissIsCuredAsFarAsThePromptIsShared(t *testing.T) {
+	c := newClaude("s").say(".").respond("m1", usage(0, 10_000, 0, 0)).respond("m2", usage(0, 3000, 10_000, 0)).
+		wait(20*time.Minute).say(".").respond("m3", usage(0, 12_000, 0, 0)) // the last turn's reasoning is gone
+	costs(t, "saving", lever(t, levers.TTL1h, replay.LeverSettings{}, c).Saved, 25_000*write5m-(15_000*write1h+10_000*cacheRead))
 }

@@ -60,7 +60,7 @@ type Saving struct {
 	Main      Dollars `json:"main_usd"`
 	Subagents Dollars `json:"subagents_usd"`
 	// Affected counts the results that it cut, or the contexts that it compacted or
-	// trimmed. Redo is what one more request for each of them would have cost.
+	// trimmed. Redo is what making up for each of them once would have cost.
 	Affected int64   `json:"affected,omitzero"`
 	Redo     Dollars `json:"redo_usd,omitzero"`
 	// The saving is gone if the agent fetches BreakEvenShare of those results again,
@@ -80,8 +80,14 @@ type LeverResult struct {
 	Window int            `json:"window,omitzero"`
 	// For trim_prefix: the worth of 1,000 tokens of start-up prompt.
 	PerThousand *Dollars `json:"per_1000_tokens_usd,omitzero"`
-	// For combined: the levers that paid.
-	Includes map[Lever]bool `json:"includes,omitzero"`
+	// For combined: the levers that paid, and where.
+	Includes map[Lever]Threads `json:"includes,omitzero"`
+}
+
+// Threads is a choice of the kinds of thread.
+type Threads struct {
+	Main      bool `json:"main"`
+	Subagents bool `json:"subagents"`
 }
 
 // InputComparison is the priced prompts as recorded, compressed, and also deduplicated.
@@ -89,6 +95,8 @@ type InputComparison struct {
 	Raw            Input `json:"raw"`
 	Compress       Input `json:"compress"`
 	CompressDedupe Input `json:"compress_dedupe"`
+	// Compressors has the prompts after each outside compressor alone.
+	Compressors map[CompressorNumber]Input `json:"compressors,omitzero"`
 }
 
 // Input is the tokens of some prompts. Effective weighs each by its rate relative

@@ -3,25 +3,26 @@ package levers
 import "session-replay/replay/internal/requests"
 
 // clearStale replaces the stale results by stubs once they make up a batch. It
-// reports whether it did: that changes the history, so all after the start-up
-// prompt has to be written again.
-func (p *replayer) clearStale(r *requests.Request) bool {
+// returns the billed tokens that went. Any at all change the history, so all
+// after the start-up prompt has to be written again.
+func (p *replayer) clearStale(r *requests.Request) float64 {
 	if !p.on[ClearStale] {
-		return false
+		return 0
 	}
 	s := &p.results
 	if p.heights = append(p.heights, s.len()); len(p.heights) <= p.StaleAfter || r.Summarises {
-		return false
+		return 0
 	}
 	from := max(s.cleared, p.summarised, int(r.Carriage.Gone))
 	to := min(p.heights[len(p.heights)-1-p.StaleAfter], r.Kept)
 	if to <= from {
-		return false
+		return 0
 	}
 	gain := s.sums[to].ifCleared - s.sums[from].ifCleared - (s.sums[to].atEntry - s.sums[from].atEntry)
 	if gain*r.Scale < float64(p.ClearBatch) {
-		return false
+		return 0
 	}
-	s.cleared, p.affected = to, p.affected+to-from
-	return true
+	s.clear(to)
+	p.affected += to - from
+	return gain * r.Scale
 }

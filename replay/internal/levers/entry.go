@@ -1,6 +1,11 @@
 package levers
 
-import "session-replay/replay/internal/requests"
+import (
+	"cmp"
+	"math"
+
+	"session-replay/replay/internal/requests"
+)
 
 // What stands for text that is gone, in counted tokens.
 const (
@@ -17,15 +22,21 @@ func (p *replayer) enter(r *requests.Request) {
 	for i := range r.Entering {
 		result := &r.Entering[i]
 		tokens := float64(result.Tokens)
-		size := p.sizeOf(result)
+		alone, capped := p.sizeOf(result)
+		size := min(alone, p.asReference(result))
 		if size < tokens {
 			p.affected++
 		}
-		p.results.push((tokens-size)*r.Carriage.Share, (tokens-min(size, stubTokens))*r.Carriage.Share)
+		if size < alone {
+			at := p.results.len()
+			p.results.references = append(p.results.references, reference{at, at - int(result.Overlap.Back), (alone - size) * r.Carriage.Share})
+		}
+		p.results.push((tokens-size)*r.Carriage.Share, (tokens-min(size, stubTokens))*r.Carriage.Share, capped)
 	}
 }
 
-func (p *replayer) sizeOf(r *requests.Result) float64 {
+// rewritten returns the size of a result with all of its lines still in it.
+func (p *replayer) rewritten(r *requests.Result) float64 {
 	size := float64(r.Tokens)
 	if p.on[Compress] {
 		size = float64(r.After[p.compressor])
@@ -33,49 +44,27 @@ func (p *replayer) sizeOf(r *requests.Result) float64 {
 	if p.on[LineNumbers] {
 		size = max(0, size-float64(r.Numbers))
 	}
-	// A reference needs the earlier copy to be there still.
-	if o := r.Overlap; p.on[Dedupe] && o.Runs > 0 && p.results.len()-int(o.Back) >= max(p.results.cleared, p.summarised) {
-		size = min(size, size*float64(1-o.Share)+float64(o.Runs)*referenceTokens)
-	}
-	if p.on[OutputCap] && r.IsShell {
-		size = min(size, float64(p.OutputCap+markerTokens))
-	}
 	return size
 }
 
-// resultStack holds running sums of the counted tokens that a plan takes from a
-// context's results.
-type resultStack struct {
-	// sums[i] covers the results before i.
-	sums []struct{ atEntry, ifCleared float64 }
-	// cleared is how many of the oldest results are stubs.
-	cleared int
-}
-
-func (s *resultStack) emptied() resultStack {
-	return resultStack{sums: append(s.sums[:0], struct{ atEntry, ifCleared float64 }{})}
-}
-
-func (s *resultStack) len() int { return len(s.sums) - 1 }
-
-func (s *resultStack) truncate(n int) { s.sums, s.cleared = s.sums[:n+1], min(s.cleared, n) }
-
-func (s *resultStack) push(atEntry, ifCleared float64) {
-	next := s.sums[s.len()]
-	next.atEntry += atEntry
-	next.ifCleared += ifCleared
-	s.sums = append(s.sums, next)
-}
-
-// removed returns what is gone from the first results, the last of them in part.
-func (s *resultStack) removed(results float64) float64 {
-	whole := min(int(results), s.len())
-	sum := func(n int) float64 {
-		stubs := s.sums[min(n, s.cleared)]
-		return stubs.ifCleared + s.sums[n].atEntry - stubs.atEntry
+// sizeOf returns the size of a result that refers to no other.
+func (p *replayer) sizeOf(r *requests.Result) (size float64, capped bool) {
+	size, limit := p.rewritten(r), float64(p.OutputCap+markerTokens)
+	if p.on[OutputCap] && r.IsShell && size > limit {
+		return limit, true
 	}
-	if part := results - float64(whole); part > 0 && whole < s.len() {
-		return sum(whole) + part*(sum(whole+1)-sum(whole))
+	return size, false
+}
+
+// asReference returns the size of a result that refers to the earlier copies of
+// its lines. They have to be there still: not cleared, summarised or capped. A
+// repeat that would be capped alike loses nothing by referring to what is left.
+func (p *replayer) asReference(r *requests.Result) float64 {
+	o, s := r.Overlap, &p.results
+	oldest, newest := s.len()-int(o.Back), s.len()-int(cmp.Or(o.Near, o.Back))
+	if !p.on[Dedupe] || o.Runs == 0 || oldest < max(s.cleared, p.summarised) ||
+		s.sums[newest+1].capped > s.sums[oldest].capped && (o.Near > 0 || !r.IsShell) {
+		return math.Inf(1)
 	}
-	return sum(whole)
+	return p.rewritten(r)*float64(1-o.Share) + float64(o.Runs)*referenceTokens
 }

@@ -73,7 +73,7 @@ func (p plan) with(levers ...Lever) plan {
 type Saving struct {
 	ByKind [requests.Kinds]float64
 	// Affected counts the results that it cut, or the contexts that it compacted or
-	// trimmed. Redo is what one more request for each of them would have cost.
+	// trimmed. Redo is what making up for each of them once would have cost.
 	Affected int64
 	Redo     float64
 	Input    Input
@@ -98,24 +98,28 @@ type Outcome struct {
 	PerThousand float64
 	// Raw is the recorded input, and Deduped the input with Compress and Dedupe.
 	Raw, Deduped Input
-	// Included lists the levers of Combined.
-	Included []Lever
+	// Included is the levers of Combined, each with the kinds of thread that have it.
+	Included map[Lever][]requests.Kind
 }
 
 // Replay tries every lever on prepared threads, up to jobs of them at once.
 func Replay(threads []*requests.Thread, settings Settings, windows []int, compressors, jobs int) Outcome {
 	none := plan{Settings: settings}
 	baseline := run(threads, none)
+	saving := func(p plan) Saving {
+		s := run(threads, p)
+		for kind, spent := range s.ByKind {
+			s.ByKind[kind] = baseline.ByKind[kind] - spent
+		}
+		return s
+	}
 	var running sync.WaitGroup
 	free := make(chan struct{}, max(jobs, 1))
 	try := func(into *Saving, p plan) {
 		running.Go(func() {
 			free <- struct{}{}
-			*into = run(threads, p)
+			*into = saving(p)
 			<-free
-			for kind, spent := range into.ByKind {
-				into.ByKind[kind] = baseline.ByKind[kind] - spent
-			}
 		})
 	}
 	o := Outcome{Raw: baseline.Input, Sweep: make([]Saving, len(windows)), Compressors: make([]Saving, compressors)}
@@ -128,7 +132,6 @@ func Replay(threads []*requests.Thread, settings Settings, windows []int, compre
 	for i, window := range windows {
 		try(&o.Sweep[i], plan{Settings: settings, window: window}.with(CompactEarlier))
 	}
-	lifetimes := map[Lever]time.Duration{TTL5m: 5 * time.Minute, TTL1h: time.Hour}
 	for l, lifetime := range lifetimes {
 		try(&o.Levers[l], plan{lifetimes: [...]time.Duration{lifetime, lifetime}})
 	}
@@ -139,29 +142,12 @@ func Replay(threads []*requests.Thread, settings Settings, windows []int, compre
 
 	o.Deduped, o.PerThousand = deduped.Input, perThousand.Total()
 	for i, s := range o.Sweep {
-		if i == 0 || s.Total() > o.Levers[CompactEarlier].Total() {
+		// A window that is never reached would hide what the others lose.
+		if best := o.Levers[CompactEarlier]; i == 0 || s.Affected > 0 && (best.Affected == 0 || s.Total() > best.Total()) {
 			o.Levers[CompactEarlier], o.Window = s, windows[i]
 		}
 	}
-
-	// Each kind of thread gets the lifetime that pays it best.
-	all := plan{Settings: settings, window: o.Window}
-	for kind := range all.lifetimes {
-		best := TTL5m
-		if o.Levers[TTL1h].ByKind[kind] > o.Levers[best].ByKind[kind] {
-			best = TTL1h
-		}
-		if o.Levers[best].ByKind[kind] > 0 {
-			all.on[best], all.lifetimes[kind] = true, lifetimes[best]
-		}
-	}
-	for l := range Combined {
-		if all.on[l] = all.on[l] || lifetimes[l] == 0 && o.Levers[l].Total() > 0; all.on[l] {
-			o.Included = append(o.Included, l)
-		}
-	}
-	try(&o.Levers[Combined], all)
-	running.Wait()
+	o.combine(plan{Settings: settings, window: o.Window}, saving)
 	return o
 }
 

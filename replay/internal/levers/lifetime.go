@@ -7,6 +7,8 @@ import (
 	"session-replay/replay/internal/requests"
 )
 
+var lifetimes = map[Lever]time.Duration{TTL5m: 5 * time.Minute, TTL1h: time.Hour}
+
 // lifetime returns that of the entry which a request leaves under the plan. Only
 // Anthropic lets a client choose it.
 func (p *replayer) lifetime(r *requests.Request) time.Duration {
@@ -43,8 +45,8 @@ func (p *replayer) cacheRead(i int, lastPrompt float64) (place, results float64)
 		last, gap := &p.t.Requests[i-1], p.t.Gap(i)
 		lasted, lasts := gap <= last.Lifetime, gap <= p.lifetime(last)+p.ping(last, lastPrompt, gap, r.Counts)
 		switch {
-		case lasts && !lasted && r.Miss == requests.Idle && p.t.Extends(i):
-			return float64(p.t.Reusable(i)), float64(r.Kept)
+		case lasts && !lasted && r.Miss == requests.Idle && r.Shared > r.Usage.CacheRead:
+			return float64(r.Shared), float64(r.SharedResults)
 		case lasted && !lasts:
 			return 0, 0
 		}

@@ -33,7 +33,8 @@ type context struct {
 
 func (p *replayer) thread(t *requests.Thread) {
 	p.t = t
-	var lastPrompt float64
+	var lastPrompt, fetches float64
+	before, counted, affected := p.spent.ByKind[t.Kind], 0, 0
 	for i := range t.Requests {
 		r := &t.Requests[i]
 		if r.Starts {
@@ -42,23 +43,33 @@ func (p *replayer) thread(t *requests.Thread) {
 		}
 		p.enter(r)
 		place, results := p.cacheRead(i, lastPrompt)
-		rewritten := p.clearStale(r)
+		cleared := p.clearStale(r)
 
 		p.from = min(p.from, float64(r.Usage.Prompt()))
 		prompt := max(1, p.head, p.moved(r, float64(r.Usage.Prompt()), float64(p.results.len())))
 		read := min(prompt, p.moved(r, place, results))
-		if rewritten {
-			read = min(read, p.startup(r))
+		if cleared > 0 {
+			kept := min(read, p.startup(r))
+			if r.Counts { // fetching them again does not undo the rewrite, and writes them once more
+				p.spent.Redo += (read - kept + cleared) * (r.Rates.FreshRate(r.Usage) - r.Rates.CacheRead) / 1e6
+			}
+			read = kept
 		}
 		prompt, read = p.compact(r, prompt, read)
 		p.pay(r, prompt, read, float64(r.Usage.Output))
-		if r.Counts && p.affected > 0 {
-			p.spent.Affected += int64(p.affected)
-			p.spent.Redo += float64(p.affected) * (prompt*r.Rates.CacheRead + extraTurnOutput*r.Rates.Output) / 1e6
+		if r.Counts {
+			counted, affected = counted+1, affected+p.affected
+			fetches += float64(p.affected) * (prompt*r.Rates.CacheRead + extraTurnOutput*r.Rates.Output) / 1e6
 		}
 		p.affected, lastPrompt = 0, prompt
 	}
 	p.pingAfterTheEnd(lastPrompt)
+	if p.spent.Affected += int64(affected); affected > 0 && (p.on[CompactEarlier] || p.on[TrimPrefix]) {
+		// Rework is ordinary work, so its turns cost what the thread's do on average.
+		p.spent.Redo += float64(affected) * (p.spent.ByKind[t.Kind] - before) / float64(counted)
+	} else {
+		p.spent.Redo += fetches
+	}
 }
 
 // startup returns what is left of a request's start-up prompt.

@@ -4,6 +4,7 @@ package overlap
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/zeebo/xxh3"
 )
@@ -20,8 +21,9 @@ type Overlap struct {
 	// Share is the part of its bytes that lie in Runs runs of known lines.
 	Share float32
 	Runs  int32
-	// Back is how many texts ago the oldest of them entered.
-	Back int32
+	// Back is how many texts ago the oldest of them entered, and Near the newest.
+	// Near is zero for an exact repeat.
+	Back, Near int32
 }
 
 // Context remembers the runs of lines in one context. The zero value is empty.
@@ -66,7 +68,7 @@ func (c *Context) first(run uint64, text int32) int32 {
 func (c *Context) Add(text []byte, whole uint64) (o Overlap) {
 	c.texts++
 	if earlier := c.first(whole, c.texts); earlier != c.texts {
-		return Overlap{1, 1, c.texts - earlier}
+		return Overlap{1, 1, c.texts - earlier, 0}
 	}
 
 	// The last lines, in rings: each one's hash, its size and where it starts.
@@ -92,6 +94,7 @@ func (c *Context) Add(text []byte, whole uint64) (o Overlap) {
 				o.Runs++
 			}
 			covered, coveredTo, o.Back = covered+at-max(start, coveredTo), at, max(o.Back, c.texts-earlier)
+			o.Near = min(cmp.Or(o.Near, o.Back), c.texts-earlier)
 		}
 	}
 	if covered > 0 {
@@ -125,16 +128,18 @@ func numberEnd(line []byte) int {
 func NumberTokens(text []byte, count func([]byte) int) int {
 	const sampled = 16
 	stride := bytes.Count(text, []byte("\n"))/sampled + 1
-	lines, samples, saved := 0, 0, 0
+	lines, samples, saved, blank := 0, 0, 0, 0
 	for line := range bytes.Lines(text) {
 		n := numberEnd(line)
 		if n == 0 || bytes.HasSuffix(bytes.TrimRight(line[:n], "\t→"), []byte("0")) {
 			continue
 		}
-		if lines++; (lines-1)%stride == 0 {
+		if len(line) == n+1 && line[n] == '\n' { // its line feed would join the one before
+			blank += count(line)
+		} else if lines++; (lines-1)%stride == 0 {
 			line = line[:min(len(line), n+48)] // the rest counts the same either way
 			samples, saved = samples+1, saved+count(line)-count(line[n:])
 		}
 	}
-	return max(0, saved*lines/max(samples, 1))
+	return blank + max(0, saved*lines/max(samples, 1))
 }

@@ -26,11 +26,11 @@ func TestOverlap(t *testing.T) {
 		want  Overlap
 	}{
 		{view("%6d→", 1, 20, 1), 1, Overlap{}},
-		{view("", 17, 36, 0), 2, Overlap{}},                 // four lines are no run
-		{view("%3d\t", 27, 46, 500), 3, Overlap{0.5, 1, 1}}, // other numbers
-		{append(view("", 1, 5, 0), view("", 90, 104, 0)...), 4, Overlap{0.25, 1, 3}},
+		{view("", 17, 36, 0), 2, Overlap{}},                    // four lines are no run
+		{view("%3d\t", 27, 46, 500), 3, Overlap{0.5, 1, 1, 1}}, // other numbers
+		{append(view("", 1, 5, 0), view("", 90, 104, 0)...), 4, Overlap{0.25, 1, 3, 3}},
 		{append(view("", 200, 209, 0), view("", 200, 209, 0)...), 5, Overlap{}}, // its own lines are the router's
-		{[]byte("short"), 2, Overlap{1, 1, 4}},
+		{[]byte("short"), 2, Overlap{1, 1, 4, 0}},
 		{[]byte("}\n}\n}\n}\n}\n}\n"), 6, Overlap{}},
 		{[]byte("}\n}\n}\n}\n}\n"), 7, Overlap{}},
 	} {
@@ -43,11 +43,17 @@ func TestOverlap(t *testing.T) {
 func TestNumberTokensEqualTheRewrite(t *testing.T) {
 	count := tokens.NewCL100K().Count
 	for _, prefix := range []string{"%d\t", "%6d→", "%6d\t"} {
-		var sparse []byte
+		var full, sparse []byte
 		for i := 1; i <= 200; i++ {
-			sparse = append(sparse, view(map[bool]string{true: prefix}[i%10 == 0], i, i, i)...)
+			line := view("", i, i, 0)
+			if i%10 == 4 {
+				line = []byte("\n")
+			}
+			if full = append(fmt.Appendf(full, prefix, i), line...); i%10 == 0 {
+				sparse = fmt.Appendf(sparse, prefix, i)
+			}
+			sparse = append(sparse, line...)
 		}
-		full := view(prefix, 1, 200, 1)
 		if got, want := NumberTokens(full, count), count(full)-count(sparse); got != want {
 			t.Errorf("%q: %d tokens, want %d", prefix, got, want)
 		}

@@ -19,7 +19,9 @@ type Score struct {
 type sending struct {
 	thread *Thread
 	*Request
-	prompt *cost.Prefix
+	startup, prompt *cost.Prefix
+	// continues is set if an earlier prompt has more of it than the start-up prompt.
+	continues bool
 }
 
 // startKey says which requests open with the same system prompt and tools.
@@ -35,7 +37,8 @@ type startKey struct {
 // A request that finds nothing in the emulated cache may still read the start of
 // the system prompt, which other sessions keep warm and no transcript sizes. It is
 // taken to read what the last such request did, of the same model and kind of
-// thread, and of the same project if there has been one.
+// thread, and of the same project if there has been one. That also holds for one
+// that finds only its start-up prompt, of which clients mark just that start.
 func Backtest(threads []*Thread) map[sessions.Agent]Score {
 	var all []sending
 	for _, t := range threads {
@@ -48,12 +51,15 @@ func Backtest(threads []*Thread) map[sessions.Agent]Score {
 	scores := map[sessions.Agent]Score{}
 	for _, s := range all {
 		u := s.Usage
-		read := cache.Send(s.Model, s.Terms.Tier, s.Terms.At, s.Lifetime, s.prompt)
-		if read == 0 {
+		read := cache.Send(s.Model, s.Terms.Tier, s.Terms.At, s.Lifetime, s.startup, s.prompt)
+		if read == 0 || !s.continues {
 			own, anywhere := startKey{s.Model, s.thread.Kind, s.thread.Project}, startKey{model: s.Model, kind: s.thread.Kind}
-			read = min(u.Prompt(), shared[anywhere])
-			if learnt, ok := shared[own]; ok {
-				read = min(u.Prompt(), learnt)
+			learnt, ok := shared[own]
+			if !ok {
+				learnt = shared[anywhere]
+			}
+			if u.Prompt() >= s.Model.CacheRules().MinPrefix {
+				read = cmp.Or(min(u.Prompt(), learnt), read)
 			}
 			if float64(u.CacheRead) <= s.Startup+s.Tolerance() {
 				shared[own], shared[anywhere] = u.CacheRead, u.CacheRead
@@ -77,29 +83,32 @@ func Backtest(threads []*Thread) map[sessions.Agent]Score {
 // appendSendings gives each request its prompt as a prefix. Requests stand for
 // their own content, so a fork's prompts share their start with its parent's.
 func (t *Thread) appendSendings(all []sending) []sending {
-	var prompt, turnStart *cost.Prefix
-	var turnSize int64
+	var startup, prompt, turnStart *cost.Prefix
+	var startupSize, turnSize int64
 	for i := range t.Requests {
 		r := &t.Requests[i]
 		size := r.Usage.Prompt()
-		// A prompt that is not the last one and more has lost the last turn's
-		// reasoning, or all of that turn.
-		if !t.Extends(i) {
-			if prompt = turnStart; r.Starts || turnSize > size {
-				prompt = nil
-			}
-		}
 		// Claude bills as input what follows the last breakpoint, and stores none of it.
 		stored := size
 		if r.Model != nil && !r.Model.CacheRules().Automatic {
 			stored -= r.Usage.Input
 		}
+		if i == 0 || size < startupSize { // a prompt that has no room for it opens with another
+			startupSize = min(stored, int64(r.Startup))
+			startup = (*cost.Prefix)(nil).Extend(r.ID, 1, startupSize)
+		}
+		if !t.Extends(i) {
+			if prompt = turnStart; r.Starts || turnSize > size {
+				prompt = startup
+			}
+		}
+		continues := prompt != startup
 		prompt = prompt.Extend(r.ID, int(cmp.Or(r.Positions, 1)), stored)
 		if r.Starts || r.NewTurn {
 			turnStart, turnSize = prompt, size
 		}
 		if r.Owned && r.Model != nil {
-			all = append(all, sending{t, r, prompt})
+			all = append(all, sending{t, r, startup, prompt, continues})
 		}
 	}
 	return all

@@ -54,6 +54,10 @@ type Request struct {
 	// Lifetime is that of the cache entry that the request left.
 	Lifetime time.Duration
 	Miss     Cause
+	// Shared is the start that the prompt has in common with an earlier one of its
+	// thread, which holds SharedResults results.
+	Shared        int64
+	SharedResults int
 }
 
 // Content is what the transcript shows of a request besides results, in bytes.
@@ -92,6 +96,7 @@ func (r *Request) Tokens(bytes int32) float64 { return float64(bytes) / bytesPer
 
 // Prepare derives the requests' rates, start-up sizes, lifetimes and misses.
 func (t *Thread) Prepare() {
+	var turnStart *Request
 	for i := range t.Requests {
 		r := &t.Requests[i]
 		if r.Counts {
@@ -110,7 +115,19 @@ func (t *Thread) Prepare() {
 		case r.Model != nil && (u.CacheWrite5m > 0 || r.Lifetime != time.Hour):
 			r.Lifetime = r.Model.CacheRules().Lifetime
 		}
-		r.Miss = t.missCause(i)
+		// A prompt that is not the last one and more has lost the last turn's
+		// reasoning, or all of that turn.
+		switch r.Miss = t.missCause(i); {
+		case t.Extends(i):
+			r.Shared, r.SharedResults = t.Reusable(i), r.Kept
+		case !r.Starts && turnStart.Usage.Prompt() <= r.Usage.Prompt():
+			r.Shared, r.SharedResults = turnStart.Usage.Prompt(), min(r.Kept, turnStart.Kept+len(turnStart.Entering))
+		case i > 0:
+			r.Shared = int64(r.Startup)
+		}
+		if r.Starts || r.NewTurn {
+			turnStart = r
+		}
 	}
 }
 
