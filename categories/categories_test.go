@@ -83,6 +83,7 @@ func TestShowsFile(t *testing.T) {
 		`find . -exec echo {} \; -exec cat {} \;`: true, `docker exec web sh -c "cd /app && tail -n 5 a"`: true, "kubectl exec p -- /bin/cat a": true,
 		`echo "$(<a)"`: true, `while read l; do echo "$l"; done < a`: true, `tr -d x < a`: true, "git status | head -5 a": true,
 		"make | cat - a": true, "hg cat a": true, "jj file show a": true, "busybox cat a": true, `su -c "cat a"`: true, "base64 -d a": true,
+		"openssl rand -base64 900": true, "./keygen | base64": true,
 		"bun -e 'Bun.file(a)'": true, "curl https://raw.example.com/a": true, "git log -p --graph": true, "git diff --word-diff": true,
 		"make | tail -n 5": false, "gh api x | jq -r .a.b": false, "rg x | sed -n 1,5p": false, "docker logs web": false, "make < /dev/null": false,
 		"go test | head": false, "cat a b > c && go test": false, "git commit -m \"$(cat <<EOF\nx\nEOF\n)\"": false,

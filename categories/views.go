@@ -34,7 +34,8 @@ func mayShowFile(label Label, name string, args []string) bool {
 	case ShellRun:
 		return has(func(a string) bool { return a == "-e" || a == "eval" || a == "--eval" })
 	case ShellContainers, ShellOther:
-		return hasAny(args, "-y", "--side-by-side") && name == "diff" || has(runsViewer)
+		// Encoded data that was asked for is to be copied exactly, as a file is.
+		return name == "openssl" || name == "gpg" || hasAny(args, "-y", "--side-by-side") && name == "diff" || has(runsViewer)
 	case ShellListing, ShellSearch:
 		i := slices.IndexFunc(args, func(a string) bool { return strings.HasPrefix(a, "-exec") })
 		return i >= 0 && slices.ContainsFunc(args[i:], runsViewer)
@@ -49,6 +50,8 @@ func hasFileOperand(name string, args []string) bool {
 		return a == "" || a[0] == '-' || a[0] == '+' || strings.Trim(a, "0123456789") == ""
 	})
 	switch name {
+	case "base64": // what it encodes is as good as one
+		return !hasAny(args, "-d", "-D", "--decode")
 	case "cat", "head", "tail", "nl", "tac", "bat":
 		return len(files) > 0
 	case "sed", "awk", "jq", "yq": // the first is a program

@@ -9,12 +9,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"session-replay/replay"
+	"session-replay/replay/compressor"
 )
 
 const replayHelp = `Usage: session-replay [flags] [PATH...]
        session-replay levers [flags] [PATH...]
        session-replay prices [--prices FILE]
        session-replay compress [--tool NAME] [--command COMMAND] [--jsonl]
+       session-replay bench [--live DIR]
 
 Replays Claude Code and Codex transcripts, offline, and reports what they cost,
 which tools' output that paid for, and what would have saved it. A PATH is a
@@ -34,7 +36,7 @@ type replayFlags struct {
 	summaryPath, pricePath             string
 	models, compressors                []string
 	timeout                            string
-	outsiders                          []outsider
+	outsiders                          []*compressor.Process
 	since, until, timezone             string
 	levers, json, demo, quiet, version bool
 }
@@ -79,20 +81,10 @@ func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 		f.summaryPath = "-"
 	}
 	o := &f.options
-	const largest, mostWindows = 1_000_000_000, 50
-	outOfRange := func(n int) bool { return n < 1 || n > largest }
-	flags.Visit(func(flag *pflag.Flag) {
-		if n, notInt := flags.GetInt(flag.Name); notInt == nil && outOfRange(n) {
-			err = fmt.Errorf("--%s must be from 1 to a billion", flag.Name)
-		}
-	})
+	const mostWindows = 50
 	switch {
-	case err != nil:
-		return wrongCall(err)
 	case len(o.Windows) == 0 || len(o.Windows) > mostWindows || slices.ContainsFunc(o.Windows, outOfRange):
 		return wrongCall(fmt.Errorf("--compact-at takes up to %d sizes, each from 1 to a billion", mostWindows))
-	case flags.Changed("summary-json") && f.summaryPath == "":
-		return wrongCall(errors.New("--summary-json needs a file name, or - for standard output"))
 	case slices.Contains(slices.Concat(f.paths, f.claudeDirs, f.codexDirs), ""):
 		return wrongCall(errors.New("a path is empty"))
 	case f.demo && f.explicit():
@@ -102,7 +94,11 @@ func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 	case o.BillOnly && (o.Names || len(f.compressors) > 0 || f.levers):
 		return wrongCall(errors.New("--bill-only leaves tool results untouched, and levers, --names and --compressor need them"))
 	}
-	if f.outsiders, err = parseCompressors(f.compressors, f.timeout); err != nil {
+	timeout, err := parseTimeout(f.timeout)
+	if err != nil {
+		return err
+	}
+	if f.outsiders, err = compressor.Parse(f.compressors, timeout); err != nil {
 		return wrongCall(err)
 	}
 	for _, outsider := range f.outsiders {

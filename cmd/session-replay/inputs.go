@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -94,4 +96,20 @@ func nothingFound(looked []string, excluding bool) error {
 		message += ". Looked in:\n  " + strings.Join(firstFew(looked), "\n  ")
 	}
 	return errors.New(message + "\nGive a PATH, or try --demo to see a report of generated sessions.")
+}
+
+// readWith opens a file for a parser. An error starts with the file's name.
+func readWith[T any](path string, parser func(io.Reader) (T, error)) (value T, err error) {
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		value, err = parser(file)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", oneLine(path), err)
+	}
+	return value, err
 }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 	_ "time/tzdata" // --timezone has to work where the system has no zones
 
@@ -64,6 +63,7 @@ func run(ctx context.Context, args []string, w world) int {
 
 var subcommands = map[string]func(context.Context, []string, world) error{
 	"levers":   leversCommand,
+	"bench":    benchCommand,
 	"prices":   pricesCommand,
 	"compress": compressCommand,
 }
@@ -71,25 +71,4 @@ var subcommands = map[string]func(context.Context, []string, world) error{
 // warn writes to standard error. Whatever a message quotes stays text.
 func (w world) warn(message string) {
 	_, _ = fmt.Fprintln(w.stderr, "session-replay: "+printable(message)) // there is nowhere left to report to
-}
-
-// newFlags returns a flag set that prints its help to standard output and leaves
-// its errors to run.
-func newFlags(w world, help string) *pflag.FlagSet {
-	flags := pflag.NewFlagSet("session-replay", pflag.ContinueOnError)
-	flags.SortFlags = false
-	flags.SetOutput(io.Discard)
-	flags.Usage = func() {
-		const optional = "[=true|false]" // which pflag shows after every switch
-		usages := strings.ReplaceAll(flags.FlagUsagesWrapped(80), optional, strings.Repeat(" ", len(optional)))
-		_, _ = fmt.Fprint(w.stdout, help, "\nFlags:\n", usages)
-	}
-	return flags
-}
-
-func parse(flags *pflag.FlagSet, args []string) error {
-	if err := flags.Parse(args); err != nil {
-		return wrongCall(fmt.Errorf("%w; see --help", err))
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +57,11 @@ var descriptorPath = regexp.MustCompile(`^/(dev/std(out|err)$|dev/fd/|proc/\w+/f
 // writeFile writes to a temporary file and renames it, so that the path never
 // holds half of the output. A device, a pipe or an open descriptor such as
 // /dev/stdout is appended to directly.
-func writeFile(path string, write func(io.Writer) error) error {
+func writeFile(ctx context.Context, path string, text []byte) error {
+	write := func(file *os.File) error {
+		_, err := file.Write(text)
+		return err
+	}
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		target = resolved
@@ -75,7 +80,7 @@ func writeFile(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	if err = errors.Join(write(file), file.Chmod(mode), file.Sync(), file.Close()); err == nil {
+	if err = errors.Join(write(file), file.Chmod(mode), file.Sync(), file.Close(), ctx.Err()); err == nil {
 		err = os.Rename(file.Name(), target)
 	}
 	if err != nil {

@@ -1,9 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -77,7 +78,8 @@ func (f *replayFlags) run(ctx context.Context, args []string, w world) error {
 	case f.summaryPath == "-":
 		return report.Summary(w.stdout, summary)
 	case toFile:
-		if err := writeFile(f.summaryPath, func(file io.Writer) error { return report.Summary(file, summary) }); err != nil {
+		var text bytes.Buffer
+		if err := errors.Join(report.Summary(&text, summary), writeFile(ctx, f.summaryPath, text.Bytes())); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"session-replay/replay"
+	"session-replay/replay/compressor"
 )
 
 const unusable = "broken, over a limit, or has an impossible token count"
@@ -79,4 +80,20 @@ func printable(text string) string {
 		}
 	}
 	return b.String()
+}
+
+// compressorNotes say which is which, as the report only numbers them, and why
+// one failed.
+func compressorNotes(outsiders []*compressor.Process, s replay.Summary) (notes []string) {
+	for i, o := range outsiders {
+		note := fmt.Sprintf("compressor %d is %s", i+1, o.Name)
+		if err := o.LastFailure(); err != nil {
+			note += fmt.Sprintf("; results it failed on: %d; the last time, %v", s.Compressors[replay.CompressorNumber(i+1)].Failures, err)
+		}
+		if o.GaveUp() {
+			note += "; it was not tried further"
+		}
+		notes = append(notes, note)
+	}
+	return notes
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os/exec"
 	"time"
+
+	"session-replay/replay/internal/child"
 )
 
 // patience is how many failures a command that has never answered is allowed. A
@@ -25,18 +27,20 @@ var (
 //
 // A Process is not safe for concurrent use, and has to be closed.
 type Process struct {
+	// Name is the user's for it.
+	Name    string
 	Command string
 	// Timeout limits each answer, the first of which includes starting up.
 	Timeout time.Duration
 
-	running *child
+	running *started
 	// answered is set once the command has given one good answer.
 	answered bool
 	failures int
 	failure  error
 }
 
-type child struct {
+type started struct {
 	cmd     *exec.Cmd
 	stdin   io.WriteCloser
 	answers chan answer
@@ -48,7 +52,8 @@ type answer struct {
 	err error
 }
 
-// Compress returns the command's answer for one text.
+// Compress returns the command's answer for one text. A command that it starts is
+// killed as soon as ctx is done.
 func (p *Process) Compress(ctx context.Context, tool, command string, text []byte) ([]byte, error) {
 	if p.GaveUp() {
 		return nil, p.failure
@@ -83,7 +88,7 @@ func (p *Process) GaveUp() bool {
 
 func (p *Process) exchange(ctx context.Context, request message) ([]byte, error) {
 	if p.running == nil {
-		if err := p.start(); err != nil {
+		if err := p.start(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -121,8 +126,8 @@ func (p *Process) exchange(ctx context.Context, request message) ([]byte, error)
 	return out, nil
 }
 
-func (p *Process) start() error {
-	cmd := shellCommand(p.Command)
+func (p *Process) start(ctx context.Context) error {
+	cmd := child.Shell(ctx, p.Command)
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -134,7 +139,7 @@ func (p *Process) start() error {
 	if err != nil {
 		return err
 	}
-	c := &child{cmd, stdin, make(chan answer), make(chan struct{})}
+	c := &started{cmd, stdin, make(chan answer), make(chan struct{})}
 	go func() {
 		for lines := newReader(stdout); ; {
 			m, err := lines.next()
@@ -157,7 +162,7 @@ func (p *Process) stop() string {
 	}
 	p.running = nil
 	close(c.stopped)
-	killTree(c.cmd)
+	child.Kill(c.cmd)
 	_ = c.cmd.Wait() // the state says it
 	return c.cmd.ProcessState.String()
 }

@@ -1,0 +1,101 @@
+// Command bench-docs is for maintainers. It keeps the results under docs/results,
+// and the tables and charts that are made from them, so that no published figure
+// can disagree with a measurement. Run it at the top of the repository.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"session-replay/replay/compressor"
+)
+
+const help = `Usage: go run ./cmd/bench-docs [flags]
+
+With no flag, measures the seeded corpus and redraws the tables and charts.
+
+Flags:
+`
+
+// job is one call, on the repository at root.
+type job struct {
+	root                     string
+	out                      io.Writer
+	check, renderOnly, trend bool
+	transcripts              string
+	outsiders                []*compressor.Process
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	status := run(ctx, ".", os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+// run returns 1 for a gate that fails or a file that cannot be used, and 2 for a wrong call.
+func run(ctx context.Context, root string, args []string, stdout, stderr io.Writer) int {
+	j := job{root: root, out: stdout}
+	status, err := 2, j.parse(args)
+	if err == nil {
+		status, err = 1, j.do(ctx)
+	}
+	if err == nil || errors.Is(err, pflag.ErrHelp) {
+		return 0
+	}
+	_, _ = fmt.Fprintln(stderr, "bench-docs: "+strings.ReplaceAll(err.Error(), "\n", "\nbench-docs: "))
+	return status
+}
+
+func (j *job) parse(args []string) error {
+	flags := pflag.NewFlagSet("bench-docs", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.SetOutput(io.Discard)
+	flags.Usage = func() { _, _ = io.WriteString(j.out, help+flags.FlagUsagesWrapped(80)) }
+	flags.BoolVar(&j.check, "check", false, "write nothing, and exit 1 if a gate fails")
+	flags.BoolVar(&j.renderOnly, "render-only", false, "redraw from the committed results")
+	flags.BoolVar(&j.trend, "trend", false, "print the history of the results")
+	flags.StringVar(&j.transcripts, "transcripts", "", "also measure, or check, the public transcripts in `DIR`")
+	specs := flags.StringArray("compressor", nil, "also measure `NAME=COMMAND`; repeatable")
+	timeout := flags.Duration("timeout", 30*time.Second, "`TIME` that a compressor has for each answer")
+	err := flags.Parse(args)
+	switch {
+	case err != nil:
+		return err
+	case flags.NArg() > 0:
+		return errors.New("it takes no path; see --help")
+	case (j.renderOnly || j.trend) && flags.NFlag() > 1, j.check && len(*specs) > 0:
+		return errors.New("these flags do not go together; see --help")
+	}
+	j.outsiders, err = compressor.Parse(*specs, *timeout)
+	return err
+}
+
+func (j *job) do(ctx context.Context) error {
+	if _, err := os.Stat(j.path(benchFile + "/..")); err != nil {
+		return errors.New("there is no docs/results here: run it at the top of the repository")
+	}
+	switch {
+	case j.trend:
+		return j.printTrend(ctx)
+	case j.check:
+		return j.checkGates(ctx)
+	case !j.renderOnly:
+		if err := j.measure(ctx); err != nil {
+			return err
+		}
+	}
+	pages, err := j.render()
+	for name, text := range pages {
+		err = errors.Join(err, os.WriteFile(j.path(name), []byte(text), 0o644))
+	}
+	return err
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"session-replay/replay"
+	"session-replay/replay/bench"
+	"session-replay/sessions"
+)
+
+// ends is the yardstick for what a saving can cost: it keeps 2,000 characters at
+// each end of any text.
+type ends struct{}
+
+func (ends) Compress(_ context.Context, _, _ string, text []byte) ([]byte, error) {
+	const kept = 2000
+	runes := []rune(string(text))
+	if len(runes) <= 2*kept {
+		return text, nil
+	}
+	return []byte(string(runes[:kept]) + "\n[...]\n" + string(runes[len(runes)-kept:])), nil
+}
+
+func (ends) Close() error { return nil }
+
+// ours are the contenders that the gates hold.
+func ours() []bench.Contender { return []bench.Contender{bench.Router(false), bench.Router(true)} }
+
+// timing is one compressor's latencies, by sample and by kind.
+type timing struct {
+	Machine string                   `json:"machine"`
+	Digest  string                   `json:"digest"`
+	Latency map[string]bench.Latency `json:"latency_ms"`
+}
+
+// measure rewrites the results. Those of a compressor that is not run this time
+// stay, as long as they are of the same corpus.
+func (j *job) measure(ctx context.Context) error {
+	contenders := append(ours(), bench.Contender{Name: "ends", Compressor: ends{}})
+	for _, o := range j.outsiders {
+		if slices.ContainsFunc(contenders, func(c bench.Contender) bool { return c.Name == o.Name }) {
+			return fmt.Errorf("the name %q is taken", o.Name)
+		}
+		contenders = append(contenders, bench.Contender{Name: o.Name, Compressor: o})
+	}
+	results, err := bench.Measure(ctx, bench.Generate(bench.DefaultSeed), contenders, nil)
+	if err != nil {
+		return err
+	}
+	timings := map[string]timing{}
+	for _, run := range results.Runs {
+		if run.All().Failures == run.All().Samples {
+			return fmt.Errorf("%s failed on every sample, and nothing was written", run.Compressor)
+		}
+		timings[run.Compressor] = takeTimings(run)
+	}
+
+	earlier, err := load[bench.Results](j, benchFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	earlierTimings, _ := load[map[string]timing](j, timingsFile) // nothing depends on them
+	for _, run := range earlier.Runs {
+		if _, measured := timings[run.Compressor]; measured {
+			continue
+		}
+		if run.Digest != results.Digest {
+			_, _ = fmt.Fprintf(j.out, "The figures of %s were of another corpus, and are dropped.\n", run.Compressor)
+			continue
+		}
+		results.Runs, timings[run.Compressor] = append(results.Runs, run), earlierTimings[run.Compressor]
+	}
+	if err := errors.Join(save(j, benchFile, results), save(j, timingsFile, timings)); err != nil || j.transcripts == "" {
+		return err
+	}
+	for name, opts := range realRuns {
+		summary, err := j.replay(ctx, opts)
+		if err == nil {
+			err = save(j, name, summary)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeTimings moves the latencies out of a run, which then is the same on any machine.
+func takeTimings(run bench.Run) timing {
+	t := timing{machine(), run.Digest, map[string]bench.Latency{}}
+	for _, scores := range [][]bench.Score{run.Totals, run.Samples} {
+		for i, s := range scores {
+			if scores[i].Latency = nil; s.Latency != nil {
+				t.Latency[s.Title()] = *s.Latency
+			}
+		}
+	}
+	return t
+}
+
+// realRuns are the replays of the public transcripts, by the file of each summary.
+var realRuns = map[string]replay.Options{
+	realFile:     {Compressors: []replay.Compressor{outside{bench.Router(false)}, ends{}}},
+	losslessFile: {Compressors: []replay.Compressor{outside{bench.Router(true)}}, Lossless: true},
+}
+
+// outside replays the router as anybody else's compressor, whose file views are checked.
+type outside struct{ bench.Contender }
+
+func (o outside) Compress(ctx context.Context, tool, command string, text []byte) ([]byte, error) {
+	out, err := o.Contender.Compress(ctx, tool, command, text)
+	return slices.Clone(out), err
+}
+
+func (j *job) replay(ctx context.Context, opts replay.Options) (replay.Summary, error) {
+	files, err := sessions.Discover([]string{j.transcripts}, nil)
+	if err != nil {
+		return replay.Summary{}, err
+	}
+	summary, _, err := replay.Run(ctx, files, opts)
+	if err == nil && summary.Requests == 0 {
+		err = fmt.Errorf("no transcripts in %s", j.transcripts)
+	}
+	return summary, err
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"session-replay/replay"
+	"session-replay/replay/bench"
+)
+
+// figures is all that is published.
+type figures struct {
+	bench          bench.Results
+	real, lossless replay.Summary
+}
+
+func (j *job) figures() (f figures, err error) {
+	var errs [3]error
+	f.bench, errs[0] = load[bench.Results](j, benchFile)
+	f.real, errs[1] = j.summary(realFile)
+	f.lossless, errs[2] = j.summary(losslessFile)
+	if err := errors.Join(errs[:]...); err != nil {
+		return f, err
+	}
+	for _, run := range f.bench.Runs {
+		if len(run.Totals) != len(f.bench.Runs[0].Totals) || run.Digest != f.bench.Digest {
+			return f, fmt.Errorf("%s: %s was measured on another corpus", benchFile, run.Compressor)
+		}
+	}
+	if _, ok := runOf(f.bench, "router"); !ok {
+		return f, errors.New(benchFile + " has no results for the router")
+	}
+	return f, nil
+}
+
+// render returns each page and chart as the committed results would have it.
+func (j *job) render() (map[string]string, error) {
+	f, err := j.figures()
+	if err != nil {
+		return nil, err
+	}
+	pages := map[string]string{"docs/charts/savings.svg": f.savingsChart(), "docs/charts/bill.svg": f.billChart()}
+	for name, blocks := range map[string]map[string]string{
+		"README.md": {"headline": f.headline()},
+		"docs/measurements.md": {
+			"corpus": f.corpusTable(), "session": f.sessionTable(), "real": f.realTable(), "levers": f.leverTable(), "backtest": f.backtestTable(),
+		},
+	} {
+		if pages[name], err = j.text(name); err != nil {
+			return nil, err
+		}
+		for block, text := range blocks {
+			opening, closing := "<!-- results: "+block+" -->\n", "<!-- end -->"
+			before, rest, opens := strings.Cut(pages[name], opening)
+			_, after, closes := strings.Cut(rest, closing)
+			if !opens || !closes {
+				return nil, fmt.Errorf("%s has lost the place of its table %q", name, block)
+			}
+			pages[name] = before + opening + text + closing + after
+		}
+	}
+	return pages, nil
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"session-replay/replay"
+	"session-replay/replay/bench"
+)
+
+var english = message.NewPrinter(language.English)
+
+// table is Markdown, with a column of names and then columns of figures.
+type table struct{ strings.Builder }
+
+func newTable(headings ...string) *table {
+	t := new(table)
+	t.add(headings...)
+	t.WriteString("|---|" + strings.Repeat("--:|", len(headings)-1) + "\n")
+	return t
+}
+
+func (t *table) add(cells ...string) {
+	for _, cell := range cells {
+		t.WriteString("| " + strings.NewReplacer("|", `\|`, "<", "&lt;").Replace(cell) + " ")
+	}
+	t.WriteString("|\n")
+}
+
+func percent[N int | int64 | replay.Dollars](part, whole N) string {
+	if whole == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
+}
+
+func outOf[N int | int64](part, whole N) string { return english.Sprintf("%d of %d", part, whole) }
+
+func dollars(d replay.Dollars) string {
+	if d < 0 {
+		return "-" + dollars(-d)
+	}
+	return english.Sprintf("$%.2f", float64(d))
+}
+
+func saved(s bench.Score) string { return percent(s.Tokens-s.TokensAfter, s.Tokens) }
+
+func (f figures) headline() string {
+	t := newTable("The router on", "Result tokens", "Tokens saved", "Bill saved", "Kept")
+	t.add(english.Sprintf("%d real sessions", f.real.Sessions), english.Sprint(f.real.Total.Tokens),
+		percent(f.real.Total.Tokens-f.real.Total.TokensAfter, f.real.Total.Tokens), percent(f.real.Total.Saved, f.real.Bill.Total),
+		outOf(f.real.Names.Kept, f.real.Names.Used)+" names used next")
+	run, _ := runOf(f.bench, "router")
+	all, bills := run.All(), run.Bills
+	t.add(english.Sprintf("%d synthetic samples", all.Samples), english.Sprint(all.Tokens), saved(all),
+		percent(bills.CachedOriginal-bills.CachedCompressed, bills.CachedOriginal), outOf(all.FactsKept, all.Facts)+" facts")
+	return t.String()
+}
+
+func (f figures) corpusTable() string {
+	headings := []string{"Samples", "Tokens"}
+	for _, run := range f.bench.Runs {
+		headings = append(headings, run.Compressor+": saved", "facts")
+	}
+	t := newTable(headings...)
+	for i, total := range f.bench.Runs[0].Totals {
+		if total.Group == "awkward" && total.Kind != "" {
+			continue
+		}
+		cells := []string{fmt.Sprintf("%s (%d)", total.Title(), total.Samples), english.Sprint(total.Tokens)}
+		for _, run := range f.bench.Runs {
+			cells = append(cells, saved(run.Totals[i]), fmt.Sprintf("%d/%d", run.Totals[i].FactsKept, total.Facts))
+		}
+		t.add(cells...)
+	}
+	var changed []string
+	for _, run := range f.bench.Runs {
+		changed = append(changed, run.Compressor+" "+outOf(run.All().Violations, run.All().Exact))
+	}
+	return fmt.Sprintf("%s\nSeed %d, digest `%s`. File reads changed: %s.\n", t, f.bench.Seed, f.bench.Digest, strings.Join(changed, ", "))
+}
+
+func (f figures) sessionTable() string {
+	shape, first := f.bench.Session, f.bench.Runs[0].Bills
+	t := newTable("Results", "With the cache", "Saved", "Without", "Saved")
+	t.add("original", dollars(first.CachedOriginal), "", dollars(first.UncachedOriginal), "")
+	for _, run := range f.bench.Runs {
+		b := run.Bills
+		t.add(run.Compressor, dollars(b.CachedCompressed), percent(b.CachedOriginal-b.CachedCompressed, b.CachedOriginal),
+			dollars(b.UncachedCompressed), percent(b.UncachedOriginal-b.UncachedCompressed, b.UncachedOriginal))
+	}
+	return english.Sprintf("%s\n%d requests at the rates of `%s`, with a system prompt of %d tokens and answers of %d.\n",
+		t.String(), shape.Requests, shape.Model, shape.SystemPrompt, shape.Answer)
+}
+
+func (f figures) realTable() string {
+	t := newTable("Compressor", "Tokens saved", "Outside file views", "Bill saved", "Later-used names kept", "File views changed")
+	add := func(name string, e replay.Effect) {
+		tokens := f.real.Total.Tokens
+		t.add(name, percent(tokens-e.TokensAfter, tokens), percent(tokens-e.TokensAfter-e.ViewTokensRemoved, tokens),
+			percent(e.Saved, f.real.Bill.Total), outOf(e.NamesKept, f.real.Names.Used), english.Sprint(e.ViewsChanged))
+	}
+	add("router", f.real.Compressors[1].Effect)
+	add("lossless", f.lossless.Compressors[1].Effect)
+	add("ends", f.real.Compressors[2].Effect)
+	s := f.real
+	return english.Sprintf("%d sessions, %d requests and %d results of %d tokens. The bill is %s, of which results are %s.\n\n%s",
+		s.Sessions, s.Requests, s.Total.Results, s.Total.Tokens, dollars(s.Bill.Total), percent(s.Total.Cost, s.Bill.Total), t.String())
+}
+
+func (f figures) rankedLevers() []replay.Lever {
+	return slices.SortedFunc(maps.Keys(f.real.Levers), func(a, b replay.Lever) int {
+		return cmp.Or(cmp.Compare(f.real.Levers[b].Saved, f.real.Levers[a].Saved), cmp.Compare(a, b))
+	})
+}
+
+func (f figures) leverTable() string {
+	t := newTable("Lever", "Saving", "Of the bill")
+	for _, lever := range f.rankedLevers() {
+		t.add("`"+lever.String()+"`", dollars(f.real.Levers[lever].Saved), percent(f.real.Levers[lever].Saved, f.real.Bill.Total))
+	}
+	return t.String()
+}
+
+func (f figures) backtestTable() string {
+	t := newTable("Backtest", "Requests", "Reads matched", "Emulated bill")
+	for _, agent := range slices.Sorted(maps.Keys(f.real.Backtest)) {
+		b := f.real.Backtest[agent]
+		t.add(agent.String(), english.Sprint(b.Requests), percent(b.ReadsMatched, b.Requests), percent(b.Emulated-b.Recorded, b.Recorded))
+	}
+	return t.String()
+}

@@ -1,0 +1,96 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"session-replay/replay/internal/child"
+)
+
+// Model is a command of the system's shell that reads a prompt and prints an answer.
+type Model struct {
+	Command string
+	// Timeout limits each answer.
+	Timeout time.Duration
+}
+
+// Answers is how a model did on the samples that have a question.
+type Answers struct {
+	// Asked counts the questions that got an answer both times, and Failed the rest.
+	Asked  int `json:"asked"`
+	Failed int `json:"failed"`
+	// Right counts those answered correctly from the original, and StillRight those
+	// of them that were from the compressed text too. Lost names the others.
+	Right      int      `json:"right_on_original"`
+	StillRight int      `json:"still_right"`
+	Lost       []string `json:"lost,omitzero"`
+}
+
+const (
+	maxAnswer = 1 << 20
+	// patience is how many prompts a model may fail on before its first answer.
+	patience = 3
+)
+
+// examine asks each question once of the original, and once of each compressor's output.
+func (m *Model) examine(ctx context.Context, c Corpus, outputs [][]string) ([]Answers, error) {
+	answers := make([]Answers, len(outputs))
+	failures, answered := 0, false
+	var failure error
+	for i, s := range c.Samples {
+		if s.Question == "" {
+			continue
+		}
+		right, err := m.ask(ctx, s, s.Text)
+		if err != nil {
+			failures, failure = failures+1, err
+		}
+		if answered = answered || err == nil; ctx.Err() != nil || !answered && failures == patience {
+			break
+		}
+		for n := range answers {
+			a, stillRight, second := &answers[n], false, err
+			if err == nil {
+				stillRight, second = m.ask(ctx, s, outputs[n][i])
+			}
+			switch {
+			case second != nil:
+				a.Failed++
+			case !right:
+				a.Asked++
+			case stillRight:
+				a.Asked, a.Right, a.StillRight = a.Asked+1, a.Right+1, a.StillRight+1
+			default:
+				a.Asked, a.Right, a.Lost = a.Asked+1, a.Right+1, append(a.Lost, s.Name)
+			}
+		}
+	}
+	if ctx.Err() == nil && !answered && failure != nil {
+		return nil, fmt.Errorf("the model gave no answer: %w", failure)
+	}
+	return answers, ctx.Err()
+}
+
+// ask reports whether the answer holds the right one, white space and case aside.
+func (m *Model) ask(ctx context.Context, s Sample, text string) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, m.Timeout)
+	defer cancel()
+	cmd := child.Shell(ctx, m.Command)
+	cmd.Stdin = strings.NewReader("Answer the question from this output of a tool. Reply with the answer alone, as the output writes it.\n\n" +
+		"<output>\n" + text + "\n</output>\n\nQuestion: " + s.Question + "\n")
+	out, err := child.Run(cmd, maxAnswer, false)
+	switch {
+	case err != nil:
+		return false, err
+	case ctx.Err() != nil:
+		return false, fmt.Errorf("it took over %v", m.Timeout)
+	case out.Capped:
+		return false, errors.New("it printed over 1 MiB")
+	case out.Exit != 0:
+		return false, fmt.Errorf("it ended with status %d", out.Exit)
+	}
+	return strings.Contains(strings.ToLower(withoutSpace(string(out.Text))), strings.ToLower(withoutSpace(s.Answer))), nil
+}

@@ -1,0 +1,166 @@
+package bench
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"session-replay/replay/internal/jsonfile"
+)
+
+// Case is a command to run in a repository, as a program and its arguments.
+type Case struct {
+	Name    string
+	Command []string
+	// Alternative, if there is one, is meant to do the same job.
+	Alternative []string
+
+	// missing says what the repository lacks for a built-in case.
+	missing string
+}
+
+// ReadCases reads a JSON list of objects, each with a "command" and optionally a
+// "name" and an "alternative". Commands are split at spaces and quotes as a shell
+// would split them, and nothing in them is expanded.
+func ReadCases(r io.Reader) (cases []Case, err error) {
+	text, err := jsonfile.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	const form = `expected [{"name": "todo", "command": "grep -rn TODO .", "alternative": "rg -n TODO"}]`
+	rows, unknownKeys, err := jsonfile.Decode[[]struct{ Name, Command, Alternative string }](text)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%w; %s", err, form)
+	case unknownKeys:
+		return nil, errors.New("an unknown key; " + form)
+	case len(rows) == 0:
+		return nil, errors.New("no cases; " + form)
+	}
+	for i, row := range rows {
+		command, commandErr := split(row.Command)
+		alternative, alternativeErr := split(row.Alternative)
+		if err := cmp.Or(commandErr, alternativeErr); err != nil {
+			return nil, fmt.Errorf("case %d: %w", i+1, err)
+		}
+		if len(command) == 0 {
+			return nil, fmt.Errorf(`case %d has no "command"`, i+1)
+		}
+		cases = append(cases, Case{Name: cmp.Or(row.Name, row.Command), Command: command, Alternative: alternative})
+	}
+	return cases, nil
+}
+
+func split(line string) ([]string, error) {
+	words, err := shellquote.Split(line)
+	if err != nil {
+		return nil, errors.New("a quote is not closed")
+	}
+	for _, operator := range []string{"|", "||", "&&", ";", "&", ">", ">>", "<", "2>&1", "2>/dev/null", ">/dev/null"} {
+		if slices.Contains(words, operator) && slices.Contains(strings.Fields(line), operator) {
+			return nil, fmt.Errorf("%s takes a shell, and none is run: write sh -c '...' if you mean one", operator)
+		}
+	}
+	return words, nil
+}
+
+// leftOut is the folders that an agent keeps out of its searches.
+var leftOut = []string{".git", "node_modules", "vendor", "target", ".venv"}
+
+// Cases returns read-only commands for a repository, as an agent would write them.
+// The files that they name are of its commonest language.
+func Cases(repository fs.FS) []Case {
+	small, large := chooseFiles(repository)
+	pattern, word := "*"+path.Ext(large), commonestName(repository, large)
+	grep, find := []string{"grep", "-rI"}, []string{"find", "."}
+	for _, folder := range leftOut {
+		grep, find = append(grep, "--exclude-dir="+folder), append(find, "-name", folder, "-prune", "-o")
+	}
+	with := func(start []string, rest ...string) []string { return slices.Concat(start, rest) }
+	onFiles := []Case{
+		{Name: "find sources", Command: with(find, "-name", pattern, "-print")},
+		{Name: "grep a name", Command: with(grep, "-nF", "-e", word, ".")},
+		{Name: "grep file names", Command: with(grep, "-lF", "-e", word, ".")},
+		{Name: "grep a common word", Command: with(grep, "-n", "--include="+pattern, "return", ".")},
+		{Name: "rg with context", Command: []string{"rg", "-nF", "-C2", "-e", word, "."}},
+		{Name: "cat a small file", Command: []string{"cat", "./" + small}},
+		{Name: "cat a large file", Command: []string{"cat", "./" + large}},
+		{Name: "sed a line range", Command: []string{"sed", "-n", "10,60p", "./" + large}},
+		{Name: "wc lines", Command: []string{"wc", "-l", "./" + large}},
+		{Name: "stat a file", Command: []string{"stat", "./" + large}},
+	}
+	if large == "" {
+		for i := range onFiles {
+			onFiles[i].missing = "no text file was found"
+		}
+	}
+	return slices.Concat([]Case{
+		{Name: "ls the top", Command: []string{"ls", "-la"}},
+		{Name: "find two levels", Command: []string{"find", ".", "-maxdepth", "2", "-not", "-path", "./.git/*"}},
+		{Name: "grep TODO", Command: with(grep, "-n", "TODO", ".")},
+	}, onFiles, []Case{
+		{Name: "git status", Command: []string{"git", "status"}},
+		{Name: "git log in short", Command: []string{"git", "log", "--oneline", "-20"}},
+		{Name: "git log with files", Command: []string{"git", "log", "--stat", "-20"}},
+	})
+}
+
+// chooseFiles returns a small and a large text file with the commonest extension.
+// It gives up looking after a moment, and takes what it has.
+func chooseFiles(repository fs.FS) (small, large string) {
+	const largest, mostFiles, longest = 512 << 10, 20_000, 2 * time.Second
+	type file struct {
+		name string
+		size int64
+	}
+	byExtension, seen, start := map[string][]file{}, 0, time.Now()
+	_ = fs.WalkDir(repository, ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be read is not chosen
+		if seen++; seen > mostFiles || time.Since(start) > longest {
+			return fs.SkipAll
+		}
+		if err != nil || entry.IsDir() && name != "." && (entry.Name()[0] == '.' || slices.Contains(leftOut, entry.Name())) {
+			return fs.SkipDir
+		}
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Size() > 0 && info.Size() <= largest {
+			byExtension[path.Ext(name)] = append(byExtension[path.Ext(name)], file{name, info.Size()})
+		}
+		return nil
+	})
+	isText := func(f file) bool {
+		text, err := fs.ReadFile(repository, f.name)
+		return err == nil && bytes.IndexByte(text, 0) < 0
+	}
+	for _, extension := range slices.SortedFunc(maps.Keys(byExtension), func(a, b string) int {
+		return cmp.Or(cmp.Compare(len(byExtension[b]), len(byExtension[a])), cmp.Compare(a, b))
+	}) {
+		files := byExtension[extension]
+		slices.SortStableFunc(files, func(a, b file) int { return cmp.Compare(a.size, b.size) })
+		if first, last := files[len(files)/10], files[len(files)-1]; isText(first) && isText(last) {
+			return first.name, last.name
+		}
+	}
+	return "", ""
+}
+
+// commonestName returns a long identifier that a file has often.
+func commonestName(repository fs.FS, file string) string {
+	text, _ := fs.ReadFile(repository, file) // without one, any word will do
+	best, counts := "main", map[string]int{}
+	for _, name := range regexp.MustCompile(`[A-Za-z_]\w{7,40}`).FindAllString(string(text), -1) {
+		if counts[name]++; counts[name] > counts[best] {
+			best = name
+		}
+	}
+	return best
+}

@@ -1,0 +1,171 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"session-replay/replay/internal/child"
+	"session-replay/replay/internal/tokens"
+	"session-replay/replay/router"
+)
+
+const (
+	maxOutput = 16 << 20
+	// Without a timeout of the user's, a command has commandTime, and all of them
+	// together runTime.
+	commandTime, runTime = 5 * time.Second, 24 * time.Second
+	// A command that takes less than quick is run again, and timed by its median.
+	quick, quickRuns = 250 * time.Millisecond, 3
+)
+
+// Live is raw output beside routed output, for commands that were really run.
+// It holds their text as typed, and none of what they printed.
+type Live struct {
+	Cases []Outcome `json:"cases"`
+	// Verbs has a total for each program. It and Total leave out the commands that
+	// were skipped or timed out.
+	Verbs []Outcome `json:"verbs"`
+	Total Outcome   `json:"total"`
+}
+
+// Outcome is what one command gave, or several together.
+type Outcome struct {
+	Name    string `json:"name"`
+	Command string `json:"command,omitzero"`
+	// Skipped says why it has no figures.
+	Skipped string `json:"skipped,omitzero"`
+	Exit    int    `json:"exit,omitzero"`
+	// Capped is set if it was stopped at 16 MiB of output.
+	Capped bool `json:"capped,omitzero"`
+
+	Tokens       int `json:"tokens"`
+	RoutedTokens int `json:"routed_tokens"`
+	// RoutedTime is Time and that of the compress call.
+	Time       Millis `json:"ms"`
+	RoutedTime Millis `json:"routed_ms"`
+
+	Alternative *Outcome `json:"alternative,omitzero"`
+}
+
+func (o *Outcome) add(p Outcome) {
+	o.Tokens, o.RoutedTokens = o.Tokens+p.Tokens, o.RoutedTokens+p.RoutedTokens
+	o.Time, o.RoutedTime = o.Time+p.Time, o.RoutedTime+p.RoutedTime
+}
+
+// LiveOptions adjust RunLive.
+type LiveOptions struct {
+	// Timeout limits each command. If it is zero, each has five seconds and the
+	// whole run less than thirty.
+	Timeout  time.Duration
+	Lossless bool
+}
+
+// RunLive runs cases in a folder, with no shell. The only error is the context's.
+func RunLive(ctx context.Context, folder string, cases []Case, opts LiveOptions) (Live, error) {
+	r := runner{folder: folder, timeout: cmp.Or(opts.Timeout, commandTime)}
+	r.router = router.Router{Lossless: opts.Lossless, Count: tokens.NewCL100K().Count}
+	if opts.Timeout == 0 {
+		r.deadline = time.Now().Add(runTime)
+	}
+	live := Live{Total: Outcome{Name: "total"}}
+	for i, c := range cases {
+		r.left = len(cases) - 1 - i
+		o := Outcome{Skipped: c.missing}
+		if c.missing == "" {
+			o = r.run(ctx, c.Command)
+		}
+		if len(c.Alternative) > 0 {
+			o.Alternative = new(r.run(ctx, c.Alternative))
+			o.Alternative.Name = verb(c.Alternative)
+		}
+		o.Name = c.Name
+		if live.Cases = append(live.Cases, o); o.Skipped != "" {
+			continue
+		}
+		n := slices.IndexFunc(live.Verbs, func(v Outcome) bool { return v.Name == verb(c.Command) })
+		if n < 0 {
+			n, live.Verbs = len(live.Verbs), append(live.Verbs, Outcome{Name: verb(c.Command)})
+		}
+		live.Verbs[n].add(o)
+		live.Total.add(o)
+	}
+	return live, ctx.Err()
+}
+
+func verb(command []string) string { return filepath.Base(command[0]) }
+
+type runner struct {
+	folder  string
+	timeout time.Duration
+	// deadline is zero if there is none. Left counts the cases still to come.
+	deadline time.Time
+	left     int
+	router   router.Router
+}
+
+// limit keeps back a little of the run's time for each later case.
+func (r *runner) limit() time.Duration {
+	if r.deadline.IsZero() {
+		return r.timeout
+	}
+	rest := time.Until(r.deadline)
+	return min(r.timeout, max(rest-time.Duration(r.left)*2*quick, rest/time.Duration(r.left+1)))
+}
+
+func (r *runner) run(ctx context.Context, command []string) Outcome {
+	o := Outcome{Command: shellquote.Join(command...)}
+	first, skipped := r.once(ctx, command)
+	if o.Skipped = skipped; skipped != "" {
+		return o
+	}
+	took := first.Took
+	if took < quick {
+		times := []time.Duration{took}
+		for range quickRuns - 1 {
+			if again, skipped := r.once(ctx, command); skipped == "" {
+				times = append(times, again.Took)
+			}
+		}
+		took = latencyOf(times).P50.duration()
+	}
+	start := time.Now()
+	routed := r.router.Compress(router.For("Bash", o.Command), first.Text)
+	o.Time, o.RoutedTime = millis(took), millis(took+time.Since(start))
+	if o.Tokens, o.RoutedTokens = routed.Tokens(); first.Capped {
+		o.Capped = true
+	} else {
+		o.Exit = first.Exit
+	}
+	return o
+}
+
+func (r *runner) once(ctx context.Context, command []string) (out child.Output, skipped string) {
+	limit := r.limit()
+	if limit <= 0 {
+		return out, "the run is out of time"
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	cmd := child.Command(ctx, command[0], command[1:]...)
+	cmd.Dir = r.folder
+	// Otherwise git status writes to the index, and a partial clone fetches.
+	cmd.Env = append(cmd.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1")
+	out, err := child.Run(cmd, maxOutput, true)
+	switch {
+	case ctx.Err() != nil:
+		return out, "timed out after " + limit.Round(time.Millisecond).String()
+	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
+		return out, verb(command) + " is not installed"
+	case err != nil:
+		return out, verb(command) + " could not be started"
+	}
+	return out, ""
+}

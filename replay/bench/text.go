@@ -1,0 +1,168 @@
+package bench
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"session-replay/replay/internal/layout"
+)
+
+// WriteText writes the results for a terminal of 80 columns.
+func (r Results) WriteText(w io.Writer) error {
+	var d layout.Document
+	d.Say(fmt.Sprintf("Synthetic corpus: %s, seed %d, digest %s. Tokens are cl100k_base; times are of the compress call, %d runs after a warm-up.",
+		layout.Plural(r.Runs[0].All().Samples, "sample"), r.Seed, r.Digest, timedRuns))
+	if len(r.Runs) > 1 {
+		d.Say("A sample's own row is " + r.Runs[0].name() + "; the rows under it are the other compressors.")
+	}
+	r.scores(&d, "Sample", func(run Run) []Score { return run.Samples })
+	r.scores(&d, "Kind", func(run Run) []Score { return run.Totals })
+	d.Say("Facts: those still literally there. Changed: file reads that did not come back byte for byte.")
+	r.losses(&d)
+	r.bills(&d)
+	if r.Runs[0].Answers != nil {
+		r.answers(&d)
+	}
+	return d.Flush(w)
+}
+
+func (r Run) name() string { return layout.Cut(layout.Printable(r.Compressor), 20) }
+
+func (r Results) scores(d *layout.Document, heading string, of func(Run) []Score) {
+	d.Gap()
+	g := layout.NewGrid(heading, "Before", "After", "Saved", "Facts", "Changed", "p50", "p95")
+	for i := range of(r.Runs[0]) {
+		for n, run := range r.Runs {
+			s := of(run)[i]
+			name, before, changed, p50, p95 := s.Title(), layout.Count(s.Tokens), "-", "failed", "-"
+			if n > 0 {
+				name, before = "  "+run.name(), ""
+			}
+			if s.Exact > 0 {
+				changed = fmt.Sprintf("%d/%d", s.Violations, s.Exact)
+			}
+			if s.Latency != nil {
+				p50, p95 = layout.Duration(s.Latency.P50.duration()), layout.Duration(s.Latency.P95.duration())
+			}
+			g.Add(name, before, layout.Count(s.TokensAfter), layout.Share(s.Tokens-s.TokensAfter, s.Tokens),
+				fmt.Sprintf("%d/%d", s.FactsKept, s.Facts), changed, p50, p95)
+		}
+	}
+	d.Table(g)
+}
+
+func (r Results) losses(d *layout.Document) {
+	for _, run := range r.Runs {
+		if all := run.All(); all.FactsKept < all.Facts {
+			d.Hang("- ", run.name()+" lost "+layout.Plural(all.Facts-all.FactsKept, "fact")+"; --json lists them.")
+		}
+		if failures := run.All().Failures; failures > 0 {
+			d.Hang("- ", run.name()+" failed on "+layout.Plural(failures, "sample")+", counted as unchanged.")
+		}
+	}
+}
+
+func (r Results) bills(d *layout.Document) {
+	s := r.Session
+	d.Section("As one session (modelled)")
+	d.Say(fmt.Sprintf("%s at the rates of %s: a system prompt of %s tokens, then one result a request, and answers of %d tokens. With the cache, no request misses it.",
+		layout.Plural(s.Requests, "request"), s.Model, layout.Count(s.SystemPrompt), s.Answer))
+	g := layout.NewGrid("", "Cached", "Change", "Uncached", "Change")
+	g.Add("original", layout.Dollars(r.Runs[0].Bills.CachedOriginal), "", layout.Dollars(r.Runs[0].Bills.UncachedOriginal), "")
+	for _, run := range r.Runs {
+		b := run.Bills
+		g.Add(run.name(), layout.Dollars(b.CachedCompressed), layout.Change(b.CachedCompressed, b.CachedOriginal),
+			layout.Dollars(b.UncachedCompressed), layout.Change(b.UncachedCompressed, b.UncachedOriginal))
+	}
+	d.Table(g)
+}
+
+func (r Results) answers(d *layout.Document) {
+	d.Section("A model in the loop")
+	g := layout.NewGrid("", "Asked", "Right on original", "Still right", "Share", "Failed")
+	for _, run := range r.Runs {
+		a := run.Answers
+		g.Add(run.name(), layout.Count(a.Asked), layout.Count(a.Right), layout.Count(a.StillRight), layout.Share(a.StillRight, a.Right), layout.Count(a.Failed))
+	}
+	d.Table(g)
+	for _, run := range r.Runs {
+		if lost := run.Answers.Lost; len(lost) > 0 {
+			d.Hang("- ", "Wrong only after "+run.name()+": "+strings.Join(lost, ", ")+".")
+		}
+	}
+}
+
+// WriteText writes the comparison for a terminal of 80 columns.
+func (l Live) WriteText(w io.Writer) error {
+	var d layout.Document
+	d.Say("Live commands, raw and through the router. Tokens are cl100k_base. Routed time is the command's and the compress call's.")
+	var notes []string
+	add := func(g *layout.Grid, name string, o Outcome) {
+		name = layout.Printable(name)
+		switch label := layout.Cut(strings.TrimSpace(name), 40); {
+		case o.Skipped != "":
+			notes = append(notes, label+": skipped, "+layout.Printable(o.Skipped)+".")
+			g.Add(name, "-", "-", "-", "-", "-", "-")
+			return
+		case o.Capped:
+			notes = append(notes, label+": stopped at 16 MiB of output.")
+		case o.Exit != 0:
+			notes = append(notes, fmt.Sprintf("%s: exit status %d.", label, o.Exit))
+		}
+		g.Add(name, layout.Count(o.Tokens), layout.Count(o.RoutedTokens), layout.Change(o.RoutedTokens, o.Tokens),
+			layout.Duration(o.Time.duration()), layout.Duration(o.RoutedTime.duration()), layout.Change(o.RoutedTime, o.Time))
+	}
+	grid := func(heading string) *layout.Grid {
+		d.Gap()
+		return layout.NewGrid(heading, "Tokens", "Routed", "Change", "Time", "Routed", "Change")
+	}
+	cases := grid("Case")
+	for _, o := range l.Cases {
+		if add(cases, o.Name, o); o.Alternative != nil {
+			add(cases, "  or "+o.Alternative.Name, *o.Alternative)
+		}
+	}
+	d.Table(cases)
+	verbs := grid("Verb")
+	for _, o := range l.Verbs {
+		add(verbs, o.Name, o)
+	}
+	add(verbs, "Total", l.Total)
+	d.Table(verbs)
+	if l.alternatives(&d); len(notes) > 0 {
+		d.Gap()
+	}
+	for _, note := range notes {
+		d.Hang("- ", note)
+	}
+	return d.Flush(w)
+}
+
+// alternatives compares raw output with raw output, where both commands ran.
+func (l Live) alternatives(d *layout.Document) {
+	g := layout.NewGrid("Against the alternative", "Tokens", "Its", "Change", "Time", "Its", "Change")
+	add := func(name string, o, a Outcome) {
+		g.Add(layout.Printable(name), layout.Count(o.Tokens), layout.Count(a.Tokens), layout.Change(a.Tokens, o.Tokens),
+			layout.Duration(o.Time.duration()), layout.Duration(a.Time.duration()), layout.Change(a.Time, o.Time))
+	}
+	var commands, alternatives Outcome
+	for _, o := range l.Cases {
+		if a := o.Alternative; a != nil && o.Skipped+a.Skipped == "" {
+			add(o.Name, o, *a)
+			commands.add(o)
+			alternatives.add(*a)
+		}
+	}
+	if commands.Time > 0 {
+		add("Total", commands, alternatives)
+		d.Gap()
+		d.Table(g)
+	}
+}
+
+// WriteJSON writes the results for programs.
+func (r Results) WriteJSON(w io.Writer) error { return layout.WriteJSON(w, r) }
+
+// WriteJSON writes the comparison for programs.
+func (l Live) WriteJSON(w io.Writer) error { return layout.WriteJSON(w, l) }

@@ -1,0 +1,66 @@
+// Package child runs other programs so that none outlives its use.
+package child
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os/exec"
+	"time"
+)
+
+// Command returns a command that ends, with all that it has started, when ctx does.
+func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
+	isolate(cmd)
+	cmd.Cancel = func() error {
+		Kill(cmd)
+		return nil
+	}
+	cmd.WaitDelay = 200 * time.Millisecond // for whatever it left holding its pipes
+	return cmd
+}
+
+// Output is what a command printed, and how it ended.
+type Output struct {
+	Text []byte
+	// Exit is -1 if it was killed, as it is once Capped is set.
+	Exit   int
+	Capped bool
+	Took   time.Duration
+}
+
+// capture keeps the start of a command's output, and ends it when that is full.
+type capture struct {
+	Output
+	cmd   *exec.Cmd
+	limit int
+}
+
+func (c *capture) Write(p []byte) (int, error) {
+	n := min(len(p), c.limit-len(c.Text))
+	if c.Text = append(c.Text, p[:n]...); n < len(p) {
+		c.Capped = true
+		Kill(c.cmd)
+		return n, io.ErrShortWrite
+	}
+	return n, nil
+}
+
+// Run returns up to limit bytes of a command's standard output, and of its standard
+// error as well if asked. The error says why it could not be started.
+func Run(cmd *exec.Cmd, limit int, withErrors bool) (Output, error) {
+	c := &capture{cmd: cmd, limit: limit}
+	if cmd.Stdout = c; withErrors {
+		cmd.Stderr = c
+	}
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		return Output{}, err
+	}
+	if err := cmd.Wait(); errors.Is(err, exec.ErrWaitDelay) {
+		Kill(cmd)
+	}
+	c.Took, c.Exit = time.Since(start), cmd.ProcessState.ExitCode()
+	return c.Output, nil
+}

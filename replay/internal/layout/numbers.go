@@ -1,0 +1,102 @@
+package layout
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+var english = message.NewPrinter(language.English)
+
+// Count writes a number in full as long as it fits a column: 16,329.
+func Count[N ~int | ~int64](n N) string {
+	if n >= 1e8 {
+		return Short(n)
+	}
+	return english.Sprintf("%d", int64(n))
+}
+
+// Short writes a number to be taken in at a glance: 9,248, 59.0K, 1.2M.
+func Short[N ~int | ~int64 | ~float64](n N) string {
+	f := float64(n)
+	if math.Abs(f) < 9999.5 {
+		return english.Sprintf("%.0f", f)
+	}
+	units := "KMBTQ"
+	for f /= 1000; math.Abs(f) >= 999.5 && len(units) > 1; f /= 1000 {
+		units = units[1:]
+	}
+	if math.Abs(f) >= 99.95 {
+		return fmt.Sprintf("%.0f%c", f, units[0])
+	}
+	return fmt.Sprintf("%.1f%c", f, units[0])
+}
+
+// Plural writes a count with its noun.
+func Plural[N ~int | ~int64](n N, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	case strings.HasSuffix(noun, "ry"):
+		noun = noun[:len(noun)-1] + "ies"
+	default:
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// Dollars keeps four decimals of an amount that would otherwise show as nothing.
+func Dollars[N ~float64](d N) string {
+	switch {
+	case d < -0.00005:
+		return "-" + Dollars(-d)
+	case d <= 0:
+		return "$0.00"
+	case d < 0.00005:
+		return "<$0.0001"
+	case d < 0.00995:
+		return fmt.Sprintf("$%.4f", float64(d))
+	case d >= 1e6:
+		return "$" + Short(d)
+	}
+	return english.Sprintf("$%.2f", float64(d))
+}
+
+// Share writes a part of a whole in percent.
+func Share[N ~int | ~int64 | ~float64](part, whole N) string {
+	if whole == 0 {
+		return "-"
+	}
+	percent := math.Round(1000*float64(part)/float64(whole))/10 + 0 // adding zero drops its sign
+	if math.Abs(percent) >= 1000 {
+		return Short(percent) + "%"
+	}
+	return strconv.FormatFloat(percent, 'f', 1, 64) + "%"
+}
+
+// Change writes how far a figure is from another, with its sign.
+func Change[N ~int | ~int64 | ~float64](figure, from N) string {
+	if figure > from && from != 0 {
+		return "+" + Share(figure-from, from)
+	}
+	return Share(figure-from, from)
+}
+
+// Duration writes a time with two or three digits.
+func Duration(d time.Duration) string {
+	switch {
+	case d < time.Millisecond:
+		return fmt.Sprintf("%dus", max(1, d.Microseconds()))
+	case d < 10*time.Millisecond:
+		return fmt.Sprintf("%.1fms", d.Seconds()*1000)
+	case d < time.Second:
+		return fmt.Sprintf("%dms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1fs", d.Seconds())
+}
