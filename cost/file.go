@@ -74,9 +74,9 @@ func (n numbers) first(keys ...string) float64 {
 	return 0
 }
 
-// With returns a table that also has the models of a price file. One whose id is
-// already known replaces all of that model's prices, and keeps its other facts
-// unless the file gives them.
+// With returns a table that also has the models of a price file: ours, or
+// LiteLLM's as it is published. In ours, one whose id is already known replaces all
+// of that model's prices, and keeps its other facts unless the file gives them.
 func (t *Table) With(file []byte) (*Table, error) {
 	file, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
 	if err != nil {
@@ -89,21 +89,42 @@ func (t *Table) With(file []byte) (*Table, error) {
 	if parsed.Schema > 1 {
 		return nil, fmt.Errorf("schema %d is newer than this program reads", parsed.Schema)
 	}
-	if len(parsed.Models) == 0 {
-		return nil, errors.New(`no "models": expected {"models": [{"id": "…", "rates": {"input": 3, "output": 15}}]}`)
-	}
-
 	next := &Table{Date: t.Date, models: slices.Clone(t.models), byID: map[string]*Model{}}
 	if next.Date.IsZero() {
 		next.Date, _ = time.Parse(time.DateOnly, parsed.Compiled)
 	}
-	var added []*Model
+	added, err := t.modelsOf(parsed.Models)
+	if parsed.Models == nil {
+		added, next.LeftOut = t.liteLLMModels(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(added) == 0 {
+		return nil, errors.New(`no "models": expected {"models": [{"id": "…", "rates": {"input": 3, "output": 15}}]}, or LiteLLM's file`)
+	}
+	for _, m := range added {
+		if old := t.byID[m.ID]; old != nil && old.ID == m.ID {
+			next.models[slices.Index(t.models, old)] = m
+		} else {
+			next.models = append(next.models, m)
+		}
+	}
+	for _, m := range slices.Concat(next.models, added) { // the file's aliases win
+		for _, alias := range m.aliases {
+			next.byID[strings.ToLower(alias)] = m
+		}
+		next.byID[m.ID] = m
+	}
+	return next, nil
+}
+
+func (t *Table) modelsOf(rows []priceRow) (models []*Model, err error) {
 	given := map[string]bool{}
-	for i, row := range parsed.Models {
-		old := t.byID[strings.ToLower(row.ID)]
+	for i, row := range rows {
 		like, _ := t.Lookup(row.ID)
 		m, err := row.model(like)
-		if err == nil && old == nil { // a price for one of a model's wrapped ids leaves the others alone
+		if err == nil && t.byID[strings.ToLower(row.ID)] == nil { // a price for one of a model's wrapped ids leaves the others alone
 			m.ID, m.aliases, m.newest = strings.ToLower(row.ID), row.Aliases, row.Newest
 		}
 		if err == nil && given[m.ID] {
@@ -112,19 +133,20 @@ func (t *Table) With(file []byte) (*Table, error) {
 		if err != nil {
 			return nil, fmt.Errorf("model %d (%.60q): %w", i+1, row.ID, err)
 		}
-		if given[m.ID], added = true, append(added, m); old == nil {
-			next.models = append(next.models, m)
-		} else {
-			next.models[slices.Index(t.models, old)] = m
-		}
+		given[m.ID], models = true, append(models, m)
 	}
-	for _, m := range slices.Concat(next.models, added) { // the file's aliases win
-		next.byID[m.ID] = m
-		for _, alias := range m.aliases {
-			next.byID[strings.ToLower(alias)] = m
-		}
+	return models, nil
+}
+
+// vendorOf guesses from a model's id.
+func vendorOf(id string) Vendor {
+	switch {
+	case strings.Contains(id, "claude"):
+		return Anthropic
+	case strings.Contains(id, "gpt") || strings.Contains(id, "codex"):
+		return OpenAI
 	}
-	return next, nil
+	return 0
 }
 
 // placed words a decoder's error by its line, without quoting the input.
@@ -146,10 +168,8 @@ func (row priceRow) model(old *Model) (*Model, error) {
 		return nil, errors.New(`it has no "id"`)
 	case old != nil:
 		*m = *old
-	case strings.Contains(m.ID, "claude"):
-		m.Vendor = Anthropic
-	case strings.Contains(m.ID, "gpt") || strings.Contains(m.ID, "codex"):
-		m.Vendor = OpenAI
+	default:
+		m.Vendor = vendorOf(m.ID)
 	}
 	m.AsOf, m.newest, m.Periods = row.AsOf, m.newest || row.Newest, nil
 	m.minCacheable = cmp.Or(max(row.MinCacheable, 0), m.minCacheable)

@@ -163,7 +163,7 @@ func (n *Name) UnmarshalText(text []byte) error {
 		n.nth = uint16(nth - 1)
 	}
 	if n.String() != string(text) {
-		return errors.New("unknown model")
+		return errors.New("unknown model: a newer release may know it")
 	}
 	return nil
 }

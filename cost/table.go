@@ -19,6 +19,8 @@ var builtinPrices []byte
 type Table struct {
 	// Date is the day on which the built-in prices were compiled.
 	Date time.Time
+	// LeftOut counts the entries of a LiteLLM file that are no chat model with a price per token.
+	LeftOut int
 
 	models []*Model
 	byID   map[string]*Model
@@ -56,7 +58,7 @@ func (t *Table) Newest() []*Model {
 // exactly: a model is never priced as one with a similar name.
 func (t *Table) Lookup(id string) (*Model, bool) {
 	id = strings.ToLower(strings.TrimSpace(id))
-	if m, ok := t.byID[id]; ok {
+	if m := cmp.Or(t.byID[id], t.byID[MaskAccount(id)]); m != nil {
 		return m, true
 	}
 	m, ok := t.byID[bareID(id)]
@@ -68,6 +70,12 @@ var (
 		`(?:(?:anthropic|openai|azure|bedrock|vertex_ai|openrouter)/)+)?(?:(?:([a-z-]+)\.)?(?:anthropic|openai)\.)?`)
 	idSuffix = regexp.MustCompile(`(?:-\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d+(?::\d+)?)?(?:@\d{8}|@default|@latest)?(?:-thinking)?(?:\[\w+\])?$`)
 )
+
+var accountNumber = regexp.MustCompile(`\d{12,}`)
+
+// MaskAccount hides an AWS account's number in a model's id. A price file can give
+// the id in that form too.
+func MaskAccount(id string) string { return accountNumber.ReplaceAllString(id, "************") }
 
 func bareID(id string) string {
 	id = idSuffix.ReplaceAllString(id[len(idPrefix.FindString(id)):], "")

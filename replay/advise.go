@@ -13,20 +13,13 @@ import (
 func rounded(f float64) float64 { return math.Round(f*1e4) / 1e4 }
 
 func inputOf(in levers.Input) Input {
-	return Input{int64(in.Prompt + 0.5), int64(in.Read + 0.5), int64(in.Effective + 0.5), rounded(in.Read / max(in.Prompt, 1))}
+	return Input{Prompt: int64(in.Prompt + 0.5), Read: int64(in.Read + 0.5), Effective: int64(in.Effective + 0.5)}
 }
 
 func savingOf(lever Lever, s levers.Saving) Saving {
 	out := Saving{Saved: Dollars(s.Total()), Main: Dollars(s.ByKind[requests.Main]), Subagents: Dollars(s.ByKind[requests.Subagent])}
-	if lever == levers.Combined || s.Redo == 0 {
-		return out
-	}
-	switch out.Affected, out.Redo = s.Affected, Dollars(s.Redo); {
-	case out.Saved <= 0:
-	case lever == levers.CompactEarlier || lever == levers.TrimPrefix:
-		out.BreakEvenTurns = rounded(s.Total() / s.Redo)
-	default: // fetching a result again costs a request, and all that cutting it had saved
-		out.BreakEvenShare = rounded(s.Total() / (s.Total() + s.Redo))
+	if lever != levers.Combined && s.Redo != 0 {
+		out.Affected, out.Redo = s.Affected, Dollars(s.Redo)
 	}
 	return out
 }
@@ -106,7 +99,7 @@ func addLevers(s *Summary, threads []*requests.Thread, opts Options) {
 				r.Compressors[CompressorNumber(1+n)], r.Input.Compressors[CompressorNumber(1+n)] = savingOf(lever, c), inputOf(c.Input)
 			}
 		case levers.CompactEarlier:
-			r.Window, r.Sweep = o.Window, map[int]Saving{}
+			r.Sweep = map[int]Saving{}
 			for n, window := range windows {
 				r.Sweep[window] = savingOf(lever, o.Sweep[n])
 			}
@@ -118,6 +111,7 @@ func addLevers(s *Summary, threads []*requests.Thread, opts Options) {
 				r.Includes[included] = Threads{slices.Contains(kinds, requests.Main), slices.Contains(kinds, requests.Subagent)}
 			}
 		}
+		r.settle(lever)
 		s.Levers[lever] = r
 	}
 }

@@ -13,6 +13,7 @@ import (
 type selection struct {
 	// kept is nil if every session is.
 	kept             map[string]bool
+	found            map[string]*sessionFacts
 	matched, undated int
 }
 
@@ -42,7 +43,12 @@ func choose(traces []*trace, opts Options) selection {
 	if len(opts.Projects) > 0 {
 		names = slices.DeleteFunc(names, func(name string) bool { return !inProject(found[name].project, opts.Projects) })
 	}
-	sel := selection{matched: len(names)}
+	if len(opts.Sessions) > 0 {
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return !slices.ContainsFunc(opts.Sessions, func(start string) bool { return name == start || found[start] == nil && strings.HasPrefix(name, start) })
+		})
+	}
+	sel := selection{found: found, matched: len(names)}
 	if opts.Limit > 0 {
 		slices.SortFunc(names, func(a, b string) int { return cmp.Or(found[b].active.Compare(found[a].active), cmp.Compare(a, b)) })
 		names = names[:min(opts.Limit, len(names))]

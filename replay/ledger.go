@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
+	"time"
 
 	"session-replay/cost"
 	"session-replay/replay/internal/requests"
@@ -16,7 +18,11 @@ type ledger struct {
 	models  *models
 	targets []*target
 	// trials is nil unless names are measured.
-	trials  *trials
+	trials *trials
+	// groups is nil for a view by category, and course unless there is one session.
+	groups  *groups
+	course  courseLog
+	newest  time.Time
 	threads []*requests.Thread
 	// sideCalls is the prompts of the passes that are in no thread.
 	sideCalls float64
@@ -37,9 +43,9 @@ type modelAccount struct {
 	requests map[*model]int64
 }
 
-func newLedger(ms *models, opts Options) *ledger {
+func newLedger(ms *models, opts Options, chosen selection) *ledger {
 	l := &ledger{
-		models: ms, targets: newTargets(ms, opts.WhatIf),
+		models: ms, targets: newTargets(ms, opts.WhatIf), groups: newGroups(opts, chosen),
 		out:      Summary{Schema: Schema, Tokenizer: opts.Tokenizer},
 		sessions: map[string]bool{}, byName: map[cost.Name]*modelAccount{},
 		unpriced: map[string]int64{}, regional: map[string]bool{},
@@ -92,13 +98,17 @@ func (l *ledger) addRequests(t *trace) {
 		if loggedCompaction = s.request.Compacts; !s.counted {
 			continue
 		}
-		l.sessions[s.session] = true
+		if l.sessions[s.session] = true; s.at.After(l.newest) {
+			l.newest = s.at
+		}
 		caveats.UnfinishedRequests += int64(toInt(s.request.unfinished()))
 		caveats.WebSearches += s.request.WebSearches
 		// The passes that make up the answer are one request; any other is its own.
 		answered := false
 		for _, p := range s.request.Passes {
-			l.addPass(l.pass(t, s, p), p, int64(toInt(p.Role != sessions.Answer || !answered)))
+			priced, n := l.pass(t, s, p), int64(toInt(p.Role != sessions.Answer || !answered))
+			l.addPass(priced, p, n)
+			l.groups.addPass(t, s, priced, n)
 			answered = answered || p.Role == sessions.Answer
 		}
 	}
@@ -138,7 +148,8 @@ func (l *ledger) addPass(p pass, logged sessions.Pass, n int64) {
 		caveats.UnknownTierRequests += n
 	}
 	if _, asked := l.regional[logged.Model]; !asked {
-		l.regional[logged.Model] = cost.IsRegional(logged.Model)
+		// A price for that very id has the surcharge in it.
+		l.regional[logged.Model] = cost.IsRegional(logged.Model) && !strings.EqualFold(price.ID, logged.Model)
 	}
 	caveats.RegionalRequests += n * int64(toInt(l.regional[logged.Model]))
 }

@@ -65,7 +65,7 @@ func TestCompressCanLeaveTheLongContextTier(t *testing.T) {
 	left := float64(1500 - (s.Total.Tokens - s.Total.TokensAfter))
 	r := s.Levers[levers.Compress]
 	costs(t, "saving", r.Saved, 2*(199_000*cacheRead+1500*write5m)-(199_000*cacheRead+left*write5m))
-	equal(t, "raw input", r.Input.Raw, replay.Input{Prompt: 399_500, Read: 199_000, Effective: 200_500*1.25 + 19_900, HitRate: 0.4981})
+	equal(t, "raw input", r.Input.Raw, replay.Input{Prompt: 399_500, Read: 199_000, Effective: 200_500*1.25 + 19_900, HitRate: 0.4981, OfRaw: 1})
 }
 
 func TestDedupe(t *testing.T) {

@@ -34,6 +34,8 @@ type Options struct {
 	Since, Until time.Time
 	// Projects keeps the sessions whose folder holds one of these, in any case.
 	Projects []string
+	// Sessions keeps those with one of these ids, or else with an id that starts so.
+	Sessions []string
 	// Limit, if above zero, keeps that many sessions: the last to be active.
 	Limit int
 
@@ -53,6 +55,12 @@ type Options struct {
 	// to those of DefaultLevers.
 	Levers  LeverSettings
 	Windows []int
+
+	// By is what Notes.View is grouped by, with days in Zone, or in UTC if that is nil.
+	By   Key
+	Zone *time.Location
+	// Progress, if set, is told of stored bytes as they are read, from several goroutines.
+	Progress func(bytes int)
 	// Jobs is how many files are read at once; zero means one per processor.
 	Jobs int
 }
@@ -60,11 +68,15 @@ type Options struct {
 // Notes is what a user may want to know of a replay and must not publish: it
 // holds paths and model ids.
 type Notes struct {
+	// View is by model where BillOnly leaves no categories.
+	View View
+	// Newest is the time of the last request.
+	Newest time.Time
 	// Transcripts counts the files that either agent wrote. OtherFiles lists the
 	// readable rest.
 	Transcripts int
 	OtherFiles  []string
-	// Matched counts the sessions that Options.Projects left.
+	// Matched counts the sessions that Options.Projects and Options.Sessions left.
 	Matched int
 	// Undated counts the requests and results that a date filter had to leave out.
 	Undated int
@@ -107,7 +119,7 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 
 	models := newModels(cmp.Or(opts.Prices, cost.Builtin()), opts.Unscaled)
 	models.fit(traces, chosen)
-	ledger := newLedger(models, opts)
+	ledger := newLedger(models, opts, chosen)
 	for _, t := range traces {
 		ledger.addRequests(t)
 	}
@@ -119,6 +131,9 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 		advise(&summary, ledger.threads, ledger.sideCalls, opts)
 	}
 	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced, Latency: memo.latencies()}
+	if notes.View, notes.Newest = ledger.groups.view(summary), ledger.newest; summary.Sessions == 1 {
+		notes.View.Course = ledger.course.course(ledger.threads)
+	}
 	noteFiles(read, chosen, &summary, &notes)
 	return summary, notes, nil
 }
@@ -143,7 +158,7 @@ func readAll(ctx context.Context, files []sessions.File, opts Options, memo *mem
 			}
 			meter := meter{ctx: ctx, memo: memo, newCounter: newCounter}
 			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				read[i] = readFile(&reader, &meter, interruptible(ctx, files[i]))
+				read[i] = readFile(&reader, &meter, watched(ctx, files[i], opts.Progress))
 			}
 		})
 	}
@@ -151,26 +166,33 @@ func readAll(ctx context.Context, files []sessions.File, opts Options, memo *mem
 	return read, ctx.Err()
 }
 
-// interruptible makes a file end early once ctx is done.
-func interruptible(ctx context.Context, f sessions.File) sessions.File {
+// watched makes a file end early once ctx is done, and reports its first reading.
+func watched(ctx context.Context, f sessions.File, progress func(int)) sessions.File {
 	open := f.Open
 	f.Open = func() (io.ReadCloser, error) {
 		file, err := open()
-		return contextReader{ctx, file}, err
+		reader := watchedReader{ctx, file, progress}
+		progress = nil
+		return reader, err
 	}
 	return f
 }
 
-type contextReader struct {
+type watchedReader struct {
 	ctx context.Context
 	io.ReadCloser
+	progress func(int)
 }
 
-func (r contextReader) Read(p []byte) (int, error) {
+func (r watchedReader) Read(p []byte) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
-	return r.ReadCloser.Read(p)
+	n, err := r.ReadCloser.Read(p)
+	if r.progress != nil {
+		r.progress(n)
+	}
+	return n, err
 }
 
 // maxJobs bounds the open files and the buffers.

@@ -15,6 +15,9 @@ func (l *ledger) addResults(traces []*trace) {
 	l.out.ByCategory, l.out.ByAgent = map[categories.Category]Tally{}, map[sessions.Agent]Tally{}
 	firsts := firstOccurrences(traces)
 	distinct := map[sessions.ID]struct{}{}
+	if len(l.sessions) == 1 {
+		l.course = courseLog{}
+	}
 	for _, t := range traces {
 		l.countResults(t, firsts, distinct)
 		l.priceResults(t)
@@ -62,7 +65,11 @@ func (l *ledger) countResults(t *trace, firsts map[sessionText]occurrence, disti
 	hasUsage := t.base != nil || slices.ContainsFunc(t.steps, func(s *step) bool { return s.request != nil })
 	// live has an entry for each text that the thread has had, even from a fork's parent.
 	live := map[sessions.ID]int{}
+	var caller *model
 	t.play(func(m move) {
+		if m.kind == send && l.groups != nil {
+			caller = l.models.get(m.step.request.Passes[0].Model)
+		}
 		if m.kind != enter && m.kind != leave {
 			return
 		}
@@ -83,6 +90,7 @@ func (l *ledger) countResults(t *trace, firsts map[sessionText]occurrence, disti
 			add.LiveRepeatTokens = add.Tokens
 		}
 		l.tally(t, r, add)
+		l.groups.tally(t, m.step, caller, add)
 		l.trials.count(r)
 		l.sessions[m.step.session], distinct[r.digest] = true, struct{}{}
 		l.out.Caveats.Media += int64(r.media)
@@ -102,10 +110,14 @@ func (l *ledger) priceResults(t *trace) {
 	}
 	reset()
 	thread := newThreadBuilder(t)
+	var carried load
+	var entered []int
 	t.play(func(m move) {
 		switch m.kind {
 		case enter:
 			thread.enter(m.step.result)
+			carried.enter(m.step.result)
+			entered = append(entered, len(thread.Requests))
 			for i := range contexts {
 				contexts[i].Add(m.step.result.tokens, m.step.origin == sessions.Inherited)
 			}
@@ -114,18 +126,25 @@ func (l *ledger) priceResults(t *trace) {
 			for _, logged := range m.step.request.Passes {
 				if logged.Role == sessions.Answer {
 					p := l.pass(t, m.step, logged)
-					thread.send(m, p, nth, l.carry(contexts, p, m.counts))
+					carriage, rates := l.carry(contexts, p, m.counts)
+					thread.send(m, p, nth, carriage)
+					if paid := carried.send(p, carriage, rates); m.counts {
+						l.groups.tally(t, m.step, p.model, paid)
+					}
 					nth++
 				}
 			}
 		case leave:
 			thread.leave()
+			carried.leave()
 			r := m.step.result
 			removed := float64(r.tokens - r.after)
 			if perToken := contexts[0].Remove(); perToken > 0 {
 				l.tally(t, r, Tally{Cost: Dollars(float64(r.tokens) * perToken), Saved: Dollars(removed * perToken)})
 				l.trials.price(r, perToken)
+				l.course.price(r, &thread.Thread, entered[len(entered)-1], Dollars(float64(r.tokens)*perToken))
 			}
+			entered = entered[:len(entered)-1]
 			for i, target := range l.targets {
 				target.saved += removed * contexts[1+i].Remove()
 			}
@@ -139,8 +158,8 @@ func (l *ledger) priceResults(t *trace) {
 	}
 }
 
-// carry sends a pass through every context, and returns how the first took it.
-func (l *ledger) carry(contexts []cost.Context, p pass, counts bool) cost.Carriage {
+// carry sends a pass through every context, and returns how the first took it, at what rates.
+func (l *ledger) carry(contexts []cost.Context, p pass, counts bool) (cost.Carriage, cost.Rates) {
 	counts = counts && p.model.price != nil
 	for i, target := range l.targets {
 		rates, usage := cost.Rates{}, p.usage
@@ -153,5 +172,5 @@ func (l *ledger) carry(contexts []cost.Context, p pass, counts bool) cost.Carria
 	if counts {
 		rates = p.model.price.Rates(p.terms)
 	}
-	return contexts[0].Send(p.usage, rates, p.model.scale)
+	return contexts[0].Send(p.usage, rates, p.model.scale), rates
 }

@@ -28,7 +28,11 @@ type Summary struct {
 	Synthetic bool      `json:"synthetic,omitzero"`
 	Tokenizer Tokenizer `json:"tokenizer"`
 	// Lossless is set when the router kept to rewrites that drop no information.
-	Lossless         bool  `json:"lossless,omitzero"`
+	Lossless bool `json:"lossless,omitzero"`
+	// Merged is how many summaries this one is the sum of, if several.
+	Merged int64 `json:"merged,omitzero"`
+	Costs  Costs `json:"costs,omitzero"`
+
 	Sessions         int64 `json:"sessions"`
 	Requests         int64 `json:"requests"`
 	UnpricedRequests int64 `json:"unpriced_requests"`
@@ -41,20 +45,20 @@ type Summary struct {
 	ByCategory      map[categories.Category]Tally `json:"by_category,omitzero"`
 	ByAgent         map[sessions.Agent]Tally      `json:"by_agent,omitzero"`
 	ByModel         map[cost.Name]ModelUse        `json:"by_model"`
-	WhatIf          map[cost.Name]WhatIf          `json:"what_if"`
+	WhatIf          map[cost.Name]WhatIf          `json:"what_if" merge:"common"`
 	// These are nil under BillOnly. Attribution adds up to Bill.Total.
 	Attribution   map[Source]Dollars                  `json:"attribution,omitzero"`
 	CacheMisses   map[ThreadKind]map[MissCause]Misses `json:"cache_misses,omitzero"`
 	Backtest      map[sessions.Agent]Backtest         `json:"backtest,omitzero"`
-	Levers        map[Lever]LeverResult               `json:"levers,omitzero"`
+	Levers        map[Lever]LeverResult               `json:"levers,omitzero" merge:"common"`
 	LeverSettings *LeverSettings                      `json:"lever_settings,omitzero"`
 	// Names and Compressors are there if they were asked for.
 	Names       *Names                          `json:"names,omitzero"`
-	Compressors map[CompressorNumber]Comparison `json:"compressors,omitzero"`
+	Compressors map[CompressorNumber]Comparison `json:"compressors,omitzero" merge:"common"`
 	Caveats     Caveats                         `json:"caveats"`
 }
 
-// Dollars is an amount in US dollars.
+// Dollars is an amount in US dollars, unless Costs says otherwise.
 type Dollars float64
 
 // MarshalJSON writes six decimals.
@@ -107,13 +111,26 @@ func (t Tally) plus(u Tally) Tally {
 	}
 }
 
-// ModelUse is one model's part of the bill.
-type ModelUse struct {
+// Spend describes a set of requests.
+type Spend struct {
 	Requests int64 `json:"requests"`
 	// UnpricedRequests are in Usage and not in Bill.
 	UnpricedRequests int64      `json:"unpriced_requests,omitzero"`
 	Usage            cost.Usage `json:"usage"`
 	Bill             Bill       `json:"bill_usd"`
+}
+
+func (s *Spend) add(t Spend) {
+	a, b := s.Bill, t.Bill
+	*s = Spend{
+		s.Requests + t.Requests, s.UnpricedRequests + t.UnpricedRequests, s.Usage.Plus(t.Usage),
+		Bill{a.Input + b.Input, a.CacheWrite + b.CacheWrite, a.CacheRead + b.CacheRead, a.Output + b.Output, a.Total + b.Total},
+	}
+}
+
+// ModelUse is one model's part of the bill.
+type ModelUse struct {
+	Spend
 	// TokenScale is billed tokens per counted token. It was fitted from
 	// ScaleSamples requests, or is a default where that is zero.
 	TokenScale   float64 `json:"token_scale"`

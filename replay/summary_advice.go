@@ -1,6 +1,9 @@
 package replay
 
 import (
+	"maps"
+	"slices"
+
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/requests"
 )
@@ -73,10 +76,10 @@ type Saving struct {
 type LeverResult struct {
 	Saving
 	// For compress: each outside compressor, and the input before and after.
-	Compressors map[CompressorNumber]Saving `json:"compressors,omitzero"`
+	Compressors map[CompressorNumber]Saving `json:"compressors,omitzero" merge:"common"`
 	Input       *InputComparison            `json:"input,omitzero"`
 	// For compact_earlier: each window that was tried, and the best.
-	Sweep  map[int]Saving `json:"sweep,omitzero"`
+	Sweep  map[int]Saving `json:"sweep,omitzero" merge:"common"`
 	Window int            `json:"window,omitzero"`
 	// For trim_prefix: the worth of 1,000 tokens of start-up prompt.
 	PerThousand *Dollars `json:"per_1000_tokens_usd,omitzero"`
@@ -96,7 +99,7 @@ type InputComparison struct {
 	Compress       Input `json:"compress"`
 	CompressDedupe Input `json:"compress_dedupe"`
 	// Compressors has the prompts after each outside compressor alone.
-	Compressors map[CompressorNumber]Input `json:"compressors,omitzero"`
+	Compressors map[CompressorNumber]Input `json:"compressors,omitzero" merge:"common"`
 }
 
 // Input is the tokens of some prompts. Effective weighs each by its rate relative
@@ -106,4 +109,45 @@ type Input struct {
 	Read      int64   `json:"read_tokens"`
 	Effective int64   `json:"effective_tokens"`
 	HitRate   float64 `json:"hit_rate"`
+	// OfRaw is Effective as a share of the recorded prompts'.
+	OfRaw float64 `json:"effective_of_raw"`
+}
+
+// settle derives a lever's break-evens, its best window and its ratios from its sums.
+func (r *LeverResult) settle(lever Lever) {
+	for _, window := range slices.Sorted(maps.Keys(r.Sweep)) {
+		r.Sweep[window] = r.Sweep[window].withBreakEven(lever)
+	}
+	if len(r.Sweep) > 0 {
+		r.Window = levers.BestWindow(slices.Sorted(maps.Keys(r.Sweep)), func(window int) (float64, int64) {
+			return float64(r.Sweep[window].Saved), r.Sweep[window].Affected
+		})
+		r.Saving = r.Sweep[r.Window]
+	}
+	r.Saving = r.withBreakEven(lever)
+	for n, c := range r.Compressors {
+		r.Compressors[n] = c.withBreakEven(lever)
+	}
+	if in := r.Input; in != nil {
+		in.Raw, in.Compress, in.CompressDedupe = in.Raw.withRatios(in.Raw), in.Compress.withRatios(in.Raw), in.CompressDedupe.withRatios(in.Raw)
+		for n, c := range in.Compressors {
+			in.Compressors[n] = c.withRatios(in.Raw)
+		}
+	}
+}
+
+func (s Saving) withBreakEven(lever Lever) Saving {
+	switch s.BreakEvenShare, s.BreakEvenTurns = 0, 0; {
+	case s.Saved <= 0 || s.Redo <= 0:
+	case lever == levers.CompactEarlier || lever == levers.TrimPrefix:
+		s.BreakEvenTurns = rounded(float64(s.Saved / s.Redo))
+	default: // fetching a result again also gives back all that cutting it had saved
+		s.BreakEvenShare = rounded(float64(s.Saved / (s.Saved + s.Redo)))
+	}
+	return s
+}
+
+func (in Input) withRatios(raw Input) Input {
+	in.HitRate, in.OfRaw = rounded(float64(in.Read)/float64(max(in.Prompt, 1))), rounded(float64(in.Effective)/float64(max(raw.Effective, 1)))
+	return in
 }

@@ -59,7 +59,7 @@ func (b *threadBuilder) send(m move, p pass, nth int, carriage cost.Carriage) {
 	}
 	b.Requests = append(b.Requests, requests.Request{
 		ID: m.step.id.Short() + uint64(nth), Usage: p.usage, Model: p.model.price, Terms: p.terms, Scale: p.model.scale,
-		Owned: m.owns, Counts: m.counts && p.model.price != nil,
+		Owned: m.owns, Chosen: m.counts, Counts: m.counts && p.model.price != nil,
 		Starts: !b.continues, Summarises: r.Compacts, Rewound: b.rewound && b.continues, Finished: r.Stopped,
 		Kept: b.held, Entering: b.entering, Carriage: carriage, Content: content,
 	})

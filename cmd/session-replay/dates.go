@@ -8,16 +8,21 @@ import (
 	"time"
 )
 
-// window returns the start of the first day and the end of the last, each zero
-// if it was not given.
-func window(since, until, timezone string, now time.Time) (from, to time.Time, err error) {
-	if timezone != "" {
-		zone, err := time.LoadLocation(timezone)
-		if err != nil {
-			return from, to, fmt.Errorf("unknown --timezone %q: use a name such as UTC or Europe/Paris", timezone)
-		}
-		now = now.In(zone)
+// zone returns the named one, or else now's.
+func zone(name string, now time.Time) (*time.Location, error) {
+	if name == "" {
+		return now.Location(), nil
 	}
+	named, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("unknown --timezone %q: use a name such as UTC or Europe/Paris", name)
+	}
+	return named, nil
+}
+
+// window returns the start of the first day and the end of the last, in now's
+// zone. Each is zero if it was not given.
+func window(since, until string, now time.Time) (from, to time.Time, err error) {
 	if from, err = dayStart("--since", since, 0, now); err != nil {
 		return from, to, err
 	}

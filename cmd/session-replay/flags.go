@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,47 +13,48 @@ import (
 	"session-replay/replay/compressor"
 )
 
-const replayHelp = `Usage: session-replay [flags] [PATH...]
-       session-replay levers [flags] [PATH...]
-       session-replay prices [--prices FILE]
-       session-replay compress [--tool NAME] [--command COMMAND] [--jsonl]
-       session-replay bench [--live DIR]
+const replayHelp = `Usage: session-replay [PATH...]          what was spent, on what, what to change
+       session-replay levers [PATH...]   every change, ranked by dollars
+       session-replay merge FILE...      add up summaries, or compare two
+       session-replay prices             the price table with its dates
+       session-replay compress           the router as a filter
+       session-replay bench              measure compressors
 
-Replays Claude Code and Codex transcripts, offline, and reports what they cost,
-which tools' output that paid for, and what would have saved it. A PATH is a
-folder, a file or a glob. With none, both agents' own folders are read.
-levers ranks every change that could be replayed, by dollars.
+Replays Claude Code and Codex transcripts, offline. A PATH is a folder, a file
+or a glob. With none, both agents' own folders are read.
 
 Examples:
   session-replay --demo
-  session-replay --since 30d --model claude-sonnet-5-5
-  session-replay backups/ --summary-json summary.json
+  session-replay --since 30d --model all --html report.html
+  session-replay --by day --csv > days.csv
+  session-replay --by session
+  session-replay backups/ --no-cost --summary-json summary.json
 `
 
 // replayFlags is the command line of a replay.
 type replayFlags struct {
 	inputs
-	options                            replay.Options
-	summaryPath, pricePath             string
-	models, compressors                []string
-	timeout                            string
-	outsiders                          []*compressor.Process
-	since, until, timezone             string
-	levers, json, demo, quiet, version bool
+	output
+	options                replay.Options
+	pricePath, timeout     string
+	models, compressors    []string
+	outsiders              []*compressor.Process
+	since, until, timezone string
+	demo, version          bool
 }
 
 func (f *replayFlags) define(flags *pflag.FlagSet) {
 	o := &f.options
-	flags.StringVar(&f.summaryPath, "summary-json", "", "write the counts-only summary to `FILE`; - prints it in place of the table")
-	flags.BoolVar(&f.json, "json", false, "print the report as JSON: the summary, and latencies")
+	f.output.define(flags, "category, agent, model, day, week, month, project or session")
 	flags.StringArrayVar(&f.models, "model", nil, "price the same requests at model `ID`; repeatable; all for the newest of each line")
 	flags.StringVar(&f.pricePath, "prices", "", "add or override prices from `FILE`")
 	flags.StringVar(&f.since, "since", "", "first `DAY` to count: 2026-12-01, 20261201, or 7d for seven days ago")
 	flags.StringVar(&f.until, "until", "", "last `DAY` to count")
-	flags.StringVar(&f.timezone, "timezone", "", "`ZONE` of those days, such as Asia/Singapore (default: this machine's)")
+	flags.StringVar(&f.timezone, "timezone", "", "`ZONE` of all days, such as Asia/Singapore (default: this machine's)")
 	flags.StringArrayVar(&f.claudeDirs, "claude-dir", nil, "read Claude Code's `FOLDER` in place of the defaults")
 	flags.StringArrayVar(&f.codexDirs, "codex-dir", nil, "read Codex's `FOLDER` in place of the defaults")
 	flags.StringArrayVar(&o.Projects, "project", nil, "only sessions started in a folder whose path holds `TEXT`")
+	flags.StringArrayVar(&o.Sessions, "session", nil, "show the course of the session whose id starts with `ID`")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out files and folders that match `GLOB`")
 	flags.IntVar(&o.Limit, "limit", 0, "only the newest `N` sessions")
 	flags.BoolVar(&o.Lossless, "lossless", false, "only rewrites that drop no information")
@@ -71,16 +73,20 @@ func (f *replayFlags) define(flags *pflag.FlagSet) {
 	flags.IntVar(&o.Levers.Pings, "pings", defaults.Pings, "lever: keep the cache alive with up to `N` pings a gap")
 	flags.BoolVar(&f.demo, "demo", false, "replay generated sessions")
 	flags.IntVar(&o.Jobs, "jobs", 0, "read `N` files at once (default: one per processor)")
-	flags.BoolVarP(&f.quiet, "quiet", "q", false, "no warnings")
 	flags.BoolVar(&f.version, "version", false, "print the version and the date of the prices")
 }
 
 // resolve checks the flags, and completes the options from them.
 func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
-	if f.paths = flags.Args(); f.summaryPath == "/dev/stdout" {
-		f.summaryPath = "-"
+	f.paths = flags.Args()
+	if err := cmp.Or(f.output.resolve(flags), mistypedCommand(f.paths)); err != nil {
+		return err
 	}
 	o := &f.options
+	if len(o.Sessions) > 0 && !f.grouped && !f.levers {
+		f.by, f.grouped = replay.BySession, true
+	}
+	o.By = f.by
 	const mostWindows = 50
 	switch {
 	case len(o.Windows) == 0 || len(o.Windows) > mostWindows || slices.ContainsFunc(o.Windows, outOfRange):
@@ -89,10 +95,8 @@ func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 		return wrongCall(errors.New("a path is empty"))
 	case f.demo && f.explicit():
 		return wrongCall(errors.New("--demo replays its own sessions: give it no path"))
-	case f.json && f.summaryPath == "-":
-		return wrongCall(errors.New("--json and --summary-json - both want standard output: give the summary a file"))
-	case o.BillOnly && (o.Names || len(f.compressors) > 0 || f.levers):
-		return wrongCall(errors.New("--bill-only leaves tool results untouched, and levers, --names and --compressor need them"))
+	case o.BillOnly && (o.Names || len(f.compressors) > 0 || f.levers || f.grouped && f.by == replay.ByCategory):
+		return wrongCall(errors.New("--bill-only leaves tool results untouched, and levers, --by category, --names and --compressor need them"))
 	}
 	timeout, err := parseTimeout(f.timeout)
 	if err != nil {
@@ -104,7 +108,10 @@ func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 	for _, outsider := range f.outsiders {
 		o.Compressors = append(o.Compressors, outsider)
 	}
-	if o.Since, o.Until, err = window(f.since, f.until, f.timezone, now); err != nil {
+	if o.Zone, err = zone(f.timezone, now); err != nil {
+		return wrongCall(err)
+	}
+	if o.Since, o.Until, err = window(f.since, f.until, now.In(o.Zone)); err != nil {
 		return wrongCall(err)
 	}
 	if o.Prices, err = loadPrices(f.pricePath); err != nil {

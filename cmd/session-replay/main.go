@@ -7,8 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"runtime"
 	"slices"
+	"strings"
+	"syscall"
 	"time"
 	_ "time/tzdata" // --timezone has to work where the system has no zones
 
@@ -41,14 +45,14 @@ func main() {
 func run(ctx context.Context, args []string, w world) int {
 	command := replayCommand
 	if len(args) > 0 {
-		if sub, ok := subcommands[args[0]]; ok {
+		if sub, ok := subcommands()[args[0]]; ok {
 			command, args = sub, args[1:]
 		} else if args[0] == "help" {
 			return run(ctx, slices.Concat(args[1:min(2, len(args))], []string{"--help"}), w)
 		}
 	}
 	err := command(ctx, args, w)
-	if err == nil || errors.Is(err, pflag.ErrHelp) {
+	if err == nil || errors.Is(err, pflag.ErrHelp) || isClosedPipe(err) {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
@@ -61,11 +65,32 @@ func run(ctx context.Context, args []string, w world) int {
 	return 1
 }
 
-var subcommands = map[string]func(context.Context, []string, world) error{
-	"levers":   leversCommand,
-	"bench":    benchCommand,
-	"prices":   pricesCommand,
-	"compress": compressCommand,
+func subcommands() map[string]func(context.Context, []string, world) error {
+	return map[string]func(context.Context, []string, world) error{
+		"levers": leversCommand, "merge": mergeCommand, "prices": pricesCommand, "compress": compressCommand, "bench": benchCommand,
+	}
+}
+
+// mistypedCommand refuses a first path that does not exist and is like a subcommand.
+func mistypedCommand(paths []string) error {
+	if len(paths) == 0 || len(existing(paths[:1])) > 0 {
+		return nil
+	}
+	switch name := nearest(paths[0], append(slices.Sorted(maps.Keys(subcommands())), "help", "--version", "--demo")); {
+	case name == "" || strings.ContainsAny(paths[0], `./\*`):
+		return nil
+	case name == paths[0]:
+		return wrongCall(fmt.Errorf("a subcommand comes first: session-replay %s [flags]", name))
+	default:
+		return wrongCall(fmt.Errorf("there is no file or subcommand %q; did you mean %s?", paths[0], name)) //nolint:revive,staticcheck // it is a question
+	}
+}
+
+// isClosedPipe reports whether the reader has gone, as head does. Windows has two
+// numbers of its own for that.
+func isClosedPipe(err error) bool {
+	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
 }
 
 // warn writes to standard error. Whatever a message quotes stays text.

@@ -1,100 +1,118 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
-	"session-replay/sessions"
+	"github.com/spf13/pflag"
+
+	"session-replay/replay"
+	"session-replay/replay/report"
 )
 
-// checkOutput refuses, before any work is done, a path that would overwrite a
-// transcript or another input, or that has no folder.
-func checkOutput(path string, inputs []sessions.File, otherInput string) error {
-	refuse := func(what string) error {
-		return wrongCall(fmt.Errorf("not writing to %s: %s. Choose another name, such as summary.json", path, what))
-	}
-	if strings.HasPrefix(path, "--") {
-		return refuse("it looks like a flag")
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		if sessions.IsTranscriptName(path) {
-			return refuse("it would be taken for a transcript")
-		}
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return cannotWrite(path, err)
-		}
-		return nil
-	}
-	if info.IsDir() {
-		return cannotWrite(path, errors.New("it is a folder"))
-	}
-	if !info.Mode().IsRegular() {
-		return nil
-	}
-	for _, input := range append([]sessions.File{{Path: otherInput}}, inputs...) {
-		if other, err := os.Stat(input.Path); err == nil && os.SameFile(info, other) {
-			return refuse("it is one of the files to read")
+// output is the flags that say what to show of a summary, and where.
+type output struct {
+	by                    replay.Key
+	summaryPath, htmlPath string
+	json, csv, noCost     bool
+	quiet                 bool
+	// grouped is set if a view was asked for, and levers if the ranking was.
+	grouped, levers bool
+}
+
+func (o *output) define(flags *pflag.FlagSet, keys string) {
+	flags.TextVar(&o.by, "by", o.by, "show every row, grouped by `KEY`: "+keys)
+	flags.Lookup("by").DefValue = ""
+	flags.BoolVar(&o.json, "json", false, "print the view as JSON, with the summary")
+	flags.BoolVar(&o.csv, "csv", false, "print the view as CSV")
+	flags.StringVar(&o.htmlPath, "html", "", "also write one self-contained page to `FILE`")
+	flags.StringVar(&o.summaryPath, "summary-json", "", "also write the counts-only summary to `FILE`; - prints it in place of the table")
+	flags.BoolVar(&o.noCost, "no-cost", false, "shares of the bill in place of dollars, and no usage")
+	flags.BoolVarP(&o.quiet, "quiet", "q", false, "no warnings and no progress bar")
+}
+
+func (o *output) resolve(flags *pflag.FlagSet) error {
+	claims := 0
+	for _, path := range []*string{&o.summaryPath, &o.htmlPath} {
+		if *path == "/dev/stdout" || *path == "-" {
+			*path, claims = "-", claims+1
 		}
 	}
-	reader := sessions.Reader{Detail: sessions.UsageOnly}
-	existing := sessions.File{Path: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
-	if t, _ := reader.Read(existing, func(sessions.Event) {}); t.Agent != 0 || sessions.IsTranscriptName(path) {
-		return refuse("it looks like a transcript")
+	if o.grouped = flags.Changed("by"); o.json && o.csv || claims > 1 || claims == 1 && (o.json || o.csv || o.grouped) {
+		return wrongCall(errors.New("two outputs want standard output: keep one, or give --summary-json or --html a file"))
+	}
+	if summary, _ := filepath.Abs(o.summaryPath); o.htmlPath != "" {
+		if page, _ := filepath.Abs(o.htmlPath); page == summary {
+			return wrongCall(errors.New("--summary-json and --html name the same file"))
+		}
+	}
+	if o.levers {
+		return refuse(flags, "levers", "by")
 	}
 	return nil
 }
 
-var descriptorPath = regexp.MustCompile(`^/(dev/std(out|err)$|dev/fd/|proc/\w+/fd/)`)
-
-// writeFile writes to a temporary file and renames it, so that the path never
-// holds half of the output. A device, a pipe or an open descriptor such as
-// /dev/stdout is appended to directly.
-func writeFile(ctx context.Context, path string, text []byte) error {
-	write := func(file *os.File) error {
-		_, err := file.Write(text)
-		return err
-	}
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
-	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || descriptorPath.MatchString(path)) {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		if err == nil {
-			err = errors.Join(write(file), file.Close())
+// check refuses, before any work is done, a file that could not or must not be written.
+func (o *output) check(inputs []string) error {
+	for _, path := range []string{o.summaryPath, o.htmlPath} {
+		if path != "" && path != "-" {
+			if err := checkOutput(path, inputs); err != nil {
+				return err
+			}
 		}
-		return cannotWrite(path, err)
-	} else if err == nil {
-		mode = info.Mode().Perm()
 	}
-	file, err := os.CreateTemp(filepath.Dir(target), ".session-replay-*")
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	if err = errors.Join(write(file), file.Chmod(mode), file.Sync(), file.Close(), ctx.Err()); err == nil {
-		err = os.Rename(file.Name(), target)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name()) // the first fault is the one to report
-	}
-	return cannotWrite(path, err)
+	return nil
 }
 
-func cannotWrite(path string, err error) error {
-	if err == nil {
-		return nil
+func (o *output) warn(w world, warnings []string) {
+	for _, warning := range warnings {
+		if !o.quiet {
+			w.warn(warning)
+		}
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+}
+
+// write writes the files, and then standard output.
+func (o *output) write(ctx context.Context, w world, r report.Report) error {
+	if o.noCost {
+		r.Summary, r.View = r.Summary.WithoutCost(), r.View.WithoutCost(r.Summary.Bill.Total)
 	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	r.Style = w.style()
+	show := o.form(r)
+	for _, file := range []struct {
+		path   string
+		render func(io.Writer, replay.Summary) error
+	}{{o.summaryPath, report.Summary}, {o.htmlPath, report.HTML}} {
+		if file.path == "-" {
+			show = func(w io.Writer) error { return file.render(w, r.Summary) }
+		} else if file.path != "" {
+			var text bytes.Buffer
+			if err := file.render(&text, r.Summary); err != nil {
+				return err
+			}
+			if err := catchingInterrupts(ctx, func(ctx context.Context) error { return writeFile(ctx, file.path, text.Bytes()) }); err != nil {
+				return err
+			}
+		}
+	}
+	return show(w.stdout)
+}
+
+func (o *output) form(r report.Report) func(io.Writer) error {
+	switch {
+	case o.json:
+		return r.JSON
+	case o.csv && o.levers:
+		return r.LeversCSV
+	case o.csv:
+		return r.CSV
+	case o.levers:
+		return r.Levers
+	case o.grouped:
+		return r.Table
+	}
+	return r.Overview
 }

@@ -5,16 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"session-replay/cost"
+	"session-replay/replay"
 	"session-replay/replay/report"
 )
 
 const pricesHelp = `Usage: session-replay prices [--prices FILE]
 
 Prints the price table with its dates.
+
+Examples:
+  session-replay prices
+  session-replay prices --prices model_prices_and_context_window.json
 `
 
 // maxPriceFile is many times the size of any published price list.
@@ -32,6 +41,9 @@ func pricesCommand(_ context.Context, args []string, w world) error {
 	table, err := loadPrices(*path)
 	if err != nil {
 		return err
+	}
+	for _, warning := range priceWarnings(table, replay.Notes{}) {
+		w.warn(warning)
 	}
 	return report.Prices(w.stdout, table)
 }
@@ -71,4 +83,34 @@ func whatIfModels(table *cost.Table, ids []string) (models []*cost.Model, err er
 		}
 	}
 	return models, nil
+}
+
+// priceLife is how long a table is trusted.
+const priceLife = 90 * 24 * time.Hour
+
+var modelID = regexp.MustCompile(`^[\w.:/@\[\]+-]{1,200}$`)
+
+// priceWarnings says what the prices do not cover, and how to mend that.
+func priceWarnings(table *cost.Table, notes replay.Notes) (warnings []string) {
+	var rows []string
+	for _, id := range slices.Sorted(maps.Keys(notes.Unpriced)) {
+		shown := "a model with no readable id"
+		if modelID.MatchString(id) {
+			shown = cost.MaskAccount(id)
+			rows = append(rows, `    {"id": "`+shown+`",`+"\n"+`     "rates": {"input": 3, "cache_write_5m": 3.75, "cache_read": 0.3, "output": 15}}`)
+		}
+		warnings = append(warnings, fmt.Sprintf("no price for %s (requests: %d)", shown, notes.Unpriced[id]))
+	}
+	if warnings = firstFew(warnings); len(rows) > 0 {
+		warnings = append(warnings, "a --prices file adds prices. Put the real dollars per million\ntokens in place of these examples:\n"+
+			`  {"models": [`+"\n"+strings.Join(rows[:min(len(rows), few)], ",\n")+"\n  ]}")
+	}
+	if table.LeftOut > 0 {
+		warnings = append(warnings, fmt.Sprintf("--prices: entries left out, as they are no chat model with a price per token: %d", table.LeftOut))
+	}
+	if notes.Newest.Sub(table.Date) > priceLife {
+		warnings = append(warnings, fmt.Sprintf("the built-in prices are of %s, over 90 days before the newest request; a newer release, or --prices with LiteLLM's file, has newer ones",
+			table.Date.Format(time.DateOnly)))
+	}
+	return warnings
 }

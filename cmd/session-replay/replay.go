@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"session-replay/cost"
@@ -28,7 +25,7 @@ func replayCommand(ctx context.Context, args []string, w world) error {
 }
 
 func leversCommand(ctx context.Context, args []string, w world) error {
-	return (&replayFlags{levers: true}).run(ctx, args, w)
+	return (&replayFlags{output: output{levers: true}}).run(ctx, args, w)
 }
 
 func (f *replayFlags) run(ctx context.Context, args []string, w world) error {
@@ -53,55 +50,54 @@ func (f *replayFlags) run(ctx context.Context, args []string, w world) error {
 	} else if files, looked, err = f.find(w); err != nil {
 		return err
 	}
-	toFile := f.summaryPath != "" && f.summaryPath != "-"
-	if toFile {
-		if err := checkOutput(f.summaryPath, files, f.pricePath); err != nil {
-			return err
-		}
+	inputs := []string{f.pricePath}
+	for _, file := range files {
+		inputs = append(inputs, file.Path)
+	}
+	if err := f.check(inputs); err != nil {
+		return err
 	}
 
-	summary, notes, err := f.replay(ctx, files)
+	summary, notes, err := f.replay(ctx, w, files)
 	if err != nil {
 		return err
 	}
-	summary.Synthetic = f.demo
-	if !f.quiet || notes.Transcripts == 0 {
-		for _, warning := range slices.Concat(warnings(summary, notes, f.since != "" || f.until != ""), compressorNotes(f.outsiders, summary)) {
-			w.warn(warning)
-		}
-	}
-	switch {
+	summary.Synthetic, f.quiet = f.demo, f.quiet && notes.Transcripts > 0
+	f.warn(w, slices.Concat(warnings(summary, notes, f.since != "" || f.until != ""), priceWarnings(f.options.Prices, notes), compressorNotes(f.outsiders, summary)))
+	switch projects, ids := f.options.Projects, f.options.Sessions; {
 	case notes.Transcripts == 0:
 		return nothingFound(looked, len(f.exclude) > 0)
-	case notes.Matched == 0 && len(f.options.Projects) > 0:
-		return fmt.Errorf("no session was started in a folder whose path holds %q", strings.Join(f.options.Projects, `" or "`))
-	case f.summaryPath == "-":
-		return report.Summary(w.stdout, summary)
-	case toFile:
-		var text bytes.Buffer
-		if err := errors.Join(report.Summary(&text, summary), writeFile(ctx, f.summaryPath, text.Bytes())); err != nil {
-			return err
+	case notes.Matched == 0 && len(ids) > 0:
+		return errors.New("no session here has such an id; --by session lists them")
+	case notes.Matched == 0 && len(projects) > 0:
+		return fmt.Errorf("no session was started in a folder whose path holds %q", strings.Join(projects, `" or "`))
+	}
+	return f.write(ctx, w, report.Report{Summary: summary, View: notes.View, Latency: notes.Latency})
+}
+
+// replay catches an interrupt, so that no compressor and no progress bar is left.
+func (f *replayFlags) replay(ctx context.Context, w world, files []sessions.File) (replay.Summary, replay.Notes, error) {
+	var summary replay.Summary
+	var notes replay.Notes
+	if err := catchingInterrupts(ctx, func(ctx context.Context) (err error) {
+		if !f.quiet && w.isTerminal(w.stderr) {
+			var end func()
+			f.options.Progress, end = showProgress(ctx, w.stderr, files)
+			defer end()
 		}
+		summary, notes, err = replay.Run(ctx, files, f.options)
+		return err
+	}); err != nil {
+		return replay.Summary{}, replay.Notes{}, err
 	}
-	if f.json {
-		return report.JSON(w.stdout, summary, notes.Latency)
-	}
-	if f.levers {
-		return report.Levers(w.stdout, summary)
-	}
-	return report.Text(w.stdout, summary, notes.Latency)
+	return summary, notes, nil
 }
 
-// replay catches an interrupt, so that no compressor is left running.
-func (f *replayFlags) replay(ctx context.Context, files []sessions.File) (replay.Summary, replay.Notes, error) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	return replay.Run(ctx, files, f.options)
-}
-
+// version is the module's, which Go derives from the commit of a clone.
 func version() string {
+	name := "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+		name = info.Main.Version
 	}
-	return "(devel)"
+	return fmt.Sprintf("%s (%s, %s/%s)", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

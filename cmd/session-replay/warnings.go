@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"maps"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,9 +12,9 @@ import (
 
 const unusable = "broken, over a limit, or has an impossible token count"
 
-// warnings words what the report cannot say, because it takes a path or a model's id.
+// warnings words what the report cannot say, because it takes a path.
 func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
-	var faults, unpriced []string
+	var faults []string
 	for _, f := range notes.Faults {
 		var causes []string
 		if f.Err != nil {
@@ -30,10 +27,7 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 		}
 		faults = append(faults, oneLine(f.Path)+": "+strings.Join(causes, "; "))
 	}
-	for _, id := range slices.Sorted(maps.Keys(notes.Unpriced)) {
-		unpriced = append(unpriced, fmt.Sprintf("no price for %s (requests: %d); --prices adds one", shownID(id), notes.Unpriced[id]))
-	}
-	all := slices.Concat(firstFew(faults), firstFew(unpriced))
+	all := firstFew(faults)
 	if others := notes.OtherFiles; len(others) > 0 {
 		all = append(all, fmt.Sprintf("files with no conversation of either agent: %d, such as %s", len(others), oneLine(others[0])))
 	}
@@ -48,25 +42,14 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 
 func oneLine(path string) string { return strings.ReplaceAll(path, "\n", `\n`) }
 
+// few is how many lines a list in a warning has.
+const few = 8
+
 func firstFew(lines []string) []string {
-	const few = 8
 	if len(lines) <= few {
 		return lines
 	}
 	return append(lines[:few:few], fmt.Sprintf("and %d more", len(lines)-few))
-}
-
-var (
-	modelID       = regexp.MustCompile(`^[\w.:/@\[\]+-]{1,200}$`)
-	accountNumber = regexp.MustCompile(`\d{12,}`)
-)
-
-// shownID masks an AWS account in a model's id, and withholds what is not an id at all.
-func shownID(id string) string {
-	if !modelID.MatchString(id) {
-		return "a model with no readable id"
-	}
-	return accountNumber.ReplaceAllString(id, "************")
 }
 
 // printable escapes what a terminal would act on, apart from line feeds.

@@ -3,11 +3,12 @@ package report
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
-	"time"
 
 	"session-replay/replay"
+	"session-replay/replay/internal/layout"
 )
 
 // keptShare has two decimals, and is 100% only if nothing at all was lost.
@@ -15,28 +16,29 @@ func keptShare(kept, used int64) string {
 	if used == 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%.2f%%", float64(kept*10_000/used)/100)
+	return fmt.Sprintf("%.2f%%", math.Floor(10_000*float64(kept)/float64(used))/100)
 }
 
 func numbers(s replay.Summary) []replay.CompressorNumber {
 	return slices.Sorted(maps.Keys(s.Compressors))
 }
 
-func (d *document) names(s replay.Summary) {
-	d.section("Names that a result brought and the next two requests used (file views aside)")
+func (d *document) names() {
+	s := d.s
+	d.Section("Names that a result brought and the next two requests used (file views aside)")
 	// Columns for more compressors than this would not fit.
 	shown := numbers(s)[:min(len(s.Compressors), 4)]
 	headings := []string{"Category", "Used", "Kept", "Router"}
 	for _, n := range shown {
 		headings = append(headings, "No. "+strconv.Itoa(int(n)))
 	}
-	g := newGrid(headings...)
+	g := layout.NewGrid(headings...)
 	add := func(name string, n replay.NameCount, effect func(replay.Comparison) replay.Effect) {
-		cells := []string{name, count(n.Used), count(n.Kept), keptShare(n.Kept, n.Used)}
+		cells := []string{name, layout.Count(n.Used), layout.Count(n.Kept), keptShare(n.Kept, n.Used)}
 		for _, number := range shown {
 			cells = append(cells, keptShare(effect(s.Compressors[number]).NamesKept, n.Used))
 		}
-		g.add(cells...)
+		g.Add(cells...)
 	}
 	for _, category := range dearestFirst(s.ByCategory, func(t replay.Tally) replay.Dollars { return t.Cost }) {
 		if n, ok := s.Names.ByCategory[category]; ok {
@@ -44,33 +46,24 @@ func (d *document) names(s replay.Summary) {
 		}
 	}
 	add("Total", s.Names.NameCount, func(c replay.Comparison) replay.Effect { return c.Effect })
-	d.table(g)
+	d.Table(g)
 }
 
-func (d *document) compressors(s replay.Summary, latency []replay.Latency) {
-	d.section("Compressors (the same results, tokenizer and prices)")
-	g := newGrid("\n", "\nSaved", "Outside\nviews", "\nSaving", "Names\nkept", "Views\nchanged", "\nFailed", "\np50", "\np95")
+func (d *document) compressors(latency []replay.Latency) {
+	s := d.s
+	d.Section("Compressors (the same results, tokenizer and prices)")
+	g := layout.NewGrid("\n", "\nSaved", "Outside\nviews", "\nSaving", "Names\nkept", "Views\nchanged", "\nFailed", "\np50", "\np95")
 	add := func(name string, number replay.CompressorNumber, e replay.Effect) {
 		removed, p50, p95 := s.Total.Tokens-e.TokensAfter, "-", "-"
 		if int(number) < len(latency) && latency[number].P95 > 0 {
-			p50, p95 = duration(latency[number].P50), duration(latency[number].P95)
+			p50, p95 = layout.Duration(latency[number].P50), layout.Duration(latency[number].P95)
 		}
-		g.add(name, share(removed, s.Total.Tokens), share(removed-e.ViewTokensRemoved, s.Total.Tokens), money(s, e.Saved),
-			keptShare(e.NamesKept, s.Names.Used), count(e.ViewsChanged), count(e.Failures), p50, p95)
+		g.Add(name, layout.Share(removed, s.Total.Tokens), layout.Share(removed-e.ViewTokensRemoved, s.Total.Tokens), d.money(e.Saved),
+			keptShare(e.NamesKept, s.Names.Used), layout.Count(e.ViewsChanged), layout.Count(e.Failures), p50, p95)
 	}
 	add("Router", 0, replay.Effect{TokensAfter: s.Total.TokensAfter, Saved: s.Total.Saved, NamesKept: s.Names.Kept})
 	for _, n := range numbers(s) {
 		add("No. "+strconv.Itoa(int(n)), n, s.Compressors[n].Effect)
 	}
-	d.table(g)
-}
-
-func duration(d time.Duration) string {
-	switch {
-	case d < time.Millisecond:
-		return fmt.Sprintf("%dus", max(1, d.Microseconds()))
-	case d < time.Second:
-		return fmt.Sprintf("%dms", d.Milliseconds())
-	}
-	return fmt.Sprintf("%.1fs", d.Seconds())
+	d.Table(g)
 }

@@ -2,42 +2,44 @@ package report
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"strconv"
 	"time"
 
 	"session-replay/replay"
+	"session-replay/replay/internal/layout"
 )
 
-func indented(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder
-}
-
 // Summary writes the summary in its published format.
-func Summary(w io.Writer, s replay.Summary) error { return indented(w).Encode(s) }
+func Summary(w io.Writer, s replay.Summary) error { return layout.WriteJSON(w, s) }
 
 type percentiles struct {
 	P50 float64 `json:"p50"`
 	P95 float64 `json:"p95"`
 }
 
-// JSON writes all that Text shows: the summary, and latencies in milliseconds.
-// Unlike the summary alone, it differs from run to run.
-func JSON(w io.Writer, s replay.Summary, latency []replay.Latency) error {
-	view := struct {
-		replay.Summary
+// JSON writes the view, with the summary and the latencies in milliseconds. Unlike
+// the summary alone, it differs from run to run.
+func (r Report) JSON(w io.Writer) error {
+	rest := struct {
 		Latency map[string]percentiles `json:"latency_ms,omitempty"`
-	}{s, map[string]percentiles{}}
-	for i, l := range latency {
+		Summary replay.Summary         `json:"summary"`
+	}{map[string]percentiles{}, r.Summary}
+	for i, l := range r.Latency {
 		name := strconv.Itoa(i)
 		if i == 0 {
 			name = "router"
 		}
 		if l.P95 > 0 {
-			view.Latency[name] = percentiles{float64(l.P50) / float64(time.Millisecond), float64(l.P95) / float64(time.Millisecond)}
+			rest.Latency[name] = percentiles{float64(l.P50) / float64(time.Millisecond), float64(l.P95) / float64(time.Millisecond)}
 		}
 	}
-	return indented(w).Encode(view)
+	view, viewErr := json.Marshal(r.View)
+	more, err := json.Marshal(rest)
+	if err := errors.Join(viewErr, err); err != nil {
+		return err
+	}
+	view[len(view)-1] = ',' // the two objects become one
+	return layout.WriteJSON(w, json.RawMessage(append(view, more[1:]...)))
 }

@@ -1,162 +1,111 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"session-replay/replay"
+	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
 )
 
-// Levers writes every lever, ranked by dollars, with what they rest on.
-func Levers(w io.Writer, s replay.Summary) error {
-	var d document
-	d.headline(s)
-	if s.Bill.Total > 0 && s.Levers != nil {
-		d.attribution(s)
-		d.misses(s)
-		ranked := rankedLevers(s)
-		d.section("Levers (modelled, on a bill of " + dollars(s.Bill.Total) + "; savings overlap: do not add them)")
-		d.leverTable(s, ranked, true)
-		d.leverNotes(s, ranked)
-		d.sweep(s)
-		d.input(s)
-		d.WriteString("\n")
-		d.trust(s)
-	} else {
-		d.say("No request has a price, so there is nothing to rank.")
+// Levers writes every lever, ranked by what it saves, with what they rest on.
+func (r Report) Levers(w io.Writer) error {
+	d := r.document()
+	switch d.headline(); {
+	case d.advised():
+		d.attribution(len(sourceTitles))
+		d.misses()
+		d.allLevers()
+		d.sweep()
+		d.input()
+		d.extras(r.Latency)
+		d.Gap()
+		d.Say(assumption + " " + d.backtest())
+	case d.s.Requests == 0:
+		d.Say("There is no request, so there is nothing to rank.")
+	case d.s.Levers == nil:
+		d.Say("Not every summary has levers, so there is nothing to rank.")
+	default:
+		d.Say("No request has a price, so there is nothing to rank.")
 	}
-	d.caveats(s)
-	_, err := io.WriteString(w, d.String())
-	return err
+	d.caveats(false)
+	return d.Flush(w)
+}
+
+// saving colours a gain or a loss.
+func (d *document) saving(amount replay.Dollars) []string {
+	cells := d.withShare(amount)
+	if amount > 0 {
+		cells[0] = d.Paint(layout.Green, cells[0])
+	} else if amount < 0 {
+		cells[0] = d.Paint(layout.Red, cells[0])
+	}
+	return cells
 }
 
 // bestLevers ends the default report.
-func (d *document) bestLevers(s replay.Summary) {
-	best := slices.DeleteFunc(rankedLevers(s), func(l replay.Lever) bool { return l == levers.Combined || s.Levers[l].Saved <= 0 })
-	d.section("What would have saved most (modelled; `session-replay levers` has all)")
-	d.trust(s)
-	if best = best[:min(len(best), 3)]; len(best) == 0 {
-		d.say("No lever would have saved anything.")
+func (d *document) bestLevers() {
+	d.Gap()
+	best := d.bestAdvice()
+	if len(best) == 0 {
+		d.Say("No lever would have saved anything. " + assumption + " " + d.backtest())
 		return
 	}
-	d.leverTable(s, best, false)
-	d.leverNotes(s, best)
+	g := layout.NewGrid(cells("What to change (modelled; `levers` has all)", d.ifDollars("Saving", "Share"), some("Gone at"))...)
+	for _, a := range best {
+		g.Add(cells(a.name, d.saving(a.Saved), some(breakEven(a.Saving)))...)
+		g.Note(a.how)
+	}
+	d.Table(g)
+	d.Aside(assumption + " Savings overlap; rework can undo them (Gone at). " + d.backtest())
 }
 
-func rankedLevers(s replay.Summary) []replay.Lever {
-	return slices.SortedFunc(maps.Keys(s.Levers), func(a, b replay.Lever) int {
-		return cmp.Or(cmp.Compare(s.Levers[b].Saved, s.Levers[a].Saved), cmp.Compare(a, b))
-	})
-}
-
-func breakEven(s replay.Saving) string {
-	switch {
-	case s.BreakEvenShare > 0:
-		return fmt.Sprintf("%.0f%% re-fetched", 100*s.BreakEvenShare)
-	case s.BreakEvenTurns > 0:
-		return fmt.Sprintf("%.3g more turns", min(s.BreakEvenTurns, 999))
+func (d *document) allLevers() {
+	d.Section("Levers (modelled; savings overlap: do not add them)")
+	g := layout.NewGrid(cells("Lever", d.ifDollars("Saving", "Share"), some("Main", "Subagents", "Gone at"))...)
+	for _, a := range d.allAdvice() {
+		g.Add(cells(a.name, d.saving(a.Saved), some(d.money(a.Main), d.money(a.Subagents), breakEven(a.Saving)))...)
 	}
-	return "-"
-}
-
-func (d *document) leverTable(s replay.Summary, shown []replay.Lever, byKind bool) {
-	cells := func(all ...string) []string {
-		if byKind {
-			return all
-		}
-		return slices.Delete(all, 3, 5)
-	}
-	g := newGrid(cells("Lever", "Saving", "Share", "Main", "Subagents", "Gone at")...)
-	add := func(name string, v replay.Saving) {
-		g.add(cells(name, dollars(v.Saved), share(v.Saved, s.Bill.Total), dollars(v.Main), dollars(v.Subagents), breakEven(v))...)
-	}
-	for _, lever := range shown {
-		r := s.Levers[lever]
-		add(lever.String(), r.Saving)
-		for _, n := range slices.Sorted(maps.Keys(r.Compressors)) {
-			add(fmt.Sprintf("  with No. %d", n), r.Compressors[n])
-		}
-	}
-	d.table(g)
-	d.say("Gone at: the saving is gone if the agent fetches that share of the cut results again, " +
-		"or needs that many more turns for each context compacted or trimmed.")
-}
-
-func (d *document) leverNotes(s replay.Summary, shown []replay.Lever) {
-	for _, lever := range shown {
-		d.bullet(lever.String() + ": " + describe(lever, s.Levers[lever], *s.LeverSettings))
+	d.Table(g)
+	d.Aside(breakEvenNote + " Flags such as --pings set the parameters, and can turn a loss into a gain.")
+	d.Gap()
+	for _, a := range d.allAdvice() {
+		d.Hang("- ", a.name+": "+a.how)
 	}
 }
 
-// describe says what a lever does, and what applies it.
-func describe(lever replay.Lever, r replay.LeverResult, set replay.LeverSettings) string {
-	const none = " Neither agent has a setting for it today."
-	n := func(i int) string { return count(int64(i)) }
-	switch lever {
-	case levers.Compress:
-		return "compress each result as it enters. Put `session-replay compress` in a hook or a gateway."
-	case levers.Dedupe:
-		return "refer to results and runs of lines that the context already holds." + none
-	case levers.LineNumbers:
-		return "number only every tenth line of a file view." + none
-	case levers.OutputCap:
-		return "cap shell output at " + n(set.OutputCap) + " tokens. Set BASH_MAX_OUTPUT_LENGTH (in characters) for Claude Code, tool_output_token_limit for Codex."
-	case levers.ClearStale:
-		return "replace results that are " + n(set.StaleAfter) + " requests old by stubs, " + n(set.ClearBatch) + " tokens at a time." + none
-	case levers.CompactEarlier:
-		return "compact at " + n(r.Window) + " tokens. Set autoCompactWindow for Claude Code, model_auto_compact_token_limit for Codex."
-	case levers.TTL5m:
-		return "write Claude's cache for 5 minutes. Set promptCacheTtl and subagentPromptCacheTtl."
-	case levers.TTL1h:
-		return "write Claude's cache for an hour. Set promptCacheTtl and subagentPromptCacheTtl."
-	case levers.KeepAlive:
-		return "keep an idle main thread's cache warm with up to " + n(set.Pings) + " pings." + none
-	case levers.TrimPrefix:
-		return "drop the schemas of tools never called or, where those are not recorded, 1,000 tokens of start-up prompt. Each 1,000 cost " +
-			dollars(*r.PerThousand) + ". Turn off unused tools, MCP servers and skills; shorten CLAUDE.md and AGENTS.md."
+func (d *document) sweep() {
+	sweep := d.s.Levers[levers.CompactEarlier].Sweep
+	if len(sweep) == 0 || d.s.LeverSettings == nil {
+		return
 	}
-	var names []string
-	for _, included := range slices.Sorted(maps.Keys(r.Includes)) {
-		names = append(names, included.String())
-	}
-	return "those that pay, replayed together: " + cmp.Or(strings.Join(names, ", "), "none") + "."
-}
-
-func (d *document) sweep(s replay.Summary) {
-	d.section("Compacting earlier, with a summary of " + count(int64(s.LeverSettings.SummaryTokens)) + " tokens")
-	g := newGrid("At", "Compactions", "Saving", "Share", "Gone at")
-	sweep := s.Levers[levers.CompactEarlier].Sweep
+	d.Section("Compacting earlier, with a summary of " + layout.Count(d.s.LeverSettings.SummaryTokens) + " tokens")
+	g := layout.NewGrid(cells("At", some("Compactions"), d.ifDollars("Saving", "Share"), some("Gone at"))...)
 	for _, window := range slices.Sorted(maps.Keys(sweep)) {
 		v := sweep[window]
-		g.add(count(int64(window)), count(v.Affected), dollars(v.Saved), share(v.Saved, s.Bill.Total), breakEven(v))
+		g.AddBar(float64(v.Saved), cells(layout.Count(window), some(layout.Count(v.Affected)), d.saving(v.Saved), some(breakEven(v)))...)
 	}
-	d.table(g)
+	d.Table(g)
 }
 
-func (d *document) input(s replay.Summary) {
-	d.section("Effective input (each token weighted by its rate against uncached input)")
-	g := newGrid("", "Prompt tokens", "Effective", "Change", "Hit rate")
-	in := s.Levers[levers.Compress].Input
+func (d *document) input() {
+	in := d.s.Levers[levers.Compress].Input
+	if in == nil {
+		return
+	}
+	d.Section("Effective input (each token weighted by its rate against uncached input)")
+	g := layout.NewGrid(cells("", some("Hit rate"), d.ifDollars("Change", "Effective", "Prompt tokens"))...)
 	add := func(name string, v replay.Input) {
-		g.add(name, count(v.Prompt), count(v.Effective), change(v.Effective, in.Raw.Effective), share(v.Read, v.Prompt))
+		g.Add(cells(name, some(layout.Share(v.HitRate, 1)), d.ifDollars(layout.Change(v.OfRaw, in.Raw.OfRaw), layout.Short(v.Effective), layout.Short(v.Prompt)))...)
 	}
 	add("As recorded", in.Raw)
 	add("compress", in.Compress)
 	add("compress and dedupe", in.CompressDedupe)
-	d.table(g)
-}
-
-// trust says what the advice assumes, and how well the cache is understood.
-func (d *document) trust(s replay.Summary) {
-	sentences := "A replay assumes that the agent would have acted the same."
-	for _, agent := range slices.Sorted(maps.Keys(s.Backtest)) {
-		b := s.Backtest[agent]
-		sentences += fmt.Sprintf(" Backtest on %s: %s of cache reads matched, bill %s.", agent, share(b.ReadsMatched, b.Requests), change(b.Emulated, b.Recorded))
+	for _, n := range slices.Sorted(maps.Keys(in.Compressors)) {
+		add(fmt.Sprintf("compressor %d", n), in.Compressors[n])
 	}
-	d.say(sentences)
+	d.Table(g)
 }

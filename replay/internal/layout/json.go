@@ -3,7 +3,9 @@ package layout
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"regexp"
 )
 
 // JSON returns a value as people read it: indented, and with a last line feed.
@@ -13,8 +15,13 @@ func JSON[T any](value T) ([]byte, error) {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return text.Bytes(), err
+	return unprintable.ReplaceAllFunc(text.Bytes(), func(char []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(char)[0])
+	}), err
 }
+
+// unprintable is what the encoder leaves as it is, and a terminal may act on.
+var unprintable = regexp.MustCompile(`[\x7f-\x9f\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
 
 // WriteJSON writes what JSON returns.
 func WriteJSON[T any](w io.Writer, value T) error {

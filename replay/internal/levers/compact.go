@@ -19,3 +19,16 @@ func (p *replayer) compact(r *requests.Request, prompt, read float64) (float64, 
 	}
 	return head, p.startup(r)
 }
+
+// BestWindow returns the window that saves most. One that is never reached would
+// hide what the others lose, so it is the best only if none is.
+func BestWindow(windows []int, outcome func(window int) (saved float64, compactions int64)) int {
+	best := windows[0]
+	for _, window := range windows {
+		most, reached := outcome(best)
+		if saved, compactions := outcome(window); compactions > 0 && (reached == 0 || saved > most) {
+			best = window
+		}
+	}
+	return best
+}

@@ -6,6 +6,7 @@
 package levers
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -42,7 +43,7 @@ func (l Lever) String() string { return names[l%count] }
 func (l Lever) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 
 // UnmarshalText accepts only the names on the list.
-func (l *Lever) UnmarshalText(text []byte) error { return requests.Parse(l, names, text) }
+func (l *Lever) UnmarshalText(text []byte) error { return requests.Parse(l, "lever", names, text) }
 
 // Settings are the levers' parameters, as replay.LeverSettings describes them.
 type Settings struct {
@@ -89,9 +90,8 @@ type Input struct{ Prompt, Read, Effective float64 }
 // Outcome is every lever's saving, and what goes with some.
 type Outcome struct {
 	Levers [count]Saving
-	// Sweep has an entry for each window. Window is the best of them.
-	Sweep  []Saving
-	Window int
+	// Sweep has an entry for each window.
+	Sweep []Saving
 	// Compressors has an entry for each outside compressor.
 	Compressors []Saving
 	// PerThousand is the worth of 1,000 tokens of start-up prompt.
@@ -141,13 +141,10 @@ func Replay(threads []*requests.Thread, settings Settings, windows []int, compre
 	running.Wait()
 
 	o.Deduped, o.PerThousand = deduped.Input, perThousand.Total()
-	for i, s := range o.Sweep {
-		// A window that is never reached would hide what the others lose.
-		if best := o.Levers[CompactEarlier]; i == 0 || s.Affected > 0 && (best.Affected == 0 || s.Total() > best.Total()) {
-			o.Levers[CompactEarlier], o.Window = s, windows[i]
-		}
-	}
-	o.combine(plan{Settings: settings, window: o.Window}, saving)
+	sweep := func(window int) Saving { return o.Sweep[slices.Index(windows, window)] }
+	best := BestWindow(windows, func(window int) (float64, int64) { return sweep(window).Total(), sweep(window).Affected })
+	o.Levers[CompactEarlier] = sweep(best)
+	o.combine(plan{Settings: settings, window: best}, saving)
 	return o
 }
 

@@ -70,19 +70,23 @@ func (c Cause) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText accepts only the names on the list.
-func (s *Source) UnmarshalText(text []byte) error { return Parse(s, sourceNames, text) }
+func (s *Source) UnmarshalText(text []byte) error {
+	return Parse(s, "source of the attribution", sourceNames, text)
+}
 
 // UnmarshalText accepts only the names on the list.
-func (c *Cause) UnmarshalText(text []byte) error { return Parse(c, causeNames, text) }
+func (c *Cause) UnmarshalText(text []byte) error {
+	return Parse(c, "cause of a miss", causeNames, text)
+}
 
 // UnmarshalText accepts only the names on the list.
-func (k *Kind) UnmarshalText(text []byte) error { return Parse(k, kindNames, text) }
+func (k *Kind) UnmarshalText(text []byte) error { return Parse(k, "kind of thread", kindNames, text) }
 
 // Parse sets a value to the place of its name in a closed list.
-func Parse[T ~uint8](value *T, names []string, text []byte) error {
+func Parse[T ~uint8](value *T, what string, names []string, text []byte) error {
 	i := slices.Index(names, string(text))
 	if i < 0 {
-		return errors.New("unknown key")
+		return errors.New("unknown " + what)
 	}
 	*value = T(i)
 	return nil

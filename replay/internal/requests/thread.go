@@ -29,9 +29,9 @@ type Request struct {
 	Model *cost.Model
 	Terms cost.Terms
 	Scale float64
-	// Owned is set if this thread made the request, and Counts if it is also within
-	// the filters and has a price.
-	Owned, Counts bool
+	// Owned is set if this thread made the request, Chosen if it is also within the
+	// filters, and Counts if it also has a price.
+	Owned, Chosen, Counts bool
 	// Starts is set on a context's first request, Summarises on a compaction's call,
 	// and Rewound where results have been taken out since the last request.
 	Starts, Summarises, Rewound bool

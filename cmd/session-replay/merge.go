@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"session-replay/cost"
+	"session-replay/replay"
+	"session-replay/replay/report"
+)
+
+const mergeHelp = `Usage: session-replay merge [flags] FILE...
+       session-replay merge --diff BEFORE AFTER
+
+Adds up summaries that --summary-json wrote, from many machines or months, and
+reports on them. Summaries of the same sessions would count twice.
+
+Examples:
+  session-replay merge team/*.json --html team.html
+  session-replay merge 2026-*.json --summary-json 2026.json
+  session-replay merge --diff november.json december.json
+`
+
+func mergeCommand(ctx context.Context, args []string, w world) error {
+	var out output
+	flags := newFlags(w, mergeHelp)
+	diff := flags.Bool("diff", false, "compare two summaries, per request and in shares")
+	flags.BoolVar(&out.levers, "levers", false, "rank every lever")
+	out.define(flags, "category, agent or model")
+	if err := parse(flags, args); err != nil {
+		return err
+	}
+	paths := expand(flags.Args())
+	switch {
+	case *diff && len(paths) != 2:
+		return wrongCall(errors.New("--diff compares two summaries: before, and after"))
+	case len(paths) == 0:
+		return wrongCall(errors.New("merge needs summaries; --summary-json FILE writes one"))
+	case out.by > replay.ByModel:
+		return wrongCall(fmt.Errorf("a summary has no dates, projects or sessions: --by %v needs the transcripts", out.by))
+	case *diff:
+		if err := refuse(flags, "--diff", "levers", "by", "html", "summary-json"); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(out.resolve(flags), out.check(paths)); err != nil {
+		return err
+	}
+	summaries, err := out.readSummaries(w, paths)
+	if err != nil {
+		return err
+	}
+	if *diff {
+		return out.writeDiff(w, summaries[0], summaries[1])
+	}
+	summaries, repeats := withoutRepeats(summaries, paths)
+	sum, notes, err := replay.Merge(summaries...)
+	if err != nil {
+		return err
+	}
+	out.warn(w, append(firstFew(repeats), notes...))
+	view, ok := sum.View(out.by)
+	if !ok && out.grouped {
+		return fmt.Errorf("--by %v needs tool results, and not every summary has them (--bill-only)", out.by)
+	} else if !ok {
+		view, _ = sum.View(replay.ByModel)
+	}
+	return out.write(ctx, w, report.Report{Summary: sum, View: view})
+}
+
+// expand does for globs what a Windows shell does not.
+func expand(args []string) (paths []string) {
+	for _, arg := range args {
+		matches, _ := filepath.Glob(arg) // a bad pattern is a name like any other
+		if _, err := os.Lstat(arg); err == nil || len(matches) == 0 {
+			matches = []string{arg}
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+func (o *output) readSummaries(w world, paths []string) (summaries []replay.Summary, err error) {
+	var warnings []string
+	for _, path := range paths {
+		s, err := readWith(path, func(r io.Reader) (replay.Summary, error) {
+			s, unknownKeys, err := replay.ReadSummary(r)
+			if unknownKeys {
+				warnings = append(warnings, oneLine(path)+" has keys that this release does not know; they are left out")
+			}
+			return s, err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if summaries = append(summaries, s); s.Tokenizer != summaries[0].Tokenizer {
+			return nil, fmt.Errorf("%s is counted in %v and %s in %v: export all with one --tokenizer", oneLine(path), s.Tokenizer, oneLine(paths[0]), summaries[0].Tokenizer)
+		}
+	}
+	o.warn(w, firstFew(warnings))
+	return summaries, nil
+}
+
+// withoutRepeats keeps one of equal summaries, and warns of those that differ in
+// all but their requests. An empty one adds nothing however often it is given.
+func withoutRepeats(all []replay.Summary, paths []string) (kept []replay.Summary, warnings []string) {
+	type recorded struct {
+		requests int64
+		usage    cost.Usage
+	}
+	byText, byRequests := map[string]string{}, map[recorded]string{}
+	for i, s := range all {
+		text, _ := json.Marshal(s) // it has just been read
+		path, requests := oneLine(paths[i]), recorded{s.Requests, s.Usage}
+		if first, repeated := byText[string(text)]; repeated && s.Sessions > 0 {
+			warnings = append(warnings, path+" is the same summary as "+first+", and is counted once")
+			continue
+		}
+		if first, alike := byRequests[requests]; alike && s.Usage != (cost.Usage{}) {
+			warnings = append(warnings, path+" has the same usage as "+first+": if they are of the same sessions, those count twice")
+		}
+		kept, byText[string(text)], byRequests[requests] = append(kept, s), path, path
+	}
+	return kept, warnings
+}
+
+func (o *output) writeDiff(w world, before, after replay.Summary) error {
+	if o.noCost {
+		before, after = before.WithoutCost(), after.WithoutCost()
+	}
+	diff := report.Diff{Before: before, After: after, Style: w.style()}
+	switch {
+	case o.json:
+		return diff.JSON(w.stdout)
+	case o.csv:
+		return diff.CSV(w.stdout)
+	}
+	return diff.Text(w.stdout)
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+
+	"session-replay/replay/report"
+	"session-replay/sessions"
+)
+
+// isTerminal reports whether a writer is a terminal that takes escape codes.
+func (w world) isTerminal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && w.getenv("TERM") != "dumb" && text.ANSICodesSupported
+}
+
+func (w world) style() report.Style {
+	terminal := w.isTerminal(w.stdout)
+	return report.Style{Blocks: terminal, Colour: terminal && w.getenv("NO_COLOR") == ""}
+}
+
+// moment is how long a run lasts before it shows its progress.
+const moment = 600 * time.Millisecond
+
+// showProgress returns where to report bytes, and what removes the bar again.
+func showProgress(ctx context.Context, out io.Writer, files []sessions.File) (add func(int), end func()) {
+	var total int64
+	for _, f := range files {
+		total += f.Size
+	}
+	var read atomic.Int64
+	ctx, cancel := context.WithCancel(ctx)
+	ended, start := make(chan struct{}), time.Now()
+	go func() {
+		defer close(ended)
+		select {
+		case <-ctx.Done():
+		case <-time.After(moment):
+			drawProgress(ctx, out, start, total, read.Load)
+		}
+	}()
+	return func(n int) { read.Add(int64(n)) }, func() {
+		cancel()
+		<-ended
+	}
+}
+
+func drawProgress(ctx context.Context, out io.Writer, start time.Time, total int64, read func() int64) {
+	const refresh = 100 * time.Millisecond
+	progress := mpb.New(mpb.WithOutput(out), mpb.WithWidth(30), mpb.WithRefreshRate(refresh), mpb.WithAutoRefresh())
+	bar := progress.AddBar(total+1, // it is not complete until all is added up
+		mpb.PrependDecorators(decor.CountersKiloByte("Reading %.1f of %.1f")),
+		mpb.AppendDecorators(decor.NewAverageETA(decor.ET_STYLE_GO, start, nil), decor.Name(" left")))
+	for ctx.Err() == nil {
+		bar.SetCurrent(min(read(), total))
+		select {
+		case <-ctx.Done():
+		case <-time.After(refresh):
+		}
+	}
+	bar.Abort(true)
+	progress.Wait()
+}
