@@ -141,6 +141,7 @@ func TestNamesReadBack(t *testing.T) {
 
 func FuzzPriceFile(f *testing.F) {
 	f.Add([]byte(ownPrices))
+	f.Add([]byte(`{"m": {"mode": "chat", "input_cost_per_token": 1e-6, "output_cost_per_token": 2e-6, "input_cost_per_token_above_200k_tokens": 3e-6}}`))
 	f.Add(builtinPrices[:strings.Index(string(builtinPrices), "},\n")+1])
 	f.Fuzz(func(t *testing.T, file []byte) {
 		table, err := Builtin().With(file)

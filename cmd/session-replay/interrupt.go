@@ -17,10 +17,14 @@ const grace = 250 * time.Millisecond
 func catchingInterrupts(ctx context.Context, work func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	done := make(chan error, 1)
-	go func() { done <- work(ctx) }()
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err = work(ctx)
+	}()
 	select {
-	case err := <-done:
+	case <-done:
 		if ctx.Err() == nil {
 			return err
 		}

@@ -20,15 +20,19 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"session-replay": main})
 }
 
+func emptyHome(env *testscript.Env) {
+	env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+	env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, "home"))
+	env.Setenv("TZ", "UTC")
+}
+
 // TestScripts runs the command with an empty home, beside a copy of
 // testdata/transcripts: claude/shop.jsonl costs $0.51, codex/rollout.jsonl $0.53.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
-			env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, "home"))
-			env.Setenv("TZ", "UTC")
+			emptyHome(env)
 			return os.CopyFS(env.WorkDir, os.DirFS("testdata/transcripts"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -73,7 +77,8 @@ func TestEverythingFitsEightyColumns(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, args := range [][]string{{"--demo", "--model", "all"}, {huge, "--model", "gpt-5.5-pro", "--model", "gpt-5.3-codex-spark"}, {"prices"}, {"--help"}, {"compress", "--help"}, {"levers", "--demo"}, {"levers", huge},
-		{"--demo", "--lossless", "--compressor", "a=exit"},
+		{"--demo", "--lossless", "--compressor", "a=exit"}, {"merge", "--help"}, {"--demo", "--session", "demo-1"},
+		{huge, "--by", "model"}, {huge, "--by", "session"}, {"--demo", "--by", "category"}, {"merge", "--diff", export(t), export(t, "--limit", "1")},
 	} {
 		out, _ := call(t, args...)
 		for line := range strings.Lines(out) {
@@ -81,6 +86,18 @@ func TestEverythingFitsEightyColumns(t *testing.T) {
 				t.Errorf("%q: %q is too wide", args, line)
 			}
 		}
+	}
+}
+
+func TestAClosedPipeIsNoError(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil || reader.Close() != nil {
+		t.Fatal(err)
+	}
+	defer writer.Close()
+	var errs bytes.Buffer
+	if status := run(t.Context(), []string{"--demo"}, world{nil, writer, &errs, func(string) string { return "" }, nil, time.Now()}); status != 0 || errs.Len() > 0 {
+		t.Errorf("exit status %d: %s", status, &errs)
 	}
 }
 

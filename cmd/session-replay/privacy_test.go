@@ -46,7 +46,10 @@ func TestNothingOfATranscriptReachesAnOutput(t *testing.T) {
 		}
 	}
 
-	for _, flags := range [][]string{{"--summary-json", summary, "--model", "all"}, {"--summary-json", "-"}, {"--bill-only"}, {"levers"}, {"--json", "--names"}, {"--compressor", "echo=head -1 1>&2"}} {
+	for _, flags := range [][]string{
+		{"--summary-json", summary, "--model", "all"}, {"--summary-json", "-"}, {"--bill-only"}, {"levers"}, {"--json", "--names"}, {"--compressor", "echo=head -1 1>&2"},
+		{"--html", "-"}, {"--by", "model", "--csv"}, {"--by", "agent"}, {"--by", "day", "--json"}, {"--limit", "1"},
+	} {
 		stdout, stderr := call(t, append(flags, folder)...)
 		file, err := os.ReadFile(summary)
 		if err != nil || !strings.Contains(string(file), `"results": 4`) || !strings.Contains(string(file), `"mcp"`) {

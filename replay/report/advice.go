@@ -112,7 +112,9 @@ func (f figures) lifetime(span string, s replay.Saving) string {
 	switch {
 	case !f.uses(sessions.ClaudeCode):
 		return "Only Claude Code has a setting for the cache's lifetime."
-	case s.Main > 0 && s.Subagents <= 0:
+	case s.Subagents == 0:
+		return how + ": set promptCacheTtl."
+	case s.Main > 0 && s.Subagents < 0:
 		return how + ". It pays in main threads only: set promptCacheTtl."
 	case s.Subagents > 0 && s.Main <= 0:
 		return how + ". It pays in subagents only: set subagentPromptCacheTtl."

@@ -18,7 +18,7 @@ type part struct {
 func (f figures) billParts() []part {
 	b, u := f.s.Bill, f.s.Usage
 	return []part{
-		{"Cache reads", b.CacheRead, u.CacheRead}, {"Writes", b.CacheWrite, u.CacheWrite5m + u.CacheWrite1h},
+		{"Cache reads", b.CacheRead, u.CacheRead}, {"Cache writes", b.CacheWrite, u.CacheWrite5m + u.CacheWrite1h},
 		{"Uncached input", b.Input, u.Input}, {"Output", b.Output, u.Output},
 	}
 }

@@ -14,7 +14,7 @@ func (f figures) skipped() string {
 		text += " (" + layout.Share(s.Caveats.UnpricedTokens, s.Usage.Prompt()+s.Usage.Output) + " of tokens)"
 	}
 	if s.UnpricedRequests > 0 {
-		text += ", in no cost"
+		text += ", not in the bill"
 	}
 	return text + "."
 }

@@ -1,8 +1,8 @@
 package report
 
 import (
+	"fmt"
 	"io"
-	"strings"
 
 	"session-replay/replay"
 )
@@ -65,9 +65,6 @@ func (d *document) extras(latency []replay.Latency) {
 }
 
 func (f figures) billInShort() string {
-	var parts []string
-	for _, part := range f.billParts() {
-		parts = append(parts, strings.ToLower(part.name)+" "+f.money(part.amount))
-	}
-	return "C" + strings.Join(parts, ", ")[1:] + "."
+	b := f.s.Bill
+	return fmt.Sprintf("Cache reads %s and writes %s, uncached input %s, output %s.", f.money(b.CacheRead), f.money(b.CacheWrite), f.money(b.Input), f.money(b.Output))
 }

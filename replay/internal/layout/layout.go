@@ -114,11 +114,12 @@ func Cut(name string, width int) string {
 	if isPath {
 		slices.Reverse(runes)
 	}
+	const mark = "..."
 	n := 0
-	for used := 1; n < len(runes) && used+text.RuneWidth(runes[n]) <= width; n++ {
+	for used := len(mark); n < len(runes) && used+text.RuneWidth(runes[n]) <= width; n++ {
 		used += text.RuneWidth(runes[n])
 	}
-	if runes = append(runes[:n], '~'); isPath {
+	if runes = append(runes[:n], []rune(mark)...); isPath {
 		slices.Reverse(runes)
 	}
 	return string(runes)

@@ -1,0 +1,31 @@
+package layout
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWording(t *testing.T) {
+	for _, c := range [][2]string{
+		{Count(16_329), "16,329"}, {Short(9999), "9,999"}, {Short(59_049), "59.0K"}, {Short(999_500), "1.0M"}, {Short(1_234_567), "1.2M"},
+		{Dollars(1234.561), "$1,234.56"}, {Dollars(-0.004), "-$0.0040"}, {Dollars(1e-9), "<$0.0001"}, {Dollars(-1e-9), "$0.00"},
+		{Share(1, 3), "33.3%"}, {Share(-1, 1e6), "0.0%"}, {Share(1, 0), "-"}, {Change(3, 2), "+50.0%"}, {Change(1, 2), "-50.0%"},
+		{Plural(1, "miss"), "1 miss"}, {Plural(2, "miss"), "2 misses"}, {Plural(2, "summary"), "2 summaries"},
+		{Printable("a\x1b[2J\u202e\n\xff"), "a?[2J??\ufffd"},
+		{Cut("abcdefghij", 8), "abcde..."}, {Cut(`C:\code\shop`, 8), `...\shop`}, {Cut("日本語のなまえ", 8), "日本..."},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestALongNameGivesWayToTheFigures(t *testing.T) {
+	var d Document
+	g := NewGrid("Project", "Bill")
+	g.AddBar(1, strings.Repeat("/long", 40)+"/shop", "$1.00")
+	d.Table(g)
+	if line := strings.Split(d.text.String(), "\n")[1]; len(line) != Width || !strings.HasSuffix(line, "/shop  $1.00") {
+		t.Errorf("got %q", line)
+	}
+}

@@ -1,0 +1,126 @@
+package report_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"session-replay/categories"
+	"session-replay/replay"
+	"session-replay/replay/demo"
+	"session-replay/replay/report"
+)
+
+const storedSummary = "../testdata/summary-1.json"
+
+func readStored(tb testing.TB) replay.Summary {
+	tb.Helper()
+	text, err := os.ReadFile(storedSummary)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	s, _, err := replay.ReadSummary(bytes.NewReader(text))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return s
+}
+
+func written(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	var text strings.Builder
+	if err := write(&text); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
+	s, notes, err := replay.Run(t.Context(), demo.Files(1)[:1], replay.Options{Windows: []int{30_000}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const many = 12_345_678
+	s.Synthetic, s.UnpricedRequests, s.Skipped = true, 1, replay.Skipped{Lines: many, Files: many}
+	s.Caveats = replay.Caveats{
+		UnpricedTokens: many, UnfinishedRequests: many, UnloggedCalls: many, DeclinedRequests: many, Declined: many,
+		RegionalRequests: many, UnknownTierRequests: many, WebSearches: many, Media: many, ResultsWithoutUsage: many,
+	}
+	for category := range categories.Category(20) {
+		s.ByCategory[category] = replay.Tally{Results: many, Tokens: many, Cost: 999_999, Saved: 999_999}
+	}
+	text := written(t, report.Report{Summary: s, View: notes.View, Style: report.Style{Blocks: true}}.Overview)
+	if lines := strings.Count(text, "\n"); lines > 50 || !strings.Contains(text, " more ") || !strings.Contains(text, "Context size") {
+		t.Errorf("%d lines:\n%s", lines, text)
+	}
+	for line := range strings.Lines(text) {
+		if utf8.RuneCountInString(line) > 81 {
+			t.Errorf("%q is too wide", line)
+		}
+	}
+}
+
+func TestColourChangesNothingElse(t *testing.T) {
+	r := report.Report{Summary: readStored(t)}
+	plain := written(t, r.Levers)
+	r.Colour = true
+	coloured := written(t, r.Levers)
+	stripped := strings.NewReplacer("\x1b[0m", "", "\x1b[1m", "", "\x1b[2m", "", "\x1b[31m", "", "\x1b[32m", "").Replace(coloured)
+	if coloured == plain || stripped != plain {
+		t.Errorf("plain:\n%s\ncoloured:\n%s", plain, stripped)
+	}
+}
+
+// FuzzSummary holds that whatever is accepted can be merged and shown in every form.
+func FuzzSummary(f *testing.F) {
+	paths, _ := filepath.Glob("../testdata/summary-*.json")
+	for _, path := range paths {
+		text, _ := os.ReadFile(path)
+		f.Add(bytes.Join(bytes.Fields(text), nil))
+	}
+	other := readStored(f)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		read, _, err := replay.ReadSummary(bytes.NewReader(text))
+		if err != nil {
+			return
+		}
+		all := []replay.Summary{read, read.WithoutCost()}
+		if sum, _, err := replay.Merge(read, other); err == nil {
+			all = append(all, sum)
+		}
+		for _, s := range all {
+			r, diff := report.Report{Summary: s}, report.Diff{Before: other, After: s}
+			forms := []func(io.Writer) error{r.Overview, r.Levers, r.LeversCSV, diff.Text, diff.JSON, func(w io.Writer) error { return report.HTML(w, s) }}
+			for by := range replay.ByDay {
+				if view, ok := s.View(by); ok {
+					r.View = view
+					forms = append(forms, r.Table, r.JSON, r.CSV)
+				}
+			}
+			for _, form := range forms {
+				if out := written(t, form); strings.Contains(out, "NaN") || strings.Contains(out, "+Inf") || strings.Contains(out, "\x1b") {
+					t.Errorf("not a figure:\n%s", out)
+				}
+			}
+		}
+	})
+}
+
+func ExampleReport_CSV() {
+	summary, notes, err := replay.Run(context.Background(), demo.Files(1), replay.Options{By: replay.ByMonth, BillOnly: true})
+	if err == nil {
+		err = report.Report{Summary: summary, View: notes.View.WithoutCost(summary.Bill.Total)}.CSV(os.Stdout)
+	}
+	if err != nil {
+		fmt.Println(err)
+	}
+	// Output:
+	// month,requests,unpriced_requests,bill_pct
+	// 2026-12,337,0,100.000000
+}
