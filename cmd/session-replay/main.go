@@ -82,7 +82,7 @@ func mistypedCommand(paths []string) error {
 	case name == paths[0]:
 		return wrongCall(fmt.Errorf("a subcommand comes first: session-replay %s [flags]", name))
 	default:
-		return wrongCall(fmt.Errorf("there is no file or subcommand %q; did you mean %s?", paths[0], name)) //nolint:staticcheck // it is a question
+		return wrongCall(fmt.Errorf("there is no file or subcommand %q; did you mean %s?", paths[0], name))
 	}
 }
 
