@@ -2,6 +2,7 @@ package cost
 
 import (
 	"cmp"
+	"maps"
 	"time"
 )
 
@@ -58,7 +59,11 @@ func (p *Prefix) Extend(content uint64, positions int, tokens int64) *Prefix {
 
 // Cache emulates a vendor's prompt caches, one for each model. A request takes
 // constant time. The zero value is empty.
-type Cache struct{ entries map[cacheKey]cacheEntry }
+type Cache struct {
+	entries map[cacheKey]cacheEntry
+	// swept is how many were left when the expired ones were last taken out.
+	swept int
+}
 
 type cacheKey struct {
 	model *Model
@@ -78,6 +83,10 @@ type cacheEntry struct {
 func (c *Cache) Send(m *Model, tier Tier, at time.Time, lifetime time.Duration, breakpoints ...*Prefix) (read int64) {
 	if c.entries == nil {
 		c.entries = map[cacheKey]cacheEntry{}
+	}
+	if len(c.entries) > 2*c.swept+1000 {
+		maps.DeleteFunc(c.entries, func(_ cacheKey, e cacheEntry) bool { return at.Sub(e.used) > e.lifetime })
+		c.swept = len(c.entries)
 	}
 	rules := m.CacheRules()
 	key := func(p *Prefix) cacheKey { return cacheKey{m, tier == Fast && !rules.Automatic, p.hash} }

@@ -76,9 +76,9 @@ type Period struct {
 // Rates returns the rates of one request. A tier without a known multiplier is
 // priced as Standard.
 func (m *Model) Rates(t Terms) Rates {
-	period := m.Periods[len(m.Periods)-1]
-	for _, p := range m.Periods {
-		if !t.At.IsZero() && t.At.Before(p.Before) {
+	period := &m.Periods[len(m.Periods)-1]
+	for i := range m.Periods {
+		if p := &m.Periods[i]; !t.At.IsZero() && t.At.Before(p.Before) {
 			period = p
 			break
 		}

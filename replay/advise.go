@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/requests"
@@ -46,10 +47,17 @@ func advise(s *Summary, threads []*requests.Thread, sideCalls float64, opts Opti
 		}
 	}
 	s.Backtest = map[sessions.Agent]Backtest{}
-	for agent, score := range requests.Backtest(threads) {
-		s.Backtest[agent] = Backtest{score.Requests, score.Matched, Dollars(score.Recorded), Dollars(score.Emulated)}
+	var backtest sync.WaitGroup
+	backtest.Go(func() {
+		for agent, score := range requests.Backtest(threads) {
+			s.Backtest[agent] = Backtest{score.Requests, score.Matched, Dollars(score.Recorded), Dollars(score.Emulated)}
+		}
+	})
+	if opts.Jobs == 1 {
+		backtest.Wait()
 	}
 	addLevers(s, threads, opts)
+	backtest.Wait()
 }
 
 // attribution completes the parts, and rounds them so that they add up as written.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 )
 
 // selection is the sessions that the filters keep. Everything is read first: a
@@ -17,7 +16,7 @@ type selection struct {
 	matched, undated int
 }
 
-func (sel selection) has(session string) bool { return sel.kept == nil || sel.kept[session] }
+func (sel selection) has(session name) bool { return sel.kept == nil || sel.kept[session.Value()] }
 
 // touches reports whether a file may hold something of a kept session.
 func (sel selection) touches(f *file) bool {
@@ -35,9 +34,8 @@ func (sel selection) touches(f *file) bool {
 // choose applies the filters, and marks the steps that count.
 func choose(traces []*trace, opts Options) selection {
 	dated := !opts.Since.IsZero() || !opts.Until.IsZero()
-	inWindow := func(at time.Time) bool {
-		return !dated || !at.IsZero() && !at.Before(opts.Since) && (opts.Until.IsZero() || at.Before(opts.Until))
-	}
+	since, until := instantOf(opts.Since), instantOf(opts.Until)
+	inWindow := func(at instant) bool { return !dated || at != 0 && at >= since && (until == 0 || at < until) }
 	found := describeSessions(traces, inWindow)
 	names := slices.Collect(maps.Keys(found))
 	if len(opts.Projects) > 0 {
@@ -50,7 +48,7 @@ func choose(traces []*trace, opts Options) selection {
 	}
 	sel := selection{found: found, matched: len(names)}
 	if opts.Limit > 0 {
-		slices.SortFunc(names, func(a, b string) int { return cmp.Or(found[b].active.Compare(found[a].active), cmp.Compare(a, b)) })
+		slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(found[b].active, found[a].active), cmp.Compare(a, b)) })
 		names = names[:min(opts.Limit, len(names))]
 	}
 	if len(names) < len(found) {
@@ -63,7 +61,7 @@ func choose(traces []*trace, opts Options) selection {
 		for _, s := range t.steps {
 			if s.owned && sel.has(s.session) {
 				s.counted = inWindow(s.at)
-				sel.undated += toInt(dated && s.at.IsZero() && s.marker == nil)
+				sel.undated += toInt(dated && s.at == 0 && s.marker() == nil)
 			}
 		}
 	}
@@ -71,32 +69,32 @@ func choose(traces []*trace, opts Options) selection {
 }
 
 type sessionFacts struct {
-	// project is the folder of the file that source is in: the main thread's
-	// earliest, since a subagent may work elsewhere.
+	// project is the folder of the main thread's earliest file, since a subagent
+	// may work elsewhere.
 	project  string
-	source   *step
+	started  instant
 	fromMain bool
 	// active is the time of the last request or result within the dates.
-	active time.Time
+	active instant
 }
 
-func describeSessions(traces []*trace, inWindow func(time.Time) bool) map[string]*sessionFacts {
+func describeSessions(traces []*trace, inWindow func(instant) bool) map[string]*sessionFacts {
 	found := map[string]*sessionFacts{}
 	for _, t := range traces {
 		for _, s := range t.steps {
-			if !s.owned || s.marker != nil {
+			if !s.owned || s.marker() != nil {
 				continue
 			}
-			facts, isMain := found[s.session], t.thread == ""
+			facts, isMain := found[s.session.Value()], t.thread == ""
 			if facts == nil {
 				facts = new(sessionFacts)
-				found[s.session] = facts
+				found[s.session.Value()] = facts
 			}
 			if facts.project == "" || t.file.Project != "" &&
-				(isMain && !facts.fromMain || isMain == facts.fromMain && s.at.Before(facts.source.at)) {
-				facts.project, facts.source, facts.fromMain = t.file.Project, s, isMain
+				(isMain && !facts.fromMain || isMain == facts.fromMain && s.at < facts.started) {
+				facts.project, facts.started, facts.fromMain = t.file.Project, s.at, isMain
 			}
-			if inWindow(s.at) && s.at.After(facts.active) {
+			if inWindow(s.at) && s.at > facts.active {
 				facts.active = s.at
 			}
 		}

@@ -80,7 +80,7 @@ func (t *trials) count(r *result) {
 		if !o.changed {
 			e.NamesKept = r.trial.used
 		} else if r.isFileView() {
-			e.ViewsChanged, e.ViewTokensRemoved = 1, int64(o.before-o.after)
+			e.ViewsChanged, e.ViewTokensRemoved = 1, int64(o.tokens-o.after)
 		}
 		t.effects[i][r.category] = t.effects[i][r.category].plus(e)
 	}
@@ -91,7 +91,7 @@ func (t *trials) price(r *result, perToken float64) {
 		return
 	}
 	for i, o := range r.trial.outcomes[1:] {
-		t.effects[i][r.category] = t.effects[i][r.category].plus(Effect{Saved: Dollars(float64(o.before-o.after) * perToken)})
+		t.effects[i][r.category] = t.effects[i][r.category].plus(Effect{Saved: Dollars(float64(o.tokens-o.after) * perToken)})
 	}
 }
 

@@ -86,7 +86,7 @@ func (c *contentLog) call(call sessions.Call) {
 	c.called[call.Tool] = true
 }
 
-func (c *contentLog) result(r sessions.Result) overlap.Overlap {
+func (c *contentLog) result(r *sessions.Result) overlap.Overlap {
 	c.block(runOfResults)
 	grow(&c.next.Added[requests.Media], r.Media)
 	return c.lines.Add(r.Text, r.Gist.Short())
@@ -102,7 +102,7 @@ func (c *contentLog) request(into *requests.Content) {
 
 // forget is called when results leave the context, since none can be referred to
 // that may have gone.
-func (c *contentLog) forget() { c.lines = overlap.Context{} }
+func (c *contentLog) forget() { c.lines.Clear() }
 
 func (c *contentLog) endContext() {
 	if c.opening != nil && len(c.schemas) > 0 {

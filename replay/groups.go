@@ -25,7 +25,7 @@ type group struct {
 	Spend
 	Tally
 	bill        cost.Bill
-	first, last time.Time
+	first, last instant
 }
 
 func newGroups(opts Options, chosen selection) *groups {
@@ -43,10 +43,7 @@ func (g *groups) of(t *trace, s *step, m *model) *group {
 		out = new(group)
 		g.byKey[key] = out
 	}
-	if s.at.After(out.last) {
-		out.last = s.at
-	}
-	if !s.at.IsZero() && (out.first.IsZero() || s.at.Before(out.first)) {
+	if out.last = max(out.last, s.at); s.at != 0 && (out.first == 0 || s.at < out.first) {
 		out.first = s.at
 	}
 	return out
@@ -62,24 +59,25 @@ func (g *groups) key(t *trace, s *step, m *model) string {
 		}
 		return m.name.String()
 	case ByProject:
-		return g.sessions[s.session].project
+		return g.sessions[s.session.Value()].project
 	case BySession:
-		return s.session
+		return s.session.Value()
 	}
 	return g.date(s.at, g.by)
 }
 
-func (g *groups) date(at time.Time, span Key) string {
-	switch at = at.In(g.zone); {
-	case at.IsZero():
+func (g *groups) date(when instant, span Key) string {
+	switch at := when.time().In(g.zone); {
+	case when == 0:
 		return ""
 	case span == ByWeek:
 		year, week := at.ISOWeek()
 		return fmt.Sprintf("%d-W%02d", year, week)
 	case span == ByMonth:
 		return at.Format("2006-01")
+	default:
+		return at.Format(time.DateOnly)
 	}
-	return at.Format(time.DateOnly)
 }
 
 func (g *groups) addPass(t *trace, s *step, p pass, requests int64) {

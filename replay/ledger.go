@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"session-replay/cost"
 	"session-replay/replay/internal/requests"
@@ -22,14 +21,14 @@ type ledger struct {
 	// groups is nil for a view by category, and course unless there is one session.
 	groups  *groups
 	course  courseLog
-	newest  time.Time
+	newest  instant
 	threads []*requests.Thread
 	// sideCalls is the prompts of the passes that are in no thread.
 	sideCalls float64
 	// out collects the counts; summary adds the dollars.
 	out Summary
 
-	sessions       map[string]bool
+	sessions       map[name]bool
 	bill, declined cost.Bill
 	byName         map[cost.Name]*modelAccount
 	unpriced       map[string]int64
@@ -47,7 +46,7 @@ func newLedger(ms *models, opts Options, chosen selection) *ledger {
 	l := &ledger{
 		models: ms, targets: newTargets(ms, opts.WhatIf), groups: newGroups(opts, chosen),
 		out:      Summary{Schema: Schema, Tokenizer: opts.Tokenizer},
-		sessions: map[string]bool{}, byName: map[cost.Name]*modelAccount{},
+		sessions: map[name]bool{}, byName: map[cost.Name]*modelAccount{},
 		unpriced: map[string]int64{}, regional: map[string]bool{},
 	}
 	if !opts.BillOnly {
@@ -71,7 +70,7 @@ var tiers = [...]cost.Tier{
 
 func (l *ledger) pass(t *trace, s *step, p sessions.Pass) pass {
 	out := pass{model: l.models.get(p.Model), vendor: cost.Anthropic, usage: cost.Usage(p.Usage)}
-	out.terms = cost.Terms{At: s.at, Prompt: p.Usage.Prompt(), Tier: tiers[s.request.Tier], USOnly: s.request.USOnly}
+	out.terms = cost.Terms{At: s.at.time(), Prompt: p.Usage.Prompt(), Tier: tiers[s.request.tier], USOnly: s.request.usOnly}
 	if t.file.Agent == sessions.Codex {
 		out.vendor = cost.OpenAI
 	}
@@ -85,7 +84,7 @@ func (l *ledger) addRequests(t *trace) {
 	caveats := &l.out.Caveats
 	loggedCompaction := false
 	for _, s := range t.steps {
-		switch s.marker.(type) {
+		switch s.marker().(type) {
 		case sessions.Compaction:
 			caveats.UnloggedCalls += int64(toInt(s.counted && !loggedCompaction))
 			loggedCompaction = false
@@ -95,17 +94,15 @@ func (l *ledger) addRequests(t *trace) {
 		if s.request == nil {
 			continue
 		}
-		if loggedCompaction = s.request.Compacts; !s.counted {
+		if loggedCompaction = s.request.compacts; !s.counted {
 			continue
 		}
-		if l.sessions[s.session] = true; s.at.After(l.newest) {
-			l.newest = s.at
-		}
+		l.sessions[s.session], l.newest = true, max(l.newest, s.at)
 		caveats.UnfinishedRequests += int64(toInt(s.request.unfinished()))
-		caveats.WebSearches += s.request.WebSearches
+		caveats.WebSearches += s.request.webSearches
 		// The passes that make up the answer are one request; any other is its own.
 		answered := false
-		for _, p := range s.request.Passes {
+		for p := range s.request.passes {
 			priced, n := l.pass(t, s, p), int64(toInt(p.Role != sessions.Answer || !answered))
 			l.addPass(priced, p, n)
 			l.groups.addPass(t, s, priced, n)

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"unique"
 
 	"session-replay/sessions"
 )
@@ -34,8 +35,9 @@ func linkRollouts(files []*file) {
 		for hops := 0; parents[root] != "" && hops < len(parents); hops++ {
 			root = parents[root]
 		}
+		session := unique.Make(root)
 		for _, s := range t.steps {
-			s.session = root
+			s.session = session
 		}
 		if l.Base != "" {
 			t.linkBase(named[l.Base])
@@ -63,15 +65,16 @@ func (t *trace) linkBase(candidates []*trace) {
 	if t.base == nil {
 		return
 	}
+	t.base.isBase = true
 	// A turn can open by repeating the last token_count, which is in the base.
-	var last sessions.ID
+	var last uint64
 	for _, s := range t.base.steps {
-		if s.request != nil && s.ordinal < l.BaseEnd && s.request.Totals != (sessions.ID{}) {
-			last = s.request.Totals
+		if s.request != nil && int64(s.ordinal) < l.BaseEnd && s.request.totals != 0 {
+			last = s.request.totals
 		}
 	}
 	if i := slices.IndexFunc(t.steps, func(s *step) bool { return s.request != nil }); i >= 0 &&
-		last != (sessions.ID{}) && t.steps[i].request.Totals == last {
+		last != 0 && t.steps[i].request.totals == last {
 		t.steps[i].origin = sessions.Inherited
 	}
 }
@@ -80,16 +83,16 @@ func (t *trace) linkBase(candidates []*trace) {
 // opening run of requests and results that the parent has too or, without the
 // parent, what was written in the burst that created the file.
 func (t *trace) findOwnHistory(parent []*trace) {
-	echo := func(s *step) sessions.ID {
+	echo := func(s *step) uint64 {
 		switch {
 		case s.request != nil:
-			return s.request.Totals
+			return s.request.totals
 		case s.result != nil:
 			return s.result.call
 		}
-		return sessions.ID{}
+		return 0
 	}
-	inParent := map[sessions.ID]bool{}
+	inParent := map[uint64]bool{}
 	for _, p := range parent {
 		for _, s := range p.steps {
 			inParent[echo(s)] = true
@@ -97,9 +100,9 @@ func (t *trace) findOwnHistory(parent []*trace) {
 	}
 	own := 0
 	for i, s := range t.steps {
-		copied := !t.file.Lineage.CopiedUntil.IsZero() && !s.at.After(t.file.Lineage.CopiedUntil)
+		copied := !t.file.Lineage.CopiedUntil.IsZero() && s.at <= instantOf(t.file.Lineage.CopiedUntil)
 		if len(parent) > 0 {
-			if echo(s) == (sessions.ID{}) {
+			if echo(s) == 0 {
 				continue
 			}
 			copied = inParent[echo(s)]
@@ -122,7 +125,7 @@ func (t *trace) history() []*step {
 	for end := t.file.Lineage.BaseEnd; t.base != nil; t = t.base {
 		end = min(end, t.file.Lineage.BaseEnd)
 		steps := t.base.steps
-		for len(steps) > 0 && steps[len(steps)-1].ordinal >= end {
+		for len(steps) > 0 && int64(steps[len(steps)-1].ordinal) >= end {
 			steps = steps[:len(steps)-1]
 		}
 		parts = append(parts, steps)

@@ -1,162 +1,125 @@
 package replay
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"sync"
 	"time"
 
 	"session-replay/categories"
-	"session-replay/replay/internal/names"
 	"session-replay/replay/internal/overlap"
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/router"
 	"session-replay/sessions"
 )
 
-// Compressor is somebody else's compressor. It is called once for each distinct
-// text, tool and command, and never twice at once. Tool is the agent's own name
-// for the tool; command is the shell command, or empty. After an error the result
-// counts as unchanged.
-type Compressor interface {
-	Compress(ctx context.Context, tool, command string, text []byte) ([]byte, error)
-	// Close is called once all is read. After an error every result counts as unchanged.
-	Close() error
-}
-
 // Latency is how long one compressor took over a distinct result.
 type Latency struct{ P50, P95 time.Duration }
+
+func latencyOf(times []time.Duration) Latency {
+	if slices.Sort(times); len(times) == 0 {
+		return Latency{}
+	}
+	return Latency{times[(len(times)-1)/2], times[(len(times)*95+99)/100-1]}
+}
+
+// sizes are a result's tokens: all, after the router, and those of nine in ten line
+// numbers if it is a file view.
+type sizes struct{ tokens, after, numbers int32 }
 
 // memo remembers each distinct text and route for all workers, so that it is
 // compressed and counted once however often it occurs.
 type memo struct {
-	opts Options
-	// turns has a lock for each of opts.Compressors.
-	turns []sync.Mutex
-
-	mu       sync.Mutex
-	outcomes map[memoKey]*outcome
+	mu      sync.Mutex
+	byRoute map[router.Route]map[sessions.ID]sizes
+	times   []time.Duration
 }
 
-type memoKey struct {
-	// compressor is 0 for the router, which goes by route. The others are told
-	// the tool and the command, which then are part of the input.
-	compressor int
-	input      sessions.ID
-	route      router.Route
-}
-
-// outcome is what one compressor made of one text.
-type outcome struct {
-	once            sync.Once
-	before, after   int
-	numbers         int
-	changed, failed bool
-	took            time.Duration
-	// lost is the names that did not survive, if names are measured.
-	lost []names.Name
-}
-
-func newMemo(opts Options) *memo {
-	return &memo{opts: opts, turns: make([]sync.Mutex, len(opts.Compressors)), outcomes: map[memoKey]*outcome{}}
-}
-
-func (m *memo) get(key memoKey, work func(*outcome)) *outcome {
+func (m *memo) get(t *task) (sizes, bool) {
 	m.mu.Lock()
-	o := m.outcomes[key]
-	if o == nil {
-		o = new(outcome)
-		m.outcomes[key] = o
-	}
-	m.mu.Unlock()
-	o.once.Do(func() { work(o) })
-	return o
+	defer m.mu.Unlock()
+	s, ok := m.byRoute[t.route][t.digest]
+	return s, ok
 }
 
-// closeCompressors withdraws the answers of any that turn out not to be sound.
-func (m *memo) closeCompressors() {
-	for i, compressor := range m.opts.Compressors {
-		if compressor.Close() == nil {
-			continue
-		}
-		for key, o := range m.outcomes {
-			if key.compressor == 1+i {
-				o.after, o.changed, o.failed = o.before, false, true
-			}
-		}
+func (m *memo) put(t *task, s sizes, took time.Duration) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.byRoute[t.route] == nil {
+		m.byRoute[t.route] = map[sessions.ID]sizes{}
 	}
+	m.byRoute[t.route][t.digest], m.times = s, append(m.times, took)
 }
 
-// latencies leaves out the calls that failed.
-func (m *memo) latencies() []Latency {
-	if len(m.outcomes) == 0 {
-		return nil
-	}
-	times := make([][]time.Duration, 1+len(m.opts.Compressors))
-	for key, o := range m.outcomes {
-		if !o.failed {
-			times[key.compressor] = append(times[key.compressor], o.took)
-		}
-	}
-	latencies := make([]Latency, len(times))
-	for i, t := range times {
-		if slices.Sort(t); len(t) > 0 {
-			latencies[i] = Latency{t[(len(t)-1)/2], t[(len(t)*95+99)/100-1]}
-		}
-	}
-	return latencies
+// task is a text to be measured.
+type task struct {
+	text   []byte
+	digest sessions.ID
+	route  router.Route
+	isView bool
+	into   *sizes
+}
+
+// workshop is what the workers share.
+type workshop struct {
+	ctx        context.Context
+	opts       *Options
+	newCounter func() tokens.Counter
+	memo       memo
+	crew       crew
+	trials     trialMemo
 }
 
 // meter is one worker's means of measuring results.
 type meter struct {
-	ctx        context.Context
-	memo       *memo
-	newCounter func() tokens.Counter
+	*workshop
 	// counter is made on first use, so that a run without results loads no vocabulary.
 	counter tokens.Counter
 	router  router.Router
+	waiting *batch
 }
 
-// measure fills in the sizes of a result, and its trial if names are measured.
-func (m *meter) measure(r *result, origin categories.Origin, logged sessions.Result) {
-	opts, text := &m.memo.opts, logged.Text
+func (m *meter) count(text []byte) int {
 	if m.counter == nil {
 		m.counter = m.newCounter()
-		m.router = router.Router{Lossless: opts.Lossless, Count: m.counter.Count}
 	}
-	route := router.ForLabel(origin.Label)
-	if origin.Tool == "" && origin.Command == "" {
-		route = router.For("", "")
-	}
-	own := m.memo.get(memoKey{input: logged.Digest, route: route}, func(o *outcome) {
-		start := time.Now()
-		out := m.router.Compress(route, text)
-		o.took = time.Since(start)
-		if o.before, o.after = out.Tokens(); origin.Label.ShowsFile() {
-			o.numbers = overlap.NumberTokens(text, m.counter.Count)
-		}
-		if o.changed = o.after < o.before; o.changed && opts.Names {
-			o.lost = names.Lost(text, out.Text)
-		}
-	})
-	if r.tokens, r.after, r.numbers = own.before, own.after, own.numbers; !opts.Names {
-		return
-	}
+	return m.counter.Count(text)
+}
 
-	r.trial = &trial{outcomes: []*outcome{own}, kept: make([]int64, 1+len(opts.Compressors))}
-	input := logged.Digest.Within(sessions.IDOf(origin.Tool)).Within(sessions.IDOf(origin.Command))
-	for i, compressor := range opts.Compressors {
-		r.trial.outcomes = append(r.trial.outcomes, m.memo.get(memoKey{compressor: 1 + i, input: input}, func(o *outcome) {
-			m.memo.turns[i].Lock()
-			start := time.Now()
-			out, err := compressor.Compress(m.ctx, origin.Tool, origin.Command, text)
-			o.took = time.Since(start)
-			m.memo.turns[i].Unlock()
-			o.before, o.after, o.failed = own.before, own.before, err != nil
-			if o.changed = err == nil && !bytes.Equal(out, text); o.changed {
-				o.after, o.lost = m.counter.Count(out), names.Lost(text, out)
-			}
-		}))
+// measure fills in the sizes of a result, by the time that all workers have ended.
+// If names are measured it does so at once, and adds the result's trial.
+func (m *meter) measure(r *result, origin categories.Origin, logged *sessions.Result) {
+	t := task{logged.Text, logged.Digest, router.ForLabel(origin.Label), origin.Label.ShowsFile(), &r.sizes}
+	if origin.Tool == "" && origin.Command == "" {
+		t.route = router.For("", "")
 	}
+	if m.opts.Names {
+		r.trial = m.try(&t, origin)
+	} else if !m.share(&t) {
+		m.do(&t)
+	}
+}
+
+func (m *meter) do(t *task) {
+	var known bool
+	if *t.into, known = m.memo.get(t); !known {
+		var took time.Duration
+		*t.into, _, took = m.compress(t)
+		m.memo.put(t, *t.into, took)
+	}
+}
+
+func (m *meter) compress(t *task) (s sizes, text []byte, took time.Duration) {
+	if m.router.Count == nil {
+		m.count(nil) // loading the vocabulary is no latency of the router's
+		m.router = router.Router{Lossless: m.opts.Lossless, Count: m.counter.Count}
+	}
+	start := time.Now()
+	out := m.router.Compress(t.route, t.text)
+	took = time.Since(start)
+	before, after := out.Tokens()
+	if s = (sizes{tokens: clamped(before), after: clamped(after)}); t.isView {
+		s.numbers = clamped(overlap.NumberTokens(t.text, m.router.Count))
+	}
+	return s, out.Text, took
 }

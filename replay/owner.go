@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"time"
 
 	"session-replay/sessions"
 )
@@ -17,11 +16,16 @@ func settleOwners(traces []*trace) {
 		step  *step
 		trace *trace
 	}
-	owners := map[stepKey]claim{}
+	contested := repeated(traces, func(s *step) uint64 { return s.id.Short() })
+	owners := make(map[stepKey]claim, len(contested))
 	for _, t := range traces {
-		t.dropRepeatedSteps()
+		t.dropRepeatedSteps(contested)
 		for _, s := range t.steps {
 			if s.id == (sessions.ID{}) || s.origin == sessions.Inherited {
+				continue
+			}
+			if !contested[s.id.Short()] {
+				s.owned = true
 				continue
 			}
 			rival, ok := owners[s.key()]
@@ -31,10 +35,10 @@ func settleOwners(traces []*trace) {
 			}
 			winner, loser := rival, claim{s, t}
 			if cmp.Or(
-				cmp.Compare(toInt(s.at.IsZero()), toInt(rival.step.at.IsZero())),
-				s.at.Compare(rival.step.at),
+				cmp.Compare(toInt(s.at == 0), toInt(rival.step.at == 0)),
+				cmp.Compare(s.at, rival.step.at),
 				cmp.Compare(s.origin, rival.step.origin),
-				cmp.Compare(s.session, rival.step.session),
+				cmp.Compare(s.session.Value(), rival.step.session.Value()),
 				cmp.Compare(t.thread, rival.trace.thread), // the main thread has no name
 				cmp.Compare(len(rival.trace.steps), len(t.steps)),
 			) < 0 {
@@ -51,6 +55,31 @@ func settleOwners(traces []*trace) {
 	}
 }
 
+// repeated returns the keys, other than zero, that several steps have. They are
+// few, and a sorted list of all takes a fraction of the memory of a map.
+func repeated(traces []*trace, key func(*step) uint64) map[uint64]bool {
+	steps := 0
+	for _, t := range traces {
+		steps += len(t.steps)
+	}
+	keys := make([]uint64, 0, steps)
+	for _, t := range traces {
+		for _, s := range t.steps {
+			if k := key(s); k != 0 {
+				keys = append(keys, k)
+			}
+		}
+	}
+	slices.Sort(keys)
+	found := map[uint64]bool{}
+	for i := 1; i < len(keys); i++ {
+		if keys[i] == keys[i-1] {
+			found[keys[i]] = true
+		}
+	}
+	return found
+}
+
 // key keeps the kinds of step apart, whatever ids a file gives them.
 func (s *step) key() stepKey { return stepKey{s.id, s.request != nil, s.result != nil} }
 
@@ -60,11 +89,14 @@ type stepKey struct {
 }
 
 // dropRepeatedSteps keeps the first of the steps that a trace has twice.
-func (t *trace) dropRepeatedSteps() {
-	first := make(map[stepKey]*step, len(t.steps))
+func (t *trace) dropRepeatedSteps(contested map[uint64]bool) {
+	first := map[stepKey]*step{}
 	t.steps = slices.DeleteFunc(t.steps, func(s *step) bool {
+		if !contested[s.id.Short()] {
+			return false
+		}
 		earlier := first[s.key()]
-		if earlier == nil || s.id == (sessions.ID{}) {
+		if earlier == nil {
 			first[s.key()] = s
 			return false
 		}
@@ -95,19 +127,22 @@ func scopeReusedIDs(traces []*trace) {
 	}
 	each(func(s *step) {
 		if s.request != nil {
-			requests.note(s.id, s.request.Variant.Prompt)
+			requests.note(s.id, s.request.variant.Prompt)
 		}
 	})
 	each(func(s *step) {
 		if s.request != nil {
-			s.id = requestID(s.id, s.request.Variant)
-		} else if r := s.result; r != nil {
+			s.id = requestID(s.id, s.request.variant)
+		} else if r := s.result; r != nil && r.issuer != (sessions.ID{}) {
 			r.issuer = requestID(r.issuer, r.issuerVariant)
 			results.note(s.id, r.issuer)
 		}
 	})
 	each(func(s *step) {
 		if s.result != nil && results.reused[s.id] {
+			if s.result.rareResult == &usualResult {
+				s.result.rareResult = &rareResult{loggedID: s.id}
+			}
 			s.id = s.id.Within(s.result.issuer)
 		}
 	})
@@ -135,12 +170,15 @@ func (r *reuse) note(id, meaning sessions.ID) {
 // attachCompactionCalls moves each summary call that was logged in a file of its
 // own to the end of the context that it read, so that it pays for those results.
 func attachCompactionCalls(traces []*trace) {
-	type thread struct{ session, name string }
+	type thread struct {
+		session name
+		name    string
+	}
 	calls := map[thread][]*step{}
 	for _, t := range traces {
 		for _, s := range t.steps {
-			if s.owned && s.request != nil && s.request.Detached {
-				key := thread{s.session, s.request.Subject}
+			if s.owned && s.request != nil && s.request.detached {
+				key := thread{s.session, s.request.subject}
 				calls[key] = append(calls[key], s)
 			}
 		}
@@ -149,17 +187,17 @@ func attachCompactionCalls(traces []*trace) {
 		return
 	}
 	for _, list := range calls {
-		slices.SortStableFunc(list, func(a, b *step) int { return a.at.Compare(b.at) })
+		slices.SortStableFunc(list, func(a, b *step) int { return cmp.Compare(a.at, b.at) })
 	}
 	moved := map[*step]*trace{}
 	for _, t := range traces {
-		var steps []*step
-		var opened time.Time
+		steps := make([]*step, 0, len(t.steps))
+		var opened instant
 		for _, s := range t.steps {
-			if compaction, ok := s.marker.(sessions.Compaction); ok {
+			if compaction, ok := s.marker().(sessions.Compaction); ok {
 				list := calls[thread{s.session, t.thread}]
-				i := sort.Search(len(list), func(i int) bool { return list[i].at.After(s.at) }) - 1
-				if s.owned && i >= 0 && list[i].at.After(opened) && moved[list[i]] == nil {
+				i := sort.Search(len(list), func(i int) bool { return list[i].at > s.at }) - 1
+				if s.owned && i >= 0 && list[i].at > opened && moved[list[i]] == nil {
 					// The results that go on into the next context were not summarised.
 					end, kept := len(steps), namedIn(compaction.Kept)
 					for j := end - 1; j >= 0 && steps[j].request == nil; j-- {

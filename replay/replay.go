@@ -10,15 +10,11 @@ package replay
 import (
 	"cmp"
 	"context"
-	"io"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/tokens"
 	"session-replay/sessions"
 )
 
@@ -61,7 +57,7 @@ type Options struct {
 	Zone *time.Location
 	// Progress, if set, is told of stored bytes as they are read, from several goroutines.
 	Progress func(bytes int)
-	// Jobs is how many files are read at once; zero means one per processor.
+	// Jobs is how many workers read files and measure results; zero means one per processor.
 	Jobs int
 }
 
@@ -102,9 +98,8 @@ type Fault struct {
 func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Notes, error) {
 	opts.Names = opts.Names || len(opts.Compressors) > 0
 	opts.Jobs = min(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), maxJobs)
-	memo := newMemo(opts)
-	read, err := readAll(ctx, files, opts, memo)
-	if memo.closeCompressors(); err != nil {
+	read, latency, err := readAll(ctx, files, &opts)
+	if err != nil {
 		return Summary{}, Notes{}, err
 	}
 	read = withoutCopies(read)
@@ -120,6 +115,8 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 	models := newModels(cmp.Or(opts.Prices, cost.Builtin()), opts.Unscaled)
 	models.fit(traces, chosen)
 	ledger := newLedger(models, opts, chosen)
+	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced, Latency: latency}
+	noteFiles(read, chosen, &ledger.out, &notes)
 	for _, t := range traces {
 		ledger.addRequests(t)
 	}
@@ -130,73 +127,11 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 	if !opts.BillOnly {
 		advise(&summary, ledger.threads, ledger.sideCalls, opts)
 	}
-	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced, Latency: memo.latencies()}
-	if notes.View, notes.Newest = ledger.groups.view(summary), ledger.newest; summary.Sessions == 1 {
+	if notes.View, notes.Newest = ledger.groups.view(summary), ledger.newest.time(); summary.Sessions == 1 {
 		notes.View.Course = ledger.course.course(ledger.threads)
 	}
-	noteFiles(read, chosen, &summary, &notes)
 	return summary, notes, nil
 }
-
-// readAll reads the largest files first, so that the workers finish together.
-func readAll(ctx context.Context, files []sessions.File, opts Options, memo *memo) ([]*file, error) {
-	newCounter, err := tokens.Open(opts.Tokenizer.String())
-	if err != nil {
-		return nil, err
-	}
-	files = slices.SortedStableFunc(slices.Values(files), func(a, b sessions.File) int { return cmp.Compare(b.Size, a.Size) })
-	read := make([]*file, len(files))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(opts.Jobs, len(files)) {
-		workers.Go(func() {
-			var reader sessions.Reader
-			if opts.BillOnly {
-				reader.Detail = sessions.UsageOnly
-			} else if opts.Names {
-				reader.Detail = sessions.AllText
-			}
-			meter := meter{ctx: ctx, memo: memo, newCounter: newCounter}
-			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				read[i] = readFile(&reader, &meter, watched(ctx, files[i], opts.Progress))
-			}
-		})
-	}
-	workers.Wait()
-	return read, ctx.Err()
-}
-
-// watched makes a file end early once ctx is done, and reports its first reading.
-func watched(ctx context.Context, f sessions.File, progress func(int)) sessions.File {
-	open := f.Open
-	f.Open = func() (io.ReadCloser, error) {
-		file, err := open()
-		reader := watchedReader{ctx, file, progress}
-		progress = nil
-		return reader, err
-	}
-	return f
-}
-
-type watchedReader struct {
-	ctx context.Context
-	io.ReadCloser
-	progress func(int)
-}
-
-func (r watchedReader) Read(p []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := r.ReadCloser.Read(p)
-	if r.progress != nil {
-		r.progress(n)
-	}
-	return n, err
-}
-
-// maxJobs bounds the open files and the buffers.
-const maxJobs = 64
 
 // withoutCopies sorts files by their content, and keeps one of each.
 func withoutCopies(files []*file) []*file {

@@ -2,27 +2,32 @@ package replay
 
 import (
 	"slices"
-	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/sessions"
 )
 
-// addResults counts the tool results and prices their carriage.
+// addResults counts the tool results and prices their carriage. It uses up the
+// traces, whose memory the threads take over.
 func (l *ledger) addResults(traces []*trace) {
 	l.out.Total = new(Tally)
 	l.out.ByCategory, l.out.ByAgent = map[categories.Category]Tally{}, map[sessions.Agent]Tally{}
 	firsts := firstOccurrences(traces)
-	distinct := map[sessions.ID]struct{}{}
+	var digests []uint64
 	if len(l.sessions) == 1 {
 		l.course = courseLog{}
 	}
 	for _, t := range traces {
-		l.countResults(t, firsts, distinct)
-		l.priceResults(t)
+		digests = l.countResults(t, firsts, digests)
+		if l.priceResults(t); !t.isBase {
+			t.steps = nil
+		}
 	}
-	l.out.DistinctResults = new(int64(len(distinct)))
+	slices.Sort(digests)
+	l.out.DistinctResults = new(int64(len(slices.Compact(digests))))
 }
 
 func (l *ledger) tally(t *trace, r *result, add Tally) {
@@ -30,26 +35,27 @@ func (l *ledger) tally(t *trace, r *result, add Tally) {
 	l.out.ByAgent[t.file.Agent] = l.out.ByAgent[t.file.Agent].plus(add)
 }
 
-type sessionText struct {
-	session string
-	gist    sessions.ID
+// textInSession is zero for all but the results that are owned.
+func textInSession(s *step) uint64 {
+	if s.result == nil || !s.owned {
+		return 0
+	}
+	return s.result.gist ^ xxh3.HashString(s.session.Value())
 }
 
-// firstOccurrences finds the result with which each session first had each text.
-func firstOccurrences(traces []*trace) map[sessionText]occurrence {
-	firsts := map[sessionText]occurrence{}
+// firstOccurrences finds the result with which a session first had a text, if it
+// had that more than once.
+func firstOccurrences(traces []*trace) map[uint64]occurrence {
+	again := repeated(traces, textInSession)
+	firsts := make(map[uint64]occurrence, len(again))
 	for _, t := range traces {
-		var now time.Time // clocks run backwards, and a thread's order is the truth
+		var now instant // clocks run backwards, and a thread's order is the truth
 		for _, s := range t.steps {
-			if s.at.After(now) {
-				now = s.at
-			}
-			if s.result == nil || !s.owned {
-				continue
-			}
-			key := sessionText{s.session, s.result.gist}
-			if first, ok := firsts[key]; !ok || now.Before(first.at) {
-				firsts[key] = occurrence{s, now}
+			now = max(now, s.at)
+			if key := textInSession(s); again[key] {
+				if first, ok := firsts[key]; !ok || now < first.at {
+					firsts[key] = occurrence{s, now}
+				}
 			}
 		}
 	}
@@ -58,17 +64,18 @@ func firstOccurrences(traces []*trace) map[sessionText]occurrence {
 
 type occurrence struct {
 	step *step
-	at   time.Time
+	at   instant
 }
 
-func (l *ledger) countResults(t *trace, firsts map[sessionText]occurrence, distinct map[sessions.ID]struct{}) {
+// countResults appends the digests of those that it counts.
+func (l *ledger) countResults(t *trace, firsts map[uint64]occurrence, digests []uint64) []uint64 {
 	hasUsage := t.base != nil || slices.ContainsFunc(t.steps, func(s *step) bool { return s.request != nil })
 	// live has an entry for each text that the thread has had, even from a fork's parent.
-	live := map[sessions.ID]int{}
+	live := map[uint64]int32{}
 	var caller *model
 	t.play(func(m move) {
 		if m.kind == send && l.groups != nil {
-			caller = l.models.get(m.step.request.Passes[0].Model)
+			caller = l.models.get(m.step.request.firstPass().Model)
 		}
 		if m.kind != enter && m.kind != leave {
 			return
@@ -83,7 +90,7 @@ func (l *ledger) countResults(t *trace, firsts map[sessionText]occurrence, disti
 			return
 		}
 		add := Tally{Results: 1, Tokens: int64(r.tokens), TokensAfter: int64(r.after)}
-		if seen || firsts[sessionText{m.step.session, r.gist}].step != m.step {
+		if first, again := firsts[textInSession(m.step)]; seen || again && first.step != m.step {
 			add.RepeatTokens = add.Tokens
 		}
 		if copies > 0 {
@@ -92,10 +99,11 @@ func (l *ledger) countResults(t *trace, firsts map[sessionText]occurrence, disti
 		l.tally(t, r, add)
 		l.groups.tally(t, m.step, caller, add)
 		l.trials.count(r)
-		l.sessions[m.step.session], distinct[r.digest] = true, struct{}{}
+		l.sessions[m.step.session], digests = true, append(digests, r.digest)
 		l.out.Caveats.Media += int64(r.media)
 		l.out.Caveats.ResultsWithoutUsage += int64(toInt(!hasUsage))
 	})
+	return digests
 }
 
 // priceResults charges the results that a trace carries, whoever owns them, for
@@ -119,17 +127,19 @@ func (l *ledger) priceResults(t *trace) {
 			carried.enter(m.step.result)
 			entered = append(entered, len(thread.Requests))
 			for i := range contexts {
-				contexts[i].Add(m.step.result.tokens, m.step.origin == sessions.Inherited)
+				contexts[i].Add(int(m.step.result.tokens), m.step.origin == sessions.Inherited)
 			}
 		case send:
 			nth := 0
-			for _, logged := range m.step.request.Passes {
+			for logged := range m.step.request.passes {
 				if logged.Role == sessions.Answer {
 					p := l.pass(t, m.step, logged)
 					carriage, rates := l.carry(contexts, p, m.counts)
 					thread.send(m, p, nth, carriage)
-					if paid := carried.send(p, carriage, rates); m.counts {
-						l.groups.tally(t, m.step, p.model, paid)
+					if l.groups != nil {
+						if paid := carried.send(p, carriage, rates); m.counts {
+							l.groups.tally(t, m.step, p.model, paid)
+						}
 					}
 					nth++
 				}

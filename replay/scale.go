@@ -74,7 +74,7 @@ func (ms *models) fit(traces []*trace, chosen selection) {
 		t.play(func(m move) {
 			switch m.kind {
 			case enter:
-				tokens += m.step.result.tokens
+				tokens += int(m.step.result.tokens)
 			case send:
 				if m.owns && chosen.has(m.step.session) && previous != nil {
 					ms.sample(previous, m.step.request, tokens)
@@ -101,10 +101,10 @@ func (ms *models) sample(previous, next *request, tokens int) {
 	// Other text may be an eighth of the growth, at four bytes a token.
 	added := &next.content.Added
 	if tokens < minSampleTokens || added[requests.Media] > 0 || int(added[requests.UserText])+int(added[requests.StartupPrompt]) > tokens/2 ||
-		previous.unfinished() || next.Compacts || len(previous.Passes) > 1 {
+		previous.unfinished() || next.compacts || len(previous.split) > 1 {
 		return
 	}
-	before, after := previous.Passes[0], next.Passes[0]
+	before, after := previous.firstPass(), next.firstPass()
 	if m := ms.get(after.Model); m == ms.get(before.Model) && after.Role == sessions.Answer && before.Usage.Prompt() > 0 {
 		growth := after.Usage.Prompt() - before.Usage.Prompt() - before.Usage.Output
 		m.samples = append(m.samples, float64(growth)/float64(tokens))

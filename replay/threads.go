@@ -19,22 +19,25 @@ type threadBuilder struct {
 
 func newThreadBuilder(t *trace) *threadBuilder {
 	b := &threadBuilder{Thread: requests.Thread{Agent: t.file.Agent, Project: t.file.Project}}
-	if t.thread != "" {
+	var made, results int
+	for _, s := range t.steps {
+		made, results = made+toInt(s.request != nil), results+toInt(s.result != nil)
+	}
+	if b.Requests, b.entering = make([]requests.Request, 0, made), make([]requests.Result, 0, results); t.thread != "" {
 		b.Kind = requests.Subagent
 	}
 	return b
 }
 
 func (b *threadBuilder) enter(r *result) {
-	after := []int{r.after}
-	if r.trial != nil {
+	entry := requests.Result{Tokens: r.tokens, After: r.after, Overlap: r.overlap, Numbers: r.numbers, IsShell: r.category >= categories.ShellGit}
+	if r.trial != nil && len(r.trial.outcomes) > 1 {
+		entry.Outside = int32(len(b.Outside))
 		for _, o := range r.trial.outcomes[1:] {
-			after = append(after, o.after)
+			b.Outside = append(b.Outside, o.after)
 		}
 	}
-	b.entering = append(b.entering, requests.Result{
-		Tokens: r.tokens, After: after, Overlap: r.overlap, Numbers: r.numbers, IsShell: r.category >= categories.ShellGit,
-	})
+	b.entering = append(b.entering, entry)
 }
 
 func (b *threadBuilder) leave() {
@@ -53,15 +56,15 @@ func (b *threadBuilder) send(m move, p pass, nth int, carriage cost.Carriage) {
 		return
 	}
 	r := m.step.request
-	content := &r.content
+	content := r.content
 	if nth > 0 {
-		content = new(requests.Content)
+		content = requests.Content{}
 	}
 	b.Requests = append(b.Requests, requests.Request{
 		ID: m.step.id.Short() + uint64(nth), Usage: p.usage, Model: p.model.price, Terms: p.terms, Scale: p.model.scale,
 		Owned: m.owns, Chosen: m.counts, Counts: m.counts && p.model.price != nil,
-		Starts: !b.continues, Summarises: r.Compacts, Rewound: b.rewound && b.continues, Finished: r.Stopped,
+		Starts: !b.continues, Summarises: r.compacts, Rewound: b.rewound && b.continues, Finished: r.stopped,
 		Kept: b.held, Entering: b.entering, Carriage: carriage, Content: content,
 	})
-	b.held, b.entering, b.continues, b.rewound = b.held+len(b.entering), nil, true, false
+	b.held, b.entering, b.continues, b.rewound = b.held+len(b.entering), b.entering[len(b.entering):], true, false
 }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 
 	"session-replay/sessions"
@@ -59,7 +60,7 @@ func (l *timeline) take(s *step, own bool) {
 		m.kind, l.live = enter, append(l.live, s)
 		l.visit(m)
 	}
-	switch marker := s.marker.(type) {
+	switch marker := s.marker().(type) {
 	case sessions.Turn:
 		l.turns = append(l.turns, len(l.live))
 	case sessions.Rollback:
@@ -87,7 +88,7 @@ func namedIn(ids []sessions.ID) func(*step) bool {
 	for _, id := range ids {
 		set[id] = true
 	}
-	return func(s *step) bool { return set[s.result.loggedID] }
+	return func(s *step) bool { return set[cmp.Or(s.result.loggedID, s.id)] }
 }
 
 // cut takes out the results from one on, and lets those that stay enter again.

@@ -1,11 +1,10 @@
 package replay
 
 import (
-	"time"
+	"math"
+	"unique"
 
 	"session-replay/categories"
-	"session-replay/replay/internal/overlap"
-	"session-replay/replay/internal/requests"
 	"session-replay/sessions"
 )
 
@@ -25,73 +24,8 @@ type trace struct {
 	steps  []*step
 	// base holds the history before this one's, up to file.Lineage.BaseEnd.
 	base *trace
-}
-
-// step is a request, a result, or a marker such as a compaction.
-type step struct {
-	// id is the same in every copy. It is zero for a marker that nobody owns.
-	id      sessions.ID
-	session string
-	at      time.Time
-	ordinal int64
-	origin  sessions.Origin
-	// counted is set on the owner's copy, if the filters keep it.
-	owned, counted bool
-
-	request *request
-	result  *result
-	marker  sessions.Body
-}
-
-type request struct {
-	sessions.Request
-	content requests.Content
-}
-
-type result struct {
-	// numbers is the tokens of nine in ten line numbers, if it is a file view.
-	tokens, after, numbers int
-	overlap                overlap.Overlap
-	// trial is nil unless names are measured.
-	trial *trial
-	// loggedID is the id by which the file's own markers name it.
-	loggedID, call, issuer sessions.ID
-	issuerVariant          sessions.Variant
-	digest, gist           sessions.ID
-	media                  int
-	category               categories.Category
-}
-
-// size is the sum of a request's usage.
-func (r *request) size() (tokens int64) {
-	for _, pass := range r.Passes {
-		tokens += pass.Usage.Prompt() + pass.Usage.Output
-	}
-	return tokens
-}
-
-// absorb takes in another account of the same request. The figures are those of
-// the larger account, whole, since the others were written before it ended.
-func (r *request) absorb(other *request) {
-	if r.size() < other.size() || r.size() == other.size() && other.Compacts && !other.Detached {
-		r.Passes, r.Tier, r.USOnly, r.WebSearches = other.Passes, other.Tier, other.USOnly, other.WebSearches
-		r.Compacts = r.Compacts || other.Compacts && !other.Detached
-	}
-	r.Stopped = r.Stopped || other.Stopped
-	r.Written = max(r.Written, other.Written)
-	if other.Totals != (sessions.ID{}) {
-		r.Totals = other.Totals
-	}
-}
-
-// unfinished reports whether the recorded output is too small for the response:
-// some clients log only the count at which the stream began.
-func (r *request) unfinished() bool {
-	var output int64
-	for _, pass := range r.Passes {
-		output += pass.Usage.Output
-	}
-	return !r.Stopped && r.Written > 200 && int64(r.Written) > 10*output
+	// isBase is set if another trace has this one as its base.
+	isBase bool
 }
 
 // tracer turns the events of one file into traces.
@@ -100,12 +34,14 @@ type tracer struct {
 	meter   *meter
 	threads map[string]*openThread
 	tracker categories.Tracker
-	calls   map[sessions.ID]categories.Pending
+	calls   callLog
+	// session and model are the latest names, which seldom change.
+	session, model name
 }
 
 type openThread struct {
 	*trace
-	requests map[[2]sessions.ID]*request
+	requests map[sessions.ID]*request
 	log      contentLog
 	// names is nil unless they are measured.
 	names *nameWatch
@@ -113,7 +49,7 @@ type openThread struct {
 
 func readFile(reader *sessions.Reader, m *meter, source sessions.File) *file {
 	f := &file{path: source.Path}
-	t := tracer{file: f, meter: m, threads: map[string]*openThread{}, calls: map[sessions.ID]categories.Pending{}}
+	t := tracer{file: f, meter: m, threads: map[string]*openThread{}}
 	f.Transcript, f.err = reader.Read(source, t.add)
 	for _, thread := range t.threads {
 		thread.log.endContext()
@@ -121,60 +57,121 @@ func readFile(reader *sessions.Reader, m *meter, source sessions.File) *file {
 	return f
 }
 
+func named(latest *name, text string) name {
+	if *latest == (name{}) || latest.Value() != text {
+		*latest = unique.Make(text)
+	}
+	return *latest
+}
+
 func (t *tracer) add(e sessions.Event) {
 	thread := t.threads[e.Thread]
 	if thread == nil {
-		thread = &openThread{trace: &trace{file: t.file, thread: e.Thread}, requests: map[[2]sessions.ID]*request{}}
-		if t.threads[e.Thread] = thread; t.meter.memo.opts.Names {
+		thread = &openThread{trace: &trace{file: t.file, thread: e.Thread}, requests: map[sessions.ID]*request{}}
+		if t.threads[e.Thread] = thread; t.meter.opts.Names {
 			thread.names = new(nameWatch)
 		}
 		t.file.traces = append(t.file.traces, thread.trace)
 	}
-	s := step{session: e.Session, at: e.Time, ordinal: e.Ordinal, origin: e.Origin}
+	var s *step
 	switch body := e.Body.(type) {
 	case sessions.Call:
-		t.calls[body.ID] = t.tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle})
+		t.calls.add(body.ID, t.tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle}))
 		thread.names.call(body)
 		thread.log.call(body)
-		return
 	case sessions.Content:
 		thread.names.learn(body.Text, nil)
 		thread.log.content(body)
-		return
 	case sessions.Schemas:
 		thread.log.schemas = body.Sizes
-		return
 	case sessions.Request:
-		key := [2]sessions.ID{body.ID, body.Variant.Prompt}
-		if known := thread.requests[key]; known != nil {
-			body.Written += known.Written
-			known.absorb(&request{Request: body})
-			return
-		}
-		s.id, s.request = body.ID, &request{Request: body}
-		thread.requests[key] = s.request
-		thread.log.request(&s.request.content)
-		thread.names.request()
+		s = t.request(thread, &body)
 	case sessions.Result:
-		origin := t.tracker.Finish(t.calls[body.Call], body.Text, body.Ran)
-		s.id, s.result = body.ID, &result{
-			loggedID: body.ID, call: body.Call, issuer: body.Issuer, issuerVariant: body.IssuerVariant,
-			digest: body.Digest, gist: body.Gist, media: body.Media, category: origin.Category,
-			overlap: thread.log.result(body),
-		}
-		t.meter.measure(s.result, origin, body)
-		thread.names.result(s.result, body.Text)
+		s = t.result(thread, &body)
+	default:
+		s = thread.mark(body)
+	}
+	if s != nil {
+		s.session, s.at, s.ordinal, s.origin = named(&t.session, e.Session), instantOf(e.Time), uint32(min(e.Ordinal, math.MaxUint32)), e.Origin
+		thread.steps = append(thread.steps, s)
+	}
+}
+
+// request returns nil for another line of a request that the thread has had.
+func (t *tracer) request(thread *openThread, logged *sessions.Request) *step {
+	r, key := newRequest(logged, named(&t.model, logged.Passes[0].Model)), logged.ID
+	if logged.Variant.Prompt != (sessions.ID{}) {
+		key = key.Within(logged.Variant.Prompt)
+	}
+	if known := thread.requests[key]; known != nil {
+		grow(&r.written, int(known.written))
+		known.absorb(&r)
+		return nil
+	}
+	both := &struct {
+		step step
+		body request
+	}{step{id: logged.ID}, r}
+	both.step.request, thread.requests[key] = &both.body, &both.body
+	thread.log.request(&both.body.content)
+	thread.names.request()
+	return &both.step
+}
+
+func (t *tracer) result(thread *openThread, logged *sessions.Result) *step {
+	origin := t.tracker.Finish(t.calls.answer(logged.Call), logged.Text, logged.Ran)
+	both := &struct {
+		step step
+		body result
+	}{step{id: logged.ID}, newResult(logged, origin.Category, t.meter.opts.Names)}
+	both.step.result, both.body.overlap = &both.body, thread.log.result(logged)
+	t.meter.measure(&both.body, origin, logged)
+	thread.names.result(&both.body, logged.Text)
+	return &both.step
+}
+
+func (thread *openThread) mark(body sessions.Body) *step {
+	s := &step{body: &body}
+	switch body := body.(type) {
 	case sessions.Compaction:
-		s.id, s.marker = body.ID, body
+		s.id = body.ID
 		thread.names.restart()
 		thread.log.endContext()
 	case sessions.Eviction, sessions.Rollback:
-		s.marker = body
 		thread.log.forget()
 	case sessions.UnloggedCall:
-		s.id, s.marker = body.ID, body
-	default:
-		s.marker = body
+		s.id = body.ID
 	}
-	thread.steps = append(thread.steps, new(s))
+	return s
+}
+
+// answeredCalls is how many calls are sure to be remembered once they have had a
+// result, since they may have more.
+const answeredCalls = 4096
+
+// callLog holds the calls of a file for as long as their commands may be needed.
+type callLog struct {
+	open, answered, older map[sessions.ID]categories.Pending
+}
+
+func (l *callLog) add(id sessions.ID, call categories.Pending) {
+	if l.open == nil {
+		l.open = map[sessions.ID]categories.Pending{}
+	}
+	l.open[id] = call
+}
+
+func (l *callLog) answer(id sessions.ID) categories.Pending {
+	call, ok := l.open[id]
+	if delete(l.open, id); !ok {
+		if call, ok = l.answered[id]; ok {
+			return call
+		}
+		call = l.older[id]
+	}
+	if l.answered == nil || len(l.answered) == answeredCalls {
+		l.answered, l.older = map[sessions.ID]categories.Pending{}, l.answered
+	}
+	l.answered[id] = call
+	return call
 }

@@ -11,16 +11,6 @@ import (
 // laterRequests is how many requests after a result may use one of its names.
 const laterRequests = 2
 
-// trial is how one result fared with each compressor, the router first.
-type trial struct {
-	outcomes []*outcome
-	// used counts its later-used names, and kept those that each compressor left in.
-	used int64
-	kept []int64
-	// entered is how many requests its thread had made before it.
-	entered int
-}
-
 // nameWatch follows the names of one thread. A later-used name is one that a
 // result brings into the context for the first time, and that a tool call of the
 // next two requests then contains. A nil nameWatch does nothing.

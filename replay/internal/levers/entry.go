@@ -38,8 +38,10 @@ func (p *replayer) enter(r *requests.Request) {
 // rewritten returns the size of a result with all of its lines still in it.
 func (p *replayer) rewritten(r *requests.Result) float64 {
 	size := float64(r.Tokens)
-	if p.on[Compress] {
-		size = float64(r.After[p.compressor])
+	if p.on[Compress] && p.compressor > 0 {
+		size = float64(p.t.Outside[int(r.Outside)+p.compressor-1])
+	} else if p.on[Compress] {
+		size = float64(r.After)
 	}
 	if p.on[LineNumbers] {
 		size = max(0, size-float64(r.Numbers))

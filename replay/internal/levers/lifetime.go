@@ -29,7 +29,7 @@ func (p *replayer) withLifetime(r *requests.Request) cost.Usage {
 	return u
 }
 
-func (p *replayer) writeRate(r *requests.Request, rates cost.Rates) float64 {
+func (p *replayer) writeRate(r *requests.Request, rates *cost.Rates) float64 {
 	if p.lifetime(r) == time.Hour {
 		return rates.CacheWrite1h
 	}
@@ -42,7 +42,7 @@ func (p *replayer) writeRate(r *requests.Request, rates cost.Rates) float64 {
 func (p *replayer) cacheRead(i int, lastPrompt float64) (place, results float64) {
 	r := &p.t.Requests[i]
 	if i > 0 {
-		last, gap := &p.t.Requests[i-1], p.t.Gap(i)
+		last, gap := &p.t.Requests[i-1], r.Gap
 		lasted, lasts := gap <= last.Lifetime, gap <= p.lifetime(last)+p.ping(last, lastPrompt, gap, r.Counts)
 		switch {
 		case lasts && !lasted && r.Miss == requests.Idle && r.Shared > r.Usage.CacheRead:

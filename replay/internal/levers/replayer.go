@@ -11,8 +11,9 @@ const extraTurnOutput = 200
 // replayer takes threads through one plan.
 type replayer struct {
 	plan
-	spent Saving
-	t     *requests.Thread
+	spent      Saving
+	t          *requests.Thread
+	otherRates cost.Rates
 	context
 }
 
@@ -109,10 +110,15 @@ func (p *replayer) pay(r *requests.Request, prompt, read, output float64) {
 }
 
 // rates tests a prompt of another size against the long-context limit.
-func (p *replayer) rates(r *requests.Request, prompt float64) cost.Rates {
-	terms := r.Terms
-	if terms.Prompt = int64(prompt + 0.5); terms.Prompt == r.Terms.Prompt {
-		return r.Rates
+func (p *replayer) rates(r *requests.Request, prompt float64) *cost.Rates {
+	size := int64(prompt + 0.5)
+	for i := range r.Model.Periods {
+		if limit := r.Model.Periods[i].LongAbove; (size > limit) != (r.Terms.Prompt > limit) {
+			terms := r.Terms
+			terms.Prompt = size
+			p.otherRates = r.Model.Rates(terms)
+			return &p.otherRates
+		}
 	}
-	return r.Model.Rates(terms)
+	return r.Rates
 }

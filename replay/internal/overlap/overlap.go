@@ -14,6 +14,11 @@ const (
 	runLines = 5
 	// minRunBytes keeps runs of braces and blank lines from counting.
 	minRunBytes = 80
+	// maxRuns is several times what a context of a million tokens holds. A context
+	// with more has lost its start without saying so, and starts afresh.
+	maxRuns = 1<<19 - 2*chunk
+	// chunk is how many runs are looked up together, so that their waits for memory overlap.
+	chunk = 128
 )
 
 // Overlap is how much of a text its context already held.
@@ -28,73 +33,47 @@ type Overlap struct {
 
 // Context remembers the runs of lines in one context. The zero value is empty.
 type Context struct {
-	// slots is a hash table, at most half full, of each run of lines with the text
-	// that first had it, counted from 1. It does a look-up and an insertion in one
-	// step, for every line of every result.
-	slots       []slot
-	used, texts int32
+	runs  *table
+	texts int32
 }
 
-type slot struct {
-	run  uint64
-	text int32
+// Clear empties the context.
+func (c *Context) Clear() {
+	c.runs.release()
+	*c = Context{}
 }
 
-// first returns the text that first had a run. If none had, that is now the given one.
-func (c *Context) first(run uint64, text int32) int32 {
-	if 2*int(c.used) >= len(c.slots) {
-		old := c.slots
-		c.slots, c.used = make([]slot, max(256, 4*len(old))), 0
-		for _, s := range old {
-			if s.text != 0 {
-				c.first(s.run, s.text)
-			}
-		}
-	}
-	for i := run; ; i++ {
-		s := &c.slots[i&uint64(len(c.slots)-1)]
-		if s.text == 0 {
-			*s = slot{run, text}
-			c.used++
-		}
-		if s.run == run {
-			return s.text
-		}
-	}
+// run is some lines by their hash and their place in the text.
+type run struct {
+	hash       uint64
+	start, end int
 }
 
 // Add takes in a text, and returns what of it earlier ones had, line numbers
 // aside. Whole stands for all of it, and finds an exact repeat of any length.
 func (c *Context) Add(text []byte, whole uint64) (o Overlap) {
-	c.texts++
-	if earlier := c.first(whole, c.texts); earlier != c.texts {
+	if c.runs != nil && c.runs.used >= maxRuns {
+		c.Clear()
+	}
+	c.runs, c.texts = c.runs.withRoom(1), c.texts+1
+	if earlier := c.runs.first(whole, c.texts); earlier != c.texts {
 		return Overlap{1, 1, c.texts - earlier, 0}
 	}
-
-	// The last lines, in rings: each one's hash, its size and where it starts.
-	var hashes [runLines]uint64
-	var sizes, starts [runLines]int
-	n, at, size, covered, coveredTo := 0, 0, 0, 0, -1
-	for line := range bytes.Lines(text) {
-		content, i := line[numberEnd(line):], n%runLines
-		for len(content) > 0 && (content[len(content)-1] == '\n' || content[len(content)-1] == '\r') {
-			content = content[:len(content)-1]
-		}
-		hashes[i], starts[i], size, sizes[i] = xxh3.Hash(content), at, size-sizes[i]+len(content), len(content)
-		if n, at = n+1, at+len(line); n < runLines || size < minRunBytes {
-			continue
-		}
-		var run uint64
-		for j := range runLines {
-			run = run*0x9e3779b97f4a7c15 + hashes[(n+j)%runLines]
-		}
-		if earlier := c.first(run^run>>32, c.texts); earlier != c.texts {
-			start := starts[n%runLines]
-			if start > coveredTo {
+	lines, covered, coveredTo := lineRing{text: text}, 0, -1
+	var space [chunk]run
+	for lines.at < len(text) && c.runs.used < maxRuns {
+		runs := lines.appendRuns(space[:0])
+		c.runs = c.runs.withRoom(len(runs))
+		for _, r := range runs {
+			back := c.texts - c.runs.first(r.hash, c.texts)
+			if back == 0 {
+				continue
+			}
+			if r.start > coveredTo {
 				o.Runs++
 			}
-			covered, coveredTo, o.Back = covered+at-max(start, coveredTo), at, max(o.Back, c.texts-earlier)
-			o.Near = min(cmp.Or(o.Near, o.Back), c.texts-earlier)
+			covered, coveredTo, o.Back = covered+r.end-max(r.start, coveredTo), r.end, max(o.Back, back)
+			o.Near = min(cmp.Or(o.Near, back), back)
 		}
 	}
 	if covered > 0 {
@@ -103,43 +82,39 @@ func (c *Context) Add(text []byte, whole uint64) (o Overlap) {
 	return o
 }
 
-// numberEnd returns the length of the number that a viewer has put before a line.
-func numberEnd(line []byte) int {
-	i := 0
-	for i < len(line) && line[i] == ' ' {
-		i++
-	}
-	digits := i
-	for i < len(line) && line[i]-'0' <= 9 {
-		i++
-	}
-	switch {
-	case i == digits || i == len(line):
-	case line[i] == '\t':
-		return i + 1
-	case bytes.HasPrefix(line[i:], []byte("→")):
-		return i + len("→")
-	}
-	return 0
+// lineRing holds the last lines of a text: each one's hash, size and start.
+type lineRing struct {
+	text          []byte
+	at, n, size   int
+	hashes        [ring]uint64
+	sizes, starts [ring]int
 }
 
-// NumberTokens estimates the tokens that a file view would lose if only every
-// tenth line had its number. It counts a sample of the lines both ways.
-func NumberTokens(text []byte, count func([]byte) int) int {
-	const sampled = 16
-	stride := bytes.Count(text, []byte("\n"))/sampled + 1
-	lines, samples, saved, blank := 0, 0, 0, 0
-	for line := range bytes.Lines(text) {
-		n := numberEnd(line)
-		if n == 0 || bytes.HasSuffix(bytes.TrimRight(line[:n], "\t→"), []byte("0")) {
+const ring = 8
+
+// appendRuns goes on through the text until runs is full.
+func (l *lineRing) appendRuns(runs []run) []run {
+	for l.at < len(l.text) && len(runs) < cap(runs) {
+		line := l.text[l.at:]
+		next := len(l.text)
+		if end := bytes.IndexByte(line, '\n'); end >= 0 {
+			line, next = line[:end], l.at+end+1
+		}
+		line = line[numberEnd(line):]
+		for len(line) > 0 && line[len(line)-1] == '\r' {
+			line = line[:len(line)-1]
+		}
+		i := uint(l.n)
+		l.hashes[i%ring], l.sizes[i%ring], l.starts[i%ring] = xxh3.Hash(line), len(line), l.at
+		l.size += len(line) - l.sizes[(i-runLines)%ring]
+		if l.n, l.at = l.n+1, next; l.n < runLines || l.size < minRunBytes {
 			continue
 		}
-		if len(line) == n+1 && line[n] == '\n' { // its line feed would join the one before
-			blank += count(line)
-		} else if lines++; (lines-1)%stride == 0 {
-			line = line[:min(len(line), n+48)] // the rest counts the same either way
-			samples, saved = samples+1, saved+count(line)-count(line[n:])
+		var hash uint64
+		for j := i + 1 - runLines; j <= i; j++ {
+			hash = hash*0x9e3779b97f4a7c15 + l.hashes[j%ring]
 		}
+		runs = append(runs, run{hash ^ hash>>32, l.starts[(i+1-runLines)%ring], next})
 	}
-	return blank + max(0, saved*lines/max(samples, 1))
+	return runs
 }

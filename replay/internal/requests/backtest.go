@@ -22,6 +22,8 @@ type sending struct {
 	startup, prompt *cost.Prefix
 	// continues is set if an earlier prompt has more of it than the start-up prompt.
 	continues bool
+	order     int32
+	at        int64
 }
 
 // startKey says which requests open with the same system prompt and tools.
@@ -40,11 +42,15 @@ type startKey struct {
 // thread, and of the same project if there has been one. That also holds for one
 // that finds only its start-up prompt, of which clients mark just that start.
 func Backtest(threads []*Thread) map[sessions.Agent]Score {
-	var all []sending
+	requests := 0
+	for _, t := range threads {
+		requests += len(t.Requests)
+	}
+	all := make([]sending, 0, requests)
 	for _, t := range threads {
 		all = t.appendSendings(all)
 	}
-	slices.SortStableFunc(all, func(a, b sending) int { return a.Terms.At.Compare(b.Terms.At) })
+	slices.SortFunc(all, func(a, b sending) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.order, b.order)) })
 
 	var cache cost.Cache
 	shared := map[startKey]int64{}
@@ -108,7 +114,7 @@ func (t *Thread) appendSendings(all []sending) []sending {
 			turnStart, turnSize = prompt, size
 		}
 		if r.Owned && r.Model != nil {
-			all = append(all, sending{t, r, startup, prompt, continues})
+			all = append(all, sending{t, r, startup, prompt, continues, int32(len(all)), r.Terms.At.UnixMicro()})
 		}
 	}
 	return all

@@ -7,8 +7,7 @@ import (
 	"session-replay/sessions"
 )
 
-// Gap returns the time from the request before i to it.
-func (t *Thread) Gap(i int) time.Duration {
+func (t *Thread) gap(i int) time.Duration {
 	if i == 0 || t.Requests[i].Terms.At.IsZero() || t.Requests[i-1].Terms.At.IsZero() {
 		return 0
 	}
@@ -49,7 +48,7 @@ func (t *Thread) missCause(i int) Cause {
 	switch last := &t.Requests[i-1]; {
 	case r.Model != last.Model, (r.Terms.Tier == cost.Fast) != (last.Terms.Tier == cost.Fast):
 		return Switch
-	case last.Lifetime > 0 && t.Gap(i) > last.Lifetime:
+	case last.Lifetime > 0 && r.Gap > last.Lifetime:
 		return Idle
 	}
 	return Changed

@@ -18,6 +18,8 @@ type Thread struct {
 	Kind    Kind
 	// Requests all have a prompt.
 	Requests []Request
+	// Outside holds what the outside compressors leave of each result.
+	Outside []int32
 }
 
 // Request is one prompt. Unless it says otherwise, a size is in billed tokens.
@@ -37,23 +39,26 @@ type Request struct {
 	Starts, Summarises, Rewound bool
 	// Finished is set if the output count is the final one.
 	Finished bool
+	// Miss is set by Thread.Prepare.
+	Miss Cause
 
 	// Kept is how many results of the context stay from the last request. Entering
 	// follows them.
 	Kept     int
 	Entering []Result
 	Carriage cost.Carriage
-	*Content
+	Content
 
 	// The rest is set by Thread.Prepare.
 
 	// Rates is zero unless the request counts.
-	Rates cost.Rates
+	Rates *cost.Rates
 	// Startup is the size of the system prompt, tools and instructions.
 	Startup float64
 	// Lifetime is that of the cache entry that the request left.
 	Lifetime time.Duration
-	Miss     Cause
+	// Gap is the time since the last request.
+	Gap time.Duration
 	// Shared is the start that the prompt has in common with an earlier one of its
 	// thread, which holds SharedResults results.
 	Shared        int64
@@ -64,27 +69,26 @@ type Request struct {
 type Content struct {
 	// Added is what has joined the prompt since the last request, by source. For
 	// Media it is a count.
-	Added [sources]int32
+	Added [Summaries + 1]int32
 	// Text and Arguments are the request's own response.
 	Text, Arguments int32
-	// NewTurn is set if the user has written since the last request.
-	NewTurn bool
 	// Positions is how many blocks have joined the prompt since the last request.
 	Positions int32
 	// UnusedSchemas is, on a context's first request, the definitions of tools that
 	// the context never called. HasSchemas is set if they are known at all.
 	UnusedSchemas int32
 	HasSchemas    bool
+	// NewTurn is set if the user has written since the last request.
+	NewTurn bool
 }
 
 // Result is a tool result, in counted tokens.
 type Result struct {
-	Tokens int
-	// After is what the router leaves of it, and then each outside compressor.
-	After   []int
-	Overlap overlap.Overlap
+	// After is what the router leaves of it. Outside is an index into Thread.Outside.
+	Tokens, After, Outside int32
+	Overlap                overlap.Overlap
 	// Numbers is what nine in ten line numbers take, if it is a file view.
-	Numbers int
+	Numbers int32
 	IsShell bool
 }
 
@@ -97,11 +101,17 @@ func (r *Request) Tokens(bytes int32) float64 { return float64(bytes) / bytesPer
 // Prepare derives the requests' rates, start-up sizes, lifetimes and misses.
 func (t *Thread) Prepare() {
 	var turnStart *Request
+	shared := new(cost.Rates)
 	for i := range t.Requests {
 		r := &t.Requests[i]
+		var rates cost.Rates
 		if r.Counts {
-			r.Rates = r.Model.Rates(r.Terms)
+			rates = r.Model.Rates(r.Terms)
 		}
+		if rates != *shared {
+			shared = new(rates)
+		}
+		r.Rates, r.Gap = shared, t.gap(i)
 		if i == 0 {
 			r.Startup = r.firstStartup()
 		} else {

@@ -3,32 +3,42 @@ package tokens
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 )
 
 const (
-	shortBits = 16
+	shortBits = 15
+	ways      = 4
 	longBits  = 13
 	// shortPiece is the longest piece that fits a cache entry beside its length
 	// and count.
-	shortPiece = 15
+	shortPiece = keySize - 1
+	keySize    = 16
 )
 
 // CL100K counts cl100k_base tokens. Tool output uses few distinct pieces, so
 // nearly all are answered by two small caches that forget on collision.
 type CL100K struct {
-	vocabulary *vocabulary
-	// short holds a piece's bytes, then four bits of length and four of count.
-	short [1 << shortBits][2]uint64
+	// short has sets of entries, the most recently used first.
+	short [1 << shortBits][ways]shortEntry
 	long  [1 << longBits]struct {
 		hash  xxh3.Uint128
 		count int
 	}
-	stitcher stitcher
-	lengths  []uint8
+	vocabulary *vocabulary
+	stitcher   stitcher
+	lengths    []uint8
+	padded     [blockSize + keySize]byte
 }
+
+// shortEntry holds a piece's bytes, then four bits of length and four of count.
+type shortEntry struct{ lo, hi uint64 }
+
+func (e *shortEntry) is(lo, hi uint64) bool { return (e.lo^lo)|(e.hi^hi)<<4 == 0 }
+func (e *shortEntry) count() int            { return int(e.hi >> 60) }
 
 // NewCL100K returns a counter with empty caches.
 func NewCL100K() *CL100K {
@@ -45,32 +55,67 @@ var masks = func() (m [shortPiece + 1][2]uint64) {
 }()
 
 // Count returns the number of tokens in text.
-func (c *CL100K) Count(text []byte) int {
-	text = validText(text)
-	total := 0
-	var next int
-	for i := 0; i < len(text); i = next {
-		next = pieceEnd(text, i)
-		n := next - i
-		if n > shortPiece {
-			total += c.countLong(text[i:next])
+func (c *CL100K) Count(text []byte) (total int) {
+	for len(text) > 0 {
+		var ends uint64
+		if len(text) >= blockSize+keySize {
+			ends = pieceEnds(text)
+		}
+		if ends != 0 {
+			total, text = total+c.countPieces((*[blockSize + keySize]byte)(text), ends), text[bits.Len64(ends)-1:]
 			continue
 		}
-		var padded [16]byte
-		b := text[i:]
-		if len(b) < len(padded) {
-			copy(padded[:], b)
-			b = padded[:]
+		n := pieceEnd(text, 0)
+		if n > shortPiece {
+			total += c.countLong(text[:n])
+		} else {
+			copy(c.padded[:], text[:n])
+			total += c.countPieces(&c.padded, 1<<n)
 		}
-		lo := binary.LittleEndian.Uint64(b) & masks[n][0]
-		hi := binary.LittleEndian.Uint64(b[8:])&masks[n][1] | uint64(n)<<56
-		entry := &c.short[(lo^lo>>32^hi*mixer)*mixer>>(64-shortBits)]
-		if entry[0] != lo || entry[1]<<4 != hi<<4 {
-			*entry = [2]uint64{lo, hi | uint64(c.encode(text[i:next]))<<60}
-		}
-		total += int(entry[1] >> 60)
+		text = text[n:]
 	}
 	return total
+}
+
+// countPieces counts the pieces of a block, which end at the bits that are set.
+func (c *CL100K) countPieces(block *[blockSize + keySize]byte, ends uint64) (total int) {
+	for start, end := uint(0), uint(0); ends != 0; start, ends = end, ends&(ends-1) {
+		end = uint(bits.TrailingZeros64(ends)) % blockSize
+		n := end - start
+		if n > shortPiece {
+			total += c.countLong(block[start:end])
+			continue
+		}
+		lo := binary.LittleEndian.Uint64(block[start%blockSize:]) & masks[n][0]
+		hi := binary.LittleEndian.Uint64(block[start%blockSize+8:])&masks[n][1] | uint64(n)<<56
+		set := &c.short[(lo^lo>>32^hi*mixer)*mixer>>(64-shortBits)]
+		if !set[0].is(lo, hi) {
+			total += c.recall(set, shortEntry{lo, hi}, block[start:end])
+			continue
+		}
+		total += set[0].count()
+	}
+	return total
+}
+
+// recall counts a piece that is not the first of its set, and makes it that.
+func (c *CL100K) recall(set *[ways]shortEntry, entry shortEntry, piece []byte) int {
+	way := 1
+	for way < ways-1 && !set[way].is(entry.lo, entry.hi) {
+		way++
+	}
+	if set[way].is(entry.lo, entry.hi) {
+		entry = set[way]
+	} else if count := c.encode(piece); count <= shortPiece {
+		entry.hi |= uint64(count) << 60
+	} else { // only what is not UTF-8 could have more tokens than bytes
+		return count
+	}
+	for ; way > 0; way-- {
+		set[way] = set[way-1]
+	}
+	set[0] = entry
+	return entry.count()
 }
 
 func (c *CL100K) countLong(piece []byte) int {
@@ -83,7 +128,7 @@ func (c *CL100K) countLong(piece []byte) int {
 }
 
 func (c *CL100K) encode(piece []byte) int {
-	switch {
+	switch piece = validText(piece); {
 	case c.vocabulary.rank(piece) != noRank:
 		return 1
 	case len(piece) > 2*window-1:
