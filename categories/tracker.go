@@ -47,6 +47,8 @@ type work struct {
 	commands []string
 	// hidesView is set if something other than those commands may show a file.
 	hidesView bool
+	// first is the label of the first command alone.
+	first Label
 }
 
 // maxCommands is how many of a script's commands are kept.
@@ -56,14 +58,17 @@ func (w work) and(other work) work {
 	w.label, w.hidesView = w.label.and(other.label), w.hidesView || other.hidesView
 	if len(w.commands)+len(other.commands) > maxCommands {
 		w.hidesView = true
+	} else if len(w.commands) == 0 {
+		w.commands, w.first = other.commands, other.first
 	} else {
 		w.commands = slices.Concat(w.commands, other.commands)
 	}
 	return w
 }
 
-func running(command string) work {
-	return work{label: Classify("", command), commands: []string{command}}
+func running(tool, command string) work {
+	label := Classify(tool, command)
+	return work{label: label, commands: []string{command}, first: label}
 }
 
 type opening uint8
@@ -81,7 +86,7 @@ func (t *Tracker) Start(call Call) Pending {
 	case call.Script != "":
 		p = t.script(call.Script)
 	case call.Command != "":
-		p = Pending{work: work{label: Classify(call.Tool, call.Command), commands: []string{call.Command}}, opens: opensFromShell}
+		p = Pending{work: running(call.Tool, call.Command), opens: opensFromShell}
 	case !continued:
 		p.label = toolLabel(call.Tool)
 	}
@@ -100,7 +105,7 @@ func (t *Tracker) script(source string) Pending {
 		p.work = p.and(work{label: label, hidesView: label.view})
 	}
 	for _, command := range s.commands {
-		p.work = p.and(running(command))
+		p.work = p.and(running("", command))
 	}
 	for _, id := range s.sessions {
 		earlier, ok := t.running[handle{id: id}]
@@ -129,7 +134,7 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 		w = w.and(work{label: *p.guess, hidesView: true})
 	} else if p.guess != nil {
 		for _, command := range ran {
-			w = w.and(running(command))
+			w = w.and(running("", command))
 		}
 	}
 	// A process goes on as a shell command, even if a script started it.
@@ -152,7 +157,9 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 		origin.Command = asJobs(w.commands)
 	}
 	if p.opens != opensFromShell {
-		origin.Label = Classify(origin.Tool, origin.Command)
+		if origin.Label = w.first; len(w.commands) != 1 || origin.Command == "" || p.opens != opensFromScript {
+			origin.Label = Classify(origin.Tool, origin.Command)
+		}
 		if w.label.view && !origin.Label.view { // joining the commands has hidden one
 			origin.Command, origin.Label = "", Classify(origin.Tool, "")
 		}

@@ -14,7 +14,6 @@ type claudeReader struct {
 	out    *sequencer
 	detail Detail
 	row    claudeRow
-	text   []byte
 
 	project, session, model string
 	time                    time.Time
@@ -23,7 +22,8 @@ type claudeReader struct {
 	// inline maps the rows of subagents that have no id to their threads.
 	inline     map[ID]*claudeThread
 	lastInline *claudeThread
-	calls      map[ID]claudeCall
+	// calls has nil for the zero value, as nearly all are.
+	calls map[ID]*claudeCall
 	// sideCall is the last call that the sidecar logged as sent.
 	sideCall value
 }
@@ -51,7 +51,7 @@ func newClaudeReader(out *sequencer, detail Detail) *claudeReader {
 		row:     claudeRow{inner: new(claudeRow)},
 		threads: map[string]*claudeThread{},
 		inline:  map[ID]*claudeThread{},
-		calls:   map[ID]claudeCall{},
+		calls:   map[ID]*claudeCall{},
 	}
 }
 
@@ -224,7 +224,9 @@ func (c *claudeReader) toolUse(b block, from claudeCall, e Event) {
 	if c.detail == AllText {
 		call.Text = b.input.appendStrings(nil)
 	}
-	c.calls[call.ID] = from
+	if c.calls[call.ID] = nil; from != (claudeCall{}) {
+		c.calls[call.ID] = new(from)
+	}
 	c.send(e, call)
 	c.out.release(func(held *Event) bool {
 		result, _ := held.Body.(Result)
@@ -236,9 +238,11 @@ func (c *claudeReader) toolUse(b block, from claudeCall, e Event) {
 	})
 }
 
-func (from claudeCall) answeredBy(e Event, result Result) Event {
-	result.Issuer, result.IssuerVariant = from.issuer, from.variant
-	e.Origin, e.Body = max(e.Origin, from.origin), result
+func (from *claudeCall) answeredBy(e Event, result Result) Event {
+	if from != nil {
+		result.Issuer, result.IssuerVariant, e.Origin = from.issuer, from.variant, max(e.Origin, from.origin)
+	}
+	e.Body = result
 	return e
 }
 
@@ -262,8 +266,8 @@ func (c *claudeReader) user(row *claudeRow, thread *claudeThread, e Event, line 
 			if result.ID = result.Call; result.ID == (ID{}) {
 				result.ID = firstID(line, row.uuid).Within(hashNumbers(int64(i)))
 			}
-			c.text, result.Media = appendParts(c.text[:0], b.content)
-			result.Text, result.Digest = c.text, hashID(c.text)
+			c.out.text, result.Media = appendParts(c.out.text[:0], b.content)
+			result.Text, result.Digest = c.out.text, hashID(c.out.text)
 			result.Gist = result.Digest
 			thread.rows = append(thread.rows, contextRow{row.uuid.id(), result.ID})
 			if from, ok := c.calls[result.Call]; ok {

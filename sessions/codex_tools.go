@@ -21,7 +21,6 @@ type codexToolState struct {
 	// outputs counts the results of each call.
 	outputs map[ID]int64
 	ran     []string
-	text    []byte
 	hasher  xxh3.Hasher
 }
 
@@ -98,12 +97,12 @@ func (c *codexReader) result(p *codexPayload) {
 	if output.isObject() {
 		output = output.get("content")
 	}
-	t.text, result.Media = appendParts(t.text[:0], output)
+	c.out.text, result.Media = appendParts(c.out.text[:0], output)
 	limit := t.limit
 	if tokens, _ := c.row.metadata.get("fallback_token_limit_override").count(maxTokens); tokens > 0 {
 		limit = tokens * bytesPerToken
 	}
-	result.Text = cutMiddle(t.text, limit)
+	result.Text = cutMiddle(c.out.text, limit)
 	result.Digest, result.Gist = hashID(result.Text), t.gist(result.Text)
 	if c.usage.awaited {
 		c.out.hold(c.event(result))

@@ -53,6 +53,7 @@ type Reader struct {
 	Detail Detail
 
 	lines lineReader
+	out   sequencer
 }
 
 // format turns one agent's lines into events.
@@ -72,7 +73,8 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 	}
 	defer r.lines.close()
 
-	out := &sequencer{emit: emit}
+	out := &r.out
+	out.emit = emit
 	var reader format
 	var err error
 	looksLikeJSON := false

@@ -1,6 +1,10 @@
 package sessions
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 // maxDepth is how deeply a line may nest objects and arrays.
 const maxDepth = 1000
@@ -47,7 +51,7 @@ func (s *scanner) members(yield func(key []byte) bool) {
 		key := s.key()
 		s.peek()
 		at := s.i
-		yield(key.bytes())
+		yield(key)
 		if s.i == at {
 			s.value()
 		}
@@ -100,14 +104,17 @@ func (s *scanner) next(closer byte) bool {
 	return false
 }
 
-func (s *scanner) key() value {
+// key returns the text of a key, and steps past its colon.
+func (s *scanner) key() (key []byte) {
 	if s.peek() != '"' {
 		s.fail()
 		return nil
 	}
-	start := s.i
-	s.skipString()
-	key := s.b[start:s.i]
+	if start := s.i; s.skipString() {
+		key = s.b[start+1 : s.i-1]
+	} else if !s.broken {
+		key = value(s.b[start:s.i]).bytes()
+	}
 	if s.peek() != ':' {
 		s.fail()
 		return nil
@@ -135,7 +142,8 @@ func (s *scanner) value() value {
 }
 
 func (s *scanner) skipContainer() {
-	var closers [maxDepth + 1]byte
+	var space [32]byte
+	closers := space[:0]
 	floor := s.depth
 	for !s.broken {
 		entered := false
@@ -144,30 +152,54 @@ func (s *scanner) skipContainer() {
 			s.skipString()
 		case '{', '[':
 			if entered = s.enter(c); entered {
-				closers[s.depth] = c + 2
+				closers = append(closers, c+2)
 			}
 		default:
 			s.skipScalar()
 		}
 		for more := entered; !more && s.depth > floor && !s.broken; {
-			more = s.next(closers[s.depth])
+			more = s.next(closers[len(closers)-1])
+			closers = closers[:s.depth-floor]
 		}
 		if s.depth == floor {
 			return
 		}
-		if closers[s.depth] == '}' {
+		if closers[len(closers)-1] == '}' {
 			s.key()
 		}
 	}
 }
 
-func (s *scanner) skipString() {
+// Eight bytes are searched at once as a word.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// find has the high bit of the first byte of a word that is c, and none before it.
+func find(word uint64, c byte) uint64 {
+	word ^= ones * uint64(c)
+	return (word - ones) &^ word & highs
+}
+
+// shortString is the length up to which a call of IndexByte does not pay.
+const shortString = 48
+
+// skipString reports whether the string is known to have no escapes.
+func (s *scanner) skipString() (plain bool) {
 	b, i := s.b, s.i+1
+	for end := min(i+shortString, len(b)-7); i < end; i += 8 {
+		word := binary.LittleEndian.Uint64(b[i:])
+		if found := find(word, '"') | find(word, '\\'); found != 0 {
+			if i += bits.TrailingZeros64(found) / 8; b[i] == '"' {
+				s.i = i + 1
+				return true
+			}
+			break
+		}
+	}
 	for {
 		n := bytes.IndexByte(b[i:], '"')
 		if n < 0 {
 			s.fail()
-			return
+			return false
 		}
 		i += n + 1
 		slashes := 0
@@ -176,7 +208,7 @@ func (s *scanner) skipString() {
 		}
 		if slashes%2 == 0 {
 			s.i = i
-			return
+			return false
 		}
 	}
 }

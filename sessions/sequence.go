@@ -16,6 +16,8 @@ type sequencer struct {
 	emit  func(Event)
 	queue []queued
 	bytes int
+	// text is where a reader decodes a result, and copies has those in the queue.
+	text, copies []byte
 }
 
 type queued struct {
@@ -36,7 +38,13 @@ func (q *sequencer) hold(e Event) { q.push(e, true) }
 
 func (q *sequencer) push(e Event, held bool) {
 	if result, ok := e.Body.(Result); ok {
-		result.Text = slices.Clone(result.Text)
+		if q.bytes == 0 {
+			q.copies = q.copies[:0]
+		} else if len(q.copies) > maxHeldBytes {
+			q.copies = nil
+		}
+		q.copies = append(q.copies, result.Text...)
+		result.Text = slices.Clip(q.copies[len(q.copies)-len(result.Text):])
 		q.bytes += len(result.Text)
 		e.Body = result
 	}

@@ -2,9 +2,12 @@ package sessions
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -31,8 +34,14 @@ func (v value) bytes() []byte {
 	return v.appendText(nil)
 }
 
-func (v value) text() string     { return string(v.bytes()) }
-func (v value) is(s string) bool { return string(v.bytes()) == s }
+func (v value) text() string { return string(v.bytes()) }
+
+func (v value) is(s string) bool {
+	if len(v) <= len(s)+2 { // it has no room for an escape
+		return v.isString() && string(v[1:len(v)-1]) == s && !strings.Contains(s, `\`)
+	}
+	return string(v.bytes()) == s
+}
 
 // name returns an identifier that may be written as a string or a number.
 func (v value) name() string {
@@ -125,20 +134,41 @@ func (v value) appendText(dst []byte) []byte {
 	if !v.isString() {
 		return dst
 	}
-	rest := v[1 : len(v)-1]
-	if !utf8.Valid(rest) {
-		rest = []byte(string(bytes.Runes(rest)))
-	}
-	dst = slices.Grow(dst, len(rest))
-	for {
-		i := bytes.IndexByte(rest, '\\')
-		if i < 0 {
-			return append(dst, rest...)
+	for rest := []byte(v[1 : len(v)-1]); len(rest) > 0; {
+		if dst, rest = appendPlain(slices.Grow(dst, len(rest)), rest); len(rest) == 0 {
+			break
 		}
-		r, n := unescape(rest[i:])
-		dst = utf8.AppendRune(append(dst, rest[:i]...), r)
-		rest = rest[i+n:]
+		r, n := utf8.DecodeRune(rest)
+		if r == '\\' {
+			r, n = unescape(rest)
+		}
+		dst, rest = utf8.AppendRune(dst, r), rest[n:]
 	}
+	return dst
+}
+
+// appendPlain copies ASCII and escapes of one letter, a word at a time, into room
+// that dst already has. It returns what is left of text.
+func appendPlain(dst, text []byte) (grown, rest []byte) {
+	room, from, to := dst[len(dst):cap(dst)], 0, 0
+	for from+16 < len(text) {
+		first, second := binary.LittleEndian.Uint64(text[from:]), binary.LittleEndian.Uint64(text[from+8:])
+		binary.LittleEndian.PutUint64(room[to:], first)
+		binary.LittleEndian.PutUint64(room[to+8:], second)
+		first, second = find(first, '\\')|first&highs, find(second, '\\')|second&highs
+		if first|second == 0 {
+			from, to = from+16, to+16
+			continue
+		}
+		n := bits.TrailingZeros64(first) / 8
+		n += bits.TrailingZeros64(second) / 8 & -(n / 8)
+		from, to = from+n, to+n
+		if room[to] = escapes[text[from+1]]; text[from] != '\\' || room[to] == 0 {
+			break
+		}
+		from, to = from+2, to+1
+	}
+	return dst[:len(dst)+to], text[from:]
 }
 
 // appendStrings appends the text of every string in a value but its keys, one a line.

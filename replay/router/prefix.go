@@ -18,6 +18,9 @@ func (p *page) factorPrefixes() {
 	}
 	p.lines[last].placed = true
 	p.scan(func(i int) int {
+		if i+4 >= len(p.lines) || commonPrefix(p.lines[i].text, p.lines[i+4].text) < minAnchor {
+			return 0
+		}
 		n, size := p.bestRun(i, func(l line) int {
 			if !l.free() || hasLocation(l.text) || reportsFailure(l.text) {
 				return 0

@@ -122,3 +122,13 @@ func pieceEnds(b []byte) uint64 {
 	// How the white space at the end is split depends on what follows the block.
 	return starts & (1<<bits.Len64(solid) - 1) &^ 1
 }
+
+// plainPieceEnds is pieceEnds for any text, a piece at a time.
+func plainPieceEnds(b []byte) (ends uint64) {
+	for i := 0; i < len(b); ends |= 1 << i {
+		if i = pieceEnd(b, i); i >= blockSize {
+			break
+		}
+	}
+	return ends
+}

@@ -34,7 +34,7 @@ func runeClass(r rune) class {
 	switch {
 	case r == '\r' || r == '\n':
 		return newline
-	case r >= 0x2500 && r < 0x2776: // boxes, shapes and ticks are common, and slow to look up
+	case r >= 0x2190 && r < 0x2460, r >= 0x2500 && r < 0x2776: // arrows, boxes and ticks are common, and slow to look up
 		return symbol
 	case unicode.IsLetter(r):
 		return letter

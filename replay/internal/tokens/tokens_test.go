@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -43,8 +44,26 @@ func TestCountEqualsReference(t *testing.T) {
 	}
 }
 
+func TestBlocksSplitAsPiecesDo(t *testing.T) {
+	random, split := rand.New(rand.NewPCG(5, 6)), 0
+	for range 100_000 {
+		var text []byte
+		for common := 3 + random.IntN(len(fragments)); len(text) < paddedBlock; {
+			text = append(text, fragments[(common*7+random.IntN(common))%len(fragments)]...)
+		}
+		got := pieceEnds(text)
+		if want := plainPieceEnds(text) & (1<<bits.Len64(got) - 1); got != want {
+			t.Fatalf("%q:\n%064b, want\n%064b", text, bits.Reverse64(got), bits.Reverse64(want))
+		}
+		split += bits.OnesCount64(got)
+	}
+	if split < 400_000 {
+		t.Errorf("only %d pieces were split in blocks", split)
+	}
+}
+
 func TestDrawingCharactersAreSymbols(t *testing.T) {
-	for r := rune(0x2400); r < 0x2800; r++ {
+	for r := rune(0x2000); r < 0x2800; r++ {
 		if (runeClass(r) == symbol) == (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsSpace(r)) {
 			t.Errorf("%U has the wrong class", r)
 		}

@@ -1,98 +1,94 @@
 package tokens
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
-	"math"
+	"io"
 	"sync"
 
 	"github.com/pkoukk/tiktoken-go-loader/assets"
 )
 
-// noRank is the rank of bytes that are no token.
-const noRank = math.MaxInt32
-
 const (
-	vocabularyBits = 18
+	rankBits = 17
+	// noRank is the rank of bytes that are no token.
+	noRank   = 1<<rankBits - 1
+	slotBits = 18
 	// longestToken is the length of cl100k's longest token.
 	longestToken = 128
 )
 
-// vocabulary maps cl100k's tokens to their ranks. Most look-ups are for a few
-// bytes, so those are compared as one word inside an open-addressed table.
+// vocabulary maps cl100k's tokens to their ranks. A look-up mostly waits for
+// memory, so the tables are small.
 type vocabulary struct {
-	pairs [1 << 16]int32
-	slots [1 << vocabularyBits]slot
+	pairs [1 << 16]uint32
+	// slots is an open-addressed table of some bits of a token's hash, then its rank.
+	slots [1 << slotBits]uint32
 	// text holds the tokens back to back; rank r ends at ends[r+1].
+	ends [1 << rankBits]uint32
 	text []byte
-	ends []int32
-}
-
-type slot struct {
-	head uint64
-	rank int32
-	size int32
 }
 
 var cl100k = sync.OnceValue(func() *vocabulary {
-	file, err := assets.Assets.ReadFile("cl100k_base.tiktoken")
+	file, err := assets.Assets.Open("cl100k_base.tiktoken")
 	if err != nil {
 		panic("tokens: the embedded vocabulary is missing")
 	}
-	v := &vocabulary{text: make([]byte, 0, len(file)/2), ends: make([]int32, 1, 1<<17)}
+	return readVocabulary(file)
+})
+
+// readVocabulary takes one token a line, in order of rank.
+func readVocabulary(file io.Reader) *vocabulary {
+	v := &vocabulary{text: make([]byte, 0, 1<<20)}
 	for i := range v.pairs {
 		v.pairs[i] = noRank
 	}
-	for line := range bytes.Lines(file) { // one token a line, in order of rank
-		encoded, _, _ := bytes.Cut(line, []byte(" "))
-		start := len(v.text)
-		if v.text, err = base64.StdEncoding.AppendDecode(v.text, encoded); err != nil {
+	for lines, rank := bufio.NewScanner(file), uint32(0); lines.Scan(); rank++ {
+		line := lines.Bytes()
+		token := v.text[len(v.text):cap(v.text)]
+		n, err := base64.StdEncoding.Decode(token, line[:bytes.IndexByte(line, ' ')])
+		if err != nil {
 			panic("tokens: the embedded vocabulary is damaged")
 		}
-		v.add(v.text[start:], int32(len(v.ends)-1))
-		v.ends = append(v.ends, int32(len(v.text)))
+		v.text = v.text[:len(v.text)+n]
+		if v.ends[rank+1] = uint32(len(v.text)); n == 2 {
+			v.pairs[binary.LittleEndian.Uint16(token)] = rank
+			continue
+		}
+		tag, i := locate(token[:n])
+		for v.slots[i] != 0 {
+			i = (i + 1) % uint32(len(v.slots))
+		}
+		v.slots[i] = tag | rank
 	}
 	return v
-})
-
-func (v *vocabulary) add(token []byte, rank int32) {
-	if len(token) == 2 {
-		v.pairs[binary.LittleEndian.Uint16(token)] = rank
-		return
-	}
-	head, i := locate(token)
-	for v.slots[i].size != 0 {
-		i = (i + 1) % uint64(len(v.slots))
-	}
-	v.slots[i] = slot{head, rank, int32(len(token))}
 }
 
-func (v *vocabulary) rank(b []byte) int32 {
+func (v *vocabulary) rank(b []byte) uint32 {
 	switch {
 	case len(b) == 2:
 		return v.pairs[binary.LittleEndian.Uint16(b)]
 	case len(b) > longestToken:
 		return noRank
 	}
-	head, i := locate(b)
-	for ; v.slots[i].size != 0; i = (i + 1) % uint64(len(v.slots)) {
-		if s := &v.slots[i]; s.head == head && int(s.size) == len(b) &&
-			(len(b) <= 8 || bytes.Equal(b, v.text[v.ends[s.rank]:v.ends[s.rank+1]])) {
-			return s.rank
+	for tag, i := locate(b); v.slots[i] != 0; i = (i + 1) % uint32(len(v.slots)) {
+		if rank := v.slots[i] ^ tag; rank < noRank && bytes.Equal(b, v.text[v.ends[rank]:v.ends[rank+1]]) {
+			return rank
 		}
 	}
 	return noRank
 }
 
-// locate returns the first bytes of b as a word, and its first slot.
-func locate(b []byte) (head, index uint64) {
-	head = word(b)
-	h := head + uint64(len(b))
+// locate returns the tag of b, which is never zero, and its first slot.
+func locate(b []byte) (tag, index uint32) {
+	h := word(b) + uint64(len(b))
 	if len(b) > 8 {
 		h ^= binary.LittleEndian.Uint64(b[len(b)-8:]) * mixer
 	}
-	return head, (h ^ h>>29) * mixer >> (64 - vocabularyBits)
+	h = (h ^ h>>29) * mixer
+	return (uint32(h>>32) | 1) << rankBits, uint32(h >> (64 - slotBits))
 }
 
 // mixer is 2^64 divided by the golden ratio, the usual multiplicative hash.
@@ -117,38 +113,41 @@ func word(b []byte) uint64 {
 // merge runs byte-pair encoding over piece and appends its tokens' lengths. It
 // is quadratic, so long pieces reach it in windows.
 func (v *vocabulary) merge(lengths []uint8, piece []byte) []uint8 {
-	// Part i starts at starts[i]; joined to the next it has rank ranks[i].
-	var startSpace, rankSpace [2 * window]int32
-	starts, ranks := startSpace[:0], rankSpace[:0]
-	for i := range piece {
-		starts, ranks = append(starts, int32(i)), append(ranks, noRank)
-		if i > 0 {
-			ranks[i-1] = v.pairs[uint16(piece[i-1])|uint16(piece[i])<<8]
+	// A part is known by its start. Its join is the rank that it would have if joined
+	// to the next, and then that start, so that the least is the one to join.
+	type part struct {
+		join         uint64
+		before, next int
+	}
+	var space [32]part
+	parts := append(space[:0], make([]part, len(piece))...)
+	join := func(rank uint32, start int) uint64 { return uint64(rank)<<32 | uint64(start) }
+	for i := range parts {
+		if parts[i] = (part{join(noRank, i), i - 1, i + 1}); i > 0 {
+			parts[i-1].join = join(v.pairs[uint16(piece[i-1])|uint16(piece[i])<<8], i-1)
 		}
 	}
-	starts = append(starts, int32(len(piece)))
 	for {
-		best, lowest := -1, int32(noRank)
-		for i, rank := range ranks {
-			if rank < lowest {
-				best, lowest = i, rank
-			}
+		least := join(noRank, 0)
+		for i := range parts {
+			least = min(least, parts[i].join)
 		}
-		if best < 0 {
+		if least == join(noRank, 0) {
 			break
 		}
-		starts = append(starts[:best+1], starts[best+2:]...)
-		ranks = append(ranks[:best+1], ranks[best+2:]...)
-		ranks[best] = noRank
-		if best+1 < len(ranks) {
-			ranks[best] = v.rank(piece[starts[best]:starts[best+2]])
+		start := int(uint32(least))
+		p := &parts[start]
+		gone := &parts[p.next]
+		p.next, p.join, gone.join = gone.next, join(noRank, 0), join(noRank, 0)
+		if p.next < len(parts) {
+			parts[p.next].before, p.join = start, join(v.rank(piece[start:parts[p.next].next]), start)
 		}
-		if best > 0 {
-			ranks[best-1] = v.rank(piece[starts[best-1]:starts[best+1]])
+		if p.before >= 0 {
+			parts[p.before].join = join(v.rank(piece[p.before:p.next]), p.before)
 		}
 	}
-	for i := range ranks {
-		lengths = append(lengths, uint8(starts[i+1]-starts[i]))
+	for i := 0; i < len(parts); i = parts[i].next {
+		lengths = append(lengths, uint8(parts[i].next-i))
 	}
 	return lengths
 }
