@@ -106,6 +106,8 @@ func TestReadSummaryRefuses(t *testing.T) {
 		{`"sessions":5,`, ``, `it has no "sessions"`},
 		{`"requests":337`, `"requests":338`, "by_model does not add up"},
 		{`"results":337`, `"results":338`, "by_category does not add up"},
+		{`"reads_matched":`, `"reads_matched":9`, "more matches than requests"},
+		{`"combined":{"saved_usd":`, `"combined":{"saved_usd":9`, "more than the bill"},
 		{`"caveats"`, `secret`, "line 1: not valid JSON"},
 		{good, strings.Repeat(" ", 5<<20), "over the limit"},
 	} {

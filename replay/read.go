@@ -114,5 +114,28 @@ func (s Summary) consistent() error {
 	if categories.Results != s.Total.Results || categories.Tokens != s.Total.Tokens || categories.TokensAfter != s.Total.TokensAfter || !near(categories.Cost, s.Total.Cost) {
 		return errors.New("by_category does not add up to the total")
 	}
+	return s.possible()
+}
+
+// possible checks that no part is larger than its whole.
+func (s Summary) possible() error {
+	for _, t := range s.ByCategory {
+		if t.TokensAfter > t.Tokens || t.RepeatTokens > t.Tokens || t.LiveRepeatTokens > t.RepeatTokens {
+			return errors.New("by_category has a part that is larger than its tokens")
+		}
+	}
+	for _, b := range s.Backtest {
+		if b.ReadsMatched > b.Requests {
+			return errors.New("backtest has more matches than requests")
+		}
+	}
+	for _, r := range s.Levers {
+		if r.Saved > s.Bill.Total*1.001+1e-3 {
+			return errors.New("a lever saves more than the bill")
+		}
+	}
+	if s.Names != nil && s.Names.Kept > s.Names.Used {
+		return errors.New("more names are kept than used")
+	}
 	return nil
 }

@@ -113,7 +113,11 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 	chosen := choose(traces, opts)
 
 	models := newModels(cmp.Or(opts.Prices, cost.Builtin()), opts.Unscaled)
-	models.fit(traces, chosen)
+	if len(opts.Sessions) > 0 { // its figures are then those of its row among all
+		models.fit(traces, selection{})
+	} else {
+		models.fit(traces, chosen)
+	}
 	ledger := newLedger(models, opts, chosen)
 	notes := Notes{Matched: chosen.matched, Undated: chosen.undated, Unpriced: ledger.unpriced, Latency: latency}
 	noteFiles(read, chosen, &ledger.out, &notes)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (j *job) checkGates(ctx context.Context) error {
 	var failures []string
 	for _, run := range now.Runs {
 		earlier, _ := runOf(committed, run.Compressor)
-		failures = append(failures, bench.Regressions(earlier, run)...)
+		failures = append(failures, checkSamples(earlier, run)...)
 	}
 	if j.transcripts != "" {
 		found, err := j.checkTranscripts(ctx)
@@ -57,23 +58,60 @@ func runOf(results bench.Results, compressor string) (bench.Run, bool) {
 	return results.Runs[i], true
 }
 
-// checkTranscripts holds the router to its committed figures on real sessions.
+// checkSamples holds a run to its committed one. Its bills have to be today's.
+func checkSamples(committed, now bench.Run) []string {
+	failures := bench.Regressions(committed, now)
+	if len(failures) > 0 {
+		return failures
+	}
+	was, is, a, b := committed.All(), now.All(), committed.Bills, now.Bills
+	switch {
+	case is.FactsKept < is.Facts:
+		return []string{now.Compressor + ": not every fact is kept"}
+	case was.Samples != is.Samples || was.Tokens != is.Tokens || was.Facts != is.Facts || was.FactsKept != is.Facts,
+		differ(a.CachedOriginal, b.CachedOriginal, a.UncachedOriginal, b.UncachedOriginal),
+		was.TokensAfter == is.TokensAfter && differ(a.CachedCompressed, b.CachedCompressed, a.UncachedCompressed, b.UncachedCompressed):
+		return []string{benchFile + stale}
+	}
+	return nil
+}
+
+const stale = " has figures that a run does not give today; measure again"
+
+// differ compares amounts in pairs, to a hundredth of a cent.
+func differ(pairs ...replay.Dollars) bool {
+	for pair := range slices.Chunk(pairs, 2) {
+		if math.Abs(float64(pair[0]-pair[1])) > 1e-4 {
+			return true
+		}
+	}
+	return false
+}
+
+// checkTranscripts holds the router to its committed figures on real sessions. What
+// depends on the router may lag behind it, but not while its output is the same.
 func (j *job) checkTranscripts(ctx context.Context) (failures []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(realRuns)) {
 		committed, err := j.summary(name)
 		if err != nil {
 			return nil, err
 		}
-		now, err := j.replay(ctx, replay.Options{Lossless: committed.Lossless, Names: true})
+		now, err := j.replay(ctx, realRuns[name])
+		was, is := figures{real: committed, lossless: committed}, figures{real: now, lossless: now}
 		switch {
 		case err != nil:
 			return nil, err
 		case now.Usage != committed.Usage || now.Total.Tokens != committed.Total.Tokens:
 			failures = append(failures, name+" is not of these transcripts as they are read today")
+		case now.Compressors[1].ViewsChanged > 0:
+			failures = append(failures, name+": a file view is changed")
 		case 100*(now.Total.TokensAfter-committed.Total.TokensAfter) > now.Total.Tokens:
 			failures = append(failures, name+": the saving has dropped by more than a point")
 		case now.Names.Used-now.Names.Kept > committed.Names.Used-committed.Names.Kept:
 			failures = append(failures, name+": more of the later-used names are lost")
+		case differ(now.Bill.Total, committed.Bill.Total), was.billChart()+was.backtestTable() != is.billChart()+is.backtestTable(),
+			now.Total.TokensAfter == committed.Total.TokensAfter && (differ(now.Total.Saved, committed.Total.Saved) || was.realTable()+was.leverTable() != is.realTable()+is.leverTable()):
+			failures = append(failures, name+stale)
 		}
 	}
 	return failures, nil
@@ -81,8 +119,8 @@ func (j *job) checkTranscripts(ctx context.Context) (failures []string, err erro
 
 func (j *job) summary(name string) (replay.Summary, error) {
 	s, err := load[replay.Summary](j, name)
-	if err == nil && (s.Total == nil || s.Names == nil) {
-		err = fmt.Errorf("%s has no results or no names", name)
+	if err == nil && (s.Total == nil || s.Names == nil || len(s.Compressors) != len(realRuns[name].Compressors)) {
+		err = fmt.Errorf("%s lacks results, names or compressors", name)
 	}
 	return s, err
 }

@@ -16,6 +16,7 @@ import (
 const (
 	benchFile    = "docs/results/bench.json"
 	timingsFile  = "docs/results/timings.json"
+	speedFile    = "docs/results/speed.json"
 	realFile     = "docs/results/public-transcripts.json"
 	losslessFile = "docs/results/public-transcripts-lossless.json"
 )

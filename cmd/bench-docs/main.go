@@ -27,11 +27,13 @@ Flags:
 
 // job is one call, on the repository at root.
 type job struct {
-	root                     string
-	out                      io.Writer
-	check, renderOnly, trend bool
-	transcripts              string
-	outsiders                []*compressor.Process
+	root                           string
+	out                            io.Writer
+	check, renderOnly, trend       bool
+	transcripts, ccusage, generate string
+	sessions, requests             int
+	seed                           uint64
+	outsiders                      []*compressor.Process
 }
 
 func main() {
@@ -66,13 +68,19 @@ func (j *job) parse(args []string) error {
 	flags.StringVar(&j.transcripts, "transcripts", "", "also measure, or check, the public transcripts in `DIR`")
 	specs := flags.StringArray("compressor", nil, "also measure `NAME=COMMAND`; repeatable")
 	timeout := flags.Duration("timeout", 30*time.Second, "`TIME` that a compressor has for each answer")
+	flags.StringVar(&j.ccusage, "speed", "", "only measure speed, on --transcripts and beside the ccusage at `PATH`")
+	flags.StringVar(&j.generate, "generate", "", "only write generated sessions to `DIR`")
+	flags.IntVar(&j.sessions, "sessions", 900, "generate `N` sessions")
+	flags.IntVar(&j.requests, "requests", 100, "generate `N` requests in each, of about 11 kB")
+	flags.Uint64Var(&j.seed, "seed", 1, "generate from the seed `N`")
 	err := flags.Parse(args)
 	switch {
 	case err != nil:
 		return err
 	case flags.NArg() > 0:
 		return errors.New("it takes no path; see --help")
-	case (j.renderOnly || j.trend) && flags.NFlag() > 1, j.check && len(*specs) > 0:
+	case (j.renderOnly || j.trend) && flags.NFlag() > 1, j.check && len(*specs) > 0,
+		j.ccusage != "" && (j.transcripts == "" || j.check), j.generate != "" && (j.transcripts != "" || j.check):
 		return errors.New("these flags do not go together; see --help")
 	}
 	j.outsiders, err = compressor.Parse(*specs, *timeout)
@@ -88,6 +96,12 @@ func (j *job) do(ctx context.Context) error {
 		return j.printTrend(ctx)
 	case j.check:
 		return j.checkGates(ctx)
+	case j.generate != "":
+		return generate(ctx, j.generate, j.seed, j.sessions, j.requests)
+	case j.ccusage != "":
+		if err := j.measureSpeed(ctx); err != nil {
+			return err
+		}
 	case !j.renderOnly:
 		if err := j.measure(ctx); err != nil {
 			return err

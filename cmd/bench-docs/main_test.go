@@ -79,6 +79,18 @@ func TestASavingThatHasDroppedFails(t *testing.T) {
 	s.call(0, "All gates hold", "--check")
 }
 
+func TestStaleBillsAndLostFactsFail(t *testing.T) {
+	s := newScratch(t)
+	s.editResults(func(r *bench.Results) { r.Runs[0].Bills.CachedCompressed /= 2 })
+	s.call(0, "", "--render-only")
+	s.call(1, "a run does not give today", "--check")
+
+	lossy := bench.Run{Totals: []bench.Score{{Facts: 2, FactsKept: 1}}}
+	if failures := checkSamples(lossy, lossy); len(failures) != 1 {
+		t.Errorf("a loss that was committed gives %q", failures)
+	}
+}
+
 func TestOtherTranscriptsFail(t *testing.T) {
 	s, transcripts := newScratch(t), filepath.FromSlash("../session-replay/testdata/transcripts")
 	s.call(1, "is not of these transcripts", "--check", "--transcripts", transcripts)
@@ -86,6 +98,9 @@ func TestOtherTranscriptsFail(t *testing.T) {
 	s.call(0, "All gates hold", "--check", "--transcripts", transcripts)
 	summary, err := s.summary(realFile)
 	s.must(err)
+	summary.Total.Saved++
+	s.must(save(s.job, realFile, summary))
+	s.call(1, "a run does not give today", "--check", "--transcripts", transcripts)
 	summary.Total.TokensAfter--
 	s.must(save(s.job, realFile, summary))
 	s.call(1, "the saving has dropped", "--check", "--transcripts", transcripts)

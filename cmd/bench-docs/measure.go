@@ -56,6 +56,9 @@ func (j *job) measure(ctx context.Context) error {
 		if run.All().Failures == run.All().Samples {
 			return fmt.Errorf("%s failed on every sample, and nothing was written", run.Compressor)
 		}
+		if n := run.All().Failures; n > 0 {
+			_, _ = fmt.Fprintf(j.out, "%s failed on %d samples, which count as unchanged.\n", run.Compressor, n)
+		}
 		timings[run.Compressor] = takeTimings(run)
 	}
 
@@ -74,19 +77,19 @@ func (j *job) measure(ctx context.Context) error {
 		}
 		results.Runs, timings[run.Compressor] = append(results.Runs, run), earlierTimings[run.Compressor]
 	}
-	if err := errors.Join(save(j, benchFile, results), save(j, timingsFile, timings)); err != nil || j.transcripts == "" {
-		return err
-	}
+	summaries := map[string]replay.Summary{}
 	for name, opts := range realRuns {
-		summary, err := j.replay(ctx, opts)
-		if err == nil {
-			err = save(j, name, summary)
-		}
-		if err != nil {
-			return err
+		if j.transcripts != "" {
+			if summaries[name], err = j.replay(ctx, opts); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	err = errors.Join(save(j, benchFile, results), save(j, timingsFile, timings))
+	for name, summary := range summaries {
+		err = errors.Join(err, save(j, name, summary))
+	}
+	return err
 }
 
 // takeTimings moves the latencies out of a run, which then is the same on any machine.

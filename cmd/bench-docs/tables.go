@@ -80,10 +80,14 @@ func (f figures) corpusTable() string {
 		t.add(cells...)
 	}
 	var changed []string
+	failures := ""
 	for _, run := range f.bench.Runs {
+		if all := run.All(); all.Failures > 0 {
+			failures += " " + run.Compressor + " failed on " + outOf(all.Failures, all.Samples) + " samples, which count as unchanged."
+		}
 		changed = append(changed, run.Compressor+" "+outOf(run.All().Violations, run.All().Exact))
 	}
-	return fmt.Sprintf("%s\nSeed %d, digest `%s`. File reads changed: %s.\n", t, f.bench.Seed, f.bench.Digest, strings.Join(changed, ", "))
+	return fmt.Sprintf("%s\nSeed %d, digest `%s`. File reads changed: %s.%s\n", t, f.bench.Seed, f.bench.Digest, strings.Join(changed, ", "), failures)
 }
 
 func (f figures) sessionTable() string {

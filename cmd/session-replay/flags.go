@@ -86,13 +86,15 @@ func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 	if len(o.Sessions) > 0 && !f.grouped && !f.levers {
 		f.by, f.grouped = replay.BySession, true
 	}
-	o.By = f.by
+	o.By, f.whatIf = f.by, len(f.models) > 0
 	const mostWindows = 50
 	switch {
 	case len(o.Windows) == 0 || len(o.Windows) > mostWindows || slices.ContainsFunc(o.Windows, outOfRange):
 		return wrongCall(fmt.Errorf("--compact-at takes up to %d sizes, each from 1 to a billion", mostWindows))
 	case slices.Contains(slices.Concat(f.paths, f.claudeDirs, f.codexDirs), ""):
 		return wrongCall(errors.New("a path is empty"))
+	case f.csv && f.whatIf && (f.grouped || f.levers) && f.summaryPath+f.htmlPath == "":
+		return wrongCall(errors.New("CSV holds one table: give --model or the other view, or use --json"))
 	case f.demo && f.explicit():
 		return wrongCall(errors.New("--demo replays its own sessions: give it no path"))
 	case o.BillOnly && (o.Names || len(f.compressors) > 0 || f.levers || f.grouped && f.by == replay.ByCategory):

@@ -95,6 +95,9 @@ func nothingFound(looked []string, excluding bool) error {
 	} else {
 		message += ". Looked in:\n  " + strings.Join(firstFew(looked), "\n  ")
 	}
+	if len(looked) > 0 && strings.HasSuffix(looked[0], ".json") {
+		return errors.New(message + "\nTo report on summaries, use: session-replay merge FILE...")
+	}
 	return errors.New(message + "\nGive a PATH, or try --demo to see a report of generated sessions.")
 }
 

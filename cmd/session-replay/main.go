@@ -36,6 +36,7 @@ func (e usageError) Unwrap() error { return e.error }
 func wrongCall(err error) error { return usageError{err} }
 
 func main() {
+	paceCollector()
 	w := world{os.Stdin, os.Stdout, os.Stderr, os.Getenv, os.UserHomeDir, time.Now()}
 	os.Exit(run(context.Background(), os.Args[1:], w))
 }

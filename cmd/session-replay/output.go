@@ -21,6 +21,7 @@ type output struct {
 	quiet                 bool
 	// grouped is set if a view was asked for, and levers if the ranking was.
 	grouped, levers bool
+	whatIf          bool
 }
 
 func (o *output) define(flags *pflag.FlagSet, keys string) {
@@ -44,7 +45,7 @@ func (o *output) resolve(flags *pflag.FlagSet) error {
 	if o.grouped = flags.Changed("by"); o.json && o.csv || claims > 1 || claims == 1 && (o.json || o.csv || o.grouped) {
 		return wrongCall(errors.New("two outputs want standard output: keep one, or give --summary-json or --html a file"))
 	}
-	if summary, _ := filepath.Abs(o.summaryPath); o.htmlPath != "" {
+	if summary, _ := filepath.Abs(o.summaryPath); o.htmlPath != "" && o.summaryPath != "" {
 		if page, _ := filepath.Abs(o.htmlPath); page == summary {
 			return wrongCall(errors.New("--summary-json and --html name the same file"))
 		}
@@ -103,10 +104,14 @@ func (o *output) write(ctx context.Context, w world, r report.Report) error {
 
 func (o *output) form(r report.Report) func(io.Writer) error {
 	switch {
+	case o.json && o.levers:
+		return r.LeversJSON
 	case o.json:
 		return r.JSON
 	case o.csv && o.levers:
 		return r.LeversCSV
+	case o.csv && o.whatIf && !o.grouped:
+		return r.WhatIfCSV
 	case o.csv:
 		return r.CSV
 	case o.levers:

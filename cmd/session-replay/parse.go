@@ -36,6 +36,15 @@ var parserDetail = regexp.MustCompile(`strconv\.(Atoi|Parse[IU]\w+): .*`)
 
 // parse also refuses a count out of range, and a flag that was given nothing.
 func parse(flags *pflag.FlagSet, args []string) error {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		// pflag would take such a word for -h.
+		if word, _, _ := strings.Cut(arg, "="); strings.HasPrefix(word, "-h") && flags.Lookup(word[1:]) != nil {
+			return wrongCall(errors.New("unknown flag: " + word + "; did you mean -" + word + "?"))
+		}
+	}
 	err := flags.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
 		return err

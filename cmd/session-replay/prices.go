@@ -97,7 +97,8 @@ func priceWarnings(table *cost.Table, notes replay.Notes) (warnings []string) {
 		shown := "a model with no readable id"
 		if modelID.MatchString(id) {
 			shown = cost.MaskAccount(id)
-			rows = append(rows, `    {"id": "`+shown+`",`+"\n"+`     "rates": {"input": 3, "cache_write_5m": 3.75, "cache_read": 0.3, "output": 15}}`)
+			rows = append(rows, `    {"id": "`+shown+`",`+"\n"+`     "rates": {"input": 3, "output": 15, "cache_read": 0.3,`+"\n"+
+				`               "cache_write_5m": 3.75, "cache_write_1h": 6}}`)
 		}
 		warnings = append(warnings, fmt.Sprintf("no price for %s (requests: %d)", shown, notes.Unpriced[id]))
 	}
@@ -109,8 +110,11 @@ func priceWarnings(table *cost.Table, notes replay.Notes) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("--prices: entries left out, as they are no chat model with a price per token: %d", table.LeftOut))
 	}
 	if notes.Newest.Sub(table.Date) > priceLife {
-		warnings = append(warnings, fmt.Sprintf("the built-in prices are of %s, over 90 days before the newest request; a newer release, or --prices with LiteLLM's file, has newer ones",
-			table.Date.Format(time.DateOnly)))
+		advice := "a newer release, or --prices with LiteLLM's file, has newer ones"
+		if table != cost.Builtin() {
+			advice = "they apply where your --prices file has none"
+		}
+		warnings = append(warnings, "the built-in prices are of "+table.Date.Format(time.DateOnly)+", over 90 days before the newest request; "+advice)
 	}
 	return warnings
 }

@@ -35,7 +35,8 @@ const (
 	patience = 3
 )
 
-// examine asks each question once of the original, and once of each compressor's output.
+// examine asks each question once of the original, and once of each compressor's
+// output that differs from it.
 func (m *Model) examine(ctx context.Context, c Corpus, outputs [][]string) ([]Answers, error) {
 	answers := make([]Answers, len(outputs))
 	failures, answered := 0, false
@@ -52,8 +53,8 @@ func (m *Model) examine(ctx context.Context, c Corpus, outputs [][]string) ([]An
 			break
 		}
 		for n := range answers {
-			a, stillRight, second := &answers[n], false, err
-			if err == nil {
+			a, stillRight, second := &answers[n], right, err
+			if err == nil && outputs[n][i] != s.Text { // a second answer to the same text would only be noise
 				stillRight, second = m.ask(ctx, s, outputs[n][i])
 			}
 			switch {
@@ -90,7 +91,7 @@ func (m *Model) ask(ctx context.Context, s Sample, text string) (bool, error) {
 	case out.Capped:
 		return false, errors.New("it printed over 1 MiB")
 	case out.Exit != 0:
-		return false, fmt.Errorf("it ended with status %d", out.Exit)
+		return false, fmt.Errorf("it ended with status %d; run it alone to see why", out.Exit)
 	}
 	return strings.Contains(strings.ToLower(withoutSpace(string(out.Text))), strings.ToLower(withoutSpace(s.Answer))), nil
 }

@@ -68,6 +68,9 @@ func split(line string) ([]string, error) {
 		return nil, errors.New("a quote is not closed")
 	}
 	for _, operator := range []string{"|", "||", "&&", ";", "&", ">", ">>", "<", "2>&1", "2>/dev/null", ">/dev/null"} {
+		if operator == ";" && slices.Contains(words, "-exec") {
+			continue
+		}
 		if slices.Contains(words, operator) && slices.Contains(strings.Fields(line), operator) {
 			return nil, fmt.Errorf("%s takes a shell, and none is run: write sh -c '...' if you mean one", operator)
 		}
@@ -116,6 +119,9 @@ func Cases(repository fs.FS) []Case {
 	})
 }
 
+// notCode is the extensions that are chosen last, and in this order.
+var notCode = []string{".md", ".txt", ".yaml", ".yml", ".xml", ".json", ".jsonl", ".csv", ".svg", ".snap", ".lock", ""}
+
 // chooseFiles returns a small and a large text file with the commonest extension.
 // It gives up looking after a moment, and takes what it has.
 func chooseFiles(repository fs.FS) (small, large string) {
@@ -142,7 +148,7 @@ func chooseFiles(repository fs.FS) (small, large string) {
 		return err == nil && bytes.IndexByte(text, 0) < 0
 	}
 	for _, extension := range slices.SortedFunc(maps.Keys(byExtension), func(a, b string) int {
-		return cmp.Or(cmp.Compare(len(byExtension[b]), len(byExtension[a])), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(slices.Index(notCode, a), slices.Index(notCode, b)), cmp.Compare(len(byExtension[b]), len(byExtension[a])), cmp.Compare(a, b))
 	}) {
 		files := byExtension[extension]
 		slices.SortStableFunc(files, func(a, b file) int { return cmp.Compare(a.size, b.size) })

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -163,6 +164,9 @@ func (r *runner) once(ctx context.Context, command []string) (out child.Output, 
 	case ctx.Err() != nil:
 		return out, "timed out after " + limit.Round(time.Millisecond).String()
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
+		if command[0] == "cd" || strings.ContainsAny(command[0], "=|&;<>") {
+			return out, "it takes a shell, and none is run"
+		}
 		return out, verb(command) + " is not installed"
 	case err != nil:
 		return out, verb(command) + " could not be started"

@@ -98,15 +98,17 @@ func (l Live) WriteText(w io.Writer) error {
 	var d layout.Document
 	d.Say("Live commands, raw and through the router. Tokens are cl100k_base. Routed time is the command's and the compress call's.")
 	var notes []string
-	add := func(g *layout.Grid, name string, o Outcome) {
+	add := func(g *layout.Grid, within, name string, o Outcome) {
 		name = layout.Printable(name)
-		switch label := layout.Cut(strings.TrimSpace(name), 40); {
+		switch label := within + layout.Cut(strings.TrimSpace(name), 40); {
 		case o.Skipped != "":
 			notes = append(notes, label+": skipped, "+layout.Printable(o.Skipped)+".")
 			g.Add(name, "-", "-", "-", "-", "-", "-")
 			return
 		case o.Capped:
 			notes = append(notes, label+": stopped at 16 MiB of output.")
+		case o.Exit < 0:
+			notes = append(notes, label+": ended by a signal.")
 		case o.Exit != 0:
 			notes = append(notes, fmt.Sprintf("%s: exit status %d.", label, o.Exit))
 		}
@@ -119,16 +121,18 @@ func (l Live) WriteText(w io.Writer) error {
 	}
 	cases := grid("Case")
 	for _, o := range l.Cases {
-		if add(cases, o.Name, o); o.Alternative != nil {
-			add(cases, "  or "+o.Alternative.Name, *o.Alternative)
+		if add(cases, "", o.Name, o); o.Alternative != nil {
+			add(cases, layout.Cut(layout.Printable(o.Name), 30)+", ", "  or "+o.Alternative.Name, *o.Alternative)
 		}
 	}
 	d.Table(cases)
 	verbs := grid("Verb")
 	for _, o := range l.Verbs {
-		add(verbs, o.Name, o)
+		add(verbs, "", o.Name, o)
 	}
-	add(verbs, "Total", l.Total)
+	if len(l.Verbs) > 0 {
+		add(verbs, "", "Total", l.Total)
+	}
 	d.Table(verbs)
 	if l.alternatives(&d); len(notes) > 0 {
 		d.Gap()
@@ -139,7 +143,8 @@ func (l Live) WriteText(w io.Writer) error {
 	return d.Flush(w)
 }
 
-// alternatives compares raw output with raw output, where both commands ran.
+// alternatives compares raw output with raw output, where both commands ran and
+// ended alike. A usage error is no saving.
 func (l Live) alternatives(d *layout.Document) {
 	g := layout.NewGrid("Against the alternative", "Tokens", "Its", "Change", "Time", "Its", "Change")
 	add := func(name string, o, a Outcome) {
@@ -147,8 +152,13 @@ func (l Live) alternatives(d *layout.Document) {
 			layout.Duration(o.Time.duration()), layout.Duration(a.Time.duration()), layout.Change(a.Time, o.Time))
 	}
 	var commands, alternatives Outcome
+	var unlike []string
 	for _, o := range l.Cases {
 		if a := o.Alternative; a != nil && o.Skipped+a.Skipped == "" {
+			if a.Exit != o.Exit {
+				unlike = append(unlike, layout.Cut(layout.Printable(o.Name), 40))
+				continue
+			}
 			add(o.Name, o, *a)
 			commands.add(o)
 			alternatives.add(*a)
@@ -158,6 +168,9 @@ func (l Live) alternatives(d *layout.Document) {
 		add("Total", commands, alternatives)
 		d.Gap()
 		d.Table(g)
+	}
+	if len(unlike) > 0 {
+		d.Section("Not compared, as the alternative has another exit status: " + strings.Join(unlike, ", ") + ".")
 	}
 }
 

@@ -24,6 +24,9 @@ func (g generator) path() string {
 
 // lines joins between least and twice as many made-up lines.
 func (g generator) lines(least int, line func(i int) string) string {
+	if g.bulky {
+		least += least / 2
+	}
 	var b strings.Builder
 	for i := range least + g.random.IntN(least) {
 		b.WriteString(line(i) + "\n")
@@ -61,7 +64,7 @@ func (g generator) action() action {
 		}), ",\n") + "\n]\n"}
 	}
 	return action{command: "find . -name '*.go' | sort", output: g.lines(20, func(i int) string {
-		return fmt.Sprintf("./internal/%s/%s_%d.go", folders[i/8], strings.ToLower(g.pick(nouns)), i)
+		return fmt.Sprintf("./internal/%s/%s_%d.go", folders[i/8%len(folders)], strings.ToLower(g.pick(nouns)), i)
 	})}
 }
 

@@ -15,6 +15,8 @@ import (
 	"session-replay/sessions"
 )
 
+const startupPrompt = 16_000
+
 // Files returns a few sessions of each agent.
 func Files(seed uint64) []sessions.File {
 	g := generator{random: rand.New(rand.NewPCG(seed, 0)), counter: tokens.NewCL100K()}
@@ -29,10 +31,12 @@ func Files(seed uint64) []sessions.File {
 	} {
 		c := &conversation{
 			generator: g, id: fmt.Sprintf("demo-%d", i+1), model: s.model, scale: s.scale,
-			now: time.Date(2026, 12, 1+i, 9, 0, 0, 0, time.UTC), turns: 50 + g.random.IntN(40), prompt: 16_000,
+			now: time.Date(2026, 12, 1+i, 9, 0, 0, 0, time.UTC), turns: 50 + g.random.IntN(40), prompt: startupPrompt,
 		}
+		var out bytes.Buffer
+		c.out = &out
 		s.write(c)
-		text := c.out.Bytes()
+		text := out.Bytes()
 		files = append(files, sessions.File{Path: c.id + ".jsonl", Size: int64(len(text)), Open: func() (io.ReadCloser, error) {
 			return io.NopCloser(bytes.NewReader(text)), nil
 		}})
@@ -43,12 +47,14 @@ func Files(seed uint64) []sessions.File {
 type generator struct {
 	random  *rand.Rand
 	counter tokens.Counter
+	// bulky is set for Write.
+	bulky bool
 }
 
 // conversation is a session being written, with its prompt and its cache.
 type conversation struct {
 	generator
-	out       bytes.Buffer
+	out       io.Writer
 	id, model string
 	scale     float64
 	now       time.Time
@@ -76,7 +82,7 @@ func (c *conversation) act() action {
 	if len(c.history) > 0 && c.random.IntN(15) == 0 {
 		a = c.history[c.random.IntN(len(c.history))]
 	}
-	c.history = append(c.history, a)
+	c.history = append(c.history[max(0, len(c.history)-200):], a)
 	return a
 }
 
@@ -95,7 +101,7 @@ func quote(s string) string {
 
 func claudeSession(c *conversation) {
 	line := func(kind, message string) {
-		fmt.Fprintf(&c.out, `{"type":%q,"sessionId":%q,"cwd":"/demo/shop","timestamp":%q,"message":%s}`+"\n", kind, c.id, c.stamp(), message)
+		fmt.Fprintf(c.out, `{"type":%q,"sessionId":%q,"cwd":"/demo/shop","timestamp":%q,"message":%s}`+"\n", kind, c.id, c.stamp(), message)
 	}
 	line("user", `{"role":"user","content":"Find out why checkout totals are wrong, and fix it."}`)
 	for turn := range c.turns {
@@ -104,29 +110,35 @@ func claudeSession(c *conversation) {
 		if a.file != "" {
 			tool, input, a.output = "Read", `{"file_path":`+quote(a.file)+`}`, numbered(a.output)
 		}
+		if c.compacts() {
+			line("system", `null,"subtype":"compact_boundary","uuid":"`+id+`"`)
+		}
 		fresh, read, output := c.request()
 		line("assistant", fmt.Sprintf(`{"id":"msg-%s","model":%q,"stop_reason":"tool_use",`+
 			`"content":[{"type":"tool_use","id":"tool-%s","name":%q,"input":%s}],"usage":{"input_tokens":3,`+
 			`"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d,`+
 			`"cache_creation":{"ephemeral_1h_input_tokens":%[6]d}}}`, id, c.model, id, tool, input, fresh-3, read, output))
-		line("user", fmt.Sprintf(`{"content":[{"type":"tool_result","tool_use_id":"tool-%s","content":%s}]}`, id, c.carry(a.output)))
+		line("user", fmt.Sprintf(`{"content":[{"type":"tool_result","tool_use_id":"tool-%s","content":%s}]}%s`, id, c.carry(a.output), c.unseen("toolUseResult", a)))
 	}
 }
 
 func codexSession(c *conversation) {
 	line := func(kind, payload string) {
-		fmt.Fprintf(&c.out, `{"timestamp":%q,"type":%q,"payload":%s}`+"\n", c.stamp(), kind, payload)
+		fmt.Fprintf(c.out, `{"timestamp":%q,"type":%q,"payload":%s}`+"\n", c.stamp(), kind, payload)
 	}
 	line("session_meta", fmt.Sprintf(`{"id":%q,"cwd":"/demo/shop"}`, c.id))
 	line("turn_context", fmt.Sprintf(`{"model":%q}`, c.model))
 	for turn := range c.turns {
 		id, a := fmt.Sprintf("%s-%d", c.id, turn), c.act()
 		script := "const r = await tools.exec_command({cmd: " + quote(a.command) + "});\ntext(r.output);"
+		if c.compacts() {
+			line("compacted", `{"message":""}`)
+		}
 		fresh, read, output := c.request()
 		line("response_item", fmt.Sprintf(`{"type":"custom_tool_call","name":"exec","call_id":%q,"input":%s}`, id, quote(script)))
 		line("token_usage_record", fmt.Sprintf(`{"thread_id":%q,"response_id":%q,"usage":{"input_tokens":%d,`+
 			`"cached_input_tokens":%d,"cache_write_input_tokens":%d,"output_tokens":%d}}`, c.id, id, fresh+read, read, fresh, output))
 		result := fmt.Sprintf("Script completed\nWall time %.1f seconds\nOutput:\n%s", 3*c.random.Float64(), a.output)
-		line("response_item", fmt.Sprintf(`{"type":"custom_tool_call_output","call_id":%q,"output":%s}`, id, c.carry(result)))
+		line("response_item", fmt.Sprintf(`{"type":"custom_tool_call_output","call_id":%q,"output":%s}%s`, id, c.carry(result), c.unseen("echo", a)))
 	}
 }

@@ -83,6 +83,9 @@ func (f figures) describe(lever replay.Lever, r replay.LeverResult) string {
 		return "Turn off unused tools, MCP servers and skills; shorten CLAUDE.md and AGENTS.md. Each 1,000 tokens of them cost " +
 			f.money(*cmp.Or(r.PerThousand, new(replay.Dollars))) + "."
 	}
+	if f.s.Merged > 1 {
+		return "Each summary's own best combination, added up."
+	}
 	var names []string
 	for _, included := range slices.Sorted(maps.Keys(r.Includes)) {
 		names = append(names, included.String()+map[replay.Threads]string{{Main: true}: " (main threads)", {Subagents: true}: " (subagents)"}[r.Includes[included]])

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"session-replay/replay"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/internal/levers"
 )
 
 func (f figures) skipped() string {
@@ -37,6 +39,13 @@ func (f figures) caveatList() (list []string) {
 		if note.n > 0 {
 			list = append(list, layout.Plural(note.n, note.noun)+" "+note.text)
 		}
+	}
+	switch s := f.s; {
+	case s.Merged < 2:
+	case s.Total == nil:
+		list = append(list, "Tool results and levers are left out: not every summary has them.")
+	case s.Costs != replay.LeftOut && len(s.Levers) <= int(levers.Combined):
+		list = append(list, "Levers that the summaries do not share, with the same settings, are left out.")
 	}
 	return list
 }

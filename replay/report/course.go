@@ -93,9 +93,10 @@ func (d *document) course(c *replay.Course) {
 	d.Table(g)
 }
 
-// events lists the compactions and misses, or the dearest of them if they are many.
+// events lists the compactions and misses, or if they are many, the compactions and
+// the dearest misses.
 func (d *document) events(c *replay.Course) {
-	const most = 10
+	const most = 12
 	type event struct {
 		thread, request int
 		replay.CourseRequest
@@ -112,7 +113,12 @@ func (d *document) events(c *replay.Course) {
 		d.Say("No cache miss and no compaction.")
 		return
 	}
-	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(b.Cost, a.Cost) })
+	slices.SortStableFunc(events, func(a, b event) int {
+		if a.Compacted != b.Compacted {
+			return map[bool]int{true: -1, false: 1}[a.Compacted]
+		}
+		return cmp.Compare(b.Cost, a.Cost)
+	})
 	shown, rest := events[:min(len(events), most)], replay.Dollars(0)
 	slices.SortFunc(shown, func(a, b event) int {
 		return cmp.Or(cmp.Compare(a.thread, b.thread), cmp.Compare(a.request, b.request))
@@ -121,13 +127,13 @@ func (d *document) events(c *replay.Course) {
 	g := layout.NewGrid(cells("Misses and compactions", some("At"), d.ifDollars("Its cost", "Prompt"))...)
 	g.Names = 2
 	for _, e := range shown {
-		g.Add(cells(cmp.Or(causeTitles[e.Miss], "Compaction"), some(place(c, e.thread, e.request)), d.ifDollars(d.money(e.Cost), layout.Short(e.Prompt)))...)
+		g.Add(cells(map[bool]string{true: "Compaction", false: causeTitles[e.Miss]}[e.Compacted], some(place(c, e.thread, e.request)), d.ifDollars(d.money(e.Cost), layout.Short(e.Prompt)))...)
 	}
 	for _, e := range events[len(shown):] {
 		rest += e.Cost
 	}
 	if len(events) > most {
-		g.Add(layout.Count(len(events)-most)+" cheaper ones", "", d.money(rest))
+		g.Add(layout.Count(len(events)-most)+" more", "", d.money(rest))
 	}
 	d.Table(g)
 }

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"strconv"
 	"strings"
 
+	"session-replay/cost"
 	"session-replay/replay"
 	"session-replay/replay/internal/layout"
 )
@@ -34,6 +36,12 @@ func (r *record) count(name string, n int64) { r.add(name, strconv.FormatInt(n, 
 func (r *record) number(name string, f float64) {
 	text, _ := replay.Dollars(f).MarshalJSON()
 	r.add(name, string(text))
+}
+
+func (r *record) unlessZero(name string, f float64) {
+	if r.number(name, f); f == 0 {
+		r.cells[len(r.cells)-1] = ""
+	}
 }
 
 func (r *record) amount(stem string, d replay.Dollars) {
@@ -90,21 +98,43 @@ func rowRecord(view replay.View, row replay.Row) record {
 	return r
 }
 
+// WhatIfCSV writes the what-ifs, the cheapest first.
+func (r Report) WhatIfCSV(w io.Writer) error {
+	recordOf := func(name cost.Name) record {
+		out, whatIf := record{costs: r.Summary.Costs}, r.Summary.WhatIf[name]
+		out.add("model", name.String())
+		out.amount("bill", whatIf.Bill.Total)
+		if out.amount("rescaled", whatIf.Rescaled); r.Summary.Total != nil {
+			out.amount("saved", *cmp.Or(whatIf.Saved, new(replay.Dollars)))
+		}
+		return out
+	}
+	var records []record
+	for _, name := range (figures{r.Summary}).cheapestFirst() {
+		records = append(records, recordOf(name))
+	}
+	return writeCSV(w, recordOf(cost.Name{}), records)
+}
+
 // LeversCSV writes the ranking that Levers shows.
 func (r Report) LeversCSV(w io.Writer) error {
+	heading, records := r.leverRecords()
+	return writeCSV(w, heading, records)
+}
+
+func (r Report) leverRecords() (heading record, records []record) {
 	recordOf := func(a advice) record {
 		out := record{costs: r.Summary.Costs}
 		out.add("lever", a.name)
 		out.amount("saved", a.Saved)
 		out.amount("main", a.Main)
 		out.amount("subagents", a.Subagents)
-		out.number("break_even_share", a.BreakEvenShare)
-		out.number("break_even_turns", a.BreakEvenTurns)
+		out.unlessZero("break_even_share", a.BreakEvenShare)
+		out.unlessZero("break_even_turns", a.BreakEvenTurns)
 		return out
 	}
-	var records []record
 	for _, a := range (figures{r.Summary}).allAdvice() {
 		records = append(records, recordOf(a))
 	}
-	return writeCSV(w, recordOf(advice{}), records)
+	return recordOf(advice{}), records
 }

@@ -2,9 +2,9 @@ package report
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
 	"session-replay/replay"
@@ -22,6 +22,30 @@ type percentiles struct {
 // JSON writes the view, with the summary and the latencies in milliseconds. Unlike
 // the summary alone, it differs from run to run.
 func (r Report) JSON(w io.Writer) error {
+	view, err := json.Marshal(r.View)
+	if err != nil {
+		return err
+	}
+	return r.withSummary(w, view)
+}
+
+// LeversJSON is JSON with the ranking of LeversCSV in place of the view.
+func (r Report) LeversJSON(w io.Writer) error {
+	_, records := r.leverRecords()
+	var rows []string
+	for _, record := range records {
+		row := `{"key":"` + record.cells[0] + `"`
+		for i := 1; i < len(record.cells); i++ {
+			if record.cells[i] != "" {
+				row += `,"` + record.names[i] + `":` + record.cells[i]
+			}
+		}
+		rows = append(rows, row+"}")
+	}
+	return r.withSummary(w, []byte(`{"by":"lever","rows":[`+strings.Join(rows, ",")+"]}"))
+}
+
+func (r Report) withSummary(w io.Writer, view []byte) error {
 	rest := struct {
 		Latency map[string]percentiles `json:"latency_ms,omitempty"`
 		Summary replay.Summary         `json:"summary"`
@@ -35,9 +59,8 @@ func (r Report) JSON(w io.Writer) error {
 			rest.Latency[name] = percentiles{float64(l.P50) / float64(time.Millisecond), float64(l.P95) / float64(time.Millisecond)}
 		}
 	}
-	view, viewErr := json.Marshal(r.View)
 	more, err := json.Marshal(rest)
-	if err := errors.Join(viewErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	view[len(view)-1] = ',' // the two objects become one

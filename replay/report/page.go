@@ -129,7 +129,7 @@ func (f figures) categoryPanels(p *page) {
 		}
 	}
 	slices.SortStableFunc(view.Rows, func(a, b replay.Row) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	byTokens := p.panel("Tool results by tokens", "counted", "In "+f.s.Tokenizer.String()+". File views are never compressed.", some("Category", "Tokens", "Repeats", "Saved"))
+	byTokens := p.panel("Tool results by tokens", "recorded", "Counted in "+f.s.Tokenizer.String()+". File views are never compressed.", some("Category", "Tokens", "Repeats", "Saved"))
 	for _, row := range largest(view.Rows, rows) {
 		byTokens.add(replay.Dollars(row.Tokens), row.Key, some(layout.Short(row.Tokens), layout.Share(row.RepeatTokens, row.Tokens), layout.Share(row.Tokens-row.TokensAfter, row.Tokens)))
 	}

@@ -16,6 +16,7 @@ func Prices(w io.Writer, t *cost.Table) error {
 	d.Say("List prices in US dollars per million tokens, compiled on " + t.Date.Format(time.DateOnly) + ".")
 	d.Gap()
 	g := layout.NewGrid("Model", "Input", "Write", "1 hour", "Read", "Output", "Fast", "As of")
+	g.Whole = true
 	for _, m := range t.Models() {
 		fast := "-"
 		if factor, ok := m.Multiplier(cost.Fast); ok {

@@ -102,7 +102,7 @@ func (f figures) basis() string {
 	return [...]string{
 		replay.InDollars: "Recorded usage at list prices: a floor, not an invoice.",
 		replay.InShares:  "Costs are shares of the bill, which is recorded usage at list prices.",
-		replay.LeftOut:   "Counts only: these summaries were made with --no-cost.",
+		replay.LeftOut:   "Counts only: at least one of the summaries was made with --no-cost.",
 	}[f.s.Costs]
 }
 

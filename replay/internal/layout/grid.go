@@ -13,6 +13,9 @@ import (
 type Grid struct {
 	// Names is how many columns hold names, if more than one.
 	Names int
+	// Whole gives a name that is too long a line of its own, in place of cutting it.
+	// Each row then has to be one line.
+	Whole bool
 
 	rows []row
 }
@@ -68,11 +71,14 @@ func (d *Document) Table(g *Grid) {
 	hasBars := barWidth >= shortestBar && largest > 0
 
 	w := newTableWriter(len(widths)+1, names, hasBars)
-	for _, r := range g.rows {
+	above := map[int]string{}
+	for n, r := range g.rows {
 		var cells table.Row
 		for i, cell := range r.cells {
 			if i == names-1 && room < 0 {
-				cell = Cut(cell, max(shortestName, widths[i]+room))
+				if cell = Cut(cell, max(shortestName, widths[i]+room)); g.Whole && cell != r.cells[i] {
+					above[n], cell = r.cells[i], ""
+				}
 			}
 			if r.heading && !strings.Contains(cell, "\n") {
 				cell = d.Paint(Bold, cell)
@@ -84,6 +90,9 @@ func (d *Document) Table(g *Grid) {
 		w.AppendRow(cells)
 	}
 	for i, line := range strings.Split(w.Render(), "\n") {
+		if above[i] != "" {
+			d.Line(above[i])
+		}
 		if d.Line(line); i < len(g.rows) && g.rows[i].note != "" {
 			d.Hang("  ", g.rows[i].note)
 		}

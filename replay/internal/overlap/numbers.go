@@ -30,7 +30,7 @@ func NumberTokens(text []byte, count func([]byte) int) int {
 	lines, samples, saved, blank := 0, 0, 0, 0
 	for line := range bytes.Lines(text) {
 		n := numberEnd(line)
-		if n == 0 || bytes.HasSuffix(bytes.TrimRight(line[:n], "\t→"), []byte("0")) {
+		if n == 0 || line[n-1] == '\t' && line[n-2] == '0' || line[n-1] != '\t' && line[n-1-len("→")] == '0' {
 			continue
 		}
 		if len(line) == n+1 && line[n] == '\n' { // its line feed would join the one before

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	nearBits = 12
-	farBits  = 14
+	nearBits = 13
+	farBits  = 15
 	farWays  = 4
 	longBits = 13
 	// shortPiece is the longest piece that fits an entry beside its length and count.
@@ -42,7 +42,7 @@ type CL100K struct {
 	vocabulary *vocabulary
 	stitcher   stitcher
 	lengths    []uint8
-	text       [entrySize]byte
+	text       [entrySize + 8]byte
 }
 
 // entry holds a piece's bytes, then four bits of length and four of count.

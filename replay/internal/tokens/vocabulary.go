@@ -5,10 +5,10 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
-	"io"
 	"sync"
 
 	"github.com/pkoukk/tiktoken-go-loader/assets"
+	"github.com/zeebo/xxh3"
 )
 
 const (
@@ -21,14 +21,12 @@ const (
 )
 
 // vocabulary maps cl100k's tokens to their ranks. A look-up mostly waits for
-// memory, so the tables are small.
+// memory, so it reads one place and knows a token by 47 bits of its hash: other
+// bytes are taken for a token once in some 10^14 look-ups.
 type vocabulary struct {
 	pairs [1 << 16]uint32
-	// slots is an open-addressed table of some bits of a token's hash, then its rank.
-	slots [1 << slotBits]uint32
-	// text holds the tokens back to back; rank r ends at ends[r+1].
-	ends [1 << rankBits]uint32
-	text []byte
+	// slots is an open-addressed table of those bits, then the rank plus one.
+	slots [1 << slotBits]uint64
 }
 
 var cl100k = sync.OnceValue(func() *vocabulary {
@@ -36,78 +34,61 @@ var cl100k = sync.OnceValue(func() *vocabulary {
 	if err != nil {
 		panic("tokens: the embedded vocabulary is missing")
 	}
-	return readVocabulary(file)
-})
-
-// readVocabulary takes one token a line, in order of rank.
-func readVocabulary(file io.Reader) *vocabulary {
-	v := &vocabulary{text: make([]byte, 0, 1<<20)}
+	v := new(vocabulary)
 	for i := range v.pairs {
 		v.pairs[i] = noRank
 	}
-	for lines, rank := bufio.NewScanner(file), uint32(0); lines.Scan(); rank++ {
+	// There is one token a line, in order of rank.
+	hashes, token := make([]uint64, 0, noRank), make([]byte, longestToken+8)
+	for lines := bufio.NewScanner(file); lines.Scan(); {
 		line := lines.Bytes()
-		token := v.text[len(v.text):cap(v.text)]
 		n, err := base64.StdEncoding.Decode(token, line[:bytes.IndexByte(line, ' ')])
 		if err != nil {
 			panic("tokens: the embedded vocabulary is damaged")
 		}
-		v.text = v.text[:len(v.text)+n]
-		if v.ends[rank+1] = uint32(len(v.text)); n == 2 {
-			v.pairs[binary.LittleEndian.Uint16(token)] = rank
-			continue
+		if n == 2 {
+			v.pairs[binary.LittleEndian.Uint16(token)] = uint32(len(hashes))
 		}
-		tag, i := locate(token[:n])
+		hashes = append(hashes, tokenHash(token[:n]))
+	}
+	for rank, hash := range hashes {
+		i := hash >> (64 - slotBits)
 		for v.slots[i] != 0 {
-			i = (i + 1) % uint32(len(v.slots))
+			i = (i + 1) % uint64(len(v.slots))
 		}
-		v.slots[i] = tag | rank
+		v.slots[i] = hash<<rankBits | uint64(rank+1)
 	}
 	return v
-}
+})
 
 func (v *vocabulary) rank(b []byte) uint32 {
-	switch {
-	case len(b) == 2:
-		return v.pairs[binary.LittleEndian.Uint16(b)]
-	case len(b) > longestToken:
-		return noRank
-	}
-	for tag, i := locate(b); v.slots[i] != 0; i = (i + 1) % uint32(len(v.slots)) {
-		if rank := v.slots[i] ^ tag; rank < noRank && bytes.Equal(b, v.text[v.ends[rank]:v.ends[rank+1]]) {
-			return rank
+	hash := tokenHash(b)
+	for i := hash >> (64 - slotBits); v.slots[i] != 0; i = (i + 1) % uint64(len(v.slots)) {
+		if rank := v.slots[i] ^ hash<<rankBits; rank <= noRank {
+			return uint32(rank - 1)
 		}
 	}
 	return noRank
 }
 
-// locate returns the tag of b, which is never zero, and its first slot.
-func locate(b []byte) (tag, index uint32) {
-	h := word(b) + uint64(len(b))
-	if len(b) > 8 {
-		h ^= binary.LittleEndian.Uint64(b[len(b)-8:]) * mixer
-	}
-	h = (h ^ h>>29) * mixer
-	return (uint32(h>>32) | 1) << rankBits, uint32(h >> (64 - slotBits))
-}
-
 // mixer is 2^64 divided by the golden ratio, the usual multiplicative hash.
 const mixer = 0x9e3779b97f4a7c15
 
-// word returns up to eight bytes of b, padded with zeros.
-func word(b []byte) uint64 {
+func tokenHash(b []byte) uint64 {
+	if len(b) >= 8 {
+		return xxh3.Hash(b)
+	}
+	var word uint64
 	if cap(b) >= 8 {
-		w := binary.LittleEndian.Uint64(b[:8])
-		if len(b) < 8 {
-			w &= 1<<(8*uint(len(b))) - 1
+		word = binary.LittleEndian.Uint64(b[:8]) & masks[len(b)].lo
+	} else {
+		for i, c := range b {
+			word |= uint64(c) << (8 * i)
 		}
-		return w
 	}
-	var w uint64
-	for i, c := range b {
-		w |= uint64(c) << (8 * uint(i))
-	}
-	return w
+	hash := (word<<3 | uint64(len(b))) * mixer
+	hash = (hash ^ hash>>32) * mixer
+	return hash ^ hash>>32
 }
 
 // merge runs byte-pair encoding over piece and appends its tokens' lengths. It

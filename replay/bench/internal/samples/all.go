@@ -44,6 +44,7 @@ var agent = []recipe{
 	{"agent-report", Prose, agentReport},
 	{"review-thread", Prose, reviewThread},
 	{"read-source", File, readSource},
+	{"read-large", File, readLarge},
 	{"read-json", File, readJSON},
 	{"cat-config", File, catConfig},
 	{"sed-range", File, sedRange},

@@ -66,6 +66,15 @@ func readSource(g *gen) Sample {
 	}
 }
 
+func readLarge(g *gen) Sample {
+	hours := fmt.Sprint(g.between(100, 999))
+	g.numbered("package depot\n\n" + g.source(90, "holdHours = "+hours))
+	return Sample{
+		Why: "A long file, which a limit on size would cut.", Tool: "Read",
+		Facts: []string{"package depot", "holdHours = " + hours}, Question: "For how many hours is a parcel held?", Answer: hours,
+	}
+}
+
 func readJSON(g *gen) Sample {
 	ids := distinct(30, func() string { return "zone-" + g.hex(4) })
 	at, base := g.middle(len(ids)), g.between(1000, 4000)

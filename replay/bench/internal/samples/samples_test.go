@@ -42,7 +42,7 @@ func TestShape(t *testing.T) {
 		kinds[s.Kind] = kinds[s.Kind] || s.Group == Agent
 		groups = append(groups, s.Group)
 	}
-	want := slices.Concat(slices.Repeat([]Group{Agent}, 43), slices.Repeat([]Group{Scenario}, 4), slices.Repeat([]Group{Awkward}, 10))
+	want := slices.Concat(slices.Repeat([]Group{Agent}, 44), slices.Repeat([]Group{Scenario}, 4), slices.Repeat([]Group{Awkward}, 10))
 	if !slices.Equal(groups, want) {
 		t.Errorf("groups are %v", groups)
 	}
@@ -67,7 +67,7 @@ func textProblems(s Sample) (problems []string) {
 	if s.Name == "empty" {
 		return nil
 	}
-	if n := len(s.Text); s.Group == Agent && (n < 80 || n > 15_000) || s.Group == Scenario && (n < 20_000 || n > 60_000) {
+	if n := len(s.Text); s.Group == Agent && (n < 80 || n > 15_000 && s.Name != "read-large") || s.Group == Scenario && (n < 20_000 || n > 60_000) {
 		problems = append(problems, "size out of range")
 	}
 	if strings.Contains(s.Text, "%!") {

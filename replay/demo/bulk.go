@@ -1,0 +1,59 @@
+package demo
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"session-replay/replay/internal/tokens"
+)
+
+// Writer generates sessions of any length, to try a reader at scale. They have
+// about as many requests and results to a megabyte as real ones. It is not safe
+// for concurrent use.
+type Writer struct {
+	Seed uint64
+
+	counter tokens.Counter
+}
+
+// Write writes the nth session, which shares no id with any other. Every third
+// is Codex's.
+func (w *Writer) Write(to io.Writer, nth, requests int) error {
+	if w.counter == nil {
+		w.counter = tokens.NewCL100K()
+	}
+	out := bufio.NewWriterSize(to, 64<<10)
+	c := &conversation{
+		generator: generator{rand.New(rand.NewPCG(w.Seed, uint64(nth))), w.counter, true}, out: out,
+		id: fmt.Sprintf("bulk-%d-%d", w.Seed, nth), model: "claude-opus-5-5", scale: 1.6,
+		now: time.Date(2026, 10, 1, 0, nth, 0, 0, time.UTC), turns: requests, prompt: startupPrompt,
+	}
+	if nth%3 == 2 {
+		c.model, c.scale = "gpt-6.2-sol", 1
+		codexSession(c)
+	} else {
+		claudeSession(c)
+	}
+	return out.Flush()
+}
+
+// compacts reports whether the context is full, and then starts another.
+func (c *conversation) compacts() bool {
+	if c.prompt < 180_000 {
+		return false
+	}
+	c.prompt, c.cached = startupPrompt+4000, min(c.cached, startupPrompt)
+	return true
+}
+
+// unseen returns a member of a line that the model never saw: most of a real transcript.
+func (c *conversation) unseen(key string, a action) string {
+	if !c.bulky {
+		return ""
+	}
+	return fmt.Sprintf(`,%q:{"stdout":%s,"signature":"%s"}`, key, quote(a.output), strings.Repeat("c2lnbmVk", 680))
+}

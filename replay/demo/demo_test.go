@@ -1,0 +1,31 @@
+package demo_test
+
+import (
+	"bytes"
+	"io"
+	"testing"
+
+	"session-replay/replay"
+	"session-replay/replay/demo"
+	"session-replay/sessions"
+)
+
+func TestWrittenSessionsAreDistinctAndRepeatable(t *testing.T) {
+	var files []sessions.File
+	first, second, size := demo.Writer{Seed: 1}, demo.Writer{Seed: 1}, 0
+	for nth := range 3 {
+		var text, again bytes.Buffer
+		if first.Write(&text, nth, 200) != nil || second.Write(&again, nth, 200) != nil || !bytes.Equal(text.Bytes(), again.Bytes()) {
+			t.Fatal("the same seed gave other bytes")
+		}
+		size += text.Len()
+		files = append(files, sessions.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text.Bytes())), nil }})
+	}
+	s, _, err := replay.Run(t.Context(), files, replay.Options{})
+	if err != nil || s.Sessions != 3 || s.Requests != 600 || *s.DistinctResults < 540 || s.Skipped.Lines > 0 || s.Caveats.UnloggedCalls == 0 {
+		t.Errorf("%+v, %v", s, err)
+	}
+	if each := size / 600; each < 10_000 || each > 13_000 {
+		t.Errorf("a request takes %d bytes", each)
+	}
+}
