@@ -107,7 +107,7 @@ func readScript(source string) script {
 // one string, followed by the tokens of its substitutions.
 func lex(source string) []jsToken {
 	lexer := js.NewLexer(parse.NewInputString(source))
-	var tokens []jsToken
+	tokens := make([]jsToken, 0, min(len(source)/3, 256))
 	type template struct {
 		at    int
 		parts []string

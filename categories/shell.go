@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zeebo/xxh3"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -18,12 +19,38 @@ const (
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
+// recent remembers the labels of some commands, since agents run the same few again and again.
+var recent struct {
+	sync.Mutex
+	labels [1 << 12]struct {
+		command xxh3.Uint128
+		label   Label
+	}
+}
+
+func recentLabel(command string) Label {
+	hash := xxh3.HashString128(command)
+	entry := &recent.labels[hash.Lo%uint64(len(recent.labels))]
+	recent.Lock()
+	known := *entry
+	recent.Unlock()
+	if known.command != hash {
+		if known.command, known.label = hash, shellLabel(command, 0); known.label.above+known.label.below != "" {
+			return known.label // no text is kept
+		}
+		recent.Lock()
+		*entry = known
+		recent.Unlock()
+	}
+	return known.label
+}
+
 func commandLabel(command string, isPowerShell bool) Label {
 	var label Label
 	if isPowerShell {
 		label = looseLabel(command, 0)
 	} else {
-		label = shellLabel(command, 0)
+		label = recentLabel(command)
 	}
 	if label.loud == 0 && label.quiet == 0 {
 		label.quiet = 1 << ShellOther

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"hash/maphash"
 	"slices"
 	"sync"
 	"time"
@@ -16,11 +17,13 @@ import (
 // Latency is how long one compressor took over a distinct result.
 type Latency struct{ P50, P95 time.Duration }
 
-func latencyOf(times []time.Duration) Latency {
+type nanoseconds float32
+
+func latencyOf(times []nanoseconds) Latency {
 	if slices.Sort(times); len(times) == 0 {
 		return Latency{}
 	}
-	return Latency{times[(len(times)-1)/2], times[(len(times)*95+99)/100-1]}
+	return Latency{time.Duration(times[(len(times)-1)/2]), time.Duration(times[(len(times)*95+99)/100-1])}
 }
 
 // sizes are a result's tokens: all, after the router, and those of nine in ten line
@@ -30,25 +33,22 @@ type sizes struct{ tokens, after, numbers int32 }
 // memo remembers each distinct text and route for all workers, so that it is
 // compressed and counted once however often it occurs.
 type memo struct {
-	mu      sync.Mutex
-	byRoute map[router.Route]map[sessions.ID]sizes
-	times   []time.Duration
+	mu sync.Mutex
+	// known points into the first result that had each.
+	known map[memoKey]*sizes
+	times []nanoseconds
 }
 
-func (m *memo) get(t *task) (sizes, bool) {
+func (m *memo) get(t *task) *sizes {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	s, ok := m.byRoute[t.route][t.digest]
-	return s, ok
+	return m.known[t.key()]
 }
 
-func (m *memo) put(t *task, s sizes, took time.Duration) {
+func (m *memo) put(t *task, took time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.byRoute[t.route] == nil {
-		m.byRoute[t.route] = map[sessions.ID]sizes{}
-	}
-	m.byRoute[t.route][t.digest], m.times = s, append(m.times, took)
+	m.known[t.key()], m.times = t.into, append(m.times, nanoseconds(took))
 }
 
 // task is a text to be measured.
@@ -58,6 +58,15 @@ type task struct {
 	route  router.Route
 	isView bool
 	into   *sizes
+}
+
+// memoKey is a hash of a text and its route, since a route can hold words of a command.
+type memoKey [2]uint64
+
+var memoSeed = maphash.MakeSeed()
+
+func (t *task) key() memoKey {
+	return memoKey{t.digest.Short(), maphash.Comparable(memoSeed, trialKey{input: t.digest, route: t.route})}
 }
 
 // workshop is what the workers share.
@@ -101,12 +110,13 @@ func (m *meter) measure(r *result, origin categories.Origin, logged *sessions.Re
 }
 
 func (m *meter) do(t *task) {
-	var known bool
-	if *t.into, known = m.memo.get(t); !known {
-		var took time.Duration
-		*t.into, _, took = m.compress(t)
-		m.memo.put(t, *t.into, took)
+	if known := m.memo.get(t); known != nil {
+		*t.into = *known
+		return
 	}
+	var took time.Duration
+	*t.into, _, took = m.compress(t)
+	m.memo.put(t, took)
 }
 
 func (m *meter) compress(t *task) (s sizes, text []byte, took time.Duration) {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"math"
+	"reflect"
 	"time"
 	"unique"
 
@@ -28,6 +29,25 @@ type step struct {
 	body    *sessions.Body
 }
 
+// slab allocates steps a page at a time. Mixed with short-lived values they would
+// keep the memory around them from being used again.
+type slab[T request | result] struct{ free []bodied[T] }
+
+type bodied[T request | result] struct {
+	step step
+	body T
+}
+
+func (s *slab[T]) add(id sessions.ID, body T) *bodied[T] {
+	if len(s.free) == 0 {
+		const page = 8<<10 - 8 // less the allocator's header
+		s.free = make([]bodied[T], page/reflect.TypeFor[bodied[T]]().Size())
+	}
+	next := &s.free[0]
+	next.step.id, next.body, s.free = id, body, s.free[1:]
+	return next
+}
+
 // name is a string that many steps share.
 type name = unique.Handle[string]
 
@@ -52,16 +72,18 @@ func clamped(n int) int32 { return int32(min(n, math.MaxInt32)) }
 type request struct {
 	model                                          name
 	input, write5m, write1h, read, output, written int32
-	totals                                         uint64
-	tier                                           sessions.Tier
-	usOnly, stopped, compacts, detached            bool
-	content                                        requests.Content
+	// prompt is that of its variant, or zero.
+	totals, prompt                      uint64
+	tier                                sessions.Tier
+	usOnly, stopped, compacts, detached bool
+	content                             requests.Content
 	*rareRequest
 }
 
 // rareRequest is what most requests lack. It is never changed, so they share usualRequest.
 type rareRequest struct {
-	variant sessions.Variant
+	// maker is the session of its variant, unless that is the step's own.
+	maker sessions.ID
 	// split is set unless there is just one pass, which answers.
 	split       []sessions.Pass
 	webSearches int64
@@ -70,16 +92,20 @@ type rareRequest struct {
 
 var usualRequest rareRequest
 
-func newRequest(r *sessions.Request, model name) request {
+func newRequest(r *sessions.Request, session string, model name) request {
 	u := r.Passes[0].Usage
 	out := request{
 		model, int32(u.Input), int32(u.CacheWrite5m), int32(u.CacheWrite1h), int32(u.CacheRead), int32(u.Output), clamped(r.Written),
-		r.Totals.Short(), r.Tier, r.USOnly, r.Stopped, r.Compacts, r.Detached, requests.Content{}, &usualRequest,
+		r.Totals.Short(), r.Variant.Prompt.Short(), r.Tier, r.USOnly, r.Stopped, r.Compacts, r.Detached, requests.Content{}, &usualRequest,
+	}
+	var maker sessions.ID
+	if out.prompt != 0 && r.Variant.Session != sessions.IDOf(session) {
+		maker = r.Variant.Session
 	}
 	if len(r.Passes) > 1 || r.Passes[0].Role != sessions.Answer {
-		out.rareRequest = &rareRequest{r.Variant, r.Passes, r.WebSearches, r.Subject}
-	} else if r.Variant != (sessions.Variant{}) || r.WebSearches > 0 || r.Subject != "" {
-		out.rareRequest = &rareRequest{r.Variant, nil, r.WebSearches, r.Subject}
+		out.rareRequest = &rareRequest{maker, r.Passes, r.WebSearches, r.Subject}
+	} else if maker != (sessions.ID{}) || r.WebSearches > 0 || r.Subject != "" {
+		out.rareRequest = &rareRequest{maker, nil, r.WebSearches, r.Subject}
 	}
 	return out
 }
@@ -114,7 +140,7 @@ func (r *request) absorb(other *request) {
 		r.model, r.tier, r.usOnly, r.compacts = other.model, other.tier, other.usOnly, r.compacts || compacts
 		r.input, r.write5m, r.write1h, r.read, r.output = other.input, other.write5m, other.write1h, other.read, other.output
 		if r.rareRequest != other.rareRequest {
-			r.rareRequest = &rareRequest{r.variant, other.split, other.webSearches, r.subject}
+			r.rareRequest = &rareRequest{r.maker, other.split, other.webSearches, r.subject}
 		}
 	}
 	r.stopped, r.written = r.stopped || other.stopped, max(r.written, other.written)
@@ -148,9 +174,11 @@ type result struct {
 type rareResult struct {
 	// trial is nil unless names are measured.
 	trial *trial
-	// loggedID is the id by which the file's own markers name it, where the step's may change.
-	loggedID, issuer sessions.ID
-	issuerVariant    sessions.Variant
+	// loggedID is the id by which the file's own markers name it, if the step's has changed.
+	loggedID uint64
+	// issuer is the request that asked for it, if that has a variant: by its id, and
+	// by the id that it gets if that turns out to be reused.
+	issuer, scopedIssuer uint64
 }
 
 var usualResult rareResult
@@ -161,7 +189,7 @@ func newResult(r *sessions.Result, category categories.Category, withTrial bool)
 		call: r.Call.Short(), digest: r.Digest.Short(), gist: r.Gist.Short(), rareResult: &usualResult,
 	}
 	if withTrial || r.Issuer != (sessions.ID{}) {
-		out.rareResult = &rareResult{nil, r.ID, r.Issuer, r.IssuerVariant}
+		out.rareResult = &rareResult{issuer: r.Issuer.Short(), scopedIssuer: scoped(r.Issuer, r.IssuerVariant.Prompt.Short(), r.IssuerVariant.Session).Short()}
 	}
 	return out
 }

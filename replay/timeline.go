@@ -84,11 +84,11 @@ func (l *timeline) take(s *step, own bool) {
 }
 
 func namedIn(ids []sessions.ID) func(*step) bool {
-	set := make(map[sessions.ID]bool, len(ids))
+	set := make(map[uint64]bool, len(ids))
 	for _, id := range ids {
-		set[id] = true
+		set[id.Short()] = true
 	}
-	return func(s *step) bool { return set[cmp.Or(s.result.loggedID, s.id)] }
+	return func(s *step) bool { return set[cmp.Or(s.result.loggedID, s.id.Short())] }
 }
 
 // cut takes out the results from one on, and lets those that stay enter again.

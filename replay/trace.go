@@ -2,6 +2,7 @@ package replay
 
 import (
 	"math"
+	"slices"
 	"unique"
 
 	"session-replay/categories"
@@ -28,15 +29,19 @@ type trace struct {
 	isBase bool
 }
 
-// tracer turns the events of one file into traces.
+// tracer turns the events of one file after another into traces.
 type tracer struct {
-	file    *file
-	meter   *meter
-	threads map[string]*openThread
-	tracker categories.Tracker
-	calls   callLog
+	reader   sessions.Reader
+	meter    meter
+	requests slab[request]
+	results  slab[result]
+	calls    *callLog
 	// session and model are the latest names, which seldom change.
 	session, model name
+
+	file    *file
+	threads map[string]*openThread
+	tracker categories.Tracker
 }
 
 type openThread struct {
@@ -47,12 +52,14 @@ type openThread struct {
 	names *nameWatch
 }
 
-func readFile(reader *sessions.Reader, m *meter, source sessions.File) *file {
+func (t *tracer) read(source sessions.File) *file {
+	defer t.calls.clear()
 	f := &file{path: source.Path}
-	t := tracer{file: f, meter: m, threads: map[string]*openThread{}}
-	f.Transcript, f.err = reader.Read(source, t.add)
+	t.file, t.threads, t.tracker = f, map[string]*openThread{}, categories.Tracker{}
+	f.Transcript, f.err = t.reader.Read(source, t.add)
 	for _, thread := range t.threads {
 		thread.log.endContext()
+		thread.steps = slices.Clone(thread.steps) // with no room to spare
 	}
 	return f
 }
@@ -76,7 +83,7 @@ func (t *tracer) add(e sessions.Event) {
 	var s *step
 	switch body := e.Body.(type) {
 	case sessions.Call:
-		t.calls.add(body.ID, t.tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle}))
+		t.calls.open[body.ID] = new(t.tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle}))
 		thread.names.call(body)
 		thread.log.call(body)
 	case sessions.Content:
@@ -85,7 +92,7 @@ func (t *tracer) add(e sessions.Event) {
 	case sessions.Schemas:
 		thread.log.schemas = body.Sizes
 	case sessions.Request:
-		s = t.request(thread, &body)
+		s = t.request(thread, e.Session, &body)
 	case sessions.Result:
 		s = t.result(thread, &body)
 	default:
@@ -98,8 +105,8 @@ func (t *tracer) add(e sessions.Event) {
 }
 
 // request returns nil for another line of a request that the thread has had.
-func (t *tracer) request(thread *openThread, logged *sessions.Request) *step {
-	r, key := newRequest(logged, named(&t.model, logged.Passes[0].Model)), logged.ID
+func (t *tracer) request(thread *openThread, session string, logged *sessions.Request) *step {
+	r, key := newRequest(logged, session, named(&t.model, logged.Passes[0].Model)), logged.ID
 	if logged.Variant.Prompt != (sessions.ID{}) {
 		key = key.Within(logged.Variant.Prompt)
 	}
@@ -108,10 +115,7 @@ func (t *tracer) request(thread *openThread, logged *sessions.Request) *step {
 		known.absorb(&r)
 		return nil
 	}
-	both := &struct {
-		step step
-		body request
-	}{step{id: logged.ID}, r}
+	both := t.requests.add(logged.ID, r)
 	both.step.request, thread.requests[key] = &both.body, &both.body
 	thread.log.request(&both.body.content)
 	thread.names.request()
@@ -120,10 +124,7 @@ func (t *tracer) request(thread *openThread, logged *sessions.Request) *step {
 
 func (t *tracer) result(thread *openThread, logged *sessions.Result) *step {
 	origin := t.tracker.Finish(t.calls.answer(logged.Call), logged.Text, logged.Ran)
-	both := &struct {
-		step step
-		body result
-	}{step{id: logged.ID}, newResult(logged, origin.Category, t.meter.opts.Names)}
+	both := t.results.add(logged.ID, newResult(logged, origin.Category, t.meter.opts.Names))
 	both.step.result, both.body.overlap = &both.body, thread.log.result(logged)
 	t.meter.measure(&both.body, origin, logged)
 	thread.names.result(&both.body, logged.Text)
@@ -143,35 +144,4 @@ func (thread *openThread) mark(body sessions.Body) *step {
 		s.id = body.ID
 	}
 	return s
-}
-
-// answeredCalls is how many calls are sure to be remembered once they have had a
-// result, since they may have more.
-const answeredCalls = 4096
-
-// callLog holds the calls of a file for as long as their commands may be needed.
-type callLog struct {
-	open, answered, older map[sessions.ID]categories.Pending
-}
-
-func (l *callLog) add(id sessions.ID, call categories.Pending) {
-	if l.open == nil {
-		l.open = map[sessions.ID]categories.Pending{}
-	}
-	l.open[id] = call
-}
-
-func (l *callLog) answer(id sessions.ID) categories.Pending {
-	call, ok := l.open[id]
-	if delete(l.open, id); !ok {
-		if call, ok = l.answered[id]; ok {
-			return call
-		}
-		call = l.older[id]
-	}
-	if l.answered == nil || len(l.answered) == answeredCalls {
-		l.answered, l.older = map[sessions.ID]categories.Pending{}, l.answered
-	}
-	l.answered[id] = call
-	return call
 }

@@ -87,11 +87,11 @@ func (w *workshop) closeCompressors() {
 
 // latencies leaves out the calls that failed.
 func (w *workshop) latencies() (all []Latency) {
-	times := make([][]time.Duration, 1+len(w.opts.Compressors))
+	times := make([][]nanoseconds, 1+len(w.opts.Compressors))
 	times[0] = w.memo.times
 	for key, o := range w.trials.outcomes {
 		if !o.failed {
-			times[key.compressor] = append(times[key.compressor], o.took)
+			times[key.compressor] = append(times[key.compressor], nanoseconds(o.took))
 		}
 	}
 	for i := 0; i < len(times) && len(times[0]) > 0; i++ {

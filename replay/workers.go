@@ -9,14 +9,13 @@ import (
 	"sync/atomic"
 
 	"session-replay/replay/internal/tokens"
-	"session-replay/replay/router"
 	"session-replay/sessions"
 )
 
 // readAll reads the largest files first, so that the workers finish together.
 func readAll(ctx context.Context, files []sessions.File, opts *Options) ([]*file, []Latency, error) {
 	w := &workshop{
-		ctx: ctx, opts: opts, memo: memo{byRoute: map[router.Route]map[sessions.ID]sizes{}},
+		ctx: ctx, opts: opts, memo: memo{known: map[memoKey]*sizes{}},
 		trials: trialMemo{turns: make([]sync.Mutex, len(opts.Compressors)), outcomes: map[trialKey]*outcome{}},
 	}
 	var err error
@@ -31,17 +30,16 @@ func readAll(ctx context.Context, files []sessions.File, opts *Options) ([]*file
 	w.crew.start(opts.Jobs)
 	for range opts.Jobs {
 		workers.Go(func() {
-			var reader sessions.Reader
+			t := tracer{meter: meter{workshop: w}, calls: newCallLog()}
 			if opts.BillOnly {
-				reader.Detail = sessions.UsageOnly
+				t.reader.Detail = sessions.UsageOnly
 			} else if opts.Names {
-				reader.Detail = sessions.AllText
+				t.reader.Detail = sessions.AllText
 			}
-			meter := meter{workshop: w}
 			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				read[i] = readFile(&reader, &meter, watched(ctx, files[i], opts.Progress))
+				read[i] = t.read(watched(ctx, files[i], opts.Progress))
 			}
-			meter.help()
+			t.meter.help()
 		})
 	}
 	workers.Wait()

@@ -59,7 +59,7 @@ func (l layout) before(place float64) (Parts, int) {
 // length. Where that is more than the growth it is scaled down, and where it is
 // less the rest is unexplained. A prompt that shrinks loses its newest part.
 func (t *Thread) Attribute(dollars *Parts) {
-	var l layout
+	l := make(layout, 0, min(len(t.Requests)+1, 1024))
 	for i := range t.Requests {
 		r := &t.Requests[i]
 		if r.Starts {
