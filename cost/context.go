@@ -47,6 +47,11 @@ type batch struct {
 	gap   float64
 }
 
+// Clear empties the context, and keeps its memory.
+func (c *Context) Clear() {
+	*c = Context{Unbounded: c.Unbounded, pieces: c.pieces[:0], batches: c.batches[:0]}
+}
+
 // Add appends a piece, which the next request is the first to carry. Cached says
 // that an earlier request may have left it in the cache, as a fork's parent does.
 func (c *Context) Add(tokens int, cached bool) {

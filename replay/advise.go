@@ -26,15 +26,9 @@ func savingOf(lever Lever, s levers.Saving) Saving {
 }
 
 // advise adds the sections that take whole requests.
-func advise(s *Summary, threads []*requests.Thread, sideCalls float64, opts Options) {
-	var parts requests.Parts
-	var misses requests.Misses
-	for _, t := range threads {
-		t.Prepare()
-		t.Attribute(&parts)
-		t.CountMisses(&misses)
-	}
-	parts[requests.SideCalls] = sideCalls
+func (l *ledger) advise(s *Summary, opts Options) {
+	threads, parts, misses := l.threads, l.analysis.Parts, l.analysis.Misses
+	parts[requests.SideCalls] = l.sideCalls
 	s.Attribution = attribution(parts, s)
 
 	s.CacheMisses = map[ThreadKind]map[MissCause]Misses{}

@@ -66,7 +66,7 @@ func (c courseLog) price(r *result, thread *requests.Thread, entered int, cost D
 	c[r].Cost += cost
 }
 
-// course takes prepared threads. A main thread that was resumed is several of them.
+// course joins the threads of a main thread that was resumed.
 func (c courseLog) course(threads []*requests.Thread) *Course {
 	isChosen := func(r requests.Request) bool { return r.Chosen }
 	threads = slices.DeleteFunc(slices.Clone(threads), func(t *requests.Thread) bool { return !slices.ContainsFunc(t.Requests, isChosen) })
@@ -75,7 +75,7 @@ func (c courseLog) course(threads []*requests.Thread) *Course {
 	}
 	first := func(t *requests.Thread) int { return slices.IndexFunc(t.Requests, isChosen) }
 	slices.SortStableFunc(threads, func(a, b *requests.Thread) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), a.Requests[first(a)].Terms.At.Compare(b.Requests[first(b)].Terms.At))
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), a.Requests[first(a)].At().Compare(b.Requests[first(b)].At()))
 	})
 
 	course := &Course{Dearest: []DearResult{}}

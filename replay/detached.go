@@ -18,8 +18,8 @@ func attachCompactionCalls(traces []*trace) {
 	calls := map[thread][]*step{}
 	for _, t := range traces {
 		for _, s := range t.steps {
-			if s.owned && s.request != nil && s.request.detached {
-				key := thread{s.session, s.request.subject}
+			if s.owned && s.request() != nil && s.request().detached {
+				key := thread{s.session, s.request().subject}
 				calls[key] = append(calls[key], s)
 			}
 		}
@@ -41,8 +41,8 @@ func attachCompactionCalls(traces []*trace) {
 				if s.owned && i >= 0 && list[i].at > opened && moved[list[i]] == nil {
 					// The results that go on into the next context were not summarised.
 					end, kept := len(steps), namedIn(compaction.Kept)
-					for j := end - 1; j >= 0 && steps[j].request == nil; j-- {
-						if steps[j].result != nil && kept(steps[j]) {
+					for j := end - 1; j >= 0 && steps[j].request() == nil; j-- {
+						if steps[j].result() != nil && kept(steps[j]) {
 							end = j
 						}
 					}

@@ -19,10 +19,12 @@ type ledger struct {
 	// trials is nil unless names are measured.
 	trials *trials
 	// groups is nil for a view by category, and course unless there is one session.
-	groups  *groups
-	course  courseLog
-	newest  instant
-	threads []*requests.Thread
+	groups   *groups
+	course   courseLog
+	newest   instant
+	threads  []*requests.Thread
+	analysis requests.Builder
+	contexts []cost.Context
 	// sideCalls is the prompts of the passes that are in no thread.
 	sideCalls float64
 	// out collects the counts; summary adds the dollars.
@@ -70,7 +72,7 @@ var tiers = [...]cost.Tier{
 
 func (l *ledger) pass(t *trace, s *step, p sessions.Pass) pass {
 	out := pass{model: l.models.get(p.Model), vendor: cost.Anthropic, usage: cost.Usage(p.Usage)}
-	out.terms = cost.Terms{At: s.at.time(), Prompt: p.Usage.Prompt(), Tier: tiers[s.request.tier], USOnly: s.request.usOnly}
+	out.terms = cost.Terms{At: s.at.time(), Prompt: p.Usage.Prompt(), Tier: tiers[s.request().tier], USOnly: s.request().usOnly}
 	if t.file.Agent == sessions.Codex {
 		out.vendor = cost.OpenAI
 	}
@@ -91,18 +93,18 @@ func (l *ledger) addRequests(t *trace) {
 		case sessions.UnloggedCall:
 			caveats.UnloggedCalls += int64(toInt(s.counted))
 		}
-		if s.request == nil {
+		if s.request() == nil {
 			continue
 		}
-		if loggedCompaction = s.request.compacts; !s.counted {
+		if loggedCompaction = s.request().compacts; !s.counted {
 			continue
 		}
 		l.sessions[s.session], l.newest = true, max(l.newest, s.at)
-		caveats.UnfinishedRequests += int64(toInt(s.request.unfinished()))
-		caveats.WebSearches += s.request.webSearches
+		caveats.UnfinishedRequests += int64(toInt(s.request().unfinished()))
+		caveats.WebSearches += s.request().webSearches
 		// The passes that make up the answer are one request; any other is its own.
 		answered := false
-		for p := range s.request.passes {
+		for p := range s.request().passes {
 			priced, n := l.pass(t, s, p), int64(toInt(p.Role != sessions.Answer || !answered))
 			l.addPass(priced, p, n)
 			l.groups.addPass(t, s, priced, n)

@@ -69,12 +69,12 @@ func (t *trace) linkBase(candidates []*trace) {
 	// A turn can open by repeating the last token_count, which is in the base.
 	var last uint64
 	for _, s := range t.base.steps {
-		if s.request != nil && int64(s.ordinal) < l.BaseEnd && s.request.totals != 0 {
-			last = s.request.totals
+		if s.request() != nil && int64(s.ordinal) < l.BaseEnd && s.request().totals != 0 {
+			last = s.request().totals
 		}
 	}
-	if i := slices.IndexFunc(t.steps, func(s *step) bool { return s.request != nil }); i >= 0 &&
-		last != 0 && t.steps[i].request.totals == last {
+	if i := slices.IndexFunc(t.steps, func(s *step) bool { return s.request() != nil }); i >= 0 &&
+		last != 0 && t.steps[i].request().totals == last {
 		t.steps[i].origin = sessions.Inherited
 	}
 }
@@ -85,10 +85,10 @@ func (t *trace) linkBase(candidates []*trace) {
 func (t *trace) findOwnHistory(parent []*trace) {
 	echo := func(s *step) uint64 {
 		switch {
-		case s.request != nil:
-			return s.request.totals
-		case s.result != nil:
-			return s.result.call
+		case s.request() != nil:
+			return s.request().totals
+		case s.result() != nil:
+			return s.result().call
 		}
 		return 0
 	}
@@ -109,7 +109,7 @@ func (t *trace) findOwnHistory(parent []*trace) {
 		}
 		if copied {
 			own = i + 1
-		} else if s.request != nil {
+		} else if s.request() != nil {
 			break
 		}
 	}

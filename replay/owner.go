@@ -47,8 +47,8 @@ func settleOwners(traces []*trace) {
 				winner, loser = loser, winner
 				owners[s.key()] = winner
 			}
-			if s.request != nil {
-				winner.step.request.absorb(loser.step.request)
+			if s.request() != nil {
+				winner.step.request().absorb(loser.step.request())
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func repeated(traces []*trace, key func(*step) uint64) map[uint64]bool {
 }
 
 // key keeps the kinds of step apart, whatever ids a file gives them.
-func (s *step) key() stepKey { return stepKey{s.id, s.request != nil, s.result != nil} }
+func (s *step) key() stepKey { return stepKey{s.id, s.request() != nil, s.result() != nil} }
 
 type stepKey struct {
 	id                  sessions.ID
@@ -102,8 +102,8 @@ func (t *trace) dropRepeatedSteps(contested map[uint64]bool) {
 			first[s.key()] = s
 			return false
 		}
-		if s.request != nil {
-			earlier.request.absorb(s.request)
+		if s.request() != nil {
+			earlier.request().absorb(s.request())
 		}
 		return true
 	})

@@ -129,7 +129,7 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 	}
 	summary := ledger.summary()
 	if !opts.BillOnly {
-		advise(&summary, ledger.threads, ledger.sideCalls, opts)
+		ledger.advise(&summary, opts)
 	}
 	if notes.View, notes.Newest = ledger.groups.view(summary), ledger.newest.time(); summary.Sessions == 1 {
 		notes.View.Course = ledger.course.course(ledger.threads)

@@ -15,13 +15,14 @@ import (
 func (l *ledger) addResults(traces []*trace) {
 	l.out.Total = new(Tally)
 	l.out.ByCategory, l.out.ByAgent = map[categories.Category]Tally{}, map[sessions.Agent]Tally{}
-	firsts := firstOccurrences(traces)
+	markRepeats(traces)
 	var digests []uint64
+	l.contexts = slices.Repeat([]cost.Context{{Unbounded: l.models.unscaled}}, 1+len(l.targets))
 	if len(l.sessions) == 1 {
 		l.course = courseLog{}
 	}
 	for _, t := range traces {
-		digests = l.countResults(t, firsts, digests)
+		digests = l.countResults(t, digests)
 		if l.priceResults(t); !t.isBase {
 			t.steps = nil
 		}
@@ -37,50 +38,52 @@ func (l *ledger) tally(t *trace, r *result, add Tally) {
 
 // textInSession is zero for all but the results that are owned.
 func textInSession(s *step) uint64 {
-	if s.result == nil || !s.owned {
+	if s.result() == nil || !s.owned {
 		return 0
 	}
-	return s.result.gist ^ xxh3.HashString(s.session.Value())
+	return s.result().gist ^ xxh3.HashString(s.session.Value())
 }
 
-// firstOccurrences finds the result with which a session first had a text, if it
-// had that more than once.
-func firstOccurrences(traces []*trace) map[uint64]occurrence {
+// markRepeats marks each result but the one with which its session first had its text.
+func markRepeats(traces []*trace) {
+	type occurrence struct {
+		*result
+		at instant
+	}
 	again := repeated(traces, textInSession)
 	firsts := make(map[uint64]occurrence, len(again))
 	for _, t := range traces {
 		var now instant // clocks run backwards, and a thread's order is the truth
 		for _, s := range t.steps {
 			now = max(now, s.at)
-			if key := textInSession(s); again[key] {
-				if first, ok := firsts[key]; !ok || now < first.at {
-					firsts[key] = occurrence{s, now}
-				}
+			key := textInSession(s)
+			switch first, ok := firsts[key]; {
+			case !again[key]:
+			case !ok:
+				firsts[key] = occurrence{s.result(), now}
+			case now < first.at:
+				firsts[key], first.again = occurrence{s.result(), now}, true
+			default:
+				s.result().again = true
 			}
 		}
 	}
-	return firsts
-}
-
-type occurrence struct {
-	step *step
-	at   instant
 }
 
 // countResults appends the digests of those that it counts.
-func (l *ledger) countResults(t *trace, firsts map[uint64]occurrence, digests []uint64) []uint64 {
-	hasUsage := t.base != nil || slices.ContainsFunc(t.steps, func(s *step) bool { return s.request != nil })
+func (l *ledger) countResults(t *trace, digests []uint64) []uint64 {
+	hasUsage := t.base != nil || slices.ContainsFunc(t.steps, func(s *step) bool { return s.request() != nil })
 	// live has an entry for each text that the thread has had, even from a fork's parent.
 	live := map[uint64]int32{}
 	var caller *model
 	t.play(func(m move) {
 		if m.kind == send && l.groups != nil {
-			caller = l.models.get(m.step.request.firstPass().Model)
+			caller = l.models.get(m.step.request().firstPass().Model)
 		}
 		if m.kind != enter && m.kind != leave {
 			return
 		}
-		r := m.step.result
+		r := m.step.result()
 		copies, seen := live[r.gist]
 		if m.kind == leave {
 			live[r.gist]--
@@ -90,7 +93,7 @@ func (l *ledger) countResults(t *trace, firsts map[uint64]occurrence, digests []
 			return
 		}
 		add := Tally{Results: 1, Tokens: int64(r.tokens), TokensAfter: int64(r.after)}
-		if first, again := firsts[textInSession(m.step)]; seen || again && first.step != m.step {
+		if seen || r.again {
 			add.RepeatTokens = add.Tokens
 		}
 		if copies > 0 {
@@ -110,28 +113,22 @@ func (l *ledger) countResults(t *trace, firsts map[uint64]occurrence, digests []
 // the requests that it owns. So a fork pays for what it inherits, and no request
 // pays twice. Each what-if has a context of its own, at its own rates.
 func (l *ledger) priceResults(t *trace) {
-	contexts := make([]cost.Context, 1+len(l.targets))
-	reset := func() {
-		for i := range contexts {
-			contexts[i] = cost.Context{Unbounded: l.models.unscaled}
-		}
-	}
-	reset()
-	thread := newThreadBuilder(t)
+	contexts := l.contexts
+	thread := newThreadBuilder(t, &l.analysis)
 	var carried load
 	var entered []int
 	t.play(func(m move) {
 		switch m.kind {
 		case enter:
-			thread.enter(m.step.result)
-			carried.enter(m.step.result)
+			thread.enter(m.step.result())
+			carried.enter(m.step.result())
 			entered = append(entered, len(thread.Requests))
 			for i := range contexts {
-				contexts[i].Add(int(m.step.result.tokens), m.step.origin == sessions.Inherited)
+				contexts[i].Add(int(m.step.result().tokens), m.step.origin == sessions.Inherited)
 			}
 		case send:
 			nth := 0
-			for logged := range m.step.request.passes {
+			for logged := range m.step.request().passes {
 				if logged.Role == sessions.Answer {
 					p := l.pass(t, m.step, logged)
 					carriage, rates := l.carry(contexts, p, m.counts)
@@ -147,24 +144,26 @@ func (l *ledger) priceResults(t *trace) {
 		case leave:
 			thread.leave()
 			carried.leave()
-			r := m.step.result
+			r := m.step.result()
 			removed := float64(r.tokens - r.after)
 			if perToken := contexts[0].Remove(); perToken > 0 {
 				l.tally(t, r, Tally{Cost: Dollars(float64(r.tokens) * perToken), Saved: Dollars(removed * perToken)})
 				l.trials.price(r, perToken)
-				l.course.price(r, &thread.Thread, entered[len(entered)-1], Dollars(float64(r.tokens)*perToken))
+				l.course.price(r, thread.Thread, entered[len(entered)-1], Dollars(float64(r.tokens)*perToken))
 			}
 			entered = entered[:len(entered)-1]
 			for i, target := range l.targets {
 				target.saved += removed * contexts[1+i].Remove()
 			}
 		case restart:
-			reset()
+			for i := range contexts {
+				contexts[i].Clear()
+			}
 			thread.restart()
 		}
 	})
 	if len(thread.Requests) > 0 {
-		l.threads = append(l.threads, &thread.Thread)
+		l.threads = append(l.threads, thread.Thread)
 	}
 }
 

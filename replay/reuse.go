@@ -23,14 +23,14 @@ func scopeReusedIDs(traces []*trace, contested map[uint64]bool) bool {
 		}
 	}
 	each(func(s *step) {
-		if s.request != nil {
-			requests.note(s.id, s.request.prompt)
+		if s.request() != nil {
+			requests.note(s.id, s.request().prompt)
 		}
 	})
 	each(func(s *step) {
-		if r := s.request; r != nil && r.prompt != 0 && requests.reused[s.id.Short()] {
+		if r := s.request(); r != nil && r.prompt != 0 && requests.reused[s.id.Short()] {
 			s.id = scoped(s.id, r.prompt, cmp.Or(r.maker, sessions.IDOf(s.session.Value())))
-		} else if r := s.result; r != nil {
+		} else if r := s.result(); r != nil {
 			if requests.reused[r.issuer] {
 				r.issuer = r.scopedIssuer
 			}
@@ -38,7 +38,7 @@ func scopeReusedIDs(traces []*trace, contested map[uint64]bool) bool {
 		}
 	})
 	each(func(s *step) {
-		if r := s.result; r != nil && results.reused[s.id.Short()] {
+		if r := s.result(); r != nil && results.reused[s.id.Short()] {
 			s.id, r.rareResult = scoped(s.id, r.issuer, sessions.ID{}), &rareResult{trial: r.trial, loggedID: s.id.Short()}
 		}
 	})

@@ -74,12 +74,12 @@ func (ms *models) fit(traces []*trace, chosen selection) {
 		t.play(func(m move) {
 			switch m.kind {
 			case enter:
-				tokens += int(m.step.result.tokens)
+				tokens += int(m.step.result().tokens)
 			case send:
 				if m.owns && chosen.has(m.step.session) && previous != nil {
-					ms.sample(previous, m.step.request, tokens)
+					ms.sample(previous, m.step.request(), tokens)
 				}
-				previous, tokens = m.step.request, 0
+				previous, tokens = m.step.request(), 0
 			case leave, restart:
 				previous = nil
 			}
@@ -101,7 +101,7 @@ func (ms *models) sample(previous, next *request, tokens int) {
 	// Other text may be an eighth of the growth, at four bytes a token.
 	added := &next.content.Added
 	if tokens < minSampleTokens || added[requests.Media] > 0 || int(added[requests.UserText])+int(added[requests.StartupPrompt]) > tokens/2 ||
-		previous.unfinished() || next.compacts || len(previous.split) > 1 {
+		previous.unfinished() || next.compacts || previous.split != nil {
 		return
 	}
 	before, after := previous.firstPass(), next.firstPass()

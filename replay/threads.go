@@ -9,7 +9,8 @@ import (
 // threadBuilder follows a trace's moves, and keeps its requests for the analyses
 // that take them whole.
 type threadBuilder struct {
-	requests.Thread
+	*requests.Thread
+	analysis *requests.Builder
 	// held counts the results that a request has carried and that are still there.
 	held     int
 	entering []requests.Result
@@ -17,16 +18,19 @@ type threadBuilder struct {
 	continues, rewound bool
 }
 
-func newThreadBuilder(t *trace) *threadBuilder {
-	b := &threadBuilder{Thread: requests.Thread{Agent: t.file.Agent, Project: t.file.Project}}
+func newThreadBuilder(t *trace, analysis *requests.Builder) *threadBuilder {
 	var made, results int
 	for _, s := range t.steps {
-		made, results = made+toInt(s.request != nil), results+toInt(s.result != nil)
+		made, results = made+toInt(s.request() != nil), results+toInt(s.result() != nil)
 	}
-	if b.Requests, b.entering = make([]requests.Request, 0, made), make([]requests.Result, 0, results); t.thread != "" {
-		b.Kind = requests.Subagent
+	thread := &requests.Thread{
+		Agent: t.file.Agent, Project: t.file.Project, Requests: make([]requests.Request, 0, made), Results: make([]requests.Result, 0, results),
 	}
-	return b
+	if t.thread != "" {
+		thread.Kind = requests.Subagent
+	}
+	analysis.Start(thread)
+	return &threadBuilder{Thread: thread, analysis: analysis}
 }
 
 func (b *threadBuilder) enter(r *result) {
@@ -55,16 +59,18 @@ func (b *threadBuilder) send(m move, p pass, nth int, carriage cost.Carriage) {
 	if p.usage.Prompt() == 0 {
 		return
 	}
-	r := m.step.request
+	r := m.step.request()
 	content := r.content
 	if nth > 0 {
 		content = requests.Content{}
 	}
-	b.Requests = append(b.Requests, requests.Request{
+	b.analysis.Add(&requests.Sent{
 		ID: m.step.id.Short() + uint64(nth), Usage: p.usage, Model: p.model.price, Terms: p.terms, Scale: p.model.scale,
-		Owned: m.owns, Chosen: m.counts, Counts: m.counts && p.model.price != nil,
-		Starts: !b.continues, Summarises: r.compacts, Rewound: b.rewound && b.continues, Finished: r.stopped,
+		Flags: requests.Flags{
+			Owned: m.owns, Chosen: m.counts, Counts: m.counts && p.model.price != nil,
+			Starts: !b.continues, Summarises: r.compacts, Rewound: b.rewound && b.continues, Finished: r.stopped,
+		},
 		Kept: b.held, Entering: b.entering, Carriage: carriage, Content: content,
 	})
-	b.held, b.entering, b.continues, b.rewound = b.held+len(b.entering), b.entering[len(b.entering):], true, false
+	b.held, b.entering, b.continues, b.rewound = b.held+len(b.entering), b.entering[:0], true, false
 }

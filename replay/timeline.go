@@ -53,10 +53,10 @@ func (t *trace) play(visit func(move)) {
 func (l *timeline) take(s *step, own bool) {
 	m := move{step: s, counts: own && s.counted, owns: own && s.owned}
 	switch {
-	case s.request != nil:
+	case s.request() != nil:
 		m.kind = send
 		l.visit(m)
-	case s.result != nil:
+	case s.result() != nil:
 		m.kind, l.live = enter, append(l.live, s)
 		l.visit(m)
 	}
@@ -88,7 +88,7 @@ func namedIn(ids []sessions.ID) func(*step) bool {
 	for _, id := range ids {
 		set[id.Short()] = true
 	}
-	return func(s *step) bool { return set[cmp.Or(s.result.loggedID, s.id.Short())] }
+	return func(s *step) bool { return set[cmp.Or(s.result().loggedID, s.id.Short())] }
 }
 
 // cut takes out the results from one on, and lets those that stay enter again.

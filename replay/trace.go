@@ -36,8 +36,9 @@ type tracer struct {
 	requests slab[request]
 	results  slab[result]
 	calls    *callLog
-	// session and model are the latest names, which seldom change.
-	session, model name
+	usual    usual
+	// session is the latest, which seldom changes.
+	session name
 
 	file    *file
 	threads map[string]*openThread
@@ -62,13 +63,6 @@ func (t *tracer) read(source sessions.File) *file {
 		thread.steps = slices.Clone(thread.steps) // with no room to spare
 	}
 	return f
-}
-
-func named(latest *name, text string) name {
-	if *latest == (name{}) || latest.Value() != text {
-		*latest = unique.Make(text)
-	}
-	return *latest
 }
 
 func (t *tracer) add(e sessions.Event) {
@@ -99,14 +93,17 @@ func (t *tracer) add(e sessions.Event) {
 		s = thread.mark(body)
 	}
 	if s != nil {
-		s.session, s.at, s.ordinal, s.origin = named(&t.session, e.Session), instantOf(e.Time), uint32(min(e.Ordinal, math.MaxUint32)), e.Origin
+		if t.session == (name{}) || t.session.Value() != e.Session {
+			t.session = unique.Make(e.Session)
+		}
+		s.session, s.at, s.ordinal, s.origin = t.session, instantOf(e.Time), uint32(min(e.Ordinal, math.MaxUint32)), e.Origin
 		thread.steps = append(thread.steps, s)
 	}
 }
 
 // request returns nil for another line of a request that the thread has had.
 func (t *tracer) request(thread *openThread, session string, logged *sessions.Request) *step {
-	r, key := newRequest(logged, session, named(&t.model, logged.Passes[0].Model)), logged.ID
+	r, key := t.usual.newRequest(logged, session), logged.ID
 	if logged.Variant.Prompt != (sessions.ID{}) {
 		key = key.Within(logged.Variant.Prompt)
 	}
@@ -116,7 +113,7 @@ func (t *tracer) request(thread *openThread, session string, logged *sessions.Re
 		return nil
 	}
 	both := t.requests.add(logged.ID, r)
-	both.step.request, thread.requests[key] = &both.body, &both.body
+	both.step.body, thread.requests[key] = &both.body, &both.body
 	thread.log.request(&both.body.content)
 	thread.names.request()
 	return &both.step
@@ -125,14 +122,14 @@ func (t *tracer) request(thread *openThread, session string, logged *sessions.Re
 func (t *tracer) result(thread *openThread, logged *sessions.Result) *step {
 	origin := t.tracker.Finish(t.calls.answer(logged.Call), logged.Text, logged.Ran)
 	both := t.results.add(logged.ID, newResult(logged, origin.Category, t.meter.opts.Names))
-	both.step.result, both.body.overlap = &both.body, thread.log.result(logged)
+	both.step.body, both.body.overlap = &both.body, thread.log.result(logged)
 	t.meter.measure(&both.body, origin, logged)
 	thread.names.result(&both.body, logged.Text)
 	return &both.step
 }
 
 func (thread *openThread) mark(body sessions.Body) *step {
-	s := &step{body: &body}
+	s := &step{body: &marker{body}}
 	switch body := body.(type) {
 	case sessions.Compaction:
 		s.id = body.ID

@@ -30,7 +30,7 @@ func readAll(ctx context.Context, files []sessions.File, opts *Options) ([]*file
 	w.crew.start(opts.Jobs)
 	for range opts.Jobs {
 		workers.Go(func() {
-			t := tracer{meter: meter{workshop: w}, calls: newCallLog()}
+			t := tracer{meter: meter{workshop: w}, calls: newCallLog(), usual: usual{}}
 			if opts.BillOnly {
 				t.reader.Detail = sessions.UsageOnly
 			} else if opts.Names {

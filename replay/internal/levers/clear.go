@@ -13,8 +13,8 @@ func (p *replayer) clearStale(r *requests.Request) float64 {
 	if p.heights = append(p.heights, s.len()); len(p.heights) <= p.StaleAfter || r.Summarises {
 		return 0
 	}
-	from := max(s.cleared, p.summarised, int(r.Carriage.Gone))
-	to := min(p.heights[len(p.heights)-1-p.StaleAfter], r.Kept)
+	from := max(s.cleared, p.summarised, int(r.Gone))
+	to := min(p.heights[len(p.heights)-1-p.StaleAfter], int(r.Kept))
 	if to <= from {
 		return 0
 	}

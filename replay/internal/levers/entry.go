@@ -17,10 +17,11 @@ const (
 // enter adds a request's new results, at the size that the plan leaves of each.
 // That happens before they are first sent, so it rewrites no cache.
 func (p *replayer) enter(r *requests.Request) {
-	p.results.truncate(r.Kept)
-	p.summarised = min(p.summarised, r.Kept)
-	for i := range r.Entering {
-		result := &r.Entering[i]
+	p.results.truncate(int(r.Kept))
+	p.summarised = min(p.summarised, int(r.Kept))
+	for range r.Entering {
+		result := &p.t.Results[p.entered]
+		p.entered++
 		tokens := float64(result.Tokens)
 		alone, capped := p.sizeOf(result)
 		size := min(alone, p.asReference(result))
@@ -29,9 +30,9 @@ func (p *replayer) enter(r *requests.Request) {
 		}
 		if size < alone {
 			at := p.results.len()
-			p.results.references = append(p.results.references, reference{at, at - int(result.Overlap.Back), (alone - size) * r.Carriage.Share})
+			p.results.references = append(p.results.references, reference{at, at - int(result.Overlap.Back), (alone - size) * r.Share})
 		}
-		p.results.push((tokens-size)*r.Carriage.Share, (tokens-min(size, stubTokens))*r.Carriage.Share, capped)
+		p.results.push((tokens-size)*r.Share, (tokens-min(size, stubTokens))*r.Share, capped)
 	}
 }
 

@@ -17,9 +17,7 @@ func (p *replayer) ping(last *requests.Request, prompt float64, gap time.Duratio
 	}
 	pings := min(gap/interval, time.Duration(p.Pings))
 	if counts {
-		terms := last.Terms
-		terms.Prompt = int64(prompt)
-		rates := last.Model.Rates(terms)
+		rates := last.RatesFor(int64(prompt))
 		p.spent.ByKind[requests.Main] += float64(pings) * (prompt*rates.CacheRead + rates.Output) / 1e6
 	}
 	return pings * interval

@@ -102,7 +102,7 @@ type Outcome struct {
 	Included map[Lever][]requests.Kind
 }
 
-// Replay tries every lever on prepared threads, up to jobs of them at once.
+// Replay tries every lever on some threads, up to jobs of them at once.
 func Replay(threads []*requests.Thread, settings Settings, windows []int, compressors, jobs int) Outcome {
 	none := plan{Settings: settings}
 	baseline := run(threads, none)

@@ -42,14 +42,14 @@ func (p *replayer) writeRate(r *requests.Request, rates *cost.Rates) float64 {
 func (p *replayer) cacheRead(i int, lastPrompt float64) (place, results float64) {
 	r := &p.t.Requests[i]
 	if i > 0 {
-		last, gap := &p.t.Requests[i-1], r.Gap
+		last, gap := &p.t.Requests[i-1], p.t.Gap(i)
 		lasted, lasts := gap <= last.Lifetime, gap <= p.lifetime(last)+p.ping(last, lastPrompt, gap, r.Counts)
 		switch {
-		case lasts && !lasted && r.Miss == requests.Idle && r.Shared > r.Usage.CacheRead:
+		case lasts && !lasted && r.Miss == requests.Idle && int64(r.Shared) > r.Usage.CacheRead:
 			return float64(r.Shared), float64(r.SharedResults)
 		case lasted && !lasts:
 			return 0, 0
 		}
 	}
-	return float64(r.Usage.CacheRead), r.Carriage.Read
+	return float64(r.Usage.CacheRead), r.Read
 }

@@ -11,8 +11,10 @@ const extraTurnOutput = 200
 // replayer takes threads through one plan.
 type replayer struct {
 	plan
-	spent      Saving
-	t          *requests.Thread
+	spent Saving
+	t     *requests.Thread
+	// entered counts the results of the thread so far.
+	entered    int
 	otherRates cost.Rates
 	context
 }
@@ -33,7 +35,7 @@ type context struct {
 }
 
 func (p *replayer) thread(t *requests.Thread) {
-	p.t = t
+	p.t, p.entered = t, 0
 	var lastPrompt, fetches float64
 	before, counted, affected := p.spent.ByKind[t.Kind], 0, 0
 	for i := range t.Requests {
@@ -79,7 +81,7 @@ func (p *replayer) startup(r *requests.Request) float64 { return max(0, r.Startu
 // moved returns where a place in the recorded prompt is under the plan. Results
 // is how many results lie before it.
 func (p *replayer) moved(r *requests.Request, place, results float64) float64 {
-	first := max(r.Carriage.Gone, float64(p.summarised))
+	first := max(r.Gone, float64(p.summarised))
 	removed := r.Scale * (p.results.removed(max(results, first)) - p.results.removed(first))
 	if p.head == 0 {
 		return max(0, place-p.trimmed-removed)
@@ -113,12 +115,10 @@ func (p *replayer) pay(r *requests.Request, prompt, read, output float64) {
 func (p *replayer) rates(r *requests.Request, prompt float64) *cost.Rates {
 	size := int64(prompt + 0.5)
 	for i := range r.Model.Periods {
-		if limit := r.Model.Periods[i].LongAbove; (size > limit) != (r.Terms.Prompt > limit) {
-			terms := r.Terms
-			terms.Prompt = size
-			p.otherRates = r.Model.Rates(terms)
+		if limit := r.Model.Periods[i].LongAbove; (size > limit) != (r.Usage.Prompt() > limit) {
+			p.otherRates = r.RatesFor(size)
 			return &p.otherRates
 		}
 	}
-	return r.Rates
+	return &r.Rates
 }

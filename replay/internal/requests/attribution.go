@@ -51,35 +51,29 @@ func (l layout) before(place float64) (Parts, int) {
 	return parts, i
 }
 
-// Attribute adds to dollars what the thread's prompts paid for everything but
+// attribute adds what the latest prompt paid for everything but
 // results, whose own model has priced them.
 //
 // What a prompt has grown by, less its results, is given to what the transcript
 // shows was added: the last response, by its recorded size, and messages, by their
 // length. Where that is more than the growth it is scaled down, and where it is
 // less the rest is unexplained. A prompt that shrinks loses its newest part.
-func (t *Thread) Attribute(dollars *Parts) {
-	l := make(layout, 0, min(len(t.Requests)+1, 1024))
-	for i := range t.Requests {
-		r := &t.Requests[i]
-		if r.Starts {
-			l = l[:0]
-		}
-		size := max(0, float64(r.Usage.Prompt())-r.Carriage.Held) / r.Scale
-		if r.Starts {
-			l = l.grown(min(size, r.Startup/r.Scale), Parts{StartupPrompt: r.Startup}, r.Scale)
-		}
-		if size > l.top().end {
-			l = l.grown(size, t.expected(i), r.Scale)
-		} else {
-			parts, at := l.before(size)
-			l = append(l[:min(at, len(l))], layer{size, parts})
-		}
-		read, _ := l.before(max(0, float64(r.Usage.CacheRead)-r.Carriage.HeldRead) / r.Scale)
-		fresh := r.Rates.FreshRate(r.Usage) * r.Scale / 1e6
-		dollars.add(l.top().parts, fresh)
-		dollars.add(read, r.Rates.CacheRead*r.Scale/1e6-fresh)
+func (b *Builder) attribute(r *Request, s *Sent) {
+	l, size := b.layout, max(0, float64(r.Usage.Prompt())-s.Carriage.Held)/r.Scale
+	if r.Starts {
+		l = l[:0].grown(min(size, r.Startup/r.Scale), Parts{StartupPrompt: r.Startup}, r.Scale)
 	}
+	if size > l.top().end {
+		l = l.grown(size, b.expected(r, s), r.Scale)
+	} else {
+		parts, at := l.before(size)
+		l = append(l[:min(at, len(l))], layer{size, parts})
+	}
+	read, _ := l.before(max(0, float64(r.Usage.CacheRead)-s.Carriage.HeldRead) / r.Scale)
+	fresh := r.Rates.FreshRate(r.Usage) * r.Scale / 1e6
+	b.Parts.add(l.top().parts, fresh)
+	b.Parts.add(read, r.Rates.CacheRead*r.Scale/1e6-fresh)
+	b.layout = l
 }
 
 // grown returns the layout with a layer up to end, made of what was expected to
@@ -95,18 +89,17 @@ func (l layout) grown(end float64, expected Parts, scale float64) layout {
 	return append(l, next)
 }
 
-// expected returns what the transcript shows has joined the prompt of request i.
-func (t *Thread) expected(i int) Parts {
-	r := &t.Requests[i]
-	parts := r.added()
+// expected returns what the transcript shows has joined the latest prompt.
+func (b *Builder) expected(r *Request, s *Sent) Parts {
+	parts := r.added(s)
 	if r.Starts {
 		parts[StartupPrompt] = 0 // it has a layer of its own
 		return parts
 	}
-	last := &t.Requests[i-1]
-	output, arguments := float64(last.Usage.Output), last.Tokens(last.Arguments)
+	last := &b.thread.Requests[len(b.thread.Requests)-2]
+	output, arguments := float64(last.Usage.Output), last.Tokens(b.last.Arguments)
 	if !last.Finished {
-		output = max(output, arguments+last.Tokens(last.Text))
+		output = max(output, arguments+last.Tokens(b.last.Text))
 	}
 	parts[ToolArguments] += min(arguments, output)
 	parts[AssistantText] += max(0, output-arguments)

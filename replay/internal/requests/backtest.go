@@ -23,7 +23,7 @@ type sending struct {
 	// continues is set if an earlier prompt has more of it than the start-up prompt.
 	continues bool
 	order     int32
-	at        int64
+	when      int64
 }
 
 // startKey says which requests open with the same system prompt and tools.
@@ -50,14 +50,14 @@ func Backtest(threads []*Thread) map[sessions.Agent]Score {
 	for _, t := range threads {
 		all = t.appendSendings(all)
 	}
-	slices.SortFunc(all, func(a, b sending) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.order, b.order)) })
+	slices.SortFunc(all, func(a, b sending) int { return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.order, b.order)) })
 
 	var cache cost.Cache
 	shared := map[startKey]int64{}
 	scores := map[sessions.Agent]Score{}
 	for _, s := range all {
 		u := s.Usage
-		read := cache.Send(s.Model, s.Terms.Tier, s.Terms.At, s.Lifetime, s.startup, s.prompt)
+		read := cache.Send(s.Model, s.Tier, s.At(), s.Lifetime, s.startup, s.prompt)
 		if read == 0 || !s.continues {
 			own, anywhere := startKey{s.Model, s.thread.Kind, s.thread.Project}, startKey{model: s.Model, kind: s.thread.Kind}
 			learnt, ok := shared[own]
@@ -114,7 +114,7 @@ func (t *Thread) appendSendings(all []sending) []sending {
 			turnStart, turnSize = prompt, size
 		}
 		if r.Owned && r.Model != nil {
-			all = append(all, sending{t, r, startup, prompt, continues, int32(len(all)), r.Terms.At.UnixMicro()})
+			all = append(all, sending{t, r, startup, prompt, continues, int32(len(all)), r.at})
 		}
 	}
 	return all

@@ -1,18 +1,9 @@
 package requests
 
 import (
-	"time"
-
 	"session-replay/cost"
 	"session-replay/sessions"
 )
-
-func (t *Thread) gap(i int) time.Duration {
-	if i == 0 || t.Requests[i].Terms.At.IsZero() || t.Requests[i-1].Terms.At.IsZero() {
-		return 0
-	}
-	return max(0, t.Requests[i].Terms.At.Sub(t.Requests[i-1].Terms.At))
-}
 
 // Reusable returns how much of request i a warm cache would have held. For a
 // context's first request that is taken to be all of it.
@@ -46,9 +37,9 @@ func (t *Thread) missCause(i int) Cause {
 		return Compaction
 	}
 	switch last := &t.Requests[i-1]; {
-	case r.Model != last.Model, (r.Terms.Tier == cost.Fast) != (last.Terms.Tier == cost.Fast):
+	case r.Model != last.Model, (r.Tier == cost.Fast) != (last.Tier == cost.Fast):
 		return Switch
-	case last.Lifetime > 0 && r.Gap > last.Lifetime:
+	case last.Lifetime > 0 && t.Gap(i) > last.Lifetime:
 		return Idle
 	}
 	return Changed
@@ -64,13 +55,10 @@ type Miss struct {
 // Misses is a run's misses by kind of thread and by cause.
 type Misses [Kinds][causes]Miss
 
-// CountMisses adds the thread's.
-func (t *Thread) CountMisses(misses *Misses) {
-	for i := range t.Requests {
-		if r := &t.Requests[i]; r.Counts && r.Miss != Hit {
-			m, lost := &misses[t.Kind][r.Miss], t.Reusable(i)-r.Usage.CacheRead
-			m.Count, m.Tokens = m.Count+1, m.Tokens+lost
-			m.Dollars += float64(lost) * (r.Rates.FreshRate(r.Usage) - r.Rates.CacheRead) / 1e6
-		}
+func (misses *Misses) count(t *Thread, i int) {
+	if r := &t.Requests[i]; r.Counts && r.Miss != Hit {
+		m, lost := &misses[t.Kind][r.Miss], t.Reusable(i)-r.Usage.CacheRead
+		m.Count, m.Tokens = m.Count+1, m.Tokens+lost
+		m.Dollars += float64(lost) * (r.Rates.FreshRate(r.Usage) - r.Rates.CacheRead) / 1e6
 	}
 }
