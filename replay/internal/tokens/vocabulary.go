@@ -78,17 +78,20 @@ func tokenHash(b []byte) uint64 {
 	if len(b) >= 8 {
 		return xxh3.Hash(b)
 	}
-	var word uint64
-	if cap(b) >= 8 {
-		word = binary.LittleEndian.Uint64(b[:8]) & masks[len(b)].lo
-	} else {
-		for i, c := range b {
-			word |= uint64(c) << (8 * i)
-		}
-	}
-	hash := (word<<3 | uint64(len(b))) * mixer
+	hash := (firstWord(b)<<3 | uint64(len(b))) * mixer
 	hash = (hash ^ hash>>32) * mixer
 	return hash ^ hash>>32
+}
+
+// firstWord returns fewer than eight bytes, padded with zeros.
+func firstWord(b []byte) (word uint64) {
+	if cap(b) >= 8 {
+		return binary.LittleEndian.Uint64(b[:8]) & masks[len(b)][0]
+	}
+	for i, c := range b {
+		word |= uint64(c) << (8 * i)
+	}
+	return word
 }
 
 // merge runs byte-pair encoding over piece and appends its tokens' lengths. It

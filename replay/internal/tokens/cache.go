@@ -1,0 +1,73 @@
+package tokens
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+)
+
+const (
+	setBits   = 16
+	countBits = 12
+)
+
+// pieceCache remembers the counts of pieces for any number of counters at once. An
+// entry is 52 bits of a hash and a count, and a full set forgets one at random.
+type pieceCache [1 << setBits][4]atomic.Uint64
+
+// pieceHash is two hashes of a piece: one finds its set, and one its entry.
+type pieceHash struct{ set, tag uint64 }
+
+// hashPiece hashes the start of a text.
+func hashPiece(text []byte, size int) pieceHash {
+	if size >= 16 {
+		hash := xxh3.Hash128(text[:size])
+		return pieceHash{hash.Hi, hash.Lo}
+	}
+	if len(text) < 16 {
+		text = append(make([]byte, 0, 16), text...)[:16]
+	}
+	first, second := binary.LittleEndian.Uint64(text)&masks[size][0], binary.LittleEndian.Uint64(text[8:])&masks[size][1]|uint64(size)<<56
+	// The constants are digits of pi. No piece cancels one: they are not UTF-8, and hold no size.
+	hi, lo := bits.Mul64(first^0xa4093822299f31d0, second^0x243f6a8885a308d3)
+	hi, lo = bits.Mul64(hi^0x13198a2e03707344, lo^mixer)
+	return pieceHash{lo, hi ^ lo*mixer}
+}
+
+// masks[n] keeps the first n bytes of two words.
+var masks = func() (m [16][2]uint64) {
+	for n := range m {
+		m[n] = [2]uint64{1<<(8*min(n, 8)) - 1, 1<<(8*max(n-8, 0)) - 1}
+	}
+	return m
+}()
+
+func (c *pieceCache) set(h pieceHash) *[4]atomic.Uint64 { return &c[h.set>>(64-setBits)] }
+
+// fetch starts the wait for a piece's set.
+func (c *pieceCache) fetch(h pieceHash) { c.set(h)[0].Load() }
+
+// get returns 0 for a piece that it does not know.
+func (c *pieceCache) get(h pieceHash) int {
+	set, tag := c.set(h), h.tag<<countBits
+	if count := min(set[0].Load()^tag, set[1].Load()^tag, set[2].Load()^tag, set[3].Load()^tag); count < 1<<countBits {
+		return int(count)
+	}
+	return 0
+}
+
+func (c *pieceCache) put(h pieceHash, count int) {
+	if count >= 1<<countBits {
+		return
+	}
+	set := c.set(h)
+	entry := &set[h.tag>>62]
+	for i := range set {
+		if set[i].Load() == 0 {
+			entry = &set[i]
+		}
+	}
+	entry.Store(h.tag<<countBits | uint64(count))
+}
