@@ -28,7 +28,7 @@ type Usage struct {
 func (u Usage) Fresh() int64 { return u.Input + u.CacheWrite5m + u.CacheWrite1h }
 
 // Prompt returns the size of the whole prompt.
-func (u Usage) Prompt() int64 { return u.Fresh() + u.CacheRead }
+func (u Usage) Prompt() int64 { return u.Input + u.CacheWrite5m + u.CacheWrite1h + u.CacheRead }
 
 // Plus returns the sum of two usages.
 func (u Usage) Plus(v Usage) Usage {
@@ -70,10 +70,11 @@ func (r Rates) Charge(u Usage) Charge {
 // FreshRate returns what a request paid for each million tokens that it did not
 // read from the cache: its own mix of input and writes.
 func (r Rates) FreshRate(u Usage) float64 {
-	if u.Fresh() == 0 {
+	fresh := u.Input + u.CacheWrite5m + u.CacheWrite1h
+	if fresh == 0 {
 		return r.CacheWrite5m
 	}
-	return (float64(u.Input)*r.Input + float64(u.CacheWrite5m)*r.CacheWrite5m + float64(u.CacheWrite1h)*r.CacheWrite1h) / float64(u.Fresh())
+	return (float64(u.Input)*r.Input + float64(u.CacheWrite5m)*r.CacheWrite5m + float64(u.CacheWrite1h)*r.CacheWrite1h) / float64(fresh)
 }
 
 // Bill adds up requests. It sums tokens as integers and prices them last, so the

@@ -47,30 +47,42 @@ type DearResult struct {
 const dearestResults = 10
 
 // courseLog keeps what each result cost, and where it entered. A nil one does nothing.
-type courseLog map[*result]*stay
-
-type stay struct {
-	DearResult
-	thread *requests.Thread
-	// entered is an index into the thread's requests.
-	entered int
+type courseLog struct {
+	stays []stay
+	index map[*result]int32
 }
 
-func (c courseLog) price(r *result, thread *requests.Thread, entered int, cost Dollars) {
+func newCourseLog(results int) *courseLog {
+	return &courseLog{make([]stay, 0, results), make(map[*result]int32, results)}
+}
+
+type stay struct {
+	cost   Dollars
+	thread *requests.Thread
+	// entered is an index into the thread's requests.
+	entered, tokens int32
+	category        categories.Category
+}
+
+func (c *courseLog) price(r *result, thread *requests.Thread, entered int, cost Dollars) {
 	if c == nil {
 		return
 	}
-	if c[r] == nil {
-		c[r] = &stay{DearResult{Category: r.category, Tokens: int64(r.tokens)}, thread, entered}
+	if i, known := c.index[r]; known {
+		c.stays[i].cost += cost
+		return
 	}
-	c[r].Cost += cost
+	c.index[r], c.stays = int32(len(c.stays)), append(c.stays, stay{cost, thread, int32(entered), r.tokens, r.category})
 }
 
 // course joins the threads of a main thread that was resumed.
-func (c courseLog) course(threads []*requests.Thread) *Course {
+func (c *courseLog) course(threads []*requests.Thread) *Course {
+	if c == nil {
+		return nil
+	}
 	isChosen := func(r requests.Request) bool { return r.Chosen }
 	threads = slices.DeleteFunc(slices.Clone(threads), func(t *requests.Thread) bool { return !slices.ContainsFunc(t.Requests, isChosen) })
-	if c == nil || len(threads) == 0 {
+	if len(threads) == 0 {
 		return nil
 	}
 	first := func(t *requests.Thread) int { return slices.IndexFunc(t.Requests, isChosen) }
@@ -79,16 +91,18 @@ func (c courseLog) course(threads []*requests.Thread) *Course {
 	})
 
 	course := &Course{Dearest: []DearResult{}}
-	places := map[*requests.Thread][][2]int{}
+	places := map[*requests.Thread][][2]int32{}
 	for _, t := range threads {
 		if t.Kind == requests.Subagent || len(course.Threads) == 0 {
 			course.Threads = append(course.Threads, CourseThread{Kind: t.Kind})
 		}
 		shown := &course.Threads[len(course.Threads)-1]
+		own := make([][2]int32, len(t.Requests))
+		places[t], shown.Requests = own, slices.Grow(shown.Requests, len(t.Requests))
 		for i := range t.Requests {
 			r := &t.Requests[i]
-			if places[t] = append(places[t], [2]int{len(course.Threads) - 1, len(shown.Requests) + 1}); r.Chosen {
-				shown.Requests = append(shown.Requests, CourseRequest{r.Usage.Prompt(), 0, Dollars(r.Rates.Charge(r.Usage).Total()), r.Starts && i > 0, r.Miss})
+			if own[i] = [2]int32{int32(len(course.Threads) - 1), int32(len(shown.Requests) + 1)}; r.Chosen {
+				shown.Requests = append(shown.Requests, CourseRequest{r.Prompt(), 0, Dollars(r.Rates.Charge(r.Usage).Total()), r.Starts && i > 0, r.Miss})
 			}
 		}
 	}
@@ -98,14 +112,15 @@ func (c courseLog) course(threads []*requests.Thread) *Course {
 			t.Requests[i].OfLargest = rounded(float64(r.Prompt) / float64(largest))
 		}
 	}
-	for _, s := range c {
-		place := places[s.thread][s.entered]
-		s.Thread, s.Request = place[0], place[1]
-		course.Dearest = append(course.Dearest, s.DearResult)
+	for _, s := range c.stays {
+		if len(course.Dearest) < dearestResults || s.cost >= course.Dearest[dearestResults-1].Cost {
+			place := places[s.thread][s.entered]
+			course.Dearest = append(course.Dearest, DearResult{s.category, int(place[0]), int(place[1]), int64(s.tokens), s.cost})
+			slices.SortFunc(course.Dearest, func(a, b DearResult) int {
+				return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Thread, b.Thread), cmp.Compare(a.Request, b.Request), cmp.Compare(a.Category, b.Category))
+			})
+			course.Dearest = course.Dearest[:min(len(course.Dearest), dearestResults)]
+		}
 	}
-	slices.SortFunc(course.Dearest, func(a, b DearResult) int {
-		return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Thread, b.Thread), cmp.Compare(a.Request, b.Request), cmp.Compare(a.Category, b.Category))
-	})
-	course.Dearest = course.Dearest[:min(len(course.Dearest), dearestResults)]
 	return course
 }

@@ -75,6 +75,9 @@ func (m *meter) help() {
 		c.helpers.Add(-1)
 		return
 	}
+	if !m.opts.BillOnly && c.readers.Load() > 0 {
+		m.count(nil) // loads the vocabulary while the first batch fills
+	}
 	for b := range c.batches {
 		m.doAll(b)
 	}

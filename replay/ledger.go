@@ -20,7 +20,7 @@ type ledger struct {
 	trials *trials
 	// groups is nil for a view by category, and course unless there is one session.
 	groups   *groups
-	course   courseLog
+	course   *courseLog
 	newest   instant
 	threads  []*requests.Thread
 	analysis requests.Builder

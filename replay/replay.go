@@ -12,6 +12,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"session-replay/cost"
@@ -112,6 +113,10 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 	attachCompactionCalls(traces)
 	chosen := choose(traces, opts)
 
+	counted := sync.OnceValue(func() *counts { return countResults(traces) })
+	if !opts.BillOnly && opts.Jobs > 1 {
+		go counted()
+	}
 	models := newModels(cmp.Or(opts.Prices, cost.Builtin()), opts.Unscaled)
 	if len(opts.Sessions) > 0 { // its figures are then those of its row among all
 		models.fit(traces, selection{})
@@ -125,7 +130,7 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 		ledger.addRequests(t)
 	}
 	if !opts.BillOnly {
-		ledger.addResults(traces)
+		ledger.addResults(traces, counted())
 	}
 	summary := ledger.summary()
 	if !opts.BillOnly {

@@ -90,8 +90,7 @@ type result struct {
 	overlap  overlap.Overlap
 	media    uint16
 	category categories.Category
-	// again is set if its session had had its text before.
-	again bool
+	repeat   repetition
 	// These are only compared within a session, or counted.
 	call, digest, gist uint64
 	*rareResult

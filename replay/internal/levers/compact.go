@@ -12,9 +12,9 @@ func (p *replayer) compact(r *requests.Request, prompt, read float64) (float64, 
 		return prompt, read
 	}
 	p.pay(r, prompt, read, float64(p.SummaryTokens))
-	p.head, p.from, p.summarised = head, float64(r.Usage.Prompt()), p.results.len()
+	p.head, p.from, p.summarised = head, float64(r.Prompt()), p.results.len()
 	p.affected++
-	if r.Usage.Input == r.Usage.Prompt() && r.Model != nil && !r.Model.CacheRules().Automatic {
+	if r.Usage.Input == r.Prompt() && r.Model != nil && !r.Model.CacheRules().Automatic {
 		return head, 0 // the client caches nothing
 	}
 	return head, p.startup(r)

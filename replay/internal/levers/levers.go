@@ -7,7 +7,6 @@ package levers
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"session-replay/replay/internal/requests"
@@ -105,54 +104,29 @@ type Outcome struct {
 // Replay tries every lever on some threads, up to jobs of them at once.
 func Replay(threads []*requests.Thread, settings Settings, windows []int, compressors, jobs int) Outcome {
 	none := plan{Settings: settings}
-	baseline := run(threads, none)
-	saving := func(p plan) Saving {
-		s := run(threads, p)
-		for kind, spent := range s.ByKind {
-			s.ByKind[kind] = baseline.ByKind[kind] - spent
-		}
-		return s
-	}
-	var running sync.WaitGroup
-	free := make(chan struct{}, max(jobs, 1))
-	try := func(into *Saving, p plan) {
-		running.Go(func() {
-			free <- struct{}{}
-			*into = saving(p)
-			<-free
-		})
-	}
-	o := Outcome{Raw: baseline.Input, Sweep: make([]Saving, len(windows)), Compressors: make([]Saving, compressors)}
+	r := newRunner(threads, jobs)
+	o := Outcome{Sweep: make([]Saving, len(windows)), Compressors: make([]Saving, compressors)}
 	for _, l := range []Lever{Compress, Dedupe, LineNumbers, OutputCap, ClearStale, KeepAlive, TrimPrefix} {
-		try(&o.Levers[l], none.with(l))
+		r.try(&o.Levers[l], none.with(l))
 	}
 	for i := range compressors {
-		try(&o.Compressors[i], plan{compressor: 1 + i}.with(Compress))
+		r.try(&o.Compressors[i], plan{compressor: 1 + i}.with(Compress))
 	}
 	for i, window := range windows {
-		try(&o.Sweep[i], plan{Settings: settings, window: window}.with(CompactEarlier))
+		r.try(&o.Sweep[i], plan{Settings: settings, window: window}.with(CompactEarlier))
 	}
 	for l, lifetime := range lifetimes {
-		try(&o.Levers[l], plan{lifetimes: [...]time.Duration{lifetime, lifetime}})
+		r.try(&o.Levers[l], plan{lifetimes: [...]time.Duration{lifetime, lifetime}})
 	}
 	var deduped, perThousand Saving
-	try(&deduped, none.with(Compress, Dedupe))
-	try(&perThousand, plan{ignoreSchemas: true}.with(TrimPrefix))
-	running.Wait()
+	r.try(&deduped, none.with(Compress, Dedupe))
+	r.try(&perThousand, plan{ignoreSchemas: true}.with(TrimPrefix))
+	r.wait()
 
-	o.Deduped, o.PerThousand = deduped.Input, perThousand.Total()
+	o.Raw, o.Deduped, o.PerThousand = r.baseline().Input, deduped.Input, perThousand.Total()
 	sweep := func(window int) Saving { return o.Sweep[slices.Index(windows, window)] }
 	best := BestWindow(windows, func(window int) (float64, int64) { return sweep(window).Total(), sweep(window).Affected })
 	o.Levers[CompactEarlier] = sweep(best)
-	o.combine(plan{Settings: settings, window: best}, saving)
+	o.combine(plan{Settings: settings, window: best}, r)
 	return o
-}
-
-// run returns what a plan would have spent, in place of a saving.
-func run(threads []*requests.Thread, p plan) Saving {
-	r := replayer{plan: p}
-	for _, t := range threads {
-		r.thread(t)
-	}
-	return r.spent
 }

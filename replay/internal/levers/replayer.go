@@ -48,8 +48,8 @@ func (p *replayer) thread(t *requests.Thread) {
 		place, results := p.cacheRead(i, lastPrompt)
 		cleared := p.clearStale(r)
 
-		p.from = min(p.from, float64(r.Usage.Prompt()))
-		prompt := max(1, p.head, p.moved(r, float64(r.Usage.Prompt()), float64(p.results.len())))
+		p.from = min(p.from, float64(r.Prompt()))
+		prompt := max(1, p.head, p.moved(r, float64(r.Prompt()), float64(p.results.len())))
 		read := min(prompt, p.moved(r, place, results))
 		if cleared > 0 {
 			kept := min(read, p.startup(r))
@@ -98,11 +98,11 @@ func (p *replayer) pay(r *requests.Request, prompt, read, output float64) {
 	rates, u := p.rates(r, prompt), p.withLifetime(r)
 	mix := rates.FreshRate(u)
 	beyond := mix
-	if r.Model.Vendor == cost.Anthropic && u.Input < u.Prompt() {
+	if r.Model.Vendor == cost.Anthropic && u.Input < r.Prompt() {
 		beyond = p.writeRate(r, rates)
 	}
 	fresh := prompt - read
-	usual := min(fresh, float64(u.Fresh()))
+	usual := min(fresh, float64(r.Prompt()-u.CacheRead))
 	input := read*rates.CacheRead + usual*mix + (fresh-usual)*beyond
 	p.spent.ByKind[p.t.Kind] += (input + output*rates.Output) / 1e6
 	p.spent.Input.Prompt += prompt
@@ -115,7 +115,7 @@ func (p *replayer) pay(r *requests.Request, prompt, read, output float64) {
 func (p *replayer) rates(r *requests.Request, prompt float64) *cost.Rates {
 	size := int64(prompt + 0.5)
 	for i := range r.Model.Periods {
-		if limit := r.Model.Periods[i].LongAbove; (size > limit) != (r.Usage.Prompt() > limit) {
+		if limit := r.Model.Periods[i].LongAbove; (size > limit) != (r.Prompt() > limit) {
 			p.otherRates = r.RatesFor(size)
 			return &p.otherRates
 		}

@@ -59,7 +59,7 @@ func (l layout) before(place float64) (Parts, int) {
 // length. Where that is more than the growth it is scaled down, and where it is
 // less the rest is unexplained. A prompt that shrinks loses its newest part.
 func (b *Builder) attribute(r *Request, s *Sent) {
-	l, size := b.layout, max(0, float64(r.Usage.Prompt())-s.Carriage.Held)/r.Scale
+	l, size := b.layout, max(0, float64(r.Prompt())-s.Carriage.Held)/r.Scale
 	if r.Starts {
 		l = l[:0].grown(min(size, r.Startup/r.Scale), Parts{StartupPrompt: r.Startup}, r.Scale)
 	}

@@ -93,7 +93,7 @@ func (t *Thread) appendSendings(all []sending) []sending {
 	var startupSize, turnSize int64
 	for i := range t.Requests {
 		r := &t.Requests[i]
-		size := r.Usage.Prompt()
+		size := r.Prompt()
 		// Claude bills as input what follows the last breakpoint, and stores none of it.
 		stored := size
 		if r.Model != nil && !r.Model.CacheRules().Automatic {

@@ -61,14 +61,14 @@ func (b *Builder) Add(s *Sent) {
 	} else {
 		r.Startup = t.Requests[i-1].Startup / t.Requests[i-1].Scale * r.Scale
 	}
-	r.Startup = min(r.Startup, max(0, float64(r.Usage.Prompt())-s.Carriage.Held))
+	r.Startup = min(r.Startup, max(0, float64(r.Prompt())-s.Carriage.Held))
 	// A prompt that is not the last one and more has lost the last turn's
 	// reasoning, or all of that turn.
 	switch r.Miss = t.missCause(i); {
 	case t.Extends(i):
 		r.Shared, r.SharedResults = int32(t.Reusable(i)), r.Kept
-	case !r.Starts && turnStart.Usage.Prompt() <= r.Usage.Prompt():
-		r.Shared, r.SharedResults = int32(turnStart.Usage.Prompt()), min(r.Kept, turnStart.Kept+turnStart.Entering)
+	case !r.Starts && turnStart.Prompt() <= r.Prompt():
+		r.Shared, r.SharedResults = int32(turnStart.Prompt()), min(r.Kept, turnStart.Kept+turnStart.Entering)
 	case i > 0:
 		r.Shared = int32(r.Startup)
 	}
@@ -109,7 +109,7 @@ const largestStartup = 30_000
 // firstStartup sizes what no transcript records in full: a thread's first prompt,
 // less all that is known to be something else.
 func (r *Request) firstStartup(s *Sent) float64 {
-	rest := float64(r.Usage.Prompt()) - s.Carriage.Held
+	rest := float64(r.Prompt()) - s.Carriage.Held
 	for source, tokens := range r.added(s) {
 		if Source(source) != StartupPrompt {
 			rest -= tokens

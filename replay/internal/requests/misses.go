@@ -10,15 +10,15 @@ import (
 func (t *Thread) Reusable(i int) int64 {
 	r := &t.Requests[i]
 	if r.Starts {
-		return r.Usage.Prompt()
+		return r.Prompt()
 	}
-	return min(r.Usage.Prompt(), t.Requests[i-1].Usage.Prompt())
+	return min(r.Prompt(), t.Requests[i-1].Prompt())
 }
 
 // Extends reports whether the prompt of request i is the last one and more.
 func (t *Thread) Extends(i int) bool {
 	r := &t.Requests[i]
-	return !r.Starts && !r.Rewound && r.Usage.Prompt() >= t.Requests[i-1].Usage.Prompt()
+	return !r.Starts && !r.Rewound && r.Prompt() >= t.Requests[i-1].Prompt()
 }
 
 func (t *Thread) missCause(i int) Cause {

@@ -101,8 +101,14 @@ const bytesPerToken = 3.8
 // Tokens returns about how many tokens the request's model bills for some bytes.
 func (r *Request) Tokens(bytes int32) float64 { return float64(bytes) / bytesPerToken * r.Scale }
 
+// Prompt is Usage.Prompt without the copies that a call of that makes.
+func (r *Request) Prompt() int64 {
+	u := &r.Usage
+	return u.Input + u.CacheWrite5m + u.CacheWrite1h + u.CacheRead
+}
+
 // Tolerance is how far a cache read may be from another and still be the same.
-func (r *Request) Tolerance() float64 { return 0.02*float64(r.Usage.Prompt()) + 128 }
+func (r *Request) Tolerance() float64 { return 0.02*float64(r.Prompt()) + 128 }
 
 var zeroTime = time.Time{}.UnixMicro()
 
