@@ -31,7 +31,7 @@ type jsToken struct {
 
 func readScript(source string) script {
 	var s script
-	tokens := lex(source)
+	tokens := lex(source[:min(len(source), maxSource)])
 	at := func(i int) jsToken {
 		if i < 0 || i >= len(tokens) {
 			return jsToken{}

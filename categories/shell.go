@@ -13,6 +13,8 @@ const (
 	// maxCommand is how much of a command is parsed. Longer ones end in the body
 	// of a here-document, and the limit also bounds the parser's recursion.
 	maxCommand = 32 << 10
+	// maxSource is how much of a command or a script is looked at in any way.
+	maxSource = 1 << 20
 	// maxWrapping is how deeply commands inside arguments are followed.
 	maxWrapping = 8
 )
@@ -46,6 +48,9 @@ func recentLabel(command string) Label {
 }
 
 func commandLabel(command string, isPowerShell bool) Label {
+	if len(command) > maxSource {
+		return commandLabel(command[:maxSource/2]+command[len(command)-maxSource/2:], isPowerShell).viewing() // its middle could print anything
+	}
 	var label Label
 	if isPowerShell {
 		label = looseLabel(command, 0)

@@ -114,7 +114,7 @@ func (t *Tracker) script(source string) Pending {
 		}
 		p.work = p.and(earlier.work)
 	}
-	if s.dynamic {
+	if s.dynamic || len(source) > maxSource {
 		p.guess = new(Label)
 		for _, candidate := range s.listed {
 			if label := Classify("", candidate); label.loud&^(1<<ShellOther) != 0 {

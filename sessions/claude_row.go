@@ -18,11 +18,6 @@ type claudeRow struct {
 	inner                   *claudeRow
 }
 
-// block is one part of a message's content, in either agent's format.
-type block struct {
-	kind, text, id, name, input, callID, content value
-}
-
 func (r *claudeRow) reset() {
 	*r = claudeRow{blocks: r.blocks[:0], inner: r.inner}
 }
@@ -86,7 +81,7 @@ func (r *claudeRow) scanMessage(s *scanner) {
 		case "usage":
 			r.usage.scan(s)
 		case "content":
-			r.blocks = scanBlocks(s, r.blocks[:0])
+			r.scanContent(s)
 		}
 	}
 }
@@ -108,62 +103,14 @@ func (r *claudeRow) scanProgress(s *scanner) {
 	}
 }
 
-// scanBlocks appends the parts of content that is a string or a list.
-func scanBlocks(s *scanner, blocks []block) []block {
-	if s.peek() == '"' {
-		return append(blocks, block{text: s.value()})
-	}
-	for range s.elements {
-		var b block
-		if s.peek() == '"' {
-			blocks = append(blocks, block{text: s.value()})
-			continue
-		}
-		for key := range s.members {
-			switch string(key) {
-			case "type":
-				b.kind = s.value()
-			case "text", "thinking":
-				b.text = s.value()
-			case "id":
-				b.id = s.value()
-			case "name":
-				b.name = s.value()
-			case "input":
-				b.input = s.value()
-			case "tool_use_id":
-				b.callID = s.value()
-			case "content":
-				b.content = s.value()
-			}
-		}
-		if b.kind != nil || b.text != nil {
-			blocks = append(blocks, b)
-		}
-	}
-	return blocks
-}
+// maxBlocks is the most parts that a Claude Code message may have.
+const maxBlocks = 100_000
 
-func (b *block) isMedia() bool {
-	switch string(b.kind.bytes()) {
-	case "image", "document", "input_image", "input_audio", "input_file":
-		return true
-	}
-	return false
-}
-
-// appendParts appends the text of a tool result's content, a string or a list of
-// parts, and counts its images and documents.
-func appendParts(dst []byte, content value) (text []byte, media int) {
-	if content.isString() {
-		return content.appendText(dst), 0
-	}
-	for _, part := range scanBlocks(&scanner{b: content}, nil) {
-		if part.isMedia() {
-			media++
-		} else {
-			dst = part.text.appendText(dst)
+func (r *claudeRow) scanContent(s *scanner) {
+	r.blocks = r.blocks[:0]
+	for b := range s.blocks {
+		if r.blocks = append(r.blocks, b); len(r.blocks) > maxBlocks {
+			s.fail()
 		}
 	}
-	return dst, media
 }

@@ -93,12 +93,18 @@ func (u *claudeUsage) request(model string) (Request, bool) {
 	return r, ok
 }
 
+// maxPasses is the most iterations that one response may have.
+const maxPasses = 1000
+
 // passes splits a response by its iterations. The top level repeats or sums the
 // passes that answered; the others appear nowhere else.
 func (u *claudeUsage) passes(top Pass) ([]Pass, bool) {
 	var passes []Pass
 	valid := true
 	for raw := range u.iterations.items {
+		if valid = valid && len(passes) < maxPasses; !valid {
+			continue
+		}
 		var entry claudeUsage
 		entry.scan(&scanner{b: raw})
 		usage, _, ok := entry.tokens()

@@ -203,11 +203,12 @@ func (c *codexReader) message(p *codexPayload) {
 // isInjected reports whether the client wrote a user message: it puts its own
 // in a tag, or under the heading of the project's instructions.
 func isInjected(content value) bool {
-	parts := scanBlocks(&scanner{b: content}, nil)
-	if len(parts) == 0 {
-		return false
+	text, first := "", true
+	for part := range (&scanner{b: content}).blocks {
+		if first {
+			text, first = string(part.text[:min(len(part.text), 16)]), false
+		}
 	}
-	text := string(parts[0].text[:min(len(parts[0].text), 16)])
 	return len(text) > 1 && text[1] == '<' || text == `"# AGENTS.md ins`
 }
 
@@ -215,7 +216,7 @@ func (c *codexReader) parts(source Source, content value) {
 	if c.detail == UsageOnly || content == nil {
 		return
 	}
-	for _, part := range scanBlocks(&scanner{b: content}, nil) {
+	for part := range (&scanner{b: content}).blocks {
 		if c.content(source, part.text); part.isMedia() {
 			c.content(Media)
 		}

@@ -1,15 +1,9 @@
 package sessions
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -23,66 +17,6 @@ const (
 
 var errLongLine = errors.New("line too long")
 
-// stream turns a file into its text, whatever it is compressed with. Its buffers
-// and decoder serve one file after another.
-type stream struct {
-	text   io.Reader
-	file   io.Closer
-	raw    *bufio.Reader
-	zstd   *zstd.Decoder
-	offset int64
-}
-
-func (s *stream) open(f File) error {
-	file, err := f.Open()
-	if err != nil {
-		return err
-	}
-	if s.raw == nil {
-		s.raw = bufio.NewReaderSize(nil, readSize)
-	}
-	s.raw.Reset(file)
-	s.file, s.offset = file, 0
-	plain, err := s.decompress()
-	if err != nil {
-		s.close()
-		return err
-	}
-	s.text = transform.NewReader(plain, unicode.BOMOverride(transform.Nop))
-	return nil
-}
-
-func (s *stream) decompress() (io.Reader, error) {
-	magic, _ := s.raw.Peek(zstd.HeaderMaxSize) // a fault shows again at the first read
-	if bytes.HasPrefix(magic, []byte{0x1f, 0x8b}) {
-		return gzip.NewReader(s.raw)
-	}
-	if isZstd := new(zstd.Header).Decode(magic) == nil; !isZstd {
-		return s.raw, nil
-	}
-	if s.zstd == nil {
-		decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		s.zstd = decoder
-	}
-	return s.zstd, s.zstd.Reset(s.raw)
-}
-
-func (s *stream) Read(p []byte) (int, error) {
-	n, err := s.text.Read(p)
-	s.offset += int64(n)
-	return n, err
-}
-
-func (s *stream) close() {
-	if s.file != nil {
-		_ = s.file.Close() // it was only read
-		s.file = nil
-	}
-}
-
 // lineReader splits a file into lines. A line that outgrows the buffer is first
 // measured through a second stream, so that one over the limit is never held and
 // any other costs its own size.
@@ -92,13 +26,15 @@ type lineReader struct {
 	buf         []byte
 	start, end  int
 	err         error
+	// number is that of the last line, from 1.
+	number int
 }
 
 func (r *lineReader) open(f File) error {
 	if r.buf == nil {
 		r.buf = make([]byte, lineBuffer)
 	}
-	r.source, r.start, r.end, r.err = f, 0, 0, nil
+	r.source, r.start, r.end, r.err, r.number = f, 0, 0, nil, 0
 	return r.main.open(f)
 }
 
@@ -107,9 +43,12 @@ func (r *lineReader) close() {
 	r.scout.close()
 }
 
-// next returns the next line, which is valid until the next call. After
-// errLongLine reading goes on; any other error follows the file's last line.
+// next returns the next line, which is valid until the next call. It may pass over
+// empty ones. After errLongLine reading goes on; any other error follows the last line.
 func (r *lineReader) next() ([]byte, error) {
+	rest := r.buf[r.start:r.end]
+	empty := rest[:len(rest)-len(bytes.TrimLeft(rest, "\r\n"))]
+	r.start, r.number = r.start+len(empty), r.number+bytes.Count(empty, []byte("\n"))+1
 	for searched := r.start; ; {
 		if i := bytes.IndexByte(r.buf[searched:r.end], '\n'); i >= 0 {
 			line := r.buf[r.start : searched+i]
@@ -143,23 +82,31 @@ func (r *lineReader) longLine() ([]byte, error) {
 		r.start, r.err = r.end, err
 		return nil, errLongLine
 	}
-	var line []byte
 	if int64(len(r.buf))+rest > maxLine {
-		_, r.err = io.CopyN(io.Discard, &r.main, rest)
-		err = errLongLine
-	} else {
-		line = make([]byte, len(r.buf)+int(rest))
-		_, r.err = io.ReadFull(&r.main, line[copy(line, r.buf):])
+		r.skipLine()
+		return nil, errLongLine
 	}
+	line := make([]byte, len(r.buf)+int(rest))
 	r.start, r.end = 0, 0
-	if r.err == nil {
+	if _, r.err = io.ReadFull(&r.main, line[copy(line, r.buf):]); r.err == nil {
 		_, r.err = io.CopyN(io.Discard, &r.main, 1)
 	}
-	return line, err
+	return line, nil
 }
 
-// measure returns how many bytes lie between the main stream and a line feed.
-// The scout overshoots by less than the buffer, so it never has to go back.
+// skipLine reads past the next line feed.
+func (r *lineReader) skipLine() {
+	for r.start = 0; r.start == 0 && r.err == nil; r.start = bytes.IndexByte(r.buf[:r.end], '\n') + 1 {
+		r.end, r.err = r.main.Read(r.buf[:readSize])
+	}
+	if r.start == 0 {
+		r.start = r.end
+	}
+}
+
+// measure returns how many bytes lie between the main stream and a line feed, or
+// more than maxLine. The scout overshoots by less than the buffer, so it never
+// has to go back.
 func (r *lineReader) measure() (int64, error) {
 	if r.scout.file == nil {
 		if err := r.scout.open(r.source); err != nil {
@@ -175,7 +122,7 @@ func (r *lineReader) measure() (int64, error) {
 		if i := bytes.IndexByte(chunk[:n], '\n'); i >= 0 {
 			return r.scout.offset - int64(n-i) - r.main.offset, nil
 		}
-		if err != nil { // the main stream will meet it too
+		if err != nil || r.scout.offset-r.main.offset > maxLine { // the main stream will meet an error too
 			return r.scout.offset - r.main.offset, nil //nolint:nilerr
 		}
 	}

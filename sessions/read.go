@@ -14,8 +14,12 @@ import (
 // line counted as skipped.
 const maxTokens = 100_000_000
 
+// manyLines is as far as an archive is read whatever its size.
+const manyLines = 1 << 19
+
 var (
 	errDamaged = errors.New("the archive is cut short or damaged")
+	errBomb    = errors.New("the archive unpacks to more lines than it has bytes, as no transcript does")
 	errNotJSON = errors.New("not a file of JSON lines")
 )
 
@@ -78,9 +82,13 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 	var reader format
 	var err error
 	looksLikeJSON := false
-	for number := 1; ; number++ {
+	for lines := int64(0); ; {
 		var line []byte
 		if line, err = r.lines.next(); err != nil && !errors.Is(err, errLongLine) {
+			break
+		}
+		if lines += int64(min(len(line), 1)); lines > manyLines && lines > r.lines.main.stored.bytes {
+			err = errBomb
 			break
 		}
 		line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\ufeff")) // files get concatenated
@@ -100,7 +108,7 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 		}
 		if !ok || reader != nil && !reader.line(line) {
 			if t.SkippedLines++; t.SkippedLines == 1 {
-				t.FirstSkipped = number
+				t.FirstSkipped = r.lines.number
 			}
 		}
 	}
@@ -109,6 +117,8 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 		reader.finish(&t)
 	}
 	switch {
+	case errors.Is(err, errBomb):
+		return t, err
 	case !errors.Is(err, io.EOF):
 		return t, cause(err)
 	case !looksLikeJSON && t.SkippedLines > 0:

@@ -62,6 +62,7 @@ func FuzzScanner(f *testing.F) {
 func FuzzText(f *testing.F) {
 	f.Add(`a\n\t\"\\\/\u00e9\ud83d\ude00 \ud83d x \ude00\ud83d\u0041 é` + "\xff\xe2\x82")
 	f.Add(`\u12 \x \`)
+	f.Add(strings.Repeat(`a line\tof text that is \"long\" enough for words\\\n\u00e9é`, 3))
 	f.Fuzz(func(t *testing.T, inside string) {
 		v := value(`"` + inside + `"`)
 		got := v.appendText(nil)

@@ -13,13 +13,17 @@ import (
 type figures struct {
 	bench          bench.Results
 	real, lossless replay.Summary
+	speed          speed
 }
 
 func (j *job) figures() (f figures, err error) {
-	var errs [3]error
+	var errs [4]error
 	f.bench, errs[0] = load[bench.Results](j, benchFile)
 	f.real, errs[1] = j.summary(realFile)
 	f.lossless, errs[2] = j.summary(losslessFile)
+	if f.speed, errs[3] = load[speed](j, speedFile); errs[3] == nil && (f.speed.Agents["claude"] == nil || f.speed.Agents["codex"] == nil) {
+		errs[3] = errors.New(speedFile + " lacks an agent")
+	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return f, err
 	}
@@ -42,7 +46,8 @@ func (j *job) render() (map[string]string, error) {
 	}
 	pages := map[string]string{"docs/charts/savings.svg": f.savingsChart(), "docs/charts/bill.svg": f.billChart()}
 	for name, blocks := range map[string]map[string]string{
-		"README.md": {"headline": f.headline()},
+		"README.md":     {"headline": f.headline(), "speed": f.speed.headline()},
+		"docs/speed.md": {"comparison": f.speed.comparisonTable(), "scale": f.speed.scaleTable()},
 		"docs/measurements.md": {
 			"corpus": f.corpusTable(), "session": f.sessionTable(), "real": f.realTable(), "levers": f.leverTable(), "backtest": f.backtestTable(),
 		},

@@ -40,7 +40,7 @@ func NewCL100K() *CL100K { return newCL100K(new(pieceCache)) }
 
 func newCL100K(far *pieceCache) *CL100K {
 	v := cl100k()
-	return &CL100K{far: far, vocabulary: v, stitcher: stitcher{encode: v.merge, step: window}}
+	return &CL100K{far: far, vocabulary: v, stitcher: stitcher{encode: v.merge, step: window / 3}}
 }
 
 // Count returns the number of tokens in text.

@@ -1,0 +1,86 @@
+package sessions
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// stream turns a file into its text, whatever it is compressed with. Its buffers
+// and decoder serve one file after another.
+type stream struct {
+	text   io.Reader
+	file   io.Closer
+	raw    *bufio.Reader
+	zstd   *zstd.Decoder
+	offset int64
+	// stored counts the bytes that have been read as the file has them.
+	stored counter
+}
+
+type counter struct {
+	io.Reader
+	bytes int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.bytes += int64(n)
+	return n, err
+}
+
+func (s *stream) open(f File) error {
+	file, err := f.Open()
+	if err != nil {
+		return err
+	}
+	if s.raw == nil {
+		s.raw = bufio.NewReaderSize(nil, readSize)
+	}
+	s.stored = counter{Reader: file}
+	s.raw.Reset(&s.stored)
+	s.file, s.offset = file, 0
+	plain, err := s.decompress()
+	if err != nil {
+		s.close()
+		return err
+	}
+	s.text = transform.NewReader(plain, unicode.BOMOverride(transform.Nop))
+	return nil
+}
+
+func (s *stream) decompress() (io.Reader, error) {
+	magic, _ := s.raw.Peek(zstd.HeaderMaxSize) // a fault shows again at the first read
+	if bytes.HasPrefix(magic, []byte{0x1f, 0x8b}) {
+		return gzip.NewReader(s.raw)
+	}
+	if isZstd := new(zstd.Header).Decode(magic) == nil; !isZstd {
+		return s.raw, nil
+	}
+	if s.zstd == nil {
+		decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, err
+		}
+		s.zstd = decoder
+	}
+	return s.zstd, s.zstd.Reset(s.raw)
+}
+
+func (s *stream) Read(p []byte) (int, error) {
+	n, err := s.text.Read(p)
+	s.offset += int64(n)
+	return n, err
+}
+
+func (s *stream) close() {
+	if s.file != nil {
+		_ = s.file.Close() // it was only read
+		s.file = nil
+	}
+}
