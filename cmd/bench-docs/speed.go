@@ -27,6 +27,8 @@ type speed struct {
 	// OneFile is the file of the median size, and Cores the whole corpus.
 	OneFile cost  `json:"one_file"`
 	Cores   cores `json:"cores"`
+	// Twins is one of two runs at once on a core each: the most that two cores can give.
+	Twins cost `json:"twins"`
 	// Throughput is in MB/s on one core, by the name of the benchmark.
 	Throughput map[string]float64 `json:"mb_per_s"`
 	Scale      []scaleRun         `json:"scale"`
@@ -66,7 +68,7 @@ func (t track) path(names ...string) string {
 }
 
 func (t track) ours(into *cost, processors int, args ...string) contender {
-	return contender{into, []string{"HOME=" + t.path(), fmt.Sprint("GOMAXPROCS=", processors)}, append([]string{t.path("session-replay"), "--quiet"}, args...)}
+	return contender{into, []string{"HOME=" + t.path(), fmt.Sprint("GOMAXPROCS=", processors)}, append([]string{t.path("session-replay"), "--quiet"}, args...), false}
 }
 
 func (t track) onCores(into *cores, args ...string) []contender {
@@ -79,7 +81,7 @@ func (j *job) measureSpeed(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	t, s := track(folder), speed{Machine: machine(), Rounds: 15}
+	t, s := track(folder), speed{Machine: machine(), Rounds: 21}
 	if _, err := j.goTool(ctx, "build", "-o", t.path(), "./cmd/session-replay"); err != nil {
 		return err
 	}
@@ -109,13 +111,14 @@ func (j *job) compare(ctx context.Context, t track, s *speed) error {
 	}
 	s.Ccusage, s.Agents = strings.TrimSpace(string(version)), map[string]*heat{}
 	all := t.onCores(&s.Cores, t.path("claude"), t.path("codex"))
+	all = append(all, contender{&s.Twins, all[0].env, all[0].args, true})
 	for agent, inside := range map[string]string{"claude": "projects", "codex": "sessions"} {
 		if err := unpack(filepath.Join(j.transcripts, agent), t.path(agent, inside)); err != nil {
 			return err
 		}
 		h := &heat{Bytes: size(t.path(agent))}
 		s.Agents[agent] = h
-		all = append(all, contender{&h.Ccusage, env, []string{j.ccusage, agent, "daily", "--json", "--offline"}},
+		all = append(all, contender{&h.Ccusage, env, []string{j.ccusage, agent, "daily", "--json", "--offline"}, false},
 			t.ours(&h.BillOnly, 0, "--bill-only", t.path(agent)), t.ours(&h.Full, 0, t.path(agent)))
 	}
 	files, _ := sessions.Discover([]string{t.path("claude"), t.path("codex")}, nil) // neither is a glob

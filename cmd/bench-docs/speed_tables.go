@@ -33,11 +33,12 @@ func (s speed) comparisonTable() string {
 	return fmt.Sprintf(`%s; %s; medians of %d runs.
 
 %s
-- Two cores replay these %s times as fast as one.
+- Two cores replay these %s times as fast as one. Two separate runs, a core each, get
+  %.2f times as much done on this machine.
 - A run on the file of median size takes %.0f ms from start to end.
 - On one core, tokens are counted at %.0f MB/s, %.0f times tiktoken-go's %.1f.
 - The router takes %.0f MB/s, or %.0f without the file views that it passes through.
-`, s.Machine, s.Ccusage, s.Rounds, t, s.Cores.gain(), 1000*s.OneFile.Wall, own, own/reference, reference, s.Throughput["Router/all"], s.Throughput["Router/no-views"])
+`, s.Machine, s.Ccusage, s.Rounds, t, s.Cores.gain(), 2*s.Cores.One.Wall/s.Twins.Wall, 1000*s.OneFile.Wall, own, own/reference, reference, s.Throughput["Router/all"], s.Throughput["Router/no-views"])
 }
 
 func (s speed) scaleTable() string {

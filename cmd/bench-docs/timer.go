@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -23,6 +24,22 @@ type cost struct {
 type contender struct {
 	into      *cost
 	env, args []string
+	// twice runs a second copy beside it.
+	twice bool
+}
+
+func (c contender) run(ctx context.Context) (cost, error) {
+	cmd, start := exec.CommandContext(ctx, c.args[0], c.args[1:]...), time.Now()
+	cmd.Env = c.env
+	if err := cmd.Run(); err != nil {
+		return cost{}, fmt.Errorf("%q: %w", c.args, err)
+	}
+	state := cmd.ProcessState
+	took := cost{CPU: (state.UserTime() + state.SystemTime()).Seconds(), Wall: time.Since(start).Seconds()}
+	if peak := reflect.ValueOf(state.SysUsage()).Elem().FieldByName("Maxrss"); runtime.GOOS == "linux" { // not every system has the field
+		took.Memory = float64(peak.Int()) * 1024 / 1e6
+	}
+	return took, nil
 }
 
 // race runs some commands in turn, several times over, so that a machine whose
@@ -31,14 +48,13 @@ func race(ctx context.Context, rounds int, all ...contender) error {
 	costs := make([][]cost, len(all))
 	for range 1 + rounds {
 		for i, c := range all {
-			cmd, start := exec.CommandContext(ctx, c.args[0], c.args[1:]...), time.Now()
-			if cmd.Env = c.env; cmd.Run() != nil {
-				return fmt.Errorf("%q did not succeed: %v", c.args, cmd.ProcessState)
+			var twin sync.WaitGroup
+			if c.twice {
+				twin.Go(func() { _, _ = c.run(ctx) }) // it fails as the other does
 			}
-			state := cmd.ProcessState
-			took := cost{CPU: (state.UserTime() + state.SystemTime()).Seconds(), Wall: time.Since(start).Seconds()}
-			if peak := reflect.ValueOf(state.SysUsage()).Elem().FieldByName("Maxrss"); runtime.GOOS == "linux" {
-				took.Memory = float64(peak.Int()) * 1024 / 1e6
+			took, err := c.run(ctx)
+			if twin.Wait(); err != nil {
+				return err
 			}
 			costs[i] = append(costs[i], took)
 		}

@@ -54,6 +54,7 @@ type generator struct {
 // conversation is a session being written, with its prompt and its cache.
 type conversation struct {
 	generator
+	// out cannot fail, or remembers that it has.
 	out       io.Writer
 	id, model string
 	scale     float64
@@ -101,7 +102,7 @@ func quote(s string) string {
 
 func claudeSession(c *conversation) {
 	line := func(kind, message string) {
-		fmt.Fprintf(c.out, `{"type":%q,"sessionId":%q,"cwd":"/demo/shop","timestamp":%q,"message":%s}`+"\n", kind, c.id, c.stamp(), message)
+		_, _ = fmt.Fprintf(c.out, `{"type":%q,"sessionId":%q,"cwd":"/demo/shop","timestamp":%q,"message":%s}`+"\n", kind, c.id, c.stamp(), message)
 	}
 	line("user", `{"role":"user","content":"Find out why checkout totals are wrong, and fix it."}`)
 	for turn := range c.turns {
@@ -124,7 +125,7 @@ func claudeSession(c *conversation) {
 
 func codexSession(c *conversation) {
 	line := func(kind, payload string) {
-		fmt.Fprintf(c.out, `{"timestamp":%q,"type":%q,"payload":%s}`+"\n", c.stamp(), kind, payload)
+		_, _ = fmt.Fprintf(c.out, `{"timestamp":%q,"type":%q,"payload":%s}`+"\n", c.stamp(), kind, payload)
 	}
 	line("session_meta", fmt.Sprintf(`{"id":%q,"cwd":"/demo/shop"}`, c.id))
 	line("turn_context", fmt.Sprintf(`{"model":%q}`, c.model))
