@@ -3,17 +3,30 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 )
-
-// headroom is never touched, so it takes no memory. It only counts as live.
-var headroom []byte
 
 // paceCollector lets the heap grow by a tenth and 20 MiB between collections, in
 // place of doubling. A large replay keeps nearly all that it holds until its end,
 // and a small one should hardly collect at all.
 func paceCollector() {
-	if os.Getenv("GOGC") == "" && headroom == nil {
-		headroom = make([]byte, 200<<20)
-		debug.SetGCPercent(10)
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	percent := growthPercent(0)
+	debug.SetGCPercent(percent)
+	go func() {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		for range time.Tick(10 * time.Millisecond) {
+			metrics.Read(live)
+			if next := growthPercent(live[0].Value.Uint64()); next != percent {
+				percent = next
+				debug.SetGCPercent(percent)
+			}
+		}
+	}()
 }
+
+// growthPercent takes the live heap for 4 MiB at least, as the collector does.
+func growthPercent(live uint64) int { return 10 + int(100*(20<<20)/max(live, 4<<20)) }
