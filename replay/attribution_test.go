@@ -40,7 +40,7 @@ func (c *claude) wait(d time.Duration) *claude {
 }
 
 func TestAttributionByHand(t *testing.T) {
-	write := `{"type":"tool_use","id":"a","name":"Write","input":"` + sized(200)[2:] + `"}`
+	write := `{"type":"tool_use","id":"a","name":"Write","input":"` + sized(200) + `"}`
 	c := newClaude("s").say(sized(100)).
 		respond("m1", usage(0, 10_100, 0, 500), write).result("a", words(1000, "red")).
 		row("user", `"message":{"content":[{"type":"image"}]}`).

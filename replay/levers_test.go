@@ -189,7 +189,7 @@ func TestTrimPrefix(t *testing.T) {
 	r := lever(t, levers.TrimPrefix, replay.LeverSettings{}, c)
 	costs(t, "a thousand tokens", r.Saved, 1000*carry)
 
-	schema := func(name string) string { return `{"name":"` + name + `","schema":"` + sized(2500)[2:] + `"}` }
+	schema := func(name string) string { return `{"name":"` + name + `","schema":"` + sized(2500) + `"}` }
 	c.row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+schema("Read")+`,`+schema("Unused")+`]}`)
 	r = lever(t, levers.TrimPrefix, replay.LeverSettings{}, c)
 	costs(t, "the tool that was never called", r.Saved, 2500*carry)

@@ -58,7 +58,8 @@ type Options struct {
 	Zone *time.Location
 	// Progress, if set, is told of stored bytes as they are read, from several goroutines.
 	Progress func(bytes int)
-	// Jobs is how many workers read files and measure results; zero means one per processor.
+	// Jobs is how many workers read files and measure results; zero means one per
+	// processor, up to 16.
 	Jobs int
 }
 
@@ -98,7 +99,7 @@ type Fault struct {
 // Run replays files. A file that cannot be read is counted, not an error.
 func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Notes, error) {
 	opts.Names = opts.Names || len(opts.Compressors) > 0
-	opts.Jobs = min(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), maxJobs)
+	opts.Jobs = min(cmp.Or(max(opts.Jobs, 0), min(runtime.GOMAXPROCS(0), usualJobs)), maxJobs)
 	read, latency, err := readAll(ctx, files, &opts)
 	if err != nil {
 		return Summary{}, Notes{}, err

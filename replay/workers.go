@@ -76,5 +76,5 @@ func (r watchedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// maxJobs bounds the open files and the buffers.
-const maxJobs = 64
+// The limits on workers, by default and on request, bound the open files and the buffers.
+const usualJobs, maxJobs = 16, 64

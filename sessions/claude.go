@@ -189,9 +189,10 @@ func (c *claudeReader) assistant(row *claudeRow, thread *claudeThread, e Event, 
 			}
 			call.issuer, call.variant = request.ID, request.Variant
 		}
-		request.Stopped = row.stopReason.isSet()
-		for _, b := range row.blocks {
-			request.Written += len(b.text) + len(b.input)
+		if request.Stopped = row.stopReason.isSet(); !request.Stopped {
+			for _, b := range row.blocks {
+				request.Written += b.text.size() + b.input.size()
+			}
 		}
 		request.Compacts = strings.HasPrefix(thread.name, "acompact")
 		request.Detached = request.Compacts
@@ -214,7 +215,7 @@ func (c *claudeReader) assistant(row *claudeRow, thread *claudeThread, e Event, 
 }
 
 func (c *claudeReader) toolUse(b block, from claudeCall, e Event) {
-	call := Call{ID: b.id.id(), Tool: b.name.text(), Size: len(b.input)}
+	call := Call{ID: b.id.id(), Tool: b.name.text(), Size: b.input.size()}
 	switch call.Tool {
 	case "Bash", "PowerShell", "Monitor":
 		call.Command = b.input.get("command").text()

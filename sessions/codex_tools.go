@@ -38,7 +38,7 @@ func outputLimit(policy value) int64 {
 }
 
 func codexCall(p *codexPayload, detail Detail) Call {
-	call := Call{ID: p.callID.id(), Tool: p.name.text(), Size: p.arguments.size() + p.input.size() + len(p.action), Early: true}
+	call := Call{ID: p.callID.id(), Tool: p.name.text(), Size: p.arguments.size() + p.input.size() + p.action.size(), Early: true}
 	if namespace := p.namespace.text(); strings.HasPrefix(namespace, "mcp") {
 		call.Tool = strings.TrimSuffix(namespace, "__") + "__" + strings.TrimPrefix(call.Tool, "_")
 	}

@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -135,8 +136,8 @@ func (w *walker) visit(path string, named bool) {
 	if err == nil {
 		resolved, err = filepath.Abs(resolved)
 	}
-	if _, statErr := os.Stat(path); err != nil && statErr == nil {
-		err = errNotRegular // a link to a pipe
+	if _, statErr := os.Stat(path); err != nil {
+		err = cmp.Or(statErr, errNotRegular) // a link to a pipe resolves to nothing
 	}
 	if err == nil {
 		w.visitReal(path, resolved, named)

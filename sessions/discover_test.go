@@ -1,10 +1,12 @@
 package sessions
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -54,6 +56,13 @@ func TestDiscover(t *testing.T) {
 		if slices.Sort(got); err != nil || strings.Join(got, " ") != c.want {
 			t.Errorf("%q without %q: got %q, %v; want %q", c.paths, c.exclude, got, err, c.want)
 		}
+	}
+	if err := os.Symlink("self", "self"); err != nil {
+		t.Fatal(err)
+	}
+	files, _ := Discover([]string{"self"}, nil)
+	if _, _, err := readAll(files[0]); !errors.Is(err, syscall.ELOOP) {
+		t.Errorf("a link to itself: %v", err)
 	}
 	if _, err := Discover([]string{"real"}, []string{"[a"}); err == nil {
 		t.Error("a malformed glob was accepted")

@@ -179,7 +179,7 @@ type Request struct {
 	// Stopped is set once the response is known to have ended, so that its
 	// output count is the final one.
 	Stopped bool
-	// Written is how many bytes of the response this line holds.
+	// Written is how many bytes of the response this line holds, unless it has stopped.
 	Written int
 	// WebSearches counts searches that the server ran.
 	WebSearches int64

@@ -26,6 +26,28 @@ func TestAnArchiveOfEndlessLinesIsCutShort(t *testing.T) {
 	}
 }
 
+func TestAnArchiveOfEndlessPartsIsCutShort(t *testing.T) {
+	const parts, lines = 50_000, 20
+	for _, part := range []string{`"a",`, `{"type":"tool_result"},`} {
+		line := `{"type":"user","message":{"content":[` + strings.Repeat(part, parts-1) + `"a"]}}` + "\n"
+		events := 0
+		_, err := new(Reader).Read(fileOf(packed(t, "zstd", []byte(strings.Repeat(line, lines)))), func(Event) { events++ })
+		if events > manyLines+2*parts || !errors.Is(err, errBomb) {
+			t.Errorf("%s: %d events, %v", part, events, err)
+		}
+	}
+}
+
+func TestAWindowOverTheLimitIsNamed(t *testing.T) {
+	for windowLog, want := range map[byte]error{20: nil, 30: errWindow, 31: errWindow} {
+		const lastRawBlockOfTwo = "\x11\x00\x00"
+		frame := append([]byte{0x28, 0xb5, 0x2f, 0xfd, 0, (windowLog - 10) << 3}, lastRawBlockOfTwo+"{}"...)
+		if _, _, err := readAll(fileOf(frame)); !errors.Is(err, want) {
+			t.Errorf("a window of 2^%d: %v", windowLog, err)
+		}
+	}
+}
+
 func TestLinesWithTooManyPartsAreCounted(t *testing.T) {
 	text := "\n\r\n" + claudeSample + "\n\n" +
 		`{"type":"user","message":{"content":[` + strings.Repeat(`"a",`, maxBlocks) + `"a"]}}` + "\n" +

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 )
 
@@ -14,12 +15,13 @@ import (
 // line counted as skipped.
 const maxTokens = 100_000_000
 
-// manyLines is as far as an archive is read whatever its size.
+// manyLines is how many lines and events of an archive are read whatever its size.
 const manyLines = 1 << 19
 
 var (
 	errDamaged = errors.New("the archive is cut short or damaged")
-	errBomb    = errors.New("the archive unpacks to more lines than it has bytes, as no transcript does")
+	errWindow  = errors.New("the archive is damaged, or needs a window over 512 MiB, as zstd --long=30 does: unpack it first")
+	errBomb    = errors.New("the archive unpacks to more lines and messages than it has bytes, as no transcript does")
 	errNotJSON = errors.New("not a file of JSON lines")
 )
 
@@ -78,7 +80,7 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 	defer r.lines.close()
 
 	out := &r.out
-	out.emit = emit
+	out.emit, out.emitted = emit, 0
 	var reader format
 	var err error
 	looksLikeJSON := false
@@ -87,7 +89,7 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 		if line, err = r.lines.next(); err != nil && !errors.Is(err, errLongLine) {
 			break
 		}
-		if lines += int64(min(len(line), 1)); lines > manyLines && lines > r.lines.main.stored.bytes {
+		if lines += int64(min(len(line), 1)); lines+out.emitted > max(manyLines, r.lines.main.stored.bytes) {
 			err = errBomb
 			break
 		}
@@ -132,6 +134,9 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 func cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
+	}
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return errWindow
 	}
 	return errDamaged
 }

@@ -110,6 +110,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"blank lines":     "\n" + strings.ReplaceAll(sample, "\n", "\n \t\n"),
 			"no last newline": strings.TrimSpace(sample),
 			"spaces":          strings.ReplaceAll(strings.ReplaceAll(sample, `"type":`, ` "type" : `), `"usage":{`, `"usage": { `),
+			"laid out":        strings.NewReplacer(`{"`, `{ "`, `":"`, `": "`, `,"`, `, "`, `"ls"`, `"\u006cs"`).Replace(sample),
 			"escaped keys":    strings.ReplaceAll(sample, `"type"`, `"\u0074ype"`),
 			"gzip":            string(packed(t, "gzip", []byte(sample))),
 			"zstd":            string(packed(t, "zstd", []byte(sample))),

@@ -79,6 +79,15 @@ func FuzzText(f *testing.F) {
 	})
 }
 
+func TestSizeIgnoresLayoutAndEscapes(t *testing.T) {
+	const plain = `{"a b":[1,true,"é/ "],"c":{}}`
+	for _, v := range []string{plain, "{ \"a b\" :\t[ 1, true, \"\\u00e9\\/ \" ],\r\"c\": { } }"} {
+		if got := value(v).size(); got != len(plain) {
+			t.Errorf("%s: %d, want %d", v, got, len(plain))
+		}
+	}
+}
+
 func TestNestingLimit(t *testing.T) {
 	for depth, want := range map[int]bool{maxDepth: true, maxDepth + 1: false, 5_000_000: false} {
 		line := `{"a":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) + "}"

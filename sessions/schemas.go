@@ -6,12 +6,12 @@ func schemasOf(tools value) Schemas {
 	for tool := range tools.items {
 		inner := tool.get("tools")
 		for member := range inner.items {
-			s.Sizes[member.get("name").text()] += len(member)
+			s.Sizes[member.get("name").text()] += member.size()
 		}
 		if schema := tool.get("schema"); schema != nil { // Claude Code's record repeats the description beside it
-			s.Sizes[tool.get("name").text()] += len(schema)
+			s.Sizes[tool.get("name").text()] += schema.size()
 		} else if inner == nil {
-			s.Sizes[tool.get("name").text()] += len(tool)
+			s.Sizes[tool.get("name").text()] += tool.size()
 		}
 	}
 	return s

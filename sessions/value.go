@@ -58,11 +58,23 @@ func (v value) id() ID {
 	return ID{}
 }
 
-// size returns the length of a string's text, or of any other value as written.
-func (v value) size() int {
-	if !v.isString() {
-		return len(v)
+// size returns the length of a string's text. Any other value is taken as it would
+// be written with no layout and no escapes, so that saving it anew changes nothing.
+func (v value) size() (size int) {
+	if v.isString() {
+		return v.textSize()
 	}
+	for s := (scanner{b: v}); s.peek() != 0; {
+		if v[s.i] == '"' {
+			size += len(`""`) + s.value().size()
+		} else {
+			size, s.i = size+1, s.i+1
+		}
+	}
+	return size
+}
+
+func (v value) textSize() int {
 	rest := v[1 : len(v)-1]
 	size := len(rest)
 	for {

@@ -72,7 +72,7 @@ func (f *replayFlags) define(flags *pflag.FlagSet) {
 	flags.IntVar(&o.Levers.SummaryTokens, "summary-tokens", defaults.SummaryTokens, "lever: a compaction's summary has `TOKENS`")
 	flags.IntVar(&o.Levers.Pings, "pings", defaults.Pings, "lever: keep the cache alive with up to `N` pings a gap")
 	flags.BoolVar(&f.demo, "demo", false, "replay generated sessions")
-	flags.IntVar(&o.Jobs, "jobs", 0, "use `N` workers (default: one per processor)")
+	flags.IntVar(&o.Jobs, "jobs", 0, "use `N` workers (default: one per processor, up to 16)")
 	flags.BoolVar(&f.version, "version", false, "print the version and the date of the prices")
 }
 

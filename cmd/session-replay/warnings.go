@@ -10,7 +10,7 @@ import (
 	"session-replay/replay/compressor"
 )
 
-const unusable = "broken, over a limit, or has an impossible token count"
+const unusable = "broken JSON, a limit passed or an impossible token count"
 
 // warnings words what the report cannot say, because it takes a path.
 func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
@@ -21,9 +21,9 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 			causes = append(causes, f.Err.Error())
 		}
 		if f.Lines == 1 {
-			causes = append(causes, fmt.Sprintf("skipped line %d, which is %s", f.FirstLine, unusable))
+			causes = append(causes, fmt.Sprintf("skipped line %d (%s)", f.FirstLine, unusable))
 		} else if f.Lines > 1 {
-			causes = append(causes, fmt.Sprintf("skipped %d lines from line %d on, each %s", f.Lines, f.FirstLine, unusable))
+			causes = append(causes, fmt.Sprintf("skipped %d lines from line %d on (%s)", f.Lines, f.FirstLine, unusable))
 		}
 		faults = append(faults, oneLine(f.Path)+": "+strings.Join(causes, "; "))
 	}
