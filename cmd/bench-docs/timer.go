@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
 	"os/exec"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -45,6 +47,9 @@ func (c contender) run(ctx context.Context) (cost, error) {
 // race runs some commands in turn, several times over, so that a machine whose
 // speed drifts treats them alike. A first round warms the file cache.
 func race(ctx context.Context, rounds int, all ...contender) error {
+	// Linux starts a child's peak memory at its parent's, so that is brought down first.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems report no peak
 	costs := make([][]cost, len(all))
 	for range 1 + rounds {
 		for i, c := range all {
