@@ -24,8 +24,8 @@ type claudeReader struct {
 	lastInline *claudeThread
 	// calls has nil for the zero value, as nearly all are.
 	calls map[ID]*claudeCall
-	// sideCall is the last call that the sidecar logged as sent.
-	sideCall value
+	// sideCall is of the last call that the sidecar logged as sent.
+	sideCall struct{ model, subject string }
 }
 
 type claudeThread struct {
@@ -260,17 +260,22 @@ func (c *claudeReader) user(row *claudeRow, thread *claudeThread, e Event, line 
 	if c.detail == UsageOnly {
 		return
 	}
+	uuid := row.uuid.id()
+	rowID := uuid
 	for i, b := range row.blocks {
 		switch {
 		case b.kind.is("tool_result"):
 			result := Result{Call: b.callID.id()}
 			if result.ID = result.Call; result.ID == (ID{}) {
-				result.ID = firstID(line, row.uuid).Within(hashNumbers(int64(i)))
+				if rowID == (ID{}) {
+					rowID = hashID(line)
+				}
+				result.ID = rowID.Within(hashNumbers(int64(i)))
 			}
 			c.out.text, result.Media = appendParts(c.out.text[:0], b.content)
 			result.Text, result.Digest = c.out.text, hashID(c.out.text)
 			result.Gist = result.Digest
-			thread.rows = append(thread.rows, contextRow{row.uuid.id(), result.ID})
+			thread.rows = append(thread.rows, contextRow{uuid, result.ID})
 			if from, ok := c.calls[result.Call]; ok {
 				c.out.send(from.answeredBy(e, result))
 			} else {

@@ -1,7 +1,5 @@
 package sessions
 
-import "slices"
-
 // attachmentSources lists the attachments that are known to reach the model.
 var attachmentSources = map[string]Source{
 	"skill_listing": Instructions, "agent_listing_delta": Instructions, "deferred_tools_delta": Instructions,
@@ -34,25 +32,25 @@ func (c *claudeReader) attachment(row *claudeRow, e Event) bool {
 
 	// The sidecar logs a call in two rows: what was sent, then what came back.
 	if sent := row.attachment.get("sent"); sent.isObject() {
-		c.sideCall = slices.Clone(sent)
+		c.sideCall.model, c.sideCall.subject = sent.get("model").text(), ""
+		for run := range sent.get("from", "runs").items {
+			if agent := run.get("agentId").text(); agent != e.Thread {
+				c.sideCall.subject = agent
+			}
+		}
 	}
 	came := row.attachment.get("came")
 	var usage claudeUsage
 	if usage.scan(&scanner{b: came.get("usage")}); !usage.present {
 		return true
 	}
-	request, ok := usage.request(c.sideCall.get("model").text())
+	request, ok := usage.request(c.sideCall.model)
 	if !ok || len(request.Passes) == 0 {
 		return ok
 	}
 	request.ID, request.Stopped = firstID(came, came.get("requestId")), true
 	request.Compacts = row.attachment.get("source").is("compact")
-	request.Detached = request.Compacts
-	for run := range c.sideCall.get("from", "runs").items {
-		if agent := run.get("agentId").text(); agent != e.Thread {
-			request.Subject = agent
-		}
-	}
+	request.Detached, request.Subject = request.Compacts, c.sideCall.subject
 	c.send(e, request)
 	return true
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -74,5 +75,21 @@ func TestAFileThatGrowsOrVanishes(t *testing.T) {
 	}
 	if _, _, err := readAll(files[1]); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("vanished: %v", err)
+	}
+}
+
+// BenchmarkManyParts should give about the same rate for each number.
+func BenchmarkManyParts(b *testing.B) {
+	for _, parts := range []int{1000, maxBlocks} {
+		line := []byte(`{"type":"user","message":{"content":[` + strings.Repeat(`{"type":"tool_result"},`, parts-1) + `"a"]}}`)
+		b.Run(strconv.Itoa(parts), func(b *testing.B) {
+			var reader Reader
+			b.SetBytes(int64(len(line)))
+			for b.Loop() {
+				if _, err := reader.Read(fileOf(line), func(Event) {}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
