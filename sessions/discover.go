@@ -136,13 +136,11 @@ func (w *walker) visit(path string, named bool) {
 	if err == nil {
 		resolved, err = filepath.Abs(resolved)
 	}
-	if _, statErr := os.Stat(path); err != nil {
-		err = cmp.Or(statErr, errNotRegular) // a link to a pipe resolves to nothing
-	}
 	if err == nil {
 		w.visitReal(path, resolved, named)
 	} else if (named || IsTranscriptName(path)) && !w.excludes(path) {
-		w.fail(path, err)
+		_, err := os.Stat(path)
+		w.fail(path, cmp.Or(err, errNotRegular)) // a link to a pipe resolves to nothing
 	}
 }
 

@@ -79,17 +79,21 @@ func (r *Reader) Read(f File, emit func(Event)) (Transcript, error) {
 	}
 	defer r.lines.close()
 
+	var linesAndEvents int64
 	out := &r.out
-	out.emit, out.emitted = emit, 0
+	out.emit = func(e Event) {
+		linesAndEvents++
+		emit(e)
+	}
 	var reader format
 	var err error
 	looksLikeJSON := false
-	for lines := int64(0); ; {
+	for {
 		var line []byte
 		if line, err = r.lines.next(); err != nil && !errors.Is(err, errLongLine) {
 			break
 		}
-		if lines += int64(min(len(line), 1)); lines+out.emitted > max(manyLines, r.lines.main.stored.bytes) {
+		if linesAndEvents += int64(min(len(line), 1)); linesAndEvents > max(manyLines, r.lines.main.stored.bytes) {
 			err = errBomb
 			break
 		}

@@ -13,10 +13,9 @@ const (
 // result is held, and everything after it queues up, so that it can either move
 // behind what it waits for or, if that never comes, keep its place.
 type sequencer struct {
-	emit    func(Event)
-	emitted int64
-	queue   []queued
-	bytes   int
+	emit  func(Event)
+	queue []queued
+	bytes int
 	// text is where a reader decodes a result, and copies has those in the queue.
 	text, copies []byte
 }
@@ -28,7 +27,6 @@ type queued struct {
 
 func (q *sequencer) send(e Event) {
 	if len(q.queue) == 0 {
-		q.emitted++
 		q.emit(e)
 		return
 	}
@@ -89,7 +87,6 @@ func (q *sequencer) drain() {
 		if result, ok := e.Body.(Result); ok {
 			q.bytes -= len(result.Text)
 		}
-		q.emitted++
 		q.emit(e)
 	}
 }
