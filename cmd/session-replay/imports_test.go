@@ -18,8 +18,6 @@ const (
 	module = "session-replay/"
 	// testSupport is test code, although its files are not named so.
 	testSupport = "replay/internal/replaytest"
-	// releasedAPI uses every name that has been released.
-	releasedAPI = "cmd/internal/releasedapi"
 	// maxReplayFiles keeps package replay a list of its stages.
 	maxReplayFiles = 8
 )
@@ -102,7 +100,6 @@ var mayImport = map[string]string{
 	"cmd/internal/hook":       "replay/router",
 	"cmd/bench-docs":          libraries,
 	"cmd/release":             "",
-	releasedAPI:               libraries,
 }
 
 // onlyInCmd is what prints, exits or reads the environment.
@@ -158,7 +155,7 @@ func (f sourceFile) allows(imported string, allowed []string) bool {
 }
 
 func (f sourceFile) forbiddenNames() []string {
-	mayNameAgents := f.top == "sessions" || f.folder == releasedAPI
+	mayNameAgents := f.top == "sessions"
 	var found []string
 	isKey := map[ast.Expr]bool{}
 	for node := range ast.Preorder(f.File) {
