@@ -14,7 +14,8 @@ import (
 const compressHelp = `Usage: session-replay compress [flags]
 
 Compresses a tool's output from standard input to standard output. Say where it
-came from: that picks the rules, and keeps a file view byte for byte.
+came from: that picks the rules, and keeps a file byte for byte. Nothing is cut
+without --command or --tool.
 
 Examples:
   rg -n TODO | session-replay compress --command 'rg -n TODO'

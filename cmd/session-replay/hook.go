@@ -16,29 +16,31 @@ import (
 	"session-replay/cmd/internal/hook"
 )
 
-const hookHelp = `Usage: session-replay hook [--lossless]
+const hookHelp = `Usage: session-replay hook [--cut]
 
-Shortens the output of shell commands before Claude Code's model reads it. It
-always exits with 0, and leaves alone whatever it does not understand.
+Shortens the output of shell commands before Claude Code's model reads it, and
+loses nothing unless you give --cut. It leaves alone whatever may be a file, and
+always exits with 0.
 
 Add this to the hooks in ~/.claude/settings.json, with the program's full path:
 
-  "PostToolUse": [{"matcher": "Bash", "hooks": [{"type": "command",
-    "command": "/full/path/to/session-replay hook --lossless", "timeout": 5}]}]
+  "PostToolUse": [{"matcher": "Bash|PowerShell", "hooks": [{"type": "command",
+    "command": "/full/path/to/session-replay hook", "timeout": 5}]}]
 `
 
 // hookCommand never fails, since the client shows an error to the user or to the model.
 func hookCommand(_ context.Context, args []string, env environment) error {
 	flags := newFlags(env, hookHelp)
-	lossless := flags.Bool("lossless", false, "only rewrites that drop no information")
+	cut := flags.Bool("cut", false, "also cut progress, passing tests and the like")
+	lossless := flags.Bool("lossless", false, "cut nothing, which is the default; it overrides --cut")
 	if startHook(flags, args, env) {
-		hook.Run(env.stdin, env.stdout, *lossless)
+		hook.Run(env.stdin, env.stdout, *lossless || !*cut)
 	}
 	return nil
 }
 
 // startHook reads the arguments, and reports whether to go on. After a wrong call the hook
-// does nothing: a mistyped --lossless must not cut.
+// does nothing, since it cannot know what was meant.
 func startHook(flags *pflag.FlagSet, args []string, env environment) bool {
 	signal.Ignore(syscall.SIGPIPE) // A closed standard output would end the process.
 	err := parse(flags, args)

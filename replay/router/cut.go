@@ -125,8 +125,8 @@ func (p *page) findMessages() {
 	}
 }
 
-// message returns a log line without its stamp and its indentation.
-func (l line) message() []byte { return l.text[l.indent:] }
+// message returns a log line without its stamp, its indentation and the CR of a CRLF.
+func (l line) message() []byte { return bytes.TrimSuffix(l.text[l.indent:], []byte("\r")) }
 
 // unlabelled returns a message without the name of the task or container that
 // wrote it, or nil if it has none.
@@ -165,6 +165,6 @@ func labelledOrNot(matches func(message []byte) bool) func(line) bool {
 		case matches(l.message()):
 			return !reportsFailure(l.text[:l.indent])
 		}
-		return l.label > 0 && matches(l.text[l.label:]) && !reportsFailure(l.text[:l.label])
+		return l.label > 0 && matches(l.message()[l.label-l.indent:]) && !reportsFailure(l.text[:l.label])
 	}
 }

@@ -6,26 +6,25 @@ import "strings"
 // predicts its saving both use it, so they cannot disagree.
 
 const (
-	// hookTool is the one tool whose output the hook takes: Claude Code's shell.
-	hookTool = "Bash"
-	// rawPrefix starts a command whose output is to stay as it is.
-	rawPrefix = "SESSION_REPLAY_RAW=1"
-	// cutNote ends each marker of a cut that the hook makes.
-	cutNote = "; start the command with " + rawPrefix + " to see all"
+	// rawWord, anywhere in a command, has its output stay as it is.
+	rawWord = "SESSION_REPLAY_RAW=1"
+	// cutNote ends each marker of a cut that the hook makes. It asks for a comment,
+	// which Bash and PowerShell write alike.
+	cutNote = "; end the command with # " + rawWord + " to see all"
 	// minHookGain is the fewest bytes that the hook has to remove. It has no vocabulary,
 	// and a smaller gain in bytes is too often a loss in tokens.
 	minHookGain = 48
 )
 
 // HookTakes reports whether the hook looks at the output of a call that succeeded, and
-// whose output the client has not shortened.
+// whose output the client has not shortened. It takes those of Claude Code's two shells.
 func HookTakes(tool, command string) bool {
-	return tool == hookTool && command != "" && !AsksForRawOutput(command)
+	return (tool == "Bash" || tool == "PowerShell") && command != "" && !AsksForRawOutput(command)
 }
 
 // AsksForRawOutput reports whether a command tells the hook to leave its output alone.
 func AsksForRawOutput(command string) bool {
-	return strings.HasPrefix(strings.TrimSpace(command), rawPrefix)
+	return strings.Contains(command, rawWord)
 }
 
 // Hook returns text as the hook leaves it: shorter, or as it is. Unlike Compress it goes

@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"strings"
+	"unicode/utf8"
 
 	"session-replay/replay/router"
 )
@@ -65,7 +67,8 @@ func answerTo(input []byte, lossless bool) []byte {
 		return nil
 	}
 	var stdout string
-	if json.Unmarshal(c.Response["stdout"], &stdout) != nil {
+	// Decoding puts RuneError in place of what is not Unicode, which could not be given back.
+	if json.Unmarshal(c.Response["stdout"], &stdout) != nil || strings.ContainsRune(stdout, utf8.RuneError) {
 		return nil
 	}
 	before := []byte(stdout)

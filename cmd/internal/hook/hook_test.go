@@ -65,11 +65,24 @@ func TestTheAnswerKeepsOtherKeysAndRecordsTheSizes(t *testing.T) {
 func TestOnlyTheLossyHookCuts(t *testing.T) {
 	t.Parallel()
 	_, stdout := decode(t, run(input("cargo build", build, ""), false))
-	if !strings.HasPrefix(stdout, "[59 lines of progress cut; start the command with SESSION_REPLAY_RAW=1 to see all]\n") {
+	if !strings.HasPrefix(stdout, "[59 lines of progress cut; end the command with # SESSION_REPLAY_RAW=1 to see all]\n") {
 		t.Errorf("got %q", stdout)
 	}
 	if reply := run(input("cargo build", build, ""), true); strings.Contains(reply, " cut") {
 		t.Errorf("got %q", reply)
+	}
+}
+
+func TestPowerShellIsTreatedAsBash(t *testing.T) {
+	t.Parallel()
+	for command, stdout := range map[string]string{"rg -n total": hits, "cargo build": build} {
+		for _, lineEnd := range []string{"\n", "\r\n"} {
+			call := input(command, strings.ReplaceAll(stdout, "\n", lineEnd), "")
+			want := run(call, false)
+			if got := run(strings.Replace(call, "Bash", "PowerShell", 1), false); got != want || got == "" {
+				t.Errorf("%s, %q: got %q, want %q", command, lineEnd, got, want)
+			}
+		}
 	}
 }
 
@@ -83,6 +96,9 @@ func TestWhatIsLeftAlone(t *testing.T) {
 		"a file view":         input("cat hits", hits, ""),
 		"a view among others": input("rg -n total; echo '== a =='; cat a.go", hits+"== a ==\nx", ""),
 		"raw":                 input(" SESSION_REPLAY_RAW=1 rg -n total", hits, ""),
+		"raw by a comment":    input("rg -n total # SESSION_REPLAY_RAW=1", hits, ""),
+		"half a character":    strings.Replace(plain, "more", `\ud83d`, 1),
+		"not UTF-8":           strings.Replace(plain, "more", "\xe9", 1),
 		"set aside":           input("rg -n total", hits, `,"persistedOutputPath":"/a"`),
 		"interrupted":         input("rg -n total", hits, `,"interrupted":true`),
 		"an image":            input("rg -n total", hits, `,"isImage":true`),
