@@ -17,7 +17,7 @@ largest item in the context. That item is named, so do not publish the line.
 
 Add this to ~/.claude/settings.json, with the program's full path:
 
-  "statusLine": {"type": "command",
+  "statusLine": {"type": "command", "refreshInterval": 60,
     "command": "/full/path/to/session-replay statusline"}
 `
 

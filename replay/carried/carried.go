@@ -20,6 +20,9 @@ type Context struct {
 	// zero before the context's first request.
 	Tokens      int64
 	LastRequest time.Time
+	// SummedTokens is above Tokens if the last response took several passes, as it does
+	// around an advisor's call. It adds up their prompts.
+	SummedTokens int64
 	// HourCache is set if the latest cache write was for an hour.
 	HourCache bool
 	// Largest is the largest item but for the first prompt and the model's own answers.
@@ -38,7 +41,7 @@ type Item struct {
 func Read(file sessions.File) Context {
 	writer, names := nametable.New()
 	live := ingest.ReadLiveContext(file, writer)
-	c := Context{Tokens: live.Prompt, LastRequest: live.LastRequest, HourCache: live.HourCache}
+	c := Context{Tokens: live.Prompt, SummedTokens: live.SummedPrompt, LastRequest: live.LastRequest, HourCache: live.HourCache}
 	sizes := map[nametable.Item]float64{}
 	for _, part := range live.Parts {
 		items := names.Subject(part.Subject).Items

@@ -21,8 +21,10 @@ import (
 const (
 	// maxInput is far above what the client sends.
 	maxInput = 1 << 20
-	// maxTranscript is the size in bytes of the largest transcript that is read.
+	// maxTranscript is the size in bytes of the largest transcript that is read whole. Of a
+	// larger one only the last tailSize bytes are, for its last request.
 	maxTranscript = 20_000_000
+	tailSize      = 1_000_000
 )
 
 // status is what the client sends. A pointer is nil where it sends nothing.
@@ -78,10 +80,25 @@ func Line(in io.Reader, now time.Time) string {
 
 func readTranscript(path string) carried.Context {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxTranscript {
+	if err != nil || !info.Mode().IsRegular() {
 		return carried.Context{}
 	}
-	return carried.Read(sessions.File{Path: path, Size: info.Size(), Open: func() (io.ReadCloser, error) { return os.Open(path) }})
+	file, err := os.Open(path)
+	if err != nil {
+		return carried.Context{}
+	}
+	defer file.Close()
+	var start int64
+	if info.Size() > maxTranscript {
+		start = info.Size() - tailSize
+	}
+	size := info.Size() - start
+	open := func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, start, size)), nil }
+	context := carried.Read(sessions.File{Path: path, Size: size, Open: open})
+	if start > 0 {
+		context.Largest = carried.Item{} // A larger one may have come before.
+	}
+	return context
 }
 
 func (s *status) line(context carried.Context, now time.Time) string {
@@ -89,10 +106,7 @@ func (s *status) line(context carried.Context, now time.Time) string {
 	if isAmount(s.Cost.Total) {
 		parts = append(parts, dollars(*s.Cost.Total))
 	}
-	tokens := float64(context.Tokens)
-	if u := s.Window.Usage; u != nil {
-		tokens = u.Input + u.CacheWrite + u.CacheRead
-	}
+	tokens := s.contextSize(context)
 	if tokens > 0 && isAmount(&tokens) {
 		cache := s.cache(context)
 		parts = append(parts, s.describeContext(tokens), s.describeNext(tokens, cache, now), cache.describe(now))
@@ -102,6 +116,28 @@ func (s *status) line(context carried.Context, now time.Time) string {
 		parts = append(parts, "largest "+itemName(item)+" ~"+count(float64(item.Tokens)))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " | ")
+}
+
+// contextSize returns the tokens in the context. The client's figure is the fresher one, but
+// it adds up the passes of a response that had several. Where the transcript shows that it
+// has, that has the size, and the client's figures that follow from the sum are put right.
+func (s *status) contextSize(context carried.Context) float64 {
+	recorded := float64(context.Tokens)
+	u := s.Window.Usage
+	if u == nil {
+		return recorded
+	}
+	sent := u.Input + u.CacheWrite + u.CacheRead
+	if sent != float64(context.SummedTokens) || sent == recorded {
+		return sent
+	}
+	if s.Window.UsedPercent != nil {
+		*s.Window.UsedPercent *= recorded / sent
+	}
+	if s.Cache != nil {
+		s.Cache.ColdTokens = min(s.Cache.ColdTokens, recorded)
+	}
+	return recorded
 }
 
 // isAmount reports whether the client has sent a number that can be true.
@@ -159,7 +195,7 @@ func (s *status) describeNext(tokens float64, cache promptCache, now time.Time) 
 
 func isFalse(b *bool) bool { return b != nil && !*b }
 
-// describe gives a time of day, since the client does not redraw the line as time passes.
+// describe gives a time of day, since the client may not redraw the line as time passes.
 func (c promptCache) describe(now time.Time) string {
 	expires, isKnown := timeOf(c.ExpiresAt, now)
 	switch {
@@ -176,12 +212,15 @@ func (c promptCache) describe(now time.Time) string {
 // nearLimit is the percentage from which the line says when a limit resets.
 const nearLimit = 80
 
+// describe leaves out a limit that has reset. The client goes on sending its last reading
+// until the next response.
 func (l limit) describe(name, timeLayout string, now time.Time) string {
-	if !isAmount(l.UsedPercent) {
+	resets, isKnown := timeOf(l.ResetsAt, now)
+	if !isAmount(l.UsedPercent) || isKnown && !resets.After(now) {
 		return ""
 	}
 	text := fmt.Sprintf("%s %.0f%%", name, *l.UsedPercent)
-	if resets, isKnown := timeOf(l.ResetsAt, now); isKnown && *l.UsedPercent >= nearLimit {
+	if isKnown && *l.UsedPercent >= nearLimit {
 		text += " until " + resets.Format(timeLayout)
 	}
 	return text

@@ -35,7 +35,8 @@ func TestWhatTheClientSends(t *testing.T) {
 		sonnet + `,"prompt_cache":{"caching_observed":false}`:                          start + "$0.30 | no cache",
 		strings.Replace(sonnet, "sonnet", "ode", 1):                                    start + "unpriced",
 
-		`"rate_limits":{"five_hour":{"used_percentage":91.2,"resets_at":` + later + `},"seven_day":{"used_percentage":0,"resets_at":5}}`: "5h 91% until 10:05 | week 0%",
+		`"rate_limits":{"five_hour":{"used_percentage":91.2,"resets_at":` + later + `},"seven_day":{"used_percentage":0,"resets_at":5}}`:   "5h 91% until 10:05",
+		`"rate_limits":{"five_hour":{"used_percentage":100,"resets_at":` + fmt.Sprint(now.Unix()) + `},"seven_day":{"used_percentage":0}}`: "week 0%",
 	} {
 		if got := Line(strings.NewReader("{"+fields+"}"), now); got != want {
 			t.Errorf("%s:\n got %q\nwant %q", fields, got, want)
@@ -79,6 +80,32 @@ func TestTheTranscriptGivesTheRest(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect("$1.00")
+}
+
+func TestThePassesOfOneResponseAreNotAddedUp(t *testing.T) {
+	t.Parallel()
+	const advised = `{"type":"assistant","sessionId":"s","timestamp":"2026-12-01T10:00:00Z","requestId":"r9","message":{"id":"m9",` +
+		`"model":"claude-sonnet-4-6","usage":{"input_tokens":199000,"iterations":[{"type":"message","input_tokens":99000},` +
+		`{"type":"advisor_message","input_tokens":70000},{"type":"message","input_tokens":100000}]}}}` + "\n"
+	short := round(1, 97_000, "a.go")
+	long := short + strings.Repeat(`{"type":"system","content":"`+strings.Repeat("x", 9000)+`"}`+"\n", maxTranscript/9000)
+	for _, c := range []struct {
+		before string
+		sent   int
+		want   string
+	}{
+		{short, 199_000, "context 100K (40%) | next $0.03 warm, $0.38 cold"},
+		{long, 199_000, "context 100K (40%) | next $0.03 warm, $0.38 cold"},
+		{short, 150_000, "context 150K (80%)"}, // The transcript is a response behind.
+	} {
+		input, _ := inputFor(t, c.before+advised)
+		input = strings.TrimSuffix(input, "}") + fmt.Sprintf(`,"prompt_cache":{"recache_tokens_if_cold":%d},`+
+			`"context_window":{"used_percentage":80,"current_usage":{"input_tokens":%[1]d}}}`, c.sent)
+		got := Line(strings.NewReader(input), now)
+		if !strings.Contains(got, c.want) || strings.Contains(got, "largest") != (c.before == short) {
+			t.Errorf("after %d bytes: got %q, want %q", len(c.before), got, c.want)
+		}
+	}
 }
 
 func TestANameIsShortAndHarmless(t *testing.T) {

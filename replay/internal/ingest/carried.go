@@ -20,6 +20,8 @@ type LiveContext struct {
 	// if the context has had no request.
 	Prompt      int64
 	LastRequest time.Time
+	// SummedPrompt adds up the prompts of all the passes that wrote the last response.
+	SummedPrompt int64
 	// HourCache is set if the latest cache write was for an hour.
 	HourCache bool
 }
@@ -123,20 +125,24 @@ func (s *liveSizer) compact(kept []sessions.ID) {
 		s.push(part)
 	}
 	s.Prompt = 0
+	s.SummedPrompt = 0
 	s.LastRequest = time.Time{}
 }
 
 func (s *liveSizer) addRequest(r *sessions.Request, at time.Time) {
 	var pass sessions.Pass
+	var summed int64
 	for _, p := range r.Passes {
 		if p.Role == sessions.Answer {
 			pass = p
+			summed += p.Usage.Prompt()
 		}
 	}
 	prompt := pass.Usage.Prompt()
 	if prompt == 0 || r.Compacts {
 		return
 	}
+	s.SummedPrompt = summed
 	if r.ID == s.request && prompt == s.Prompt { // This is another line of the same response.
 		s.output = max(s.output, float64(pass.Usage.Output))
 		return
