@@ -187,7 +187,7 @@ func (o *Options) forIngest(files []sessions.File, names *nametable.Writer) inge
 		TrackIdentifiers: o.Names,
 		Compressors:      o.Compressors,
 		Names:            names,
-		Limits:           o.Subscription,
+		Limits:           o.Subscription || o.groupsBy(views.ByBlock),
 		Progress:         o.Progress,
 		Workers:          o.Jobs,
 	}

@@ -22,6 +22,9 @@ type File struct {
 	Size int64
 	// Open may be called more than once.
 	Open func() (io.ReadCloser, error)
+	// Account tells apart the subscriptions of one agent. It is the config folder that the
+	// file lies in, or empty for the default account. Discover leaves it to its caller.
+	Account string
 
 	// isOnDisk is set if Discover found the file at Path.
 	isOnDisk bool

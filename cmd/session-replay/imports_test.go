@@ -35,7 +35,7 @@ const (
 	afterLedger  = afterHistory + "replay/internal/ledger "
 	afterLevers  = afterLedger + "replay/internal/backtest replay/internal/levers "
 	afterSums    = afterLevers + "replay/internal/sums replay/internal/itemize "
-	afterViews   = afterSums + "replay/internal/views "
+	afterViews   = afterSums + "replay/internal/limits replay/internal/views "
 
 	// Reports take the levers' wording and the views' types from those two stages.
 	presentation = basics + helpers + "replay replay/summary replay/profile replay/internal/clients replay/internal/layout " +
@@ -68,9 +68,9 @@ var mayImport = map[string]string{
 		"replay/internal/layout replay/internal/overlap",
 	"replay/internal/clients": basics,
 	"replay/internal/sums":    afterLevers,
-	"replay/internal/views":   afterSums,
+	"replay/internal/views":   afterSums + "replay/internal/limits",
 	"replay/internal/limits":  afterViews,
-	"replay":                  afterViews + "replay/internal/needed replay/internal/limits ",
+	"replay":                  afterViews + "replay/internal/needed ",
 
 	"replay/internal/figures":  presentation,
 	"replay/internal/flame":    "replay/summary replay/profile replay/internal/layout",

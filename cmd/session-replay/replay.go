@@ -59,6 +59,7 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 	} else if files, looked, err = f.find(env); err != nil {
 		return err
 	}
+	f.setAccounts(env, files)
 	inputs := slices.Clone(f.pricePaths)
 	for _, file := range files {
 		inputs = append(inputs, file.Path)

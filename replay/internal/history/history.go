@@ -62,6 +62,8 @@ type Thread struct {
 	Agent   sessions.Agent
 	Project string
 	Kind    summary.ThreadKind
+	// Account is as in sessions.File.
+	Account string
 	// Name is empty for a main thread. Type is zero unless a subagent's is known.
 	Name string
 	Type nametable.NameID
@@ -165,6 +167,7 @@ func withoutCopies(files []*ingest.File) []*ingest.File {
 			cmp.Compare(a.Depth, b.Depth),
 			falseFirst(a.Err != nil, b.Err != nil),
 			falseFirst(a.Lineage.Rollout == a.Lineage.Thread, b.Lineage.Rollout == b.Lineage.Thread),
+			cmp.Compare(a.Account, b.Account),
 			cmp.Compare(a.Path, b.Path),
 		)
 	})
@@ -188,7 +191,7 @@ func newDrafts(files []*ingest.File) []draft {
 	ids := variantIDs{}
 	for _, f := range files {
 		for _, log := range f.Threads {
-			t := &Thread{Agent: f.Agent, Project: f.Project, Name: log.Name, baseEnd: f.Lineage.BaseEnd, ids: ids}
+			t := &Thread{Agent: f.Agent, Account: f.Account, Project: f.Project, Name: log.Name, baseEnd: f.Lineage.BaseEnd, ids: ids}
 			t.IsBackground = f.Depth == ingest.AsBackground
 			if log.Name != "" {
 				t.Kind = summary.Subagent

@@ -8,6 +8,7 @@ import (
 // LimitEvent is a reading or a refusal, once however many files copy it.
 type LimitEvent struct {
 	Agent   sessions.Agent
+	Account string
 	Session ingest.SessionID
 	At      ingest.Instant
 	Scope   Scope
@@ -19,7 +20,7 @@ func limitEvents(drafts []draft, kind ingest.MarkerKind) (events []LimitEvent) {
 	for _, d := range drafts {
 		for _, e := range d.entries {
 			if e.isMarker(kind) && e.scope.Owned() && !d.endsCopy(e) {
-				events = append(events, LimitEvent{Agent: d.Agent, Session: e.Session, At: e.At, Scope: e.scope, Limit: e.Marker().Limit})
+				events = append(events, LimitEvent{Agent: d.Agent, Account: d.Account, Session: e.Session, At: e.At, Scope: e.scope, Limit: e.Marker().Limit})
 			}
 		}
 	}

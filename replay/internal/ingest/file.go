@@ -61,17 +61,17 @@ func newFileIngester(shared *sharedState) *fileIngester {
 // read returns a File for each transcript that was joined into the source, and at least one.
 func (g *fileIngester) read(source sessions.File) []*File {
 	var files []*File
-	g.startFile(source.Path)
+	g.startFile(source)
 	err := g.reader.ReadParts(source, g.add, func(part sessions.Transcript) {
 		files = append(files, g.endFile(part))
-		g.startFile(source.Path)
+		g.startFile(source)
 	})
 	files[len(files)-1].Err = err
 	return files
 }
 
-func (g *fileIngester) startFile(path string) {
-	g.file = &File{Path: path, Depth: g.depth}
+func (g *fileIngester) startFile(source sessions.File) {
+	g.file = &File{Path: source.Path, Account: source.Account, Depth: g.depth}
 	g.threads = map[string]*openThread{}
 	g.tracker = categories.Tracker{Names: g.namer.isOn()}
 }

@@ -13,8 +13,9 @@ import (
 // File is what is kept of one transcript. Those that were joined into one file share its Path.
 type File struct {
 	sessions.Transcript
-	Path  string
-	Depth Depth
+	// Path and Account are as in sessions.File.
+	Path, Account string
+	Depth         Depth
 	// Err is why reading stopped before the end, if it did.
 	Err     error
 	Threads []*ThreadLog

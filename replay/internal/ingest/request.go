@@ -33,6 +33,7 @@ type RequestAttrs struct {
 	Tier                                sessions.Tier
 	USOnly, Stopped, Compacts, Detached bool
 	WebSearches                         int64
+	ThirdParty                          bool
 	Labels
 	// VariantSession is Variant.Session, unless that is the entry's own session.
 	VariantSession sessions.ID
@@ -71,6 +72,7 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 		Subject:     logged.Subject,
 		Tier:        logged.Tier,
 		USOnly:      logged.USOnly,
+		ThirdParty:  logged.ThirdParty,
 		Stopped:     logged.Stopped,
 		Compacts:    logged.Compacts,
 		Detached:    logged.Detached,

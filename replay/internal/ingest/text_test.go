@@ -28,7 +28,7 @@ var bodyTypes = []reflect.Type{
 // allowedText has the only fields of the output that can hold text. None is for a
 // prompt, an answer, a command or a result.
 var allowedText = []string{
-	"File.Path", "File.Err", "Transcript.Project",
+	"File.Path", "File.Account", "File.Err", "Transcript.Project",
 	"Lineage.Thread", "Lineage.Session", "Lineage.Rollout", "Lineage.Base", "Lineage.Unmarked",
 	"ThreadLog.Name", "Entry.Session", "SubagentType.Session", "SubagentType.Thread",
 	"RequestAttrs.Model", "Pass.Model", "ModelTotals.Model", "RequestAttrs.Subject",

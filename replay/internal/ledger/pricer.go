@@ -90,7 +90,7 @@ func newThreadPricer(models *modelSet, whatIfs []*WhatIf, billOnly bool) *thread
 }
 
 func (p *threadPricer) price(t *history.Thread) *Thread {
-	thread := &Thread{Agent: t.Agent, Project: t.Project, Kind: t.Kind, Name: t.Name, Type: t.Type, HasUsage: t.HasUsage()}
+	thread := &Thread{Agent: t.Agent, Account: t.Account, Project: t.Project, Kind: t.Kind, Name: t.Name, Type: t.Type, HasUsage: t.HasUsage()}
 	thread.isBackground = t.IsBackground
 	if !p.billOnly {
 		requests, results := t.Count()
@@ -234,14 +234,15 @@ func (p *threadPricer) send(c history.Change) {
 func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
 	model := p.models.withID(pass.Model)
 	attrs := Attrs{
-		Session: c.Session(),
-		Labels:  c.Request().Labels,
-		Model:   model.Model,
-		Vendor:  p.usualVendor,
-		Role:    pass.Role,
-		Tier:    tiers[c.Request().Tier],
-		USOnly:  c.Request().USOnly,
-		Region:  model.region,
+		Session:    c.Session(),
+		Labels:     c.Request().Labels,
+		Model:      model.Model,
+		Vendor:     p.usualVendor,
+		Role:       pass.Role,
+		Tier:       tiers[c.Request().Tier],
+		USOnly:     c.Request().USOnly,
+		Region:     model.region,
+		ThirdParty: c.Request().ThirdParty,
 	}
 	if model.Price == nil {
 		return attrs

@@ -16,9 +16,9 @@ type Thread struct {
 	Agent   sessions.Agent
 	Project string
 	Kind    summary.ThreadKind
-	// Name and Type are as in history.Thread.
-	Name string
-	Type nametable.NameID
+	// Account, Name and Type are as in history.Thread.
+	Account, Name string
+	Type          nametable.NameID
 	// isBackground is as in history.Thread.
 	isBackground bool
 	// HasUsage is false if the transcript records no request, so that what its results
@@ -176,6 +176,8 @@ type Attrs struct {
 	Tier   cost.Tier
 	USOnly bool
 	Region cost.Region
+	// ThirdParty is as in sessions.Request.
+	ThirdParty bool
 	// WebSearches is set on a call's first pass.
 	WebSearches int64
 	// Rates is zero unless the request is Billed.

@@ -1,7 +1,9 @@
 package claudecode
 
 import (
+	"bytes"
 	"cmp"
+	"regexp"
 
 	"session-replay/sessions/internal/event"
 	"session-replay/sessions/internal/format"
@@ -99,4 +101,25 @@ func (o *openResponse) noteUserLine(fields *lineFields) {
 		return
 	}
 	o.answered = true
+}
+
+var (
+	// ownModel matches a model's id as Anthropic's own API spells it. Clouds and gateways add
+	// a prefix, a suffix or a dot.
+	ownModel = regexp.MustCompile(`^claude-(?:\d+-)*[a-z]+(?:-\d+|-preview|-latest)*(?:\[\w+\])?$`)
+	// thirdPartyID matches the ids of Bedrock, Vertex, OpenRouter and OpenAI's protocols.
+	thirdPartyID = regexp.MustCompile(`^(?:(?:msg|req)_(?:bdrk|vrtx)_|gen-|chatcmpl|resp_)`)
+)
+
+// isThirdParty reports whether a response shows that Anthropic's own API did not serve it.
+// A missing request id alone does not show that: a proxy may have dropped it.
+func isThirdParty(fields *lineFields) bool {
+	id := fields.messageID.Bytes()
+	switch {
+	case fields.model.IsSet() && !ownModel.Match(fields.model.Bytes()):
+		return true
+	case thirdPartyID.Match(id), thirdPartyID.Match(fields.requestID.Bytes()):
+		return true
+	}
+	return !fields.requestID.IsSet() && len(id) >= minUniqueID && !bytes.HasPrefix(id, []byte("msg_"))
 }

@@ -21,7 +21,7 @@ type payload struct {
 	failure                                              jsonl.Value
 
 	// These tell of a subscription's limits.
-	rateLimits, errorInfo jsonl.Value
+	rateLimits, errorInfo, message, provider jsonl.Value
 
 	// These belong to session_meta.
 	sessionID, forkedFrom, parent, source, base, ownFrom jsonl.Value
@@ -136,6 +136,10 @@ func (p *payload) scanField(key []byte, s *jsonl.Scanner) {
 		p.version = s.Value()
 	case "codex_error_info":
 		p.errorInfo = s.Value()
+	case "message":
+		p.message = s.Value()
+	case "model_provider":
+		p.provider = s.Value()
 	case "git":
 		p.git = s.Value()
 	case "history_base":

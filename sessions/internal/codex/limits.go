@@ -3,6 +3,7 @@ package codex
 import (
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"session-replay/sessions/internal/event"
@@ -19,6 +20,14 @@ type limitState struct {
 	// which may repeat it.
 	refusedInTurn bool
 	refusals      int64
+	// isThirdParty is set while the provider is another than OpenAI.
+	isThirdParty bool
+}
+
+func (l *limitState) setProvider(provider jsonl.Value) {
+	if provider.IsSet() {
+		l.isThirdParty = !strings.EqualFold(provider.Text(), "openai")
+	}
 }
 
 // readLimits reports what an event_msg says of the subscription's limits.
@@ -31,6 +40,8 @@ func (r *reader) readLimits(p *payload) {
 		}
 		r.readWindow(limit, p.rateLimits.Get("primary"))
 		r.readWindow(limit, p.rateLimits.Get("secondary"))
+	case "thread_settings_applied":
+		r.limits.setProvider(p.settings.Get("model_provider_id"))
 	case "error":
 		if isRefusal(p.errorInfo) {
 			r.sendRefusal()

@@ -160,6 +160,9 @@ func (r *reader) sendBlocks(source event.Source, content jsonl.Value) {
 func (r *reader) readSessionMeta(p *payload) {
 	r.project = format.Path(p.cwd)
 	r.repository = repositoryID(p.git.Get("repository_url").Text())
+	if r.Limits {
+		r.limits.setProvider(p.provider)
+	}
 	if r.Names {
 		r.readSessionNames(p)
 	}

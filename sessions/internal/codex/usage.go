@@ -209,6 +209,7 @@ func (r *reader) nextRequestID(figures event.ID) event.ID {
 func (r *reader) requestEvent(request event.Request, model string, usage event.Usage) event.Event {
 	request.Passes = []event.Pass{{Model: cmp.Or(model, r.settingsModel), Usage: usage}}
 	request.Tier = r.tier
+	request.ThirdParty = r.limits.isThirdParty
 	request.Stopped = true
 	request.WebSearches = r.usage.searches
 	r.nameRequest(&request)

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"session-replay/sessions"
+)
+
+// configFolder is where an agent keeps one login, with its transcripts. The path is empty
+// for the default account.
+type configFolder struct {
+	agent sessions.Agent
+	path  string
+}
+
+// setAccounts gives each file the account of the config folder that it lies in.
+//
+// An agent's default homes, and the folders of the applications that have it built in, are
+// all the default account: they are one user's, who has not asked for a second login. So is
+// a transcript in no config folder. Where an agent has only one config folder, there is
+// nothing to tell apart, and that is the default account wherever it lies.
+func (in *inputs) setAccounts(env environment, files []sessions.File) {
+	finder := in.newFolderFinder(env)
+	folders := make([]configFolder, len(files))
+	paths := map[sessions.Agent]map[string]bool{}
+	for i, file := range files {
+		folder := finder.find(filepath.Dir(file.Path))
+		if paths[folder.agent] == nil {
+			paths[folder.agent] = map[string]bool{}
+		}
+		paths[folder.agent][folder.path] = true
+		folders[i] = folder
+	}
+	for i, folder := range folders {
+		if len(paths[folder.agent]) > 1 {
+			files[i].Account = folder.path
+		}
+	}
+}
+
+// folderFinder finds the config folder above a transcript.
+type folderFinder struct {
+	// defaults has the resolved paths of the default homes.
+	defaults []string
+	// found has the answer for each folder that has been asked about, or that a flag names.
+	found map[string]configFolder
+}
+
+func (in *inputs) newFolderFinder(env environment) *folderFinder {
+	f := &folderFinder{found: map[string]configFolder{}}
+	if userHome, err := env.homeDir(); err == nil {
+		for _, agent := range sessions.Agents() {
+			for _, home := range within(userHome, agent.Traits().DefaultHomes) {
+				f.defaults = append(f.defaults, resolvedPath(home))
+			}
+		}
+	}
+	for i, agent := range sessions.Agents() {
+		for _, home := range in.homes[i].folders {
+			// Above a config folder this changes nothing, since the nearest one counts.
+			if !slices.Contains(agent.Traits().Subfolders, filepath.Base(home)) {
+				f.found[absolutePath(home)] = f.describe(agent, home)
+			}
+		}
+	}
+	return f
+}
+
+// find returns the nearest folder that a flag names, or that has the path in one of an
+// agent's subfolders. It returns the zero value if there is none, and for an application's.
+func (f *folderFinder) find(path string) configFolder {
+	folder, isKnown := f.found[path]
+	if !isKnown {
+		folder = f.search(path)
+		f.found[path] = folder
+	}
+	return folder
+}
+
+func (f *folderFinder) search(path string) configFolder {
+	if absolute := absolutePath(path); absolute != path {
+		return f.find(absolute)
+	}
+	parent := filepath.Dir(path)
+	if parent == path {
+		return configFolder{}
+	}
+	for _, agent := range sessions.Agents() {
+		switch {
+		case !slices.Contains(agent.Traits().Subfolders, filepath.Base(path)):
+		case isAppFolder(agent.Traits(), path):
+			return configFolder{}
+		default:
+			return f.describe(agent, parent)
+		}
+	}
+	return f.find(parent)
+}
+
+func (f *folderFinder) describe(agent sessions.Agent, home string) configFolder {
+	home = resolvedPath(home)
+	if slices.Contains(f.defaults, home) {
+		return configFolder{agent: agent}
+	}
+	return configFolder{agent: agent, path: home}
+}
+
+// isAppFolder reports whether an application keeps the agent's transcripts in a folder.
+func isAppFolder(traits sessions.Traits, path string) bool {
+	return slices.ContainsFunc(slices.Concat(traits.AppFolders, traits.AppDataFolders), func(pattern string) bool {
+		return doublestar.MatchUnvalidated("**/"+pattern, filepath.ToSlash(path))
+	})
+}
+
+// absolutePath leaves a path as it is if the working folder is unknown.
+func absolutePath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// resolvedPath is the same for all spellings of a folder that exists.
+func resolvedPath(path string) string {
+	path = absolutePath(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
