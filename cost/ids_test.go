@@ -19,10 +19,11 @@ func TestGatewaysSpellings(t *testing.T) {
 		"gpt-5.4":           {"gpt-5.4(xhigh)", "gpt-5.4 (high)", "gpt-5.4[low]", "gpt-5.4-high", "azure/gpt-5-4", "gpt-5-4-2026-03-05"},
 		"gpt-5.1-codex-max": {"gpt-5.1-codex-max", "openai/gpt-5.1-codex-max-xhigh", "gpt-5-1-codex-max"},
 		"gpt-5.1-codex":     {"gpt-5.1-codex(max)", "gpt-5.1-codex-medium"},
-		"gpt-5.6-sol":       {"gpt-daybreak-blue-latest", "openai/gpt-daybreak-blue-latest", "gpt-5.6-sol-max", "gpt-5-6"},
-		"gpt-5.6-cyber":     {"gpt-daybreak-red-latest"},
+		"gpt-5.6-sol":       {"gpt-daybreak-blue-latest", "openai/gpt-daybreak-blue-latest", "gpt-5.6-sol-max", "gpt-5-6", "daybreak-blue-latest"},
+		"gpt-5.6-cyber":     {"gpt-daybreak-red-latest", "daybreak-red-latest(high)"},
 		"glm-5":             {"z-ai/glm-5", "zai-org/GLM-5", "zai.glm-5"},
-		"kimi-k2.5":         {"moonshotai/Kimi-K2.5"},
+		"kimi-k2.5":         {"moonshotai/Kimi-K2.5", "k2p5"},
+		"kimi-k3":           {"k3", "k3[1m]", "K3[1M]", "k3-256k", "kimi-code/k3", "kimi-k3[1m]"},
 		"minimax-m2.7":      {"MiniMax-M2.7"},
 		"deepseek-v4-pro":   {"deepseek/deepseek-v4-pro", "deepseek-v4-pro[1m]"},
 	} {
@@ -40,7 +41,7 @@ func TestLookalikesStayUnpriced(t *testing.T) {
 		"gpt-5.5-turbo", "claude-opus-4-9", "claude-4.9-opus", "claude-opus-46", "gpt-5.2-codex-max", "gpt-5.5-max", "gpt-55",
 		"glm-5-air", "glm-5-v2", "glm-4.6v", "kimi-k2", "minimax-m2.5-highspeed", "deepseek-v4", "gpt-5-9", "gpt-5.4(turbo)",
 		"ft:gpt-4.1:acme::abc123", "ft:gpt-4.1-mini-2025-04-14", "gpt-4.1.ft-0123", "z-ai/glm-5:free", "ollama/glm-5",
-		"claude-opus-4-6-distill", "gpt-5/other", "gpt-5" + strings.Repeat("-high", 1000),
+		"gpt-5.6-codex", "kimi-for-coding", "k4", "claude-opus-4-6-distill", "gpt-5/other", "gpt-5" + strings.Repeat("-high", 1000),
 	} {
 		if m, ok := Builtin().Lookup(id); ok {
 			t.Errorf("%.40q is priced as %s", id, m.ID)

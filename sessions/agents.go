@@ -48,7 +48,8 @@ type Traits struct {
 
 	// AppFolders lists the folders of transcripts of the applications that have the agent
 	// built in, relative to the user's home folder. AppDataFolders lists those that are
-	// relative to the system's folder for applications' data. In both, ** crosses folders.
+	// relative to one of the system's folders for applications' data or caches. Both are
+	// globs, in which ** crosses folders.
 	AppFolders, AppDataFolders []string
 }
 
@@ -80,7 +81,17 @@ type agentRow struct {
 	subagentPrefix string
 	// otherFolders names the folders in which the agent keeps other things than transcripts.
 	otherFolders []string
+	// sideFileNames lists, in lower case, the agent's files of JSON lines that are no transcripts.
+	sideFileNames []string
+	// isBookkeeping reports whether a line is one that the agent adds to a transcript beside
+	// the conversation. It is nil if such a line never stands alone in a file.
+	isBookkeeping func(line []byte) bool
+	// copyName is the name of a file that repeats the transcripts in the folder copyOf beside it.
+	copyName, copyOf string
 }
+
+// desktopSessions is where Claude's desktop app keeps transcripts, within its own folder.
+var desktopSessions = "local-agent-mode-sessions/**/.claude/projects"
 
 // agentTable has one row for each agent, in the order of the constants.
 var agentTable = []agentRow{
@@ -98,7 +109,11 @@ var agentTable = []agentRow{
 			DefaultHomes:       []string{".claude", ".config/claude"},
 			Subfolders:         []string{"projects"},
 			AppFolders:         []string{"Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"},
-			AppDataFolders:     []string{"Claude/local-agent-mode-sessions/**/.claude/projects"},
+			AppDataFolders: []string{
+				"Claude/" + desktopSessions,
+				"Claude-3p/" + desktopSessions, // with a third party's models
+				"Packages/*Claude_*/LocalCache/{Roaming,Local}/{Claude,Claude-3p}/" + desktopSessions, // from the Microsoft Store
+			},
 		},
 		detect:         claudecode.Detect,
 		ownsLineType:   claudecode.OwnsLineType,
@@ -108,6 +123,10 @@ var agentTable = []agentRow{
 		subagentFolder: "subagents",
 		subagentPrefix: "agent-",
 		otherFolders:   []string{"tool-results", "memory", "file-history", "plugins", "skills", "debug"},
+		sideFileNames:  []string{"journal.jsonl", "history.jsonl", "timeline.jsonl", "audit.jsonl"},
+		isBookkeeping:  claudecode.IsBookkeeping,
+		copyName:       "audit.jsonl",
+		copyOf:         ".claude/projects",
 	},
 	{
 		agent: Codex,
@@ -121,7 +140,8 @@ var agentTable = []agentRow{
 			HomeVariable:      "CODEX_HOME",
 			DefaultHomes:      []string{".codex"},
 			Subfolders:        []string{"sessions", "archived_sessions"},
-			AppFolders:        []string{"Library/Developer/Xcode/CodingAssistant/codex/sessions"},
+			AppFolders:        []string{"Library/Developer/Xcode/CodingAssistant/codex/{sessions,archived_sessions}"},
+			AppDataFolders:    []string{"JetBrains/*/aia/codex/{sessions,archived_sessions}"},
 		},
 		detect:            codex.Detect,
 		ownsLineType:      codex.OwnsLineType,
@@ -129,6 +149,7 @@ var agentTable = []agentRow{
 		newReader:         codex.NewReader,
 		needsEarlierLines: codex.NeedsEarlierLines,
 		otherFolders:      []string{"plugins", "skills"},
+		sideFileNames:     []string{"history.jsonl", "session_index.jsonl", "transcription-history.jsonl"},
 	},
 }
 

@@ -48,7 +48,7 @@ func TestEveryRowIsComplete(t *testing.T) {
 	t.Parallel()
 	optional := []string{
 		"CachesToBreakpoint", "DropsReasoning", "LogsPromptChanges", "HasBlocks", "RetentionDays",
-		"extraFileNames", "AppDataFolders", "subagentFolder", "subagentPrefix", "needsEarlierLines",
+		"extraFileNames", "subagentFolder", "subagentPrefix", "needsEarlierLines", "isBookkeeping", "copyName", "copyOf",
 	}
 	for i, row := range agentTable {
 		for _, part := range []any{row, row.traits} {

@@ -44,6 +44,7 @@ func (noMatchError) Is(target error) bool { return target == fs.ErrNotExist }
 // accepts. The same holds for the files that a glob matches, unless it spells out
 // how they end, as *.json does. A main transcript brings in those of its subagents.
 // A plain file that only makes sense after the compressed one beside it is joined to that.
+// A log that only repeats listed transcripts, as the desktop app's audit.jsonl does, is left out.
 //
 // Archives in a folder are listed too, so that reading them says to unpack them,
 // except in the folders where an agent keeps other things than transcripts.
@@ -71,6 +72,7 @@ func Discover(paths, exclude []string) ([]File, error) {
 		}
 	}
 	w.addSubagents()
+	w.dropCopies()
 	w.joinHalves(slices.Sorted(maps.Keys(w.files)))
 
 	var files []File

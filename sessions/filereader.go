@@ -45,11 +45,17 @@ type fileReader struct {
 	looksLikeJSON bool
 	// hasExecOutput is set once a line was one that `codex exec --json` prints.
 	hasExecOutput bool
+	// hasUnknownRecord is set once a record before the first of a conversation was no bookkeeping.
+	hasUnknownRecord bool
 }
 
 func (f *fileReader) read() error {
 	err := f.readLines()
 	if f.agentReader == nil {
+		if err == nil && f.isSideFile() {
+			f.end(Transcript{Digest: f.digest, IsSideFile: true})
+			return nil
+		}
 		f.part.Digest = f.digest
 	}
 	f.endPart()
@@ -137,6 +143,7 @@ func (f *fileReader) readRecord(record []byte) bool {
 		row := detectAgent(record)
 		if row == nil {
 			f.hasExecOutput = f.hasExecOutput || codex.IsExecOutput(record)
+			f.hasUnknownRecord = f.hasUnknownRecord || !isBookkeeping(record)
 			f.ignore(record)
 			return true
 		}

@@ -9,7 +9,7 @@ import (
 
 // IsTranscriptName reports whether any agent could have named a transcript so.
 func IsTranscriptName(path string) bool {
-	name := plainName(strings.ToLower(filepath.Base(path)))
+	name := foldedName(path)
 	return strings.HasSuffix(name, ".jsonl") || isExtraFileName(name)
 }
 

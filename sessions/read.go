@@ -24,6 +24,9 @@ import (
 type Transcript struct {
 	// Agent is zero if no line was recognised.
 	Agent Agent
+	// IsSideFile is set if the file is no transcript, but something else that an agent keeps
+	// among them, such as the journal of a workflow. Nothing is missing for want of it.
+	IsSideFile bool
 	// Digest is a hash of the file's lines, however they were compressed or ended.
 	Digest uint64
 	// Project is the first working folder that the file names.

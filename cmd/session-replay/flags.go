@@ -66,7 +66,7 @@ func (f *replayFlags) define(flags *pflag.FlagSet) {
 // resolve checks the flags, and completes the options from them.
 func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 	f.paths = flags.Args()
-	if err := cmp.Or(f.output.resolve(flags), mistypedCommand(f.paths)); err != nil {
+	if err := cmp.Or(f.output.resolve(flags), mistypedCommand(f.paths, f.variant != nil || f.levers)); err != nil {
 		return err
 	}
 	o := &f.options

@@ -57,9 +57,11 @@ func appFolders(env environment, agents []sessions.Agent) (folders []string) {
 	var homes, dataFolders []string
 	if home, err := env.homeDir(); err == nil {
 		homes = []string{home}
-		dataFolders = within(home, []string{"Library/Application Support", "AppData/Roaming", ".config"})
+		dataFolders = within(home, []string{
+			"Library/Application Support", "Library/Caches", "AppData/Roaming", "AppData/Local", ".config", ".cache",
+		})
 	}
-	for _, variable := range []string{"APPDATA", "XDG_CONFIG_HOME"} {
+	for _, variable := range []string{"APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
 		if folder := env.getenv(variable); folder != "" {
 			dataFolders = append(dataFolders, folder)
 		}
@@ -68,7 +70,8 @@ func appFolders(env environment, agents []sessions.Agent) (folders []string) {
 		folders = append(folders, matchWithin(homes, agent.Traits().AppFolders)...)
 		folders = append(folders, matchWithin(dataFolders, agent.Traits().AppDataFolders)...)
 	}
-	return folders
+	slices.Sort(folders)
+	return slices.Compact(folders) // A variable usually names one of the default folders.
 }
 
 // matchWithin returns what the patterns match in each folder. The folders' own names
@@ -76,13 +79,17 @@ func appFolders(env environment, agents []sessions.Agent) (folders []string) {
 func matchWithin(folders, patterns []string) (paths []string) {
 	for _, folder := range folders {
 		for _, pattern := range patterns {
-			if !strings.Contains(pattern, "*") {
+			if !strings.ContainsAny(pattern, "*{") {
 				paths = append(paths, filepath.Join(folder, pattern))
 				continue
 			}
 			start, rest := doublestar.SplitPattern(pattern)
 			base := filepath.Join(folder, start)
-			matches, _ := doublestar.Glob(os.DirFS(base), rest, doublestar.WithNoFollow()) // Its only error is a malformed pattern.
+			var options []doublestar.GlobOption
+			if strings.Contains(rest, "**") {
+				options = append(options, doublestar.WithNoFollow()) // A loop of links would have no end.
+			}
+			matches, _ := doublestar.Glob(os.DirFS(base), rest, options...) // Its only error is a malformed pattern.
 			paths = append(paths, within(base, matches)...)
 		}
 	}

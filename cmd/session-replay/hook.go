@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
@@ -60,29 +58,4 @@ func startHook(flags *pflag.FlagSet, args []string, env environment) bool {
 func (env environment) readsTerminal() bool {
 	file, isFile := env.stdin.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
-}
-
-// inputWait is how long a script may have to wait if it replays a folder with a command's
-// name, and leaves standard input open and empty. The client writes at once.
-const inputWait = 2 * time.Second
-
-// receivesJSON reports whether standard input starts like a JSON object. If so, all of it
-// can still be read.
-func (env *environment) receivesJSON() bool {
-	if env.readsTerminal() {
-		return false
-	}
-	stdin := env.stdin
-	arrived := make(chan []byte, 1)
-	go func() {
-		first, _ := io.ReadAll(io.LimitReader(stdin, 1)) // An error is the same as no input.
-		arrived <- first
-	}()
-	select {
-	case first := <-arrived:
-		env.stdin = io.MultiReader(bytes.NewReader(first), stdin)
-		return string(first) == "{"
-	case <-time.After(inputWait):
-		return false
-	}
 }

@@ -115,7 +115,7 @@ func (in *inputs) nothingFound(looked []string) error {
 	} else {
 		message += ". Looked in:\n  " + strings.Join(firstFew(looked), "\n  ")
 		if !in.explicit() {
-			message += "\n  and wherever the desktop app and Xcode keep theirs"
+			message += "\n  and wherever the desktop app, Xcode and JetBrains IDEs keep theirs"
 		}
 	}
 	if len(looked) > 0 && strings.HasSuffix(looked[0], ".json") {

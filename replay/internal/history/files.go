@@ -11,7 +11,8 @@ import (
 
 // FileReport says what became of the files, without their copies. It holds paths.
 type FileReport struct {
-	// Transcripts counts the files that an agent wrote. Others lists the readable rest.
+	// Transcripts counts the files that an agent wrote. Others lists the readable rest,
+	// apart from the agents' own side files.
 	Transcripts int
 	Others      []string
 	// Faults lists the files that were not read whole, by path, and Skipped adds them up.
@@ -45,7 +46,7 @@ func reportFiles(files []*ingest.File, drafts []draft, selected selection) FileR
 	for _, f := range files {
 		if f.Agent != 0 {
 			report.Transcripts++
-		} else if f.Err == nil {
+		} else if f.Err == nil && !f.IsSideFile {
 			report.Others = append(report.Others, f.Path)
 		}
 		if !isFaulty(f) || hasEntries[f] && !hasKept[f] {

@@ -39,3 +39,21 @@ func Detect(line []byte) bool {
 func OwnsLineType(lineType []byte) bool {
 	return string(lineType) == "user" || string(lineType) == "assistant"
 }
+
+// IsBookkeeping reports whether a well-formed line is one of the notes that Claude Code keeps
+// about a session, such as its title. A session that ends before its first message has only those.
+func IsBookkeeping(line []byte) bool {
+	var hasType, namesSession, hasMessage bool
+	s := jsonl.NewScanner(line)
+	for key := range s.Members {
+		switch string(key) {
+		case "type":
+			hasType = true
+		case "sessionId", "leafUuid", "messageId":
+			namesSession = true
+		case "message", "usage":
+			hasMessage = true
+		}
+	}
+	return hasType && namesSession && !hasMessage
+}

@@ -17,6 +17,9 @@ import (
 // maxNumber bounds ordinals and running totals, to keep arithmetic on them safe.
 const maxNumber = 1 << 53
 
+// importedTurnPrefix starts the id of each turn that Codex imports from another agent.
+const importedTurnPrefix = "external-import-turn-"
+
 type reader struct {
 	format.Config
 	// fields is the current line's.
@@ -43,7 +46,9 @@ type reader struct {
 	turnOpen bool
 	// hasTurnEvents is set once an event has marked the start of a turn.
 	hasTurnEvents bool
-	compactions   int64
+	// isImported is set during a turn that Codex copied from another agent's transcript.
+	isImported  bool
+	compactions int64
 }
 
 // NewReader returns a reader for one file.
@@ -129,7 +134,9 @@ func (r *reader) newEvent(body event.Body) event.Event {
 	if r.identity.isSubagent {
 		e.Thread = r.identity.thread
 	}
-	if r.identity.copied.inherited {
+	// An imported turn was never sent from here, though later requests pay to carry it.
+	_, isRequest := body.(event.Request)
+	if r.identity.copied.inherited || r.isImported && !isRequest {
 		e.Origin = event.Inherited
 	}
 	return e
@@ -181,11 +188,13 @@ func (r *reader) readEventMessage(p *payload) format.Outcome {
 	case "task_started", "turn_started":
 		r.hasTurnEvents = true
 		r.endTurnsUsage()
+		r.isImported = bytes.HasPrefix(p.turnID.Bytes(), []byte(importedTurnPrefix))
 		r.startTurn()
 	case "user_message":
 		r.startTurn()
 	case "task_complete", "turn_complete":
 		r.turnOpen = false
+		r.isImported = false
 		r.missing.finished = !p.failure.IsSet()
 	case "turn_aborted":
 		r.turnOpen = false
