@@ -36,6 +36,9 @@ func isPath(word string) bool {
 	if word == "" || len(word) > maxPathBytes || !utf8.ValidString(word) || strings.ContainsFunc(word, unicode.IsControl) {
 		return false
 	}
+	if word[0] == '\\' { // Quotes may have taken one of the two backslashes before a host.
+		return false
+	}
 	if hasDrive(word) {
 		word = word[2:]
 	}

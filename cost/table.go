@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/agnivade/levenshtein"
+
+	"session-replay/categories/mask"
 )
 
 //go:embed prices.json
@@ -64,10 +66,14 @@ func (t *Table) Newest() []*Model {
 // Vertex and gateways, a snapshot's date and the spelling of a version, and then
 // matches exactly: a model is never priced as one with a similar name.
 func (t *Table) Lookup(id string) (*Model, bool) {
-	id = foldID(id)
-	if m := cmp.Or(t.byID[id], t.byID[MaskAccount(id)]); m != nil {
+	if m := t.byID[foldID(id)]; m != nil {
 		return m, true
 	}
+	// A price file can give an id as a warning showed it.
+	if m := cmp.Or(t.byID[foldID(mask.Model(id))], t.byID[foldID(mask.Account(id))]); m != nil {
+		return m, true
+	}
+	id = foldID(id)
 	for _, bare := range unwrappings(id) {
 		// A price for one snapshot of a known model is for exactly that id.
 		if m := t.byID[bare]; m != nil && (m.wraps == "" || !variantSuffix.MatchString(bare)) {

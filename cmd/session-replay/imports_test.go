@@ -25,7 +25,7 @@ const (
 // These are lists of packages, separated by spaces. Each stage may import what the one
 // before it may, and that stage itself.
 const (
-	basics    = "categories cost sessions "
+	basics    = "categories categories/mask cost sessions "
 	helpers   = "replay/internal/closed replay/internal/quantity replay/internal/jsonfile replay/internal/jsonobject "
 	libraries = basics + "replay replay/summary replay/profile replay/bench replay/compressor replay/demo replay/report replay/router "
 
@@ -45,8 +45,9 @@ const (
 // mayImport is the picture of docs/architecture.md: which of our packages each one may
 // import, outside its tests. A star stands for any one folder without a row of its own.
 var mayImport = map[string]string{
-	"categories": "",
-	"cost":       "",
+	"categories":      "",
+	"categories/mask": "",
+	"cost":            "categories/mask",
 
 	"sessions":                 "sessions/internal/*",
 	"sessions/internal/event":  "",
@@ -56,7 +57,7 @@ var mayImport = map[string]string{
 
 	"replay/summary":            basics + helpers,
 	"replay/profile":            basics + helpers + "replay/summary",
-	"replay/internal/nametable": "replay/profile",
+	"replay/internal/nametable": "categories/mask replay/profile",
 	"replay/internal/itemize":   afterLedger,
 	"replay/internal/ingest":    anyStage + "replay/router replay/internal/tokens replay/internal/names replay/internal/overlap",
 	"replay/internal/history":   afterIngest,

@@ -1,16 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"session-replay/categories/mask"
 	"session-replay/cost"
 	"session-replay/replay"
 	"session-replay/replay/report"
@@ -131,19 +132,20 @@ func whatIfModels(table *cost.Table, ids []string) (models []*cost.Model, err er
 // maxPriceAge is how long a table is trusted.
 const maxPriceAge = 90 * 24 * time.Hour
 
-var modelID = regexp.MustCompile(`^[\w.:/@\[\]+-]+$`)
-
 // priceWarnings says what the prices do not cover, and how to mend that.
 func priceWarnings(table *cost.Table, notes replay.Notes, whatIfs []*cost.Model) (warnings []string) {
 	var rows []string
-	for _, id := range slices.Sorted(maps.Keys(notes.Unpriced)) {
-		shown := "a model with no readable id"
-		if len(id) <= 200 && modelID.MatchString(id) {
-			shown = cost.MaskAccount(id)
+	requests := map[string]int64{} // Two ids may differ only in what is masked.
+	for id, count := range notes.Unpriced {
+		requests[mask.Model(id)] += count
+	}
+	for _, id := range slices.Sorted(maps.Keys(requests)) {
+		shown := cmp.Or(id, "a model with no readable id")
+		if id != "" {
 			rows = append(rows, `    {"id": "`+shown+`",`+"\n"+`     "rates": {"input": 3, "output": 15, "cache_read": 0.3,`+"\n"+
 				`               "cache_write_5m": 3.75, "cache_write_1h": 6}}`)
 		}
-		warnings = append(warnings, fmt.Sprintf("no price for %s (requests: %d)", shown, notes.Unpriced[id]))
+		warnings = append(warnings, fmt.Sprintf("no price for %s (requests: %d)", shown, requests[id]))
 	}
 	warnings = firstFew(warnings)
 	if len(rows) > 0 {
@@ -151,7 +153,7 @@ func priceWarnings(table *cost.Table, notes replay.Notes, whatIfs []*cost.Model)
 			`  {"models": [`+"\n"+strings.Join(rows[:min(len(rows), maxListed)], ",\n")+"\n  ]}")
 	}
 	for _, warning := range table.Warnings(slices.Concat(notes.Priced, whatIfs)) {
-		warnings = append(warnings, "--prices: "+warning)
+		warnings = append(warnings, "--prices: "+mask.Name(warning))
 	}
 	if table.LeftOut > 0 {
 		warnings = append(warnings,

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"session-replay/categories/mask"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/nametable"
@@ -54,7 +55,7 @@ func Read(file sessions.File) Context {
 		}
 	}
 	if c.Largest.Kind.IsPerProject() && c.Largest.Tokens > 0 {
-		c.Largest.Name = history.NameInProject(c.Largest.Name, live.Project, live.Project)
+		c.Largest.Name = history.NameInProject(history.WithHome(c.Largest.Name, live.Project), mask.Name(live.Project), live.Project)
 	}
 	return c
 }

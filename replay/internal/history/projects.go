@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-replay/categories/mask"
 	"session-replay/sessions"
 )
 
@@ -16,19 +17,15 @@ type workplace struct {
 }
 
 var (
-	// windowsPath matches a drive, a network share, or a drive as WSL and Cygwin mount it.
-	windowsPath = regexp.MustCompile(`^(?:[A-Za-z]:(?:[\\/]|$)|\\\\|/(?:mnt|cygdrive)/[A-Za-z](?:/|$))`)
 	// innerWorktree matches an agent's worktree inside its repository, and captures the repository.
 	innerWorktree = regexp.MustCompile(`^(.+?)[\\/]\.claude[\\/]worktrees[\\/][^\\/]`)
-	// startsWithWorktree matches such a worktree at the start of a path within the repository.
-	startsWithWorktree = regexp.MustCompile(`^\.claude/worktrees/[^/]+/`)
 	// outerWorktree matches an agent's worktree in the agent's home. It captures the folder of
 	// all worktrees, a separator, and the name of the repository's folder.
 	outerWorktree = regexp.MustCompile(`^(.*[\\/]\.codex[\\/]worktrees)([\\/])[^\\/]+[\\/]([^\\/]+)`)
 )
 
 // projectsOf returns the project of each workplace. An agent's own worktree belongs to its
-// repository where that is known, and all spellings of a Windows path are one project.
+// repository where that is known, and all spellings of a path are one project. It is masked.
 func projectsOf(places []workplace) map[workplace]string {
 	checkouts := map[checkoutKey]string{}
 	for _, place := range places {
@@ -46,7 +43,7 @@ func projectsOf(places []workplace) map[workplace]string {
 		}
 	}
 	for place, project := range projects {
-		projects[place] = spellings[pathKey(project)]
+		projects[place] = mask.Name(spellings[pathKey(project)])
 	}
 	return projects
 }
@@ -56,14 +53,6 @@ func projectsOf(places []workplace) map[workplace]string {
 func ProjectDependsOnOthers(folder string) bool {
 	project := withoutWorktree(workplace{folder: folder}, nil)
 	return outerWorktree.MatchString(folder) || windowsPath.MatchString(folder) || pathKey(project) != project
-}
-
-// pathKey is the same for all spellings of a path.
-func pathKey(path string) string {
-	if windowsPath.MatchString(path) {
-		path = strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(path, `\\?\`), `\`, "/"))
-	}
-	return cmp.Or(strings.TrimRight(path, "/"), path)
 }
 
 // checkoutKey is a repository and the name, in lower case, of a folder that holds a clone of it.
@@ -101,42 +90,6 @@ func withoutWorktree(place workplace, checkouts map[checkoutKey]string) string {
 	}
 	return folder
 }
-
-// NameInProject returns a path relative to its project if it lies in that, or in a worktree
-// of it. Any other path stays as it is. Folder is where the thread was started.
-func NameInProject(path, project, folder string) string {
-	roots := []string{project}
-	if worktree := outerWorktree.FindString(folder); worktree != "" && pathKey(folder) != pathKey(project) {
-		roots = []string{worktree, project}
-	}
-	for _, root := range roots {
-		root = strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(root, `\\?\`), `\`, "/"), "/")
-		if root != "" && len(path) > len(root)+1 && path[len(root)] == '/' && pathKey(path[:len(root)]) == pathKey(root) {
-			return startsWithWorktree.ReplaceAllString(path[len(root)+1:], "")
-		}
-	}
-	return path
-}
-
-// homeFolder matches a user's home at the start of a path with forward slashes, and captures it.
-var homeFolder = regexp.MustCompile(`^(/root|/home/[^/]+|(?:[A-Za-z]:)?/Users/[^/]+)(?:/|$)`)
-
-// WithHome spells out a path that starts with ~/, if the folder that a thread was started in
-// shows where the home is.
-func WithHome(path, folder string) string {
-	rest, isInHome := strings.CutPrefix(path, "~/")
-	if !isInHome {
-		return path
-	}
-	match := homeFolder.FindStringSubmatch(strings.ReplaceAll(folder, `\`, "/"))
-	if match == nil {
-		return path
-	}
-	return match[1] + "/" + rest
-}
-
-// IgnoresCase reports whether the paths in a project are the same in any case.
-func IgnoresCase(project string) bool { return windowsPath.MatchString(project) }
 
 // inProjects reports whether a session's project, or the folder that it was started in,
 // has one of some parts in its path. If none is given, every session has.

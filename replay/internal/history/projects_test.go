@@ -1,6 +1,7 @@
 package history
 
 import (
+	"strings"
 	"testing"
 
 	"session-replay/sessions"
@@ -43,6 +44,28 @@ func TestProjects(t *testing.T) {
 	for place, project := range want {
 		if got[place] != project {
 			t.Errorf("%s: got %s, want %s", place.folder, got[place], project)
+		}
+	}
+}
+
+func TestOneFileHasOneName(t *testing.T) {
+	for _, c := range []struct{ project, want, spellings string }{
+		{`C:\Work\Till`, "src/a.cs", `C:/Work/Till/src/a.cs c:/work/till/src/a.cs /c/Work/Till/src/a.cs /cygdrive/c/work/till/src/a.cs
+			/mnt/c/Work/Till/src/a.cs //?/C:/Work/Till/src/a.cs`},
+		{`C:\Work\Till`, "D:/b.cs", "d:/b.cs /d/b.cs /mnt/d/b.cs"},
+		{"/mnt/c/Work", "a.cs", "C:/work/a.cs /mnt/c/Work/a.cs"},
+		{"/c/Users/ann", "a.cs", "C:/Users/ann/a.cs /c/users/ann/a.cs"},
+		{`\\nas\work`, "a.cs", "//nas/Work/a.cs //?/UNC/nas/work/a.cs"},
+		{`\\wsl$\Ubuntu\srv\shop`, "a.go", "/srv/shop/a.go //wsl.localhost/Ubuntu/srv/shop/a.go"},
+		{"/private/tmp/shop", "a.go", "/tmp/shop/a.go /private/tmp/shop/a.go"},
+		{"/srv/shop", "/c/a.go", "/c/a.go"},
+		{"/srv/shop", "/mnt/d/a.go", "/mnt/d/a.go"},
+		{"/srv/shop", "/srv/Shop/a.go", "/srv/Shop/a.go"},
+	} {
+		for path := range strings.FieldsSeq(c.spellings) {
+			if got := NameInProject(path, c.project, c.project); got != c.want {
+				t.Errorf("%s in %s is %s, want %s", path, c.project, got, c.want)
+			}
 		}
 	}
 }

@@ -195,20 +195,24 @@ func (n namer) schemas(s *sessions.Schemas) []Part {
 }
 
 var (
-	drive       = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
-	networkPath = regexp.MustCompile(`^\\\\`)
+	windowsStart = regexp.MustCompile(`^(?:[A-Za-z]:[\\/]|\\\\|//[^/])`)
+	// doubledRoot matches a path of Unix that starts with a slash too many, and is not on a share.
+	doubledRoot = regexp.MustCompile(`^//(?:[A-Za-z]|home|Users|root|tmp|usr|var|etc|opt|srv|mnt|private|app|workspace)/`)
 )
 
 // resolve returns a path with forward slashes and without dots, within a folder if it is relative.
+// One on a network share keeps the two slashes that show where its host is.
 func resolve(folder, name string) string {
-	isWindows := func(p string) bool { return drive.MatchString(p) || networkPath.MatchString(p) }
-	isAbsolute := isWindows(name) || strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~")
-	if isWindows(folder) || isWindows(name) {
+	if windowsStart.MatchString(folder) || windowsStart.MatchString(name) {
 		folder = strings.ReplaceAll(folder, `\`, "/")
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
-	if isAbsolute {
-		return path.Clean(name)
+	isAbsolute := windowsStart.MatchString(name) || strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~")
+	if !isAbsolute && folder != "" {
+		name = strings.TrimSuffix(folder, "/") + "/" + name
 	}
-	return path.Join(folder, name)
+	if strings.HasPrefix(name, "//") && windowsStart.MatchString(name) && !doubledRoot.MatchString(name) {
+		return "/" + path.Clean(name)
+	}
+	return path.Clean(name)
 }

@@ -3,11 +3,10 @@ package itemize
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
-	"session-replay/cost"
+	"session-replay/categories/mask"
 	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/profile"
@@ -17,15 +16,10 @@ import (
 // modelName returns a model's id as a named report may show it.
 func modelName(m *ledger.Model) string {
 	if m.Price != nil {
-		return cost.MaskAccount(m.Price.ID)
+		return cmp.Or(mask.Model(m.Price.ID), profile.Unknown)
 	}
-	if len(m.UnpricedID) > 200 || !modelID.MatchString(m.UnpricedID) {
-		return profile.Unknown
-	}
-	return cost.MaskAccount(m.UnpricedID)
+	return cmp.Or(mask.Model(m.UnpricedID), profile.Unknown)
 }
-
-var modelID = regexp.MustCompile(`^[\w.:/@\[\]+-]+$`)
 
 func (in Input) format(at ingest.Instant, layout string) string {
 	if at == 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"session-replay/categories"
+	"session-replay/categories/mask"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/nametable"
 	"session-replay/replay/profile"
@@ -63,6 +64,9 @@ func toolName(item string) string {
 var essentialTools = []string{profile.Unknown, "ToolSearch", "EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "StructuredOutput"}
 
 func isOptional(tool string) bool {
+	if mask.IsMasked(tool) { // No setting could name it.
+		return false
+	}
 	category := categories.Classify(tool, "").Category()
 	return (category == categories.Other || category == categories.MCP || tool == "Workflow") && !slices.Contains(essentialTools, tool)
 }

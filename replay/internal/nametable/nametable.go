@@ -2,6 +2,9 @@
 // branches and the like. The stages get a Writer, which can only add a name and
 // return its number. Only what makes a named report gets the Reader.
 //
+// Every name is masked as it is added, so none that the Reader gives holds a host,
+// a credential or an account's number.
+//
 // A run that shows no names has no table. Numbers depend on the order in which
 // workers add names, so nothing may be sorted by them.
 package nametable
@@ -12,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"session-replay/categories/mask"
 	"session-replay/replay/profile"
 )
 
@@ -40,6 +44,19 @@ type Item struct {
 	ReadsWhole bool
 }
 
+func (item Item) maskedName() string {
+	if server, isServer := strings.CutPrefix(item.Name, profile.ServerPrefix); isServer && item.Kind == profile.Schema {
+		return profile.ServerPrefix + mask.Server(server)
+	}
+	if server, tool, _ := strings.Cut(item.Name, "/"); item.Kind == profile.MCP {
+		return mask.Server(server) + "/" + mask.Name(tool)
+	}
+	if item.Kind.IsPerProject() {
+		return mask.File(item.Name)
+	}
+	return mask.Name(item.Name)
+}
+
 // Turn is where a turn starts.
 type Turn struct {
 	File string
@@ -57,6 +74,8 @@ type table struct {
 	subjects   []Subject
 	subjectIDs map[string]SubjectID
 	turns      []Turn
+	// maskedFiles has the path of each turn's file, as it is shown.
+	maskedFiles map[string]string
 }
 
 // Writer adds to a table. It is safe for concurrent use.
@@ -68,11 +87,12 @@ type Reader struct{ table *table }
 // New returns the two sides of an empty table.
 func New() (*Writer, *Reader) {
 	t := &table{
-		names:      []string{""},
-		nameIDs:    map[string]NameID{"": 0},
-		subjects:   []Subject{{}},
-		subjectIDs: map[string]SubjectID{},
-		turns:      []Turn{{}},
+		names:       []string{""},
+		nameIDs:     map[string]NameID{"": 0},
+		subjects:    []Subject{{}},
+		subjectIDs:  map[string]SubjectID{},
+		turns:       []Turn{{}},
+		maskedFiles: map[string]string{},
 	}
 	return &Writer{t}, &Reader{t}
 }
@@ -90,7 +110,7 @@ func (w *Writer) AddName(name string) NameID {
 	id, known := t.nameIDs[cut(name)]
 	if !known {
 		id = NameID(len(t.names))
-		t.names = append(t.names, kept(name))
+		t.names = append(t.names, kept(mask.Name(name)))
 		t.nameIDs[strings.Clone(cut(name))] = id
 	}
 	return id
@@ -108,9 +128,9 @@ func (w *Writer) AddSubject(tool string, items ...Item) SubjectID {
 	defer t.mu.Unlock()
 	id, known := t.subjectIDs[string(key)]
 	if !known {
-		subject := Subject{Tool: kept(tool)}
+		subject := Subject{Tool: kept(mask.Name(tool))}
 		for _, item := range items {
-			item.Name = kept(item.Name)
+			item.Name = kept(item.maskedName())
 			subject.Items = append(subject.Items, item)
 		}
 		id = SubjectID(len(t.subjects))
@@ -131,6 +151,10 @@ func (w *Writer) AddTurn(turn Turn) TurnID {
 	t := w.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if _, known := t.maskedFiles[turn.File]; !known {
+		t.maskedFiles[turn.File] = mask.File(turn.File)
+	}
+	turn.File = t.maskedFiles[turn.File]
 	t.turns = append(t.turns, turn)
 	return TurnID(len(t.turns) - 1)
 }

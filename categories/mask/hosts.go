@@ -1,0 +1,168 @@
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const octet = `(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+
+var (
+	url = regexp.MustCompile(`://(\S+)`)
+	// hostPlaces each match a place where only a host can stand.
+	hostPlaces = []*regexp.Regexp{
+		// A Windows share, also in its long form, and the folders in which Unix mounts other machines.
+		regexp.MustCompile(`^(?:[\\/]{2}[?.][\\/](?i:UNC)[\\/]|[\\/]{2}|/net/|/afs/|/smb/|/Network/Servers/)([^\\/?.][^\\/]*)`),
+		// The mounts of GNOME and KDE.
+		regexp.MustCompile(`[:,](?:server|host|domain)=([^,/]+)`),
+		regexp.MustCompile(`/\.gvfs/[^/]+ on ([^/]+)`),
+		regexp.MustCompile(`/kio-fuse-\w+/\w+/([^/]+)`),
+		// The two forms that scp takes.
+		regexp.MustCompile(`\w@([A-Za-z][\w.-]*):`),
+		regexp.MustCompile(`(?:^|/)([A-Za-z][\w.-]+):[/~](?:[^/]|$)`),
+		// The folder that Claude Code names after a project, with a dash for each dot and slash.
+		regexp.MustCompile(`[\\/](?:projects|claude[\w-]*)[\\/](--\w[^\\/]*|(?:[A-Za-z]-)?-[^\\/]*-(?:com|corp|lan|co-uk)\b[^\\/]*)`),
+		// An address as clouds write it in a machine's name.
+		regexp.MustCompile(`\b((?:ip|ec2)(?:-` + octet + `){4})\b`),
+	}
+	// flattenedHost matches a server's name that was a URL, an address or a domain.
+	flattenedHost = regexp.MustCompile(`^(https?_.*|.*` + octet + `(?:[_-]` + octet + `){3}(?:_\d+)?|` +
+		`[\w-]+_(?:com|corp|lan|co_uk)|[\w-]+_[\w-]+_(?:net|org|io|edu|gov|internal|example))(?:$|[_-])`)
+
+	dottedWord = regexp.MustCompile(`[\pL\pN_.-]*\.[\pL\pN_.-]*`)
+	// numbers matches four or more numbers with dots between them, and what is joined to their start.
+	numbers   = regexp.MustCompile(`(?:\bv|[A-Za-z][-_])?\d+(?:\.\d+){3,}`)
+	ipv4      = regexp.MustCompile(`^` + octet + `(?:\.` + octet + `){3}$`)
+	colonWord = regexp.MustCompile(`[A-Za-z0-9]*(?::[A-Za-z0-9]*){2,}`)
+	ipv6      = regexp.MustCompile(`^(?i:(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?:[0-9a-f]{1,4}:)+(?::[0-9a-f]{1,4})+)$`)
+)
+
+// These are the last labels of domains, by how much else they can be.
+var (
+	// sureEndings are nothing else.
+	sureEndings = strings.Fields("com edu gov mil corp lan intranet localdomain arpa")
+	// likelyEndings are also parts of names such as System.Net, but then seldom in small letters.
+	likelyEndings = strings.Fields("net org io")
+	// possibleEndings are also words in the names of files, as in settings.local.json or README.de.md.
+	possibleEndings = strings.Fields(`internal local localhost example invalid test home svc dev ai app cloud co info biz tech xyz site
+		online me tv us uk eu de fr nl be ch at se no dk fi es it pt cz ru ua cn jp kr tw hk sg in au nz ca br mx za il`)
+	// fileWords come before such a word in the name of a file, as in config.yml.example.
+	fileWords = strings.Fields(`env json yml yaml toml ini conf cfg xml properties txt md js ts py rb php sh h c pc tfvars
+		dockerfile makefile readme requirements settings`)
+	// hostFileEndings are those of files that are often named after a host.
+	hostFileEndings = strings.Fields("pem crt cer csr key zone conf log")
+	// publicHosts are in the paths of packages everywhere, and say nothing of a user.
+	publicHosts = strings.Fields(`github.com gitlab.com bitbucket.org golang.org google.golang.org cloud.google.com go.uber.org gopkg.in
+		k8s.io sigs.k8s.io go.opentelemetry.io crates.io index.crates.io socket.io engine.io claude.ai hf.co wsl$ wsl.localhost`)
+)
+
+// hostTag returns what stands for a host, or for a host with its port.
+func hostTag(host string) string {
+	if anyTag.MatchString(host) || slices.Contains(publicHosts, strings.ToLower(host)) {
+		return host
+	}
+	return tag("host", host)
+}
+
+// hideURLs leaves the scheme and the path of each URL.
+func hideURLs(name string) string {
+	return replaceGroup(url, name, func(rest string) string {
+		login := ""
+		if end := endOfLogin(rest); end >= 0 {
+			login = stars + "@"
+			rest = rest[end+1:]
+		}
+		if end := strings.IndexAny(rest, "?#"); end >= 0 {
+			rest = rest[:end]
+		}
+		host, _, _ := strings.Cut(rest, "/")
+		if host == "" {
+			return login + rest
+		}
+		return login + hostTag(host) + rest[len(host):]
+	})
+}
+
+// endOfLogin returns the place of the @ before a URL's host, or -1. A password may hold a slash.
+func endOfLogin(address string) int {
+	first, _, _ := strings.Cut(address, "/")
+	_, port, _ := strings.Cut(first, ":")
+	if !strings.Contains(first, "@") && strings.Trim(port, "0123456789") != "" {
+		return strings.LastIndexByte(address, '@')
+	}
+	return strings.LastIndexByte(first, '@')
+}
+
+func hideHosts(name string, isFile bool) string {
+	for _, place := range hostPlaces {
+		name = replaceGroup(place, name, hostTag)
+	}
+	name = colonWord.ReplaceAllStringFunc(name, func(word string) string {
+		if ipv6.MatchString(word) && strings.ContainsAny(word, "0123456789") {
+			return hostTag(word)
+		}
+		return word
+	})
+	name = numbers.ReplaceAllStringFunc(name, hideAddress)
+	baseStart := len(name)
+	if isFile {
+		baseStart = strings.LastIndexAny(name, `/\`) + 1
+	}
+	inFolder := func(word string) string { return hideDomain(word, false) }
+	inBase := func(word string) string { return hideDomain(word, true) }
+	return dottedWord.ReplaceAllStringFunc(name[:baseStart], inFolder) + dottedWord.ReplaceAllStringFunc(name[baseStart:], inBase)
+}
+
+// hideAddress hides four numbers unless they are more like a version, as in lib-1.2.3.4 or 4.0.0.0.
+func hideAddress(text string) string {
+	start := strings.IndexAny(text, "0123456789")
+	prefix, address := text[:start], text[start:]
+	startsLow := address[1] == '.'
+	if !ipv4.MatchString(address) || prefix == "v" || startsLow && (prefix != "" || strings.HasSuffix(address, ".0")) {
+		return text
+	}
+	return prefix + hostTag(address)
+}
+
+// hideDomain hides a word with dots up to the end of the domain in it, if there is one.
+func hideDomain(word string, isFileName bool) string {
+	name := strings.TrimLeft(word, ".-_")
+	labels := strings.Split(name, ".")
+	for last := len(labels) - 1; last > 0; last-- {
+		if ending, isDomain := domainEnding(labels, last, isFileName); isDomain {
+			host := strings.Join(labels[:last], ".") + "." + ending
+			return word[:len(word)-len(name)] + hostTag(host) + name[len(host):]
+		}
+	}
+	return word
+}
+
+func isFileWord(label string) bool { return slices.Contains(fileWords, strings.ToLower(label)) }
+
+// domainEnding reports whether a domain ends in one of a word's labels, and returns that ending.
+func domainEnding(labels []string, last int, isFileName bool) (ending string, isDomain bool) {
+	ending = labels[last]
+	if end := strings.IndexAny(ending, "-_"); end >= 0 {
+		ending = ending[:end]
+	}
+	before := labels[last-1]
+	after := labels[last+1:]
+	// Two labels are all that most files have.
+	isPlainFile := isFileName && len(labels) == 2
+	switch {
+	case slices.Contains(sureEndings, strings.ToLower(ending)):
+		return ending, true
+	case labels[0] == "com", labels[0] == "org", labels[0] == "java": // a package, whose domain is written backwards
+		return "", false
+	case slices.Contains(likelyEndings, ending):
+		return ending, !isPlainFile || ending != "org"
+	case !slices.Contains(possibleEndings, labels[last]), isPlainFile:
+		return "", false
+	case slices.ContainsFunc(labels[:last], isFileWord), before != strings.ToLower(before), strings.Trim(before, "0123456789") == "":
+		return "", false
+	case len(after) == 0:
+		return ending, true
+	}
+	return ending, last > 1 && len(after) == 1 && (ending == "internal" || slices.Contains(hostFileEndings, after[0]))
+}

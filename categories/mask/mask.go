@@ -1,0 +1,172 @@
+// Package mask hides the hosts, credentials and account numbers inside a name.
+//
+// A host becomes (host-3fa) and an access key (key-07c). The three digits keep two names
+// apart, and are too few to read anything back from. A password, a user and an account's
+// number become stars. Masking a name twice changes nothing more.
+//
+// All of it goes by form and place. A host that is one plain word is only recognised where
+// nothing else can stand, as in a URL or a network path.
+package mask
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+const (
+	stars        = "***"
+	accountStars = "************"
+)
+
+// Name masks a name of any kind, or the path of a folder.
+func Name(name string) string {
+	if rest, isMCP := strings.CutPrefix(name, "mcp__"); isMCP {
+		if server, tool, hasTool := strings.Cut(rest, "__"); hasTool {
+			return "mcp__" + Server(server) + "__" + Name(tool)
+		}
+		return "mcp__" + Server(rest)
+	}
+	return hideAll(name, false)
+}
+
+// File masks the path of a file, whose ending may look like a host's, as in notes.org.
+func File(path string) string { return hideAll(path, true) }
+
+// Server masks the name of an MCP server, in which a client has replaced each dot and colon.
+func Server(name string) string {
+	own := strings.TrimPrefix(name, "claude_ai_") // A connector has this before its own name.
+	return name[:len(name)-len(own)] + Name(replaceGroup(flattenedHost, own, hostTag))
+}
+
+// Model masks the id of a model. It returns nothing for a text that does not have the form of one.
+func Model(id string) string {
+	const longest = 200
+	if len(id) > longest {
+		return ""
+	}
+	masked := replaceGroup(modelHost, Account(id), hostTag)
+	masked = replaceGroup(cloudAccount, masked, func(account string) string { return tag("account", account) })
+	masked = Name(replaceGroup(hexKey, masked, keyTag))
+	if !modelID.MatchString(masked) {
+		return ""
+	}
+	return masked
+}
+
+// Account masks only the number of an AWS account in a model's id.
+func Account(id string) string { return longNumber.ReplaceAllString(id, accountStars) }
+
+// IsMasked reports whether something has been hidden in a name.
+func IsMasked(name string) bool { return strings.Contains(name, stars) || anyTag.MatchString(name) }
+
+var (
+	anyTag     = regexp.MustCompile(`\((?:host|key|account)-[0-9a-f]{3}\)`)
+	modelID    = regexp.MustCompile(`^[\w.:/@\[\]+*()-]+$`)
+	longNumber = regexp.MustCompile(`\d{12,}`)
+	// modelHost matches a host that stands before a model's name, with a dot or a port in it.
+	modelHost = regexp.MustCompile(`^([\w.-]+\.[A-Za-z]{2,}(?::\d+)?|[\w.-]+:\d{2,5})/`)
+	// cloudAccount matches a project of Google's or a subscription of Microsoft's.
+	cloudAccount = regexp.MustCompile(`(?:^|/)(?:projects|subscriptions)/([\w-]+)/`)
+	hexKey       = regexp.MustCompile(`\b([0-9a-fA-F]{32,})\b`)
+
+	// accessKey matches the keys whose issuers give them a prefix, and a signed web token.
+	accessKey = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(` +
+		`sk-(?:ant|proj|or|live|svcacct)-[\w-]{6,}|(?:sk|pk|rk)[-_](?:live_|test_)?[A-Za-z0-9]{16,}|` +
+		`(?:gh[pousr]|hf|npm|gsk)_[A-Za-z0-9]{16,}|(?:github_pat_|glpat-|xox[a-z]-|AIza)[\w-]{10,}|` +
+		`(?:AKIA|ASIA)[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+)?)`)
+	// secretSetting matches the value of a setting that is named as a secret or a user.
+	secretSetting = regexp.MustCompile(`(?i)(?:pass(?:word|wd)?|pwd|secret|token|key|\bsig|\buser(?:name)?)=([^/\\,;&\s]+)`)
+	// login matches a user and a password, and then the host that they are for.
+	login = regexp.MustCompile(`[\w.%+-]+:[^/\\\s]+@([\w.-]+)`)
+	// version matches what follows an @ in the name of a package or a model.
+	version = regexp.MustCompile(`^(?:v?\d+(?:\.\d+){0,2}(?:-[\w.]+)?|latest|default|next|sha256)$`)
+	// userAtHost matches the user before a host that is already masked.
+	userAtHost = regexp.MustCompile(`([\w.%+-]+)@\(host-`)
+	// longWord matches what may be a key or an account's number. It also takes in a UUID and the
+	// id of a tool call, which are neither.
+	longWord = regexp.MustCompile(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|(?:toolu_|call_)?[A-Za-z0-9]{12,}`)
+	// minute matches a time such as 202602102056, with which the names of migrations start.
+	minute = regexp.MustCompile(`^20\d\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d$`)
+)
+
+func hideAll(name string, isFile bool) string {
+	name = hideURLs(name)
+	name = replaceGroup(secretSetting, name, toStars)
+	name = replaceGroup(accessKey, name, keyTag)
+	name = login.ReplaceAllStringFunc(name, hideLogin)
+	name = hideHosts(name, isFile)
+	name = replaceGroup(userAtHost, name, toStars)
+	return longWord.ReplaceAllStringFunc(name, hideLongWord)
+}
+
+func hideLogin(text string) string {
+	host := text[strings.LastIndexByte(text, '@')+1:]
+	if version.MatchString(host) {
+		return text
+	}
+	return stars + "@" + hostTag(host)
+}
+
+func hideLongWord(word string) string {
+	const accountDigits = 12
+	switch {
+	case strings.ContainsAny(word, "-_"):
+		return word
+	case len(word) == accountDigits && longNumber.MatchString(word) && !minute.MatchString(word):
+		return accountStars
+	case looksRandom(word):
+		return keyTag(word)
+	}
+	return word
+}
+
+// looksRandom reports whether a long word goes back and forth between capitals, small letters
+// and digits far more often than words that people join.
+func looksRandom(word string) bool {
+	const shortest = 24
+	if len(word) < shortest || word == strings.ToLower(word) || word == strings.ToUpper(word) || !strings.ContainsAny(word, "0123456789") {
+		return false
+	}
+	changes := 0
+	for i := 1; i < len(word); i++ {
+		if classOf(word[i]) != classOf(word[i-1]) {
+			changes++
+		}
+	}
+	return 2*changes >= len(word)
+}
+
+// classOf returns the first character of the range that a letter or a digit is in.
+func classOf(c byte) byte {
+	switch {
+	case c >= 'a':
+		return 'a'
+	case c >= 'A':
+		return 'A'
+	}
+	return '0'
+}
+
+// replaceGroup replaces the first group of each match.
+func replaceGroup(pattern *regexp.Regexp, text string, replace func(string) string) string {
+	var b strings.Builder
+	done := 0
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		b.WriteString(text[done:match[2]])
+		b.WriteString(replace(text[match[2]:match[3]]))
+		done = match[3]
+	}
+	b.WriteString(text[done:])
+	return b.String()
+}
+
+func toStars(string) string { return stars }
+
+func keyTag(key string) string { return tag("key", key) }
+
+func tag(kind, hidden string) string {
+	sum := sha256.Sum256([]byte(strings.ToLower(hidden)))
+	return fmt.Sprintf("(%s-%02x%x)", kind, sum[0], sum[1]>>4)
+}
