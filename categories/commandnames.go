@@ -50,6 +50,9 @@ func (n *shellNamer) unparsed(command parsedCommand) mentions {
 		pipeline = next
 	})
 	found = found.with(pipeline.found).cautious()
+	if containsAny(strings.ToLower(text), "2>$null", "2> $null", "2>nul", "2>/dev/null", "silentlycontinue") {
+		found = found.withErrorsHidden()
+	}
 	if slices.ContainsFunc(found, func(m mention) bool { return m.Name == "apply_patch" }) {
 		if files := patchMentions(strings.ReplaceAll(rest, "$", expansion), n.folder); len(files) > 0 {
 			return files
@@ -140,6 +143,7 @@ func (n *shellNamer) program(name string, c invocation, fromXargs bool) namedSta
 		passesAll:  name == "cat" || name == "nl" || name == "tee",
 		redirected: c.output != "",
 	}
+	s.passesErrors = s.passesAll || name == "head" || name == "tail"
 	if code, isShell := shellCode(name, args); isShell {
 		s.found = commandMentions(code, n.folder, n.depth+1)
 	} else {

@@ -14,6 +14,8 @@ type shellNamer struct {
 	// functions are those that the command line defines.
 	functions map[string]bool
 	depth     int
+	// hidesErrors is set once exec has sent the shell's own errors elsewhere.
+	hidesErrors bool
 }
 
 // namedStage is one command of a pipeline, or the pipeline up to some command.
@@ -22,10 +24,15 @@ type namedStage struct {
 	// isFilter is as for a stage. PassesAll is set if the filter drops nothing.
 	isFilter, passesAll bool
 	redirected          bool
+	// pipesErrors is set if errors go where the output does, and passesErrors if a filter lets one through.
+	pipesErrors, passesErrors bool
 }
 
 // pipedTo adds a command to a pipeline, which belongs to the command that makes its output.
 func (s namedStage) pipedTo(next namedStage) namedStage {
+	if s.pipesErrors && (next.redirected || !next.passesErrors) {
+		s.found = s.found.withErrorsHidden()
+	}
 	switch {
 	case !next.isFilter, s.found.weight() == idle && next.found.weight() > idle:
 		return next
@@ -53,7 +60,33 @@ func (n *shellNamer) statements(list []*syntax.Stmt) (found mentions) {
 	return found
 }
 
-func (n *shellNamer) statement(stmt *syntax.Stmt) (s namedStage) {
+func (n *shellNamer) statement(stmt *syntax.Stmt) namedStage {
+	s := n.bareStatement(stmt)
+	joinsOutput := slices.ContainsFunc(stmt.Redirs, joinsErrorsToOutput)
+	s.pipesErrors = s.pipesErrors || joinsOutput
+	isHidden := slices.ContainsFunc(stmt.Redirs, divertsErrors) || joinsOutput && slices.ContainsFunc(stmt.Redirs, writesFile)
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && isHidden && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
+		n.hidesErrors = true
+	}
+	if isHidden || n.hidesErrors {
+		s.found = s.found.withErrorsHidden()
+	}
+	return s
+}
+
+func isOfErrors(r *syntax.Redirect) bool { return r.N != nil && r.N.Value == "2" }
+
+func joinsErrorsToOutput(r *syntax.Redirect) bool {
+	return isOfErrors(r) && r.Op == syntax.DplOut && r.Word.Lit() == "1"
+}
+
+func divertsErrors(r *syntax.Redirect) bool {
+	isOfBoth := r.Op == syntax.RdrAll || r.Op == syntax.AppAll || r.Op == syntax.DplOut && r.N == nil && r.Word.Lit() != "2"
+	return isOfBoth || isOfErrors(r) && !joinsErrorsToOutput(r)
+}
+
+// bareStatement is statement without regard to where errors go.
+func (n *shellNamer) bareStatement(stmt *syntax.Stmt) (s namedStage) {
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
@@ -65,9 +98,13 @@ func (n *shellNamer) statement(stmt *syntax.Stmt) (s namedStage) {
 	case *syntax.BinaryCmd:
 		left := n.statement(cmd.X)
 		right := n.statement(cmd.Y)
-		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+		switch cmd.Op {
+		case syntax.Pipe, syntax.PipeAll:
+			left.pipesErrors = left.pipesErrors || cmd.Op == syntax.PipeAll
 			s = left.pipedTo(right)
-		} else {
+		case syntax.OrStmt:
+			s.found = left.found.with(right.found).conditional()
+		default:
 			s.found = left.found.with(right.found)
 		}
 	case *syntax.Subshell:
@@ -81,9 +118,9 @@ func (n *shellNamer) statement(stmt *syntax.Stmt) (s namedStage) {
 			n.functions[cmd.Name.Value] = true
 		}
 		inner := *n
-		s.found = inner.nested(cmd)
+		s.found = inner.nested(cmd).conditional()
 	default:
-		s.found = n.nested(cmd)
+		s.found = n.nested(cmd).conditional()
 		s.isFilter = s.found.weight() < loud
 	}
 	if slices.ContainsFunc(stmt.Redirs, writesFile) {

@@ -65,6 +65,10 @@ type mention struct {
 	isEvident bool
 	// program is the well-known program that the subject comes from, if there is one.
 	program string
+	// hidesErrors is set if the result would not say that the subject was not found.
+	hidesErrors bool
+	// mayNotRun is set if the call can succeed without having used the subject.
+	mayNotRun bool
 }
 
 // mentions holds each subject once. A list is never changed once it has been returned.
@@ -85,6 +89,7 @@ func (list mentions) with(more mentions) mentions {
 		if i >= 0 {
 			list[i].ReadsWhole = list[i].ReadsWhole || m.ReadsWhole
 			list[i].weight = max(list[i].weight, m.weight)
+			list[i].hidesErrors = list[i].hidesErrors && m.hidesErrors
 		} else if len(list) < maxSubjects {
 			list = append(list, m)
 		}
@@ -140,6 +145,16 @@ func (list mentions) inPart() mentions {
 // silenced notes that the output goes somewhere else than to the model.
 func (list mentions) silenced() mentions {
 	return list.inPart().changing(func(m *mention) { m.weight = min(m.weight, quiet) })
+}
+
+// withErrorsHidden notes that errors go somewhere else than to the model.
+func (list mentions) withErrorsHidden() mentions {
+	return list.changing(func(m *mention) { m.hidesErrors = true })
+}
+
+// conditional notes that the commands may be passed over.
+func (list mentions) conditional() mentions {
+	return list.changing(func(m *mention) { m.mayNotRun = true })
 }
 
 // stillRunning returns what a later poll belongs to: the programs, if there are any.

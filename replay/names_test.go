@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -194,6 +195,60 @@ func TestCodexTurnsBranchesSkillsAndSubagents(t *testing.T) {
 		map[string]int64{"main": 2, "explorer": 1, "review": 1})
 }
 
+func TestCodexLoadsASkillByReadingIt(t *testing.T) {
+	t.Parallel()
+	c := NewCodex("t", "").Turn("1")
+	c.Call("a", "cat skills/secret/SKILL.md").Count(100, 0, 1).Output("a", "cat: skills/secret/SKILL.md: No such file or directory")
+	c.Call("b", "cat > skills/new/SKILL.md; wc skills/other/SKILL.md").Count(200, 0, 1).Output("b", "3")
+	c.Call("c", "sed -n 1,200p ~/.codex/skills/ship/SKILL.md").Output("c", "Tag it.").Count(300, 0, 1)
+	c.Call("d", "cat skills/review/SKILL.md").Count(400, 0, 1).Output("d", "Read it.").Count(500, 0, 1).Count(600, 0, 1)
+	c.Turn("2").Count(700, 0, 1)
+	hasGroups(t, filesOf(c), views.BySkill, map[string]int64{"(none)": 4, "ship": 1, "review": 2})
+}
+
+// A call and its result are one item, whenever it turns out that their word was not found.
+func TestWordsThatWereNotFoundAreNoNames(t *testing.T) {
+	t.Parallel()
+	c := NewClaude("s").Say("hello")
+	calls := 0
+	run := func(tool, input, result string, failed bool) {
+		calls++
+		id := fmt.Sprint("c", calls)
+		c.Respond("m"+id, Usage(0, 200, 200*calls, 50), toolCall(id, tool, input))
+		c.Row("user", fmt.Sprintf(`"message":{"content":[{"type":"tool_result","tool_use_id":%q,"content":%s,"is_error":%t}]}`, id, Quote(result), failed))
+	}
+	run("Bash", `"command":"secret-late"`, "Command running in background with ID: b1", false)
+	run("TaskOutput", `"task_id":"b1"`, "<status>running</status>", false)
+	run("TaskOutput", `"task_id":"b1"`, "<output>\nbash: secret-late: command not found", false)
+	run("Bash", `"command":"git secret"`, "Exit code 1\ngit: 'secret' is not a git command.", true)
+	run("Read", `"file_path":"/home/s/secret.txt"`, "File does not exist.", true)
+	run("Skill", `"skill":"secret"`, "<tool_use_error>Unknown skill: secret</tool_use_error>", true)
+	run("secret", ``, "<tool_use_error>Error: No such tool available: secret</tool_use_error>", true)
+	run("Bash", `"command":"installed"`, "Exit code 127\nbash: installed: command not found", true)
+	run("Bash", `"command":"installed"`, "done", false)
+	run("Read", `"file_path":"/home/s/new.go"`, "File does not exist.", true)
+	run("Write", `"file_path":"/home/s/new.go"`, "File created", false)
+	c.Respond("last", Usage(0, 200, 200*(calls+1), 50), BashCall("unanswered", "secret-unanswered"))
+
+	_, notes, err := replay.Run(t.Context(), filesOf(c), replay.Options{Profile: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]int64{}
+	for _, item := range notes.Profile.Items {
+		if slices.Contains([]string{"command", "file", "tool", "skill"}, item.Kind.String()) {
+			got[item.Kind.String()+" "+item.Name] = item.Count
+		}
+	}
+	want := map[string]int64{
+		"command (unknown)": 4, "command git": 1, "tool Read": 1, "tool Skill": 1, "tool (unknown)": 1,
+		"command installed": 2, "file new.go": 2,
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestClaudeSubagentTypes(t *testing.T) {
 	t.Parallel()
 	subagent := func(id, extra, prompt string) *Claude {
@@ -215,7 +270,7 @@ func TestClaudeSubagentTypes(t *testing.T) {
 		"s.jsonl":              parent.Lines,
 		"agent-result.jsonl":   subagent("result", "", "go").Lines,
 		"agent-meta.jsonl":     subagent("meta", "", "go").Lines,
-		"agent-meta.meta.json": {"\ufeff{", `  "agentType": "tester"`, "}"},
+		"agent-meta.meta.json": {"\ufeff{", `  "agentType": "north", "customAgentType": "tester"`, "}"},
 		"agent-row.jsonl":      subagent("row", `"attributionAgent":"writer",`, "go").Lines,
 		"agent-warm.jsonl":     subagent("warm", "", "Warmup").Lines,
 		"agent-lost.jsonl":     subagent("lost", "", "go").Lines,

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"time"
 
 	"session-replay/categories"
@@ -45,11 +46,15 @@ const (
 
 // ReadLiveContext reads as much of a file as it can.
 func ReadLiveContext(file sessions.File, names *nametable.Writer) LiveContext {
-	s := liveSizer{namer: namer{names}, tracker: categories.Tracker{Names: true}, calls: newPendingCalls()}
+	s := liveSizer{namer: newNamer(names), tracker: categories.Tracker{Names: true}, calls: newPendingCalls()}
 	s.places = map[sessions.ID]int{}
 	reader := sessions.Reader{Names: true}
 	transcript, _ := reader.Read(file, s.add) // What came before a fault still counts.
 	s.Project = transcript.Project
+	replaced := s.namer.replacements()
+	for i, part := range s.Parts {
+		s.Parts[i].Subject = cmp.Or(replaced[part.Subject], part.Subject)
+	}
 	return s.LiveContext
 }
 
@@ -81,11 +86,12 @@ func (s *liveSizer) add(e sessions.Event) {
 		s.addRequest(&body, e.Time)
 	case sessions.Call:
 		pending := s.tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle, Patch: body.Patch})
-		names := s.namer.call(&body, s.tracker.Subjects(pending, nil))
+		names := s.namer.call(&body, &s.tracker, pending)
 		s.calls.add(body.ID, pendingCall{pending, names})
 		s.written = append(s.written, LivePart{Subject: names.subject, bytes: float64(body.Size)})
 	case sessions.Result:
 		call := s.calls.answer(body.Call)
+		s.namer.noteResult(&s.tracker, &call, &body)
 		s.tracker.Finish(call.Pending, body.Text, body.Ran)
 		size := len(body.Text) + body.Media*imageBytes
 		s.added = append(s.added, LivePart{Subject: call.names.subject, result: body.ID, bytes: float64(size)})

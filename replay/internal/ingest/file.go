@@ -45,7 +45,7 @@ type openThread struct {
 
 func newFileIngester(shared *sharedState) *fileIngester {
 	g := &fileIngester{measurer: measurer{sharedState: shared}, calls: newPendingCalls(), attrs: attrInterner{}}
-	g.namer = namer{shared.in.Names}
+	g.namer = newNamer(shared.in.Names)
 	g.extras = map[nametable.SubjectID]*ResultExtras{}
 	g.reader.Limits = shared.in.Limits
 	g.reader.Names = g.namer.isOn()
@@ -73,6 +73,7 @@ func (g *fileIngester) read(source sessions.File) []*File {
 func (g *fileIngester) startFile(source sessions.File) {
 	g.file = &File{Path: source.Path, Account: source.Account, Depth: g.depth}
 	g.threads = map[string]*openThread{}
+	g.namer = newNamer(g.namer.table)
 	g.tracker = categories.Tracker{Names: g.namer.isOn()}
 }
 
@@ -82,6 +83,7 @@ func (g *fileIngester) endFile(transcript sessions.Transcript) *File {
 		thread.content.endThread()
 		thread.Entries = slices.Clone(thread.Entries) // A clone has no spare capacity.
 	}
+	g.withholdNames()
 	g.calls.clear()
 	return g.file
 }
@@ -170,7 +172,7 @@ func (g *fileIngester) addCall(thread *openThread, c sessions.Call) {
 		return // Only the names of its calls can matter.
 	}
 	pending := g.tracker.Start(categories.Call{Tool: c.Tool, Command: c.Command, Script: c.Script, Handle: c.Handle, SendsInput: c.SendsInput, Patch: c.Patch})
-	names := g.namer.call(&c, g.tracker.Subjects(pending, nil))
+	names := g.namer.call(&c, &g.tracker, pending)
 	g.calls.add(c.ID, pendingCall{pending, names})
 	thread.identifiers.addCall(c)
 	thread.content.addCall(c, names.subject)
@@ -257,6 +259,7 @@ func (g *fileIngester) subjectOf(call *pendingCall, ran []string) nametable.Subj
 func (g *fileIngester) resultEntry(thread *openThread, logged *sessions.Result) *Entry {
 	call := g.calls.answer(logged.Call)
 	subject := g.subjectOf(&call, logged.Ran)
+	g.namer.noteResult(&g.tracker, &call, logged)
 	origin := g.tracker.Finish(call.Pending, logged.Text, logged.Ran)
 	entry, result := g.results.allocate()
 	entry.ID = logged.ID

@@ -32,7 +32,13 @@ type SubagentType struct {
 }
 
 // namer turns what events name into numbers. Without a table it returns zero for everything.
-type namer struct{ table *nametable.Writer }
+type namer struct {
+	table   *nametable.Writer
+	witness *witness
+}
+
+// newNamer returns the namer of one transcript.
+func newNamer(table *nametable.Writer) namer { return namer{table: table, witness: newWitness()} }
 
 func (n namer) isOn() bool { return n.table != nil }
 
@@ -52,14 +58,16 @@ func (n namer) labels(r *sessions.Request, turn nametable.TurnID) Labels {
 type callNames struct {
 	subject      nametable.SubjectID
 	tool, folder string
+	// operand is the file or the skill that a tool of the client's own is given, if any.
+	operand nametable.Item
 	// fetches says which kind of shortened output the call asks for in full, if any.
 	fetches callTraits
 	// outputLimit is as in sessions.Call.
 	outputLimit int32
 }
 
-// call returns what a call belongs to. Subjects are those of its command, script or patch.
-func (n namer) call(c *sessions.Call, subjects []categories.Subject) callNames {
+// call returns what a call belongs to. The tracker has just started it.
+func (n namer) call(c *sessions.Call, tracker *categories.Tracker, pending categories.Pending) callNames {
 	if !n.isOn() {
 		return callNames{}
 	}
@@ -67,34 +75,45 @@ func (n namer) call(c *sessions.Call, subjects []categories.Subject) callNames {
 	if !isToolName(c.Tool) {
 		names.tool = profile.Unknown
 	}
-	switch {
+	n.noteFindings(names, tracker.Findings(pending, nil))
+	switch subjects := tracker.Subjects(pending, nil); {
 	case len(subjects) > 0:
 		names.subject = n.ofSubjects(names, subjects)
+		return names
 	case c.File != "" && !strings.Contains(c.File, "://"): // a model may try a file tool on a URL
-		file := nametable.Item{Kind: profile.File, Name: resolve(c.Folder, c.File), ReadsWhole: c.ReadsWhole}
-		names.subject = n.table.AddSubject(names.tool, file)
+		names.operand = nametable.Item{Kind: profile.File, Name: resolve(c.Folder, c.File), ReadsWhole: c.ReadsWhole}
 	case c.Skill != "":
-		names.subject = n.table.AddSubject(names.tool, nametable.Item{Kind: profile.Skill, Name: c.Skill})
-	default:
-		names.subject = n.table.AddSubject(names.tool, toolItem(c.Tool))
+		names.operand = nametable.Item{Kind: profile.Skill, Name: c.Skill}
 	}
+	names.subject = n.ofItems(names, cmp.Or(names.operand, toolItem(c.Tool)))
 	return names
 }
 
 func (n namer) ofSubjects(call callNames, subjects []categories.Subject) nametable.SubjectID {
 	var items []nametable.Item
 	for _, s := range subjects {
-		switch s.Kind {
-		case categories.FileSubject:
-			items = append(items, nametable.Item{Kind: profile.File, Name: resolve(call.folder, s.Name), ReadsWhole: s.ReadsWhole})
-		case categories.ProgramSubject:
-			items = append(items, nametable.Item{Kind: profile.Command, Name: cmp.Or(s.Name, profile.Unknown)})
-		case categories.ToolSubject:
-			items = append(items, toolItem(s.Name))
-		}
+		items = append(items, itemOf(call, s))
 	}
-	return n.table.AddSubject(call.tool, items...)
+	return n.ofItems(call, items...)
 }
+
+func (n namer) ofItems(call callNames, items ...nametable.Item) nametable.SubjectID {
+	id := n.table.AddSubject(call.tool, items...)
+	n.witness.subjects[id] = nametable.Subject{Tool: call.tool, Items: items}
+	return id
+}
+
+func itemOf(call callNames, s categories.Subject) nametable.Item {
+	switch s.Kind {
+	case categories.FileSubject:
+		return nametable.Item{Kind: profile.File, Name: resolve(call.folder, s.Name), ReadsWhole: s.ReadsWhole}
+	case categories.ProgramSubject:
+		return nametable.Item{Kind: profile.Command, Name: cmp.Or(s.Name, profile.Unknown)}
+	}
+	return toolItem(s.Name)
+}
+
+var unknownTool = nametable.Item{Kind: profile.Tool, Name: profile.Unknown}
 
 // isToolName reports whether both vendors accept a text as the name of a tool, with room for
 // a server's prefix. A model can write anything there, so any other text is not a name.
@@ -107,7 +126,7 @@ func isToolName(text string) bool {
 
 func toolItem(tool string) nametable.Item {
 	if !isToolName(tool) {
-		return nametable.Item{Kind: profile.Tool, Name: profile.Unknown}
+		return unknownTool
 	}
 	if server, name, ok := splitMCP(tool); ok {
 		return nametable.Item{Kind: profile.MCP, Name: server + "/" + name}

@@ -68,7 +68,9 @@ func (r *reader) typeInMetaFile(t *thread) string {
 	if r.ReadCompanion == nil || !strings.Contains(r.Path, "agent-"+t.name+".") {
 		return ""
 	}
-	return typeName(jsonl.Value(r.ReadCompanion(".meta.json")).Get("agentType"))
+	meta := jsonl.Value(r.ReadCompanion(".meta.json"))
+	// A teammate that has a name of its own has that as its agentType.
+	return cmp.Or(typeName(meta.Get("customAgentType")), typeName(meta.Get("agentType")))
 }
 
 // typeAtStart returns the type that a thread's first line shows.

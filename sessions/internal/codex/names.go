@@ -1,7 +1,11 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
+	"regexp"
+	"slices"
+	"strings"
 
 	"session-replay/sessions/internal/event"
 	"session-replay/sessions/internal/format"
@@ -16,6 +20,10 @@ type nameState struct {
 	branch, version string
 	// skill is the last one whose text has joined the prompt in this turn.
 	skill string
+	// skillsAsked has the skills whose SKILL.md each unanswered call reads. skillRead is one that
+	// has been read while the usage of the request that asked for it is still to come.
+	skillsAsked map[event.ID][]string
+	skillRead   string
 	// awaitsMessage is set from the start of a turn until its user's message.
 	awaitsMessage bool
 	hasRequest    bool
@@ -43,6 +51,7 @@ func subagentType(source jsonl.Value) string {
 func (r *reader) sendPrompt() {
 	if r.Names {
 		r.names.skill = ""
+		r.names.skillRead = ""
 		r.names.awaitsMessage = true
 		r.send(event.Prompt{Line: r.LineNumber()})
 	}
@@ -62,6 +71,72 @@ func (r *reader) nameRequest(request *event.Request) {
 	request.Skill = r.names.skill
 	request.ClientVersion = r.names.version
 	r.names.hasRequest = true
+	r.names.skill = cmp.Or(r.names.skillRead, r.names.skill)
+	r.names.skillRead = ""
+}
+
+var (
+	// fileView matches a command that shows files, and captures its arguments.
+	fileView = regexp.MustCompile(`(?:^|\\n|[^\w.-])(?i:cat|sed -n|head|nl|bat|less|type|get-content|gc) ([^|;&>\n]*)`)
+	// skillFile captures the name of a skill's folder.
+	skillFile = regexp.MustCompile(`([\pL\pN_.:-]+)[/\\]+SKILL\.md\b`)
+	// skillError does the same where an error quotes the file.
+	skillError = regexp.MustCompile(skillFile.String() + `(?:['’]|: \D)`)
+	// noSkillText matches the result of a call that has shown nothing.
+	noSkillText = regexp.MustCompile(`(?:^|\nOutput:)\s*$|^failed to read file|^Script failed`)
+)
+
+// noteSkillCall keeps the skills that a call reads, which is how the model loads one.
+func (r *reader) noteSkillCall(p *payload) {
+	isIn := func(v jsonl.Value) bool { return bytes.Contains(v, []byte("SKILL.md")) }
+	if !r.Names || !isIn(p.arguments) && !isIn(p.input) && !isIn(p.action) {
+		return
+	}
+	call := callOf(p, event.UsageOnly)
+	var paths []string
+	for _, view := range fileView.FindAllStringSubmatch(call.Command+call.Script, -1) {
+		paths = append(paths, view[1])
+	}
+	if call.Tool == "read_file" {
+		paths = append(paths, arguments(p).Get("file_path").Text())
+	}
+	var skills []string
+	for _, file := range skillFile.FindAllStringSubmatch(strings.Join(paths, " "), -1) {
+		if name := format.Identifier(file[1]); strings.Trim(name, ".") != "" {
+			skills = append(skills, name)
+		}
+	}
+	if r.names.skillsAsked == nil {
+		r.names.skillsAsked = map[event.ID][]string{}
+	}
+	r.names.skillsAsked[call.ID] = skills
+}
+
+// noteSkillOutput starts the last skill that a call has read, unless its file was not found.
+func (r *reader) noteSkillOutput(p *payload) {
+	if len(r.names.skillsAsked) == 0 {
+		return
+	}
+	call := format.ID(p.callID)
+	skills := r.names.skillsAsked[call]
+	delete(r.names.skillsAsked, call)
+	if len(skills) == 0 {
+		return
+	}
+	text, _ := r.Results.Decode(outputOf(p))
+	if noSkillText.Match(text) {
+		return
+	}
+	for _, match := range skillError.FindAllSubmatch(text, -1) {
+		skills = slices.DeleteFunc(skills, func(skill string) bool { return skill == string(match[1]) })
+	}
+	switch {
+	case len(skills) == 0:
+	case r.usage.awaited:
+		r.names.skillRead = skills[len(skills)-1]
+	default:
+		r.names.skill = skills[len(skills)-1]
+	}
 }
 
 // sendCall reports the tool call of the current line.

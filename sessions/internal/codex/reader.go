@@ -273,11 +273,13 @@ func (r *reader) readResponseItem(p *payload) format.Outcome {
 		r.noteModelOutput()
 		r.noteResponseItem(false)
 		r.usage.awaited = true
+		r.noteSkillCall(p)
 		if r.Detail != event.UsageOnly {
 			r.sendCall(p)
 		}
 	case "function_call_output", "custom_tool_call_output":
 		r.missing.inResponse = false
+		r.noteSkillOutput(p)
 		if r.Detail != event.UsageOnly {
 			r.readResult(p)
 		}

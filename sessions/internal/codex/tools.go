@@ -107,6 +107,13 @@ func commandLine(command jsonl.Value) string {
 	return strings.Join(words, " ")
 }
 
+func outputOf(p *payload) jsonl.Value {
+	if p.output.IsObject() {
+		return p.output.Get("content")
+	}
+	return p.output
+}
+
 // readResult reports a tool's output, or holds it until the usage of the request that made the call.
 func (r *reader) readResult(p *payload) {
 	t := &r.tools
@@ -115,15 +122,11 @@ func (r *reader) readResult(p *payload) {
 	t.resultCounts[result.Call]++
 	result.ID = event.HashNumbers(t.resultCounts[result.Call]).Within(result.Call).Within(r.identity.scope)
 
-	output := p.output
-	if output.IsObject() {
-		output = output.Get("content")
-	}
 	limit := t.outputLimit
 	if tokens, _ := r.fields.metadata.Get("fallback_token_limit_override").Count(event.MaxTokens); tokens > 0 {
 		limit = tokens * bytesPerToken
 	}
-	result.Text, result.Media = r.Results.Decode(output)
+	result.Text, result.Media = r.Results.Decode(outputOf(p))
 	applyCap(&result, limit)
 	result.Failed = bytes.HasPrefix(result.Text, []byte("apply_patch verification failed")) ||
 		bytes.HasPrefix(result.Text, []byte("Script failed"))

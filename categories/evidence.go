@@ -1,0 +1,264 @@
+package categories
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Evidence is what a call shows of whether a subject exists. A word that does not may be a
+// password which went into a shell by mistake. Of two calls, the greater value counts.
+type Evidence uint8
+
+// The kinds of evidence.
+const (
+	// NoEvidence is for a word whose errors nobody has seen.
+	NoEvidence Evidence = iota
+	// Likely is for one that nothing speaks against.
+	Likely
+	// NotFound is for one that an error names.
+	NotFound
+	// Found is for one that a call has used with success.
+	Found
+)
+
+// AllowsName reports whether a subject may be named.
+func (e Evidence) AllowsName() bool { return e == Likely || e == Found }
+
+// Finding is the evidence for a subject whose name is on no list in this package.
+type Finding struct {
+	Subject
+	Evidence Evidence
+	// Fallback takes the subject's place if that may not be named.
+	Fallback Subject
+}
+
+// Outcome is one result of a call. Ran is as for Finish.
+type Outcome struct {
+	Text   []byte
+	Failed bool
+	Ran    []string
+}
+
+// Findings returns what a result shows of its call's subjects. With a nil outcome it returns
+// what can be said before there is one.
+func (t *Tracker) Findings(p Pending, outcome *Outcome) []Finding {
+	var ran []string
+	if outcome != nil {
+		ran = outcome.Ran
+	}
+	var findings []Finding
+	var result *ending
+	for _, m := range p.mentionsWith(ran) {
+		word := m.ownWord()
+		if word == "" {
+			continue
+		}
+		f := Finding{Subject: m.Subject, Evidence: m.presumed(), Fallback: m.fallback()}
+		if outcome != nil {
+			if result == nil {
+				result = endingOf(p, outcome)
+			}
+			f.Evidence = result.evidence(m, word)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// ownWord returns the part of a name that an error would quote, unless it is a well-known word.
+func (m mention) ownWord() string {
+	switch {
+	case m.Kind == FileSubject:
+		return path.Base(strings.ReplaceAll(m.Name, `\`, "/"))
+	case m.Kind == ToolSubject, m.program == "":
+		return m.Name
+	case m.isEvident:
+		return ""
+	}
+	return strings.TrimSpace(strings.TrimPrefix(m.Name, m.program))
+}
+
+func (m mention) isPatched() bool { return m.Kind == FileSubject && m.program == "" }
+
+// presumed returns the evidence that a subject's form and place give.
+func (m mention) presumed() Evidence {
+	if m.Kind == ToolSubject || m.Kind == FileSubject && m.isEvident || m.isPatched() {
+		return Likely
+	}
+	return NoEvidence
+}
+
+func (m mention) fallback() Subject {
+	switch {
+	case m.Kind == ToolSubject:
+		return Subject{Kind: ToolSubject}
+	case m.isPatched():
+		return Subject{Kind: ToolSubject, Name: "apply_patch"}
+	}
+	return Subject{Kind: ProgramSubject, Name: m.program}
+}
+
+// ending is how a call has ended, as far as one result shows.
+type ending struct {
+	text []byte
+	// hasNotEnded is set if the call has only been started, or was refused.
+	hasNotEnded bool
+	// isPoll is set if the result has only a part of the command's output.
+	isPoll  bool
+	failed  bool
+	isEmpty bool
+	// lacksCommand is set if some command was not found, and the result need not say which.
+	lacksCommand bool
+}
+
+// These match what the clients say at the start of a result.
+var (
+	exitStatus = regexp.MustCompile(`(?i)(?:exit[ _]code|exited with code)\\?"?[:=>]? ?(-?\d+)`)
+	notEnded   = regexp.MustCompile(`Process running with|running in background|moved to the background|Script running with|"session_id":|` +
+		`^<tool_use_error>|^The user doesn't want|^Permission (?:to use|for this)|requires? approval|^\[Request interrupted|` +
+		`rejected by user|^aborted`)
+	noOutput = regexp.MustCompile(`(?:^|\nOutput:|^\(\w+ completed with no output\))\s*$|"output":""`)
+)
+
+func endingOf(p Pending, outcome *Outcome) *ending {
+	const headerBytes = 300
+	header := outcome.Text[:min(len(outcome.Text), headerBytes)]
+	e := &ending{
+		text:    outcome.Text,
+		isPoll:  p.onlyWaits && p.kind != shellCall || p.kind == otherCall || len(p.polled) > 0,
+		failed:  outcome.Failed,
+		isEmpty: len(header) < headerBytes && noOutput.Match(header),
+	}
+	e.hasNotEnded = !e.isPoll && notEnded.Match(header)
+	if match := exitStatus.FindSubmatch(header); match != nil {
+		status := string(match[1])
+		e.failed = e.failed || status != "0"
+		e.lacksCommand = status == "127" || status == "9009" // The second is cmd's.
+	}
+	if e.failed && bytes.Contains(e.text, []byte("Invalid choice")) {
+		e.lacksCommand = true
+	}
+	return e
+}
+
+func (e *ending) evidence(m mention, word string) Evidence {
+	isFile := m.Kind == FileSubject
+	switch {
+	case e.complainsOf(m, word):
+		return NotFound
+	case e.hasNotEnded, m.Kind == ToolSubject:
+		return m.presumed()
+	case e.lacksCommand && !isFile:
+		return NoEvidence
+	case m.hidesErrors && isFile && (e.failed || e.isEmpty):
+		return NotFound
+	case m.hidesErrors && (!m.isEvident || e.failed):
+		return m.presumed()
+	case m.hidesErrors, m.mayNotRun, e.failed, e.isPoll:
+		return Likely
+	}
+	return Found
+}
+
+// complainsOf reports whether an error in the result is about a subject.
+func (e *ending) complainsOf(m mention, word string) bool {
+	switch m.Kind {
+	case ToolSubject:
+		return bytes.Contains(e.text, []byte(word+" is not a function"))
+	case ProgramSubject:
+		return anyUse(e.text, word, use.isOfMissingCommand)
+	}
+	if anyUse(e.text, word, func(u use) bool { return u.isOfMissingFile(m.program) }) {
+		return true
+	}
+	// The file's name also holds the folder that cd was given.
+	return anyUse(e.text, "cd", func(u use) bool {
+		isNamed := func(folder string) bool { return folder != "" && strings.Contains(u.after, folder) }
+		return strings.HasPrefix(u.after, ":") && slices.ContainsFunc(strings.Split(path.Dir(m.Name), "/"), isNamed)
+	})
+}
+
+// use is a word in a line of output, given by the text on either side of it.
+type use struct{ before, after string }
+
+var (
+	// unescaper undoes the JSON in which a script prints a command's output.
+	unescaper  = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\n", "\r", "\n", `\"`, `"`, `\u001b`, "\x1b", `"output":"`, "\n")
+	colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+)
+
+// anyUse reports whether a test holds for any place where a text has a whole word.
+func anyUse(text []byte, word string, test func(use) bool) bool {
+	const reach = 300
+	plain := func(part []byte) string {
+		line := unescaper.Replace(string(part))
+		if strings.Contains(line, "\x1b") {
+			return colourCode.ReplaceAllString(line, "")
+		}
+		return line
+	}
+	for end := 0; ; {
+		i := bytes.Index(text[end:], []byte(word))
+		if i < 0 {
+			return false
+		}
+		start := end + i
+		end = start + len(word)
+		if end < len(text) && isWordByte(text[end]) {
+			continue
+		}
+		before := plain(text[max(0, start-reach):start])
+		before = before[strings.LastIndexByte(before, '\n')+1:]
+		after, _, _ := strings.Cut(plain(text[end:min(len(text), end+reach)]), "\n")
+		if (before == "" || !isWordByte(before[len(before)-1])) && test(use{before, after}) {
+			return true
+		}
+	}
+}
+
+const quotes = "'\"`‘’“”„«»「」"
+
+// Most of these go by the shape of an error, which is the same in any language.
+var (
+	// shellError matches a line up to the word that a shell, or a program that starts others, complains of.
+	shellError = regexp.MustCompile(`^\s*(?:\S*[/\\-])?(?:(?:ba|z|da|k|a|fi|tc|c)?sh|\(eval\)|env|sudo|xargs|timeout|nohup|exec)(?:\.exe)? ?:` +
+		`(?:.*(?:[:：]|[` + quotes + `]))?\s*\S*$`)
+	// fieldEnd matches what follows a word that is a field of its own in an error.
+	fieldEnd = regexp.MustCompile(`^[` + quotes + `]?(?:\s?[:：]|\s*$)|^"[,}]`)
+	// notFoundAfter matches the same in English, whoever says it.
+	notFoundAfter = regexp.MustCompile(`^(?:@\S+)?[` + quotes + `]?\s?:? (?i:command not found|not found|unknown command|no such file|` +
+		`the term|is not (?:a|an|in|recogni[sz]ed)\b|does not exist)`)
+	// notFoundBefore matches a line up to a word that it calls unknown.
+	notFoundBefore = regexp.MustCompile(`(?i)(?:not found|(?:unknown|unrecogni[sz]ed|invalid|no such|missing|could(?:n't| not) find)(?: an?)? ` +
+		`(?:sub)?(?:command|operation|script|task|target|argument|choice)(?: verb| named)?|failed to spawn)[\s:(-]+(?:\S+ )?\S*$`)
+	// quoteBefore and quoteAfter match quotes around a word or its path, other than those of JSON or a list.
+	quoteBefore = regexp.MustCompile(`(?:^|[^"]\s)[` + quotes + `][\s\x{a0}]?(?:\S*[/\\])?$`)
+	quoteAfter  = regexp.MustCompile(`^[\s\x{a0}]?[` + quotes + `](?:$|[\s.)]|, \pL)`)
+	// powerShellError matches what follows the word in the last lines of PowerShell's error.
+	powerShellError = regexp.MustCompile(`^:String\)`)
+	fileError       = regexp.MustCompile(`^\s*(?:\S*[/\\])?([\w-]+)(?:\.exe)? ?: `)
+)
+
+func (u use) isOfMissingCommand() bool {
+	return u.isBlamedByShell() || notFoundAfter.MatchString(u.after) || notFoundBefore.MatchString(u.before) ||
+		quoteAfter.MatchString(u.after) && quoteBefore.MatchString(u.before) && !strings.HasSuffix(u.before, `": "`) ||
+		powerShellError.MatchString(u.after)
+}
+
+func (u use) isBlamedByShell() bool {
+	return fieldEnd.MatchString(u.after) && shellError.MatchString(u.before)
+}
+
+// isOfMissingFile reports whether the line is an error of a viewer's, or of the shell's, about a file.
+func (u use) isOfMissingFile(viewer string) bool {
+	if match := fileError.FindStringSubmatch(u.before); match != nil && !strings.Contains(u.before, "(at ") {
+		if speaker := strings.ToLower(match[1]); speaker == viewer || speaker == "get-content" {
+			return true
+		}
+	}
+	return u.isBlamedByShell() || strings.HasPrefix(strings.TrimLeft(u.after, quotes), ": No such file") ||
+		strings.HasSuffix(u.before, "can't open file ") || powerShellError.MatchString(u.after)
+}
