@@ -16,7 +16,8 @@ import (
 const tangleHours = 600
 
 // tangle writes sessions that are related in every way that the history knows, at times
-// that are in no order. Its results are too short to fit a scale on.
+// that are in no order. Each thread has a token scale of its own, and some sessions
+// have enough samples of it only if all their threads are read.
 type tangle struct {
 	*rand.Rand
 	claude []*Claude
@@ -41,7 +42,20 @@ func (g *tangle) pause() time.Duration {
 	return []time.Duration{0, 0, time.Minute, 3 * time.Hour, 4 * time.Hour, 30 * time.Hour}[g.IntN(6)]
 }
 
-func (g *tangle) text() string { return Words(10+g.IntN(4), "red") }
+func (g *tangle) text() string { return Words(500+g.IntN(4), "red") }
+
+// course returns how many turns a thread has, and how much its prompt grows with each.
+func (g *tangle) course() (turns, growth int) {
+	return []int{1, 1, 2, 2, 3, 3, 7, 13}[g.IntN(8)], 520 + g.IntN(400)
+}
+
+// pauseIn spreads a long thread over no more time than a short one.
+func (g *tangle) pauseIn(turn int) time.Duration {
+	if turn >= 3 {
+		return 0
+	}
+	return g.pause()
+}
 
 // restamped returns lines as a client copies them that gives them a time of its own.
 func restamped(lines []string, at time.Time) (copied []string) {
@@ -82,10 +96,11 @@ func (g *tangle) addClaude() {
 		c.Result(g.id("orphan"), g.text()).Wait(g.pause())
 	}
 	c.Say("go")
-	for turn := range 1 + g.IntN(3) {
+	turns, growth := g.course()
+	for turn := range turns {
 		call := g.id("call")
-		c.Respond(g.id("m"), Usage(3, 200, 5000+200*turn, 20), ReadCall(call)).Wait(g.pause()).Result(call, g.text())
-		if g.IntN(4) == 0 {
+		c.Respond(g.id("m"), Usage(3, growth, 5000+growth*turn, 20), ReadCall(call)).Wait(g.pauseIn(turn)).Result(call, g.text())
+		if turn < 3 && g.IntN(4) == 0 {
 			c.Wait(g.pause()).Row("system", `"subtype":"compact_boundary"`)
 		}
 	}
@@ -121,13 +136,14 @@ func (g *tangle) addCodex() {
 	c.Lines = restamped(c.Lines, c.Now)
 	folder := []string{"/home/app", "/home/me/.codex/worktrees/ab/app", "/home/lib"}[g.IntN(3)]
 	c.Lines[0] = strings.Replace(c.Lines[0], `"/home/codex"`, Quote(folder)+`,"git":{"repository_url":"git@example.com:a/app"}`, 1)
-	for turn := range 1 + g.IntN(3) {
+	turns, growth := g.course()
+	for turn := range turns {
 		call := g.id("call")
-		c.Turn("").Call(call, "ls").Count(4000+500*turn+g.serial, 3000, 10).Output(call, g.text())
+		c.Turn("").Call(call, "ls").Count(4000+growth*turn+g.serial, 3000, 10).Output(call, g.text())
 		c.Lines[len(c.Lines)-2] = strings.Replace(c.Lines[len(c.Lines)-2], `"info":`, fmt.Sprintf(
 			`"rate_limits":{"primary":{"used_percent":%d,"window_minutes":2880,"resets_at":%d}},"info":`,
 			g.IntN(100), c.Now.Truncate(48*time.Hour).Add(48*time.Hour).Unix()), 1)
-		c.Now = c.Now.Add(g.pause())
+		c.Now = c.Now.Add(g.pauseIn(turn))
 	}
 	g.codex = append(g.codex, c)
 	g.threads = append(g.threads, thread)

@@ -244,6 +244,28 @@ func TestALongSessionHasFewerBarsThatAddUp(t *testing.T) {
 	}
 }
 
+func TestASessionsMissesAddUp(t *testing.T) {
+	t.Parallel()
+	missed := func(cost summary.Dollars) profile.Request {
+		return profile.Request{Prompt: 10, Cost: 100, Miss: summary.Idle, MissCost: cost}
+	}
+	// There are more misses than are listed, and the first two share a bar.
+	main := slices.Repeat([]profile.Request{{Prompt: 10, Cost: 1}}, 1000)
+	main[0], main[1], main[500] = missed(2), missed(16), missed(1)
+	threads := []profile.Thread{{Requests: main}, {Kind: summary.Subagent, Requests: []profile.Request{missed(4), missed(8)}}}
+	s := figuresOf(profile.Profile{Sessions: []profile.Session{{Threads: threads}}}).Sessions[0]
+	if s.Misses != 5 || s.MissCost != 31 {
+		t.Errorf("%d misses cost %v, want 5 that cost 31", s.Misses, s.MissCost)
+	}
+	var listed []summary.Dollars
+	for _, miss := range s.TopMisses {
+		listed = append(listed, miss.Cost)
+	}
+	if want := []summary.Dollars{16, 8, 4}; !slices.Equal(listed, want) {
+		t.Errorf("the listed misses cost %v, want %v", listed, want)
+	}
+}
+
 // BenchmarkOpening100000Items is the time from asking for the page until it has been painted.
 func BenchmarkOpening100000Items(b *testing.B) {
 	tab := startBrowser(b)

@@ -38,6 +38,7 @@ func (f baseFinder) link(d draft) {
 	name := d.file.Lineage.Base
 	d.base = cmp.Or(lastBefore(f.byRollout[name], d.baseEnd), lastBefore(f.byThread[name], d.baseEnd))
 	if d.base == nil {
+		d.LacksStart = true
 		return
 	}
 	// A turn can open by repeating the last running totals, which are in the base.
@@ -82,9 +83,10 @@ type inheritance struct {
 	opening []entry
 }
 
-// Forks may replay so many entries in all, and so many more for each entry that was read.
-// Beyond that, the forks with the longest contexts replay only the newest part of them,
-// so that many forks of one enormous context cannot take quadratic time.
+// The forks that go back to one thread may replay so many entries in all, and so many more
+// for each entry of theirs and of that thread. Beyond that, those with the longest contexts
+// replay only the newest part of them, so that many forks of one enormous context cannot
+// take quadratic time. Each such family has its own budget, which no other session uses up.
 const (
 	inheritedEntries         = 250_000
 	inheritedEntriesPerEntry = 8
@@ -92,9 +94,7 @@ const (
 
 func planInheritances(drafts []draft) {
 	var forks []*Thread
-	budget := inheritedEntries
 	for _, d := range drafts {
-		budget += inheritedEntriesPerEntry * len(d.entries)
 		if d.base != nil {
 			forks = append(forks, d.Thread)
 		}
@@ -102,13 +102,29 @@ func planInheritances(drafts []draft) {
 	// A base starts earlier than its forks, so it is planned before them.
 	slices.SortStableFunc(forks, func(a, b *Thread) int { return cmp.Compare(a.baseEnd, b.baseEnd) })
 	indexes := map[*Thread]*contextIndex{}
+	roots := map[*Thread]*Thread{}
+	families := map[*Thread][]*Thread{}
 	for _, t := range forks {
 		if indexes[t.base] == nil {
 			indexes[t.base] = newContextIndex(t.base.entries)
 		}
 		t.inheritance = indexes[t.base].inheritanceOf(t)
+		t.LacksStart = t.base.LacksStart
+		root := cmp.Or(roots[t.base], t.base)
+		roots[t] = root
+		families[root] = append(families[root], t)
 	}
+	for root, family := range families {
+		limitInheritances(root, family)
+	}
+}
 
+// limitInheritances shares a family's budget among its forks.
+func limitInheritances(root *Thread, forks []*Thread) {
+	budget := inheritedEntries + inheritedEntriesPerEntry*len(root.entries)
+	for _, t := range forks {
+		budget += inheritedEntriesPerEntry * len(t.entries)
+	}
 	slices.SortStableFunc(forks, func(a, b *Thread) int { return cmp.Compare(a.inheritance.length, b.inheritance.length) })
 	for i, t := range forks {
 		t.inheritance.length = min(t.inheritance.length, budget/(len(forks)-i))

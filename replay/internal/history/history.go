@@ -69,6 +69,8 @@ type Thread struct {
 	Type nametable.NameID
 	// IsBackground is set if nothing of the thread is counted, and its results have no size.
 	IsBackground bool
+	// LacksStart is set if the thread goes on from a file that was not read.
+	LacksStart bool
 
 	entries []entry
 	// base holds the history before this thread's, up to the ordinal baseEnd.
@@ -218,6 +220,16 @@ func (t *Thread) Count() (requests, results int) {
 		}
 	}
 	return requests, results
+}
+
+// FirstPayer returns the session of the first request that the thread owns, if there is one.
+func (t *Thread) FirstPayer() ingest.SessionID {
+	for _, e := range t.entries {
+		if e.isRequest() && e.scope.Owned() {
+			return e.Session
+		}
+	}
+	return ingest.SessionID{}
 }
 
 // HasUsage reports whether the thread records any request, or goes on from another file.

@@ -1,12 +1,14 @@
 package history_test
 
 import (
+	"math"
 	"testing"
 
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
 )
 
 func TestForkPaysToCarryWhatItInherits(t *testing.T) {
@@ -79,4 +81,17 @@ func TestHistoryInAnotherFile(t *testing.T) {
 		Costs(t, kind+": before the cut", s.ByCategory[categories.ShellListing].Cost, 100*(5+3*0.5)*1e-6)
 		Costs(t, kind+": after it", s.ByCategory[categories.ShellGit].Cost, 10*5e-6)
 	}
+}
+
+func TestTheHistoryOfAMissingBaseIsNoStartupPrompt(t *testing.T) {
+	t.Parallel()
+	startupShare := func(meta string) float64 {
+		c := NewCodex("t", meta).Turn("a").
+			Row("response_item", `"type":"message","role":"user","content":[{"type":"input_text","text":"go on"}]`).
+			Count(200_000, 0, 0)
+		s := Replay(t, Defaults, c)
+		return math.Round(100 * float64(s.Attribution[summary.StartupPrompt]/s.Bill.Total))
+	}
+	Equal(t, "percent with no base", startupShare(""), 100)
+	Equal(t, "percent with a missing base", startupShare(`,"history_base":{"thread_id":"gone","end_ordinal_exclusive":90}`), 15)
 }

@@ -1,6 +1,7 @@
 package itemize
 
 import (
+	"slices"
 	"strings"
 
 	"session-replay/replay/internal/history"
@@ -32,7 +33,28 @@ type placedSubject struct {
 
 // NewNamer returns a namer for the records of a ledger.
 func NewNamer(l *ledger.Ledger, names *nametable.Reader) *Namer {
-	return &Namer{ledger: l, names: names, keys: map[placedSubject][]Key{}, spellings: map[Key]string{}}
+	n := &Namer{ledger: l, names: names, keys: map[placedSubject][]Key{}, spellings: map[Key]string{}}
+	for _, t := range l.Threads {
+		n.noteSpellings(t)
+	}
+	return n
+}
+
+// noteSpellings meets the paths of a thread whether the filter keeps it or not, so that no
+// filter changes which spelling is the first.
+func (n *Namer) noteSpellings(t *ledger.Thread) {
+	if !history.IgnoresCase(t.Project) {
+		return
+	}
+	for i := range t.Requests {
+		r := &t.Requests[i]
+		if r.Parts == nil {
+			continue
+		}
+		for _, part := range slices.Concat(r.Parts.Calls, r.Parts.Added) {
+			n.Keys(part.Subject, t, r.Session)
+		}
+	}
 }
 
 // Keys returns the items that share a subject's tokens, in the order of the subject's own

@@ -20,8 +20,8 @@ func (b *bySource) sum() float64 {
 const (
 	// mediaTokens is about the most that a vendor bills for one image.
 	mediaTokens = 1600
-	// largestStartup is more than a start-up prompt usually takes. A transcript that
-	// does not open with a message may have lost its start, and is held to it.
+	// largestStartup is more than a start-up prompt usually takes. A transcript is held to
+	// it if it has lost its start, or may have because it does not open with a message.
 	largestStartup = 30_000
 )
 
@@ -50,7 +50,7 @@ func startupSize(t *Thread, i int, content *ingest.Content, results cost.Carriag
 			room -= tokens
 		}
 	}
-	if content.Added[summary.UserText] == 0 || content.Added[summary.CompactionSummaries] > 0 {
+	if t.lacksStart || content.Added[summary.UserText] == 0 || content.Added[summary.CompactionSummaries] > 0 {
 		room = min(room, largestStartup)
 	}
 	return max(room, 0)

@@ -21,8 +21,7 @@ type Input struct {
 	WhatIf []*cost.Model
 	// Unscaled takes a counted token for a billed one.
 	Unscaled bool
-	// FitOnAllSessions fits the token scales on the sessions that the filter leaves
-	// out too, so that one session's figures are those of its row among all.
+	// FitOnAllSessions has no effect.
 	FitOnAllSessions bool
 	// KeepHistory allows Reprice, and takes the memory of the history.
 	KeepHistory bool
@@ -49,7 +48,7 @@ type Ledger struct {
 func Price(in Input) *Ledger {
 	models := newModelSet(in.Prices, in.Unscaled)
 	if !in.Unscaled && !in.BillOnly {
-		models.fitScales(in.History.Threads, in.FitOnAllSessions)
+		models.fitScales(in.History.Threads)
 	}
 	l := &Ledger{WhatIfs: newWhatIfs(models, in.WhatIf), BillOnly: in.BillOnly, Facts: in.History.Facts}
 	l.models = models

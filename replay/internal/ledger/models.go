@@ -9,10 +9,8 @@ type Model struct {
 	UnpricedID string
 	// Name is safe to publish. Several models can share the name "other".
 	Name cost.Name
-	// Scale is billed tokens per counted token. It was fitted from ScaleSamples
-	// requests, or is a default where that is zero.
-	Scale        float64
-	ScaleSamples int
+	// defaultFit is its scale in a session that has too few samples.
+	defaultFit *Fit
 }
 
 // modelSet finds the Model of an id or a price.
@@ -21,6 +19,8 @@ type modelSet struct {
 	unscaled bool
 	byID     map[string]loggedModel
 	byPrice  map[*cost.Model]*Model
+	// fits has the scales that sessions have of their own.
+	fits map[modelInSession]*Fit
 }
 
 // loggedModel is what one spelling of a model's id says.
@@ -42,7 +42,7 @@ func (s *modelSet) withID(id string) loggedModel {
 		logged.Model = s.withPrice(price)
 		logged.region = cost.RegionOf(id)
 	} else {
-		logged.Model = &Model{UnpricedID: id, Scale: 1}
+		logged.Model = &Model{UnpricedID: id, defaultFit: &Fit{Scale: 1}}
 	}
 	s.byID[id] = logged
 	return logged
@@ -60,9 +60,9 @@ func (s *modelSet) describe(price *cost.Model) Model {
 	if m := s.byPrice[price]; m != nil {
 		return *m
 	}
-	m := Model{Price: price, Name: cost.PublicName(price), Scale: 1}
+	m := Model{Price: price, Name: cost.PublicName(price), defaultFit: &Fit{Scale: 1}}
 	if !s.unscaled {
-		m.Scale = price.Tokenizer.DefaultScale()
+		m.defaultFit.Scale = price.Tokenizer.DefaultScale()
 	}
 	return m
 }

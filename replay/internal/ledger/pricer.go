@@ -40,6 +40,11 @@ type threadState struct {
 	usualVendor cost.Vendor
 	traits      sessions.Traits
 
+	// payer is the session of the latest request that the thread owns, or else of its first.
+	payer ingest.SessionID
+	// contextFits has the scale of each model that the context has been sent to.
+	contextFits map[*Model]*Fit
+
 	// inContext has the results that a request has carried and that are still there.
 	// Entering has those that the next request will be the first to carry.
 	inContext []resultPlace
@@ -92,6 +97,7 @@ func newThreadPricer(models *modelSet, whatIfs []*WhatIf, billOnly bool) *thread
 func (p *threadPricer) price(t *history.Thread) *Thread {
 	thread := &Thread{Agent: t.Agent, Account: t.Account, Project: t.Project, Kind: t.Kind, Name: t.Name, Type: t.Type, HasUsage: t.HasUsage()}
 	thread.isBackground = t.IsBackground
+	thread.lacksStart = t.LacksStart
 	if !p.billOnly {
 		requests, results := t.Count()
 		thread.Requests = make([]Request, 0, requests)
@@ -102,6 +108,8 @@ func (p *threadPricer) price(t *history.Thread) *Thread {
 		thread:      thread,
 		usualVendor: vendorsByProvider[traits.Provider],
 		traits:      traits,
+		payer:       t.FirstPayer(),
+		contextFits: map[*Model]*Fit{},
 	}
 	t.Changes(p.apply)
 	return thread
@@ -189,12 +197,16 @@ func (p *threadPricer) endContext() {
 	}
 	p.inProgress = false
 	p.droppedBySwitch = 0
+	clear(p.contextFits)
 }
 
 // send records each pass of a request. The passes that make up the answer are one
 // request in the totals, and any other pass is a request of its own.
 func (p *threadPricer) send(c history.Change) {
 	logged := c.Request()
+	if c.Scope.Owned() {
+		p.payer = c.Session()
+	}
 	p.lastModel = p.models.withID(logged.Model).Model
 	p.lastLabels = logged.Labels
 	content := logged.Content
@@ -237,6 +249,7 @@ func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
 		Session:    c.Session(),
 		Labels:     c.Request().Labels,
 		Model:      model.Model,
+		Fit:        p.fitFor(model.Model),
 		Vendor:     p.usualVendor,
 		Role:       pass.Role,
 		Tier:       tiers[c.Request().Tier],

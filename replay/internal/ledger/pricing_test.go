@@ -142,25 +142,6 @@ func TestSavingIsTheSameSumOverTheTokensRemoved(t *testing.T) {
 	Costs(t, "on another model", *s.WhatIf[ModelName(t, "claude-sonnet-5-5")].Saved, removed*1.64*(2.5+0.1)/1e6)
 }
 
-func TestScaleIsFittedBeforeTheDateFilter(t *testing.T) {
-	t.Parallel()
-	session := func(turns int) *Claude {
-		c := NewClaude("s")
-		for i := range turns {
-			id := fmt.Sprint("t", i)
-			c.Respond(id, Usage(0, 1450, 5000+1450*i, 50), ReadCall(id)).Result(id, Words(1000, "red"))
-		}
-		return c
-	}
-	scale := func(opts replay.Options, turns int) float64 {
-		return Replay(t, opts, session(turns)).ByModel[ModelName(t, "claude-sonnet-4-6")].TokenScale
-	}
-	Equal(t, "fitted", scale(Defaults, 11), 1.4)
-	Equal(t, "filtered", scale(replay.Options{Until: Epoch.Add(2 * time.Second)}, 11), 1.4)
-	Equal(t, "too few samples", scale(Defaults, 10), 1.2)
-	Equal(t, "unscaled", scale(Unscaled, 11), 1)
-}
-
 func TestWhatIfs(t *testing.T) {
 	t.Parallel()
 	opts := replay.Options{WhatIf: Models(t, "claude-haiku-5-5", "gpt-5.4", "gpt-6.2-sol", "claude-haiku-4-5")}

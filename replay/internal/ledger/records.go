@@ -19,8 +19,8 @@ type Thread struct {
 	// Account, Name and Type are as in history.Thread.
 	Account, Name string
 	Type          nametable.NameID
-	// isBackground is as in history.Thread.
-	isBackground bool
+	// isBackground and lacksStart are as in history.Thread.
+	isBackground, lacksStart bool
 	// HasUsage is false if the transcript records no request, so that what its results
 	// cost is unknown.
 	HasUsage bool
@@ -170,6 +170,7 @@ type Attrs struct {
 	Session ingest.SessionID
 	ingest.Labels
 	*Model
+	*Fit
 	// Vendor is who billed the request: the model's vendor, or else the agent's usual one.
 	Vendor cost.Vendor
 	Role   sessions.Role

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 
 	"session-replay/replay/internal/history"
@@ -14,21 +15,30 @@ const (
 	// A sample is a request that follows at least this many tokens of results.
 	// Below that, framing and reminders drown them.
 	minSampleTokens = 500
-	// minSamples is how many a model needs to have a scale of its own.
+	// minSamples is how many a session needs to have a scale of its own for a model.
 	minSamples = 10
 	// A fit outside these bounds says that the usage is not real.
 	minScale, maxScale = 0.5, 3.0
 )
 
-// fitScales sets each model's scale to the median of how much its prompts grew per
-// token of results, after the previous response is taken off. The dates of a filter
-// never narrow the samples.
-func (s *modelSet) fitScales(threads []*history.Thread, allSessions bool) {
-	mayBeSample := history.Scope.InKeptSession
-	if allSessions {
-		mayBeSample = history.Scope.Owned
-	}
-	samples := map[*Model][]float64{}
+// Fit is how one model counts the text of one session.
+type Fit struct {
+	// Scale is billed tokens per counted token. It was fitted from ScaleSamples
+	// requests, or is a default where that is zero.
+	Scale        float64
+	ScaleSamples int
+}
+
+type modelInSession struct {
+	model   *Model
+	session ingest.SessionID
+}
+
+// fitScales sets each session's scale for a model to the median of how much its prompts
+// grew per token of results, after the previous response is taken off. The samples are
+// all the requests that the session owns, so no filter and no other session changes them.
+func (s *modelSet) fitScales(threads []*history.Thread) {
+	samples := map[modelInSession][]float64{}
 	for _, t := range threads {
 		var previous *ingest.Request
 		resultTokens := 0
@@ -37,9 +47,10 @@ func (s *modelSet) fitScales(threads []*history.Thread, allSessions bool) {
 			case history.Enter:
 				resultTokens += int(c.Result().Tokens)
 			case history.Send:
-				if mayBeSample(c.Scope) && previous != nil {
+				if c.Scope.Owned() && previous != nil {
 					if model, scale := s.sample(previous, c.Request(), resultTokens); model != nil {
-						samples[model] = append(samples[model], scale)
+						key := modelInSession{model, c.Session()}
+						samples[key] = append(samples[key], scale)
 					}
 				}
 				previous = c.Request()
@@ -49,8 +60,9 @@ func (s *modelSet) fitScales(threads []*history.Thread, allSessions bool) {
 			}
 		})
 	}
-	for model, scales := range samples {
-		model.fit(scales)
+	s.fits = map[modelInSession]*Fit{}
+	for key, scales := range samples {
+		s.fits[key] = fitOf(scales)
 	}
 }
 
@@ -74,15 +86,26 @@ func (s *modelSet) sample(previous, next *ingest.Request, resultTokens int) (*Mo
 	return model, float64(growth) / float64(resultTokens)
 }
 
-// fit sorts the samples, and takes their median if it can be trusted.
-func (m *Model) fit(samples []float64) {
+// fitOf sorts the samples and returns their median, or nil if that cannot be trusted.
+func fitOf(samples []float64) *Fit {
 	n := len(samples)
 	if n < minSamples {
-		return
+		return nil
 	}
 	slices.Sort(samples)
-	if median := (samples[(n-1)/2] + samples[n/2]) / 2; median >= minScale && median <= maxScale {
-		m.Scale = quantity.Ratio(median)
-		m.ScaleSamples = n
+	median := (samples[(n-1)/2] + samples[n/2]) / 2
+	if median < minScale || median > maxScale {
+		return nil
 	}
+	return &Fit{Scale: quantity.Ratio(median), ScaleSamples: n}
+}
+
+// fitFor returns the scale of a model in the current context. That is the scale of the first
+// session to pay for the context, also in the requests that it inherits: if the scale changed
+// on the way, the prompt would seem to grow or shrink.
+func (p *threadPricer) fitFor(model *Model) *Fit {
+	if p.contextFits[model] == nil {
+		p.contextFits[model] = cmp.Or(p.models.fits[modelInSession{model, p.payer}], model.defaultFit)
+	}
+	return p.contextFits[model]
 }

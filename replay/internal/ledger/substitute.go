@@ -20,8 +20,8 @@ type Substitute struct {
 type Repricer struct {
 	models *modelSet
 	choose func(*Thread, *Attrs) Substitute
-	// converted has each model that stands in for a recorded one.
-	converted map[conversion]*Model
+	// standIns has each model that has taken the place of a recorded one.
+	standIns map[*cost.Model]*Model
 	// last is the latest result of reprice, which the next request mostly shares.
 	last struct{ from, to *Attrs }
 	// lastHasBaseRates is set if last.to is known to have the rates of a short prompt, today.
@@ -34,14 +34,9 @@ type Repricer struct {
 // spareRequests has the copies of Repricers that are done. A plan makes dozens, one after another.
 var spareRequests = sync.Pool{New: func() any { return new([]Request) }}
 
-type conversion struct {
-	from *Model
-	to   *cost.Model
-}
-
 // NewRepricer returns a Repricer that asks choose about each priced request.
 func (l *Ledger) NewRepricer(choose func(*Thread, *Attrs) Substitute) *Repricer {
-	return &Repricer{models: l.models, choose: choose, converted: map[conversion]*Model{}}
+	return &Repricer{models: l.models, choose: choose, standIns: map[*cost.Model]*Model{}}
 }
 
 // Reprice returns a thread whose requests have the chosen terms, and sizes in the chosen
@@ -127,13 +122,11 @@ func (p *Repricer) substitute(t *Thread, recorded *Attrs) *Attrs {
 	if chosen.Price == recorded.Price {
 		return &attrs
 	}
-	key := conversion{recorded.Model, chosen.Price}
-	if p.converted[key] == nil {
-		model := p.models.describe(chosen.Price)
-		model.Scale = recorded.Scale * tokenRatio(recorded.Model, &model)
-		p.converted[key] = &model
+	if p.standIns[chosen.Price] == nil {
+		p.standIns[chosen.Price] = new(p.models.describe(chosen.Price))
 	}
-	attrs.Model = p.converted[key]
+	attrs.Model = p.standIns[chosen.Price]
+	attrs.Fit = &Fit{Scale: recorded.Scale * recorded.tokenRatio(attrs.Model)}
 	return &attrs
 }
 

@@ -48,21 +48,15 @@ func newWhatIfs(models *modelSet, prices []*cost.Model) []*WhatIf {
 	return whatIfs
 }
 
-// tokenRatio is how many of the target's tokens one of a priced model's comes to.
-func (w *WhatIf) tokenRatio(from *Model) float64 { return tokenRatio(from, w.target) }
-
-func tokenRatio(from, to *Model) float64 {
-	tokenizer := from.Price.Tokenizer
-	sameTokenizer := tokenizer != cost.UnknownTokenizer && tokenizer == to.Price.Tokenizer
-	if sameTokenizer || !from.hasScale() || !to.hasScale() {
+// tokenRatio is how many of another model's tokens one of a priced request's comes to. That
+// model has its default scale, since only other sessions could show a better one.
+func (a *Attrs) tokenRatio(to *Model) float64 {
+	own, other := a.Price.Tokenizer, to.Price.Tokenizer
+	isMeasured := own != cost.UnknownTokenizer || a.ScaleSamples > 0
+	if own == other || other == cost.UnknownTokenizer || !isMeasured {
 		return 1
 	}
-	return to.Scale / from.Scale
-}
-
-// hasScale reports whether a priced model's scale rests on a measurement.
-func (m *Model) hasScale() bool {
-	return m.Price.Tokenizer != cost.UnknownTokenizer || m.ScaleSamples > 0
+	return to.defaultFit.Scale / a.Scale
 }
 
 func scaledPrompt(r *Billing, ratio float64) int64 {
@@ -79,7 +73,7 @@ func (w *WhatIf) reprice(r *Billing, ratio float64) (cost.Rates, cost.Usage) {
 
 // rescale is reprice in the target's own tokens.
 func (w *WhatIf) rescale(r *Billing) (cost.Rates, cost.Usage) {
-	return w.reprice(r, w.tokenRatio(r.Model))
+	return w.reprice(r, r.tokenRatio(w.target))
 }
 
 // add takes in a billed request.
@@ -89,7 +83,7 @@ func (w *WhatIf) add(r *Billing) {
 	if !r.ExtraPass {
 		w.lastIsOver = false
 	}
-	if w.OverWindow != nil && !w.lastIsOver && tierPrompt(r.Role, scaledPrompt(r, w.tokenRatio(r.Model))) > w.target.Price.Window {
+	if w.OverWindow != nil && !w.lastIsOver && tierPrompt(r.Role, scaledPrompt(r, r.tokenRatio(w.target))) > w.target.Price.Window {
 		*w.OverWindow++
 		w.lastIsOver = true
 	}

@@ -47,13 +47,15 @@ func (c *chooser) follow(depth ingest.Depth, collect func(*ingest.File, idSet)) 
 	}
 }
 
-// carriedFrom collects the names of the files whose results a file's requests can carry:
-// the base of a fork or a revert, and the session that a detached call summarises.
-func carriedFrom(f *ingest.File, ids idSet) {
-	ids.addNames(f.Lineage.Base)
+// measuredWith collects the names of the files whose results decide what a file's items cost:
+// those that it can carry, and all of its sessions, on which their token scales are fitted.
+func measuredWith(f *ingest.File, ids idSet) {
+	ids.addNames(f.Lineage.Base, f.Lineage.Thread, f.Lineage.Session)
+	var session ingest.SessionID
 	for e := range f.Entries {
-		if r := e.Request(); r != nil && r.Detached {
-			ids.addNames(e.Session.Value())
+		if e.Session != session {
+			session = e.Session
+			ids.addNames(session.Value())
 		}
 	}
 }
@@ -61,16 +63,11 @@ func carriedFrom(f *ingest.File, ids idSet) {
 // linksOf collects all that history can relate a file to another by. An id that a
 // reader has made up for an entry is scoped by its thread or its session.
 func linksOf(f *ingest.File, ids idSet) {
-	lineage := f.Lineage
-	ids.addNames(lineage.Thread, lineage.Session, lineage.Rollout, lineage.Base, lineage.Unmarked)
-	var session ingest.SessionID
+	measuredWith(f, ids)
+	ids.addNames(f.Lineage.Rollout, f.Lineage.Unmarked)
 	for e := range f.Entries {
 		if e.ID != (sessions.ID{}) {
 			ids[e.ID.Short()] = true
-		}
-		if e.Session != session {
-			session = e.Session
-			ids.addNames(session.Value())
 		}
 	}
 }

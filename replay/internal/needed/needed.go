@@ -2,9 +2,9 @@
 //
 // Each file is skimmed first. It is then read in full, read as background, or left out:
 //
-//   - In full, if it has a time within the dates or the skim is in doubt, or if a
-//     request within the dates can carry its results.
-//   - As background, which measures no result, if it shares an id or a session with a
+//   - In full, if it has a time within the dates or the skim is in doubt, or if it is
+//     of the same session as such a file, or holds history that the session inherits.
+//   - As background, which measures no result, if it shares an id with a
 //     file that is read, or if the run asks something of it: see Input.
 //
 // Package history relates two files only through an id or a session that both have.
@@ -53,7 +53,7 @@ func Read(ctx context.Context, in Input) (ingest.Output, error) {
 	if in.Windows {
 		c.read(ingest.InFull, dates.widened(longestWindow(c.logs)).meets)
 	}
-	c.follow(ingest.InFull, carriedFrom)
+	c.follow(ingest.InFull, measuredWith)
 
 	if in.AllAsBackground || in.Windows {
 		c.read(ingest.AsBackground, everyFile)

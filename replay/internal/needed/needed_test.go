@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -91,6 +90,16 @@ func TestOnlyWhatMattersIsRead(t *testing.T) {
 	}
 }
 
+func TestASessionIsReadWhole(t *testing.T) {
+	t.Parallel()
+	subagent := NewClaude("long")
+	subagent.Now = hour(10)
+	subagent.Extra = `"isSidechain":true,"agentId":"a1",`
+	subagent.Respond("early", Usage(10, 0, 0, 1), ReadCall("a")).Result("a", "text")
+	read := depths(t, needed.Input{Since: hour(50)}, sessionAt("first", 0), sessionAt("old", 10), subagent, sessionAt("long", 60))
+	Equal(t, "files", read, "first? long long")
+}
+
 func TestALineWithoutATimeHasItsFileRead(t *testing.T) {
 	t.Parallel()
 	torn := sessionAt("torn", 10)
@@ -138,19 +147,18 @@ func TestAnInterruptEndsTheReading(t *testing.T) {
 	Equal(t, "interrupted", errors.Is(err, context.Canceled), true)
 }
 
-// figures returns the summary of some logs, and as JSON what does not depend on the token scale.
-func figures(t *testing.T, logs ingest.Output, filter history.Filter) (summary.Summary, string) {
+// figures returns the summary of some logs as JSON, and what else the dates must not change.
+func figures(t *testing.T, logs ingest.Output, filter history.Filter) string {
 	t.Helper()
 	settled := history.Settle(history.Input{Files: logs.Files, Filter: filter})
-	unscaled := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin(), Unscaled: true})
-	exact := summary.Build(sums.Parts(sums.Input{Ledger: unscaled}))
-	exact.Skipped.Lines = 0
-	text, err := json.Marshal(exact)
+	priced := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
+	s := summary.Build(sums.Parts(sums.Input{Ledger: priced}))
+	s.Skipped.Lines = 0
+	text, err := json.Marshal(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	scaled := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-	return summary.Build(sums.Parts(sums.Input{Ledger: scaled})), fmt.Sprint(string(text), sums.Oldest(unscaled), unscaled.Undated)
+	return fmt.Sprint(string(text), sums.Oldest(priced), priced.Undated)
 }
 
 func TestRealTranscriptsGiveTheSameFigures(t *testing.T) {
@@ -181,12 +189,7 @@ func TestRealTranscriptsGiveTheSameFigures(t *testing.T) {
 					t.Fatal(err)
 				}
 				Equal(t, dates+": most files are left out", len(few.Files) < len(all.Files)/2, true)
-				got, gotExact := figures(t, few, filter)
-				want, wantExact := figures(t, all, filter)
-				Equal(t, dates, gotExact, wantExact)
-				if math.Abs(float64(got.Total.Cost-want.Total.Cost)) > 0.1*float64(want.Total.Cost) {
-					t.Errorf("%s: the results cost %v, and %v with the scale of all files", dates, got.Total.Cost, want.Total.Cost)
-				}
+				Equal(t, dates, figures(t, few, filter), figures(t, all, filter))
 			}
 		})
 	}

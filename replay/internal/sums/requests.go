@@ -50,12 +50,17 @@ func billOf(b *cost.Bill) summary.Bill {
 type requestSums struct {
 	all    Account
 	byName map[cost.Name]*Account
-	// counts is by model, since the name "other" stands for several.
-	counts map[*ledger.Model]int64
+	// counts has how many requests had each scale.
+	counts map[namedFit]int64
+}
+
+type namedFit struct {
+	name cost.Name
+	*ledger.Fit
 }
 
 func sumRequests(l *ledger.Ledger) *requestSums {
-	s := &requestSums{byName: map[cost.Name]*Account{}, counts: map[*ledger.Model]int64{}}
+	s := &requestSums{byName: map[cost.Name]*Account{}, counts: map[namedFit]int64{}}
 	for _, t := range l.Threads {
 		for r := range t.CountedRequests {
 			if s.byName[r.Name] == nil {
@@ -63,7 +68,7 @@ func sumRequests(l *ledger.Ledger) *requestSums {
 			}
 			s.all.Add(r)
 			s.byName[r.Name].Add(r)
-			s.counts[r.Model] += r.Count()
+			s.counts[namedFit{r.Name, r.Fit}] += r.Count()
 		}
 	}
 	return s
@@ -73,16 +78,16 @@ func (s *requestSums) byModel() map[cost.Name]summary.ModelUse {
 	// Scales have four decimals, so their mean can be taken in integers.
 	weightedScales := map[cost.Name]int64{}
 	samples := map[cost.Name]int64{}
-	for model, requests := range s.counts {
-		weightedScales[model.Name] += int64(math.Round(model.Scale*1e4)) * requests
-		samples[model.Name] += int64(model.ScaleSamples)
+	for fit, requests := range s.counts {
+		weightedScales[fit.name] += int64(math.Round(fit.Scale*1e4)) * requests
+		samples[fit.name] += int64(fit.ScaleSamples)
 	}
 	byModel := map[cost.Name]summary.ModelUse{}
 	for name, account := range s.byName {
 		spend := account.Spend()
 		byModel[name] = summary.ModelUse{
 			Spend:        spend,
-			TokenScale:   float64(weightedScales[name]/max(spend.Requests, 1)) / 1e4,
+			TokenScale:   math.Round(float64(weightedScales[name])/float64(max(spend.Requests, 1))) / 1e4,
 			ScaleSamples: samples[name],
 		}
 	}

@@ -42,11 +42,10 @@ func TestRowsAddUp(t *testing.T) {
 
 // Midnight in this zone falls within the first session, so results of one day are
 // paid for on the next.
-// The runs are unscaled, since a day alone has fewer files to fit the scale on.
 func TestADaysRowIsAReplayOfThatDay(t *testing.T) {
 	t.Parallel()
 	zone, files := time.FixedZone("", -(11*60+10)*60), demo.Files(1)
-	days := viewOf(t, files, replay.Options{By: replay.ByDay, Zone: zone, Unscaled: true}).Rows
+	days := viewOf(t, files, replay.Options{By: replay.ByDay, Zone: zone}).Rows
 	Equal(t, "first day", days[0].Key, "2026-11-30")
 	Equal(t, "it has requests on both", days[0].Requests > 0 && days[0].Requests < 50, true)
 	for _, day := range days {
@@ -54,7 +53,7 @@ func TestADaysRowIsAReplayOfThatDay(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		alone := viewOf(t, files, replay.Options{By: replay.ByAgent, Since: since, Until: since.AddDate(0, 0, 1), Unscaled: true}).Total
+		alone := viewOf(t, files, replay.Options{By: replay.ByAgent, Since: since, Until: since.AddDate(0, 0, 1)}).Total
 		alone.Key = day.Key
 		alone.Models = day.Models
 		SameNumbers(t, day.Key, Marshal(t, day), Marshal(t, alone), 2e-6)

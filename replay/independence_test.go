@@ -1,0 +1,151 @@
+package replay_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"session-replay/replay"
+	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/profile"
+	"session-replay/sessions"
+)
+
+type itemName struct {
+	kind          profile.Kind
+	name, project string
+}
+
+// itemTotals adds up the items of some profiles. Each has rounded its tokens.
+type itemTotals struct {
+	items    map[itemName]profile.Item
+	profiles int
+}
+
+func totalsOf(lists ...[]profile.Item) itemTotals {
+	totals := itemTotals{items: map[itemName]profile.Item{}, profiles: len(lists)}
+	for _, item := range slices.Concat(lists...) {
+		name := itemName{item.Kind, item.Name, item.Project}
+		sum := totals.items[name]
+		sum.Count += item.Count
+		sum.Tokens += item.Tokens
+		sum.Cost += item.Cost
+		sum.ResultCost += item.ResultCost
+		totals.items[name] = sum
+	}
+	return totals
+}
+
+func sameItems(t *testing.T, what string, got, want itemTotals) {
+	t.Helper()
+	rounding := float64(got.profiles+want.profiles)/2 - 0.5
+	for _, names := range []itemTotals{got, want} {
+		for name := range names.items {
+			a, b := got.items[name], want.items[name]
+			costs := math.Abs(float64(a.Cost-b.Cost)) + math.Abs(float64(a.ResultCost-b.ResultCost))
+			if costs > 1e-9 || a.Count != b.Count || math.Abs(float64(a.Tokens-b.Tokens)) > rounding {
+				t.Fatalf("%s: %v is %+v, want %+v", what, name, a, b)
+			}
+		}
+	}
+}
+
+// profileOf returns the items of each project, and a row for each session.
+func profileOf(t *testing.T, files []sessions.File, opts replay.Options) ([]profile.Item, []replay.Row) {
+	t.Helper()
+	opts.Profile, opts.NoSavings, opts.By, opts.Jobs = true, true, replay.BySession, 1
+	_, notes, err := replay.Run(t.Context(), files, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return notes.Profile.ByProject, notes.View.Rows
+}
+
+// strangers are long sessions on the models of a tangle, with a far higher token scale.
+func strangers() []sessions.File {
+	claude, codex := NewClaude("stranger"), NewCodex(UUID(1_000_000), "")
+	for i := range 200 {
+		id := fmt.Sprint("strange", i)
+		claude.Respond(id, Usage(0, 1400, 1400*i, 1), ReadCall(id)).Result(id, Words(500, "blue"))
+		codex.Call(id, "ls").Count(1400*(i+1), 0, 1).Output(id, Words(500, "blue"))
+	}
+	return []sessions.File{claude.File(), codex.File()}
+}
+
+// daysOf returns the dates that just hold a session. It reports false if it has none.
+func daysOf(row replay.Row) (opts replay.Options, ok bool) {
+	first, firstErr := time.Parse(time.DateOnly, row.FirstDay)
+	last, lastErr := time.Parse(time.DateOnly, row.LastDay)
+	return replay.Options{Since: first, Until: last.AddDate(0, 0, 1)}, firstErr == nil && lastErr == nil
+}
+
+func TestASessionsItemsAreTheSameWhateverElseIsSelected(t *testing.T) {
+	t.Parallel()
+	others := strangers()
+	onlyOthers, _ := profileOf(t, others, Defaults)
+	var fitted, dated int
+	for seed := range uint64(6) {
+		files := tangledOverTime(seed)
+		whole, rows := profileOf(t, files, Defaults)
+		own := map[string][]profile.Item{}
+		for _, row := range rows {
+			own[row.Key], _ = profileOf(t, files, replay.Options{Sessions: []string{row.Key}})
+		}
+		sumOf := func(rows []replay.Row) itemTotals {
+			var lists [][]profile.Item
+			for _, row := range rows {
+				lists = append(lists, own[row.Key])
+			}
+			return totalsOf(lists...)
+		}
+		sameItems(t, fmt.Sprint("seed ", seed, ", all"), totalsOf(whole), sumOf(rows))
+
+		amongOthers, _ := profileOf(t, slices.Concat(files, others), Defaults)
+		sameItems(t, fmt.Sprint("seed ", seed, ", with strangers"), totalsOf(amongOthers), totalsOf(whole, onlyOthers))
+
+		for _, filter := range []replay.Options{
+			{Projects: []string{"home/app"}}, {Projects: []string{"home/s1"}}, {Projects: []string{"c:/app"}},
+			{Limit: 1}, {Limit: 5}, {Agent: sessions.Codex}, {Agent: sessions.ClaudeCode},
+		} {
+			items, kept := profileOf(t, files, filter)
+			sameItems(t, fmt.Sprint("seed ", seed, ", ", filter.Projects, filter.Limit, filter.Agent), totalsOf(items), sumOf(kept))
+		}
+
+		for _, row := range rows {
+			dates, ok := daysOf(row)
+			if !ok {
+				continue
+			}
+			dates.Sessions = []string{row.Key}
+			items, kept := profileOf(t, files, dates)
+			// The dates leave out what has no time, and then the session is not whole.
+			if len(kept) == 1 && kept[0].Requests == row.Requests && kept[0].Results == row.Results {
+				sameItems(t, fmt.Sprint("seed ", seed, ", the days of ", row.Key), totalsOf(items), totalsOf(own[row.Key]))
+				dated++
+			}
+		}
+		for _, use := range Run(t, files, replay.Options{NoSavings: true}).ByModel {
+			fitted += int(min(1, use.ScaleSamples))
+		}
+	}
+	if fitted < 6 || dated < 50 {
+		t.Errorf("only %d scales were fitted and %d sessions kept whole by dates, so little was compared", fitted, dated)
+	}
+}
+
+func TestNoFilterChangesTheSpellingOfAWindowsPath(t *testing.T) {
+	t.Parallel()
+	var files []sessions.File
+	for session, name := range map[string]string{"a": "Main.go", "b": "main.go"} {
+		c := NewClaude(session).Respond(session, Usage(100, 0, 0, 50), strings.Replace(ReadCall(session), "a.go", name, 1))
+		files = append(files, TextFile(session+".jsonl", strings.Replace(c.Lines[0], "/home/"+session, "C:/app", 1)+"\n"))
+	}
+	whole, _ := profileOf(t, files, Defaults)
+	a, _ := profileOf(t, files, replay.Options{Sessions: []string{"a"}})
+	b, _ := profileOf(t, files, replay.Options{Sessions: []string{"b"}})
+	Equal(t, "it is an item", slices.ContainsFunc(whole, func(item profile.Item) bool { return item.Kind == profile.File }), true)
+	sameItems(t, "both sessions", totalsOf(a, b), totalsOf(whole))
+}
