@@ -40,6 +40,8 @@ type Item struct {
 	// Tokens is the size of all those occurrences, each counted once.
 	Tokens int64           `json:"tokens" figure:"count"`
 	Cost   summary.Dollars `json:"cost_usd"`
+	// CostUnknown is set if Cost is zero only because its requests have no price or no usage.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
 	// ResultCost is the part of Cost that its tool results make.
 	ResultCost summary.Dollars `json:"result_usd"`
 	// WholeReads counts, for a file, the calls that read all of it.
@@ -88,6 +90,8 @@ type Session struct {
 	Last     string          `json:"last"`
 	Requests int64           `json:"requests" figure:"count"`
 	Cost     summary.Dollars `json:"cost_usd"`
+	// CostUnknown is set if no request has a price.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
 	// Threads has the main thread, if it made a request, and then each subagent in the
 	// order in which they began.
 	Threads []Thread `json:"threads"`
@@ -107,6 +111,8 @@ type Request struct {
 	At     string          `json:"at"`
 	Prompt int64           `json:"prompt_tokens" figure:"billed"`
 	Cost   summary.Dollars `json:"cost_usd"`
+	// CostUnknown is set if the request has no price.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
 	// Pause is the seconds since the request before it.
 	Pause int64 `json:"pause_seconds" figure:"count"`
 	// Compacted is set on the first request after a compaction.

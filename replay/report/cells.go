@@ -1,6 +1,8 @@
 package report
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"session-replay/replay"
@@ -60,7 +62,71 @@ func optionalCell(number float64) cell {
 
 // moneyCell holds an amount. A column of them takes its key from moneyKey.
 func (in input) moneyCell(amount replay.Dollars) cell {
+	if in.summary.Costs != replay.LeftOut && isUnpriced(in.summary) {
+		return unpricedCell
+	}
 	return cell{text: in.money(amount), kind: fixedValue, number: float64(amount)}
+}
+
+// unpricedCell stands for a cost that is unknown, which is not the same as nothing. It is
+// an empty field in CSV.
+var unpricedCell = cell{text: "unpriced"}
+
+// costCell is a moneyCell for a cost that may be unknown.
+func (in input) costCell(amount replay.Dollars, isUnknown bool) cell {
+	if isUnknown {
+		return unpricedCell
+	}
+	return in.moneyCell(amount)
+}
+
+// partCells shows people the parts of a total, so that they add up to what moneyCell shows of that.
+func (in input) partCells(parts []replay.Dollars, total replay.Dollars) []cell {
+	if in.summary.Costs == replay.InShares && !isUnpriced(in.summary) {
+		return shareCells(parts, total, 100)
+	}
+	cells := make([]cell, len(parts))
+	for i, text := range dollarParts(parts, total) {
+		cells[i] = in.moneyCell(parts[i])
+		if in.inDollars() && !isUnpriced(in.summary) {
+			cells[i].text = text
+		}
+	}
+	return cells
+}
+
+// dollarParts writes the parts of a total, so that they add up to what layout.Dollars writes of that.
+func dollarParts[N ~float64](parts []N, total N) []string {
+	decimals := 2
+	if total != 0 && math.Abs(float64(total)) < 0.00995 {
+		decimals = 4
+	}
+	texts := make([]string, len(parts))
+	for i, rounded := range figures.RoundParts(scaled(parts, 1), float64(total), decimals) {
+		texts[i] = layout.FixedDollars(rounded, decimals)
+	}
+	return texts
+}
+
+// shareCells shows the parts of a total as shares of a whole, so that they add up to the total's.
+func shareCells(parts []replay.Dollars, total, whole replay.Dollars) []cell {
+	if whole == 0 {
+		return slices.Repeat([]cell{{text: "-"}}, len(parts))
+	}
+	var cells []cell
+	shown := math.Round(1000*float64(total)/float64(whole)) / 10 // as layout.Share rounds it
+	for _, percent := range figures.RoundParts(scaled(parts, 100/whole), shown, 1) {
+		cells = append(cells, shareCell(percent, 100))
+	}
+	return cells
+}
+
+func scaled[N ~float64](amounts []N, factor N) []float64 {
+	products := make([]float64, len(amounts))
+	for i, amount := range amounts {
+		products[i] = float64(amount * factor)
+	}
+	return products
 }
 
 // optionalMoneyCell is a moneyCell, or an empty one if there is no amount.

@@ -37,8 +37,11 @@ func attributionSection(in input) content {
 	}
 	c.wide = true
 	c.columns = []column{{heading: in.textOrPage("What it paid for (estimated)", "Part")}, {heading: "Cost"}, in.billShareColumn()}
+	var names []string
+	var amounts []replay.Dollars
 	add := func(name string, amount replay.Dollars) {
-		c.addBarRow(float64(amount), textCell(name), in.moneyCell(amount), in.billShareCell(amount))
+		names = append(names, name)
+		amounts = append(amounts, amount)
 	}
 	limit := len(sourceTitles)
 	if in.report == overview {
@@ -52,6 +55,12 @@ func attributionSection(in input) content {
 		add("All smaller parts", attribution.Smaller)
 	}
 	add(sourceTitles[summary.Unexplained], attribution.Unexplained)
+	bill := in.summary.Bill.Total
+	costs := in.partCells(amounts, bill)
+	shares := shareCells(amounts, bill, bill)
+	for i, name := range names {
+		c.addBarRow(float64(amounts[i]), textCell(name), costs[i], shares[i])
+	}
 	c.addAside(resentNote)
 	return c
 }

@@ -30,15 +30,15 @@ func billSection(in input) content {
 		in.billShareColumn(),
 		{heading: "Billed tokens", textOnly: true, hidden: !in.inDollars()},
 	}
-	add := func(name string, amount replay.Dollars, tokens int64) {
-		c.addBarRow(float64(amount), textCell(name), in.moneyCell(amount), in.billShareCell(amount), tokensCell(tokens))
-	}
 	bill := in.summary.Bill
 	usage := in.summary.Usage
-	add(cacheReadTitle, bill.CacheRead, usage.CacheRead)
-	add(cacheWriteTitle, bill.CacheWrite, figures.CacheWriteTokens(usage))
-	add(inputTitle, bill.Input, usage.Input)
-	add(outputTitle, bill.Output, usage.Output)
+	amounts := billParts(bill)
+	costs := in.partCells(amounts, bill.Total)
+	shares := shareCells(amounts, bill.Total, bill.Total)
+	tokens := []int64{usage.CacheRead, figures.CacheWriteTokens(usage), usage.Input, usage.Output}
+	for i, name := range []string{cacheReadTitle, cacheWriteTitle, inputTitle, outputTitle} {
+		c.addBarRow(float64(amounts[i]), textCell(name), costs[i], shares[i], tokensCell(tokens[i]))
+	}
 	if in.report != page {
 		c.addRow(textCell("Total"), in.moneyCell(bill.Total), in.billShareCell(bill.Total), tokensCell(figures.TotalTokens(usage)))
 	}
@@ -48,8 +48,14 @@ func billSection(in input) content {
 // billSentenceSection is billSection in one sentence.
 func billSentenceSection(in input) content {
 	bill := in.summary.Bill
+	costs := in.partCells(billParts(bill), bill.Total)
 	c := content{continues: true}
 	c.addNote(fmt.Sprintf("Cache reads %s and writes %s, uncached input %s, output %s.",
-		in.money(bill.CacheRead), in.money(bill.CacheWrite), in.money(bill.Input), in.money(bill.Output)))
+		costs[0].text, costs[1].text, costs[2].text, costs[3].text))
 	return c
+}
+
+// billParts returns the cache reads, the cache writes, the uncached input and the output.
+func billParts(bill replay.Bill) []replay.Dollars {
+	return []replay.Dollars{bill.CacheRead, bill.CacheWrite, bill.Input, bill.Output}
 }

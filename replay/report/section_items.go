@@ -57,16 +57,27 @@ func itemTable(in input, ranked figures.ItemTable) table {
 	var labels []layout.Label
 	add := func(label layout.Label, kind, count, tokens cell) {
 		amount := ranked.Amounts[len(labels)]
+		cost := in.roundedCell(amount)
 		share := shareCell(amount.Percent, 100)
-		if in.profile.Total == 0 {
+		if ranked.Unknown[len(labels)] {
+			cost = unpricedCell
+		}
+		switch {
+		case cost == unpricedCell && !in.inDollars():
+			share = cost
+		case cost == unpricedCell || in.profile.Total == 0:
 			share = textCell("-")
 		}
-		t.addRow(kind, cell{}, count, tokens, in.roundedCell(amount), share)
+		t.addRow(kind, cell{}, count, tokens, cost, share)
 		labels = append(labels, label)
 	}
 	labelOf := itemLabeller(in)
 	for _, item := range ranked.Items {
-		add(labelOf(item), textCell(item.Kind.String()), countCell(item.Count), tokensCell(item.Tokens))
+		times := countCell(item.Count)
+		if item.Count == 0 {
+			times = textCell("-") // It occurred outside the requests that are counted.
+		}
+		add(labelOf(item), textCell(item.Kind.String()), times, tokensCell(item.Tokens))
 	}
 	if ranked.RestCount > 0 {
 		add(layout.Label{Name: layout.Plural(ranked.RestCount, "more item")}, cell{}, cell{}, cell{})
@@ -147,8 +158,8 @@ func itemRowsSection(in input) content {
 			textCell(item.Project),
 			countCell(item.Count),
 			tokensCell(item.Tokens),
-			in.moneyCell(item.Cost),
-			in.moneyCell(item.ResultCost),
+			in.costCell(item.Cost, item.CostUnknown),
+			in.costCell(item.ResultCost, item.CostUnknown),
 		)
 	}
 	return c
@@ -156,15 +167,16 @@ func itemRowsSection(in input) content {
 
 // itemFields is the JSON of a profile's items. Total is the whole bill, also where Kind is set.
 type itemFields struct {
-	Total     replay.Dollars  `json:"total_usd"`
-	Kind      *profile.Kind   `json:"kind,omitzero"`
-	KindTotal *replay.Dollars `json:"kind_usd,omitzero"`
-	Items     []profile.Item  `json:"items"`
+	Total       replay.Dollars  `json:"total_usd"`
+	CostUnknown bool            `json:"cost_unknown,omitzero"`
+	Kind        *profile.Kind   `json:"kind,omitzero"`
+	KindTotal   *replay.Dollars `json:"kind_usd,omitzero"`
+	Items       []profile.Item  `json:"items"`
 }
 
 // itemFieldsSection has every item, for programs.
 func itemFieldsSection(in input) content {
-	fields := itemFields{Total: in.profile.Total, Kind: in.kind, Items: in.items()}
+	fields := itemFields{Total: in.profile.Total, CostUnknown: isUnpriced(in.summary), Kind: in.kind, Items: in.items()}
 	if in.kind != nil {
 		fields.KindTotal = new(figures.CostOfItems(fields.Items))
 	}

@@ -102,7 +102,8 @@ func subagentsSection(in input) content {
 		thread := in.session().Threads[subagent.Thread]
 		name := fmt.Sprintf("%d: %s", figures.SubagentNumber(in.view.Course, subagent.Thread), cmp.Or(thread.Type, "type not recorded"))
 		labels = append(labels, layout.Label{Name: layout.Printable(name)})
-		c.addRow(cell{}, textCell(layout.Cut(layout.Printable(thread.ID), longestID)), countCell(subagent.Count), in.moneyCell(subagent.Cost))
+		c.addRow(cell{}, textCell(layout.Cut(layout.Printable(thread.ID), longestID)), countCell(subagent.Count),
+			in.costCell(subagent.Cost, subagent.IsUnpriced()))
 	}
 	c.fitLabels(0, labels, in.width)
 	return c

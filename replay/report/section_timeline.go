@@ -23,8 +23,12 @@ func chartSection(in input) content {
 	c := contextChart(in, 8)
 	if others := in.view.Course.Threads[1:]; len(others) > 0 {
 		sum := figures.SumRequests(others)
-		c.addNote(fmt.Sprintf("Not drawn: %s with %s, for %s.",
-			layout.Plural(len(others), "subagent"), layout.Plural(sum.Count, "request"), in.money(sum.Cost)))
+		cost := "for " + in.money(sum.Cost)
+		if sum.IsUnpriced() {
+			cost = "whose cost is unknown"
+		}
+		c.addNote(fmt.Sprintf("Not drawn: %s with %s, %s.",
+			layout.Plural(len(others), "subagent"), layout.Plural(sum.Count, "request"), cost))
 	}
 	return c
 }
@@ -89,8 +93,12 @@ func missTable(in input, misses figures.RankedMisses) table {
 		{heading: "Extra cost"},
 	}
 	var labels []layout.Label
-	add := func(name string, at, when, pause cell) {
-		t.addRow(cell{}, at, when, pause, in.roundedCell(misses.Amounts[len(labels)]))
+	add := func(name string, isUnknown bool, at, when, pause cell) {
+		cost := in.roundedCell(misses.Amounts[len(labels)])
+		if isUnknown {
+			cost = unpricedCell
+		}
+		t.addRow(cell{}, at, when, pause, cost)
 		labels = append(labels, layout.Label{Name: name})
 	}
 	for _, miss := range misses.Costliest {
@@ -102,13 +110,13 @@ func missTable(in input, misses figures.RankedMisses) table {
 				pause = textCell(layout.Pause(request.Pause))
 			}
 		}
-		add(causeTitles[miss.Miss], requestCell(in.view.Course, miss.Thread, miss.Request), when, pause)
+		add(causeTitles[miss.Miss], miss.CostUnknown, requestCell(in.view.Course, miss.Thread, miss.Request), when, pause)
 	}
 	if misses.Rest.Count > 0 {
-		add(layout.Count(misses.Rest.Count)+" more", cell{}, cell{}, cell{})
+		add(layout.Count(misses.Rest.Count)+" more", misses.Rest.IsUnpriced(), cell{}, cell{}, cell{})
 	}
 	if misses.All.Count > 1 {
-		add("Total", cell{}, cell{}, cell{})
+		add("Total", misses.All.IsUnpriced(), cell{}, cell{}, cell{})
 	}
 	t.fitLabels(0, labels, in.width)
 	return t

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"session-replay/replay"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/quantity"
 	"session-replay/replay/profile"
@@ -47,10 +48,17 @@ func changesSection(in input) content {
 	projects := shortProjects(v)
 	var c content
 	c.columns = []column{{heading: "Change"}, {heading: "Has saved"}, {heading: "Alone", hidden: !hasOverlap(v)}}
+	var savings []replay.Dollars
 	for _, change := range v.Changes {
+		savings = append(savings, *change.Net)
+	}
+	shown := in.partCells(savings, v.Net)
+	for i, change := range v.Changes {
+		saving := in.savingCell(*change.Net)
+		saving.text = shown[i].text
 		c.rows = append(c.rows, row{
 			group: placeOfChange(change, projects),
-			cells: []cell{textCell(describeChange(change)), in.savingCell(*change.Net), in.moneyCell(*change.Alone)},
+			cells: []cell{textCell(describeChange(change)), saving, in.moneyCell(*change.Alone)},
 			note:  describeEvidence(change),
 		})
 	}

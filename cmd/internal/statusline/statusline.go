@@ -102,11 +102,8 @@ func readTranscript(path string) carried.Context {
 }
 
 func (s *status) line(context carried.Context, now time.Time) string {
-	var parts []string
-	if isAmount(s.Cost.Total) {
-		parts = append(parts, dollars(*s.Cost.Total))
-	}
 	tokens := s.contextSize(context)
+	parts := []string{s.describeCost(tokens)}
 	if tokens > 0 && isAmount(&tokens) {
 		cache := s.cache(context)
 		parts = append(parts, s.describeContext(tokens), s.describeNext(tokens, cache, now), cache.describe(now))
@@ -116,6 +113,17 @@ func (s *status) line(context carried.Context, now time.Time) string {
 		parts = append(parts, "largest "+itemName(item)+" ~"+count(float64(item.Tokens)))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " | ")
+}
+
+// describeCost gives the client's total. That is zero for a model which it cannot price.
+func (s *status) describeCost(tokens float64) string {
+	if !isAmount(s.Cost.Total) {
+		return ""
+	}
+	if _, isPriced := cost.Builtin().Lookup(s.Model.ID); !isPriced && tokens > 0 && *s.Cost.Total == 0 {
+		return "cost unknown"
+	}
+	return dollars(*s.Cost.Total)
 }
 
 // contextSize returns the tokens in the context. The client's figure is the fresher one, but

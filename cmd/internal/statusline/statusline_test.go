@@ -28,6 +28,8 @@ func TestWhatTheClientSends(t *testing.T) {
 		`"model":7,"cost":{"total_cost_usd":1.5}`:                             "$1.50",
 		`"cost":{"total_cost_usd":-1}`:                                        "",
 
+		`"model":{"id":"house"},"cost":{"total_cost_usd":0},"context_window":{"current_usage":{"input_tokens":900}}`: "cost unknown | context 900 | next unpriced",
+
 		sonnet: start + "$0.03 warm, $0.38 cold",
 		sonnet + `,"prompt_cache":{"warm":true,"ttl":"1h","expires_at":` + later + `}`: start + "$0.03 warm, $0.60 cold | cache until 10:05",
 		sonnet + `,"prompt_cache":{"warm":true,"expires_at":5}`:                        start + "$0.03 warm, $0.38 cold | cache expired",

@@ -21,6 +21,8 @@ type frame struct {
 	Count  int64           `json:"count"`
 	Tokens int64           `json:"tokens"`
 	Cost   summary.Dollars `json:"cost"`
+	// Unpriced is set if a Cost of zero stands for one that is unknown.
+	Unpriced bool `json:"unpriced,omitzero"`
 }
 
 type dayCost struct {
@@ -57,6 +59,7 @@ func OfProfile(p *profile.Profile, causeTitle func(summary.MissCause) string) Fi
 func (f *Figures) addFrames(n *flame.Node, parent int, columns itemColumns) {
 	index := len(f.Frames)
 	added := frame{Role: n.Role, Parent: parent, Label: n.Label, Name: n.Name, Items: n.Items, Count: n.Count, Tokens: n.Tokens, Cost: n.Cost}
+	added.Unpriced = n.HasUnpriced && n.Cost == 0
 	if n.Role != flame.Root && n.Role != flame.Project {
 		added.Kind = n.Kind.String()
 	}

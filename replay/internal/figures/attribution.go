@@ -1,6 +1,9 @@
 package figures
 
 import (
+	"math"
+	"strconv"
+
 	"session-replay/replay"
 	"session-replay/replay/summary"
 )
@@ -38,4 +41,28 @@ func Attribute(s replay.Summary, limit int) Attribution {
 	}
 	a.Largest = a.Largest[:named]
 	return a
+}
+
+// RoundParts rounds the parts of a total to some decimals, so that as printed they add up to
+// the total as printed. If they are only some of its parts, they add up to their own sum.
+func RoundParts(parts []float64, total float64, decimals int) []float64 {
+	sum := 0.0
+	for _, part := range parts {
+		sum += part
+	}
+	scale := math.Pow10(decimals)
+	if math.Abs(sum-total)*scale > 1 {
+		total = sum
+	}
+	rounded := roundToTotal(parts, asPrinted(total, decimals), scale, false)[:len(parts)]
+	for i := range rounded {
+		rounded[i] = rounded[i]/scale + 0 // Adding zero drops its sign.
+	}
+	return rounded
+}
+
+// asPrinted rounds as printing does, which differs from math.Round at a half.
+func asPrinted(amount float64, decimals int) float64 {
+	printed, _ := strconv.ParseFloat(strconv.FormatFloat(amount, 'f', decimals, 64), 64) // It is a number.
+	return printed
 }

@@ -27,6 +27,11 @@ func CostOfItems(items []profile.Item) replay.Dollars {
 	return sum
 }
 
+// AreUnpriced reports whether some items have no cost but one that is unknown.
+func AreUnpriced(items []profile.Item) bool {
+	return CostOfItems(items) == 0 && slices.ContainsFunc(items, func(item profile.Item) bool { return item.CostUnknown })
+}
+
 // ItemTable is the start of a ranking of items.
 type ItemTable struct {
 	Items []profile.Item
@@ -34,6 +39,8 @@ type ItemTable struct {
 	RestCount int
 	// Amounts has an entry for each item, then one for the rest if there is any, and last their total.
 	Amounts []RoundedAmount
+	// Unknown says of each of the Amounts whether it stands for a cost that is unknown.
+	Unknown []bool
 }
 
 // TabulateItems lists at most limit of some ranked items, which cost total in all. One item
@@ -49,6 +56,13 @@ func TabulateItems(items []profile.Item, limit int, total, bill replay.Dollars) 
 		costs = append(costs, float64(item.Cost))
 	}
 	t.Amounts = roundColumn(costs, total, bill, t.RestCount > 0)
+	for _, item := range t.Items {
+		t.Unknown = append(t.Unknown, item.CostUnknown)
+	}
+	if t.RestCount > 0 {
+		t.Unknown = append(t.Unknown, AreUnpriced(items[limit:]))
+	}
+	t.Unknown = append(t.Unknown, AreUnpriced(items))
 	return t
 }
 

@@ -13,6 +13,20 @@ import (
 type Remainder struct {
 	Count int64
 	Cost  replay.Dollars
+	// Unpriced counts those whose cost is unknown.
+	Unpriced int64
+}
+
+// IsUnpriced reports whether the cost of every one is unknown.
+func (r Remainder) IsUnpriced() bool { return r.Count > 0 && r.Unpriced == r.Count }
+
+// add takes in some cost of a request.
+func (r *Remainder) add(request replay.CourseRequest, cost replay.Dollars) {
+	r.Count++
+	r.Cost += cost
+	if request.CostUnknown {
+		r.Unpriced++
+	}
 }
 
 // LargestPrompt returns the size of a thread's largest prompt.
@@ -29,8 +43,7 @@ func SumRequests(threads []replay.CourseThread) Remainder {
 	var sum Remainder
 	for _, thread := range threads {
 		for _, request := range thread.Requests {
-			sum.Count++
-			sum.Cost += request.Cost
+			sum.add(request, request.Cost)
 		}
 	}
 	return sum
@@ -98,9 +111,9 @@ func RankMisses(timeline *replay.Course, limit int, bill replay.Dollars) RankedM
 }
 
 func sumMisses(misses []Miss) Remainder {
-	sum := Remainder{Count: int64(len(misses))}
+	var sum Remainder
 	for _, miss := range misses {
-		sum.Cost += miss.MissCost
+		sum.add(miss.CourseRequest, miss.MissCost)
 	}
 	return sum
 }

@@ -34,6 +34,8 @@ type Node struct {
 	// Items is how many of the profile's items it stands for.
 	Items, Count, Tokens int64
 	Cost                 summary.Dollars
+	// HasUnpriced is set if the cost of one of its items is unknown.
+	HasUnpriced bool
 	// WholeReads and Unused are those of a single item.
 	WholeReads int64
 	Unused     bool
@@ -156,6 +158,7 @@ func (n *Node) count(item profile.Item) {
 	n.Count += item.Count
 	n.Tokens += item.Tokens
 	n.Cost += item.Cost
+	n.HasUnpriced = n.HasUnpriced || item.CostUnknown
 }
 
 // finish adds up and sorts the children, and joins a folder with its only subfolder.
@@ -180,6 +183,7 @@ func (n *Node) finish() {
 		n.Count += child.Count
 		n.Tokens += child.Tokens
 		n.Cost += child.Cost
+		n.HasUnpriced = n.HasUnpriced || child.HasUnpriced
 	}
 	slices.SortStableFunc(n.Children, func(a, b *Node) int {
 		return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens, a.Tokens))

@@ -57,6 +57,8 @@ type figures struct {
 	count, wholeReads int64
 	tokens            float64
 	cost, resultCost  summary.Dollars
+	// hasUnpriced is set if some of it is in requests whose cost is unknown.
+	hasUnpriced bool
 }
 
 // itemSums adds up figures by item. Order has the keys as they were first met, so that
@@ -80,6 +82,7 @@ func (s *itemSums) add(key Key, f figures) {
 	sum.tokens += f.tokens
 	sum.cost += f.cost
 	sum.resultCost += f.resultCost
+	sum.hasUnpriced = sum.hasUnpriced || f.hasUnpriced
 }
 
 // items returns the sums, the most expensive first. Called has the schemas that were used.
@@ -104,14 +107,15 @@ func (s *itemSums) items(called map[Key]bool) []profile.Item {
 
 func itemOf(key Key, f figures) profile.Item {
 	return profile.Item{
-		Kind:       key.Kind,
-		Name:       key.Name,
-		Project:    key.Project,
-		Count:      f.count,
-		Tokens:     int64(math.Round(f.tokens)),
-		Cost:       f.cost,
-		ResultCost: f.resultCost,
-		WholeReads: f.wholeReads,
+		Kind:        key.Kind,
+		Name:        key.Name,
+		Project:     key.Project,
+		Count:       f.count,
+		Tokens:      int64(math.Round(f.tokens)),
+		Cost:        f.cost,
+		CostUnknown: f.hasUnpriced && f.cost == 0,
+		ResultCost:  f.resultCost,
+		WholeReads:  f.wholeReads,
 	}
 }
 

@@ -55,6 +55,7 @@ func costByDay(in Input) []profile.DayCost {
 type sessionSums struct {
 	id          ingest.SessionID
 	cost        summary.Dollars
+	hasPrice    bool
 	requests    int64
 	first, last ingest.Instant
 	models      map[*ledger.Model]summary.Dollars
@@ -64,6 +65,7 @@ type sessionSums struct {
 func (s *sessionSums) add(t *ledger.Thread, r *ledger.Billing) {
 	dollars := summary.Dollars(r.Charge().Total())
 	s.cost += dollars
+	s.hasPrice = s.hasPrice || r.Billed
 	s.models[r.Model] += dollars
 	s.requests += r.Count()
 	s.last = max(s.last, r.At)
@@ -91,15 +93,16 @@ func costliestSessions(in Input, namer *Namer) []profile.Session {
 	described := []profile.Session{}
 	for _, s := range ranked[:min(len(ranked), profile.MaxSessions)] {
 		described = append(described, profile.Session{
-			ID:       s.id.Value(),
-			Project:  in.Ledger.Projects[s.id],
-			Agent:    s.threads[0].Agent,
-			Models:   s.modelNames(),
-			First:    in.format(s.first, time.RFC3339),
-			Last:     in.format(s.last, time.RFC3339),
-			Requests: s.requests,
-			Cost:     s.cost,
-			Threads:  s.describeThreads(in, namer),
+			ID:          s.id.Value(),
+			Project:     in.Ledger.Projects[s.id],
+			Agent:       s.threads[0].Agent,
+			Models:      s.modelNames(),
+			First:       in.format(s.first, time.RFC3339),
+			Last:        in.format(s.last, time.RFC3339),
+			Requests:    s.requests,
+			Cost:        s.cost,
+			CostUnknown: !s.hasPrice,
+			Threads:     s.describeThreads(in, namer),
 		})
 	}
 	return described
@@ -150,14 +153,15 @@ func (s *sessionSums) describeThreads(in Input, namer *Namer) []profile.Thread {
 func describeRequest(in Input, t *ledger.Thread, i int, largest *profile.Item) profile.Request {
 	r := &t.Requests[i]
 	described := profile.Request{
-		At:        in.format(r.At, time.RFC3339),
-		Prompt:    r.Prompt(),
-		Cost:      summary.Dollars(r.Charge().Total()),
-		Pause:     int64(t.Gap(i) / time.Second),
-		Compacted: r.StartsContext && i > 0,
-		Miss:      r.Miss,
-		MissCost:  t.MissCost(i),
-		Largest:   largest,
+		At:          in.format(r.At, time.RFC3339),
+		Prompt:      r.Prompt(),
+		Cost:        summary.Dollars(r.Charge().Total()),
+		CostUnknown: !r.Billed,
+		Pause:       int64(t.Gap(i) / time.Second),
+		Compacted:   r.StartsContext && i > 0,
+		Miss:        r.Miss,
+		MissCost:    t.MissCost(i),
+		Largest:     largest,
 	}
 	if !r.StartsContext {
 		described.Growth = max(0, r.Prompt()-t.Requests[i-1].Prompt())

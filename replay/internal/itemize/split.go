@@ -41,7 +41,11 @@ func (s *splitter) shares(yield func(share) bool) {
 	s.yield = yield
 	for r := range s.thread.CountedResults {
 		s.session = r.Session
-		s.toSubject(r.Subject, share{figures: figures{tokens: float64(r.Tokens)}})
+		f := figures{tokens: float64(r.Tokens), hasUnpriced: s.thread.IsUnpriced(r)}
+		if !s.thread.HasUsage {
+			f.count = 1 // There is no request to count its call by.
+		}
+		s.toSubject(r.Subject, share{figures: f})
 	}
 	for i := range s.thread.Requests {
 		s.countCalls(&s.thread.Requests[i])
@@ -79,7 +83,7 @@ func (s *splitter) countCalls(r *ledger.Request) {
 		items := s.names.Subject(call.Subject).Items
 		keys := s.Keys(call.Subject, s.thread, s.session)
 		for i, key := range keys {
-			f := figures{count: 1, tokens: r.TokensOf(call.Bytes) / r.Scale / float64(len(keys))}
+			f := figures{count: 1, tokens: r.TokensOf(call.Bytes) / r.Scale / float64(len(keys)), hasUnpriced: !r.Billed}
 			if i < len(items) && items[i].ReadsWhole {
 				f.wholeReads = 1
 			}

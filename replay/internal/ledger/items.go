@@ -100,3 +100,8 @@ func (r *Billing) yieldOwnItems(position int, yield func(Item) bool) bool {
 	}
 	return offer(summary.Output, r.Usage.Output, charge.Output)
 }
+
+// IsUnpriced reports whether one of the thread's results came in a conversation whose cost is unknown.
+func (t *Thread) IsUnpriced(r *Result) bool {
+	return !t.HasUsage || r.Model != nil && r.Model.Price == nil
+}

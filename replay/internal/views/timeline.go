@@ -32,6 +32,8 @@ type TimelineRequest struct {
 	// OfLargest is Prompt as a share of its thread's largest.
 	OfLargest float64         `json:"of_largest" figure:"ratio"`
 	Cost      summary.Dollars `json:"cost_usd"`
+	// CostUnknown is set if the request has no price.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
 	// Compacted is set on the first request after a compaction.
 	Compacted bool              `json:"compacted,omitzero"`
 	Miss      summary.MissCause `json:"miss,omitzero"`
@@ -109,11 +111,12 @@ func (shown *TimelineThread) add(t *ledger.Thread) []int32 {
 		numbers[i] = int32(len(shown.Requests) + 1)
 		if r.Counted() {
 			shown.Requests = append(shown.Requests, TimelineRequest{
-				Prompt:    r.Prompt(),
-				Cost:      summary.Dollars(r.Charge().Total()),
-				Compacted: r.StartsContext && i > 0,
-				Miss:      r.Miss,
-				MissCost:  t.MissCost(i),
+				Prompt:      r.Prompt(),
+				Cost:        summary.Dollars(r.Charge().Total()),
+				CostUnknown: !r.Billed,
+				Compacted:   r.StartsContext && i > 0,
+				Miss:        r.Miss,
+				MissCost:    t.MissCost(i),
 			})
 		}
 	}

@@ -235,7 +235,7 @@ class FlameGraph {
     const title = frame.role === "project" ? frame.label : frame.name || frame.label;
     const extent = frame.role === "item" ? joined(frame.kind, plural(frame.count, "time")) : plural(frame.items, "item");
     const place = frame === project ? frame !== this.frames[0] && frame.name : project?.label;
-    this.readout.show(title, price(frame.cost), joined(extent, plural(frame.tokens, "token"), place));
+    this.readout.show(title, frame.unpriced ? "unpriced" : price(frame.cost), joined(extent, plural(frame.tokens, "token"), place));
   }
 
   onKey(event) {

@@ -113,7 +113,7 @@ class Table {
         row.note && element("span", { class: "note" }, row.note),
         element("small", { class: "where" }, joined(...hiddenTexts))),
       this.texts.slice(1).map(column => element("td", { class: this.classOf(column), title: column.of(row) }, column.of(row))),
-      this.numbers.map(column => this.numberCell(column, column.of(row))),
+      this.numbers.map(column => this.numberCell(column, column.of(row), [row])),
       element("td", { class: "minor" }, this.meter(row.numbers.at(-1), hue)));
   }
 
@@ -121,7 +121,7 @@ class Table {
     return element("tr", {},
       element("th", { scope: "row" }, label),
       this.texts.slice(1).map(column => element("td", { class: this.classOf(column) })),
-      this.numbers.map(column => this.numberCell(column, this.total(rows, column))),
+      this.numbers.map(column => this.numberCell(column, this.total(rows, column), rows)),
       element("td", { class: "minor" }));
   }
 
@@ -133,8 +133,12 @@ class Table {
     return sum(weighed, row => row.weight * column.of(row)) / sum(weighed, row => row.weight);
   }
 
-  numberCell(column, value) {
-    const text = Number.isNaN(value) ? "unknown" : Table.formats[column.format](value);
+  // numberCell shows the value of some rows. A cost of zero may only mean that they have no price.
+  numberCell(column, value, rows) {
+    let text = Number.isNaN(value) ? "unknown" : Table.formats[column.format](value);
+    if (value === 0 && column.format !== "count" && rows.some(row => this.frameOf(row)?.unpriced)) {
+      text = "unpriced";
+    }
     return element("td", { class: this.classOf(column) }, text);
   }
 
