@@ -10,6 +10,9 @@ type LimitReading = event.LimitReading
 // It is only reported if Reader.Limits is set.
 type Refusal = event.Refusal
 
+// WallTime is a time as a message spells it, without a zone.
+type WallTime = event.WallTime
+
 // LimitKind is the limit that a refusal names.
 type LimitKind = event.LimitKind
 

@@ -14,22 +14,29 @@ type Limits struct {
 	Windows []Window `json:"windows"`
 	// Refusals has the latest first.
 	Refusals []Refusal `json:"refusals"`
-	// RefusedBlocks has an entry for each agent with blocks in which the five-hour limit may
+	// RefusedBlocks has an entry for each account with blocks in which the five-hour limit may
 	// have been reached. It covers all that was read, whatever was asked for.
 	RefusedBlocks []RefusedBlocks `json:"refused_blocks,omitzero"`
 	// Unrecorded lists the agents that record percentages, and whose transcripts have none.
 	Unrecorded []sessions.Agent `json:"no_windows_recorded,omitzero"`
 	// Unplaced counts the requests, percentages and refusals that lack a time or a window's length.
 	Unplaced int64 `json:"unplaced,omitzero" figure:"count"`
+	// ThirdParty counts the requests that are in no window because a cloud, a gateway or
+	// another vendor served them.
+	ThirdParty int64 `json:"third_party_requests,omitzero" figure:"count"`
 }
 
 // Window is a span of time over which a limit counts. Where an agent records no
-// percentages it is a five-hour block, which is worked out from the times of the requests.
+// percentages it is a five-hour block, which ends at a recorded reset unless it is Guessed.
 type Window struct {
-	Agent    sessions.Agent `json:"agent"`
-	Minutes  int64          `json:"minutes" figure:"count"`
-	StartsAt string         `json:"starts_at"`
-	ResetsAt string         `json:"resets_at"`
+	Agent sessions.Agent `json:"agent"`
+	// Account is the config folder. It is empty for an agent's default or only account.
+	Account  string `json:"account,omitzero"`
+	Minutes  int64  `json:"minutes" figure:"count"`
+	StartsAt string `json:"starts_at"`
+	ResetsAt string `json:"resets_at"`
+	// Guessed is set on a block that is placed by the times of its requests.
+	Guessed bool `json:"guessed,omitzero"`
 	// Separate is set if the limit is not the subscription's main one.
 	Separate bool `json:"separate_limit,omitzero"`
 	// MinutesLeft is above zero if the window is a current one.
@@ -87,6 +94,7 @@ type WindowItem struct {
 // Refusal is a request that was turned down because a limit was reached.
 type Refusal struct {
 	Agent   sessions.Agent `json:"agent"`
+	Account string         `json:"account,omitzero"`
 	At      string         `json:"at"`
 	Session string         `json:"session"`
 	// Limit is "five-hour", "weekly" or "other". It and ResetsAt are empty unless they are recorded.
@@ -94,13 +102,14 @@ type Refusal struct {
 	ResetsAt string `json:"resets_at,omitzero"`
 }
 
-// RefusedBlocks is what an agent's refused blocks had cost when they were refused.
+// RefusedBlocks is what an account's refused blocks had cost when they were refused.
 type RefusedBlocks struct {
-	Agent  sessions.Agent  `json:"agent"`
-	Count  int64           `json:"count" figure:"count"`
-	Low    summary.Dollars `json:"low_usd"`
-	Median summary.Dollars `json:"median_usd"`
-	High   summary.Dollars `json:"high_usd"`
+	Agent   sessions.Agent  `json:"agent"`
+	Account string          `json:"account,omitzero"`
+	Count   int64           `json:"count" figure:"count"`
+	Low     summary.Dollars `json:"low_usd"`
+	Median  summary.Dollars `json:"median_usd"`
+	High    summary.Dollars `json:"high_usd"`
 }
 
 // WithoutCost returns the limits with every amount in percent of a bill in dollars.

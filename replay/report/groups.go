@@ -86,6 +86,8 @@ func (in input) groupCells(view replay.View, r replay.Row, figures ...cell) []ce
 // groupForPeople shortens a time, and beside a second key also a session's id and a project's path.
 func (in input) groupForPeople(key replay.Key, group string, r replay.Row) string {
 	switch {
+	case key == replay.ByBlock && orZero(r.Block).Guessed:
+		return guessMark + toTheMinute(group)
 	case key == replay.ByHour || key == replay.ByBlock:
 		return reformat(group, "2006-01-02 15:04")
 	case r.Keys == nil:

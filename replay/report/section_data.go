@@ -14,6 +14,7 @@ func viewRowsSection(in input) content {
 	view := in.view
 	noSessions := !hasKey(view, replay.BySession)
 	noTurns := !hasKey(view, replay.ByTurn)
+	noBlocks := !hasKey(view, replay.ByBlock)
 	noProjects := noSessions && noTurns && !hasKey(view, replay.ByFile) || hasKey(view, replay.ByProject)
 	noRequests := view.Total.Spend == nil
 	noUsage := noRequests || view.Costs != replay.InDollars
@@ -48,10 +49,20 @@ func viewRowsSection(in input) content {
 		{key: "line", hidden: noTurns},
 		{key: "agent", hidden: noSessions || hasKey(view, replay.ByAgent)},
 		{key: "models", hidden: !views.ListsModels(view)},
+		{key: "agent", hidden: noBlocks || !noSessions || hasKey(view, replay.ByAgent)},
+		{key: "account", hidden: noBlocks},
+		{key: "resets_at", hidden: noBlocks},
+		{key: "guessed", hidden: noBlocks},
+		{key: "refused_at", hidden: noBlocks},
 	}...)
 	for _, r := range view.Rows {
 		spend := orZero(r.Spend)
 		tally := orZero(r.Tally)
+		block := orZero(r.Block)
+		var guessed cell
+		if r.Block != nil {
+			guessed = textCell(strconv.FormatBool(block.Guessed))
+		}
 		var cells []cell
 		for _, group := range groupsOf(view, r) {
 			cells = append(cells, textCell(group))
@@ -81,6 +92,11 @@ func viewRowsSection(in input) content {
 			countCell(r.Line),
 			textCell(r.Agent),
 			textCell(string(r.Models)),
+			textCell(r.Agent),
+			textCell(block.Account),
+			textCell(block.ResetsAt),
+			guessed,
+			textCell(block.RefusedAt),
 		)...)
 	}
 	return c

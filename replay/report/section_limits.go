@@ -67,7 +67,7 @@ func earlierWindowsSection(in input) content {
 			used = textCell(percentRange(*w.Percentages))
 		}
 		refused := textCell(reformat(w.RefusedAt, "15:04"))
-		c.addRow(textCell(toTheMinute(w.ResetsAt)), textCell(w.Agent.Traits().Title), textCell(windowName(w)), used, windowCost(in, w), refused)
+		c.addRow(textCell(windowEnd(w)), textCell(in.short.account(w.Agent, w.Account)), textCell(windowName(w)), used, windowCost(in, w), refused)
 	}
 	text := "--at WHEN shows what used one of them."
 	if more := len(earlier) - len(listed); more > 0 {
@@ -86,16 +86,16 @@ func refusalsSection(in input) content {
 	c.nameColumns = 4
 	c.columns = []column{{heading: "At"}, {heading: "Agent"}, {heading: "Limit"}, {heading: "Reset"}}
 	for _, r := range refusals[:min(len(refusals), maxRefusals)] {
-		c.addRow(textCell(toTheMinute(r.At)), textCell(r.Agent.Traits().Title),
+		c.addRow(textCell(toTheMinute(r.At)), textCell(in.short.account(r.Agent, r.Account)),
 			textCell(cmp.Or(r.Limit, "not named")), textCell(cmp.Or(toTheMinute(r.ResetsAt), "-")))
 	}
 	if more := len(refusals) - maxRefusals; more > 0 {
 		c.addAside("--json also lists the " + layout.Count(more) + " before them.")
 	}
 	for _, blocks := range in.limits.RefusedBlocks {
-		isCompared := func(w profile.Window) bool { return w.Agent == blocks.Agent && w.MinutesLeft > 0 }
+		isCompared := func(w profile.Window) bool { return isOfAccount(w, blocks) && w.MinutesLeft > 0 }
 		if !slices.ContainsFunc(in.limits.Windows, isCompared) {
-			c.addNote(describeRefusedBlocks(in, blocks))
+			c.addNote(in.short.account(blocks.Agent, blocks.Account) + ": " + describeRefusedBlocks(in, blocks))
 		}
 	}
 	return c
@@ -108,15 +108,26 @@ func limitsNotesSection(in input) content {
 	for _, agent := range limits.Unrecorded {
 		c.addNote(agent.Traits().Title + ": no windows recorded. Its transcripts hold no percentages.")
 	}
-	if len(limits.Windows) == 0 && len(limits.Unrecorded) == 0 {
+	switch {
+	case len(limits.Windows) > 0:
+	case len(limits.Refusals) > 0 && limits.Refusals[0].ResetsAt != "":
+		latest := limits.Refusals[0]
+		c.addNote(in.short.account(latest.Agent, latest.Account) + ": Refused until " + toTheMinute(latest.ResetsAt) + ".")
+	case len(limits.Unrecorded) == 0:
 		c.addNote("No window was in use at that time.")
+	}
+	if limits.ThirdParty > 0 {
+		c.addNote("In no subscription: " + layout.Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
 	}
 	if limits.Unplaced > 0 {
 		c.addNote("Requests, percentages and refusals left out because they have no time: " + layout.Count(limits.Unplaced) + ".")
 	}
 	if i := slices.IndexFunc(limits.Windows, func(w profile.Window) bool { return w.Percentages == nil }); i >= 0 {
-		c.addAside(limits.Windows[i].Agent.Traits().Title + " records no percentages, so its blocks are worked out from the times of " +
-			"its requests. They matter only on a subscription, which transcripts do not tell from an API key.")
+		c.addAside(limits.Windows[i].Agent.Traits().Title + " records no percentages. Its blocks matter only on a subscription, " +
+			"which transcripts do not tell from an API key.")
+	}
+	if slices.ContainsFunc(limits.Windows, func(w profile.Window) bool { return w.Guessed }) {
+		c.addAside(guessExplained)
 	}
 	if slices.ContainsFunc(limits.Windows, func(w profile.Window) bool { return w.Percentages != nil }) {
 		c.addAside("A window's percentages are recorded; their split among sessions is estimated. " +

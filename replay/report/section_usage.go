@@ -1,14 +1,11 @@
 package report
 
 import (
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"session-replay/replay"
 	"session-replay/replay/internal/figures"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/views"
 )
 
@@ -56,10 +53,8 @@ func usageSection(in input) content {
 		for _, text := range describeActiveBlocks(in.view) {
 			c.addNote(text)
 		}
-		if len(in.summary.SpendByAgent) > 1 && in.view.ThenBy == nil {
-			c.addNote("Each agent has its own blocks. Two that start together share a row, which --by agent divides.")
-		}
 	}
+	explainBlocks(&c, in.view)
 	if in.inDollars() {
 		c.addAside("These are billed tokens. Input is the part of the prompts that was not cached.")
 	}
@@ -73,6 +68,7 @@ func groupUsage(in input) table {
 	if view.ThenBy == nil {
 		t.nameColumns++
 	}
+	describeBlock := blockDescriber(in, view)
 	for _, r := range append(topRows(view.Rows, rowLimit(view)), totalRow(view)) {
 		models := []string{""}
 		if view.ThenBy == nil && r.Models != "" {
@@ -84,9 +80,7 @@ func groupUsage(in input) table {
 			cells[1] = textCell(model)
 			t.addRow(cells...)
 		}
-		if r.Active != nil && view.ThenBy == nil {
-			t.rows[len(t.rows)-1].note = describeActive(in, *r.Active)
-		}
+		t.rows[len(t.rows)-1].note = describeBlock(r)
 	}
 	return t
 }
@@ -110,31 +104,4 @@ func shortModels(models views.ModelList) (short []string) {
 		short = append(short, strings.TrimPrefix(id, "claude-"))
 	}
 	return short
-}
-
-func describeActive(in input, a views.ActiveBlock) string {
-	text := fmt.Sprintf("Active: %s left, until %s.", layout.Minutes(a.MinutesLeft), reformat(a.EndsAt, "15:04"))
-	if in.inDollars() && a.Hourly > 0 {
-		text += fmt.Sprintf(" %s an hour and %s tokens a minute so far; at that rate it ends at %s.",
-			in.money(a.Hourly), layout.Short(a.TokensPerMinute), in.money(a.Projected))
-	}
-	return text
-}
-
-// describeActiveBlocks says what the rows do not: that no block is active or, where a block
-// has several rows, which blocks are.
-func describeActiveBlocks(view replay.View) (texts []string) {
-	for _, r := range view.Rows {
-		if r.Active != nil {
-			texts = append(texts, fmt.Sprintf("The block until %s is active, with %s left.",
-				reformat(r.Active.EndsAt, "15:04"), layout.Minutes(r.Active.MinutesLeft)))
-		}
-	}
-	switch {
-	case len(texts) == 0:
-		return []string{"None of these blocks is active."}
-	case view.ThenBy == nil:
-		return nil
-	}
-	return slices.Compact(texts)
 }

@@ -59,7 +59,7 @@ func windowSection(in input) content {
 			c.notes[len(c.notes)-1].text += " Work went on later."
 		}
 	}
-	i := slices.IndexFunc(in.limits.RefusedBlocks, func(b profile.RefusedBlocks) bool { return b.Agent == w.Agent })
+	i := slices.IndexFunc(in.limits.RefusedBlocks, func(b profile.RefusedBlocks) bool { return isOfAccount(w, b) })
 	if w.MinutesLeft > 0 && i >= 0 {
 		c.addNote("This block is at " + in.money(w.Bill) + ". " + describeRefusedBlocks(in, in.limits.RefusedBlocks[i]))
 	}
@@ -67,11 +67,11 @@ func windowSection(in input) content {
 }
 
 func windowTitle(in input, w profile.Window) string {
-	title := w.Agent.Traits().Title + ", "
+	title := in.short.account(w.Agent, w.Account) + ", "
 	if w.MinutesLeft > 0 {
 		title += "current "
 	}
-	title += windowName(w) + " until " + toTheMinute(w.ResetsAt)
+	title += windowName(w) + " until " + windowEnd(w)
 	if w.MinutesLeft > 0 {
 		title += " (" + layout.Minutes(w.MinutesLeft) + " left)"
 	}
@@ -79,6 +79,17 @@ func windowTitle(in input, w profile.Window) string {
 		return title + ": " + windowCost(in, w).text
 	}
 	return title + ": " + percentRange(*w.Percentages)
+}
+
+func isOfAccount(w profile.Window, b profile.RefusedBlocks) bool {
+	return w.Agent == b.Agent && w.Account == b.Account
+}
+
+func windowEnd(w profile.Window) string {
+	if w.Guessed {
+		return guessMark + toTheMinute(w.ResetsAt)
+	}
+	return toTheMinute(w.ResetsAt)
 }
 
 // windowName names a window by its length. Early clients recorded that a minute short.

@@ -9,20 +9,23 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
+	"session-replay/sessions"
 )
 
-// shortNames has a short form of each project's path and each session's id in a report.
-// No two are the same.
-type shortNames struct{ projects, sessions map[string]string }
+// shortNames has a short form of each project's path, session's id and account's folder in a
+// report. No two are the same.
+type shortNames struct{ projects, sessions, accounts map[string]string }
 
 // shortenNames finds the projects and the sessions of a view, and of some limits, which may be nil.
 func shortenNames(view replay.View, limits *profile.Limits) shortNames {
 	projects := map[string]bool{}
 	sessions := map[string]bool{}
+	accounts := map[string]bool{}
 	keys := view.Keys()
 	for _, r := range view.Rows {
 		projects[r.Project] = true
 		sessions[r.Session] = true
+		accounts[orZero(r.Block).Account] = true
 		for i, group := range groupsOf(view, r) {
 			switch keys[i] {
 			case replay.ByProject:
@@ -33,7 +36,14 @@ func shortenNames(view replay.View, limits *profile.Limits) shortNames {
 			}
 		}
 	}
+	for _, r := range orZero(limits).Refusals {
+		accounts[r.Account] = true
+	}
+	for _, blocks := range orZero(limits).RefusedBlocks {
+		accounts[blocks.Account] = true
+	}
 	for _, window := range orZero(limits).Windows {
+		accounts[window.Account] = true
 		for _, s := range window.Sessions {
 			projects[s.Project] = true
 			sessions[s.Session] = true
@@ -41,6 +51,7 @@ func shortenNames(view replay.View, limits *profile.Limits) shortNames {
 	}
 	return shortNames{
 		projects: layout.ShortPaths(slices.Collect(maps.Keys(projects))),
+		accounts: layout.ShortPaths(slices.Collect(maps.Keys(accounts))),
 		sessions: layout.ShortIDs(slices.Collect(maps.Keys(sessions))),
 	}
 }
@@ -50,3 +61,11 @@ func (n shortNames) project(path string) string {
 }
 
 func (n shortNames) session(id string) string { return cmp.Or(n.sessions[id], id) }
+
+// account names an agent, with the folder of any account but its default one.
+func (n shortNames) account(agent sessions.Agent, folder string) string {
+	if folder == "" {
+		return agent.Traits().Title
+	}
+	return agent.Traits().Title + " (" + layout.Printable(n.accounts[folder]) + ")"
+}

@@ -33,16 +33,19 @@ func (in Input) format(at ingest.Instant) string {
 func (in Input) describeRefusal(r *refusal) profile.Refusal {
 	return profile.Refusal{
 		Agent:    r.Agent,
+		Account:  r.Account,
 		At:       in.format(r.At),
 		Session:  r.Session.Value(),
-		Limit:    limitNames[r.Refused],
-		ResetsAt: in.format(r.ResetsAt),
+		Limit:    limitNames[r.limit],
+		ResetsAt: in.format(r.reset),
 	}
 }
 
 func (in Input) describe(w *window) profile.Window {
 	described := profile.Window{
 		Agent:    w.agent,
+		Account:  w.folder,
+		Guessed:  w.guessed,
 		Minutes:  w.minutes,
 		StartsAt: in.format(w.start),
 		ResetsAt: in.format(w.reset),
@@ -78,7 +81,7 @@ func (in Input) describe(w *window) profile.Window {
 // sessionsOf returns the use of each session that the filter keeps, and of the others if
 // there are any. Percents is nil for a block.
 func (in Input) sessionsOf(w *window, percents map[ingest.SessionID]float64) (kept []profile.SessionUse, others *profile.Use) {
-	var order []request
+	var order []*request
 	bills := map[ingest.SessionID]quantity.Dollars{}
 	for _, r := range w.requests {
 		if _, seen := bills[r.Session]; !seen {

@@ -2,7 +2,11 @@
 //
 // Where an agent records percentages, the windows are the recorded ones, and each rise is
 // shared among the sessions that were running. Where it records none, they are five-hour
-// blocks with their list price. No percentage and no quota is ever worked out from a price.
+// blocks with their list price, placed by the resets that refusals give, or else guessed.
+// Each account has its own. No percentage and no quota is ever worked out from a price.
+//
+// Find describes the windows, and FindBlocks says which block each request is in. Both take
+// them from accountsOf, so they cannot disagree.
 package limits
 
 import (
@@ -23,7 +27,7 @@ type Input struct {
 	Ledger *ledger.Ledger
 	// Names is nil if the ledger is BillOnly. The windows then have no items.
 	Names *nametable.Reader
-	// Zone is that of the times. Nil means UTC.
+	// Zone is that of the times, and of a reset whose words name none. Nil means UTC.
 	Zone *time.Location
 	// Now tells which windows are current. If it is zero, none is.
 	Now time.Time
@@ -38,23 +42,32 @@ func Find(in Input) *profile.Limits {
 	limits := &profile.Limits{Windows: []profile.Window{}, Refusals: []profile.Refusal{}}
 	var windows []*window
 	var refusals []*refusal
-	for _, agent := range sessions.Agents() {
-		records := recordsOf(in.Ledger, agent)
-		limits.Unplaced += records.unplaced
-		var found []*window
-		if agent.Traits().HasBlocks {
-			found = blocksOf(records)
-			if refused, ok := compareRefusedBlocks(agent, found); ok {
-				limits.RefusedBlocks = append(limits.RefusedBlocks, refused)
-			}
-		} else {
-			found = recordedWindows(records)
-			if len(found) == 0 && len(records.threads)+len(records.refusals) > 0 {
-				limits.Unrecorded = append(limits.Unrecorded, agent)
+	recorded := map[sessions.Agent]bool{}
+	for _, all := range accountsOf(in.Ledger, in.Zone, in.Now) {
+		limits.Unplaced += all.unplaced
+		refusals = append(refusals, all.refusals...)
+		hasBlocks := all.agent.Traits().HasBlocks
+		for _, w := range all.windows {
+			// Where an agent records percentages, a session without any is on an API key.
+			if len(w.readings) > 0 || hasBlocks && len(w.requests) > 0 {
+				windows = append(windows, w)
 			}
 		}
-		windows = append(windows, found...)
-		refusals = append(refusals, records.refusals...)
+		for _, r := range all.requests {
+			if r.isThirdParty && r.Counted() && in.wasOpen(r.At, r.At+1) {
+				limits.ThirdParty += r.Count()
+			}
+		}
+		if !hasBlocks {
+			recorded[all.agent] = recorded[all.agent] || len(all.readings) > 0
+		} else if refused, ok := compareRefusedBlocks(all); ok {
+			limits.RefusedBlocks = append(limits.RefusedBlocks, refused)
+		}
+	}
+	for _, agent := range sessions.Agents() {
+		if hasReadings, wasRead := recorded[agent]; wasRead && !hasReadings {
+			limits.Unrecorded = append(limits.Unrecorded, agent)
+		}
 	}
 
 	windows = in.choose(windows)
@@ -78,18 +91,13 @@ const (
 	mostRecentWindows  = 12
 )
 
-// choose returns the windows that were asked for, in order, and marks the current and the recent ones.
+// choose returns the windows that were asked for, in order, and marks the recent ones.
 func (in Input) choose(all []*window) []*window {
 	slices.SortStableFunc(all, func(a, b *window) int {
 		return cmp.Or(cmp.Compare(b.lastUsed, a.lastUsed), cmp.Compare(a.minutes, b.minutes))
 	})
-	// A limit can be reset early, so only the latest to be used of its open windows is current.
-	now := ingest.InstantOf(in.Now)
-	hasCurrent := map[series]bool{}
 	var current, earlier []*window
 	for _, w := range all {
-		w.current = w.start <= now && now < w.reset && !hasCurrent[w.series]
-		hasCurrent[w.series] = hasCurrent[w.series] || w.current
 		w.shown = w.isCounted() && in.wasOpen(w.start, w.reset)
 		if w.shown && w.current {
 			current = append(current, w)
@@ -124,5 +132,5 @@ func (in Input) wasOpen(start, end ingest.Instant) bool {
 // at the time that was asked for.
 func (in Input) shows(r *refusal) bool {
 	inShownWindow := r.window != nil && r.window.shown
-	return r.isCounted() && (inShownWindow || in.wasOpen(r.At, max(r.At+1, r.ResetsAt)))
+	return r.isCounted() && (inShownWindow || in.wasOpen(r.At, max(r.At+1, r.reset)))
 }

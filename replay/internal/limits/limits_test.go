@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,6 +97,67 @@ func TestARequestBelongsToTheWindowThatCameWithIt(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestARiseIsSharedByCostAndNotByTokens(t *testing.T) {
+	t.Parallel()
+	// Each request has 100,000 tokens. Read from the cache they cost a tenth.
+	request := func(thread, model string, cached int, percent float64) *Codex {
+		c := NewCodex(thread, "").Model(model)
+		c.Now = Epoch.Add(time.Minute)
+		usage := CodexUsage([3]int{100_000, cached, 0})
+		return c.Row("event_msg", fmt.Sprintf(`"type":"token_count","info":{"total_token_usage":%s,"last_token_usage":%[1]s},"rate_limits":{%s}`,
+			usage, fiveHours(percent, 4*time.Hour)))
+	}
+	shares := func(transcripts ...Transcript) string {
+		start := NewCodex("start", "").Row("event_msg", `"type":"token_count","rate_limits":{`+fiveHours(0, 4*time.Hour)+`}`)
+		var shares []string
+		for _, s := range limitsOf(t, append(transcripts, start)...).Windows[0].Sessions {
+			shares = append(shares, fmt.Sprint(s.Session, " ", *s.Percent))
+		}
+		return strings.Join(shares, ", ")
+	}
+	Equal(t, "priced", shares(request("fresh", "gpt-5.5", 0, 22), request("cached", "gpt-5.5", 100_000, 22)), "fresh 20, cached 2")
+	Equal(t, "beside a model without a price",
+		shares(request("fresh", "gpt-5.5", 0, 33), request("cached", "gpt-5.5", 100_000, 33), request("unpriced", "gpt-next", 0, 33)),
+		"fresh 20, unpriced 11, cached 2")
+}
+
+func TestAnotherModelsLimitDoesNotTakeARequest(t *testing.T) {
+	t.Parallel()
+	const small = `"limit_id":"codex_small","limit_name":"GPT-5.4-Mini",`
+	main := use(NewCodex("main", ""), fiveHours(10, 4*time.Hour))
+	use(use(main, small+fiveHours(7, 3*time.Hour)), `"limit_id":"codex_idle",`+fiveHours(0, 5*time.Hour))
+	use(main, fiveHours(40, 4*time.Hour))
+	onlyOther := NewCodex("other", "")
+	onlyOther.Now = Epoch.Add(3 * time.Second)
+	use(onlyOther, small+fiveHours(7, 3*time.Hour))
+	mini := use(NewCodex("mini", "").Model("gpt-5.4-mini"), small+fiveHours(7, 3*time.Hour))
+
+	windows := limitsOf(t, main, onlyOther, mini).Windows
+	Equal(t, "windows", len(windows), 2)
+	Equal(t, "the main one", describe(windows[0]), "10 to 40, elsewhere 10, main 22.5 $0.40, other 7.5 $0.10")
+	Equal(t, "sessions of the separate one", len(windows[1].Sessions), 1)
+	Equal(t, "its session", windows[1].Sessions[0].Session, "mini")
+}
+
+func TestARefusalHasTheResetOfTheWindowThatIsFull(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		short, week   float64
+		message, want string
+	}{
+		{99, 40, "", "five-hour 2026-12-01T14:00:00Z"},
+		{100, 100, "", "weekly 2026-12-03T10:00:00Z"},
+		{97, 95, "Try again in 2 days.", "weekly 2026-12-03T10:00:00Z"},
+		{20, 40, "Try again at 11:15 AM.", " 2026-12-01T11:15:00Z"},
+	} {
+		week := fmt.Sprintf(`,"secondary":{"used_percent":%v,"window_minutes":10080,"resets_at":%d}`, c.week, Epoch.Add(48*time.Hour).Unix())
+		s := use(NewCodex("a", ""), fiveHours(c.short, 4*time.Hour)+week)
+		s.Row("event_msg", `"type":"error","codex_error_info":"usage_limit_exceeded","message":`+Quote(c.message))
+		refusal := limitsOf(t, s).Refusals[0]
+		Equal(t, fmt.Sprint(c), refusal.Limit+" "+refusal.ResetsAt, c.want)
 	}
 }
 

@@ -2,22 +2,25 @@ package limits
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 	"time"
 
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ingest"
+	"session-replay/sessions"
 )
 
 // resetWander is how far apart two recorded resets of one window may be.
 const resetWander = 2 * time.Minute
 
-// recordedWindows returns the windows that an agent's readings tell of.
-func recordedWindows(all *records) []*window {
+// placeRecordedWindows adds the windows that the readings tell of, with their requests, and
+// finds the window of each refusal.
+func (all *records) placeRecordedWindows() {
 	windows, windowOf := groupReadings(all.readings)
 	bySession := map[ingest.SessionID]sessionReadings{}
-	var ofAll sessionReadings
+	var ofMainLimit seriesReadings
 	for i, reading := range all.readings {
 		w := windowOf[i]
 		w.readings = append(w.readings, reading)
@@ -26,21 +29,32 @@ func recordedWindows(all *records) []*window {
 		w.start = w.reset - span(time.Duration(w.minutes)*time.Minute)
 		placed := placedReading{reading, w}
 		bySession[reading.Session] = bySession[reading.Session].with(placed)
-		ofAll = ofAll.with(placed)
+		if reading.Which == 0 {
+			ofMainLimit = ofMainLimit.with(placed)
+		}
 	}
 	for _, r := range all.requests {
-		for _, readings := range bySession[r.Session] {
-			if w := readings.windowOfRequest(r.At); w != nil {
-				w.requests = append(w.requests, r)
-			}
+		own := bySession[r.Session]
+		reading, isNear := own.all.recordedWith(r.At)
+		// A provider that sends readings is a proxy for the subscription.
+		r.isThirdParty = r.isThirdParty && !isNear
+		switch {
+		case reading.window == nil || r.isThirdParty:
+		case reading.Unrelated:
+			ofMainLimit.addToWindows(r, 0)
+		default:
+			own.related.addToWindows(r, reading.Which)
 		}
 	}
 	for _, r := range all.refusals {
-		if w := cmp.Or(bySession[r.Session].fullestAt(r.At), ofAll.fullestAt(r.At)); w != nil {
-			w.addRefusal(r)
+		if !r.placeAmong(bySession[r.Session].related) {
+			r.placeAmong(ofMainLimit)
 		}
 	}
-	return windows
+	// The reset of a limit that nobody uses moves on with every reading.
+	all.windows = slices.DeleteFunc(windows, func(w *window) bool {
+		return !slices.ContainsFunc(w.readings, func(e history.LimitEvent) bool { return !e.Unrelated || e.UsedPercent > 0 })
+	})
 }
 
 // groupReadings returns the windows, and that of each reading.
@@ -57,7 +71,7 @@ func groupReadings(readings []history.LimitEvent) (windows, windowOf []*window) 
 	var last *window
 	for _, i := range order {
 		reading := readings[i]
-		kind := series{agent: reading.Agent, which: reading.Which, minutes: reading.Minutes}
+		kind := series{account: account{reading.Agent, reading.Account}, which: reading.Which, minutes: reading.Minutes}
 		if last == nil || last.series != kind || reading.ResetsAt-last.reset > span(resetWander) {
 			last = &window{series: kind}
 			windows = append(windows, last)
@@ -73,23 +87,59 @@ type placedReading struct {
 	window *window
 }
 
-// readingList is the readings of windows of one length, in order of time.
+// readingList is some readings in order of time.
 type readingList []placedReading
 
-// sessionReadings has a list for each length of window.
-type sessionReadings []readingList
+// seriesReadings has a list for each series of windows.
+type seriesReadings []readingList
 
-// maxLengths bounds the work for each request. Clients record two lengths.
-const maxLengths = 8
+// maxSeries bounds the work for each request. Clients record two lengths, of a limit or two.
+const maxSeries = 16
 
-func (s sessionReadings) with(reading placedReading) sessionReadings {
-	i := slices.IndexFunc(s, func(list readingList) bool { return list[0].Minutes == reading.Minutes })
+func (s seriesReadings) with(reading placedReading) seriesReadings {
+	i := slices.IndexFunc(s, func(list readingList) bool { return list[0].window.series == reading.window.series })
 	if i >= 0 {
 		s[i] = append(s[i], reading)
-	} else if len(s) < maxLengths {
+	} else if len(s) < maxSeries {
 		s = append(s, readingList{reading})
 	}
 	return s
+}
+
+// addToWindows adds a request to its window in each series of one limit.
+func (s seriesReadings) addToWindows(r *request, which uint64) {
+	for _, list := range s {
+		if w := list.windowOfRequest(r.At); w != nil && w.which == which && (r.block == nil || !w.lastsFiveHours()) {
+			w.addRequest(r)
+		}
+	}
+}
+
+// sessionReadings is all of one session's readings, and those of the limits that it drew on.
+type sessionReadings struct {
+	all     readingList
+	related seriesReadings
+}
+
+func (s sessionReadings) with(reading placedReading) sessionReadings {
+	s.all = append(s.all, reading)
+	if !reading.Unrelated {
+		s.related = s.related.with(reading)
+	}
+	return s
+}
+
+// recordedWith returns the reading that came with a request, and true. If none came soon
+// after it, it returns the last one before, or else the first, or else the zero value.
+func (list readingList) recordedWith(at ingest.Instant) (reading placedReading, isNear bool) {
+	next := sort.Search(len(list), func(i int) bool { return list[i].At >= at })
+	switch {
+	case next < len(list) && list[next].At-at <= span(longPause):
+		return list[next], true
+	case len(list) > 0:
+		return list[max(0, next-1)], false
+	}
+	return placedReading{}, false
 }
 
 // windowOfRequest returns the window that was recorded with a session's request, or nil.
@@ -105,18 +155,47 @@ func (list readingList) windowOfRequest(at ingest.Instant) *window {
 	return nil
 }
 
-// fullestAt returns the open window whose latest reading was the highest, or nil. A refusal
-// does not say which limit was reached.
-func (s sessionReadings) fullestAt(at ingest.Instant) *window {
-	var fullest placedReading
-	for _, list := range s {
-		next := sort.Search(len(list), func(i int) bool { return list[i].At > at })
-		if next == 0 || at >= list[next-1].window.reset {
+// nearlyFull is the percentage from which a window is taken to be what caused a refusal. Its
+// last reading is from before the request that filled it.
+const nearlyFull = 90
+
+// placeAmong gives the refusal the open window whose reset its words give, or else the
+// fullest, and reports whether any was open. A refusal does not say which limit was reached.
+func (r *refusal) placeAmong(readings seriesReadings) bool {
+	var best placedReading
+	var bestRank float64
+	for _, list := range readings {
+		next := sort.Search(len(list), func(i int) bool { return list[i].At > r.At })
+		if next == 0 || r.At >= list[next-1].window.reset {
 			continue
 		}
-		if latest := list[next-1]; fullest.window == nil || latest.UsedPercent > fullest.UsedPercent {
-			fullest = latest
+		latest := list[next-1]
+		rank := latest.UsedPercent
+		if max(r.reset-latest.ResetsAt, latest.ResetsAt-r.reset) <= span(resetWander) {
+			rank = math.Inf(1)
+		}
+		// Of two that are full, the later reset is the one that lets the user in.
+		if best.window == nil || cmp.Or(cmp.Compare(rank, bestRank), cmp.Compare(latest.ResetsAt, best.ResetsAt)) > 0 {
+			best = latest
+			bestRank = rank
 		}
 	}
-	return fullest.window
+	r.window = best.window
+	if bestRank >= nearlyFull {
+		r.limit = best.window.limitKind()
+		r.reset = best.window.reset
+	}
+	return r.window != nil
+}
+
+func (s series) limitKind() sessions.LimitKind {
+	const week = 7 * 24 * 60
+	switch {
+	case s.which != 0:
+	case s.lastsFiveHours():
+		return sessions.FiveHourLimit
+	case s.minutes == week || s.minutes == week-1:
+		return sessions.WeeklyLimit
+	}
+	return sessions.OtherLimit
 }

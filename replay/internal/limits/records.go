@@ -2,10 +2,12 @@ package limits
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 	"time"
 
+	"session-replay/cost"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
@@ -13,76 +15,157 @@ import (
 	"session-replay/sessions"
 )
 
-// records is all that one agent's transcripts say, whatever the filter keeps. Requests,
-// readings and refusals are in order of time.
+// account is one subscription. The folder is as sessions.File.Account.
+type account struct {
+	agent  sessions.Agent
+	folder string
+}
+
+func (a account) compare(b account) int {
+	return cmp.Or(cmp.Compare(a.agent, b.agent), cmp.Compare(a.folder, b.folder))
+}
+
+// records is all that one account's transcripts say, whatever the filter keeps, and the
+// windows that follow from it. Requests, readings and refusals are in order of time.
 type records struct {
-	agent    sessions.Agent
-	threads  []*ledger.Thread
-	requests []request
+	account
+	requests []*request
 	readings []history.LimitEvent
 	refusals []*refusal
 	// unplaced counts what is left out because no window can be found for it.
 	unplaced int64
+	windows  []*window
 }
 
 type request struct {
 	*ledger.Billing
 	thread *ledger.Thread
 	cost   summary.Dollars
+	// isThirdParty is set if it drew on no subscription.
+	isThirdParty bool
+	// block is its window of five hours, or nil if it is in none.
+	block *window
 }
 
 type refusal struct {
 	history.LimitEvent
+	// limit and reset are the best that is known. The reset is zero if nothing is.
+	limit sessions.LimitKind
+	reset ingest.Instant
 	// window is nil if it came in none that is known.
 	window *window
 }
 
 func (r *refusal) isCounted() bool { return r.Scope == history.Counted }
 
-func recordsOf(l *ledger.Ledger, agent sessions.Agent) *records {
-	all := &records{agent: agent}
+// accountsOf returns the records of each account, in order, with their windows. Every report
+// on windows or blocks starts here. A reset that names no zone is taken to be in zone.
+func accountsOf(l *ledger.Ledger, zone *time.Location, now time.Time) []*records {
+	accounts := accountSet{}
 	for _, t := range l.Threads {
-		if t.Agent != agent {
-			continue
-		}
-		all.threads = append(all.threads, t)
-		for r := range t.OwnedRequests {
-			if r.At == 0 {
-				all.unplaced += r.Count()
-			} else {
-				all.requests = append(all.requests, request{Billing: r, thread: t, cost: r.ListPrice()})
-			}
-		}
+		accounts.of(t.Agent, t.Account).addThread(t)
 	}
-	slices.SortStableFunc(all.requests, func(a, b request) int { return cmp.Compare(a.At, b.At) })
-
-	all.readings = all.placed(l.Readings, func(e history.LimitEvent) bool { return e.Minutes > 0 && e.ResetsAt != 0 })
-	for _, e := range all.placed(l.Refusals, func(history.LimitEvent) bool { return true }) {
-		all.refusals = append(all.refusals, &refusal{LimitEvent: e})
+	for _, e := range l.Readings {
+		accounts.of(e.Agent, e.Account).addReading(e)
 	}
-	return all
+	for _, e := range l.Refusals {
+		accounts.of(e.Agent, e.Account).addRefusal(e, zone)
+	}
+	sorted := slices.SortedFunc(maps.Values(accounts), func(a, b *records) int { return a.compare(b.account) })
+	for _, all := range sorted {
+		all.sort()
+		all.markThirdParties()
+		if all.agent.Traits().HasBlocks {
+			all.placeBlocksByRefusals()
+		} else {
+			all.placeRecordedWindows()
+		}
+		all.guessBlocks()
+		all.addRefusalsToWindows()
+		markCurrent(all.windows, ingest.InstantOf(now))
+	}
+	return sorted
 }
 
-// placed returns the agent's events that have a time and are whole, and counts its others.
-func (all *records) placed(events []history.LimitEvent, isWhole func(history.LimitEvent) bool) (kept []history.LimitEvent) {
-	for _, e := range events {
-		switch {
-		case e.Agent != all.agent:
-		case e.At == 0 || !isWhole(e):
-			all.unplaced++
-		default:
-			kept = append(kept, e)
+type accountSet map[account]*records
+
+func (s accountSet) of(agent sessions.Agent, folder string) *records {
+	key := account{agent, folder}
+	if s[key] == nil {
+		s[key] = &records{account: key}
+	}
+	return s[key]
+}
+
+func (all *records) addThread(t *ledger.Thread) {
+	for r := range t.OwnedRequests {
+		if r.At == 0 {
+			all.unplaced += r.Count()
+		} else {
+			all.requests = append(all.requests, &request{Billing: r, thread: t, cost: r.ListPrice()})
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b history.LimitEvent) int {
+}
+
+func (all *records) addReading(e history.LimitEvent) {
+	if e.At == 0 || e.Minutes == 0 || e.ResetsAt == 0 {
+		all.unplaced++
+		return
+	}
+	all.readings = append(all.readings, e)
+}
+
+func (all *records) addRefusal(e history.LimitEvent, zone *time.Location) {
+	if e.At == 0 {
+		all.unplaced++
+		return
+	}
+	r := &refusal{LimitEvent: e, limit: e.Refused, reset: e.ResetsAt}
+	if e.LocalReset != nil {
+		r.reset = ingest.InstantOf(e.LocalReset.After(e.At.Time(), zone))
+	}
+	if r.limit == sessions.FiveHourLimit && !r.resetsWithinBlock() {
+		r.reset = 0 // It cannot be true, as when the client ran in another zone.
+	}
+	all.refusals = append(all.refusals, r)
+}
+
+func (all *records) sort() {
+	slices.SortStableFunc(all.requests, func(a, b *request) int { return cmp.Compare(a.At, b.At) })
+	slices.SortStableFunc(all.readings, func(a, b history.LimitEvent) int {
 		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.UsedPercent, b.UsedPercent))
 	})
-	return kept
+	slices.SortStableFunc(all.refusals, func(a, b *refusal) int { return cmp.Compare(a.At, b.At) })
+}
+
+// markThirdParties has a run's totals, which show no provider, follow their session's last request.
+func (all *records) markThirdParties() {
+	wasThirdParty := map[ingest.SessionID]bool{}
+	for _, r := range all.requests {
+		if r.Role != sessions.Summed {
+			wasThirdParty[r.Session] = r.ThirdParty
+		}
+		r.isThirdParty = wasThirdParty[r.Session] || r.Role == sessions.Summed && r.Vendor == cost.OtherVendor
+	}
+}
+
+// markCurrent marks the open windows. A limit can be reset early, so of one series only the
+// latest to be used is current.
+func markCurrent(windows []*window, now ingest.Instant) {
+	latest := map[series]*window{}
+	for _, w := range windows {
+		if other := latest[w.series]; w.start <= now && now < w.reset && (other == nil || w.lastUsed >= other.lastUsed) {
+			latest[w.series] = w
+		}
+	}
+	for _, w := range latest {
+		w.current = true
+	}
 }
 
 // series is the windows of one limit, which follow each other.
 type series struct {
-	agent sessions.Agent
+	account
 	// which is as in ingest.Limit.
 	which   uint64
 	minutes int64
@@ -94,22 +177,36 @@ type window struct {
 	start, reset ingest.Instant
 	// lastUsed is the time of its last reading or, in a block, of its last request.
 	lastUsed ingest.Instant
-	requests []request
+	requests []*request
 	// readings is empty in a block.
 	readings []history.LimitEvent
 	refusals []*refusal
 
+	// guessed is set on a block whose reset is not recorded.
+	guessed bool
+
 	shown, current, recent bool
 }
 
-func (w *window) addRefusal(r *refusal) {
-	r.window = w
-	w.refusals = append(w.refusals, r)
+// addRequest takes requests in order of time.
+func (w *window) addRequest(r *request) {
+	w.requests = append(w.requests, r)
+	if len(w.readings) == 0 {
+		w.lastUsed = r.At
+	}
+	if w.lastsFiveHours() {
+		r.block = w
+	}
+}
+
+// lastsFiveHours allows for early clients, which recorded a length a minute short.
+func (s series) lastsFiveHours() bool {
+	return s.minutes == blockMinutes || s.minutes == blockMinutes-1
 }
 
 // isCounted reports whether the filter keeps anything of the window.
 func (w *window) isCounted() bool {
-	return slices.ContainsFunc(w.requests, func(r request) bool { return r.Counted() }) ||
+	return slices.ContainsFunc(w.requests, func(r *request) bool { return r.Counted() }) ||
 		slices.ContainsFunc(w.readings, func(e history.LimitEvent) bool { return e.Scope == history.Counted }) ||
 		slices.ContainsFunc(w.refusals, (*refusal).isCounted)
 }
@@ -119,7 +216,7 @@ func (w *window) costUntil(at ingest.Instant) summary.Dollars {
 	return costOf(w.requests[:sort.Search(len(w.requests), func(i int) bool { return w.requests[i].At > at })])
 }
 
-func costOf(requests []request) (sum summary.Dollars) {
+func costOf(requests []*request) (sum summary.Dollars) {
 	for _, r := range requests {
 		sum += r.cost
 	}

@@ -1,7 +1,7 @@
 package limits
 
 import (
-	"slices"
+	"cmp"
 	"time"
 
 	"session-replay/replay/internal/ingest"
@@ -50,7 +50,7 @@ func shareRises(w *window) rises {
 }
 
 // hasLongPause reports whether the requests between two times leave a long pause.
-func hasLongPause(from ingest.Instant, requests []request, to ingest.Instant) bool {
+func hasLongPause(from ingest.Instant, requests []*request, to ingest.Instant) bool {
 	for _, r := range requests {
 		if r.At-from > span(longPause) {
 			return true
@@ -60,12 +60,21 @@ func hasLongPause(from ingest.Instant, requests []request, to ingest.Instant) bo
 	return to-from > span(longPause)
 }
 
-// share divides a rise among some requests by their list price or, if one has none, by their tokens.
-func (r *rises) share(rise float64, requests []request) {
-	weigh := func(q request) float64 { return float64(q.cost) }
-	if slices.ContainsFunc(requests, func(q request) bool { return q.cost == 0 }) {
-		weigh = func(q request) float64 { return float64(max(1, q.Prompt()+q.Usage.Output)) }
+// share divides a rise among some requests by their list price. The tokens of one without a
+// price count as much as the others' do on average.
+func (r *rises) share(rise float64, requests []*request) {
+	tokensOf := func(q *request) float64 { return float64(max(1, q.Prompt()+q.Usage.Output)) }
+	var pricedTokens float64
+	for _, q := range requests {
+		if q.cost > 0 {
+			pricedTokens += tokensOf(q)
+		}
 	}
+	perToken := 1.0
+	if pricedTokens > 0 {
+		perToken = float64(costOf(requests)) / pricedTokens
+	}
+	weigh := func(q *request) float64 { return cmp.Or(float64(q.cost), perToken*tokensOf(q)) }
 	total := 0.0
 	for _, q := range requests {
 		total += weigh(q)

@@ -103,58 +103,49 @@ func (c *chooser) readOldest() {
 // span is the first and the last time of a file.
 type span struct{ first, last time.Time }
 
-// readBackToGap reads the files that lead up to the dates with no pause as long as a block.
-// The first request after such a pause starts a block, whatever came before it.
-func (c *chooser) readBackToGap(dates period, agent sessions.Agent) {
-	start, isKnown := firstBlockRequest(c.logs, dates, agent)
-	if !isKnown {
-		c.read(ingest.AsBackground, everyFile)
-		return
-	}
+const (
+	// blockGap is a pause after which a request starts a block, whatever came before it. The
+	// last reset is then before that request's full hour.
+	blockGap = blockLength + time.Hour
+	// blockReach is how long after a request a reset can be recorded that cuts its block short.
+	blockReach = 2*blockLength + windowSlack
+)
+
+// readBackToGap reads the files that decide the blocks of the logs so far: those that lead up
+// to them with no pause as long as blockGap, and those within blockReach after them. A result
+// belongs to the block of a request in its thread, however far from the dates that is.
+func (c *chooser) readBackToGap(period, sessions.Agent) {
 	var spans []span
-	for _, f := range c.unread {
-		spans = append(spans, span{f.Earliest, f.Latest})
-	}
+	var start, end time.Time
 	for _, f := range c.logs {
 		for e := range f.Entries {
-			if e.Request() != nil && e.At != 0 {
-				spans = append(spans, span{e.At.Time(), e.At.Time()})
+			if e.At == 0 {
+				continue
+			}
+			at := e.At.Time()
+			spans = append(spans, span{at, at})
+			if start.IsZero() || at.Before(start) {
+				start = at
+			}
+			if at.After(end) {
+				end = at
 			}
 		}
 	}
+	if start.IsZero() {
+		return
+	}
+	for _, f := range c.unread {
+		spans = append(spans, span{f.Earliest, f.Latest})
+	}
 	slices.SortFunc(spans, func(a, b span) int { return b.last.Compare(a.last) })
 	for _, s := range spans {
-		if s.last.Before(start.Add(-blockLength)) {
+		if s.last.Before(start.Add(-blockGap)) {
 			break
 		}
 		if s.first.Before(start) {
 			start = s.first
 		}
 	}
-	c.read(ingest.AsBackground, period{since: start, until: dates.until}.meets)
-}
-
-// firstBlockRequest returns a time from which on the blocks have to be known. A result
-// belongs to the block of the last request before it, however long ago that was. It
-// reports false if the logs do not show such a request.
-func firstBlockRequest(logs []*ingest.File, dates period, agent sessions.Agent) (time.Time, bool) {
-	var firstResult, request ingest.Instant
-	for _, f := range logs {
-		for e := range f.Entries {
-			if e.Result() != nil && e.At != 0 && dates.contains(e.At.Time()) && (firstResult == 0 || e.At < firstResult) {
-				firstResult = e.At
-			}
-		}
-	}
-	if firstResult == 0 || dates.since.IsZero() {
-		return dates.since, true
-	}
-	for _, f := range logs {
-		for _, at := range sureRequests(f) {
-			if at <= firstResult && (agent == 0 || f.Agent == agent) {
-				request = max(request, at)
-			}
-		}
-	}
-	return min(request, ingest.InstantOf(dates.since)).Time(), request != 0
+	c.read(ingest.AsBackground, period{since: start, until: end.Add(blockReach)}.meets)
 }

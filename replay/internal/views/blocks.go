@@ -1,61 +1,90 @@
 package views
 
 import (
-	"maps"
-	"slices"
+	"math"
 	"time"
 
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/internal/ledger"
-	"session-replay/sessions"
+	"session-replay/replay/internal/limits"
+	"session-replay/replay/summary"
 )
 
-// BlockLength is how long a block lasts.
-const BlockLength = 5 * time.Hour
+// NoSubscription is the group, in a view by block, of the use that drew on none.
+const NoSubscription = "(no subscription)"
 
-// BlockStarts returns when each block starts, in order. A block starts at the full hour,
-// in UTC, of the first request after the last block has ended. Requests that a filter
-// leaves out start blocks too, so that a filter does not move them.
-func BlockStarts(threads []*ledger.Thread) []ingest.Instant {
-	hours := map[ingest.Instant]bool{}
-	for _, t := range threads {
-		for r := range t.OwnedRequests {
-			if r.At != 0 {
-				hours[ingest.InstantOf(r.At.Time().Truncate(time.Hour))] = true
-			}
-		}
-	}
-	var starts []ingest.Instant
-	var end ingest.Instant
-	for _, at := range slices.Sorted(maps.Keys(hours)) {
-		if at >= end {
-			starts = append(starts, at)
-			end = ingest.InstantOf(at.Time().Add(BlockLength))
-		}
-	}
-	return starts
+// Block describes a row's five-hour block, whose start is its key. The fields are as in
+// profile.Window.
+type Block struct {
+	Account   string `json:"account,omitzero"`
+	ResetsAt  string `json:"resets_at"`
+	Guessed   bool   `json:"guessed,omitzero"`
+	Separate  bool   `json:"separate_limit,omitzero"`
+	RefusedAt string `json:"refused_at,omitzero"`
 }
 
-// blockStartsByAgent gives each agent its own blocks, as each has its own subscription.
-func blockStartsByAgent(threads []*ledger.Thread) map[sessions.Agent][]ingest.Instant {
-	byAgent := map[sessions.Agent][]*ledger.Thread{}
-	for _, t := range threads {
-		byAgent[t.Agent] = append(byAgent[t.Agent], t)
-	}
-	starts := map[sessions.Agent][]ingest.Instant{}
-	for agent, own := range byAgent {
-		starts[agent] = BlockStarts(own)
-	}
-	return starts
+// ActiveBlock describes the block that has not ended yet. Its rates are those from its
+// first request until now.
+type ActiveBlock struct {
+	// EndsAt is in RFC 3339.
+	EndsAt          string          `json:"ends_at"`
+	MinutesLeft     int64           `json:"minutes_left" figure:"count"`
+	Hourly          summary.Dollars `json:"hourly_usd"`
+	TokensPerMinute int64           `json:"tokens_per_minute" figure:"billed"`
+	// Projected is the block's bill if it goes on at that rate to its end.
+	Projected summary.Dollars `json:"projected_usd"`
 }
 
-// blockOf names a block by its start. A result that comes between two blocks belongs to
-// the earlier one, whose request asked for it.
+// block returns nil if the record is in none, and false if that is because it has no time.
+func (r *record) block() (block *limits.Block, isKnown bool) {
+	if r.request != nil {
+		return r.blocks().Of(r.request)
+	}
+	return r.blocks().OfResult(r.thread, r.at)
+}
+
+// blockOf names a block by its start.
 func blockOf(r *record) string {
-	starts := r.blocks()[r.thread.Agent]
-	if r.at == 0 || len(starts) == 0 {
+	block, isKnown := r.block()
+	switch {
+	case !isKnown:
+		return ""
+	case block == nil:
+		return NoSubscription
+	}
+	return r.format(block.Start)
+}
+
+func (s *source) format(at time.Time) string {
+	if at.IsZero() {
 		return ""
 	}
-	later, _ := slices.BinarySearch(starts, r.at+1)
-	return starts[max(0, later-1)].Time().In(r.Zone).Format(time.RFC3339)
+	return at.In(s.Zone).Format(time.RFC3339)
+}
+
+func describeBlock(row *Row, g *group) {
+	block := g.id.block
+	if block == nil {
+		return
+	}
+	row.Agent = block.Agent.String()
+	row.Block = &Block{
+		Account:   block.Account,
+		ResetsAt:  g.first.format(block.Reset),
+		Guessed:   block.Guessed,
+		Separate:  block.Separate,
+		RefusedAt: g.first.format(block.RefusedAt),
+	}
+	if !block.Current || row.Spend == nil {
+		return
+	}
+	now := g.first.Now
+	elapsed := max(now.Sub(g.first.at.Time()), time.Minute)
+	left := block.Reset.Sub(now)
+	hourly := row.Bill.Total / summary.Dollars(elapsed.Hours())
+	row.Active = &ActiveBlock{
+		EndsAt:          row.ResetsAt,
+		MinutesLeft:     int64(math.Ceil(left.Minutes())),
+		Hourly:          hourly,
+		TokensPerMinute: int64(math.Round(float64(row.Usage.Prompt()+row.Usage.Output) / elapsed.Minutes())),
+		Projected:       row.Bill.Total + hourly*summary.Dollars(left.Hours()),
+	}
 }

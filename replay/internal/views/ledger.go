@@ -8,10 +8,10 @@ import (
 	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/itemize"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/limits"
 	"session-replay/replay/internal/nametable"
 	"session-replay/replay/internal/sums"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
 )
 
 // Input is a ledger with its summary, and how to group it.
@@ -57,7 +57,7 @@ func OfLedger(in Input) View {
 // source is what all records come from. Blocks and turns are worked out on first use.
 type source struct {
 	Input
-	blocks func() map[sessions.Agent][]ingest.Instant
+	blocks func() *limits.Blocks
 	turns  func() map[ingest.SessionID][]nametable.Turn
 }
 
@@ -71,10 +71,12 @@ type grouper struct {
 	groups map[groupID]*group
 }
 
-// groupID tells groups apart. Project is only set for a key that is per project.
+// groupID tells groups apart. Project is only set for a key that is per project. Block is
+// only set in a view by block, since two accounts' blocks can start together.
 type groupID struct {
 	names   [2]string
 	project string
+	block   *limits.Block
 }
 
 // group is the sum of some records.
@@ -93,7 +95,7 @@ func newGrouper(in Input, keys []Key) *grouper {
 	g := &grouper{keys: keys, groups: map[groupID]*group{}}
 	g.source = &source{
 		Input:  in,
-		blocks: sync.OnceValue(func() map[sessions.Agent][]ingest.Instant { return blockStartsByAgent(in.Ledger.Threads) }),
+		blocks: sync.OnceValue(func() *limits.Blocks { return limits.FindBlocks(in.Ledger, in.Zone, in.Now) }),
 		turns:  sync.OnceValue(func() map[ingest.SessionID][]nametable.Turn { return mainTurns(in) }),
 	}
 	for _, key := range keys {
@@ -116,6 +118,9 @@ func (g *grouper) idOf(r *record) groupID {
 		id.names[i] = cmp.Or(by.groupOf(r), unknownGroup)
 		if by.perProject && id.names[i] != OtherResults {
 			id.project = r.item.Project
+		}
+		if key == ByBlock {
+			id.block, _ = r.block()
 		}
 	}
 	return id

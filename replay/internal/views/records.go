@@ -33,13 +33,15 @@ type record struct {
 	model  *ledger.Model
 	labels ingest.Labels
 
+	// request is nil for a result where it appeared, and else the request that is paying.
+	request *ledger.Billing
 	// result is nil for a request. Item is set in a view by an item.
 	result *ledger.Result
 	item   itemize.Key
 }
 
 func (s *source) ofRequest(t *ledger.Thread, r *ledger.Billing) record {
-	return record{source: s, thread: t, session: r.Session, at: r.At, model: r.Model, labels: r.Labels}
+	return record{source: s, thread: t, session: r.Session, at: r.At, model: r.Model, labels: r.Labels, request: r}
 }
 
 func (s *source) ofResult(t *ledger.Thread, r *ledger.Result) record {

@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ func (g *grouper) rows() []Row {
 	}
 	sorted := slices.SortedFunc(maps.Values(g.groups), func(a, b *group) int {
 		return cmp.Or(
+			cmp.Compare(a.blockOrder(), b.blockOrder()),
 			compareTimes(spanTimes[g.spanOf(a)], spanTimes[g.spanOf(b)]),
 			cmp.Compare(a.otherResults(), b.otherResults()),
 			compareAmounts(rowOf[a], rowOf[b]),
@@ -32,6 +34,14 @@ func (g *grouper) rows() []Row {
 		rows[i] = rowOf[sum]
 	}
 	return rows
+}
+
+// blockOrder puts the groups that are in no block last.
+func (sum *group) blockOrder() int {
+	if sum.id.block == nil {
+		return math.MaxInt
+	}
+	return sum.id.block.Order
 }
 
 // spanOf returns a group's span of time, or nothing if no key is one.

@@ -4,27 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/summary"
 )
-
-// ActiveBlock describes the block that has not ended yet. Its rates are those from its
-// first request until now.
-type ActiveBlock struct {
-	// EndsAt is in RFC 3339.
-	EndsAt          string          `json:"ends_at"`
-	MinutesLeft     int64           `json:"minutes_left" figure:"count"`
-	Hourly          summary.Dollars `json:"hourly_usd"`
-	TokensPerMinute int64           `json:"tokens_per_minute" figure:"billed"`
-	// Projected is the block's bill if it goes on at that rate to its end.
-	Projected summary.Dollars `json:"projected_usd"`
-}
 
 // ModelList is some models' names, with a space between them. It is no slice, so that rows
 // can be compared.
@@ -66,24 +51,4 @@ func (m modelCosts) names() ModelList {
 		names = append(names, name.String())
 	}
 	return ModelList(strings.Join(names, " "))
-}
-
-// describeBlock marks a block that is active.
-func describeBlock(row *Row, g *group) {
-	now := g.first.Now
-	start, err := time.Parse(time.RFC3339, blockOf(&g.first))
-	end := start.Add(BlockLength)
-	if err != nil || row.Spend == nil || now.Before(start) || !now.Before(end) {
-		return
-	}
-	elapsed := max(now.Sub(g.first.at.Time()), time.Minute)
-	left := end.Sub(now)
-	hourly := row.Bill.Total / summary.Dollars(elapsed.Hours())
-	row.Active = &ActiveBlock{
-		EndsAt:          end.In(g.first.Zone).Format(time.RFC3339),
-		MinutesLeft:     int64(math.Ceil(left.Minutes())),
-		Hourly:          hourly,
-		TokensPerMinute: int64(math.Round(float64(row.Usage.Prompt()+row.Usage.Output) / elapsed.Minutes())),
-		Projected:       row.Bill.Total + hourly*summary.Dollars(left.Hours()),
-	}
 }

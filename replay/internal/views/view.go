@@ -42,10 +42,12 @@ type Row struct {
 	At      string `json:"at,omitzero"`
 	File    string `json:"file,omitzero"`
 	Line    int    `json:"line,omitzero" figure:"count"`
-	// Agent describes a session. Models describes a session or a span of time, and has the
+	// Agent describes a session or a block. Models describes a session or a span of time, and has the
 	// most expensive first.
 	Agent  string    `json:"agent,omitzero"`
 	Models ModelList `json:"models,omitzero"`
+	// Block is nil unless the row is in one.
+	*Block
 	// Active is set on a block that has not ended.
 	Active *ActiveBlock `json:"active,omitzero"`
 	*summary.Spend

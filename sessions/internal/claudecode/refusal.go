@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,51 +11,69 @@ import (
 	"session-replay/sessions/internal/jsonl"
 )
 
-// refusalText matches how clients, old and new, open the message of a refusal. An API's
-// own rate limit has the same fields and other words.
-var refusalText = regexp.MustCompile(`(?i)^(?:API Error: )?(?:` +
-	`you['’]ve (?:hit|reached) your ([\w' -]{0,40}?) ?limit|you['’]re out of (extra usage)|` +
-	`claude (?:ai )?usage limit reached|(5-hour|session|weekly|opus|opus weekly|sonnet weekly) limit reached)`)
+// The client gives a refusal the kind rate_limit, whatever its words. It gives that kind to
+// an API's own errors too, and old clients gave none.
+var (
+	// usualRefusal matches how refusals are known to open, which is enough where there is no kind.
+	usualRefusal = regexp.MustCompile(`(?i)^(?:` +
+		`you['’]ve (?:hit|reached) your [\w'’ -]{0,40}?limit|you['’]re out of (?:extra )?usage|` +
+		`(?:claude (?:ai )?usage|5-hour|session|weekly|opus|opus weekly|sonnet weekly) limit reached)`)
+	// apiError matches what an API or a gateway says of its own rate limit or load, and what
+	// the client writes when it falls back to another model.
+	apiError = regexp.MustCompile(`(?i)^API Error|rate.?limit|too many requests|\b[45]29\b|overloaded|high (?:load|demand)|` +
+		`temporarily|^no response requested`)
+	// firstClause is where a message names the limit. The rest says what to do about it.
+	firstClause = regexp.MustCompile(`^[^·∙•|.]*`)
+	// unnamedLimit matches a first clause that does not say which limit it is.
+	unnamedLimit = regexp.MustCompile(`(?i)(?:^|your |claude |claude ai )(?:usage )?limit(?: reached)? ?$`)
+)
 
 // readRefusal reports a message that the client wrote in place of a response, if it is a refusal.
 func (r *reader) readRefusal(fields *lineFields, e event.Event, line []byte) {
 	row := jsonl.Value(line)
 	cause := row.Get("error")
-	if !cause.Is("rate_limit") && (cause.IsSet() || !row.Get("isApiErrorMessage").IsTrue()) {
+	hasKind := cause.Is("rate_limit")
+	if !hasKind && (cause.IsSet() || !row.Get("isApiErrorMessage").IsTrue()) {
 		return
 	}
-	var words []string
+	var text string
 	if i := slices.IndexFunc(fields.blocks, func(b format.Block) bool { return b.Text.IsString() }); i >= 0 {
-		words = refusalText.FindStringSubmatch(fields.blocks[i].Text.Text())
-	}
-	quota := row.Get("quotaLimits")
-	isRejected := quota.Get("status").Is("rejected")
-	if words == nil && !isRejected {
-		return
+		text = format.RefusalText(fields.blocks[i].Text)
 	}
 	refusal := event.Refusal{ID: firstID(line, fields.uuid, fields.messageID)}
-	if words != nil {
-		refusal.Limit = limitNamed(strings.Join(words[1:], ""))
+	quota := row.Get("quotaLimits")
+	status := quota.Get("status")
+	opening := usualRefusal.FindString(strings.TrimPrefix(text, "API Error: "))
+	switch {
+	case opening != "" && !apiError.MatchString(opening),
+		hasKind && text != "" && !status.IsSet() && !apiError.MatchString(text):
+		refusal.Limit = limitNamed(firstClause.FindString(text))
+	case !status.Is("rejected"):
+		return
 	}
-	if isRejected {
+	if status.Is("rejected") {
 		refusal.ResetsAt = format.ResetTime(quota.Get("resetsAt"))
-		if limit := limitNamed(quota.Get("rateLimitType").Text()); limit != event.UnnamedLimit {
-			refusal.Limit = limit
-		}
+		refusal.Limit = cmp.Or(limitNamed(quota.Get("rateLimitType").Text()), refusal.Limit)
+	}
+	if refusal.ResetsAt.IsZero() {
+		refusal.ResetsAt, refusal.LocalReset = format.ResetInWords(text, e.Time)
 	}
 	r.send(e, refusal)
 }
 
-// limitNamed takes the name of a limit in a message, or in quotaLimits.
-func limitNamed(name string) event.LimitKind {
-	name = strings.ToLower(name)
+// limitNamed takes the first clause of a message, or the type in quotaLimits.
+func limitNamed(words string) event.LimitKind {
+	words = strings.ToLower(words)
+	mentions := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(words, name) })
+	}
 	switch {
-	case name == "" || name == "usage":
-		return event.UnnamedLimit
-	case name == "five_hour" || name == "5-hour" || name == "session":
+	case mentions("five_hour", "five-hour", "5-hour", "session"):
 		return event.FiveHourLimit
-	case strings.HasPrefix(name, "seven_day") || strings.Contains(name, "weekly"):
+	case mentions("seven_day", "7-day", "week"):
 		return event.WeeklyLimit
+	case words == "" || unnamedLimit.MatchString(words):
+		return event.UnnamedLimit
 	}
 	return event.OtherLimit
 }

@@ -1,7 +1,9 @@
 package codex
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,22 +36,18 @@ func (l *limitState) setProvider(provider jsonl.Value) {
 func (r *reader) readLimits(p *payload) {
 	switch string(p.kind.Bytes()) {
 	case "token_count":
-		var limit event.ID
-		if name := p.rateLimits.Get("limit_id"); name.IsSet() && !name.Is("codex") {
-			limit = format.ID(name)
-		}
-		r.readWindow(limit, p.rateLimits.Get("primary"))
-		r.readWindow(limit, p.rateLimits.Get("secondary"))
+		r.readWindow(p.rateLimits, "primary")
+		r.readWindow(p.rateLimits, "secondary")
 	case "thread_settings_applied":
 		r.limits.setProvider(p.settings.Get("model_provider_id"))
 	case "error":
 		if isRefusal(p.errorInfo) {
-			r.sendRefusal()
+			r.sendRefusal(p.message)
 			r.limits.refusedInTurn = true
 		}
 	case "task_complete", "turn_complete":
 		if isRefusal(p.failure.Get("codex_error_info")) && !r.limits.refusedInTurn {
-			r.sendRefusal()
+			r.sendRefusal(p.failure.Get("message"))
 		}
 		r.limits.refusedInTurn = false
 	case "task_started", "turn_started":
@@ -59,20 +57,27 @@ func (r *reader) readLimits(p *payload) {
 
 func isRefusal(errorInfo jsonl.Value) bool { return errorInfo.Is("usage_limit_exceeded") }
 
-func (r *reader) sendRefusal() {
+func (r *reader) sendRefusal(message jsonl.Value) {
 	r.limits.refusals++
 	id := event.HashNumbers(r.time.UnixMicro(), r.limits.refusals)
-	r.send(event.Refusal{ID: id.Within(r.identity.scope)})
+	refusal := event.Refusal{ID: id.Within(r.identity.scope)}
+	refusal.ResetsAt, refusal.LocalReset = format.ResetInWords(format.RefusalText(message), r.time)
+	r.send(refusal)
 }
 
 // readWindow reports one window of a token_count. Early clients count the seconds to its reset.
-func (r *reader) readWindow(limit event.ID, window jsonl.Value) {
+func (r *reader) readWindow(limits jsonl.Value, key string) {
 	const mostPercent = 1000
+	window := limits.Get(key)
 	percent, err := strconv.ParseFloat(string(window.Get("used_percent")), 64)
 	if err != nil || percent < 0 || percent > mostPercent {
 		return
 	}
-	reading := event.LimitReading{Limit: limit, UsedPercent: percent, ResetsAt: format.ResetTime(window.Get("resets_at"))}
+	reading := event.LimitReading{UsedPercent: percent, ResetsAt: format.ResetTime(window.Get("resets_at"))}
+	if id := limits.Get("limit_id"); id.IsSet() && !id.Is("codex") {
+		reading.Limit = format.ID(id)
+		reading.Unrelated = !r.drawsOn(limits)
+	}
 	reading.Minutes, _ = window.Get("window_minutes").Count(maxWindowMinutes)
 	if left := window.Get("resets_in_seconds"); left.IsSet() && reading.ResetsAt.IsZero() {
 		if seconds, ok := left.Count(60 * maxWindowMinutes); ok {
@@ -80,6 +85,20 @@ func (r *reader) readWindow(limit event.ID, window jsonl.Value) {
 		}
 	}
 	figures := event.HashNumbers(r.time.UnixMicro(), reading.Minutes, reading.ResetsAt.Unix(), int64(math.Float64bits(percent)))
-	reading.ID = figures.Within(limit).Within(r.identity.scope)
+	reading.ID = figures.Within(reading.Limit).Within(r.identity.scope)
 	r.send(reading)
+}
+
+// drawsOn reports whether the thread's model counts towards a limit other than the main one.
+// Where the server sends both, the rollout keeps only that other one, whatever the model. Such a
+// limit is named after its model. One without a name is taken to count if it shows any use.
+func (r *reader) drawsOn(limits jsonl.Value) bool {
+	name := strings.ReplaceAll(limits.Get("limit_name").Text(), " ", "-")
+	if model := cmp.Or(r.model, r.settingsModel); name != "" && model != "" {
+		return strings.HasPrefix(strings.ToLower(model), strings.ToLower(name))
+	}
+	return slices.ContainsFunc([]string{"primary", "secondary"}, func(key string) bool {
+		percent, _ := strconv.ParseFloat(string(limits.Get(key, "used_percent")), 64) // It is zero after an error.
+		return percent > 0
+	})
 }

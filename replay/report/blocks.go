@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"session-replay/replay"
+	"session-replay/replay/internal/layout"
+	"session-replay/replay/internal/views"
+	"session-replay/sessions"
+)
+
+// guessMark stands before a time of a block whose reset is not recorded.
+const guessMark = "~"
+
+const guessExplained = guessMark + " marks a guess: no reset is recorded, so the block is placed by its first request."
+
+// blockDescriber returns a function that gives the note under a row of a view. It is empty
+// unless the row is in a block. Where a block has several rows, the first has the note.
+func blockDescriber(in input, view replay.View) func(replay.Row) string {
+	accounts := map[string]bool{}
+	for _, r := range view.Rows {
+		if r.Block != nil {
+			accounts[in.accountOf(r)] = true
+		}
+	}
+	described := map[string]bool{}
+	return func(r replay.Row) string {
+		if r.Block == nil {
+			return ""
+		}
+		var sentences []string
+		if len(accounts) > 1 {
+			sentences = append(sentences, in.accountOf(r)+".")
+		}
+		if r.Separate {
+			sentences = append(sentences, "A separate limit.")
+		}
+		if r.RefusedAt != "" {
+			sentences = append(sentences, "Refused at "+reformat(r.RefusedAt, "15:04")+".")
+		}
+		if r.Active != nil && view.ThenBy == nil {
+			sentences = append(sentences, describeActive(in, *r.Active))
+		} else if !r.Guessed {
+			sentences = append(sentences, "Reset at "+reformat(r.ResetsAt, "15:04")+".")
+		}
+		note := strings.Join(sentences, " ")
+		if described[r.ResetsAt+note] {
+			return ""
+		}
+		described[r.ResetsAt+note] = true
+		return note
+	}
+}
+
+func (in input) accountOf(r replay.Row) string {
+	var agent sessions.Agent
+	_ = agent.UnmarshalText([]byte(r.Agent)) // A block's row has a known agent's name.
+	return in.short.account(agent, r.Account)
+}
+
+// explainBlocks says what the marks in a view by block mean.
+func explainBlocks(c *content, view replay.View) {
+	if slices.ContainsFunc(view.Rows, func(r replay.Row) bool { return orZero(r.Block).Guessed }) {
+		c.addAside(guessExplained)
+	}
+	if slices.ContainsFunc(view.Rows, func(r replay.Row) bool { return slices.Contains(groupsOf(view, r), views.NoSubscription) }) {
+		c.addAside(views.NoSubscription + " is use through a cloud, a gateway, another vendor or an API key.")
+	}
+}
+
+func describeActive(in input, a views.ActiveBlock) string {
+	text := fmt.Sprintf("Active: %s left, until %s.", layout.Minutes(a.MinutesLeft), reformat(a.EndsAt, "15:04"))
+	if in.inDollars() && a.Hourly > 0 {
+		text += fmt.Sprintf(" %s an hour and %s tokens a minute so far; at that rate it ends at %s.",
+			in.money(a.Hourly), layout.Short(a.TokensPerMinute), in.money(a.Projected))
+	}
+	return text
+}
+
+// describeActiveBlocks says what the rows do not: that no block is active or, where a block
+// has several rows, which blocks are.
+func describeActiveBlocks(view replay.View) (texts []string) {
+	for _, r := range view.Rows {
+		if r.Active != nil {
+			texts = append(texts, fmt.Sprintf("The block until %s is active, with %s left.",
+				reformat(r.Active.EndsAt, "15:04"), layout.Minutes(r.Active.MinutesLeft)))
+		}
+	}
+	switch {
+	case len(texts) == 0:
+		return []string{"None of these blocks is active."}
+	case view.ThenBy == nil:
+		return nil
+	}
+	return slices.Compact(texts)
+}
