@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,19 +20,14 @@ const guessExplained = guessMark + " marks a guess: no reset is recorded, so the
 // blockDescriber returns a function that gives the note under a row of a view. It is empty
 // unless the row is in a block. Where a block has several rows, the first has the note.
 func blockDescriber(in input, view replay.View) func(replay.Row) string {
-	accounts := map[string]bool{}
-	for _, r := range view.Rows {
-		if r.Block != nil {
-			accounts[in.accountOf(r)] = true
-		}
-	}
+	namesAccounts := needsAccountNames(view)
 	described := map[string]bool{}
 	return func(r replay.Row) string {
 		if r.Block == nil {
 			return ""
 		}
 		var sentences []string
-		if len(accounts) > 1 {
+		if namesAccounts {
 			sentences = append(sentences, in.accountOf(r)+".")
 		}
 		if r.Separate {
@@ -52,6 +48,22 @@ func blockDescriber(in input, view replay.View) func(replay.Row) string {
 		described[r.ResetsAt+note] = true
 		return note
 	}
+}
+
+// needsAccountNames reports whether an agent has several accounts, or two agents' blocks start together.
+func needsAccountNames(view replay.View) bool {
+	agentAt := map[string]string{}
+	for _, r := range view.Rows {
+		if r.Block == nil {
+			continue
+		}
+		start := groupsOf(view, r)[slices.Index(view.Keys(), replay.ByBlock)]
+		if r.Account != "" || cmp.Or(agentAt[start], r.Agent) != r.Agent {
+			return true
+		}
+		agentAt[start] = r.Agent
+	}
+	return false
 }
 
 func (in input) accountOf(r replay.Row) string {

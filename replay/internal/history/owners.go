@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"session-replay/replay/internal/ingest"
@@ -24,6 +25,7 @@ func settleOwners(drafts []draft) {
 		d := &drafts[i]
 		d.dropOwnDuplicates(duplicated)
 		printed := d.isPrinted()
+		refusedAt := d.finalRefusal()
 		for j := range d.entries {
 			e := &d.entries[j]
 			key := d.keyOf(e)
@@ -32,7 +34,7 @@ func settleOwners(drafts []draft) {
 			case !duplicated[key.id.Short()]:
 				e.scope = OtherSession
 			default:
-				owners[key] = contest(owners[key], claim{entry: e, thread: d, printed: printed})
+				owners[key] = contest(owners[key], claim{entry: e, thread: d, printed: printed, refusedAt: refusedAt})
 			}
 		}
 	}
@@ -57,6 +59,23 @@ type claim struct {
 	thread *draft
 	// printed is set if the thread is the output of a run, which says less than its transcript.
 	printed bool
+	// refusedAt is the thread's finalRefusal.
+	refusedAt ingest.Instant
+}
+
+// finalRefusal returns the time of a refusal that no request follows, or else the latest time
+// that there is. Users copy a refused session to another account and go on there, so the copy
+// that was refused first is the one whose account made the requests.
+func (t *Thread) finalRefusal() ingest.Instant {
+	for _, e := range slices.Backward(t.entries) {
+		if e.isRequest() {
+			break
+		}
+		if e.isMarker(ingest.Refusal) {
+			return e.At
+		}
+	}
+	return math.MaxInt64
 }
 
 // isPrinted reports whether the thread's first request was printed by a run without a terminal.
@@ -90,6 +109,7 @@ func compareClaims(a, b claim) int {
 		cmp.Compare(a.entry.origin, b.entry.origin),
 		cmp.Compare(a.entry.Session.Value(), b.entry.Session.Value()),
 		cmp.Compare(a.thread.Name, b.thread.Name), // The main thread has no name.
+		cmp.Compare(a.refusedAt, b.refusedAt),
 		cmp.Compare(len(b.thread.entries), len(a.thread.entries)),
 	)
 }

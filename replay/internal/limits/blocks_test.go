@@ -139,6 +139,13 @@ func TestAccountsShareNoWindow(t *testing.T) {
 	Equal(t, "current windows", current, 4)
 }
 
+func TestASessionThatMovesToAnotherAccountLeavesItsUseBehind(t *testing.T) {
+	t.Parallel()
+	refused := []string{"09:10", "09:20", "09:30 You've hit your session limit · resets 1pm (UTC)"}
+	got := blocksOf(t, inAccount("old:", day("s", refused...)), inAccount("new:", day("s", append(refused, "10:40")...)))
+	Equal(t, "blocks", got, "old:08:00-13:00 refused 2, new:10:00-15:00 guessed 1")
+}
+
 // busyDays writes sessions of both agents and two accounts, with resets that are off the hour.
 func busyDays(random *rand.Rand) (files []sessions.File) {
 	minutes := func(most int) time.Duration { return time.Duration(random.IntN(most)) * time.Minute }

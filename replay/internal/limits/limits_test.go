@@ -151,7 +151,8 @@ func TestARefusalHasTheResetOfTheWindowThatIsFull(t *testing.T) {
 		{99, 40, "", "five-hour 2026-12-01T14:00:00Z"},
 		{100, 100, "", "weekly 2026-12-03T10:00:00Z"},
 		{97, 95, "Try again in 2 days.", "weekly 2026-12-03T10:00:00Z"},
-		{20, 40, "Try again at 11:15 AM.", " 2026-12-01T11:15:00Z"},
+		{80, 85, "Try again at 7:30 PM.", "five-hour 2026-12-01T14:00:00Z"}, // The client ran in India.
+		{20, 40, "Try again at 11:07 AM.", " 2026-12-01T11:07:00Z"},
 	} {
 		week := fmt.Sprintf(`,"secondary":{"used_percent":%v,"window_minutes":10080,"resets_at":%d}`, c.week, Epoch.Add(48*time.Hour).Unix())
 		s := use(NewCodex("a", ""), fiveHours(c.short, 4*time.Hour)+week)

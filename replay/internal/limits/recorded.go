@@ -2,7 +2,6 @@ package limits
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sort"
 	"time"
@@ -171,8 +170,8 @@ func (r *refusal) placeAmong(readings seriesReadings) bool {
 		}
 		latest := list[next-1]
 		rank := latest.UsedPercent
-		if max(r.reset-latest.ResetsAt, latest.ResetsAt-r.reset) <= span(resetWander) {
-			rank = math.Inf(1)
+		if r.namesReset(latest.ResetsAt) {
+			rank += 100
 		}
 		// Of two that are full, the later reset is the one that lets the user in.
 		if best.window == nil || cmp.Or(cmp.Compare(rank, bestRank), cmp.Compare(latest.ResetsAt, best.ResetsAt)) > 0 {
@@ -186,6 +185,17 @@ func (r *refusal) placeAmong(readings seriesReadings) bool {
 		r.reset = best.window.reset
 	}
 	return r.window != nil
+}
+
+// namesReset reports whether the refusal's words give a recorded reset. Words without a zone
+// do if they would in some zone, since the client may have run in another.
+func (r *refusal) namesReset(recorded ingest.Instant) bool {
+	const zoneStep, widestZoneGap = 15 * time.Minute, 26 * time.Hour
+	apart := r.reset.Time().Sub(recorded.Time()).Abs()
+	if r.LocalReset != nil && apart <= widestZoneGap {
+		apart = (apart - apart.Round(zoneStep)).Abs()
+	}
+	return apart <= resetWander
 }
 
 func (s series) limitKind() sessions.LimitKind {

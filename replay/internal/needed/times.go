@@ -111,19 +111,26 @@ const (
 	blockReach = 2*blockLength + windowSlack
 )
 
-// readBackToGap reads the files that decide the blocks of the logs so far: those that lead up
-// to them with no pause as long as blockGap, and those within blockReach after them. A result
-// belongs to the block of a request in its thread, however far from the dates that is.
-func (c *chooser) readBackToGap(period, sessions.Agent) {
+// readBackToGap reads the files that decide the blocks within the dates: those that lead up
+// to them with no pause as long as blockGap, and those within blockReach after them.
+func (c *chooser) readBackToGap(dates period, _ sessions.Agent) {
 	var spans []span
 	var start, end time.Time
 	for _, f := range c.logs {
+		// A result is in the block of a request of its file, however far from the dates that is.
+		hasResult := false
+		for e := range f.Entries {
+			hasResult = hasResult || e.Result() != nil && dates.contains(e.At.Time())
+		}
 		for e := range f.Entries {
 			if e.At == 0 {
 				continue
 			}
 			at := e.At.Time()
 			spans = append(spans, span{at, at})
+			if !hasResult && !dates.contains(at) {
+				continue
+			}
 			if start.IsZero() || at.Before(start) {
 				start = at
 			}
