@@ -94,7 +94,7 @@ func TestAThirdPartyIsInNoBlock(t *testing.T) {
 		{"claude-3-5-haiku-20241022", "msg_01AbCdEfGhIjKlMnOp", "10:00-15:00 guessed 1"},
 		{"claude-sonnet-4-6", "msg_bdrk_01AbCd", outside},
 		{"claude-sonnet-4-6", "msg_vrtx_01AbCd", outside},
-		{"claude-sonnet-4-6", "0b1e5c3a-77aa-4c11-9d0e-5f2b", outside},
+		{"claude-sonnet-4-6", "0b1e5c3a-77aa-4c11-9d0e-5f2b6c7d8e9f", outside},
 		{"us.anthropic.claude-sonnet-4-6", "msg_01", outside},
 		{"claude-sonnet-4-5@20250929", "msg_01", outside},
 		{"claude-opus-4-6-thinking", "msg_01", outside},

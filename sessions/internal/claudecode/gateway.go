@@ -1,7 +1,6 @@
 package claudecode
 
 import (
-	"bytes"
 	"cmp"
 	"regexp"
 
@@ -109,6 +108,8 @@ var (
 	ownModel = regexp.MustCompile(`^claude-(?:\d+-)*[a-z]+(?:-\d+|-preview|-latest)*(?:\[\w+\])?$`)
 	// thirdPartyID matches the ids of Bedrock, Vertex, OpenRouter and OpenAI's protocols.
 	thirdPartyID = regexp.MustCompile(`^(?:(?:msg|req)_(?:bdrk|vrtx)_|gen-|chatcmpl|resp_)`)
+	// gatewayID matches a UUID or a hash, which Anthropic's own ids never are.
+	gatewayID = regexp.MustCompile(`^[0-9a-f-]{30,}$`)
 )
 
 // isThirdParty reports whether a response shows that Anthropic's own API did not serve it.
@@ -121,5 +122,5 @@ func isThirdParty(fields *lineFields) bool {
 	case thirdPartyID.Match(id), thirdPartyID.Match(fields.requestID.Bytes()):
 		return true
 	}
-	return !fields.requestID.IsSet() && len(id) >= minUniqueID && !bytes.HasPrefix(id, []byte("msg_"))
+	return !fields.requestID.IsSet() && gatewayID.Match(id)
 }
