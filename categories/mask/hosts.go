@@ -46,10 +46,10 @@ var (
 	likelyEndings = strings.Fields("net org io")
 	// possibleEndings are also words in the names of files, as in settings.local.json or README.de.md.
 	possibleEndings = strings.Fields(`internal local localhost example invalid test home svc dev ai app cloud co info biz tech xyz site
-		online me tv us uk eu de fr nl be ch at se no dk fi es it pt cz ru ua cn jp kr tw hk sg in au nz ca br mx za il`)
+		online me tv us uk eu de fr nl be ch at se no dk fi es it pt cz ru ua cn jp kr tw hk sg au nz ca br mx za il`)
 	// fileWords come before such a word in the name of a file, as in config.yml.example.
-	fileWords = strings.Fields(`env json yml yaml toml ini conf cfg xml properties txt md js ts py rb php sh h c pc tfvars
-		dockerfile makefile readme requirements settings`)
+	fileWords = strings.Fields(`env json yml yaml toml ini conf cfg xml properties txt md js ts py rb php sh h c pc tf tfvars
+		go rs sql html css service envrc zshrc bashrc gitconfig caddyfile dockerfile makefile readme requirements settings`)
 	// hostFileEndings are those of files that are often named after a host.
 	hostFileEndings = strings.Fields("pem crt cer csr key zone conf log")
 	// publicHosts are in the paths of packages everywhere, and say nothing of a user.
@@ -159,7 +159,9 @@ func domainEnding(labels []string, last int, isFileName bool) (ending string, is
 		return ending, !isPlainFile || ending != "org"
 	case !slices.Contains(possibleEndings, labels[last]), isPlainFile:
 		return "", false
-	case slices.ContainsFunc(labels[:last], isFileWord), before != strings.ToLower(before), strings.Trim(before, "0123456789") == "":
+	case slices.ContainsFunc(labels[:last], isFileWord), before == "config":
+		return "", false
+	case before != strings.ToLower(before), strings.Trim(before, "0123456789") == "":
 		return "", false
 	case len(after) == 0:
 		return ending, true

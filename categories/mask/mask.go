@@ -22,13 +22,16 @@ const (
 
 // Name masks a name of any kind, or the path of a folder.
 func Name(name string) string {
-	if rest, isMCP := strings.CutPrefix(name, "mcp__"); isMCP {
-		if server, tool, hasTool := strings.Cut(rest, "__"); hasTool {
-			return "mcp__" + Server(server) + "__" + Name(tool)
-		}
-		return "mcp__" + Server(rest)
+	// A hook is named by an event and a tool, as in PostToolUse:mcp__server__tool.
+	event, rest, isMCP := strings.Cut(name, "mcp__")
+	if !isMCP || strings.ContainsAny(event, `./\@`) {
+		return hideAll(name, false)
 	}
-	return hideAll(name, false)
+	masked := hideAll(event, false) + "mcp__"
+	if server, tool, hasTool := strings.Cut(rest, "__"); hasTool {
+		return masked + Server(server) + "__" + hideAll(tool, false)
+	}
+	return masked + Server(rest)
 }
 
 // File masks the path of a file, whose ending may look like a host's, as in notes.org.
@@ -37,7 +40,7 @@ func File(path string) string { return hideAll(path, true) }
 // Server masks the name of an MCP server, in which a client has replaced each dot and colon.
 func Server(name string) string {
 	own := strings.TrimPrefix(name, "claude_ai_") // A connector has this before its own name.
-	return name[:len(name)-len(own)] + Name(replaceGroup(flattenedHost, own, hostTag))
+	return name[:len(name)-len(own)] + hideAll(replaceGroup(flattenedHost, own, hostTag), false)
 }
 
 // Model masks the id of a model. It returns nothing for a text that does not have the form of one.

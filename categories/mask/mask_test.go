@@ -60,7 +60,7 @@ func TestFile(t *testing.T) {
 	})
 	checkUnchanged(t, File, `main.go v1.2.3/a.go example.test.ts node_modules/@scope/pkg/index.d.ts .env.local .env.example
 		.env.production.local settings.local.json config.yml.example docker-compose.dev.yml Dockerfile.dev README.de.md notes.org logo.ai
-		deploy.sh lib.rs setup.py Makefile.in config.h.in System.Net.Http.dll Foo.IO/a.cs Code.app/Info.plist com.acme.app/a.xml
+		deploy.sh lib.rs setup.py Makefile.in config.h.in main.tf.example vite.config.local System.Net.Http.dll Foo.IO/a.cs Code.app/Info.plist com.acme.app/a.xml
 		icon@2x.png v5@v5.16.4/a.go pkg@latest/a.js lib-1.2.3.4.jar v1.2.3.4/a 4.0.0.0/a.dll 10.0.19041.0/a.h app.service.test.ts
 		vendor/github.com/pkg/errors/errors.go socket.io/socket.io.js C:/Users/ann/a.cs C:\src\a.cs \\?\C:\a.cs //wsl$/Ubuntu/a.go
 		/Volumes/Data/a.go 202602102056_add_users.sql 20260210205642_add_users.sql 11111111-1111-4111-8111-111111111111.jsonl
@@ -70,17 +70,18 @@ func TestFile(t *testing.T) {
 
 func TestName(t *testing.T) {
 	check(t, Name, map[string]string{
-		"fix/login-on-api.acme.com":         "fix/<host>",
-		"hotfix/10.0.0.5":                   "hotfix/<host>",
-		"/srv/acme.org":                     "/srv/<host>",
-		"deploy:acme.dev":                   "deploy:<host>",
-		"try-sk-ant-api03-abcdef":           "try-<key>",
-		"tmp/password=letmein":              "tmp/password=***",
-		"mcp__db.acme.com__query":           "mcp__<host>__query",
-		"mcp__db_acme_com__query":           "mcp__<host>__query",
-		"mcp__10_0_0_5_8080":                "mcp__<host>",
-		"mcp__claude_ai_wiki_acme_io__find": "mcp__claude_ai_<host>__find",
-		"mcp__db__ping_db.acme.net":         "mcp__db__<host>",
+		"fix/login-on-api.acme.com":          "fix/<host>",
+		"hotfix/10.0.0.5":                    "hotfix/<host>",
+		"/srv/acme.org":                      "/srv/<host>",
+		"deploy:acme.dev":                    "deploy:<host>",
+		"try-sk-ant-api03-abcdef":            "try-<key>",
+		"tmp/password=letmein":               "tmp/password=***",
+		"mcp__db.acme.com__query":            "mcp__<host>__query",
+		"mcp__db_acme_com__query":            "mcp__<host>__query",
+		"mcp__10_0_0_5_8080":                 "mcp__<host>",
+		"mcp__claude_ai_wiki_acme_io__find":  "mcp__claude_ai_<host>__find",
+		"PreToolUse:mcp__db_acme_com__query": "PreToolUse:mcp__<host>__query",
+		"mcp__db__ping_db.acme.net":          "mcp__db__<host>",
 	})
 	checkUnchanged(t, Name, `main release/1.2.3 release/1.2.x dependabot/npm_and_yarn/@types/node-20.1.0 PostToolUse:Bash
 		superpowers:brainstorming container.exec mcp__claude_ai_Google_Drive__search mcp__file_io__read mcp__postgres_local__query

@@ -93,9 +93,14 @@ func (f *fixture) claudeAnswer(model, block string) {
 }
 
 func (f *fixture) claudeCall(tool, input string) {
+	f.claudeCallWith(tool, input, `"content":"SECRET result"`)
+}
+
+// claudeCallWith adds a call whose result has the given members.
+func (f *fixture) claudeCallWith(tool, input, result string) {
 	id := quote(fmt.Sprint("SECRET", len(f.common), "-", f.calls))
 	f.claudeAnswer("claude-sonnet-4-6", `{"type":"tool_use","id":`+id+`,"name":`+quote(tool)+`,"input":`+input+`}`)
-	f.add(`"type":"user","toolUseResult":{"stdout":"SECRET"},"message":{"content":[{"type":"tool_result","tool_use_id":` + id + `,"content":"SECRET result"}]}`)
+	f.add(`"type":"user","toolUseResult":{"stdout":"SECRET"},"message":{"content":[{"type":"tool_result","tool_use_id":` + id + `,` + result + `}]}`)
 }
 
 func (f *fixture) claudeAttachment(members string) {
@@ -158,6 +163,40 @@ func writeMarkedClaude(t *testing.T, root string) {
 	f = &fixture{}
 	f.text.WriteString(`{"agentType":"NAME-agent","description":"SECRET"}`)
 	f.save(t, subagent+".meta.json")
+}
+
+// writeMaskedClaude writes a session with a host or a credential inside each kind of name.
+func writeMaskedClaude(t *testing.T, root string) {
+	t.Helper()
+	f := claudeFixture("NAME-masked", `\\SECRET\share\SECRET.example.com`, "fix/SECRET.example.com")
+	f.add(`"type":"api-request-shape","shapeHash":"a","shape":{"tools":[{"name":"mcp__SECRET_example_com__idle","description":"SECRET"}]}`)
+	f.claudeAttachment(`"type":"instructions","files":[{"path":"/Volumes/SECRET.local/CLAUDE.md","content":"SECRET"}]`)
+	f.add(`"type":"user","message":{"content":"SECRET prompt"}`)
+	for _, path := range []string{
+		`\\SECRET\other\NAME-shared.txt`, `\\?\UNC\SECRET\share\a.txt`, "inside.txt", "SECRET@SECRET:/srv/a.txt", "/tmp/sk-ant-api03-SECRET",
+		"/run/user/1/gvfs/smb-share:server=SECRET,share=a,user=SECRET/a.txt", "/etc/sites/SECRET.example.com.conf",
+	} {
+		f.claudeCall("Read", `{"file_path":`+quote(path)+`}`)
+	}
+	f.claudeCall("Bash", `{"command":`+quote(`cat "\\SECRET\share\a.txt"; ./SECRET.com.sh`)+`}`)
+	f.claudeCall("mcp__SECRET.example.com__find", `{}`)
+	f.claudeAttachment(`"type":"hook_additional_context","hookName":"PostToolUse:mcp__SECRET_example_com__find","content":["SECRET"]`)
+	f.claudeCall("Skill", `{"skill":"deploy:SECRET.example.com"}`)
+	for _, failure := range [][3]string{
+		{"Bash", `{"command":"mysql -p\nSECRET"}`, "Exit code 127\nbash: line 2: SECRET: command not found"},
+		{"Bash", `{"command":"git SECRET"}`, "Exit code 1\ngit: 'SECRET' is not a git command."},
+		{"Bash", `{"command":"cat SECRET.txt"}`, "Exit code 1\ncat: SECRET.txt: No such file or directory"},
+		{"Read", `{"file_path":"SECRET.go"}`, "File does not exist."},
+		{"SECRET", `{}`, "<tool_use_error>Error: No such tool available: SECRET</tool_use_error>"},
+	} {
+		f.claudeCallWith(failure[0], failure[1], `"is_error":true,"content":`+quote(failure[2]))
+	}
+	for _, model := range []string{"https://SECRET:SECRET@SECRET/v1/small", "SECRET:SECRET@SECRET/small", "SECRET.example/claude-sonnet-4-6"} {
+		f.claudeAnswer(model, `{"type":"text","text":"SECRET"}`)
+	}
+	f.common += `"isSidechain":true,"agentId":"NAME-helper","attributionAgent":"SECRET.example.com",`
+	f.claudeCall("Glob", `{}`)
+	f.save(t, root+"/projects/--"+secretMarker+"-share/"+nameMarker+"-masked.jsonl")
 }
 
 func (f *fixture) codexLine(lineType, payload string) {
@@ -227,6 +266,7 @@ func markedFolder(t *testing.T) string {
 	t.Helper()
 	root := filepath.Join(t.TempDir(), nameMarker)
 	writeMarkedClaude(t, root)
+	writeMaskedClaude(t, root)
 	writeMarkedCodex(t, root)
 	return root
 }

@@ -164,7 +164,7 @@ func lineWith(text, word string) string {
 }
 
 func TestEachOutputKeepsToItsLevel(t *testing.T) {
-	for _, output := range everyOutput(t, markedFolder(t), nameMarker+"-claude", nameMarker+"-codex") {
+	for _, output := range everyOutput(t, markedFolder(t), nameMarker+"-claude", nameMarker+"-codex", nameMarker+"-masked") {
 		if leak := lineWith(output.text, secretMarker); leak != "" {
 			t.Errorf("%s shows what is never shown: %q", output, leak)
 		}
@@ -188,7 +188,7 @@ func TestNamedOutputsShowTheNames(t *testing.T) {
 		"top --csv": `NAME-read.go NAME-edited.go NAME-folder/NAME-viewed.go NAME-written.txt NAME-patched.go NAME-applied.go
 			NAME-shown.cs NAME-image.png NAME-direct/NAME-written.txt NAME-scripted/NAME-written.txt NAME-program NAME-verb
 			NAME-server/NAME-tool NAME/scripted NAME-skill NAME-project
-			NAME-rules/CLAUDE.md NAME-nested/CLAUDE.md NAME-attached.go NAME-hook NAME-idle`,
+			NAME-rules/CLAUDE.md NAME-nested/CLAUDE.md NAME-attached.go NAME-hook NAME-idle NAME-shared.txt`,
 		"--by file --csv":       "NAME-read.go",
 		"--by command --csv":    "NAME-program",
 		"--by mcp --csv":        "NAME-server",
