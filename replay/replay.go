@@ -34,13 +34,19 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 		return Summary{}, Notes{}, err
 	}
 	latency := logs.Latency // Nothing else of a stage is kept once the next has run.
-	settled := history.Settle(opts.forHistory(logs))
+	toSettle := opts.forHistory(logs)
+	filter := toSettle.Filter
+	settled := history.Settle(toSettle)
+	fingerprints := settled.Fingerprints()
+	omitted := opts.priceUnplaced(settled.Unplaced(filter))
 	priced := ledger.Price(opts.forLedger(settled))
 	var savings levers.Output
 	if !opts.NoSavings && opts.Changed.IsZero() {
 		savings = levers.Replay(opts.forLevers(priced, readNames))
 	}
 	s := summary.Build(sums.Parts(opts.forSums(priced, savings)))
+	s.Fingerprints = fingerprints
+	s.Omitted = omitted
 
 	notes := notesOf(priced, latency)
 	notes.Plan = savings.Advice
@@ -55,4 +61,19 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 		notes.Verification = levers.Verify(opts.forLevers(priced, readNames), opts.Changed, opts.Zone)
 	}
 	return Summary(s), notes, nil
+}
+
+// priceUnplaced sizes what the filters had to leave out.
+func (o *Options) priceUnplaced(unplaced history.Unplaced) summary.Omitted {
+	spend := func(h history.History) summary.Spend {
+		return sums.Spend(ledger.Price(ledger.Input{History: h, Prices: o.Prices, BillOnly: true}))
+	}
+	undated, withoutProject := spend(unplaced.Undated), spend(unplaced.WithoutProject)
+	return summary.Omitted{
+		UndatedRequests:        undated.Requests,
+		Undated:                undated.Bill.Total,
+		UndatedResults:         unplaced.UndatedResults,
+		RequestsWithoutProject: withoutProject.Requests,
+		WithoutProject:         withoutProject.Bill.Total,
+	}
 }

@@ -75,7 +75,7 @@ func ReadSummary(r io.Reader) (s Summary, unknownKeys bool, err error) {
 	return Summary(read), unknownKeys, err
 }
 
-// Merge adds up the summaries of disjoint sessions, as summary.Merge does.
+// Merge adds up summaries, as summary.Merge does.
 func Merge(summaries ...Summary) (sum Summary, notes []string, err error) {
 	parts := make([]summary.Summary, len(summaries))
 	for i, s := range summaries {

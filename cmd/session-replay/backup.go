@@ -24,8 +24,8 @@ func backupName(path string, number int) string {
 // keepOldSummary copies the summary at path before another text replaces it, and returns
 // the copy's path. That is empty if there is nothing to lose. No backup is ever replaced.
 //
-// A summary that is smaller in every figure is kept too: it has no ids or dates that
-// could show that the larger one holds the same sessions.
+// A summary that is smaller in every figure is kept too: its fingerprints are a sample, and
+// cannot show that the larger one holds all of its requests.
 func keepOldSummary(path string, replacement []byte) (backup string, err error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && isStream(path, info) {
@@ -63,6 +63,15 @@ func isCopy(path string, text []byte) bool {
 	}
 	held, err := os.ReadFile(path)
 	return err == nil && bytes.Equal(held, text)
+}
+
+// isBackupBesideOriginal reports whether a path is a backup, and the file that replaced it is still there.
+func isBackupBesideOriginal(path string) bool {
+	if !backupEnding.MatchString(path) {
+		return false
+	}
+	_, err := os.Stat(backupEnding.ReplaceAllString(path, ""))
+	return err == nil
 }
 
 // withoutBackups leaves out each backup whose summary, or another backup of which, is

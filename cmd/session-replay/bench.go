@@ -140,8 +140,30 @@ func dump(ctx context.Context, corpus bench.Corpus, folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return cannotWrite(folder, err)
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	names := slices.Sorted(maps.Keys(files))
+	if err := checkDump(folder, names); err != nil {
+		return err
+	}
+	for _, name := range names {
 		if err := writeFile(ctx, filepath.Join(folder, name), files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkDump refuses to replace what no output may replace. The files of an earlier dump are
+// ours, though its index and some of its samples are JSON.
+func checkDump(folder string, names []string) error {
+	index, _ := readWith(filepath.Join(folder, "index.json"), readStart) // Without an index there was no dump.
+	has := topLevelKeys(index)
+	holdsDump := has["seed"] && has["digest"] && has["samples"]
+	for _, name := range names {
+		path := filepath.Join(folder, name)
+		if _, isLink := linkTarget(path); holdsDump && !isLink {
+			continue
+		}
+		if err := (outputFile{flag: "dump", path: path}).check(nil); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"session-replay/replay"
+	"session-replay/replay/report"
 )
 
 // errOverBudget gives exit status 3.
@@ -50,10 +51,17 @@ func exactDollars(amount replay.Dollars) string {
 
 // checkBudget returns an error unless the bill is known to be within the budget, or there is none.
 func (f *replayFlags) checkBudget(s replay.Summary, notes replay.Notes) error {
-	if !f.budget.isSet {
-		return nil
+	var gaps []string
+	for _, path := range f.missingPaths(notes.Faults) {
+		gaps = append(gaps, path+", which was not found")
+		s.Skipped.Files--
 	}
-	return f.budget.check(s.Bill.Total, f.gapsInBill(s, notes), f.noCost)
+	for _, path := range f.emptyFiles(notes) {
+		gaps = append(gaps, oneLine(path)+", which holds no conversation")
+		s.Omitted.EmptyFiles--
+	}
+	gaps = withGap(gaps, int64(len(notes.Unpriced)), "models with no price")
+	return f.budget.check(s.Bill.Total, append(gaps, gapsInBill(s, f.noCost)...), f.noCost)
 }
 
 // check is checkBudget for any bill, with a list of what that leaves out.
@@ -81,25 +89,21 @@ func withGap(gaps []string, count int64, what string) []string {
 	return append(gaps, fmt.Sprintf("%s: %d", what, count))
 }
 
-// gapsInBill lists what may have cost any amount, and is not in the bill.
-func (f *replayFlags) gapsInBill(s replay.Summary, notes replay.Notes) (gaps []string) {
-	add := func(count int64, what string) { gaps = withGap(gaps, count, what) }
-	missing := f.missingPaths(notes.Faults)
-	for _, path := range missing {
-		gaps = append(gaps, path+", which was not found")
+// gapsInBill lists what may have cost any amount and is not in the bill, apart from unpriced requests.
+func gapsInBill(s replay.Summary, hideCost bool) []string {
+	if hideCost {
+		s = s.WithoutCost()
 	}
-	for _, path := range notes.OtherFiles {
-		if f.isGivenPath(path) {
-			gaps = append(gaps, oneLine(path)+", which holds no conversation")
-		}
-	}
-	add(s.Skipped.Files-int64(len(missing)), "files that could not be read to their end")
-	add(s.Skipped.Lines, "lines that were skipped")
-	add(int64(len(notes.Unpriced)), "models with no price")
-	add(s.Caveats.ResponsesWithoutUsage, "responses with no usage")
-	add(s.Caveats.ResultsWithoutUsage, "tool results from transcripts with no usage")
-	add(int64(notes.Undated), "requests and results with no time, which --since and --until cannot place")
-	return gaps
+	gaps := report.DescribeOmitted(s)
+	gaps = withGap(gaps, s.Skipped.Files, "files that could not be read to their end")
+	gaps = withGap(gaps, s.Skipped.Lines, "lines that were skipped")
+	gaps = withGap(gaps, s.Caveats.ResponsesWithoutUsage, "responses with no usage")
+	return withGap(gaps, s.Caveats.ResultsWithoutUsage, "tool results from transcripts with no usage")
+}
+
+// emptyFiles returns the files that the command line names, and that hold no conversation.
+func (in *inputs) emptyFiles(notes replay.Notes) []string {
+	return slices.DeleteFunc(slices.Clone(notes.OtherFiles), func(path string) bool { return !in.isGivenPath(path) })
 }
 
 // isGivenPath reports whether the command line names a file, by its path or by a glob.

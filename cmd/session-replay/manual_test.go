@@ -291,7 +291,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 
 func TestTheManualExplainsEveryColumn(t *testing.T) {
 	page := manualPages(t)[filepath.Clean("../../docs/columns.md")]
-	before, after := export(t, "--limit", "1"), export(t)
+	before, after := export(t, "--agent", "claude-code"), export(t, "--agent", "codex")
 	for _, args := range [][]string{
 		{"--demo", "--by", "session"}, {"--demo", "--by", "turn"}, {"--demo", "--by", "day,model"}, {"--demo", "--model", "all"},
 		{"top", "--demo"}, {"levers", "--demo"}, {"merge", "--by", "input", before, after}, {"merge", "--diff", before, after},

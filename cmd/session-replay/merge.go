@@ -13,14 +13,15 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/report"
+	"session-replay/replay/summary"
 )
 
 const mergeHelp = `Usage: session-replay merge [flags] PATH...
        session-replay merge --diff BEFORE AFTER
 
 Adds up summaries that --summary-json wrote, from many machines or months, and
-reports on them. A PATH is a file, a folder or a glob. Summaries of the same
-sessions would count twice.
+reports on them. A PATH is a file, a folder or a glob. Identical summaries count
+once, and others that share requests are refused.
 
 Examples:
   session-replay merge --demo --by input
@@ -145,8 +146,45 @@ func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string)
 		summaries = append(summaries, input.Summary)
 	}
 	sum, notes, err := replay.Merge(summaries...)
-	f.warn(env, slices.Concat(firstFew(set.warnings), firstFew(repeats), firstFew(overlapWarnings(inputs)), notes))
+	if overlap, found := errors.AsType[summary.Overlap](err); found {
+		return nil, sum, explainOverlap(overlap, inputs)
+	}
+	sum.Omitted.UnreadSummaries += int64(len(set.unread))
+	f.warn(env, slices.Concat(firstFew(set.warnings), firstFew(repeats), uncheckedWarnings(inputs, sum), notes))
 	return set, sum, err
+}
+
+// explainOverlap names the summaries that overlap, and the way out.
+func explainOverlap(overlap summary.Overlap, inputs []report.Input) error {
+	first := inputs[overlap.Summary]
+	var others []string
+	for _, other := range overlap.Others {
+		others = append(others, oneLine(inputs[other].Name))
+	}
+	if len(others) > 1 {
+		return fmt.Errorf("%s is the sum of %s, so they overlap and would count twice.\nMerge either the sum or its parts",
+			oneLine(first.Name), strings.Join(firstFew(others), ", "))
+	}
+	wayOut := "Leave one out, or export both again in one --timezone, with a --since and an --until that do not overlap"
+	if first.Summary.Merged > 1 || inputs[overlap.Others[0]].Summary.Merged > 1 {
+		wayOut = "Merge either a sum or its parts: leave one out, or merge the summaries that the sum was made from"
+	}
+	return fmt.Errorf("%s and %s overlap: they share requests, which would count twice.\n%s", oneLine(first.Name), others[0], wayOut)
+}
+
+// uncheckedWarnings names the inputs that the report can only count.
+func uncheckedWarnings(inputs []report.Input, sum replay.Summary) []string {
+	var names []string
+	for _, input := range inputs {
+		if summary.Summary(input.Summary).LacksFingerprints() {
+			names = append(names, oneLine(input.Name))
+		}
+	}
+	if len(names) == 0 || sum.Caveats.OverlapUnchecked == 0 {
+		return nil
+	}
+	return []string{"overlap could not be checked for " + strings.Join(firstFew(names), ", ") +
+		": fingerprints are missing from an older release's summary, under --no-cost, and from a very large sum"}
 }
 
 func (f *mergeFlags) report(ctx context.Context, env environment, inputs []report.Input, sum replay.Summary) error {
@@ -193,15 +231,17 @@ func (f *mergeFlags) checkBudget(set *summarySet, sum replay.Summary) error {
 			gaps = append(gaps, oneLine(input.Name)+", which was made with --no-cost")
 		}
 	}
-	for _, path := range set.unreadable {
+	for _, path := range set.unread {
 		gaps = append(gaps, oneLine(path)+", which cannot be read")
+		sum.Omitted.UnreadSummaries--
 	}
-	gaps = withGap(gaps, sum.Skipped.Files, "files that could not be read to their end")
-	gaps = withGap(gaps, sum.Skipped.Lines, "lines that were skipped")
 	gaps = withGap(gaps, sum.UnpricedRequests, "requests with no price")
-	gaps = withGap(gaps, sum.Caveats.ResponsesWithoutUsage, "responses with no usage")
-	gaps = withGap(gaps, sum.Caveats.ResultsWithoutUsage, "tool results from transcripts with no usage")
-	return f.budget.check(bill, gaps, f.noCost)
+	// An overlap can only raise the sum, so a budget that holds is safe without the check for one.
+	err := f.budget.check(bill, append(gaps, gapsInBill(sum, f.noCost)...), f.noCost)
+	if errors.Is(err, errOverBudget) && sum.Caveats.OverlapUnchecked > 0 {
+		return fmt.Errorf("%w; overlap could not be checked, so the sum may be too high", err)
+	}
+	return err
 }
 
 // sides returns the sums of two files, folders or globs, or two periods of the demo.

@@ -5,18 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
 
-	"session-replay/cost"
 	"session-replay/replay"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // summarySet is the summaries that some arguments of merge stand for.
@@ -26,10 +28,12 @@ type summarySet struct {
 	paths   []string
 	isNamed map[string]bool
 	inputs  []report.Input
-	// leftOut has a message for each file that is not counted, and unreadable the paths of
-	// those that may once have been summaries.
-	leftOut, unreadable []string
-	warnings            []string
+	// leftOut has a message for each file that is not counted. unread has the paths of those
+	// that may hold summaries, and so may be missing from the bill.
+	leftOut, unread []string
+	warnings        []string
+	// folders has the resolved paths of those that have been searched, which ends a loop of links.
+	folders map[string]bool
 }
 
 // expandGlobs replaces each glob by its matches, because a Windows shell does not.
@@ -47,7 +51,7 @@ func expandGlobs(args []string) (paths []string) {
 
 // findSummaries lists the files that some files, folders and globs stand for.
 func findSummaries(args []string) (*summarySet, error) {
-	set := &summarySet{isNamed: map[string]bool{}}
+	set := &summarySet{isNamed: map[string]bool{}, folders: map[string]bool{}}
 	for _, path := range expandGlobs(args) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			if err := set.addFolder(path); err != nil {
@@ -71,27 +75,17 @@ func findSummaries(args []string) (*summarySet, error) {
 	return set, nil
 }
 
-// addFolder takes the .json files at any depth, outside hidden folders.
+// summaryName matches the names that a folder is searched for.
+var summaryName = regexp.MustCompile(`(?i)\.json(\.gz|\.zst)?$`)
+
+// addFolder takes the summaries at any depth, also through links, outside hidden folders.
 func (set *summarySet) addFolder(folder string) error {
-	var others []string
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, name)
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", oneLine(folder), err)
-		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
-			others = append(others, path)
-			return fs.SkipDir
-		case entry.IsDir():
-		case backupEnding.MatchString(name):
-			set.leftOut = append(set.leftOut, oneLine(path)+" is left out: it is a backup. If it holds other sessions, rename it")
-		case strings.EqualFold(filepath.Ext(name), ".json") && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink):
-			set.paths = append(set.paths, path)
-		default:
-			others = append(others, path)
+	others, err := set.search(folder)
+	for _, path := range others {
+		if mayHoldSummaries(path) {
+			set.leaveUnread(path, "it may hold summaries. To count them, unpack them or name them")
 		}
-		return nil
-	})
+	}
 	if len(others) > 0 {
 		set.leftOut = append(set.leftOut, fmt.Sprintf("%s: hidden folders and files other than .json are left out: %d, such as %s",
 			oneLine(folder), len(others), oneLine(others[0])))
@@ -99,12 +93,97 @@ func (set *summarySet) addFolder(folder string) error {
 	return err
 }
 
+// search adds the summaries below a folder, and returns what else it holds.
+func (set *summarySet) search(folder string) (others []string, err error) {
+	resolved, err := filepath.EvalSymlinks(folder)
+	if err == nil {
+		resolved, err = filepath.Abs(resolved)
+	}
+	if err != nil || set.folders[resolved] {
+		return nil, err
+	}
+	set.folders[resolved] = true
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		path := filepath.Join(folder, name)
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			set.leaveUnread(path, "it leads nowhere")
+		case info.IsDir() && !strings.HasPrefix(name, "."):
+			below, err := set.search(path)
+			if err != nil {
+				return nil, err
+			}
+			others = append(others, below...)
+		case !info.Mode().IsRegular() || strings.HasPrefix(name, "._"): // macOS keeps a file's attributes in ._NAME.
+			others = append(others, path)
+		case isBackupBesideOriginal(path):
+			set.leftOut = append(set.leftOut, oneLine(path)+" is left out: it is a backup. If it holds other sessions, rename it")
+		case summaryName.MatchString(name):
+			set.paths = append(set.paths, path)
+		default:
+			others = append(others, path)
+		}
+	}
+	return others, nil
+}
+
+func (set *summarySet) leaveUnread(path, why string) {
+	set.leftOut = append(set.leftOut, oneLine(path)+" is left out: "+why)
+	set.unread = append(set.unread, path)
+}
+
+// mayHoldSummaries reports whether a path is a summary, an archive, or a folder with a summary in it.
+func mayHoldSummaries(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
+		return err != nil || sessions.IsArchiveName(path) || info.Mode().IsRegular() && holdsSummary(path)
+	}
+	below, _ := doublestar.Glob(os.DirFS(path), "**/*.json*", doublestar.WithNoFollow()) // The pattern is valid.
+	return slices.ContainsFunc(below, func(name string) bool {
+		file := filepath.Join(path, name)
+		info, err := os.Stat(file)
+		return err == nil && info.Mode().IsRegular() && summaryName.MatchString(name) && holdsSummary(file)
+	})
+}
+
+// holdsSummary reports whether a file starts as a summary does, plain or compressed.
+func holdsSummary(path string) bool {
+	start, _ := readUnpacked(path, readStart) // What came before a fault is enough to tell by.
+	return isSummary(start)
+}
+
+// readUnpacked is readWith for a file that may be compressed, as its name says.
+func readUnpacked[T any](path string, parser func(io.Reader) (T, error)) (T, error) {
+	return readWith(path, func(r io.Reader) (value T, err error) {
+		switch strings.ToLower(filepath.Ext(path)) {
+		case ".gz":
+			if r, err = gzip.NewReader(r); err != nil {
+				return value, err
+			}
+		case ".zst":
+			decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+			if err != nil {
+				return value, err
+			}
+			defer decoder.Close()
+			r = decoder
+		}
+		return parser(r)
+	})
+}
+
 // read reads the files. A file that was only found may hold something else, and is then
 // left out. A summary that is damaged or impossible is an error wherever it is.
 func (set *summarySet) read() error {
 	for _, path := range set.paths {
 		var unknownKeys bool
-		s, err := readWith(path, func(r io.Reader) (s replay.Summary, err error) {
+		s, err := readUnpacked(path, func(r io.Reader) (s replay.Summary, err error) {
 			s, unknownKeys, err = replay.ReadSummary(r)
 			return s, err
 		})
@@ -115,13 +194,13 @@ func (set *summarySet) read() error {
 		case errors.Is(err, summary.ErrNotSummary):
 			set.leftOut = append(set.leftOut, oneLine(path)+" is left out: it is not a summary")
 			continue
-		case mayBeSummary(path):
+		case holdsSummary(path):
 			return err
+		case summaryName.MatchString(path) || mayHoldSummaries(path):
+			set.leaveUnread(path, "it cannot be read as a summary")
+			continue
 		default:
-			set.leftOut = append(set.leftOut, oneLine(path)+" is left out: it cannot be read as a summary")
-			if strings.EqualFold(filepath.Ext(path), ".json") {
-				set.unreadable = append(set.unreadable, path)
-			}
+			set.leftOut = append(set.leftOut, oneLine(path)+" is left out: it is not a summary")
 			continue
 		}
 		if unknownKeys {
@@ -140,11 +219,6 @@ func unknownNames(s replay.Summary) string {
 	return ". " + report.DescribeUnknown(s.Unknown)
 }
 
-func mayBeSummary(path string) bool {
-	kind, err := kindOfFile(path)
-	return err != nil || kind == summaryFile
-}
-
 // checkTokenizers refuses summaries whose tokens cannot be added or compared.
 func checkTokenizers(inputs []report.Input) error {
 	for _, input := range inputs {
@@ -156,47 +230,19 @@ func checkTokenizers(inputs []report.Input) error {
 	return nil
 }
 
-// withoutRepeats drops each summary that equals an earlier one, and warns of those that
-// only share their requests and usage. Empty summaries may repeat, as they add nothing.
+// withoutRepeats drops each summary that equals an earlier one. Empty summaries may repeat,
+// as they add nothing.
 func withoutRepeats(all []report.Input) (kept []report.Input, warnings []string) {
-	type recorded struct {
-		requests int64
-		usage    cost.Usage
-	}
 	byText := map[string]string{}
-	byRequests := map[recorded]string{}
 	for _, input := range all {
-		s := input.Summary
-		text, _ := json.Marshal(s) // it has just been read
+		text, _ := json.Marshal(input.Summary) // it has just been read
 		path := oneLine(input.Name)
-		requests := recorded{requests: s.Requests, usage: s.Usage}
-		if first, repeated := byText[string(text)]; repeated && s.Sessions > 0 {
+		if first, repeated := byText[string(text)]; repeated && input.Summary.Sessions > 0 {
 			warnings = append(warnings, path+" is the same summary as "+first+", and is counted once")
 			continue
 		}
-		if first, alike := byRequests[requests]; alike && s.Usage != (cost.Usage{}) {
-			warnings = append(warnings, path+" has the same usage as "+first+": if they are of the same sessions, those count twice")
-		}
 		kept = append(kept, input)
 		byText[string(text)] = path
-		byRequests[requests] = path
 	}
 	return kept, warnings
-}
-
-// overlapWarnings names each summary that is the sum of some of the others.
-func overlapWarnings(all []report.Input) (warnings []string) {
-	summaries := make([]summary.Summary, len(all))
-	for i, input := range all {
-		summaries[i] = summary.Summary(input.Summary)
-	}
-	for _, overlap := range summary.FindOverlaps(summaries) {
-		var parts []string
-		for _, part := range overlap.Parts {
-			parts = append(parts, oneLine(all[part].Name))
-		}
-		warnings = append(warnings, fmt.Sprintf("%s is the sum of %s, so those sessions count twice: merge the sum or its parts",
-			oneLine(all[overlap.Whole].Name), strings.Join(firstFew(parts), ", ")))
-	}
-	return warnings
 }

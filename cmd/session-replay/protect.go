@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,7 @@ const (
 	transcriptFile fileKind = "a transcript"
 	printedFile    fileKind = "an agent's saved output"
 	archiveFile    fileKind = "an archive"
+	foreignFile    fileKind = "settings or other JSON, not a summary"
 )
 
 // check refuses a path that cannot be written, or whose file must not be replaced.
@@ -58,21 +60,26 @@ func (f outputFile) check(inputs []string) error {
 	if err != nil {
 		return cannotWrite(f.path, err)
 	}
-	if kind != otherFile && kind != f.kind {
+	// A descriptor that the shell has opened is appended to, and loses nothing.
+	isAppendedTo := kind == foreignFile && isStream(f.path, info)
+	if kind != otherFile && kind != f.kind && !isAppendedTo {
 		return refuse("it looks like " + string(kind))
 	}
 	return checkWritable(f.path)
 }
 
-// A JSON file is told by its keys and is not parsed, so that one which is damaged, or
-// which a later release wrote, is protected too.
+// These keys only decide what a refusal calls a file: all JSON is protected.
 var (
-	summaryKey = regexp.MustCompile(`"(by_model|bill_usd|bill_pct|unpriced_requests)"\s*:`)
 	priceKey   = regexp.MustCompile(`"(rates|litellm_provider|\w+_cost_per_token)"\s*:|"models"\s*:\s*\[`)
-	schemaKey  = regexp.MustCompile(`"schema"\s*:`)
 	printedKey = regexp.MustCompile(`"(session_id|sessionId|thread_id|modelUsage|total_cost_usd)"\s*:|` +
 		`"type"\s*:\s*"(result|token_count|(thread|turn|item)\.\w+)"`)
 )
+
+// jsonStart matches a text that opens an object or an array, perhaps after comments.
+var jsonStart = regexp.MustCompile(`\A(\s|(//|#).*\n|/\*(?s:.*?)\*/)*[{\[]`)
+
+// settingsName matches the name of a file that is worth keeping even if it cannot be parsed.
+var settingsName = regexp.MustCompile(`(?i)\.(json[c5]?|toml)$`)
 
 // compressedJSON matches the name of a summary, a price file or saved output that was packed away.
 var compressedJSON = regexp.MustCompile(`(?i)\.json\.(gz|zst)$`)
@@ -89,22 +96,48 @@ func kindOfFile(path string) (fileKind, error) {
 	case sessions.IsArchiveName(target) || compressedJSON.MatchString(target):
 		return archiveFile, nil
 	}
-	start, err := readStart(path)
+	start, err := readWith(path, readStart)
 	switch {
 	case err != nil:
-		return otherFile, err
-	case bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")):
+		return otherFile, errors.Unwrap(err)
+	case len(start) == 0 || bytes.HasPrefix(start, []byte("<!doctype html>")):
 		return otherFile, nil
-	case summaryKey.Match(start):
+	case isSummary(start):
 		return summaryFile, nil
-	case priceKey.Match(start):
+	case start[0] != '<' && priceKey.Match(start):
 		return priceFile, nil
-	case printedKey.Match(start):
+	case start[0] != '<' && printedKey.Match(start):
 		return printedFile, nil
-	case schemaKey.Match(start):
-		return summaryFile, nil
+	case jsonStart.Match(start) || json.Valid(start) || settingsName.MatchString(path) || settingsName.MatchString(target):
+		return foreignFile, nil
 	}
 	return otherFile, nil
+}
+
+// isSummary reports whether a text has a schema, and beside it a key that only a summary has.
+func isSummary(text []byte) bool {
+	has := topLevelKeys(text)
+	return has["schema"] && (has["by_model"] || has["bill_usd"] || has["bill_pct"] || has["unpriced_requests"])
+}
+
+// topLevelKeys returns the keys of a JSON object, as far as it can be read.
+func topLevelKeys(text []byte) map[string]bool {
+	keys := map[string]bool{}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+		return keys
+	}
+	for {
+		token, _ := decoder.Token() // A fault gives no key.
+		key, isKey := token.(string)
+		if !isKey {
+			return keys
+		}
+		keys[key] = true
+		if decoder.Decode(new(json.RawMessage)) != nil {
+			return keys
+		}
+	}
 }
 
 func holdsTranscript(path string) bool {
@@ -114,12 +147,8 @@ func holdsTranscript(path string) bool {
 	return transcript.Agent != 0
 }
 
-// readStart returns the first megabyte of a file, as UTF-8.
-func readStart(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 1<<20))
+// readStart returns as much of a file as a summary can fill, as UTF-8 and without the space around it.
+func readStart(r io.Reader) ([]byte, error) {
+	start, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 4<<20))
+	return bytes.TrimSpace(start), err
 }

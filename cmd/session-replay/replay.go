@@ -73,6 +73,7 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 		return err
 	}
 	summary.Synthetic = f.demo
+	summary.Omitted.EmptyFiles = int64(len(f.emptyFiles(notes)))
 	summary.Coverage.Filters.Exclude = len(f.exclude) > 0 && !f.demo
 	if notes.Transcripts == 0 {
 		f.quiet = false // the warnings may say why nothing was read

@@ -54,7 +54,7 @@ func TestSummariesFitTheirSchema(t *testing.T) {
 func TestNoCostShowsNoAmountAnywhere(t *testing.T) {
 	// The generated sessions cost $8.30, and their prompts have millions of tokens.
 	giveaway := regexp.MustCompile(`\$|usd|"usage"|prompt_tokens|cache_write_5m|\b8\.29\d{4}|\dM\b|[^.\d]\d{7}`)
-	before, after := export(t, "--model", "all"), export(t, "--limit", "2", "--model", "all")
+	before, after := export(t, "--agent", "claude-code", "--model", "all"), export(t, "--agent", "codex", "--model", "all")
 	calls := [][]string{{"levers", "--demo"}, {"--demo", "--model", "all"}, {"--demo", "--session", "demo-1"}, {"merge", before, after}, {"merge", "--diff", before, after}}
 	for _, key := range strings.Fields("category agent model day week month project session") {
 		calls = append(calls, []string{"--demo", "--by", key})

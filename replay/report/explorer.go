@@ -49,7 +49,8 @@ func (r Report) Pprof(w io.Writer) error {
 	if r.Profile.Costs != replay.InDollars {
 		unit = "Cost is in millionths of the bill."
 	}
-	return flame.WritePprof(w, r.Profile, append(r.namedWarnings(), unit+" Its split into items is estimated.", describeSkipped(r.Summary)))
+	comments := append(r.namedWarnings(), unit+" Its split into items is estimated.", describeSkipped(r.Summary))
+	return flame.WritePprof(w, r.Profile, append(comments, billWarnings(r.Summary)...))
 }
 
 // namedWarnings is what a reader has to know before the figures.

@@ -8,10 +8,12 @@ import (
 	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
+	"session-replay/replay/internal/quantity"
+	"session-replay/replay/summary"
 )
 
 // caveatsSection says what the figures leave out. Text has one line for that, unless
-// all the caveats were asked for.
+// all the caveats were asked for. What can make the bill wrong by any amount is always in full.
 func caveatsSection(in input) content {
 	var c content
 	all := append([]string{describeSkipped(in.summary)}, listCaveats(in)...)
@@ -28,6 +30,9 @@ func caveatsSection(in input) content {
 	default:
 		c.continues = showsPlan(in)
 		c.addNote(caveatLine(in))
+		for _, warning := range billWarnings(in.summary) {
+			c.addNote(warning)
+		}
 	}
 	return c
 }
@@ -118,6 +123,53 @@ func describeSkipped(s replay.Summary) string {
 	return text + "."
 }
 
+// DescribeOmitted has a phrase for each kind of thing that a run or a merge has left out of the bill.
+func DescribeOmitted(s replay.Summary) []string {
+	var list []string
+	add := func(count int64, noun string, amount replay.Dollars, why string) {
+		size := layout.Plural(count, noun)
+		switch {
+		case count == 0 && amount == 0:
+			return
+		case amount > 0 && s.Costs == replay.InDollars:
+			size += " (" + layout.Dollars(amount) + ")"
+		}
+		list = append(list, size+" "+why)
+	}
+	o := s.Omitted
+	add(o.UndatedRequests, "undated request", o.Undated, "that --since, --until or --limit cannot place")
+	add(o.UndatedResults, "tool result", 0, "with no time")
+	add(o.RequestsWithoutProject, "request", o.WithoutProject, "with no folder, which --project cannot place")
+	add(o.EmptyFiles, "named file", 0, "with no conversation")
+	add(o.UnreadSummaries, "unread file", 0, "that may hold summaries")
+	return list
+}
+
+// billWarnings says what the bill leaves out, and whether it may count something twice.
+func billWarnings(s replay.Summary) []string {
+	var warnings []string
+	if omitted := DescribeOmitted(s); len(omitted) > 0 {
+		warnings = append(warnings, "Left out: "+strings.Join(omitted, "; ")+".")
+	}
+	if count := s.Caveats.OverlapUnchecked; count > 0 {
+		warnings = append(warnings, "Overlap could not be checked for "+layout.Plural(count, "summary")+
+			" without fingerprints, so the sum may count some requests twice.")
+	}
+	return warnings
+}
+
+func hasBillWarnings(in input) bool { return len(billWarnings(in.summary)) > 0 }
+
+// billWarningsSection has the warnings for programs, with the figures of what is left out.
+func billWarningsSection(in input) content {
+	var c content
+	c.fields.Add("warnings", billWarnings(in.summary))
+	if s := in.summary; s.Omitted != (summary.Omitted{}) {
+		c.fields.Add("left_out", quantity.JSONObject(s.Omitted, s.Costs))
+	}
+	return c
+}
+
 func describeMissingOutput(in input) string {
 	missing := in.summary.Caveats.MissingOutput
 	if missing == 0 {
@@ -128,7 +180,7 @@ func describeMissingOutput(in input) string {
 
 // listCaveats has a sentence for each caveat that describeSkipped leaves out.
 func listCaveats(in input) []string {
-	var list []string
+	list := billWarnings(in.summary)
 	add := func(count int64, noun, text string) {
 		if count > 0 {
 			list = append(list, layout.Plural(count, noun)+" "+text)

@@ -277,5 +277,11 @@ func mismatchNotes(in input) (notes []string) {
 			notes = append(notes, DescribeUnknown(s.Unknown))
 		}
 	}
+	for _, warning := range billWarnings(in.before) {
+		notes = append(notes, "Before: "+warning)
+	}
+	for _, warning := range billWarnings(in.summary) {
+		notes = append(notes, "After: "+warning)
+	}
 	return slices.Compact(notes)
 }

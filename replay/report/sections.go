@@ -101,6 +101,7 @@ var sections = []section{
 	{content: firstStepsSection, in: overview | page, when: hasAdvice},
 	{content: modelCheckSection, in: summaryText | planText | verifyText, when: wantsModelCheck},
 	{content: caveatsSection, in: summaryText | limitsText | planText | verifyText | page},
+	{content: billWarningsSection, in: summaryJSON, when: hasBillWarnings},
 	{content: missingPathsSection, in: summaryText | limitsText | planText | verifyText, when: hasMissingPaths},
 	{content: missingPathsSection, in: limitsJSON | viewJSON | leversJSON | topJSON | planJSON | verifyJSON, when: hasMissingPaths},
 	{content: unknownNamesSection, in: summaryText | page, when: hasUnknownNames},
@@ -178,6 +179,8 @@ const (
 
 	// summaryText is every report of one summary for a terminal.
 	summaryText = overview | viewText | usageText | leversText | noLeversText | topText | inputsText | agentsText
+	// summaryJSON is every report of one summary for a program.
+	summaryJSON = viewJSON | leversJSON | topJSON | inputsJSON | agentsJSON | limitsJSON | planJSON | verifyJSON
 )
 
 // input is everything that a section can be made from.

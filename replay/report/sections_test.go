@@ -100,6 +100,7 @@ func sampleInputs(t *testing.T) []input {
 		before.Lossless = !s.Lossless
 		before.Requests *= 2
 		s.Unknown.Levers = 1
+		s.Omitted.UndatedRequests = 1
 		inputs = append(inputs, input{
 			summary:      s,
 			before:       before,

@@ -21,8 +21,10 @@ const (
 	LeftOut = quantity.LeftOut
 )
 
-// WithoutCost returns the summary with every amount in percent of the bill.
+// WithoutCost returns the summary with every amount in percent of the bill. It drops the
+// fingerprints, which would link it to a summary that has the dollars.
 func (s Summary) WithoutCost() Summary {
+	s.Fingerprints = nil
 	if s.Costs == InDollars {
 		s = quantity.AsShares(s, s.Bill.Total)
 		s.Costs = InShares

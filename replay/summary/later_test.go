@@ -2,6 +2,7 @@ package summary_test
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 	"testing"
 
@@ -47,7 +48,7 @@ func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 	Equal(t, "other results", later.ByCategory[categories.Other].Tokens, s.ByCategory[categories.Other].Tokens+s.ByCategory[categories.Read].Tokens)
 	Equal(t, "misses", later.CacheMisses[summary.MainThread][summary.ChangedOrUnknown], summary.Misses{Count: 3, Cost: 3})
 
-	sum, _ := merged(t, later, s)
+	sum, _ := merged(t, later, Run(t, []sessions.File{NewClaude("other").Respond("m", Usage(1, 0, 0, 1)).File()}, replay.Options{}))
 	Equal(t, "the note is kept", sum.Unknown, later.Unknown)
 	Equal(t, "a name is kept", strings.Contains(Encode(t, sum), "secret"), false)
 }
@@ -55,7 +56,7 @@ func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 func TestToLackASettingIsNotToDiffer(t *testing.T) {
 	t.Parallel()
 	newer := Run(t, demo.Files(1)[:1], replay.Options{})
-	older := stored(t, newer)
+	older := Run(t, demo.Files(1)[1:], replay.Options{})
 	older.LeverSettings.Pings = 0
 	older.LeverSettings.OutputCap = 0
 	delete(older.Levers, summary.OutputCap)
@@ -79,6 +80,11 @@ func TestAnySummariesOfTheFirstReleaseMerge(t *testing.T) {
 	}
 	for _, a := range all {
 		for _, b := range all {
+			// One more request makes it a summary of other sessions.
+			b.Requests, b.ByModel, b.Fingerprints = b.Requests+1, maps.Clone(b.ByModel), nil
+			other := b.ByModel[cost.Name{}]
+			other.Requests++
+			b.ByModel[cost.Name{}] = other
 			if _, notes := merged(t, a, b); strings.Contains(notes, "_") {
 				t.Errorf("a note lists keys: %s", notes)
 			}

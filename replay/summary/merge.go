@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,13 +14,17 @@ import (
 	"session-replay/replay/internal/quantity"
 )
 
-// Merge adds up the summaries of disjoint sessions, in any order and grouping.
+// Merge adds up summaries, in any order and grouping. If some are found to share requests,
+// the error is an Overlap.
 // Estimates keep the scales that they were made with. What not all of them have is
 // left out, and the notes say so. The inputs are not changed, and may share memory
 // with the result.
 func Merge(summaries ...Summary) (sum Summary, notes []string, err error) {
 	if len(summaries) == 0 {
 		return Summary{}, nil, errors.New("there is nothing to merge")
+	}
+	if overlap, found := findOverlap(summaries); found {
+		return Summary{}, nil, overlap
 	}
 	var m merger
 	sum = summaries[0]
@@ -35,12 +40,16 @@ func Merge(summaries ...Summary) (sum Summary, notes []string, err error) {
 	if len(summaries) > 1 {
 		sum.deriveRatios(summaries)
 	}
+	if len(summaries) > 1 && sum.Costs == InDollars {
+		sum.Fingerprints = sumOfFingerprints(summaries)
+	}
+	sum.Caveats.OverlapUnchecked = countUnchecked(summaries)
 	m.explainMissing(summaries)
 	return sum, sortedOnce(m.notes), nil
 }
 
-func sortedOnce(texts []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(texts)))
+func sortedOnce[T cmp.Ordered](values []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
 // merger collects sentences for the user, and the keys that not every summary has.
@@ -55,6 +64,8 @@ func (m *merger) note(sentence string) {
 }
 
 func (m *merger) add(a, b Summary) Summary {
+	a.Fingerprints = nil // Merge joins those of all the summaries at once.
+	b.Fingerprints = nil
 	if a.Costs != InDollars || b.Costs != InDollars {
 		m.note("costs and usage are left out: shares of different bills (--no-cost) cannot be added")
 		a = countsOnly(a)

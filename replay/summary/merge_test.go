@@ -2,6 +2,8 @@ package summary_test
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -57,7 +59,7 @@ func TestMergeEqualsOneRun(t *testing.T) {
 	// These learn from other sessions, or choose for all of them at once.
 	for _, s := range []*replay.Summary{&sum, &whole} {
 		s.Merged, s.DistinctResults, s.Backtest = 0, nil, nil
-		s.Plan = nil
+		s.Plan, s.Fingerprints = nil, nil
 		delete(s.Levers, summary.Combined)
 		for key, result := range s.Levers {
 			result.Low, result.High = nil, nil // One session alone has no range.
@@ -89,6 +91,47 @@ func TestMergeInAnyOrderAndGrouping(t *testing.T) {
 		Equal(t, "bill", left[0].Bill, flat.Bill)
 		SameNumbers(t, "sum", Marshal(t, left[0]), Marshal(t, flat), 1.5e-4) // a mean of scales has four decimals
 	})
+}
+
+func TestOnlySharedRequestsOverlap(t *testing.T) {
+	t.Parallel()
+	usage := Usage(10, 1000, 0, 5)
+	behindGateway := func(session, id string) *Claude {
+		c := NewClaude(session)
+		return c.Row("assistant", c.Message(id, usage))
+	}
+	parent := NewClaude("parent").Respond("m1", usage)
+	gateway := behindGateway("ann", "msg_1")
+	for name, c := range map[string]struct {
+		a, b     *Claude
+		overlaps bool
+	}{
+		"equal figures":               {a: parent, b: NewClaude("other").Respond("m2", usage)},
+		"a gateway's one id":          {a: gateway, b: behindGateway("bob", "msg_1")},
+		"no id":                       {a: behindGateway("ann", ""), b: behindGateway("bob", "")},
+		"a fork that bills its copy":  {a: parent, b: parent.Fork("fork").Respond("m3", usage), overlaps: true},
+		"the same behind a gateway":   {a: gateway, b: gateway.Fork("fork").Respond("m3", usage), overlaps: true},
+		"a transcript that has grown": {a: parent, b: NewClaude("parent").Respond("m1", usage).Respond("m4", usage), overlaps: true},
+	} {
+		a := stored(t, Run(t, []sessions.File{c.a.File()}, replay.Options{}))
+		b := stored(t, Run(t, []sessions.File{c.b.File()}, replay.Options{BillOnly: true}))
+		_, _, err := replay.Merge(a, b)
+		Equal(t, name, errors.As(err, new(summary.Overlap)), c.overlaps)
+	}
+
+	both := []sessions.File{parent.File(), parent.Fork("fork").Respond("m3", usage).File()}
+	sum, _ := merged(t, Run(t, both, replay.Options{Sessions: []string{"parent"}}), Run(t, both, replay.Options{Sessions: []string{"fork"}}))
+	Equal(t, "a fork that only carries its copy", sum.Requests, 2)
+}
+
+// A fingerprint that changed would no longer be found in the summaries that users have stored.
+func TestFingerprintsNeverChange(t *testing.T) {
+	t.Parallel()
+	c := NewClaude("s").Respond("m1", Usage(10, 1000, 0, 5))
+	c.Row("assistant", c.Message("msg_1", Usage(10, 20, 1000, 5)))
+	s := Run(t, []sessions.File{c.File()}, replay.Options{})
+	Equal(t, "fingerprints", fmt.Sprint(s.Fingerprints.Requests), "[4782171814259496 7352527227388746]")
+	Equal(t, "under --no-cost", s.WithoutCost().Fingerprints == nil, true)
 }
 
 func TestMergeLeavesOutWhatCannotBeAdded(t *testing.T) {

@@ -2,26 +2,53 @@ package summary
 
 import "slices"
 
-// Overlap is a summary whose figures are exactly the sum of some others'. Merging them
-// all would count those sessions twice. The numbers are indexes of the summaries.
+// Overlap is the error of a merge that would count some requests twice. The numbers are
+// indexes of the summaries.
 type Overlap struct {
-	Whole int
-	Parts []int
+	Summary int
+	// Others has one summary with which it shares requests, or several of which it is the sum.
+	Others []int
+}
+
+func (Overlap) Error() string {
+	return "the summaries overlap, so their sum would count requests twice"
+}
+
+// findOverlap goes by the fingerprints, and by the figures where those are missing.
+func findOverlap(summaries []Summary) (Overlap, bool) {
+	holders := map[Fingerprint]int{}
+	for i, s := range summaries {
+		for _, fingerprint := range s.Fingerprints.all() {
+			if holder, isHeld := holders[fingerprint]; isHeld && holder != i {
+				return Overlap{Summary: holder, Others: []int{i}}, true
+			}
+			holders[fingerprint] = i
+		}
+	}
+	if !slices.ContainsFunc(summaries, Summary.LacksFingerprints) {
+		return Overlap{}, false
+	}
+	return findEqualFigures(summaries)
 }
 
 // searchSteps bounds the search: once for the summaries that say that they are sums,
 // and once for the others.
 const searchSteps = 10_000_000
 
-// FindOverlaps looks for summaries that are the sum of two or more of the others. It
-// tries all the others, then runs of neighbours, and then subsets from the smallest up
-// for a bounded number of steps. So among many summaries it can miss one.
-func FindOverlaps(summaries []Summary) []Overlap {
+// findEqualFigures looks for a summary whose figures are exactly those of another, or the sum of
+// several others'. It tries all the others, then runs of neighbours, and then subsets from the
+// smallest up for a bounded number of steps. So among many summaries it can miss one.
+func findEqualFigures(summaries []Summary) (Overlap, bool) {
+	// Equal figures are chance if the fingerprints show that the requests differ.
+	isInDoubt := func(i int) bool { return summaries[i].LacksFingerprints() }
 	search := overlapSearch{last: map[counts]int{}}
 	inDollars := !slices.ContainsFunc(summaries, func(s Summary) bool { return s.Costs != InDollars })
 	sums := 0
 	for i, s := range summaries {
 		c := countsOf(s, inDollars)
+		if same, isKnown := search.last[c]; isKnown && !c.isZero() && (isInDoubt(same) || isInDoubt(i)) {
+			return Overlap{Summary: same, Others: []int{i}}, true
+		}
 		search.counts = append(search.counts, c)
 		search.total = search.total.plus(c)
 		search.last[c] = i
@@ -29,17 +56,20 @@ func FindOverlaps(summaries []Summary) []Overlap {
 			sums++
 		}
 	}
-	var overlaps []Overlap
 	for i, s := range summaries {
-		search.steps = searchSteps / len(summaries)
-		if s.Merged > 1 {
+		switch {
+		case s.Merged > 1:
 			search.steps = searchSteps / sums
+		case inDollars:
+			search.steps = searchSteps / len(summaries)
+		default:
+			continue // Without usage there are so few figures that some subset may fit by chance.
 		}
-		if parts := search.partsOf(i); len(parts) > 1 {
-			overlaps = append(overlaps, Overlap{Whole: i, Parts: parts})
+		if parts := search.partsOf(i); len(parts) > 1 && (isInDoubt(i) || slices.ContainsFunc(parts, isInDoubt)) {
+			return Overlap{Summary: i, Others: parts}, true
 		}
 	}
-	return overlaps
+	return Overlap{}, false
 }
 
 // counts are figures of a summary that add up exactly.

@@ -18,25 +18,25 @@ func unrelatedSummaries(n int) []Summary {
 	return summaries
 }
 
-func TestFindOverlaps(t *testing.T) {
+func TestASumWithoutFingerprintsIsKnownByItsFigures(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		count int
 		want  Overlap
 	}{
-		"all the others":         {count: 4, want: Overlap{Whole: 1, Parts: []int{0, 2, 3}}},
-		"any subset of a year":   {count: 13, want: Overlap{Whole: 12, Parts: []int{0, 2, 3, 5, 7, 8, 11}}},
-		"a run among many":       {count: 300, want: Overlap{Whole: 53, Parts: []int{50, 51, 52, 54, 55, 56, 57, 58}}},
-		"a few, far from others": {count: 300, want: Overlap{Whole: 0, Parts: []int{7, 150, 299}}},
+		"all the others":         {count: 4, want: Overlap{Summary: 1, Others: []int{0, 2, 3}}},
+		"any subset of a year":   {count: 13, want: Overlap{Summary: 12, Others: []int{0, 2, 3, 5, 7, 8, 11}}},
+		"a run among many":       {count: 300, want: Overlap{Summary: 53, Others: []int{50, 51, 52, 54, 55, 56, 57, 58}}},
+		"a few, far from others": {count: 300, want: Overlap{Summary: 0, Others: []int{7, 150, 299}}},
 	} {
 		summaries := unrelatedSummaries(c.count)
-		whole := Summary{Merged: int64(len(c.want.Parts))}
-		for _, part := range c.want.Parts {
+		whole := Summary{Merged: int64(len(c.want.Others))}
+		for _, part := range c.want.Others {
 			whole.Requests += summaries[part].Requests
 			whole.Usage = whole.Usage.Plus(summaries[part].Usage)
 		}
-		summaries[c.want.Whole] = whole
-		if got := FindOverlaps(summaries); !reflect.DeepEqual(got, []Overlap{c.want}) {
+		summaries[c.want.Summary] = whole
+		if got, _ := findOverlap(summaries); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -45,7 +45,7 @@ func TestFindOverlaps(t *testing.T) {
 func TestUnrelatedAndEmptySummariesDoNotOverlap(t *testing.T) {
 	t.Parallel()
 	summaries := append(unrelatedSummaries(2000), Summary{}, Summary{}, Summary{})
-	if got := FindOverlaps(summaries); got != nil {
+	if got, found := findOverlap(summaries); found {
 		t.Errorf("got %v", got)
 	}
 }

@@ -44,6 +44,7 @@ type Summary struct {
 	// DistinctResults, Total, ByCategory and ByAgent are nil if tool results were not read.
 	DistinctResults *int64                        `json:"distinct_results,omitzero" figure:"count"`
 	Skipped         Skipped                       `json:"skipped"`
+	Omitted         Omitted                       `json:"left_out,omitzero"`
 	Usage           cost.Usage                    `json:"usage"`
 	Bill            Bill                          `json:"bill_usd"`
 	Total           *Tally                        `json:"total,omitzero"`
@@ -68,6 +69,8 @@ type Summary struct {
 	Caveats     Caveats                         `json:"caveats"`
 	// Unknown is zero unless Read met names that only a later release knows.
 	Unknown UnknownNames `json:"unknown_names,omitzero"`
+	// Fingerprints is nil without a request, without dollars, and in an older summary.
+	Fingerprints *Fingerprints `json:"fingerprints,omitzero"`
 }
 
 // Dollars is an amount in US dollars, unless Costs says otherwise. Its JSON has
@@ -79,6 +82,22 @@ type Skipped struct {
 	Lines int64 `json:"lines" figure:"count"`
 	// Files could not be opened, or not be read to their end.
 	Files int64 `json:"files" figure:"count"`
+}
+
+// Omitted counts what may belong in the bill and is not in it, apart from what was Skipped.
+type Omitted struct {
+	// UndatedRequests have no time, so a filter by date or by age could not place them. Undated
+	// is what they cost. UndatedResults have no time either.
+	UndatedRequests int64   `json:"undated_requests,omitzero" figure:"count"`
+	Undated         Dollars `json:"undated_usd,omitzero"`
+	UndatedResults  int64   `json:"undated_results,omitzero" figure:"count"`
+	// RequestsWithoutProject name no folder, so a filter by project could not place them.
+	RequestsWithoutProject int64   `json:"requests_without_project,omitzero" figure:"count"`
+	WithoutProject         Dollars `json:"without_project_usd,omitzero"`
+	// EmptyFiles were asked for by name, and hold no conversation.
+	EmptyFiles int64 `json:"empty_files,omitzero" figure:"count"`
+	// UnreadSummaries are files that a merge found and did not read, and that may hold summaries.
+	UnreadSummaries int64 `json:"unread_summaries,omitzero" figure:"count"`
 }
 
 // Bill is dollars by what they paid for.
@@ -212,4 +231,7 @@ type Caveats struct {
 	// RunTotals are sums, one for each run of "claude -p" and model, that are in the bill
 	// in place of single requests.
 	RunTotals int64 `json:"run_totals,omitzero" figure:"count"`
+	// OverlapUnchecked counts the summaries in a sum that lacked fingerprints. Requests that they
+	// share with others are in the bill twice.
+	OverlapUnchecked int64 `json:"overlap_unchecked,omitzero" figure:"count"`
 }

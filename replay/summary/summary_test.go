@@ -6,13 +6,18 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
 )
 
 // freeText returns where a type could hold text: anything but numbers, and
-// structs, pointers and maps of them.
+// structs, pointers and maps of them, and lists of fingerprints.
 func freeText(t reflect.Type, path string) (found []string) {
 	switch t.Kind() {
 	case reflect.Bool, reflect.Int, reflect.Int64, reflect.Uint8, reflect.Uint16, reflect.Float64:
+	case reflect.Slice:
+		if t.Elem() != reflect.TypeFor[summary.Fingerprint]() {
+			return []string{path}
+		}
 	case reflect.Pointer:
 		return freeText(t.Elem(), path)
 	case reflect.Map:

@@ -65,7 +65,7 @@ func checkType(t reflect.Type, path string) error {
 	case reflect.Pointer:
 		return checkType(t.Elem(), path)
 	case reflect.Map, reflect.Slice:
-		if t.Elem() != dollarsType && isPlainNumber(t.Elem()) {
+		if t.Elem() != dollarsType && t.Elem() != reflect.TypeFor[Fingerprint]() && isPlainNumber(t.Elem()) {
 			return fmt.Errorf("%s holds numbers that cannot say what they are", path)
 		}
 		return checkType(t.Elem(), path)

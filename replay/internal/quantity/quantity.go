@@ -38,6 +38,12 @@ func (d Dollars) rounded() Dollars {
 	return Dollars(math.Round(float64(d)*1e6) / 1e6)
 }
 
+// Fingerprint is a hash of FingerprintBits bits. It is no figure: it is neither added nor scaled.
+type Fingerprint int64
+
+// FingerprintBits is as many as survive a JSON tool that keeps its numbers as floats.
+const FingerprintBits = 53
+
 // Ratio rounds a ratio to the four decimals that summaries and views keep.
 func Ratio(f float64) float64 {
 	return math.Round(f*1e4) / 1e4

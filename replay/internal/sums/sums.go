@@ -62,6 +62,9 @@ func Parts(in Input) summary.Parts {
 	return p
 }
 
+// Spend returns the sum of a ledger's counted requests.
+func Spend(l *ledger.Ledger) summary.Spend { return sumRequests(l).all.Spend() }
+
 // countSessions counts those with a counted request or result.
 func countSessions(l *ledger.Ledger) int64 {
 	sessions := map[ingest.SessionID]bool{}

@@ -1,0 +1,212 @@
+package summary
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"session-replay/replay/internal/quantity"
+)
+
+// Fingerprint is a short hash of one request's identity. It is the same in every summary that
+// counts the request, and says nothing else of it.
+type Fingerprint = quantity.Fingerprint
+
+// Fingerprints let Merge recognise requests that two summaries share. The lists are sorted
+// by value, so their order tells nothing.
+type Fingerprints struct {
+	// Requests are those that a Sampler chose. A sum has those of all its parts, up to mostFingerprints.
+	Requests []Fingerprint `json:"requests"`
+	// Parts has one fingerprint of each summary in a sum. It is never cut, so a sum of any
+	// size is recognised beside any of its parts.
+	Parts []Fingerprint `json:"parts,omitzero"`
+}
+
+const (
+	// sampleSize is such that an overlap of 2% is missed once in 30,000 times, between
+	// summaries of equal size.
+	sampleSize = 512
+	// slotLength divides a day, and is shorter than the five hours of a subscription's block.
+	slotLength = 4 * time.Hour
+	// mostFingerprints keeps a sum within the size that Read accepts.
+	mostFingerprints = 100_000
+)
+
+// Sighting is one counted request, as a Sampler needs it.
+type Sighting struct {
+	// Hash and Rank are independent hashes of the request's identity. Only Hash is published.
+	// If it also decided the choice, the samples of large summaries would crowd into the
+	// lowest values, and collide there.
+	Hash, Rank uint64
+	// At is in microseconds since some midnight in UTC, or zero if it is not known.
+	At int64
+}
+
+func (s Sighting) fingerprint() Fingerprint {
+	return Fingerprint(s.Hash >> (64 - quantity.FingerprintBits))
+}
+
+func (s Sighting) slot() int64 { return s.At / slotLength.Microseconds() }
+
+// Sampler chooses the requests whose fingerprints a summary keeps, such that two runs which
+// know nothing of each other choose at least one of the requests that they share.
+//
+// Filters keep whole transcripts or stretches of time, so what two runs share of a transcript
+// is one stretch of it. Time is cut into fixed slots, and three kinds of request are chosen:
+//
+//   - Each transcript's first and last request in each slot. Both runs choose one of these if
+//     the stretch reaches the edge of a slot or an end of the transcript.
+//   - In the run's first slot, each request that ranks lower than all before it in its transcript,
+//     and in the last slot, than all after it. Both choose the lowest of a stretch within one
+//     slot, if one run ends there and the other begins.
+//   - The sampleSize lowest ranks of all, for an overlap of any other shape.
+//
+// The zero value is ready to use. The order of the transcripts does not matter.
+type Sampler struct {
+	ends             []Fingerprint
+	opening, closing edge
+	// lowest holds the sampleSize lowest ranks so far, among others. If ceiling is set, no
+	// rank above it can be one of them.
+	lowest  []Sighting
+	ceiling uint64
+}
+
+// edge is what has been chosen in the earliest or the latest slot so far.
+type edge struct {
+	slot   int64
+	chosen []Fingerprint
+}
+
+// AddTranscript takes the counted requests that one session has in one transcript. It reorders them.
+func (s *Sampler) AddTranscript(requests []Sighting) {
+	slices.SortStableFunc(requests, func(a, b Sighting) int { return cmp.Compare(a.At, b.At) })
+	for _, r := range requests {
+		s.offer(r)
+	}
+	for len(requests) > 0 {
+		length := 1
+		for length < len(requests) && requests[length].slot() == requests[0].slot() {
+			length++
+		}
+		s.addSlot(requests[:length])
+		requests = requests[length:]
+	}
+}
+
+func (s *Sampler) addSlot(requests []Sighting) {
+	first, last := requests[0], requests[len(requests)-1]
+	s.ends = append(s.ends, first.fingerprint(), last.fingerprint())
+	if first.At == 0 {
+		return
+	}
+	slot := first.slot()
+	if s.opening.chosen == nil || slot <= s.opening.slot {
+		s.opening.add(slot, requests)
+	}
+	if s.closing.chosen == nil || slot >= s.closing.slot {
+		slices.Reverse(requests)
+		s.closing.add(slot, requests)
+	}
+}
+
+// add chooses each request that ranks lower than all before it, and forgets any other slot.
+func (e *edge) add(slot int64, requests []Sighting) {
+	if slot != e.slot {
+		*e = edge{slot: slot}
+	}
+	lowest := requests[0].Rank
+	for _, r := range requests {
+		if r.Rank <= lowest {
+			lowest = r.Rank
+			e.chosen = append(e.chosen, r.fingerprint())
+		}
+	}
+}
+
+func (s *Sampler) offer(r Sighting) {
+	if s.ceiling != 0 && r.Rank > s.ceiling {
+		return
+	}
+	s.lowest = append(s.lowest, r)
+	if len(s.lowest) == 2*sampleSize {
+		s.keepLowest()
+	}
+}
+
+func (s *Sampler) keepLowest() {
+	if len(s.lowest) > sampleSize {
+		slices.SortFunc(s.lowest, func(a, b Sighting) int { return cmp.Compare(a.Rank, b.Rank) })
+		s.lowest = s.lowest[:sampleSize]
+		s.ceiling = s.lowest[sampleSize-1].Rank
+	}
+}
+
+// Fingerprints returns those of the chosen requests, or nil if there was no request.
+func (s *Sampler) Fingerprints() *Fingerprints {
+	s.keepLowest()
+	chosen := slices.Concat(s.ends, s.opening.chosen, s.closing.chosen)
+	for _, r := range s.lowest {
+		chosen = append(chosen, r.fingerprint())
+	}
+	return newFingerprints(chosen, nil)
+}
+
+func newFingerprints(requests, parts []Fingerprint) *Fingerprints {
+	if len(requests) == 0 {
+		return nil
+	}
+	requests = sortedOnce(requests)
+	return &Fingerprints{Requests: requests[:min(len(requests), mostFingerprints)], Parts: sortedOnce(parts)}
+}
+
+// all returns every fingerprint, some of them twice. It may be called on nil.
+func (f *Fingerprints) all() []Fingerprint {
+	if f == nil {
+		return nil
+	}
+	return slices.Concat(f.Requests, f.Parts)
+}
+
+// sumOfFingerprints returns the fingerprints of the summaries' sum.
+func sumOfFingerprints(summaries []Summary) *Fingerprints {
+	var requests, parts []Fingerprint
+	for _, s := range summaries {
+		f := s.Fingerprints
+		if f == nil || len(f.Requests) == 0 {
+			continue
+		}
+		requests = append(requests, f.Requests...)
+		parts = append(parts, f.Parts...)
+		if len(f.Parts) == 0 {
+			parts = append(parts, slices.Min(f.Requests))
+		}
+	}
+	return newFingerprints(requests, parts)
+}
+
+// LacksFingerprints reports whether the summary has requests, and not all the fingerprints that
+// it takes to check them for overlap. It is then from an older release, or was made with
+// --no-cost, or is so large that some were dropped.
+func (s Summary) LacksFingerprints() bool {
+	f := s.Fingerprints
+	return s.Requests > 0 && (f == nil || len(f.Requests) == 0 || len(f.Requests) >= mostFingerprints)
+}
+
+// countUnchecked returns how many of the summaries that a sum goes back to could not be checked for overlap.
+func countUnchecked(inputs []Summary) int64 {
+	var withRequests, count int64
+	for _, s := range inputs {
+		if s.Requests > 0 {
+			withRequests++
+		}
+	}
+	for _, s := range inputs {
+		isOlderSum := s.Merged > 1 && s.Costs == InDollars && s.Fingerprints == nil
+		if s.LacksFingerprints() && (withRequests > 1 || isOlderSum) {
+			count += max(s.Merged, 1)
+		} else {
+			count += s.Caveats.OverlapUnchecked
+		}
+	}
+	return count
+}
