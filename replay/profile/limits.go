@@ -72,8 +72,10 @@ type Percentages struct {
 // Use is a part of a window.
 type Use struct {
 	// Percent is an estimated share of the window's rises. It is nil in a block.
-	Percent *float64        `json:"percent,omitzero" figure:"ratio"`
-	Bill    summary.Dollars `json:"bill_usd"`
+	Percent *float64 `json:"percent,omitzero" figure:"ratio"`
+	// Bill and Unpriced are as in Window.
+	Bill     summary.Dollars `json:"bill_usd"`
+	Unpriced int64           `json:"unpriced_requests,omitzero" figure:"count"`
 }
 
 // SessionUse is one session's part of a window.

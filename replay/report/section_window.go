@@ -32,7 +32,11 @@ func windowSection(in input) content {
 		{heading: "Share of cost", hidden: !isBlock},
 	}
 	add := func(name, project string, use profile.Use) {
-		c.addRow(textCell(name), textCell(project), shareCell(orZero(use.Percent), 100), in.moneyCell(use.Bill), shareCell(use.Bill, w.Bill))
+		cost, share := in.moneyCell(use.Bill), shareCell(use.Bill, w.Bill)
+		if use.Unpriced > 0 && use.Bill == 0 {
+			cost, share = unpricedCell, cell{}
+		}
+		c.addRow(textCell(name), textCell(project), shareCell(orZero(use.Percent), 100), cost, share)
 	}
 	listed := w.Sessions
 	if len(listed) > maxWindowSessions {
@@ -54,16 +58,24 @@ func windowSection(in input) content {
 		c.addNote("Unpriced, and not in the cost: " + layout.Plural(w.Unpriced, "request") + ".")
 	}
 	if w.RefusedAt != "" {
-		c.addNote("Refused at " + toTheMinute(w.RefusedAt) + ", after " + in.money(w.BillAtRefusal) + ".")
-		if w.Bill > w.BillAtRefusal {
-			c.notes[len(c.notes)-1].text += " Work went on later."
-		}
+		c.addNote(describeRefused(in, w))
 	}
 	i := slices.IndexFunc(in.limits.RefusedBlocks, func(b profile.RefusedBlocks) bool { return isOfAccount(w, b) })
 	if w.MinutesLeft > 0 && i >= 0 {
-		c.addNote("This block is at " + in.money(w.Bill) + ". " + describeRefusedBlocks(in, in.limits.RefusedBlocks[i]))
+		c.addNote("This block is at " + windowCost(in, w).text + ". " + describeRefusedBlocks(in, in.limits.RefusedBlocks[i]))
 	}
 	return c
+}
+
+func describeRefused(in input, w profile.Window) string {
+	text := "Refused at " + toTheMinute(w.RefusedAt)
+	if w.BillAtRefusal > 0 || w.Unpriced == 0 {
+		text += ", after " + in.money(w.BillAtRefusal)
+	}
+	if w.Bill > w.BillAtRefusal {
+		return text + ". Work went on later."
+	}
+	return text + "."
 }
 
 func windowTitle(in input, w profile.Window) string {
@@ -114,10 +126,7 @@ func windowName(w profile.Window) string {
 }
 
 func windowCost(in input, w profile.Window) cell {
-	if w.Unpriced > 0 && w.Bill == 0 {
-		return textCell("unpriced")
-	}
-	return in.moneyCell(w.Bill)
+	return in.costCell(w.Bill, w.Unpriced > 0 && w.Bill == 0)
 }
 
 func percentRange(p profile.Percentages) string {

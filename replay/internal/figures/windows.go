@@ -8,6 +8,7 @@ func SumOfUses(sessions []profile.SessionUse) profile.Use {
 	percent := 0.0
 	for _, s := range sessions {
 		sum.Bill += s.Bill
+		sum.Unpriced += s.Unpriced
 		if s.Percent != nil {
 			percent += *s.Percent
 			sum.Percent = &percent

@@ -57,9 +57,7 @@ func (in Input) describe(w *window) profile.Window {
 		described.MinutesLeft = int64(math.Ceil(w.reset.Time().Sub(in.Now).Minutes()))
 	}
 	for _, r := range w.requests {
-		if r.Price == nil {
-			described.Unpriced += r.Count()
-		}
+		described.Unpriced += r.unpriced()
 	}
 	if len(w.refusals) > 0 {
 		described.RefusedAt = in.format(w.refusals[0].At)
@@ -78,36 +76,49 @@ func (in Input) describe(w *window) profile.Window {
 	return described
 }
 
+// unpriced returns how many requests without a price the record stands for.
+func (r *request) unpriced() int64 {
+	if r.Price != nil {
+		return 0
+	}
+	return r.Count()
+}
+
 // sessionsOf returns the use of each session that the filter keeps, and of the others if
 // there are any. Percents is nil for a block.
 func (in Input) sessionsOf(w *window, percents map[ingest.SessionID]float64) (kept []profile.SessionUse, others *profile.Use) {
 	var order []*request
 	bills := map[ingest.SessionID]quantity.Dollars{}
+	unpriced := map[ingest.SessionID]int64{}
 	for _, r := range w.requests {
 		if _, seen := bills[r.Session]; !seen {
 			order = append(order, r)
 		}
 		bills[r.Session] += r.cost
+		unpriced[r.Session] += r.unpriced()
 	}
-	useOf := func(percent float64, bill quantity.Dollars) profile.Use {
-		if percents == nil {
-			return profile.Use{Bill: bill}
+	useOf := func(percent float64, bill quantity.Dollars, unpriced int64) profile.Use {
+		use := profile.Use{Bill: bill, Unpriced: unpriced}
+		if percents != nil {
+			use.Percent = new(quantity.Ratio(percent))
 		}
-		return profile.Use{Percent: new(quantity.Ratio(percent)), Bill: bill}
+		return use
 	}
 
 	kept = []profile.SessionUse{}
 	var otherPercent float64
 	var otherBill quantity.Dollars
+	var otherUnpriced int64
 	for _, first := range order {
 		id := first.Session
 		if first.Scope.InKeptSession() {
-			kept = append(kept, profile.SessionUse{Session: id.Value(), Project: in.Ledger.Projects[id], Use: useOf(percents[id], bills[id])})
+			kept = append(kept, profile.SessionUse{Session: id.Value(), Project: in.Ledger.Projects[id], Use: useOf(percents[id], bills[id], unpriced[id])})
 			continue
 		}
 		otherPercent += percents[id]
 		otherBill += bills[id]
-		others = new(useOf(otherPercent, otherBill))
+		otherUnpriced += unpriced[id]
+		others = new(useOf(otherPercent, otherBill, otherUnpriced))
 	}
 	slices.SortFunc(kept, func(a, b profile.SessionUse) int {
 		byCost := cmp.Or(cmp.Compare(b.Bill, a.Bill), cmp.Compare(a.Session, b.Session))

@@ -59,7 +59,7 @@ func Read(ctx context.Context, in Input) (ingest.Output, error) {
 		c.read(ingest.AsBackground, everyFile)
 	}
 	if in.Blocks {
-		c.readBackToGap(dates, in.Agent)
+		c.readBackToGap(dates)
 	}
 	c.readOldest()
 	c.follow(ingest.AsBackground, linksOf)

@@ -113,7 +113,7 @@ const (
 
 // readBackToGap reads the files that decide the blocks within the dates: those that lead up
 // to them with no pause as long as blockGap, and those within blockReach after them.
-func (c *chooser) readBackToGap(dates period, _ sessions.Agent) {
+func (c *chooser) readBackToGap(dates period) {
 	var spans []span
 	var start, end time.Time
 	for _, f := range c.logs {
