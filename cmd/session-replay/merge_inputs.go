@@ -120,6 +120,8 @@ func (set *summarySet) search(folder string) (others []string, err error) {
 				return nil, err
 			}
 			others = append(others, below...)
+		case !info.Mode().IsRegular() && !info.IsDir() && summaryName.MatchString(name):
+			set.leaveUnread(path, "it is not a regular file")
 		case !info.Mode().IsRegular() || strings.HasPrefix(name, "._"): // macOS keeps a file's attributes in ._NAME.
 			others = append(others, path)
 		case isBackupBesideOriginal(path):

@@ -38,7 +38,7 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 	if count := s.Omitted.RequestsWithoutProject; count > 0 {
 		all = append(all, fmt.Sprintf("requests left out because they name no project: %d", count))
 	}
-	if dated && s.Sessions == 0 && s.Caveats.ResponsesWithoutUsage == 0 && notes.Matched > 0 {
+	if dated && s.Sessions == 0 && notes.Undated == 0 && s.Caveats.ResponsesWithoutUsage == 0 && notes.Matched > 0 {
 		all = append(all, "nothing happened on those days")
 	}
 	return all
