@@ -112,6 +112,7 @@ func TestAClosedPipeIsNoError(t *testing.T) {
 	defer writer.Close()
 	var errs bytes.Buffer
 	env := environment{stdout: writer, stderr: &errs, getenv: func(string) string { return "" }, now: time.Now()}
+	env.homeDir = func() (string, error) { return "", os.ErrNotExist }
 	if status := run(t.Context(), []string{"--demo"}, env); status != 0 || errs.Len() > 0 {
 		t.Errorf("exit status %d: %s", status, &errs)
 	}
