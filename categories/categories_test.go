@@ -2,6 +2,7 @@ package categories
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -213,24 +214,60 @@ func FuzzClassify(f *testing.F) {
 	})
 }
 
-func TestFiltersAndOwnServers(t *testing.T) {
+func TestFilters(t *testing.T) {
 	t.Parallel()
-	for command, want := range map[string]struct{ filtered, ownServer bool }{
-		"go test -v ./...":            {},
-		"make -k":                     {},
-		"./app | tee log":             {},
-		"./app | grep x > hits; make": {},
-		"curl -k https://example.com/a?b=localhost": {},
-		"rg x":                              {filtered: true},
-		"(./app | tail -5) &":               {filtered: true},
-		"uv run pytest -k refund":           {filtered: true},
-		"git log --grep=fix":                {filtered: true},
-		"Get-Process | Where-Object CPU":    {filtered: true},
-		"sleep 1; curl -s localhost:3000":   {ownServer: true},
-		"curl http://10.0.0.2/api | jq .id": {filtered: true, ownServer: true},
+	for command, want := range map[string]bool{
+		"go test -v ./...":               false,
+		"make -k":                        false,
+		"./app | tee log":                false,
+		"./app | grep x > hits; make":    false,
+		"rg x":                           true,
+		"(./app | tail -5) &":            true,
+		"uv run pytest -k refund":        true,
+		"git log --grep=fix":             true,
+		"Get-Process | Where-Object CPU": true,
 	} {
-		if label := Classify("Bash", command); label.IsFiltered() != want.filtered || label.AsksOwnServer() != want.ownServer {
-			t.Errorf("%s: filtered and own server are %t and %t", command, label.IsFiltered(), label.AsksOwnServer())
+		if Classify("Bash", command).IsFiltered() != want {
+			t.Errorf("%s: filtered is %t", command, !want)
+		}
+	}
+}
+
+func TestOnlyKnownReportsHoldNoFile(t *testing.T) {
+	t.Parallel()
+	mayHoldFile := []string{
+		"aws s3 cp s3://b/a.json -", "gsutil cat gs://b/a", "az storage blob download -n a", "rclone cat r:a", "frobnicate a",
+		"kubectl exec p -- app dump", "kubectl get cm app -o json", "kubectl get x -o jsonpath={.data}", "docker run i", "docker cp c:/a -",
+		"docker compose exec web env", "docker compose config", "helm template .", "ssh host cat a", "ssh host ./x", "ssh host <<EOF\nls\nEOF",
+		"unzip -p a.zip", "tar xOf a.tar a", "7z e -so a.7z", "git show HEAD:a", "git show 1a2b3c4", "git archive HEAD", "git my-alias", "p4 print a",
+		"curl https://example.com/a.json", "wget -qO- https://example.com/a", "gh api repos/a/b/readme", "gh gist view 1", "gh repo view",
+		"gh api x -H 'Accept: application/vnd.github.raw'", "gh api x --jq .content | base64 -d", "gh workflow view ci --yaml",
+		"./show", "./test", "scripts/ls", "bash test.sh", "python3 export.py", "node a.js", "go run .", "npm run dump", "npm run print-test-config",
+		"make show-config", "make test config", "just env", "$VIEWER a", "source show.sh", "cp a /dev/stdout", "brew cat jq", "go mod edit -print",
+		"gofmt a.go", "prettier a.js", "clang-format a.c", "ruff format -", "gcc -E a.c", "cargo fmt -- --emit stdout", "rev a", "paste a b",
+		"grep -v '^#' a", "grep -A99 x a.go", "grep -rh x .", "rg x Makefile", "rg -n --passthru x a", "git grep -h x", `find . -exec ./x {} +`,
+		"fd -X x", "ls | xargs x", "ls | python -c 'x()'", "./x | tail -5", "./x | sort | git hash-object --stdin", `echo "$(./x)"`, "make; ./x",
+		"for f in *; do ./x $f; done", "gc a", "type a", `& $script`, `git status; .\show.ps1`, "Get-Item a; [Text.Encoding]::UTF8.GetString($b)",
+	}
+	reports := []string{
+		"git status", "git -C a log -p | head", "git show --stat 1a2b3c4", "git grep x", "gh pr view 1", "gh api repos/a/b/pulls | jq .",
+		"ls -l", "find . -name a | sort", `find . -exec grep -l x {} +`, "rg x", "rg -n x a.go", "grep -rn x src", "ls | xargs wc -l",
+		"cd a && go test ./... 2>&1 | tail", "source .venv/bin/activate && pytest", ".venv/bin/python -m pytest", "npm run test:unit", "pnpm vitest",
+		"make", "make -j 8 clean test V=1", "./gradlew build", "cargo build", "gofmt -l .", "pip install x", "docker compose -f a.yml logs",
+		"kubectl -n a get pods", "ssh host 'git status'", `bash -lc "ls"`, "./x > log; git status", "Get-ChildItem | Where-Object { $_.Length }",
+	}
+	for _, tool := range []string{"Bash", "PowerShell"} {
+		for _, command := range slices.Concat(mayHoldFile, reports) {
+			if got := Classify(tool, command).MayHoldFile(); got != slices.Contains(mayHoldFile, command) {
+				t.Errorf("%s, %q: may hold a file is %t", tool, command, got)
+			}
+		}
+	}
+	for tool, want := range map[string]bool{
+		"Bash": true, "WebFetch": true, "Skill": true, "mcp__s3__get_object": true, "mcp__github__list_issues": false, "Grep": false,
+	} {
+		if Classify(tool, "").MayHoldFile() != want {
+			t.Errorf("%s: may hold a file is %t", tool, !want)
 		}
 	}
 }

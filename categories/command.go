@@ -40,8 +40,8 @@ func programStage(name string, words []string, fromXargs bool, depth int) stage 
 		label = label.withFileView()
 	}
 	label.filtered = label.filtered || selectsOutput(label, name, args)
-	if programs[name] == primary(ShellHTTP) {
-		label.ownServer = mayAskOwnServer(args)
+	if !shells[name] && !printsReport(name, words) {
+		label.unknownOutput = true
 	}
 	isFilter := filters[name] && !fromXargs ||
 		!label.hasPrimary() && (fromXargs || ignoredPrograms[name]) ||
@@ -53,6 +53,7 @@ func programStage(name string, words []string, fromXargs bool, depth int) stage 
 		label:         label,
 		isFilter:      isFilter,
 		keepsAll:      passers[name],
+		reshapes:      filters[name] && !decoders[name] && !fromXargs,
 		addsFile:      isFilter && label.showsFile && hasFileOperand(name, args),
 		searchesFiles: name == "select-string" || name == "sls",
 	}
@@ -91,13 +92,10 @@ func programLabel(name string, words []string, depth int) Label {
 	if ignoredPrograms[name] {
 		return Label{}
 	}
-	switch name {
-	case "bash", "sh", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval", "nix-shell":
+	if shells[name] {
 		return shellInvocationLabel(name, args, depth)
-	case "ssh":
-		if remote := operands(args, " -i -p -o -l -F -J -L -R "); len(remote) > 1 {
-			return shellLabel(strings.Join(remote[1:], " "), depth+1)
-		}
+	}
+	switch name {
 	case "git":
 		return gitLabel(operands(args, " -C -c --git-dir --work-tree "))
 	case "find", "fd":
@@ -184,8 +182,17 @@ func editsInPlace(arg string) bool {
 	return isOption && strings.HasPrefix(strings.TrimLeft(flags, "0123456789Enprl"), "i") || strings.HasPrefix(arg, "--in-place")
 }
 
+// shells run a command line, which then says what their output is.
+var shells = wordSet("bash sh zsh dash ksh fish pwsh powershell cmd eval nix-shell ssh")
+
 // shellInvocationLabel labels a shell that is given a command, or a script, to run.
 func shellInvocationLabel(shell string, args []string, depth int) Label {
+	if shell == "ssh" {
+		if remote := operands(args, " -i -p -o -l -F -J -L -R "); len(remote) > 1 {
+			return shellLabel(strings.Join(remote[1:], " "), depth+1)
+		}
+		return primary(ShellOther).withUnknownOutput()
+	}
 	if shell == "eval" {
 		if len(args) == 1 && args[0] == "$x" { // it sets up the environment
 			return Label{}
@@ -206,12 +213,12 @@ func shellInvocationLabel(shell string, args []string, depth int) Label {
 		}
 	}
 	if hasAny(args, "-n") {
-		return primary(ShellLint)
+		return primary(ShellLint).withUnknownOutput()
 	}
 	if script := operands(args, " -o "); len(script) > 0 {
-		return scriptLabel(programName(script[0]))
+		return scriptLabel(programName(script[0])).withUnknownOutput()
 	}
-	return primary(ShellRun)
+	return primary(ShellRun).withUnknownOutput()
 }
 
 // scriptLabel labels a project's own program by its name.
@@ -253,9 +260,12 @@ func interpreterLabel(args []string) Label {
 	return primary(ShellRun)
 }
 
+// toolchainOptions are those that take a value before a toolchain's subcommand.
+const toolchainOptions = " -C -f -j -w -F --filter --prefix --dir --cwd --workspace --directory --project --manifest-path "
+
 // toolchainLabel labels a program such as npm, cargo or make by its subcommand or target.
 func toolchainLabel(name string, args []string, fallback Category, depth int) Label {
-	args = operands(args, " -C -f -j -w -F --filter --prefix --dir --cwd --workspace --directory --project --manifest-path ")
+	args = operands(args, toolchainOptions)
 	if len(args) == 0 {
 		if name == "yarn" || name == "bundle" {
 			return primary(ShellInstall)

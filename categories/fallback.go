@@ -1,6 +1,9 @@
 package categories
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // looksLikePowerShell reports whether a command opens with a cmdlet or with an
 // assignment, either of which Bash would parse and get wrong.
@@ -87,6 +90,9 @@ func (s *fallbackScanner) scanToken() {
 }
 
 func (s *fallbackScanner) addWord(quoted bool, word string) {
+	if strings.Contains(word, "$(") { // a command inside a string is not followed
+		s.label.unknownOutput = true
+	}
 	switch {
 	case len(s.words) == 0 && quoted: // a string on its own is printed
 		s.words = append(s.words, "echo")
@@ -158,6 +164,7 @@ func (s *fallbackScanner) endCommand() {
 		next.label = primary(ShellFileView)
 	default:
 		next.isFilter = true
+		next.label.unknownOutput = len(words) > 0 && mayPrintAnything(words[0])
 	}
 	if toFile {
 		next = next.redirectedToFile()
@@ -168,6 +175,13 @@ func (s *fallbackScanner) endCommand() {
 	s.pipeline = next
 	s.words = s.words[:0]
 	s.piped = false
+}
+
+// mayPrintAnything reports whether a word that is not taken for a program is a variable,
+// a call of .NET or a name such as 7z. $_ is only what was piped.
+func mayPrintAnything(word string) bool {
+	isName := word != "" && isDigit(word[0]) && strings.ContainsFunc(word, unicode.IsLetter)
+	return isName || containsAny(word, "$", "::") && !strings.HasPrefix(word, "$_")
 }
 
 // canBeProgram tells a program's name from what is left of an expression once its

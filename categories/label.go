@@ -28,8 +28,11 @@ type Label struct {
 	// secondary holds those that print little or nothing, such as mkdir or a command
 	// that writes to a file. They decide the category only if there is no primary one.
 	secondary categorySet
-	// showsFile is set if some part of the output may be a file's text.
+	// showsFile is set if some part of the output comes from a call that views files.
 	showsFile bool
+	// unknownOutput is set if some part of it comes from a call that is not known to print
+	// a report, and so could be a file's text too.
+	unknownOutput bool
 	// orderUnknown is set if the order of the commands does not say where that part is.
 	orderUnknown bool
 	// above is the last heading that is echoed before any file is shown, and below is
@@ -37,8 +40,6 @@ type Label struct {
 	above, below string
 	// filtered is set if some part of the output was searched for or filtered.
 	filtered bool
-	// ownServer is set if some part of the output may come from the caller's own server.
-	ownServer bool
 }
 
 // primary returns the label of a call whose output belongs to one category.
@@ -58,7 +59,7 @@ func (l Label) asSecondary() Label {
 
 // withoutOrder forgets the order of the output, as for a loop or a background job.
 func (l Label) withoutOrder() Label {
-	l.orderUnknown = l.showsFile
+	l.orderUnknown = l.MayHoldFile()
 	l.above = ""
 	l.below = ""
 	return l
@@ -70,22 +71,28 @@ func (l Label) withFileView() Label {
 	return l.withoutOrder()
 }
 
+// withUnknownOutput notes that nothing is known of what the call prints.
+func (l Label) withUnknownOutput() Label {
+	l.unknownOutput = true
+	return l
+}
+
 // followedBy returns the label of one output followed by another.
 func (l Label) followedBy(next Label) Label {
 	both := Label{
-		primary:      l.primary | next.primary,
-		secondary:    l.secondary | next.secondary,
-		showsFile:    l.showsFile || next.showsFile,
-		orderUnknown: l.orderUnknown || next.orderUnknown,
-		above:        l.above,
-		below:        next.below,
-		filtered:     l.filtered || next.filtered,
-		ownServer:    l.ownServer || next.ownServer,
+		primary:       l.primary | next.primary,
+		secondary:     l.secondary | next.secondary,
+		showsFile:     l.showsFile || next.showsFile,
+		unknownOutput: l.unknownOutput || next.unknownOutput,
+		orderUnknown:  l.orderUnknown || next.orderUnknown,
+		above:         l.above,
+		below:         next.below,
+		filtered:      l.filtered || next.filtered,
 	}
-	if !l.showsFile {
+	if !l.MayHoldFile() {
 		both.above = cmp.Or(next.above, l.above)
 	}
-	if !next.showsFile {
+	if !next.MayHoldFile() {
 		both.below = cmp.Or(l.below, next.below)
 	}
 	return both
@@ -112,16 +119,16 @@ func (l Label) Category() Category {
 	return ShellMixed
 }
 
-// ShowsFile reports whether any part of the output may be a file's own text.
+// MayHoldFile reports whether any part of the output may be a file's own text. It says no
+// only if every part is known to be something else.
+func (l Label) MayHoldFile() bool { return l.showsFile || l.unknownOutput }
+
+// ShowsFile reports whether any part of the call is recognised as a view of a file.
 func (l Label) ShowsFile() bool { return l.showsFile }
 
 // IsFiltered reports whether any part of the output is what the caller searched for or
 // picked out, as with grep, tail, jq or a test's name.
 func (l Label) IsFiltered() bool { return l.filtered }
-
-// AsksOwnServer reports whether the call makes an HTTP request to an address that is not
-// plainly public, such as localhost, a private name or a variable.
-func (l Label) AsksOwnServer() bool { return l.ownServer }
 
 // Holds reports whether a family has any part in the call.
 func (l Label) Holds(c Category) bool { return (l.primary|l.secondary)&setOf(c) != 0 }
@@ -129,7 +136,7 @@ func (l Label) Holds(c Category) bool { return (l.primary|l.secondary)&setOf(c) 
 // Headings returns lines that the command echoes above and below all the files
 // that it shows. Either is empty if there is none to rely on.
 func (l Label) Headings() (above, below string) {
-	if !l.showsFile || l.orderUnknown {
+	if !l.MayHoldFile() || l.orderUnknown {
 		return "", ""
 	}
 	return l.above, l.below

@@ -7,6 +7,8 @@ type stage struct {
 	isFilter bool
 	// keepsAll is set if it is known to pass on all the lines that it is piped.
 	keepsAll bool
+	// reshapes is set if it is known to print nothing that it was not piped.
+	reshapes bool
 	// redirected is set if its output goes to a file.
 	redirected bool
 	// addsFile is set for a filter that is also given a file.
@@ -29,7 +31,8 @@ func (s stage) pipedTo(next stage) stage {
 	}
 	// A program that is piped to may pick lines by any rule of its own.
 	result.label.filtered = s.label.filtered || next.label.filtered || !next.keepsAll
-	result.label.ownServer = s.label.ownServer || next.label.ownServer
+	// A file that goes into a pipe may come out of it.
+	result.label.unknownOutput = s.label.MayHoldFile() || next.label.MayHoldFile() && !next.reshapes
 	return result
 }
 

@@ -30,6 +30,7 @@ func Classify(tool, command string) Label {
 	case "exec", "wait", "write_stdin", "BashOutput", "TaskOutput": // an unknown command could print anything
 		return label.withFileView()
 	default:
+		label.unknownOutput = label.unknownOutput || label.Holds(ShellOther)
 		return label
 	}
 }
@@ -63,9 +64,11 @@ func toolLabel(name string) Label {
 	}
 	label := primary(category)
 	label.filtered = category == Grep
+	label.unknownOutput = category == WebFetch
 	if category == MCP || !known {
 		label.showsFile = namesFileView(action)
 		label.filtered = namesSearch(action)
+		label.unknownOutput = !reportingTool(action)
 	}
 	return label
 }

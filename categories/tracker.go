@@ -134,7 +134,7 @@ func (t *Tracker) startScript(source string) Pending {
 		if c := label.Category(); c == Edit || c == Todo || c == ShellOther {
 			label = label.asSecondary()
 		}
-		p.work = p.work.followedBy(work{label: label, hiddenFileView: label.showsFile})
+		p.work = p.work.followedBy(work{label: label, hiddenFileView: label.MayHoldFile()})
 	}
 	var written, candidates []mentions
 	for _, command := range s.commands {
@@ -200,7 +200,7 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 	default:
 		origin.Label = Classify(origin.Tool, origin.Command)
 	}
-	if w.label.showsFile && !origin.Label.showsFile { // joining the commands has hidden a file view
+	if w.label.showsFile && !origin.Label.showsFile || w.label.MayHoldFile() && !origin.Label.MayHoldFile() { // joining the commands has hidden a file view
 		origin.Command = ""
 		origin.Label = Classify(origin.Tool, "")
 	}

@@ -22,25 +22,30 @@ const (
 
 // examples has an input for each rule, and its whole output. An empty want means unchanged.
 var examples = []struct{ name, tool, command, in, want string }{
-	{"redraws", "", "pip download x", series(1, 30, "fetching #%\r") + "done\r\n" + padding, "fetching 30%\rdone\n" + padding},
-	{"a failure among redraws", "", "make", series(1, 9, "step #/9\r") + "error at 5/9\rstep 9/9\n" + padding, "step 9/9\rerror at 5/9\rstep 9/9\n" + padding},
+	{
+		"redraws", "", "git clone x", series(1, 30, "Receiving objects: #% (#/99)\r") + "error at 31\rdone\r\n",
+		"[29 earlier states of the next line cut]\nReceiving objects: 30% (30/99)\rerror at 31\rdone\r\n",
+	},
+	{"rows that look like redraws", "", "make", series(10, 28, "12/#/2026 #%\r") + "\n", ""},
+	{"columns set by the cursor", "", "make", series(1, 20, "#\x1b[10C3\x1b[10C7\n"), ""},
+	{"a diff of words", "", "jj diff", series(1, 9, "timeout# = \x1b[31m1#\x1b[0m\x1b[32m5#\x1b[0m\n"), ""},
+	{"colours inside a version", "", "make", series(1, 9, "Compiling c# v\x1b[31m1\x1b[32m2\x1b[0m.0\n"), ""},
+	{"line ends", "", "make", series(1, 20, "row #,value #\r\n"), ""},
+	{
+		"coloured progress", "", "cargo build", series(1, 9, "\x1b[32m   Compiling\x1b[0m c# v1.0\r\n") + "\x1b[31mc9\x1b[0m\r\n",
+		"[8 lines of progress cut]\n   Compiling c9 v1.0\r\n\x1b[31mc9\x1b[0m\r\n",
+	},
 	{"lines that end in CR alone", "", "make", "alpha beta\rgamma delta\r" + padding, ""},
-	{"gh's carets", "", "gh run view --log", "^[[1;32mready^[[0m\n" + padding + "bye\n", "ready\n" + padding + "bye\n"},
-	{"coloured hits", "", "grep -n x a", "\x1b[32m\x1b[K12\x1b[m\x1b[K:x \n" + padding, "12:x \n" + padding},
+	{"gh's carets", "", "gh run view --log", series(1, 9, "^[[1;32mCompiling^[[0m c# v1.0\n"), "[8 lines of progress cut]\nCompiling c9 v1.0\n"},
+	{"coloured hits", "", "grep -n x a", "12:a \x1b[31m\x1b[Kx\x1b[m\x1b[K \n" + padding, ""},
 	{"a repeated line", "", "make", strings.Repeat(padding, 9), padding + "[previous line: 9 times in all]\n"},
 	{"paths", "Glob", "", series(1, 5, "/home/dev/shop/internal/f#.go\n"), "/home/dev/shop/internal/ (5 paths):\n" + series(1, 5, "f#.go\n")},
 	{"hits with no hint", "", "", series(1, 5, "internal/shop/cart.go:#:x  \n"), "internal/shop/cart.go (5 lines):\n" + series(1, 5, "#:x  \n")},
 	{"a numbered view with no hint", "", "", series(1, 9, "  #\tx  \r\n") + series(10, 19, " #\tx  \r\n"), ""},
 	{"diagnostics beside hits", "", "rg x; go vet", series(1, 5, "internal/shop/cart.go:#:2: undefined: x\n"), ""},
-	{
-		"a long listing", "", "ls -l", series(1, 3, "-rw-r--r--   1 dev  staff    12 Dec  1 10:00 two  spaces#\n"),
-		series(1, 3, "-rw-r--r-- 1 dev staff 12 Dec 1 10:00 two  spaces#\n"),
-	},
-	{
-		"a table", "", "kubectl get pods", "NAME      READY     STATUS\n" + series(1, 4, "web-#     1/1       Running\n"),
-		"NAME READY STATUS\n" + series(1, 4, "web-# 1/1 Running\n"),
-	},
-	{"a table with a gap", "", "docker ps", "NAME      PORTS     STATUS\n" + series(1, 4, "web-#               Running\n"), ""},
+	{"a long listing", "", "ls -go", series(1, 9, "-rw-r--r-- 1       1 Dec  1 10:00 Scan  #.pdf\n"), ""},
+	{"a table", "", "kubectl get pods", "NAME      READY     STATUS\n" + series(1, 4, "web-#     1/1       Running\n"), ""},
+	{"a log with no hint", "", "", series(1, 9, "   Compiling c# v1.0\n"), ""},
 	{
 		"JSON rows, one failed", "", "gh api x", "[" + series(1, 5, `{"identifier": #, "conclusion": "ok"}, `) + `{"identifier": 6, "conclusion": "failure"}]`,
 		`[{"columns":["identifier","conclusion"],"rows":[` + series(1, 4, `[#,"ok"],`) + `[5,"ok"]]},{"identifier":6,"conclusion":"failure"}]`,
@@ -49,10 +54,8 @@ var examples = []struct{ name, tool, command, in, want string }{
 		"JSON lines", "", "gh api x", series(1, 6, `{"identifier":#,"conclusion":"ok"}`+"\n"),
 		`{"columns":["identifier","conclusion"],"lines":[` + series(1, 5, `[#,"ok"],`) + `[6,"ok"]]}` + "\n",
 	},
-	{
-		"JSON cut in the middle", "", "gh api x", "{\n" + series(1, 9, `  "k#": 1,`+"\n") + `  "s": "a  b…9 tokens truncated…c  d", "e": { "f": 1 } }`,
-		"{" + series(1, 9, `"k#":1,`) + `"s": "a  b…9 tokens truncated…c  d", "e": {"f":1} }`,
-	},
+	{"JSON that breaks off", "", "gh api x", "{\n" + series(1, 19, `  "k#": 1,`+"\n"), ""},
+	{"JSON in a failed test", "", "go test", "got:\n{\n" + series(1, 19, `  "k#": 1,`+"\n") + `  "z": 2` + "\n}\n", ""},
 	{
 		"API links", "", "gh api x",
 		`{"url":"https://api.github.com/x",` + series(1, 4, `"x#_url":"https://api.github.com/x/posts{/id}",`) +
@@ -60,13 +63,8 @@ var examples = []struct{ name, tool, command, in, want string }{
 		`{"url":"https://api.github.com/x","next_url":"https://api.github.com/x/page/2","links below url cut":4}`,
 	},
 	{"another API's links", "", "gh api x", `{"url":"https://example.com/x",` + series(1, 4, `"x#_url":"https://example.com/x/refund",`) + `"a":1}`, ""},
-	{"a certificate", "", "./dump", "-----BEGIN CERTIFICATE-----\n" + series(10, 19, blobLine+"#\n"), ""},
-	{"a list of keys", "", "./dump", series(10, 19, blobLine+"#==\n"), ""},
-	{
-		"one file in two spellings", "Grep", "",
-		series(1, 2, "/home/dev/shop/src/cart.go-#-a\n") + "src/cart.go:3:b\nsrc/cart.go-4-c\n/home/dev/shop/src/cart.go-5-d\n",
-		"/home/dev/shop/src/cart.go (5 lines):\n1-a\n2-a\n3:b\n4-c\n5-d\n",
-	},
+	{"a certificate", "", "docker logs x", "-----BEGIN CERTIFICATE-----\n" + series(10, 19, blobLine+"#\n"), ""},
+	{"a list of keys", "", "docker logs x", series(10, 19, blobLine+"#==\n"), ""},
 	{"two files of one name", "Grep", "", "/home/dev/shop/src/cart.go:1:a\nsrc/cart.go:2:b\n" + padding, ""},
 	{
 		"hits in one folder", "Grep", "", series(1, 6, "/home/dev/shop/internal/cart/f#.go:7:x\n"),
@@ -77,10 +75,10 @@ var examples = []struct{ name, tool, command, in, want string }{
 		"--- a/yarn.lock\n+++ b/yarn.lock\n@@ -1,0 +1,2 @@\n+  version 2\n+  integrity sha512-" + blobLine + "==\n",
 		"--- a/yarn.lock\n+++ b/yarn.lock\n@@ -1,0 +1,2 @@\n+  version 2\n[checksum lines cut: 1]\n",
 	},
-	{"a script's verdicts", "", "./reconcile", series(10, 49, "PASS account # owes #0\n"), ""},
-	{"base64 in JSON", "mcp__x__shot", "", `{"data":"` + strings.Repeat(blobLine, 10) + `"}`, `{"data":"[760 characters of base64 cut]"}`},
-	{"base64 lines", "", "./dump", "begin\n" + series(10, 19, blobLine+"#\n") + "end\n", "begin\n[lines of base64 cut: 10, with 780 characters]\nend\n"},
-	{"a list of hashes", "", "./sums", series(10, 29, strings.Repeat("ab12", 15)+"cd#\n"), ""},
+	{"a script's verdicts", "", "docker logs x", series(10, 49, "PASS account # owes #0\n"), ""},
+	{"base64 in JSON", "mcp__x__list", "", `{"data":"` + strings.Repeat(blobLine, 10) + `"}`, `{"data":"[760 characters of base64 cut]"}`},
+	{"base64 lines", "", "docker logs x", "begin\n" + series(10, 19, blobLine+"#\n") + "end\n", "begin\n[lines of base64 cut: 10, with 780 characters]\nend\n"},
+	{"a list of hashes", "", "docker logs x", series(10, 29, strings.Repeat("ab12", 15)+"cd#\n"), ""},
 	{"a minified hit", "", "rg -n x", "dist/app.js:1:" + strings.Repeat("a(b);", 300) + "\n", ""},
 	{
 		"Codex's header", "exec_command", "ls", "Command: ls\nChunk ID: a1b2c3\nWall time: 0.0012 seconds\nProcess exited with code 1\nOriginal token count: 2\nOutput:\nx\n",
@@ -116,11 +114,11 @@ var examples = []struct{ name, tool, command, in, want string }{
 	{"docker pull", "", "docker pull x", series(1, 9, "0123456789a#: Pull complete\n"), "[8 lines of progress cut]\n0123456789a9: Pull complete\n"},
 	{"a labelled build", "", "make", series(1, 9, "[api] Compiling c# v1.0\n"), "[8 lines of progress cut]\n[api] Compiling c9 v1.0\n"},
 	{
-		"Python frames", "", "python x.py", series(1, 5, "  File \"/v/site-packages/l.py\", line #, in f\n    f#()\n") + "KeyError: 1\n",
+		"Python frames", "", "pytest", series(1, 5, "  File \"/v/site-packages/l.py\", line #, in f\n    f#()\n") + "KeyError: 1\n",
 		"  File \"/v/site-packages/l.py\", line 1, in f\n    f1()\n[6 lines of library frames cut]\n  File \"/v/site-packages/l.py\", line 5, in f\n    f5()\nKeyError: 1\n",
 	},
 	{
-		"Java frames", "", "java -jar x", series(1, 6, "\tat org.springframework.F.f(F.java:#)\n") + "\tat com.shop.A.a(A.java:7)\n",
+		"Java frames", "", "mvn test", series(1, 6, "\tat org.springframework.F.f(F.java:#)\n") + "\tat com.shop.A.a(A.java:7)\n",
 		"\tat org.springframework.F.f(F.java:1)\n[4 lines of library frames cut]\n\tat org.springframework.F.f(F.java:6)\n\tat com.shop.A.a(A.java:7)\n",
 	},
 	{
@@ -128,30 +126,24 @@ var examples = []struct{ name, tool, command, in, want string }{
 		series(10, 12, "09:00:# INFO GET /orders/# 200\n") + "[34 routine log lines cut: like those above but for times and ids]\n" +
 			series(47, 49, "09:00:# INFO GET /orders/# 200\n") + "09:01:00 INFO GET /orders/1 503\n",
 	},
-	{"logs of measurements", "", "./train", series(10, 49, "09:00:# INFO loss 0.#\n"), ""},
+	{"logs of measurements", "", "docker logs x", series(10, 49, "09:00:# INFO loss 0.#\n"), ""},
 	{"logs of server errors", "", "kubectl logs x", series(10, 49, "09:00:# INFO GET 500\n"), ""},
-	{"space in an assertion", "", "pytest", "\x1b[31mE\x1b[0m   - hello\nE   + hello \n" + padding, "E   - hello\nE   + hello \n" + padding},
-	{"records that end in CR", "", "./report", series(1001, 1009, "customer # paid\r") + "\n", series(1001, 1009, "customer # paid\r") + "\n"},
-	{"a table with cells astray", "", "kubectl get x", "NAME     OWNER       NOTE\n" + series(1, 4, "web-#    Ann Lee         \n"), ""},
+	{"space in an assertion", "", "pytest", "\x1b[31mE\x1b[0m   - hello\nE   + hello \n" + padding, ""},
+	{"records that end in CR", "", "docker logs x", series(1001, 1009, "customer # paid\r") + "\n", series(1001, 1009, "customer # paid\r") + "\n"},
 	{"JSON that is a table", "", "gh api x", "[{\n" + `  "columns": ["identifier", "conclusion"],` + "\n" + `  "rows": [` + series(1, 9, `[#, "ok"], `) + "[]]}]", ""},
 	{"tests that hung", "", "go test -v", series(1, 9, "=== RUN   TestA#\n=== PAUSE TestA#\n") + "signal: killed\n", ""},
-	{"skipped tests", "", "node --test", strings.ReplaceAll(series(1, 20, "ok # - x SKIP\n"), "SKIP", "# SKIP"), ""},
-	{"ticks of a script", "", "./doctor", series(1, 20, "  ✓ tool# found\n"), ""},
+	{"skipped tests", "", "npm test", strings.ReplaceAll(series(1, 20, "ok # - x SKIP\n"), "SKIP", "# SKIP"), ""},
+	{"ticks of a script", "", "docker logs x", series(1, 20, "  ✓ tool# found\n"), ""},
 	{"sentences", "", "gh issue view 1", series(1, 9, "Downloading the report for the last quarter takes # minutes.\n"), ""},
 	{"a long line of source", "", "rg -n x", "src/app.js:1:" + strings.Repeat("a word ", 300) + "\n", ""},
-	{"a page's state", "", "curl https://example.com", "<html>\n<script>state = {" + series(1, 30, `"k#":1,`) + "}</script>\n", ""},
 	{"two snippets of an edit", "Edit", "", "The file a.go has been updated:\n" + series(1, 9, "  #→code #\n") + series(200, 208, "  #→code #\n"), ""},
 	{
 		"many small suites", "", "npx jest", series(1, 6, "suite #\n"+series(1, 6, "  ✓ adds the number # to the total\n")),
 		series(1, 6, "suite #\n[5 lines of passing tests cut]\n  ✓ adds the number 6 to the total\n"),
 	},
 	{
-		"JSON in a string", "mcp__x__list", "", `{"text":"{\n` + series(1, 9, `  \"k#\": 1,\n`) + `  \"z\": 2\n}"}`,
-		`{"text":"""` + "\n{" + series(1, 9, `"k#":1,`) + `"z":2}` + "\n" + `"""}`,
-	},
-	{
-		"a web page", "", "curl https://example.com", "<html>\n<style>\n" + series(1, 20, ".c# { top: 0 }\n") + "</style>\n<p>Hello</p>\n",
-		"<html>\n[lines of <style> cut: 22, with 306 bytes]\n<p>Hello</p>\n",
+		"JSON in a string", "mcp__x__list", "", `{"type":"text","text":"{\n` + series(1, 9, `  \"k#\": 1,\n`) + `  \"z\": 2\n}"}`,
+		`{"type":"text","text":"""` + "\n{" + series(1, 9, `"k#":1,`) + `"z":2}` + "\n" + `"""}`,
 	},
 }
 

@@ -3,7 +3,6 @@ package router
 import (
 	"bytes"
 	"fmt"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -20,7 +19,7 @@ const (
 // abbreviateFolder names once the folder that saves most, and writes a sign for it in
 // the paths of a search, a listing or a log. Failures and locations in logs stay whole.
 func (p *page) abbreviateFolder() {
-	if len(p.lines) < 3 || !p.route.has(searchHits|pathList|logs) {
+	if len(p.lines) < 3 || p.hasSign || !p.route.has(searchHits|pathList|logs) {
 		return
 	}
 	p.folders = p.folders[:0]
@@ -34,8 +33,7 @@ func (p *page) abbreviateFolder() {
 		}
 	}
 	best := bestFolder(p.folders)
-	hasSign := func(l line) bool { return bytes.Contains(l.text, []byte(folderSign)) }
-	if best == nil || slices.ContainsFunc(p.lines, hasSign) {
+	if best == nil {
 		return
 	}
 	first := -1

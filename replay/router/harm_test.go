@@ -55,7 +55,7 @@ var routineFormats = map[string]func(r *rand.Rand, i int, message string) string
 	},
 }
 
-var loggingCommands = []string{"", "docker logs pay", "kubectl logs pay", "./app", "npm test", "make", "gh run view --log", "git push; pytest"}
+var loggingCommands = []string{"docker logs pay", "kubectl logs pay", "journalctl -u pay", "npm test", "make", "gh run view --log", "git push; pytest"}
 
 func TestOneDifferentLineSurvives(t *testing.T) {
 	t.Parallel()
@@ -89,15 +89,15 @@ func TestALookalikeSurvives(t *testing.T) {
 	t.Parallel()
 	var r Router
 	for _, c := range []struct{ command, routine, planted string }{
-		{"./app", "09:00:# INFO sum 1000#e5", "09:00:30 INFO sum 999999e5"},
-		{"./app", "09:00:# INFO post 10000#c", "09:00:30 INFO post 9999999c"},
-		{"./app", "09:00:# INFO id=u1#", "09:00:30 INFO id=null0"},
-		{"./app", "09:00:# INFO took # ms", "09:00:30 INFO took 9000 ms"},
-		{"./app", "09:00:# INFO next 03:00:00", "09:00:30 INFO next 04:00:00"},
+		{"docker logs pay", "09:00:# INFO sum 1000#e5", "09:00:30 INFO sum 999999e5"},
+		{"docker logs pay", "09:00:# INFO post 10000#c", "09:00:30 INFO post 9999999c"},
+		{"docker logs pay", "09:00:# INFO id=u1#", "09:00:30 INFO id=null0"},
+		{"docker logs pay", "09:00:# INFO took # ms", "09:00:30 INFO took 9000 ms"},
+		{"docker logs pay", "09:00:# INFO next 03:00:00", "09:00:30 INFO next 04:00:00"},
 		{"npx jest", "  ✓ @ works", "  ✓ charged $5000 twice"},
 		{"cargo build", "   Compiling @ v1.#.0", "   Compiling x v1.0.0 (https://other.example/x)"},
 		{"npm install", "npm http fetch GET 200 https://example.com/@ #ms", "npm http fetch GET 404 https://example.com/q 3ms"},
-		{"node a", "    at @ (/a/node_modules/x/y.js:#:1)", "    at mine (/a/src/node_modules_check.js:1:1)"},
+		{"npm test", "    at @ (/a/node_modules/x/y.js:#:1)", "    at mine (/a/src/node_modules_check.js:1:1)"},
 		{"pytest -v", "t.py::test_@ PASSED [ #%]", "t.py::test_x balance is -500 PASSED [ 30%]"},
 		{"python -m unittest -v", "test_@ (t.T) ... ok", "test_x (t.T) ... leaked 3 files ... ok"},
 	} {
@@ -114,16 +114,13 @@ func TestALookalikeSurvives(t *testing.T) {
 	}
 }
 
-func TestARedrawKeepsADifferentFrame(t *testing.T) {
+func TestARedrawKeepsADifferentState(t *testing.T) {
 	t.Parallel()
 	var r Router
 	for _, pair := range differences {
-		if strings.HasSuffix(pair[0], "30s") { // a gauge's time is expected to change
-			continue
-		}
-		frames := func(first, last int) string { return strings.ReplaceAll(series(first, last, "@: #%\r"), "@", pair[0]) }
-		text := frames(10, 29) + pair[1] + ": 30%\r" + frames(31, 49) + "\n"
-		if out := compress(&r, "", "./upload", text); !strings.Contains(out, pair[1]+": 30%") || len(out) > len(text)/2 {
+		rest := pair[1] + ": 30%\r" + series(31, 49, "Receiving objects: #% (#/99)\r") + "\n"
+		text := series(10, 29, "Receiving objects: #% (#/99)\r") + rest
+		if out := compress(&r, "", "git fetch", text); !strings.HasSuffix(out, rest) || !strings.HasPrefix(out, "[19 earlier") {
 			t.Errorf("%q became %q", pair, out)
 		}
 	}
@@ -133,11 +130,11 @@ func TestFilteredOutputIsNeverCut(t *testing.T) {
 	t.Parallel()
 	calls := [][2]string{{"Grep", ""}, {"mcp__logs__search", ""}, {"PowerShell", "docker logs pay | Select-String declined"}}
 	for _, command := range []string{
-		"kubectl logs pay | grep declined", "./app 2>&1 | tail -n 400", "make | awk '/x/' | sort", "./app | sed -n /x/p", "./app | jq -c .",
+		"kubectl logs pay | grep declined", "docker logs pay 2>&1 | tail -n 400", "make | awk '/x/' | sort", "docker logs pay | sed -n /x/p", "docker logs pay | jq -c .",
 		"journalctl --grep declined", "pytest -k refund", "go test -run Refund -v", "cargo test refund", "docker logs --tail 400 pay",
-		"grep -h PASS log; go test", `bash -c "./app | rg x"`, "ssh web './app | head'", "for p in a b; do ./$p | egrep x; done",
-		"./app | grep x | ./colourise", "git log --grep fix -p", "docker exec web sh -c 'app | grep x'", "./app | python -c 'print(1)'",
-		"docker logs pay | ./only-declined", `./app | while read l; do [[ $l == *x* ]] && echo "$l"; done`, "./app | ruby -ne 'print if /x/'",
+		"grep -h PASS log; go test", `bash -c "docker logs pay | rg x"`, "ssh web 'docker logs pay | head'", "for p in a b; do ./$p | egrep x; done",
+		"docker logs pay | grep x | ./colourise", "git log --grep fix -p", "docker exec web sh -c 'app | grep x'", "docker logs pay | python -c 'print(1)'",
+		"docker logs pay | ./only-declined", `docker logs pay | while read l; do [[ $l == *x* ]] && echo "$l"; done`, "docker logs pay | ruby -ne 'print if /x/'",
 		"xzgrep x app.log.xz", "aws logs tail pay --filter-pattern x", "log show --predicate x", "journalctl -gdeclined", "stern pay -i x",
 		"docker logs -n 400 pay", "kubectl logs -l app=pay", "adb logcat -s Pay", "gcloud logging read severity=INFO",
 	} {
@@ -158,30 +155,6 @@ func TestFilteredOutputIsNeverCut(t *testing.T) {
 	log := series(10, 49, "2026-03-01T09:00:#Z INFO charge declined for ORD-100# code=51\n")
 	if got := compress(&r, "Bash", "kubectl logs pay | grep declined", log); got != log {
 		t.Errorf("the lines became\n%s", got)
-	}
-}
-
-func TestOnlyAPublicPageIsCut(t *testing.T) {
-	t.Parallel()
-	page := "<!DOCTYPE html>\n<script>\n" + series(1, 20, "  show(#, 'a hint');\n") + "</script>\n"
-	var r Router
-	for _, address := range []string{
-		"http://localhost:3000/", "localhost", ":8080/", "http://127.0.0.1/", "'http://[::1]/'", "http://192.168.1.4/", "http://10.0.0.2",
-		"http://web/", "https://shop.test/", "http://Printer.LOCAL./", "http://api.shop.svc.cluster.local", `"$URL"`, "https://$HOST.com/",
-		"http://dev.example.com:8080", "https://example.com@localhost/", "https://example.com localhost:3000", "https://a.ngrok.app",
-		"--resolve example.com:443:10.0.0.2 https://example.com", "http://localhost | ./pretty",
-	} {
-		if got := compress(&r, "Bash", "curl -s "+address, page); got != page {
-			t.Errorf("the page from %s became\n%s", address, got)
-		}
-	}
-	for _, call := range [][2]string{{}, {"mcp__browser__html", ""}, {"Bash", "./fetch"}, {"PowerShell", "iwr http://localhost:5000"}} {
-		if got := compress(&r, call[0], call[1], page); got != page {
-			t.Errorf("the page from %q became\n%s", call, got)
-		}
-	}
-	if got := compress(&r, "Bash", `curl -H "Authorization: $TOKEN" https://example.com/a`, page); got == page {
-		t.Error("a public page was not cut")
 	}
 }
 

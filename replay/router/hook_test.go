@@ -14,6 +14,8 @@ import (
 // hookBlocks are pieces of output, which between them reach each way of cutting.
 var hookBlocks = []string{
 	"   Compiling crate# v1.0.0\n",
+	"\x1b[32m   Compiling\x1b[0m crate# v1.0.0\r\n",
+	"Receiving objects: #% (#/99)\r",
 	"--- PASS: TestNumber# (0.00s)\n",
 	"internal/checkout/total.go:#:return total\n",
 	"the same line as the one before\n",
@@ -33,7 +35,7 @@ func TestHookTokensCountsWhatTheHookLeaves(t *testing.T) {
 				text = append(text, strings.ReplaceAll(block, "#", fmt.Sprint(i))...)
 			}
 		}
-		route := router.For("Bash", rapid.SampledFrom([]string{"make", "go test", "rg -n a", "gh api x", "./run", "cat a"}).Draw(t, "command"))
+		route := router.For("Bash", rapid.SampledFrom([]string{"make", "go test", "rg -n a", "gh api x", "docker logs x", "cat a"}).Draw(t, "command"))
 		lossless := new(router.Router{Lossless: true}).Hook(route, text)
 		cut := new(router.Router).Hook(route, text)
 		if len(cut) > len(lossless) || len(lossless) > len(text) || bytes.Contains(lossless, []byte(" cut")) {

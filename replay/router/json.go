@@ -1,10 +1,6 @@
 package router
 
-import (
-	"bytes"
-	"unicode"
-	"unicode/utf8"
-)
+import "bytes"
 
 const (
 	// truncated ends the note that Codex leaves where it cut an output.
@@ -13,9 +9,9 @@ const (
 	maxNesting = 32
 )
 
-// jsonWriter rewrites the JSON documents in a text: no layout, no needless
-// escapes, and a table for each run of objects with the same keys. A document
-// that was cut short is rewritten as far as it goes.
+// jsonWriter rewrites a text that is all JSON: no space between tokens, and a table for each
+// run of objects with the same keys. Keys, strings and numbers are copied as they are written.
+// JSON among other text stays, since there its layout may be the point, as in a failed test.
 type jsonWriter struct {
 	// lossy allows the cuts of json_cuts.go.
 	lossy   bool
@@ -29,79 +25,23 @@ type jsonWriter struct {
 }
 
 func (w *jsonWriter) rewrite(text []byte) []byte {
-	if !bytes.Contains(text, []byte(`":`)) || readsLikeTable(text) {
+	w.in = text
+	w.i = 0
+	if c, _ := w.peek(); c != '{' && c != '[' || !bytes.Contains(text, []byte(`":`)) || readsLikeTable(text) {
 		return text
 	}
 	w.out = w.out[:0]
-	for afterCut := false; len(text) > 0; {
-		part := text
-		if i := bytes.Index(text, []byte(truncated)); i >= 0 {
-			part = text[:i+len(truncated)]
+	for {
+		c, at := w.peek()
+		w.out = append(w.out, text[w.i:at]...)
+		if at == len(text) {
+			return w.out
 		}
-		if afterCut {
-			if i := bytes.Index(part, []byte("\n@@ ")); i >= 0 { // a diff is no part of the document
-				w.documents(part[:i], true)
-				part = part[i:]
-				text = text[i:]
-				afterCut = false
-			}
-		}
-		afterCut = w.documents(part, afterCut)
-		text = text[len(part):]
-	}
-	return w.out
-}
-
-// documents rewrites those that start a line. After a cut through a document its
-// objects are taken wherever they start. It reports whether one was left open.
-func (w *jsonWriter) documents(text []byte, afterCut bool) (open bool) {
-	w.in = text
-	for at := 0; at < len(text); {
-		start := at + documentStart(text[at:], at == 0 || text[at-1] == '\n', afterCut)
-		w.out = append(w.out, text[at:start]...)
-		if start == len(text) {
-			break
-		}
-		mark := len(w.out)
-		w.i = start
 		w.members = w.members[:0]
-		open = !w.sequence(0)
-		// What breaks off early was no JSON, and keeps its layout.
-		if open && (w.i-start < minFold || !bytes.Contains(w.out[mark:], []byte(`":`))) {
-			w.i = max(w.i, start+1)
-			open = false
-			w.out = append(w.out[:mark], text[start:w.i]...)
-		}
-		at = w.i
-	}
-	return open
-}
-
-func documentStart(text []byte, atLineStart, anywhere bool) int {
-	for i := 0; i < len(text); {
-		if c := text[i]; c == '{' || c == '[' {
-			rest := bytes.TrimLeft(text[i+1:], " \t\r\n")
-			if atLineStart && hasPrefix(rest, `"`, "{") || anywhere && c == '{' && hasPrefix(rest, `"`) {
-				return i
-			}
-		}
-		stops := "\n"
-		if anywhere {
-			stops = "{\n"
-		}
-		n := bytes.IndexAny(text[i+1:], stops)
-		switch {
-		case text[i] == '\n':
-			i++
-			atLineStart = true
-		case n < 0:
-			return len(text)
-		default:
-			i += 1 + n
-			atLineStart = false
+		if c != '{' && c != '[' || !w.sequence(0) {
+			return text
 		}
 	}
-	return len(text)
 }
 
 // peek returns the first byte of the next token and where it is.
@@ -124,8 +64,8 @@ func (w *jsonWriter) take(want byte) bool {
 	return c == want
 }
 
-// sequence copies the elements of an array or, at depth 0, the values that follow
-// each other after commas or line by line.
+// sequence copies the elements of an array or, at depth 0, the objects that follow
+// each other line by line.
 func (w *jsonWriter) sequence(depth int) bool {
 	run := objectRun{base: len(w.members)}
 	for separator := byte(0); ; {
@@ -144,7 +84,7 @@ func (w *jsonWriter) sequence(depth int) bool {
 		}
 		c, at := w.peek()
 		switch {
-		case c == ',' && (depth > 0 || hasPrefix(bytes.TrimLeft(w.in[at+1:], " \r\n"), "{")):
+		case c == ',' && depth > 0:
 			w.take(',')
 			separator = ','
 		case c == '{' && depth == 0 && at == w.i+1 && w.in[w.i] == '\n' &&
@@ -173,7 +113,6 @@ func (w *jsonWriter) object(depth int) bool {
 		m.value = len(w.out)
 		ok = ok && w.value(depth)
 		if !ok {
-			links.note(w)
 			return false
 		}
 		m.end = len(w.out)
@@ -216,7 +155,6 @@ func (w *jsonWriter) value(depth int) bool {
 	if len(word) == 0 || !isDigit(word[len(word)-1]) && string(word) != "true" && string(word) != "false" && string(word) != "null" {
 		return false
 	}
-	// A word on a new line with nothing of JSON after it belongs to what follows a cut.
 	after := bytes.TrimLeft(w.in[end:], " \t\r\n")
 	if isLetter(word[0]) && isDigit(word[len(word)-1]) || !hasPrefix(after, ",", "]", "}") {
 		return false
@@ -229,7 +167,7 @@ func (w *jsonWriter) value(depth int) bool {
 // isScalarByte reports whether c can be part of a number, true, false or null.
 func isScalarByte(c byte) bool { return isDigit(c) || isLetter(c) || c == '.' || c == '-' || c == '+' }
 
-// text copies a string, writing as itself each character that needs no escape.
+// text copies a string.
 func (w *jsonWriter) text() bool {
 	_, at := w.peek()
 	n := stringEnd(w.in[at:])
@@ -238,22 +176,8 @@ func (w *jsonWriter) text() bool {
 	}
 	w.i = at + n
 	isCut := w.lossy && w.cutBlob(w.in[at+1:w.i-1])
-	if isCut {
-		return true
+	if !isCut {
+		w.out = append(w.out, w.in[at:w.i]...)
 	}
-	for rest := w.in[at:w.i]; ; {
-		i := bytes.IndexByte(rest, '\\')
-		if i < 0 {
-			w.out = append(w.out, rest...)
-			return true
-		}
-		c, size := unescape(rest[i:])
-		if size > 0 && c != '"' && c != '\\' && unicode.IsPrint(c) {
-			w.out = utf8.AppendRune(append(w.out, rest[:i]...), c)
-		} else {
-			size = max(size, 2)
-			w.out = append(w.out, rest[:i+size]...)
-		}
-		rest = rest[i+size:]
-	}
+	return true
 }

@@ -44,13 +44,6 @@ func (c *linkCutter) mark(w *jsonWriter) {
 	}
 }
 
-// note counts them where the object breaks off.
-func (c *linkCutter) note(w *jsonWriter) {
-	if c.cut > 0 {
-		w.out = fmt.Appendf(w.out, "[links below url cut: %d%s]", c.cut, w.cuts.note)
-	}
-}
-
 // cutBlob writes a marker in place of a string that is all base64.
 func (w *jsonWriter) cutBlob(text []byte) bool {
 	if len(text) < minBlob {

@@ -17,6 +17,8 @@ type page struct {
 	at, copied int
 	// inHunk is set while the lines loaded are those of a diff.
 	inHunk bool
+	// hasSign is set if the output has folderSign of its own.
+	hasSign bool
 	// written holds the markers that lines point into.
 	written []byte
 	repeats repeatIndex
@@ -141,19 +143,6 @@ func (p *page) lastLine() int {
 		last--
 	}
 	return last
-}
-
-// hasMarker reports whether the text has a line that reads like a rewrite's own.
-// It is then left as it is, since a reader could not tell the two apart.
-func (p *page) hasMarker() bool {
-	for i := range p.lines {
-		text := p.lines[i].text
-		if len(text) > 0 && (text[len(text)-1] == ':' || text[len(text)-1] == ']') &&
-			hasSuffix(text, " lines):", " paths):", " times in all]", " first appearance]", `" omitted]`) {
-			return true
-		}
-	}
-	return false
 }
 
 func hasPrefix(b []byte, prefixes ...string) bool {

@@ -12,7 +12,7 @@ func (p *page) groupPaths() {
 			if !l.free() || !isPath(l.text) {
 				return 0
 			}
-			return len(l.text) - 1
+			return len(bytes.TrimSuffix(l.text, []byte("\r"))) - 1
 		}, folderEnd)
 		if (n-1)*size < minGroupGain+4 {
 			return 0
@@ -26,6 +26,7 @@ func (p *page) groupPaths() {
 }
 
 func isPath(text []byte) bool {
+	text = bytes.TrimSuffix(text, []byte("\r"))
 	if len(text) < 4 || len(text) > 1024 {
 		return false
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // Route is the kinds of content that a call may return. Routes are comparable.
-// The zero value is for output of which nothing is known, whose kind is then
-// guessed from its first lines.
+// The zero value is for output of which nothing is known. Its kind is then
+// guessed from its first lines, and none of it is cut.
 type Route struct {
 	kinds kind
 	// above and below are lines between which all of the output's file views lie.
@@ -18,7 +18,7 @@ type Route struct {
 type kind uint16
 
 const (
-	// fileView is a file's own text, which the next edit has to match.
+	// fileView is what may be a file's own text, which the next edit has to match.
 	fileView kind = 1 << iota
 	// sourceLines are lines of files, in no recognisable form. None may change.
 	sourceLines
@@ -30,18 +30,14 @@ const (
 	logs
 	// checks are tests or the steps of a job.
 	checks
-	tables
 	// data is what a server or another tool answered.
 	data
 	// prose is what a model or a person wrote.
 	prose
 	// filtered is what the caller searched for or picked out. None of it is cut.
 	filtered
-	// ownServer is an answer of the caller's own server, and publicServer of another.
-	ownServer
-	publicServer
 
-	anyOutput = logs | patches | pathList | tables | data
+	anyOutput = logs | patches | pathList | data
 )
 
 func (r Route) has(k kind) bool { return r.kinds&k != 0 }
@@ -52,7 +48,6 @@ var kindsOf = [...]kind{
 	categories.Glob:            pathList,
 	categories.Edit:            sourceLines | editEcho,
 	categories.Write:           sourceLines | editEcho,
-	categories.WebFetch:        data,
 	categories.WebSearch:       data,
 	categories.Agent:           prose,
 	categories.Todo:            prose,
@@ -60,13 +55,12 @@ var kindsOf = [...]kind{
 	categories.ShellGit:        patches | pathList | logs,
 	categories.ShellGH:         patches | pathList | logs | checks | data,
 	categories.ShellSearch:     sourceLines | searchHits | pathList,
-	categories.ShellListing:    pathList | tables,
+	categories.ShellListing:    pathList,
 	categories.ShellTest:       logs | checks,
 	categories.ShellLint:       logs | pathList,
 	categories.ShellBuild:      logs,
-	categories.ShellInstall:    logs | tables,
-	categories.ShellHTTP:       data,
-	categories.ShellContainers: logs | tables,
+	categories.ShellInstall:    logs,
+	categories.ShellContainers: logs,
 	categories.ShellRun:        anyOutput,
 	categories.ShellOther:      anyOutput,
 }
@@ -95,12 +89,7 @@ func ForLabel(label categories.Label) Route {
 	if label.IsFiltered() {
 		r.kinds |= filtered
 	}
-	if label.AsksOwnServer() {
-		r.kinds |= ownServer
-	} else if c == categories.ShellHTTP {
-		r.kinds |= publicServer
-	}
-	if label.ShowsFile() {
+	if label.MayHoldFile() {
 		r.kinds |= fileView
 		r.above, r.below = label.Headings()
 		if c != categories.ShellMixed || r.above+r.below == "" {
@@ -111,14 +100,8 @@ func ForLabel(label categories.Label) Route {
 }
 
 // refined returns the route for a text that may be of any kind. Numbered lines
-// are a file view whatever printed them, and so is all but JSON from one's own server.
+// are a file view whatever printed them.
 func (r Route) refined(text []byte) Route {
-	if r.has(ownServer) {
-		_, body := splitHeader(text)
-		if !hasPrefix(bytes.TrimSpace(body), "{", "[") {
-			return Route{kinds: fileView}
-		}
-	}
 	if r.kinds != 0 && r.kinds&(data|fileView|sourceLines) != data {
 		return r
 	}
@@ -137,7 +120,7 @@ func (r Route) refined(text []byte) Route {
 	case r.kinds == 0 && 2*hits > lines:
 		return Route{kinds: kindsOf[categories.Grep]}
 	case r.kinds == 0:
-		return Route{kinds: anyOutput}
+		return Route{kinds: anyOutput | filtered}
 	}
 	return r
 }

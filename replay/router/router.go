@@ -3,7 +3,8 @@
 //
 // Whatever the input:
 //
-//   - A file view comes back byte for byte, and so does a system reminder.
+//   - Output that may be a file comes back byte for byte, and so does a system reminder.
+//     Only calls that are known to print something else are rewritten.
 //   - The same route and text give the same output.
 //   - The output never has more tokens than the input.
 //   - A cut takes whole lines or records, and leaves a marker that counts them.
@@ -11,14 +12,11 @@
 //   - Failures, their locations and a run's last line are never cut.
 //   - Time and memory are linear in the input.
 //
-// A call that may include a file view is kept whole, except for what follows a heading that
+// A call that may include a file is kept whole, except for what follows a heading that
 // the command echoes, as in `cat a.go; echo "== tests =="; go test`.
 //
 // A call is filtered if it has a search, a filter such as grep, jq or tail, a pipe into
 // anything but the likes of cat and tee, an option such as --grep, or tests picked by name.
-//
-// A page from the caller's own server is source code, and counts as a file view. An address
-// is the caller's own unless it has a public domain name and no port.
 //
 // Log lines are routine only if nothing differs but a time, a duration or an opaque id: a
 // UUID, a hash, a random word, the value of a key such as trace_id, or a number joined to a
@@ -43,8 +41,8 @@ const minSize = 100
 // Router compresses one output after another, reusing its buffers. The zero
 // value is ready to use. It is not safe for concurrent use.
 type Router struct {
-	// Lossless keeps to rewrites that can be undone, apart from terminal codes,
-	// redraws and layout white space.
+	// Lossless keeps to rewrites that can be undone byte for byte. The one exception is
+	// a text that is all JSON, which keeps its tokens and loses the space between them.
 	Lossless bool
 	// Count returns the tokens in a text. If it is nil, cl100k_base is used. It is
 	// given parts of texts, cut between a letter and a space.
@@ -54,9 +52,9 @@ type Router struct {
 	out   []byte
 	json  jsonWriter
 	page  page
-	// plainText and unescaped hold one part of the output between rewrites.
-	plainText, unescaped []byte
-	cuts                 cutState
+	// unescaped holds a string of the output between rewrites.
+	unescaped []byte
+	cuts      cutState
 	// held keeps one rewrite while Hook makes another.
 	held []byte
 }
@@ -81,55 +79,54 @@ func (r *Router) rewrite(route Route, text []byte) []byte {
 	r.out = r.out[:0]
 	r.cuts.acted = false
 	r.json.cuts = &r.cuts
-	header, body := splitHeader(text)
-	if route.has(fileView) {
-		r.out = append(r.out, header...)
-		start, end := route.viewSpan(body)
-		if bytes.Contains(body, []byte(reminderTag)) {
-			start, end = 0, len(body)
-		}
-		r.plain(body[:start])
-		r.out = append(r.out, body[start:end]...)
-		r.plain(body[end:])
+	if hasMarker(text) {
+		r.out = append(r.out, text...)
 		return r.out
 	}
-	r.header(header)
-	for len(body) > 0 {
-		var part, reminder []byte
-		part, reminder, body = splitReminder(body)
-		r.wrapped(part, hasPrefix(header, "Script "))
-		r.out = append(r.out, reminder...)
+	r.page.hasSign = bytes.Contains(text, []byte(folderSign))
+	header, body := splitHeader(text)
+	// A client puts its reminders last, so all from the first one on stays.
+	end := len(body)
+	if i := bytes.Index(body, []byte(reminderTag)); i >= 0 {
+		end = i
 	}
+	if route.has(fileView) {
+		r.out = append(r.out, header...)
+		viewStart, viewEnd := route.viewSpan(body)
+		viewStart = min(viewStart, end)
+		viewEnd = min(viewEnd, end)
+		r.plain(body[:viewStart], true)
+		r.out = append(r.out, body[viewStart:viewEnd]...)
+		r.plain(body[viewEnd:end], false)
+	} else {
+		r.header(header)
+		r.wrapped(body[:end], hasPrefix(header, "Script "))
+	}
+	r.out = append(r.out, body[end:]...)
 	return r.out
 }
 
 const reminderTag = "<system-reminder>"
 
-// splitReminder cuts text around its first system reminder.
-func splitReminder(text []byte) (before, reminder, after []byte) {
-	const closing = "</system-reminder>"
-	start := bytes.Index(text, []byte(reminderTag))
-	if start < 0 {
-		return text, nil, nil
+// hasMarker reports whether a text has anything that reads like a rewrite's own marker.
+// It is then left as it is, since a reader could not tell the two apart.
+func hasMarker(text []byte) bool {
+	for _, words := range [...]string{" lines):", " paths):", " times in all]", " first appearance]", `" omitted]`, folderSign + " stands for "} {
+		if bytes.Contains(text, []byte(words)) {
+			return true
+		}
 	}
-	end := len(text)
-	if n := bytes.Index(text[start:], []byte(closing)); n >= 0 {
-		end = start + n + len(closing)
-	}
-	return text[:start], text[start:end], text[end:]
+	return false
 }
 
-// plain appends a part of the output that is in no wrapper.
-func (r *Router) plain(text []byte) {
+// plain appends a part of the output that is in no wrapper. IsStart is set if no other
+// part comes before it.
+func (r *Router) plain(text []byte, isStart bool) {
 	if len(text) == 0 {
 		return
 	}
-	lossless := r.Lossless || r.route.has(filtered|ownServer)
-	if bytes.IndexByte(text, escape) >= 0 || r.route.hasCaretCodes() && bytes.Contains(text, []byte("^[[")) {
-		r.plainText = stripCodes(r.plainText[:0], text, r.route)
-		text = r.plainText
-	}
-	if !r.route.has(sourceLines) && (!r.route.has(prose) || hasPrefix(text, "{")) {
+	lossless := r.Lossless || r.route.has(filtered)
+	if !r.route.has(sourceLines) {
 		r.json.lossy = !lossless
 		text = r.json.rewrite(text)
 	}
@@ -142,7 +139,10 @@ func (r *Router) plain(text []byte) {
 	for first := true; ; first = false {
 		var more bool
 		text, more = r.page.load(text)
-		r.page.rewrite(&r.cuts, lossless, first, first && !more)
+		if !lossless {
+			r.page.makeCuts(&r.cuts)
+		}
+		r.page.fold(first && isStart, first && !more)
 		r.out = r.page.appendTo(r.out)
 		if !more {
 			return
@@ -151,32 +151,33 @@ func (r *Router) plain(text []byte) {
 	}
 }
 
-// rewrite applies the rules for lines. The cuts come first, as they look at lines
-// in their original form. First is set for the first page of a text, and whole for its only one.
-func (p *page) rewrite(cuts *cutState, lossless, first, whole bool) {
-	p.settleRedraws()
-	p.squeezeTables()
-	hasMarker := p.hasMarker()
-	if !lossless {
-		p.findMessages()
-		p.cutEcho()
-		p.cutBlobs()
-		p.cutGitBoilerplate()
-		p.cutChecksums()
-		p.cutProgress()
-		p.cutPassingTests()
-		p.cutLibraryFrames()
-		p.cutRoutineLogs()
-		p.cutPageCode()
-		p.noteCuts(cuts)
+// makeCuts applies the rules that drop something. They come before the folds, as they look
+// at lines in their original form.
+func (p *page) makeCuts(cuts *cutState) {
+	p.cutRedraws()
+	if p.cutColours() {
+		cuts.acted = true
 	}
-	if !hasMarker {
-		p.foldRepeats(first)
-		p.groupHits()
-		p.groupPaths()
-		p.factorPrefixes()
-		if whole {
-			p.abbreviateFolder()
-		}
+	p.findMessages()
+	p.cutEcho()
+	p.cutBlobs()
+	p.cutGitBoilerplate()
+	p.cutChecksums()
+	p.cutProgress()
+	p.cutPassingTests()
+	p.cutLibraryFrames()
+	p.cutRoutineLogs()
+	p.noteCuts(cuts)
+}
+
+// fold applies the rules that say once what lines have in common. Each can be undone by
+// its marker. IsStart is set if the page starts the output, and isWhole if its part has no other.
+func (p *page) fold(isStart, isWhole bool) {
+	p.foldRepeats(isStart)
+	p.groupHits()
+	p.groupPaths()
+	p.factorPrefixes()
+	if isWhole {
+		p.abbreviateFolder()
 	}
 }

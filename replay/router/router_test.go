@@ -20,6 +20,7 @@ func TestFileViewsAreByteExact(t *testing.T) {
 		views := [][2]string{
 			{"Read", ""}, {"Bash", "cat log.txt"}, {"exec", "sed -n 1,99p a"}, {"write_stdin", ""}, {"mcp__fs__read_file", ""},
 			{"Bash", "cat a && " + s.command}, {"Bash", s.command + "; git show HEAD:a"}, {"PowerShell", "Get-Content a"},
+			{"Bash", "aws s3 cp s3://b/a -"}, {"Bash", "./show a"}, {"Bash", "curl https://example.com/a"}, {"mcp__s3__get_object", ""},
 		}
 		if call := views[i%len(views)]; compress(&r, call[0], call[1], s.text) != s.text {
 			t.Fatalf("%q changed:\n%s", call, s.text)
@@ -69,15 +70,17 @@ func TestFailuresSummariesAndSourceLinesSurvive(t *testing.T) {
 	}
 }
 
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 var cutMarker = regexp.MustCompile(`^\[(?:checksum lines cut: )?(\d+)(?: .*cut.*)?\]$`)
 
 func TestCutsTakeWholeLinesAndCountThem(t *testing.T) {
 	var r Router
 	markers := 0
 	for _, s := range samples() {
-		in := strings.Split(withoutLayout(s.text), "\n")
+		in := strings.Split(colours.ReplaceAllString(s.text, ""), "\n")
 		lines, at := 0, 0
-		for line := range strings.SplitSeq(withoutLayout(undo(compress(&r, s.tool, s.command, s.text))), "\n") {
+		for line := range strings.SplitSeq(colours.ReplaceAllString(undo(compress(&r, s.tool, s.command, s.text)), ""), "\n") {
 			if m := cutMarker.FindStringSubmatch(line); m != nil {
 				lines, markers = lines+number(m[1]), markers+1
 				continue
@@ -116,7 +119,7 @@ func TestProseIsLeftAlone(t *testing.T) {
 	}
 }
 
-var fuzzRoutes = [][2]string{{}, {"Edit", ""}, {"Agent", ""}, {"", "rg x"}, {"", "git diff"}, {"", "./app"}, {"", "rg x; make"}, {"", "curl https://example.com"}}
+var fuzzRoutes = [][2]string{{}, {"Edit", ""}, {"Agent", ""}, {"", "rg x"}, {"", "git diff"}, {"", "docker logs x"}, {"", "rg x; make"}, {"", "gh api x"}}
 
 // FuzzCompress checks what holds for any text: the same output from a fresh
 // router as from a used one, an untouched input, and never more tokens.
@@ -152,7 +155,7 @@ func FuzzCompress(f *testing.F) {
 // awkward holds units that, repeated, could make a rule go over a text again and again.
 var awkward = []string{
 	"\n", "a\n", "{", "[{\n", `{"a":`, "{\"\n", `"output":"`, `{"chunk_id":"","output":"\n\n\n"}`, "\r", "\x1b[", "\x1b]0;", "src/a.go-1-x\n", "src/dir/x\n",
-	"        indented\n", "<script>\n", "<html>\n<svg \n", "--- a/go.sum\n+++ b/go.sum\n@@ -1,9 +1,9 @@\n", "AB CD\n", "   Compiling a v1\nx\n",
+	"        indented\n", "--- a/go.sum\n+++ b/go.sum\n@@ -1,9 +1,9 @@\n", "AB CD\n", "   Compiling a v1\nx\n",
 	"<system-reminder></system-reminder>x", `{"a":1,` + truncated, "INFO a\n", "09:00:00 INFO id=1 2 ms\n", "a/", "1.",
 	"  ✓ a 1\n", "src/a.go-1-", "x/" + strings.Repeat("y", 99) + ":",
 }

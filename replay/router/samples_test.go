@@ -115,7 +115,7 @@ var kinds = map[string]func(*maker){
 		})
 		m.fact("build\tRun the suite\t2026-12-01T10:59:00.1234567Z 12 passed")
 	},
-	"npm start": func(m *maker) {
+	"docker logs web": func(m *maker) {
 		m.some(5, func(int) {
 			m.fact("TypeError: %s is not a function", m.name())
 			m.some(9, func(i int) { m.add("    at step%d (/app/node_modules/web/lib/router.js:%[1]d:7)", i) })

@@ -12,86 +12,28 @@ func (p *page) groupHits() {
 		if path == nil {
 			return 0
 		}
-		file := hitFile{short: path, full: path, numbered: numbered}
 		n, hits := 0, 0
 		for j := i; j < len(p.lines) && !p.lines[j].marker && !p.lines[j].placed; j++ {
 			text := p.lines[j].text
-			if j > i && numbered {
-				file.learnSpelling(text, p.lines[j-1].text)
-			}
-			if rest := file.after(text); rest != nil && !p.isDiagnostic(rest) {
+			if rest := afterPath(text, path, numbered); rest != nil && !p.isDiagnostic(rest) {
 				n = j + 1 - i
 				hits++
 			} else if !numbered || string(text) != "--" || j > i+n {
 				break
 			}
 		}
-		if (hits-1)*len(file.full) < minGroupGain {
+		if (hits-1)*len(path) < minGroupGain {
 			return 0
 		}
-		p.mark(file.full, " (%d lines):", n)
+		p.mark(path, " (%d lines):", n)
 		for _, l := range p.lines[i : i+n] {
-			if rest := file.after(l.text); rest != nil {
+			if rest := afterPath(l.text, path, numbered); rest != nil {
 				l.text = rest
 			}
 			p.keep(line{text: l.text, placed: true})
 		}
 		return n
 	})
-}
-
-// hitFile is the file that some hits are from. Claude Code's Grep tool spells its path in
-// two ways, from the root on some lines and from the project on others.
-type hitFile struct {
-	short, full []byte
-	numbered    bool
-}
-
-// after returns a line of the file without its path, or nil if it is not of that file.
-func (f *hitFile) after(text []byte) []byte {
-	if rest := afterPath(text, f.short, f.numbered); rest != nil {
-		return rest
-	}
-	return afterPath(text, f.full, f.numbered)
-}
-
-// learnSpelling notes the file's other spelling, if text has it and carries on from the
-// previous line as its context or its hit.
-func (f *hitFile) learnSpelling(text, previous []byte) {
-	if len(f.short) != len(f.full) || f.after(text) != nil {
-		return
-	}
-	before := f.after(previous)
-	if before == nil {
-		return
-	}
-	other := pathBeforeNumber(text, leadingNumber(before)+1)
-	if other == nil || text[len(other)] == ':' && numberEnd(before, ':') > 0 {
-		return
-	}
-	switch {
-	case isFullSpelling(other, f.short):
-		f.full = other
-	case isFullSpelling(f.full, other):
-		f.short = other
-	}
-}
-
-// isFullSpelling reports whether an absolute path ends in a relative one.
-func isFullSpelling(full, short []byte) bool {
-	folder, found := bytes.CutSuffix(full, short)
-	return found && hasSuffix(folder, "/", `\`) && (folder[0] == '/' || hasPrefix(folder[1:], `:\`))
-}
-
-// pathBeforeNumber returns the path of a hit or a line of context with the given number, or nil.
-func pathBeforeNumber(text []byte, number int) []byte {
-	head := text[:min(len(text), maxPath)]
-	for i := 1; i < len(head) && head[i] > ' '; i++ {
-		if c := head[i]; (c == '-' || c == ':') && numberEnd(head[i+1:], c) > 0 && leadingNumber(head[i+1:]) == number {
-			return head[:i]
-		}
-	}
-	return nil
 }
 
 // contextPath returns the path of two lines of context that follow each other in a file, or nil.
@@ -102,8 +44,7 @@ func contextPath(text, next []byte) []byte {
 			continue
 		}
 		path := head[:i]
-		other := pathBeforeNumber(next, leadingNumber(head[i+1:])+1)
-		if other != nil && (bytes.Equal(path, other) || isFullSpelling(path, other) || isFullSpelling(other, path)) {
+		if rest := afterPath(next, path, true); rest != nil && leadingNumber(rest) == leadingNumber(head[i+1:])+1 {
 			return path
 		}
 	}

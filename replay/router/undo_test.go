@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +16,7 @@ var (
 	leading   = regexp.MustCompile(`^\[next (\d+) lines: leading "(.*)" omitted\]$`)
 	repeated  = regexp.MustCompile(`^\[previous (?:line|(\d+) lines): (\d+) times in all\]$`)
 	asBefore  = regexp.MustCompile(`^\[then the same (\d+) lines as after this line's first appearance\]$`)
-	standsFor = regexp.MustCompile(`(?m)^\[…/ stands for (.*) below\]\n`)
+	standsFor = regexp.MustCompile(`^\[…/ stands for (.*) below\]$`)
 	hitNumber = regexp.MustCompile(`^\d+([:-])`)
 )
 
@@ -28,11 +27,16 @@ func number(s string) int {
 
 // undo does what the markers tell a reader to do.
 func undo(text string) string {
-	if m := standsFor.FindStringSubmatch(text); m != nil {
-		text = strings.ReplaceAll(strings.Replace(text, m[0], "", 1), folderSign, m[1])
+	var in, out []string
+	folder := folderSign
+	for line := range strings.SplitSeq(text, "\n") {
+		if m := standsFor.FindStringSubmatch(line); m != nil {
+			folder = m[1]
+		} else {
+			in = append(in, strings.ReplaceAll(line, folderSign, folder))
+		}
 	}
-	var out []string
-	for in := strings.Split(text, "\n"); len(in) > 0; {
+	for len(in) > 0 {
 		line := in[0]
 		in = in[1:]
 		expand := func(count string, restore func(string) string) {
@@ -63,20 +67,11 @@ func undo(text string) string {
 	return strings.Join(out, "\n")
 }
 
-var (
-	colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
-	layout  = regexp.MustCompile(`[ \r]+`)
-)
-
-func withoutLayout(text string) string {
-	return strings.ReplaceAll(layout.ReplaceAllString(colours.ReplaceAllString(text, ""), " "), " \n", "\n")
-}
-
 func TestLosslessCanBeUndone(t *testing.T) {
 	r, changed := Router{Lossless: true}, map[string]int{}
 	for _, s := range samples() {
 		out := string(r.Compress(For(s.tool, s.command), []byte(s.text)).Text)
-		if withoutLayout(undo(out)) != withoutLayout(s.text) {
+		if undo(out) != s.text {
 			t.Fatalf("%s:\n%s\nbecame\n%s", s.command, s.text, out)
 		}
 		for _, marker := range []string{" lines):", " paths):", " omitted]", " times in all]", " first appearance]", " below]"} {
@@ -90,85 +85,186 @@ func TestLosslessCanBeUndone(t *testing.T) {
 	}
 }
 
-// FuzzLossless builds texts from few distinct lines, which provokes every fold.
-func FuzzLossless(f *testing.F) {
-	lines := []string{
-		"", "--", "src/shop/cart.go:1:one", "src/shop/cart.go-2-two", "src/shop/cart.go:three", "src/shop/order.go:4:four", "5:five",
-		"src/shop/cart.go", "src/shop/admin/users.go", "src/shop/cart.go (2 lines):", "[previous line: 3 times in all]",
-		"the worker has started on its next batch of the night's orders", "the worker has started on a batch that failed", "+added",
-	}
-	f.Add([]byte{11, 11, 11, 2, 3, 1, 2, 2, 6, 7, 8, 7, 7, 11, 12, 11, 12, 11, 12, 4, 4, 5, 0})
-	r := Router{Lossless: true}
-	f.Fuzz(func(t *testing.T, picks []byte) {
-		var text string
-		for _, pick := range picks {
-			text += lines[int(pick)%len(lines)] + "\n"
+// pieces make lines that provoke every fold, and hold all that a careless one would change.
+var pieces = []string{
+	"", "--", "src/shop/cart.go:1:one", "src/shop/cart.go-2-two", "src/shop/cart.go-3-two", "src/shop/cart.go:three", "5:five",
+	"/home/dev/shop/src/shop/cart.go-4-four", "/home/dev/shop/src/shop/Scan  1.pdf", `C:\Users\dev\shop\src\cart.cs`, "src/shop/admin/users.go",
+	"the worker has started on its next batch of the night's orders", "the worker has started on a batch that failed", "+added", "@@",
+	"checkout-worker-1 | 2026-12-01T10:00:00Z ", `a "quoted" label: `, "-rw-r--r-- 1       1 Dec  1 10:00 ", "NAME   READY   AGE",
+	" ", "  ", "\t", "\r", "10%\r", "\x1b[31m10\x1b[0m", "\x1b[10C", "\x1b[2K", "^[[0m", "\b", "\x00", "\xe9", "é", "7", "/", ":",
+	`{"a": 1.0, "a": "\u00e9"}`, "   Compiling a v1.0", "== the file ==", "== the rest ==",
+	// These are last, so that most texts can do without them.
+	"…/", reminderTag, "src/shop/cart.go (2 lines):", "[previous line: 3 times in all]", "[…/ stands for /srv/ below]",
+	`[next 2 lines: leading "a" omitted]`, "a/ (1 paths):\r", "[then the same 3 lines as after this line's first appearance]",
+}
+
+// awkwardText joins a few distinct lines in runs and in blocks that come again.
+func awkwardText(random *rand.Rand) string {
+	usable := len(pieces) - 8*min(random.IntN(5), 1)
+	piece := func() string { return pieces[random.IntN(usable)] }
+	var lines []string
+	for range 1 + random.IntN(8) {
+		start := piece()
+		if random.IntN(3) == 0 {
+			start += piece()
 		}
-		for _, command := range []string{"rg x", "./app", "rg x; make"} {
-			out := string(r.Compress(For("", command), []byte(text)).Text)
-			if out != text && undo(out) != text {
-				t.Fatalf("%s:\n%s\nbecame\n%s", command, text, out)
+		for range 1 + random.IntN(9) {
+			lines = append(lines, start+[]string{"", piece(), piece() + piece()}[random.IntN(3)])
+		}
+		if random.IntN(3) == 0 {
+			lines = append(lines, lines[random.IntN(len(lines)):]...)
+		}
+	}
+	return strings.Join(lines, []string{"\n", "\n", "\r\n"}[random.IntN(3)]) + piece()
+}
+
+var losslessCommands = []string{
+	"", "rg x", "ls", "make", "git log", "gh api x", "rg x; make", `make; echo "== the file =="; cat a; echo "== the rest =="; make`,
+}
+
+// checkLossless fails unless a reader gets a text back from what each lossless route and the
+// hook make of it. It returns those outputs.
+func checkLossless(t *testing.T, text string) (outputs string) {
+	t.Helper()
+	r := Router{Lossless: true, Count: func(b []byte) int { return len(b) }}
+	for _, command := range losslessCommands {
+		route := For("", command)
+		for _, out := range []string{string(r.Compress(route, []byte(text)).Text), string(r.Hook(route, []byte(text)))} {
+			if out == text {
+				continue
+			}
+			outputs += out
+			back := undo(out)
+			if back != text && (!isJSON(text) || !slices.Equal(untabulate(jsonTokens(back)), jsonTokens(text))) {
+				t.Fatalf("%s: %q\nbecame %q\nwhich reads as %q", command, text, out, back)
 			}
 		}
+	}
+	return outputs
+}
+
+func TestAwkwardTextComesBackByteForByte(t *testing.T) {
+	t.Parallel()
+	var outputs strings.Builder
+	for seed := range uint64(1500) {
+		outputs.WriteString(checkLossless(t, awkwardText(rand.New(rand.NewPCG(seed, 0)))))
+	}
+	for _, marker := range []string{" lines):", " paths):", " omitted]", " times in all]", " first appearance]", " below]"} {
+		if n := strings.Count(outputs.String(), marker); n < 20 {
+			t.Errorf("only %d markers end in %q", n, marker)
+		}
+	}
+}
+
+func FuzzLossless(f *testing.F) {
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		f.Add(awkwardText(random), seed)
+		f.Add(randomJSON(random, 0), seed)
+	}
+	f.Fuzz(func(t *testing.T, text string, seed uint64) {
+		// Codex's wrappers keep their value and not their bytes, and have a test of their own.
+		if !strings.Contains(text, `"output"`) && !strings.Contains(text, `"text"`) && !strings.Contains(text, `"std`) {
+			checkLossless(t, text)
+		}
+		checkLossless(t, awkwardText(rand.New(rand.NewPCG(seed, 0))))
 	})
 }
 
-func randomJSON(random *rand.Rand, depth int) any {
-	switch n := random.IntN(8); {
-	case depth > 3 || n < 3:
-		return []any{nil, true, 12.5, -3.0, "plain", "a \"quoted\"\n  <b> é\u2028\\", "failed", `{"a": 1}`}[random.IntN(8)]
-	case n < 5:
-		list := []any{}
-		for range random.IntN(9) {
-			list = append(list, map[string]any{"identifier": randomJSON(random, depth+2), fmt.Sprint("key", random.IntN(8)/7): randomJSON(random, depth+1)})
-		}
-		return list
-	case n < 6:
-		return []any{randomJSON(random, depth+1), randomJSON(random, depth+1)}
+// randomJSON returns a document with what a decoder would not give back as it was written.
+func randomJSON(random *rand.Rand, depth int) string {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	object := func(key string) string {
+		return fmt.Sprintf("{\n  \"identifier\": %s,\r\n\t%s : %s }", randomJSON(random, depth+2), key, randomJSON(random, depth+1))
 	}
-	return map[string]any{"a": randomJSON(random, depth+1), "b": randomJSON(random, depth+1)}
+	switch n := random.IntN(8); {
+	case depth > 3 || depth > 0 && n < 3:
+		return pick("null", "true", "1.0", "-0", "1E+2", "12345678901234567890123", `"two  spaces "`, `"\u00e9\/\ud800\\"`, `"failed"`, `"{\"a\": 1}"`, "{ }", "[ ]")
+	case n < 6:
+		objects := make([]string, 1+random.IntN(8))
+		key := pick(`"key"`, `"identifier"`, `"k\u0065y"`)
+		for i := range objects {
+			objects[i] = object(pick(key, key, key, key, key, key, `"other"`))
+		}
+		if depth == 0 && n < 2 {
+			return strings.Join(objects, "\n")
+		}
+		return "[ " + strings.Join(objects, ",\n") + " ]"
+	}
+	return object(`"key"`)
+}
+
+var jsonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[\[\]{}:,]|[^\[\]{}:," \t\r\n]+|"`)
+
+func jsonTokens(text string) []string { return jsonToken.FindAllString(text, -1) }
+
+// isJSON reports whether a text is nothing but objects and arrays.
+func isJSON(text string) bool {
+	tokens := jsonTokens(text)
+	for len(tokens) > 0 && (tokens[0] == "{" || tokens[0] == "[") {
+		_, tokens = members(tokens)
+	}
+	return len(tokens) == 0
+}
+
+// members splits the object or array that starts tokens at its commas.
+func members(tokens []string) (list [][]string, rest []string) {
+	depth, start := 0, 1
+	for i, token := range tokens {
+		switch token {
+		case "{", "[":
+			depth++
+		case "}", "]":
+			depth--
+		}
+		if depth == 0 || depth == 1 && token == "," {
+			list = append(list, tokens[start:i])
+			start = i + 1
+		}
+		if depth == 0 {
+			return list, tokens[i+1:]
+		}
+	}
+	return nil, []string{"not closed"}
 }
 
 // untabulate turns each table back into its objects.
-func untabulate(v any) any {
-	switch v := v.(type) {
-	case map[string]any:
-		for key := range v {
-			v[key] = untabulate(v[key])
+func untabulate(tokens []string) (out []string) {
+	for len(tokens) > 0 {
+		var table [][]string
+		var rest []string
+		if len(tokens) > 1 && tokens[0] == "{" && tokens[1] == `"columns"` {
+			table, rest = members(tokens)
 		}
-	case []any:
-		list := []any{}
-		for _, item := range v {
-			table, _ := item.(map[string]any)
-			columns, _ := table["columns"].([]any)
-			rows, _ := table["rows"].([]any)
-			if columns == nil {
-				list = append(list, untabulate(item))
-			}
-			for _, row := range rows {
-				object := map[string]any{}
-				for i, cell := range row.([]any) {
-					object[columns[i].(string)] = untabulate(cell)
-				}
-				list = append(list, object)
-			}
+		if len(table) != 2 || table[1][0] != `"rows"` && table[1][0] != `"lines"` {
+			out = append(out, tokens[0])
+			tokens = tokens[1:]
+			continue
 		}
-		return list
+		columns, _ := members(table[0][2:])
+		rows, _ := members(table[1][2:])
+		for i, row := range rows {
+			if i > 0 && table[1][0] == `"rows"` {
+				out = append(out, ",")
+			}
+			cells, _ := members(row)
+			opening := "{"
+			for j, cell := range cells {
+				out = append(append(out, opening, columns[j][0], ":"), untabulate(cell)...)
+				opening = ","
+			}
+			out = append(out, "}")
+		}
+		tokens = rest
 	}
-	return v
+	return out
 }
 
-func TestJSONKeepsItsValue(t *testing.T) {
-	r, tables := Router{Lossless: true}, 0
-	for seed := range uint64(500) {
-		want := map[string]any{"data": randomJSON(rand.New(rand.NewPCG(seed, 0)), 0)}
-		text, _ := json.MarshalIndent(want, "", "  ")
-		out := r.Compress(For("mcp__shop__list", ""), text).Text
-		var got any
-		if err := json.Unmarshal(out, &got); err != nil || !reflect.DeepEqual(untabulate(got), any(want)) {
-			t.Fatalf("seed %d: %s\nbecame\n%s", seed, text, out)
-		}
-		tables += strings.Count(string(out), columnsKey)
+func TestJSONKeepsEveryToken(t *testing.T) {
+	t.Parallel()
+	tables := 0
+	for seed := range uint64(100) {
+		tables += strings.Count(checkLossless(t, randomJSON(rand.New(rand.NewPCG(seed, 0)), 0)), columnsKey)
 	}
 	if tables < 100 {
 		t.Errorf("only %d tables were made", tables)
@@ -183,7 +279,7 @@ func TestWrappedOutputCanBeUndone(t *testing.T) {
 		quoted, _ := json.Marshal(s.text)
 		out := string(r.Compress(For("exec", s.command), []byte(opening+string(quoted)+"}")).Text)
 		if inner, ok := strings.CutPrefix(out, opening+openQuote); ok {
-			if unwrapped++; withoutLayout(undo(strings.TrimSuffix(inner, closeQuote+"}"))) != withoutLayout(s.text) {
+			if unwrapped++; undo(strings.TrimSuffix(inner, closeQuote+"}")) != s.text {
 				t.Fatalf("%s\nbecame\n%s", quoted, out)
 			}
 		}

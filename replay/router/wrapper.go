@@ -60,7 +60,7 @@ func (r *Router) wrapped(text []byte, fromScript bool) {
 	}
 	if !fromScript && !r.route.has(data) || r.route.has(prose) || bytes.Contains(text, []byte(`"""`+"\n")) ||
 		bytes.Contains(text, []byte("\n@@ ")) || r.route.has(sourceLines) && !opensWithResult(text) {
-		r.plain(text)
+		r.plain(text, true)
 		return
 	}
 	done := 0
@@ -75,7 +75,7 @@ func (r *Router) wrapped(text []byte, fromScript bool) {
 			from++
 		}
 		isOutput := fromScript && hasSuffix(key, `"output"`, `"stdout"`, `"stderr"`) && hasPrefix(text[from:], `"`)
-		isJSON := hasPrefix(text[from:], `"{\n`, `"[\n`, `"{\"`, `"[{\"`) && hasSuffix(key, `"text"`, `"result"`, `"content"`)
+		isJSON := hasPrefix(text[from:], `"{\n`, `"[\n`, `"{\"`, `"[{\"`) && hasSuffix(key, `"type":"text","text"`)
 		if !isOutput && (!isJSON || r.route.has(sourceLines)) {
 			continue
 		}
@@ -84,16 +84,21 @@ func (r *Router) wrapped(text []byte, fromScript bool) {
 		r.unescaped = output
 		from = start + n
 		if n == 0 || bytes.Count(output, []byte("\n")) < 3 && len(output) < 400 ||
-			bytes.Contains(output, []byte(`"""`)) || bytes.Contains(output, []byte(reminderTag)) {
+			bytes.Contains(output, []byte(`"""`)) || bytes.Contains(output, []byte(reminderTag)) || hasMarker(output) {
 			continue
 		}
-		r.plain(text[done:start])
+		r.page.hasSign = r.page.hasSign || bytes.Contains(output, []byte(folderSign))
+		r.out = append(r.out, text[done:start]...)
 		r.out = append(r.out, openQuote...)
-		r.plain(output)
+		r.plain(output, true)
 		r.out = append(r.out, closeQuote...)
 		done = from
 	}
-	r.plain(text[done:])
+	if done == 0 {
+		r.plain(text, true)
+		return
+	}
+	r.out = append(r.out, text[done:]...)
 }
 
 // opensWithResult reports whether a script's output is result objects, after any
