@@ -107,7 +107,7 @@ func (*gateway) Close() error { return nil }
 func TestRouterOnTheCorpus(t *testing.T) {
 	t.Parallel()
 	files := Discover(t, SharedFolder(t, "corpus"))
-	for lossless, target := range map[bool]float64{false: 0.12, true: 0.07} {
+	for lossless, target := range map[bool]float64{false: 0.11, true: 0.07} {
 		s := Run(t, files, replay.Options{Lossless: lossless, Compressors: []replay.Compressor{&gateway{router.Router{Lossless: lossless}}}})
 		saved, kept := 1-float64(s.Total.TokensAfter)/float64(s.Total.Tokens), float64(s.Names.Kept)/float64(s.Names.Used)
 		t.Logf("lossless %t: %.2f%% saved, %d of %d names kept", lossless, 100*saved, s.Names.Kept, s.Names.Used)

@@ -28,6 +28,8 @@ type Case struct {
 
 	// missing says what the repository lacks for a built-in case.
 	missing string
+	// readOnly is set for a built-in case, which can be run again.
+	readOnly bool
 }
 
 // ReadCases reads a JSON list of objects, each with a "command" and optionally a
@@ -111,7 +113,7 @@ func Cases(repository fs.FS) []Case {
 			onFiles[i].missing = "no text file was found"
 		}
 	}
-	return slices.Concat([]Case{
+	cases := slices.Concat([]Case{
 		{Name: "ls the top", Command: []string{"ls", "-la"}},
 		{Name: "find two levels", Command: []string{"find", ".", "-maxdepth", "2", "-not", "-path", "./.git/*"}},
 		{Name: "grep TODO", Command: with(grep, "-n", "TODO", ".")},
@@ -120,6 +122,10 @@ func Cases(repository fs.FS) []Case {
 		{Name: "git log in short", Command: []string{"git", "log", "--oneline", "-20"}},
 		{Name: "git log with files", Command: []string{"git", "log", "--stat", "-20"}},
 	})
+	for i := range cases {
+		cases[i].readOnly = true
+	}
+	return cases
 }
 
 // notCode is the extensions that are chosen last, and in this order.

@@ -23,7 +23,8 @@ const (
 	// Unless the user gives a timeout, each command has commandTime and the whole run has runTime.
 	commandTime = 5 * time.Second
 	runTime     = 24 * time.Second
-	// A command that takes less than quickTime is run quickRuns times, and timed by its median.
+	// A built-in command that takes less than quickTime is run quickRuns times, and timed by
+	// its median. A user's command is run once, since it may change something.
 	quickTime = 250 * time.Millisecond
 	quickRuns = 3
 )
@@ -84,10 +85,10 @@ func RunLive(ctx context.Context, folder string, cases []Case, opts LiveOptions)
 		r.casesLeft = len(cases) - 1 - i
 		o := Outcome{Skipped: c.missing}
 		if c.missing == "" {
-			o = r.run(ctx, c.Command)
+			o = r.run(ctx, c.Command, c.readOnly)
 		}
 		if len(c.Alternative) > 0 {
-			o.Alternative = new(r.run(ctx, c.Alternative))
+			o.Alternative = new(r.run(ctx, c.Alternative, c.readOnly))
 			o.Alternative.Name = verb(c.Alternative)
 		}
 		o.Name = c.Name
@@ -126,7 +127,7 @@ func (r *runner) limit() time.Duration {
 	return min(r.timeout, max(rest-time.Duration(r.casesLeft)*2*quickTime, rest/time.Duration(r.casesLeft+1)))
 }
 
-func (r *runner) run(ctx context.Context, command []string) Outcome {
+func (r *runner) run(ctx context.Context, command []string, readOnly bool) Outcome {
 	o := Outcome{Command: shellquote.Join(command...)}
 	first, skipped := r.runOnce(ctx, command)
 	o.Skipped = skipped
@@ -134,7 +135,7 @@ func (r *runner) run(ctx context.Context, command []string) Outcome {
 		return o
 	}
 	took := first.Took
-	if took < quickTime {
+	if readOnly && took < quickTime {
 		times := []time.Duration{took}
 		for range quickRuns - 1 {
 			if again, skipped := r.runOnce(ctx, command); skipped == "" {

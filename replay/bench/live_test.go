@@ -55,6 +55,14 @@ func TestLiveRecordsWhatGoesWrong(t *testing.T) {
 	}
 }
 
+func TestAUsersCommandIsRunOnce(t *testing.T) {
+	t.Parallel()
+	l := live(t, `[{"command": "sh -c 'echo one >> b.txt'"}, {"command": "cmp a.txt b.txt"}]`, time.Minute)
+	if compared := l.Cases[1]; compared.Exit != 0 || compared.Skipped != "" {
+		t.Errorf("the file should have one line: %+v", compared)
+	}
+}
+
 func TestCasesThatCannotBeRunAreRefused(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{

@@ -63,7 +63,7 @@ type Setting struct {
 	AtLeast bool `json:"at_least,omitzero"`
 	// AtMost is set if the sessions show only where the limit acted, so that it may be lower.
 	AtMost bool `json:"at_most,omitzero"`
-	// Hook is set if our hook runs, and Cuts if it does so without --lossless.
+	// Hook is set if our hook runs, and Cuts if it does so with --cut.
 	Hook bool `json:"hook,omitzero"`
 	Cuts bool `json:"cuts,omitzero"`
 	// Sessions is how many have the setting, of the Showing that show it either way.

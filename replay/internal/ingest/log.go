@@ -204,8 +204,8 @@ type Sizes struct {
 	TokensAfter int32
 	// LineNumberTokens is what nine in ten line numbers take, if it is a file view.
 	LineNumberTokens int32
-	// HookTokens is what "hook --lossless" would leave of them, and HookCutTokens what
-	// "hook" would. Both equal Tokens where the hook cannot reach, or has been already.
+	// HookTokens is what "hook" would leave of them, and HookCutTokens what
+	// "hook --cut" would. Both equal Tokens where the hook cannot reach, or has been already.
 	// The hook goes by bytes, so either can be a little above Tokens.
 	HookTokens, HookCutTokens int32
 }

@@ -15,7 +15,7 @@ const (
 	// Previewed and Truncated are the client's caps, as in package sessions.
 	Previewed
 	Truncated
-	// HookedLossless is our hook with --lossless, and HookedCut our hook without.
+	// HookedLossless is our hook, and HookedCut our hook with --cut.
 	HookedLossless
 	HookedCut
 )

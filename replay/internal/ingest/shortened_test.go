@@ -37,12 +37,12 @@ func TestTheHooksReach(t *testing.T) {
 		text += fmt.Sprintf("   Compiling crate%d v1.0.0\n", i)
 	}
 	c := NewClaude("s")
-	for i, command := range []string{"make", "make", "make", "cat log", "SESSION_REPLAY_RAW=1 make", "make", "make"} {
+	for i, command := range []string{"make", "make", "make", "cat log", "SESSION_REPLAY_RAW=1 make", "make", "./show log"} {
 		c.Respond(fmt.Sprint("m", i), Usage(1, 0, 0, 1), BashCall(fmt.Sprint(i), command))
 	}
 	c.Result("0", text).Row("attachment", hookAnswer("0", 2*len(text), len(text))).
 		Row("user", ResultMessage("1", Quote(text)+`,"is_error":true`)).
-		Result("2", "<persisted-output>\n"+text).Result("3", text).Result("4", text).
+		Result("2", "<persisted-output>\n"+text).Result("3", text).Result("4", text).Result("6", text).
 		Respond("m", Usage(1, 0, 0, 1), strings.Replace(BashCall("other", "make"), "Bash", "PowerShell", 1)).Result("other", text).
 		Result("5", text)
 	results := resultsOf(t, c.File())
@@ -51,8 +51,10 @@ func TestTheHooksReach(t *testing.T) {
 			t.Errorf("result %d is out of reach, and has %+v", i, r.Sizes)
 		}
 	}
-	if r := results[6]; r.HookTokens >= r.Tokens || r.HookCutTokens >= r.HookTokens || r.Original != nil {
-		t.Errorf("the last result is in reach, and has %+v", r.Sizes)
+	for _, r := range results[6:8] {
+		if r.HookTokens >= r.Tokens || r.HookCutTokens >= r.HookTokens || r.Original != nil {
+			t.Errorf("a result of PowerShell or Bash is in reach, and has %+v", r.Sizes)
+		}
 	}
 	if r := results[0]; r.Shortened != ingest.HookedLossless || r.TokensAfter != r.Tokens || r.Original.Tokens != 2*r.Tokens {
 		t.Errorf("the first result went through the hook, and has %+v, %+v", r.Measures, r.Original)

@@ -5,12 +5,12 @@ import (
 	"session-replay/replay/internal/ledger"
 )
 
-// useLosslessHook is the compress lever as far as "hook --lossless" reaches.
+// useLosslessHook is the compress lever as far as "hook" reaches.
 func useLosslessHook(*replayer) hooks {
 	return hooks{rewriteResult: func(result *ledger.Result, _ float64) float64 { return float64(result.HookTokens) }}
 }
 
-// useCuttingHook is the same for "hook". What goes beyond the lossless rewrites causes rework.
+// useCuttingHook is the same for "hook --cut". What goes beyond the lossless rewrites causes rework.
 func useCuttingHook(p *replayer) hooks {
 	return hooks{rewriteResult: func(result *ledger.Result, _ float64) float64 {
 		return p.compressed(float64(result.HookTokens), float64(result.HookCutTokens))

@@ -29,7 +29,7 @@ func growing(tool func(id string) string, step int, results ...string) *Claude {
 	return c.Respond("last", Usage(0, 100, 10_000+len(results)*step, 0))
 }
 
-func shell(id string) string { return BashCall(id, "./app") }
+func shell(id string) string { return BashCall(id, "make") }
 
 func lever(t *testing.T, l replay.Lever, settings replay.LeverSettings, transcripts ...Transcript) replay.LeverResult {
 	t.Helper()

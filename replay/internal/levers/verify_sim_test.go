@@ -144,10 +144,10 @@ func (s *simThread) runNoisyCommand(random *rand.Rand) {
 	start, line := prose(random, 10), prose(random, 1)
 	output := start + strings.Repeat(line, 50+random.IntN(50))
 	if !s.hooked {
-		s.call("Bash", `"command":"./wait"`, output)
+		s.call("Bash", `"command":"docker logs web"`, output)
 		return
 	}
-	id := s.call("Bash", `"command":"./wait"`, start+line)
+	id := s.call("Bash", `"command":"docker logs web"`, start+line)
 	answer := fmt.Sprintf(`{"sessionReplay":{"lossless":true,"bytesBefore":%d,"bytesAfter":%d}}`, len(output), len(start+line))
 	s.Row("attachment", `"attachment":{"type":"hook_success","toolUseID":"`+id+`","stdout":`+Quote(answer)+`}`)
 }

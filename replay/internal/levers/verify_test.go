@@ -262,12 +262,12 @@ func TestVerifyChargesTheHookForARerun(t *testing.T) {
 		line := prose(random, 1)
 		output := strings.Repeat(line, 1000)
 		if hooked {
-			id := s.call("Bash", `"command":"./wait"`, output[:len(output)/10])
+			id := s.call("Bash", `"command":"docker logs web"`, output[:len(output)/10])
 			answer := fmt.Sprintf(`{"sessionReplay":{"bytesBefore":%d,"bytesAfter":%d}}`, len(output), len(output)/10)
 			s.Row("attachment", `"attachment":{"type":"hook_success","toolUseID":"`+id+`","stdout":`+Quote(answer)+`}`)
-			s.call("Bash", `"command":"SESSION_REPLAY_RAW=1 ./wait"`, output)
+			s.call("Bash", `"command":"SESSION_REPLAY_RAW=1 docker logs web"`, output)
 		} else {
-			s.call("Bash", `"command":"./wait"`, output)
+			s.call("Bash", `"command":"docker logs web"`, output)
 		}
 		for range 50 {
 			s.call("Read", `"file_path":"new.txt"`, prose(random, 1))

@@ -17,7 +17,7 @@ const (
 type HookRecord struct {
 	// Call is the ID of the call that the result answers.
 	Call ID
-	// Lossless is set if the hook was run with --lossless.
+	// Lossless is set if the hook was not allowed to cut.
 	Lossless                bool
 	BytesBefore, BytesAfter int
 }
