@@ -8,7 +8,13 @@ import (
 	"testing"
 	"time"
 
+	"session-replay/cost"
 	"session-replay/replay"
+	"session-replay/replay/internal/history"
+	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/itemize"
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/nametable"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/sessions"
@@ -134,6 +140,27 @@ func TestASessionsItemsAreTheSameWhateverElseIsSelected(t *testing.T) {
 	if fitted < 6 || dated < 50 {
 		t.Errorf("only %d scales were fitted and %d sessions kept whole by dates, so little was compared", fitted, dated)
 	}
+}
+
+// The files are read once, and only the later stages run for each session.
+func TestRealSessionsAddUpToTheWhole(t *testing.T) {
+	t.Parallel()
+	writer, names := nametable.New()
+	logs, err := ingest.Read(t.Context(), ingest.Input{Files: Discover(t, SharedFolder(t, "unseen")), Names: writer, CountOnly: true, Workers: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	itemsUnder := func(filter history.Filter) []profile.Item {
+		settled := history.Settle(history.Input{Files: logs.Files, Filter: filter})
+		priced := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
+		return itemize.Profile(itemize.Input{Ledger: priced, Names: names}).ByProject
+	}
+	var parts [][]profile.Item
+	for id := range history.Settle(history.Input{Files: logs.Files}).Projects {
+		parts = append(parts, itemsUnder(history.Filter{Sessions: []string{id.Value()}}))
+	}
+	Equal(t, "there are many sessions", len(parts) > 40, true)
+	sameItems(t, "all sessions", totalsOf(parts...), totalsOf(itemsUnder(history.Filter{})))
 }
 
 func TestNoFilterChangesTheSpellingOfAWindowsPath(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/bench"
+	"session-replay/replay/summary"
 )
 
 var english = message.NewPrinter(language.English)
@@ -134,8 +135,10 @@ func effectsTable(s replay.Summary, rows ...effectRow) string {
 		t.add(row.name, percent(tokens-e.TokensAfter, tokens), percent(tokens-e.TokensAfter-e.ViewTokensRemoved, tokens),
 			percent(e.Saved, s.Bill.Total), outOf(e.NamesKept, s.Names.Used), english.Sprint(e.ViewsChanged))
 	}
-	return english.Sprintf("%d sessions, %d requests and %d results of %d tokens. The bill is %s, of which results are %s.\n\n%s",
-		s.Sessions, s.Requests, s.Total.Results, s.Total.Tokens, dollars(s.Bill.Total), percent(s.Total.Cost, s.Bill.Total), t.String())
+	size := english.Sprintf("%d sessions, %d requests and %d results of %d tokens.", s.Sessions, s.Requests, s.Total.Results, s.Total.Tokens)
+	bill := english.Sprintf("The bill is %s, of which results are %s and %s is unexplained.",
+		dollars(s.Bill.Total), percent(s.Total.Cost, s.Bill.Total), percent(s.Attribution[summary.Unexplained], s.Bill.Total))
+	return size + " " + bill + "\n\n" + t.String()
 }
 
 func (f figures) rankedLevers() []replay.Lever {
