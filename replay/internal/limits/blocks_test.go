@@ -92,6 +92,7 @@ func TestAThirdPartyIsInNoBlock(t *testing.T) {
 	for _, c := range []struct{ model, id, want string }{
 		{"claude-sonnet-4-6", "msg_01AbCdEfGhIjKlMnOp", "10:00-15:00 guessed 1"},
 		{"claude-3-5-haiku-20241022", "msg_01AbCdEfGhIjKlMnOp", "10:00-15:00 guessed 1"},
+		{"claude-ode-9-beta[1m]", "msg_01", "10:00-15:00 guessed 1"},
 		{"claude-sonnet-4-6", "msg_bdrk_01AbCd", outside},
 		{"claude-sonnet-4-6", "msg_vrtx_01AbCd", outside},
 		{"claude-sonnet-4-6", "0b1e5c3a-77aa-4c11-9d0e-5f2b6c7d8e9f", outside},

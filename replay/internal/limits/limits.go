@@ -49,7 +49,7 @@ func Find(in Input) *profile.Limits {
 		hasBlocks := all.agent.Traits().HasBlocks
 		for _, w := range all.windows {
 			// Where an agent records percentages, a session without any is on an API key.
-			if len(w.readings) > 0 || hasBlocks && len(w.requests) > 0 {
+			if w.hasReadings() || hasBlocks && len(w.requests) > 0 {
 				windows = append(windows, w)
 			}
 		}
@@ -59,7 +59,7 @@ func Find(in Input) *profile.Limits {
 			}
 		}
 		if !hasBlocks {
-			recorded[all.agent] = recorded[all.agent] || len(all.readings) > 0
+			recorded[all.agent] = recorded[all.agent] || slices.ContainsFunc(all.windows, (*window).hasReadings)
 		} else if refused, ok := compareRefusedBlocks(all); ok {
 			limits.RefusedBlocks = append(limits.RefusedBlocks, refused)
 		}
@@ -82,6 +82,8 @@ func Find(in Input) *profile.Limits {
 	}
 	return limits
 }
+
+func (w *window) hasReadings() bool { return len(w.readings) > 0 }
 
 // Few windows are described in full, because the items of each take a pricing of its threads.
 const (

@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 
@@ -103,9 +104,9 @@ func (o *openResponse) noteUserLine(fields *lineFields) {
 }
 
 var (
-	// ownModel matches a model's id as Anthropic's own API spells it. Clouds and gateways add
-	// a prefix, a suffix or a dot.
-	ownModel = regexp.MustCompile(`^claude-(?:\d+-)*[a-z]+(?:-\d+|-preview|-latest)*(?:\[\w+\])?$`)
+	// thirdPartyModel matches what follows "claude-" where a cloud or a gateway has spelled the
+	// model's id: a dot, a version of its own, or how hard the model thinks.
+	thirdPartyModel = regexp.MustCompile(`[.@:/( ]|-(?:v\d+|thinking|low|medium|high|xhigh|max)\b`)
 	// thirdPartyID matches the ids of Bedrock, Vertex, OpenRouter and OpenAI's protocols.
 	thirdPartyID = regexp.MustCompile(`^(?:(?:msg|req)_(?:bdrk|vrtx)_|gen-|chatcmpl|resp_)`)
 	// gatewayID matches a UUID or a hash, which Anthropic's own ids never are.
@@ -116,8 +117,9 @@ var (
 // A missing request id alone does not show that: a proxy may have dropped it.
 func isThirdParty(fields *lineFields) bool {
 	id := fields.messageID.Bytes()
+	model, isClaude := bytes.CutPrefix(fields.model.Bytes(), []byte("claude-"))
 	switch {
-	case fields.model.IsSet() && !ownModel.Match(fields.model.Bytes()):
+	case fields.model.IsSet() && !isClaude, thirdPartyModel.Match(model):
 		return true
 	case thirdPartyID.Match(id), thirdPartyID.Match(fields.requestID.Bytes()):
 		return true
