@@ -179,10 +179,6 @@ func TestABlocksItemsAreTheProfileOfItsHours(t *testing.T) {
 	long := NewClaude("long")
 	long.Lines = claudeSession()
 	for _, files := range [][]sessions.File{{long.File()}, demo.Files(1)} {
-		tolerance := 1e-6
-		if len(files) > 1 {
-			tolerance = 1e-3 // The block's hours have fewer files to fit the scale on.
-		}
 		compared := 0
 		for _, w := range notesOf(t, replay.Options{Subscription: true}, files...).Limits.Windows {
 			if !w.Recent || w.Percentages != nil {
@@ -194,7 +190,7 @@ func TestABlocksItemsAreTheProfileOfItsHours(t *testing.T) {
 			Equal(t, "bill", math.Abs(float64(whole.Total-w.Bill)) < 1e-6, true)
 			for i, item := range w.Items {
 				want := whole.Items[i]
-				if item.Name != want.Name || math.Abs(float64(item.Cost-want.Cost)) > tolerance {
+				if item.Name != want.Name || math.Abs(float64(item.Cost-want.Cost)) > 1e-6 {
 					t.Errorf("%s: got %+v, want %+v", w.StartsAt, item, want)
 				}
 				compared++
