@@ -104,8 +104,8 @@ func (m mention) fallback() Subject {
 // ending is how a call has ended, as far as one result shows.
 type ending struct {
 	text []byte
-	// hasNotEnded is set if the call has only been started, or was refused.
-	hasNotEnded bool
+	// showsNothing is set if the call has only been started, was refused, or keeps its output to itself.
+	showsNothing bool
 	// isPoll is set if the result has only a part of the command's output.
 	isPoll  bool
 	failed  bool
@@ -116,12 +116,16 @@ type ending struct {
 
 // These match what the clients say at the start of a result.
 var (
-	exitStatus = regexp.MustCompile(`(?i)(?:exit[ _]code|exited with code)\\?"?[:=>]? ?(-?\d+)`)
-	notEnded   = regexp.MustCompile(`Process running with|running in background|moved to the background|Script running with|"session_id":|` +
-		`^<tool_use_error>|^The user doesn't want|^Permission (?:to use|for this)|requires? approval|^\[Request interrupted|` +
-		`rejected by user|^aborted`)
-	noOutput = regexp.MustCompile(`(?:^|\nOutput:|^\(\w+ completed with no output\))\s*$|"output":""`)
+	exitStatus = regexp.MustCompile(`xit(?:[ _][Cc]ode|ed with code)\\?"?[:=>]? ?(-?\d+)`)
+	refusal    = regexp.MustCompile(`^(?:<tool_use_error>|The user doesn't want|Permission (?:to use|for this)|\[Request interrupted|aborted)`)
+	noOutput   = regexp.MustCompile(`(?:^|\nOutput:|^\(\w+ completed with no output\))\s*$|"output":""`)
 )
+
+// notEnded are more of their words for a call that is still running, or has never run.
+var notEnded = []string{
+	"Process running with", "running in background", "moved to the background", "Script running with", `"session_id":`,
+	"requires approval", "require approval", "rejected by user",
+}
 
 func endingOf(p Pending, outcome *Outcome) *ending {
 	const headerBytes = 300
@@ -132,7 +136,7 @@ func endingOf(p Pending, outcome *Outcome) *ending {
 		failed:  outcome.Failed,
 		isEmpty: len(header) < headerBytes && noOutput.Match(header),
 	}
-	e.hasNotEnded = !e.isPoll && notEnded.Match(header)
+	e.showsNothing = !e.isPoll && (refusal.Match(header) || containsAny(string(header), notEnded...))
 	if match := exitStatus.FindSubmatch(header); match != nil {
 		status := string(match[1])
 		e.failed = e.failed || status != "0"
@@ -140,6 +144,10 @@ func endingOf(p Pending, outcome *Outcome) *ending {
 	}
 	if e.failed && bytes.Contains(e.text, []byte("Invalid choice")) {
 		e.lacksCommand = true
+	}
+	if p.kind == scriptCall { // It prints what it likes of each of its commands.
+		e.showsNothing = e.showsNothing || e.isEmpty
+		e.lacksCommand = e.lacksCommand || bytes.Contains(e.text, []byte(`"exit_code":127`))
 	}
 	return e
 }
@@ -149,7 +157,7 @@ func (e *ending) evidence(m mention, word string) Evidence {
 	switch {
 	case e.complainsOf(m, word):
 		return NotFound
-	case e.hasNotEnded, m.Kind == ToolSubject:
+	case e.showsNothing, m.Kind == ToolSubject:
 		return m.presumed()
 	case e.lacksCommand && !isFile:
 		return NoEvidence

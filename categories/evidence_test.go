@@ -93,6 +93,15 @@ func TestWordsThatWereNotFound(t *testing.T) {
 	}
 }
 
+func TestAScriptMayHideErrors(t *testing.T) {
+	script := Call{Tool: "exec", Script: `await tools.exec_command({cmd: "secret"})`}
+	for _, result := range []string{"Script completed\nOutput:\n", `{"exit_code":0}{"exit_code":127}`} {
+		if evidenceFor(t, "secret", script, result).AllowsName() {
+			t.Errorf("it is named after %q", result)
+		}
+	}
+}
+
 func TestWordsThatWereFound(t *testing.T) {
 	for _, c := range [][2]string{
 		{"mine", ""},

@@ -15,16 +15,18 @@ var (
 		// A Windows share, also in its long form, and the folders in which Unix mounts other machines.
 		regexp.MustCompile(`^(?:[\\/]{2}[?.][\\/](?i:UNC)[\\/]|[\\/]{2}|/net/|/afs/|/smb/|/Network/Servers/)([^\\/?.][^\\/]*)`),
 		// The mounts of GNOME and KDE.
-		regexp.MustCompile(`[:,](?:server|host|domain)=([^,/]+)`),
 		regexp.MustCompile(`/\.gvfs/[^/]+ on ([^/]+)`),
 		regexp.MustCompile(`/kio-fuse-\w+/\w+/([^/]+)`),
-		// The two forms that scp takes.
-		regexp.MustCompile(`\w@([A-Za-z][\w.-]*):`),
-		regexp.MustCompile(`(?:^|/)([A-Za-z][\w.-]+):[/~](?:[^/]|$)`),
 		// The folder that Claude Code names after a project, with a dash for each dot and slash.
 		regexp.MustCompile(`[\\/](?:projects|claude[\w-]*)[\\/](--\w[^\\/]*|(?:[A-Za-z]-)?-[^\\/]*-(?:com|corp|lan|co-uk)\b[^\\/]*)`),
 		// An address as clouds write it in a machine's name.
 		regexp.MustCompile(`\b((?:ip|ec2)(?:-` + octet + `){4})\b`),
+	}
+	// hostPlacesWithColon are more of them: a newer mount of GNOME's, and the two forms that scp takes.
+	hostPlacesWithColon = []*regexp.Regexp{
+		regexp.MustCompile(`[:,](?:server|host|domain)=([^,/]+)`),
+		regexp.MustCompile(`\w@([A-Za-z][\w.-]*):`),
+		regexp.MustCompile(`(?:^|/)([A-Za-z][\w.-]+):[/~](?:[^/]|$)`),
 	}
 	// flattenedHost matches a server's name that was a URL, an address or a domain.
 	flattenedHost = regexp.MustCompile(`^(https?_.*|.*` + octet + `(?:[_-]` + octet + `){3}(?:_\d+)?|` +
@@ -98,13 +100,15 @@ func hideHosts(name string, isFile bool) string {
 	for _, place := range hostPlaces {
 		name = replaceGroup(place, name, hostTag)
 	}
-	name = colonWord.ReplaceAllStringFunc(name, func(word string) string {
-		if ipv6.MatchString(word) && strings.ContainsAny(word, "0123456789") {
-			return hostTag(word)
+	if strings.Contains(name, ":") {
+		for _, place := range hostPlacesWithColon {
+			name = replaceGroup(place, name, hostTag)
 		}
-		return word
-	})
-	name = numbers.ReplaceAllStringFunc(name, hideAddress)
+		name = colonWord.ReplaceAllStringFunc(name, hideIPv6)
+	}
+	if strings.Count(name, ".") >= 3 {
+		name = numbers.ReplaceAllStringFunc(name, hideIPv4)
+	}
 	baseStart := len(name)
 	if isFile {
 		baseStart = strings.LastIndexAny(name, `/\`) + 1
@@ -114,8 +118,15 @@ func hideHosts(name string, isFile bool) string {
 	return dottedWord.ReplaceAllStringFunc(name[:baseStart], inFolder) + dottedWord.ReplaceAllStringFunc(name[baseStart:], inBase)
 }
 
-// hideAddress hides four numbers unless they are more like a version, as in lib-1.2.3.4 or 4.0.0.0.
-func hideAddress(text string) string {
+func hideIPv6(word string) string {
+	if ipv6.MatchString(word) && strings.ContainsAny(word, "0123456789") {
+		return hostTag(word)
+	}
+	return word
+}
+
+// hideIPv4 hides four numbers unless they are more like a version, as in lib-1.2.3.4 or 4.0.0.0.
+func hideIPv4(text string) string {
 	start := strings.IndexAny(text, "0123456789")
 	prefix, address := text[:start], text[start:]
 	startsLow := address[1] == '.'

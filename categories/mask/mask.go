@@ -95,12 +95,15 @@ var (
 )
 
 func hideAll(name string, isFile bool) string {
-	name = hideURLs(name)
-	name = replaceGroup(secretSetting, name, toStars)
-	name = replaceGroup(accessKey, name, keyTag)
-	name = login.ReplaceAllStringFunc(name, hideLogin)
+	name = replaceGroup(accessKey, hideURLs(name), keyTag)
+	if strings.ContainsAny(name, "=@") {
+		name = replaceGroup(secretSetting, name, toStars)
+		name = login.ReplaceAllStringFunc(name, hideLogin)
+	}
 	name = hideHosts(name, isFile)
-	name = replaceGroup(userAtHost, name, toStars)
+	if strings.Contains(name, "@") {
+		name = replaceGroup(userAtHost, name, toStars)
+	}
 	return longWord.ReplaceAllStringFunc(name, hideLongWord)
 }
 

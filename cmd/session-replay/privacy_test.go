@@ -27,6 +27,36 @@ func planted(text string, intact bool) string {
 	})
 }
 
+func TestMaskedModelsCanBePriced(t *testing.T) {
+	root := t.TempDir()
+	f := claudeFixture("s", "/srv/shop", "main")
+	for _, model := range []string{"https://ann:one@east.example/small", "https://bob:two@east.example/small", "https://ann:one@west.example/small"} {
+		f.claudeAnswer(model, `{"type":"text","text":"ok"}`)
+	}
+	f.save(t, root+"/s.jsonl")
+	_, stderr := call(t, root)
+	ids := regexp.MustCompile(`\{"id": ("[^"]+")`).FindAllStringSubmatch(stderr, -1)
+	if len(ids) != 2 || !strings.Contains(stderr, "(requests: 2)") {
+		t.Fatalf("want one row for each host:\n%s", stderr)
+	}
+	// Each request has 50 tokens of output, which come to $1 on one host and $10 on the other.
+	var rows []string
+	for _, id := range ids {
+		output := "200000"
+		if strings.Contains(stderr, strings.Trim(id[1], `"`)+" (requests: 2)") {
+			output = "20000"
+		}
+		rows = append(rows, `{"id":`+id[1]+`,"rates":{"input":0,"output":`+output+`}}`)
+	}
+	prices := filepath.Join(t.TempDir(), "prices.json")
+	if err := os.WriteFile(prices, []byte(`{"models":[`+strings.Join(rows, ",")+`]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if stdout, _ := call(t, "top", "--json", "--prices", prices, root); !strings.Contains(stdout, `"total_usd": 12.0`) {
+		t.Errorf("want a bill of $12:\n%s", stdout)
+	}
+}
+
 func TestNothingOfATranscriptReachesAnOutput(t *testing.T) {
 	root := t.TempDir()
 	folder, summary := filepath.Join(root, marker), filepath.Join(root, "summary.json")

@@ -40,6 +40,10 @@ func TestLargest(t *testing.T) {
 			carried.Item{Kind: profile.User, Name: profile.UserMessages, Tokens: 9000},
 		},
 		"a short text does not explain a large growth": {start().Say("hi").Respond("m4", prompt(99_000)), file(6000)},
+		"a word that was not found": {
+			start().Respond("m3", prompt(70_000), BashCall("c", "secret")).Result("c", "zsh: command not found: secret\n"+Sized(9000)).Respond("m4", prompt(79_000)),
+			carried.Item{Kind: profile.Command, Name: profile.Unknown, Tokens: 9000},
+		},
 		"not yet sent": {start().Say(Sized(90_000)), file(6000)},
 		"a rewind":     {start().Respond("m4", prompt(61_000)), file(1000)},
 		"an eviction": {

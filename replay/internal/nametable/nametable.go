@@ -74,8 +74,8 @@ type table struct {
 	subjects   []Subject
 	subjectIDs map[string]SubjectID
 	turns      []Turn
-	// maskedFiles has the path of each turn's file, as it is shown.
-	maskedFiles map[string]string
+	// masked has each name as it is shown, since masking is slow.
+	masked map[Item]string
 }
 
 // Writer adds to a table. It is safe for concurrent use.
@@ -87,12 +87,12 @@ type Reader struct{ table *table }
 // New returns the two sides of an empty table.
 func New() (*Writer, *Reader) {
 	t := &table{
-		names:       []string{""},
-		nameIDs:     map[string]NameID{"": 0},
-		subjects:    []Subject{{}},
-		subjectIDs:  map[string]SubjectID{},
-		turns:       []Turn{{}},
-		maskedFiles: map[string]string{},
+		names:      []string{""},
+		nameIDs:    map[string]NameID{"": 0},
+		subjects:   []Subject{{}},
+		subjectIDs: map[string]SubjectID{},
+		turns:      []Turn{{}},
+		masked:     map[Item]string{},
 	}
 	return &Writer{t}, &Reader{t}
 }
@@ -101,6 +101,17 @@ func cut(name string) string { return name[:min(len(name), maxName)] }
 
 // kept returns a copy of a name, so that no longer text stays in memory with it.
 func kept(name string) string { return strings.ToValidUTF8(strings.Clone(cut(name)), "?") }
+
+// mask returns a name as it is kept. The caller holds the lock.
+func (t *table) mask(kind profile.Kind, name string) string {
+	masked, known := t.masked[Item{Kind: kind, Name: name}]
+	if !known {
+		item := Item{Kind: kind, Name: strings.Clone(name)}
+		masked = kept(item.maskedName())
+		t.masked[item] = masked
+	}
+	return masked
+}
 
 // AddName returns the number of a name, which is zero if it is empty.
 func (w *Writer) AddName(name string) NameID {
@@ -128,9 +139,9 @@ func (w *Writer) AddSubject(tool string, items ...Item) SubjectID {
 	defer t.mu.Unlock()
 	id, known := t.subjectIDs[string(key)]
 	if !known {
-		subject := Subject{Tool: kept(mask.Name(tool))}
+		subject := Subject{Tool: t.mask(profile.Tool, tool)}
 		for _, item := range items {
-			item.Name = kept(item.maskedName())
+			item.Name = t.mask(item.Kind, item.Name)
 			subject.Items = append(subject.Items, item)
 		}
 		id = SubjectID(len(t.subjects))
@@ -151,10 +162,7 @@ func (w *Writer) AddTurn(turn Turn) TurnID {
 	t := w.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if _, known := t.maskedFiles[turn.File]; !known {
-		t.maskedFiles[turn.File] = mask.File(turn.File)
-	}
-	turn.File = t.maskedFiles[turn.File]
+	turn.File = t.mask(profile.File, turn.File)
 	t.turns = append(t.turns, turn)
 	return TurnID(len(t.turns) - 1)
 }
