@@ -30,6 +30,8 @@ var examples = []struct{ name, tool, command, in, want string }{
 	{"columns set by the cursor", "", "make", series(1, 20, "#\x1b[10C3\x1b[10C7\n"), ""},
 	{"a diff of words", "", "jj diff", series(1, 9, "timeout# = \x1b[31m1#\x1b[0m\x1b[32m5#\x1b[0m\n"), ""},
 	{"colours inside a version", "", "make", series(1, 9, "Compiling c# v\x1b[31m1\x1b[32m2\x1b[0m.0\n"), ""},
+	{"a diff of a log in colour", "", "git diff", "\x1b[36m@@ -1 +1 @@\x1b[m\n" + series(1, 20, "\x1b[32m+t.py::test_# PASSED\x1b[m\n"), ""},
+	{"JSON in a string of a command's answer", "", "gh api x", `{"type":"text","text":"{\n` + series(1, 9, `  \"k#\": 1,\n`) + `  \"z\": 2\n}"}`, ""},
 	{"line ends", "", "make", series(1, 20, "row #,value #\r\n"), ""},
 	{
 		"coloured progress", "", "cargo build", series(1, 9, "\x1b[32m   Compiling\x1b[0m c# v1.0\r\n") + "\x1b[31mc9\x1b[0m\r\n",

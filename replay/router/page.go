@@ -17,6 +17,8 @@ type page struct {
 	at, copied int
 	// inHunk is set while the lines loaded are those of a diff.
 	inHunk bool
+	// inColouredDiff is set from the first hunk in colour on, since codes hide where it ends.
+	inColouredDiff bool
 	// hasSign is set if the output has folderSign of its own.
 	hasSign bool
 	// written holds the markers that lines point into.
@@ -64,13 +66,15 @@ func (p *page) load(text []byte) (rest []byte, more bool) {
 			text, rest = rest, nil
 		}
 		switch {
+		case hasPrefix(text, "\x1b[") && bytes.Contains(text[:min(len(text), 24)], []byte("m@@")):
+			p.inColouredDiff = true
 		case hasPrefix(text, "@@"), p.route.has(patches) && isChange(text):
 			p.inHunk = true
 		case p.inHunk && len(text) > 0 && !hasPrefix(text, " ", "+", "-", `\`, "\r") &&
 			!bytes.Contains(text, []byte(truncated)):
 			p.inHunk = false
 		}
-		p.lines = append(p.lines, line{text: text, source: p.inHunk})
+		p.lines = append(p.lines, line{text: text, source: p.inHunk || p.inColouredDiff})
 	}
 	return rest, more
 }

@@ -136,6 +136,7 @@ func (r *Router) plain(text []byte, isStart bool) {
 	}
 	r.page.route = r.route
 	r.page.inHunk = false
+	r.page.inColouredDiff = false
 	for first := true; ; first = false {
 		var more bool
 		text, more = r.page.load(text)

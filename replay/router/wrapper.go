@@ -76,7 +76,7 @@ func (r *Router) wrapped(text []byte, fromScript bool) {
 		}
 		isOutput := fromScript && hasSuffix(key, `"output"`, `"stdout"`, `"stderr"`) && hasPrefix(text[from:], `"`)
 		isJSON := hasPrefix(text[from:], `"{\n`, `"[\n`, `"{\"`, `"[{\"`) && hasSuffix(key, `"type":"text","text"`)
-		if !isOutput && (!isJSON || r.route.has(sourceLines)) {
+		if !isOutput && (!isJSON || r.route.has(sourceLines|logs)) {
 			continue
 		}
 		start := from
