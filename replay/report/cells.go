@@ -74,7 +74,7 @@ var unpricedCell = cell{text: "unpriced"}
 
 // costCell is a moneyCell for a cost that may be unknown.
 func (in input) costCell(amount replay.Dollars, isUnknown bool) cell {
-	if isUnknown {
+	if isUnknown && in.summary.Costs != replay.LeftOut {
 		return unpricedCell
 	}
 	return in.moneyCell(amount)

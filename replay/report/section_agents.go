@@ -37,7 +37,7 @@ func agentsSection(in input) content {
 			bill, share = in.moneyCell(*r.Bill), in.billShareCell(*r.Bill)
 		}
 		tally := orZero(r.Tally)
-		c.addBarRow(float64(bar), textCell(r.Key), bill, share, requests, countCell(tally.Results), in.moneyCell(tally.Cost))
+		c.addBarRow(float64(bar), textCell(r.Key), bill, share, requests, countCell(tally.Results), resultsCostCell(in, r.Row))
 	}
 	for _, r := range rows {
 		add(orZero(r.Bill), r)
@@ -75,7 +75,7 @@ func agentRowsSection(in input) content {
 		t := orZero(r.Tally)
 		results := []cell{
 			textCell(r.Key), countCell(t.Results), tokensCell(t.Tokens), tokensCell(t.TokensAfter), tokensCell(t.RepeatTokens),
-			tokensCell(t.LiveRepeatTokens), in.moneyCell(t.Cost), in.moneyCell(t.Saved),
+			tokensCell(t.LiveRepeatTokens), in.costCell(t.Cost, t.IsUnpriced()), in.costCell(t.Saved, t.IsUnpriced()),
 		}
 		s := orZero(r.Spend)
 		requests := []cell{
@@ -85,7 +85,11 @@ func agentRowsSection(in input) content {
 		if r.Spend == nil {
 			clear(requests)
 		}
-		c.addRow(slices.Concat(results, requests, []cell{in.optionalMoneyCell(r.Bill)})...)
+		bill := in.optionalMoneyCell(r.Bill)
+		if r.Spend != nil && r.IsUnpriced() {
+			bill = unpricedCell
+		}
+		c.addRow(slices.Concat(results, requests, []cell{bill})...)
 	}
 	return c
 }
@@ -95,7 +99,7 @@ func agentRowsSection(in input) content {
 func agentFieldsSection(in input) content {
 	costs := in.summary.Costs
 	object := func(r figures.AgentRow) jsonobject.Object {
-		members := quantity.JSONObject(r.Row, costs)
+		members := quantity.JSONObject(r.ForJSON(costs), costs)
 		if r.Spend == nil && r.Bill != nil && costs != replay.LeftOut {
 			members.Add(moneyKey("bill", costs), jsonobject.Object{{Key: "total", Value: *r.Bill}})
 		}

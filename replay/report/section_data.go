@@ -58,6 +58,7 @@ func viewRowsSection(in input) content {
 	for _, r := range view.Rows {
 		spend := orZero(r.Spend)
 		tally := orZero(r.Tally)
+		resultsUnpriced := r.IsUnpriced() || tally.IsUnpriced()
 		block := orZero(r.Block)
 		var guessed cell
 		if r.Block != nil {
@@ -78,14 +79,14 @@ func viewRowsSection(in input) content {
 			tokensCell(spend.Usage.CacheWrite1h),
 			tokensCell(spend.Usage.CacheRead),
 			tokensCell(spend.Usage.Output),
-			in.moneyCell(spend.Bill.Total),
+			in.costCell(spend.Bill.Total, r.IsUnpriced()),
 			countCell(tally.Results),
 			tokensCell(tally.Tokens),
 			tokensCell(tally.TokensAfter),
 			tokensCell(tally.RepeatTokens),
 			tokensCell(tally.LiveRepeatTokens),
-			in.moneyCell(tally.Cost),
-			in.moneyCell(tally.Saved),
+			in.costCell(tally.Cost, resultsUnpriced),
+			in.costCell(tally.Saved, resultsUnpriced),
 			textCell(r.Session),
 			textCell(r.At),
 			textCell(r.File),

@@ -86,16 +86,17 @@ func billCausesSection(in input) content {
 	cost := figures.Compare(in.before, in.summary).Cost
 	var c content
 	c.columns = []column{{heading: "Why (recorded)"}, {heading: "Before"}, {heading: "After"}, {heading: "Effect on the bill"}}
-	add := func(effect replay.Dollars, ifMore, ifLess, before, after string) {
+	shown := signedParts([]float64{float64(change.Work), float64(change.Price)}, change.Bill.Difference())
+	add := func(effect replay.Dollars, text, ifMore, ifLess, before, after string) {
 		if effect >= leastDollars {
-			c.addRow(textCell(ifMore), textCell(before), textCell(after), textCell(signedDollars(float64(effect))))
+			c.addRow(textCell(ifMore), textCell(before), textCell(after), textCell(text))
 		} else if effect <= -leastDollars {
-			c.addRow(textCell(ifLess), textCell(before), textCell(after), textCell(signedDollars(float64(effect))))
+			c.addRow(textCell(ifLess), textCell(before), textCell(after), textCell(text))
 		}
 	}
-	add(change.Work, "More work (requests)", "Less work (requests)",
+	add(change.Work, shown[0], "More work (requests)", "Less work (requests)",
 		layout.Count(int64(change.Requests.Before)), layout.Count(int64(change.Requests.After)))
-	add(change.Price, "More expensive work (cost per request)", "Cheaper work (cost per request)",
+	add(change.Price, shown[1], "More expensive work (cost per request)", "Cheaper work (cost per request)",
 		fmt.Sprintf("$%.4f", cost.Before), fmt.Sprintf("$%.4f", cost.After))
 	if len(c.rows) == 2 && math.Abs(float64(change.Price)) > math.Abs(float64(change.Work)) {
 		slices.Reverse(c.rows)
@@ -103,39 +104,60 @@ func billCausesSection(in input) content {
 	return c
 }
 
-func signedDollars(amount float64) string {
-	if amount > 0 {
-		return "+" + layout.Dollars(amount)
+// signedParts writes the parts of a change in the bill with their signs, so that they add up to it.
+func signedParts(parts []float64, total float64) []string {
+	texts := dollarParts(parts, total)
+	for i, part := range parts {
+		if part > 0 && !strings.HasPrefix(texts[i], "-") {
+			texts[i] = "+" + texts[i]
+		}
 	}
-	return layout.Dollars(amount)
+	return texts
 }
 
 // measure is how the figures of one ranking are compared and written.
 type measure struct {
-	move   func(figures.Pair) float64
-	least  float64
-	value  func(float64) string
-	change func(figures.Pair) string
+	move  func(figures.Pair) float64
+	least float64
+	value func(float64) string
+	// changes writes the change of each row.
+	changes func([]figures.Pair) []string
+}
+
+// inWholeDollars is for the parts of a bill that changed by total.
+func inWholeDollars(total float64) measure {
+	changes := func(pairs []figures.Pair) []string {
+		var differences []float64
+		for _, p := range pairs {
+			differences = append(differences, p.Difference())
+		}
+		return signedParts(differences, total)
+	}
+	return measure{move: figures.Pair.Difference, least: leastDollars, value: layout.Dollars[float64], changes: changes}
+}
+
+// eachAlone is for changes that add up to no total.
+func eachAlone(change func(figures.Pair) string) func([]figures.Pair) []string {
+	return func(pairs []figures.Pair) (texts []string) {
+		for _, p := range pairs {
+			texts = append(texts, change(p))
+		}
+		return texts
+	}
 }
 
 var (
-	inWholeDollars = measure{
-		move:   figures.Pair.Difference,
-		least:  leastDollars,
-		value:  layout.Dollars[float64],
-		change: func(p figures.Pair) string { return signedDollars(p.Difference()) },
-	}
 	inPoints = measure{
-		move:   figures.Pair.Difference,
-		least:  leastPercent,
-		value:  func(share float64) string { return layout.Share(share, 100) },
-		change: func(p figures.Pair) string { return layout.Points(p.Difference()) },
+		move:    figures.Pair.Difference,
+		least:   leastPercent,
+		value:   func(share float64) string { return layout.Share(share, 100) },
+		changes: eachAlone(func(p figures.Pair) string { return layout.Points(p.Difference()) }),
 	}
 	inTokens = measure{
-		move:   figures.Pair.Growth,
-		least:  leastPercent,
-		value:  layout.Short[float64],
-		change: func(p figures.Pair) string { return layout.Change(p.After, p.Before) },
+		move:    figures.Pair.Growth,
+		least:   leastPercent,
+		value:   layout.Short[float64],
+		changes: eachAlone(func(p figures.Pair) string { return layout.Change(p.After, p.Before) }),
 	}
 )
 
@@ -144,18 +166,23 @@ type namedPair = figures.KeyedPair[string]
 // addMoves appends the figures that moved, the largest move first. The last row may stand
 // for several, and has their sum if they are parts of one whole.
 func (t *table) addMoves(group string, m measure, areParts bool, pairs []namedPair) {
-	add := func(name string, p figures.Pair) {
-		cells := []cell{textCell(name), textCell(m.value(p.Before)), textCell(m.value(p.After)), textCell(m.change(p))}
-		t.rows = append(t.rows, row{group: group, cells: cells})
-	}
 	moves := figures.RankMoves(pairs, m.move, m.least, maxMoves)
+	var names []string
+	var shown []figures.Pair
 	for _, p := range moves.Largest {
-		add(p.Key, p.Pair)
+		names = append(names, p.Key)
+		shown = append(shown, p.Pair)
 	}
 	rest := layout.Count(moves.RestCount) + " that moved less"
 	if moves.RestCount > 0 && areParts {
-		add(rest, moves.Rest)
-	} else if moves.RestCount > 0 {
+		names = append(names, rest)
+		shown = append(shown, moves.Rest)
+	}
+	for i, change := range m.changes(shown) {
+		cells := []cell{textCell(names[i]), textCell(m.value(shown[i].Before)), textCell(m.value(shown[i].After)), textCell(change)}
+		t.rows = append(t.rows, row{group: group, cells: cells})
+	}
+	if moves.RestCount > 0 && !areParts {
 		t.rows = append(t.rows, row{group: group, cells: []cell{textCell(rest), {}, {}, {}}})
 	}
 }
@@ -201,9 +228,9 @@ func movesSection(in input) content {
 // addBillMoves ranks the models and the sources, in dollars if both summaries have them.
 func (t *table) addBillMoves(in input, diff figures.Diff) {
 	m := inPoints
-	hasDollars := hasBothBills(in)
+	change, hasDollars := figures.CompareBills(in.before, in.summary)
 	if hasDollars {
-		m = inWholeDollars
+		m = inWholeDollars(change.Bill.Difference())
 	}
 	pair := func(name string, shares figures.Pair, amount func(replay.Summary) replay.Dollars) namedPair {
 		if hasDollars {

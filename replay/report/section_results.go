@@ -69,7 +69,11 @@ func resultsOnlyContent(in input, view replay.View) content {
 	c := content{title: "Results only: what it cost to carry tool results (estimated)"}
 	c.table = groupTable(view, column{heading: "Count"}, column{heading: "Size"}, column{heading: "Cost"}, in.billShareColumn())
 	add := func(r replay.Row) {
-		c.addRow(in.groupCells(view, r, countCell(r.Results), tokensCell(r.Tokens), in.moneyCell(r.Cost), in.billShareCell(r.Cost))...)
+		share := in.billShareCell(r.Cost)
+		if r.IsUnpriced() {
+			share = textCell("-")
+		}
+		c.addRow(in.groupCells(view, r, countCell(r.Results), tokensCell(r.Tokens), in.costCell(r.Cost, r.IsUnpriced()), share)...)
 	}
 	for _, r := range topRows(view.Rows, rowLimit(view)) {
 		add(r)
@@ -99,10 +103,10 @@ func resultsTable(in input, view replay.View, limit int) table {
 			textCell(name),
 			countCell(tally.Results),
 			tokensCell(tally.Tokens),
-			in.moneyCell(tally.Cost),
+			in.costCell(tally.Cost, tally.IsUnpriced()),
 			shareCell(tally.RepeatTokens, tally.Tokens),
 			shareCell(figures.RemovedTokens(tally), tally.Tokens),
-			in.moneyCell(tally.Saved),
+			in.costCell(tally.Saved, tally.IsUnpriced()),
 		)
 	}
 	for _, r := range topRows(view.Rows, limit) {
@@ -121,7 +125,7 @@ func resultsByCostSection(in input) content {
 	c := content{title: "Tool results by cost", certainty: estimated, lead: "Before rework is what compression would save if nothing is fetched again."}
 	c.columns = []column{{heading: "Category"}, {heading: "Cost"}, {heading: "Before rework"}}
 	for _, r := range topRows(categoryView(in).Rows, pageCategories) {
-		c.addBarRow(float64(r.Cost), textCell(r.Key), in.moneyCell(r.Cost), in.moneyCell(r.Saved))
+		c.addBarRow(float64(r.Cost), textCell(r.Key), in.costCell(r.Cost, r.IsUnpriced()), in.costCell(r.Saved, r.IsUnpriced()))
 	}
 	return c
 }

@@ -47,7 +47,7 @@ func spendingContent(in input, view replay.View, limit int) content {
 			tokensCell(figures.TotalTokens(r.Usage)),
 			bill,
 			share,
-			in.moneyCell(orZero(r.Tally).Cost),
+			resultsCostCell(in, r),
 			textCell(scales[r.Key]),
 		)...)
 	}
@@ -79,10 +79,20 @@ func tokenScales(s replay.Summary) map[string]string {
 
 // billCells returns a row's bill, and its share of the whole bill.
 func billCells(in input, r replay.Row) (bill, share cell) {
-	if r.Requests > 0 && r.UnpricedRequests == r.Requests {
-		return textCell("unpriced"), textCell("-")
+	if r.IsUnpriced() {
+		return unpricedCell, textCell("-")
 	}
 	return in.moneyCell(r.Bill.Total), in.billShareCell(r.Bill.Total)
+}
+
+// resultsCostCell returns what the results of a row of requests cost. A row may have none
+// only because none were recorded, as in the totals of claude -p, so that is no amount.
+func resultsCostCell(in input, r replay.Row) cell {
+	tally := orZero(r.Tally)
+	if tally == (replay.Tally{}) && !r.IsUnpriced() {
+		return textCell("-")
+	}
+	return in.costCell(tally.Cost, r.IsUnpriced() || tally.IsUnpriced())
 }
 
 // modelsSection lists every model that was used.

@@ -123,7 +123,13 @@ type Tally struct {
 	// that the router would have spared.
 	Cost  Dollars `json:"cost_usd"`
 	Saved Dollars `json:"saved_usd" figure:"signed"`
+	// UnpricedResults came in conversations with no price or no usage. Their cost is
+	// unknown, and not in Cost.
+	UnpricedResults int64 `json:"unpriced_results,omitzero" figure:"count"`
 }
+
+// IsUnpriced reports whether a Cost of zero stands for one that is unknown.
+func (t Tally) IsUnpriced() bool { return t.Cost == 0 && t.UnpricedResults > 0 }
 
 // Plus returns the tally of both sets of results.
 func (t Tally) Plus(other Tally) Tally {
@@ -134,6 +140,7 @@ func (t Tally) Plus(other Tally) Tally {
 	t.LiveRepeatTokens += other.LiveRepeatTokens
 	t.Cost += other.Cost
 	t.Saved += other.Saved
+	t.UnpricedResults += other.UnpricedResults
 	return t
 }
 

@@ -10,9 +10,12 @@ import (
 	"session-replay/sessions"
 )
 
-// TallyOf returns the counts of one counted result, without its cost.
-func TallyOf(r *ledger.Result) summary.Tally {
+// TallyOf returns the counts of one of a thread's counted results, without its cost.
+func TallyOf(thread *ledger.Thread, r *ledger.Result) summary.Tally {
 	t := summary.Tally{Results: 1, Tokens: int64(r.Tokens), TokensAfter: int64(r.TokensAfter)}
+	if thread.IsUnpriced(r) {
+		t.UnpricedResults = 1
+	}
 	if r.Repeat != history.NoRepeat {
 		t.RepeatTokens = t.Tokens
 	}
@@ -47,7 +50,7 @@ func byAgentAndCategory(l *ledger.Ledger) map[sessions.Agent]map[categories.Cate
 		}
 		tallies := byAgent[t.Agent]
 		for r := range t.CountedResults {
-			tallies[r.Category] = tallies[r.Category].Plus(TallyOf(r))
+			tallies[r.Category] = tallies[r.Category].Plus(TallyOf(t, r))
 		}
 		for item := range ResultItems(t) {
 			category := item.Result.Category

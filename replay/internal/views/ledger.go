@@ -157,7 +157,7 @@ func (g *grouper) addRequestsAndResults() {
 			sum.results = sum.results.Plus(summary.Tally{Cost: r.ResultsCost, Saved: r.ResultsSaved})
 		}
 		for r := range t.CountedResults {
-			g.addResult(g.ofResult(t, r), sums.TallyOf(r))
+			g.addResult(g.ofResult(t, r), sums.TallyOf(t, r))
 		}
 	}
 }
@@ -166,7 +166,7 @@ func (g *grouper) addRequestsAndResults() {
 func (g *grouper) addResults() {
 	for _, t := range g.Ledger.Threads {
 		for r := range t.CountedResults {
-			g.addResult(g.ofResult(t, r), sums.TallyOf(r))
+			g.addResult(g.ofResult(t, r), sums.TallyOf(t, r))
 		}
 		inOneGroup := func(a, b *ledger.Billing) bool {
 			return a.Session == b.Session && g.idOf(new(g.ofRequest(t, a))) == g.idOf(new(g.ofRequest(t, b)))
@@ -204,6 +204,7 @@ func shareOf(t summary.Tally, index, shares int64) summary.Tally {
 		TokensAfter:      whole(t.TokensAfter),
 		RepeatTokens:     whole(t.RepeatTokens),
 		LiveRepeatTokens: whole(t.LiveRepeatTokens),
+		UnpricedResults:  whole(t.UnpricedResults),
 		Cost:             t.Cost / summary.Dollars(shares),
 		Saved:            t.Saved / summary.Dollars(shares),
 	}

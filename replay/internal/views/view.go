@@ -7,6 +7,7 @@ package views
 
 import (
 	"cmp"
+	"slices"
 
 	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/internal/quantity"
@@ -50,6 +51,8 @@ type Row struct {
 	*Block
 	// Active is set on a block that has not ended.
 	Active *ActiveBlock `json:"active,omitzero"`
+	// CostUnknown is IsUnpriced, for programs. Only ForJSON sets it.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
 	*summary.Spend
 	*summary.Tally
 }
@@ -89,6 +92,22 @@ func (r Row) Amount() summary.Dollars {
 		return r.Cost
 	}
 	return 0
+}
+
+// IsUnpriced reports whether the row's Amount is zero only because it is unknown: its
+// requests have no price, or its conversations no usage.
+func (r Row) IsUnpriced() bool {
+	resultsUnpriced := r.Tally != nil && r.Tally.IsUnpriced()
+	if r.Spend == nil {
+		return resultsUnpriced
+	}
+	return r.UnpricedRequests == r.Requests && r.Bill.Total == 0 && (r.Requests > 0 || resultsUnpriced)
+}
+
+// ForJSON returns the row with CostUnknown set, unless it has no amounts.
+func (r Row) ForJSON(costs summary.Costs) Row {
+	r.CostUnknown = costs != summary.LeftOut && r.IsUnpriced()
+	return r
 }
 
 func (r Row) resultTokens() int64 {
@@ -136,7 +155,14 @@ func (v View) WithoutCost(bill summary.Dollars) View {
 }
 
 // JSONObject returns the members of a view's JSON, for a report to add its own to.
-func JSONObject(v View) jsonobject.Object { return quantity.JSONObject(v, v.Costs) }
+func JSONObject(v View) jsonobject.Object {
+	v.Rows = slices.Clone(v.Rows)
+	for i, r := range v.Rows {
+		v.Rows[i] = r.ForJSON(v.Costs)
+	}
+	v.Total = v.Total.ForJSON(v.Costs)
+	return quantity.JSONObject(v, v.Costs)
+}
 
 // MarshalJSON names and leaves out keys as Costs says.
 func (v View) MarshalJSON() ([]byte, error) { return JSONObject(v).MarshalJSON() }
