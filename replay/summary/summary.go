@@ -169,8 +169,8 @@ func (s Spend) Plus(other Spend) Spend {
 // ModelUse is one model's part of the bill.
 type ModelUse struct {
 	Spend
-	// TokenScale is billed tokens per counted token. It was fitted from
-	// ScaleSamples requests, or is a default where that is zero.
+	// TokenScale is billed tokens per counted token: the mean over the requests, each with its
+	// session's scale. ScaleSamples counts the samples of those scales, and is zero if all are defaults.
 	TokenScale   float64 `json:"token_scale" figure:"ratio"`
 	ScaleSamples int64   `json:"scale_samples" figure:"count"`
 }
