@@ -57,7 +57,7 @@ func (f *replayFlags) checkBudget(s replay.Summary, notes replay.Notes) error {
 		s.Skipped.Files--
 	}
 	for _, path := range f.emptyFiles(notes) {
-		gaps = append(gaps, oneLine(path)+", which holds no conversation")
+		gaps = append(gaps, maskedPath(path)+", which holds no conversation")
 		s.Omitted.EmptyFiles--
 	}
 	gaps = withGap(gaps, int64(len(notes.Unpriced)), "models with no price")

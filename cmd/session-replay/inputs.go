@@ -81,7 +81,7 @@ func (in *inputs) missingPaths(faults []replay.Fault) (missing []string) {
 	}
 	for _, path := range in.givenPaths() {
 		if notFound[path] {
-			missing = append(missing, printable(oneLine(path)))
+			missing = append(missing, printable(maskedPath(path)))
 			delete(notFound, path)
 		}
 	}

@@ -196,6 +196,7 @@ func writeMaskedClaude(t *testing.T, root string) {
 	}
 	f.common += `"isSidechain":true,"agentId":"NAME-helper","attributionAgent":"SECRET.example.com",`
 	f.claudeCall("Glob", `{}`)
+	f.text.WriteString("SECRET is not JSON, so that a warning names this file\n")
 	f.save(t, root+"/projects/--"+secretMarker+"-share/"+nameMarker+"-masked.jsonl")
 }
 

@@ -27,6 +27,13 @@ func planted(text string, intact bool) string {
 	})
 }
 
+func TestAMissingPathIsMasked(t *testing.T) {
+	stdout, stderr := call(t, "testdata/transcripts", "gone/ann:"+marker+"@"+marker+"/logs")
+	if !strings.Contains(stdout, "Not found: gone/***@(host-") || strings.Contains(stdout+stderr, marker) {
+		t.Errorf("got %s%s", stdout, stderr)
+	}
+}
+
 func TestMaskedModelsCanBePriced(t *testing.T) {
 	root := t.TempDir()
 	f := claudeFixture("s", "/srv/shop", "main")

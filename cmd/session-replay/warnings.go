@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"session-replay/categories/mask"
 	"session-replay/replay"
 	"session-replay/replay/compressor"
 )
@@ -23,11 +24,11 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 		} else if f.Lines > 1 {
 			causes = append(causes, fmt.Sprintf("skipped %d lines from line %d on (%s)", f.Lines, f.FirstLine, f.Causes))
 		}
-		faults = append(faults, oneLine(f.Path)+": "+strings.Join(causes, "; "))
+		faults = append(faults, maskedPath(f.Path)+": "+strings.Join(causes, "; "))
 	}
 	all := firstFew(faults)
 	if others := notes.OtherFiles; len(others) > 0 {
-		all = append(all, fmt.Sprintf("files with no conversation of either agent: %d, such as %s", len(others), oneLine(others[0])))
+		all = append(all, fmt.Sprintf("files with no conversation of either agent: %d, such as %s", len(others), maskedPath(others[0])))
 	}
 	if count := s.Caveats.ResponsesWithoutUsage; count > 0 {
 		all = append(all, fmt.Sprintf("responses with no usage of their own: %d; their cost is unknown, and not in the bill", count))
@@ -43,6 +44,9 @@ func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
 	}
 	return all
 }
+
+// maskedPath returns the path of a transcript, in which the folder of its project may show a host.
+func maskedPath(path string) string { return oneLine(mask.File(path)) }
 
 func oneLine(path string) string { return strings.ReplaceAll(path, "\n", `\n`) }
 
