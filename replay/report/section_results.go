@@ -68,17 +68,20 @@ func resultsSection(in input) content {
 func resultsOnlyContent(in input, view replay.View) content {
 	c := content{title: "Results only: what it cost to carry tool results (estimated)"}
 	c.table = groupTable(view, column{heading: "Count"}, column{heading: "Size"}, column{heading: "Cost"}, in.billShareColumn())
+	describeBlock := blockDescriber(in, view)
 	add := func(r replay.Row) {
 		share := in.billShareCell(r.Cost)
 		if r.IsUnpriced() {
 			share = textCell("-")
 		}
 		c.addRow(in.groupCells(view, r, countCell(r.Results), tokensCell(r.Tokens), in.costCell(r.Cost, r.IsUnpriced()), share)...)
+		c.rows[len(c.rows)-1].note = describeBlock(r)
 	}
 	for _, r := range topRows(view.Rows, rowLimit(view)) {
 		add(r)
 	}
 	add(totalRow(view))
+	explainBlocks(&c, view)
 	c.addAside("Size is in tokens. Share is of the whole bill. The command top also counts the calls. --csv and --json list every row.")
 	return c
 }

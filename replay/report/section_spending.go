@@ -40,6 +40,7 @@ func spendingContent(in input, view replay.View, limit int) content {
 		column{heading: "Results' cost", hidden: !withResults},
 		column{heading: "Scale ", hidden: !withScales},
 	)
+	describeBlock := blockDescriber(in, view)
 	add := func(bar replay.Dollars, r replay.Row) {
 		bill, share := billCells(in, r)
 		c.addBarRow(float64(bar), in.groupCells(view, r,
@@ -50,11 +51,13 @@ func spendingContent(in input, view replay.View, limit int) content {
 			resultsCostCell(in, r),
 			textCell(scales[r.Key]),
 		)...)
+		c.rows[len(c.rows)-1].note = describeBlock(r)
 	}
 	for _, r := range topRows(view.Rows, limit) {
 		add(r.Bill.Total, r)
 	}
 	add(0, totalRow(view))
+	explainBlocks(&c, view)
 	if withResults {
 		c.addAside("Results' cost is the estimated part of the cost that paid for tool results.")
 	}

@@ -59,7 +59,7 @@ func Read(ctx context.Context, in Input) (ingest.Output, error) {
 		c.read(ingest.AsBackground, everyFile)
 	}
 	if in.Blocks {
-		c.readBackToGap(dates)
+		c.readBackToGap(dates, in.Agent)
 	}
 	c.readOldest()
 	c.follow(ingest.AsBackground, linksOf)

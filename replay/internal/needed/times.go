@@ -113,10 +113,13 @@ const (
 
 // readBackToGap reads the files that decide the blocks within the dates: those that lead up
 // to them with no pause as long as blockGap, and those within blockReach after them.
-func (c *chooser) readBackToGap(dates period) {
+func (c *chooser) readBackToGap(dates period, agent sessions.Agent) {
 	var spans []span
 	var start, end time.Time
 	for _, f := range c.logs {
+		if agent != 0 && f.Agent != agent {
+			continue
+		}
 		// A result is in the block of a request of its file, however far from the dates that is.
 		hasResult := false
 		for e := range f.Entries {
