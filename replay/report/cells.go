@@ -96,6 +96,7 @@ func (in input) partCells(parts []replay.Dollars, total replay.Dollars) []cell {
 }
 
 // dollarParts writes the parts of a total, so that they add up to what layout.Dollars writes of that.
+// A part that is too small for the last digit is not written as nothing.
 func dollarParts[N ~float64](parts []N, total N) []string {
 	decimals := 2
 	if total != 0 && math.Abs(float64(total)) < 0.00995 {
@@ -104,6 +105,9 @@ func dollarParts[N ~float64](parts []N, total N) []string {
 	texts := make([]string, len(parts))
 	for i, rounded := range figures.RoundParts(scaled(parts, 1), float64(total), decimals) {
 		texts[i] = layout.FixedDollars(rounded, decimals)
+		if rounded == 0 && parts[i] != 0 {
+			texts[i] = "<" + layout.FixedDollars(math.Pow10(-decimals), decimals)
+		}
 	}
 	return texts
 }

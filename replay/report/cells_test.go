@@ -11,9 +11,12 @@ import (
 	"session-replay/replay/internal/layout"
 )
 
-// printedNumber reads an amount or a share as people do.
+// printedNumber reads an amount or a share as people do. What is below the last digit counts as nothing.
 func printedNumber(t *testing.T, text string) float64 {
 	t.Helper()
+	if strings.HasPrefix(text, "<") {
+		return 0
+	}
 	number, err := strconv.ParseFloat(strings.NewReplacer("$", "", ",", "", "%", "").Replace(text), 64)
 	if err != nil {
 		t.Fatal(err)

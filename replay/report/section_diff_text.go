@@ -107,9 +107,9 @@ func billCausesSection(in input) content {
 // signedParts writes the parts of a change in the bill with their signs, so that they add up to it.
 func signedParts(parts []float64, total float64) []string {
 	texts := dollarParts(parts, total)
-	for i, part := range parts {
-		if part > 0 && !strings.HasPrefix(texts[i], "-") {
-			texts[i] = "+" + texts[i]
+	for i, text := range texts {
+		if parts[i] > 0 && strings.HasPrefix(text, "$") {
+			texts[i] = "+" + text
 		}
 	}
 	return texts
