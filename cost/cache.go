@@ -3,6 +3,7 @@ package cost
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"time"
 )
 
@@ -127,3 +128,9 @@ func (c *Cache) Send(m *Model, tier Tier, at time.Time, lifetime time.Duration, 
 	}
 	return read
 }
+
+// beforeKeptReasoning matches OpenAI's models up to GPT-5.5.
+var beforeKeptReasoning = regexp.MustCompile(`^(gpt-5(\.[1-5])?($|-)|o\d|codex-mini)`)
+
+// DropsReasoning reports whether a new turn takes the last one's reasoning out of the prompt.
+func (m *Model) DropsReasoning() bool { return beforeKeptReasoning.MatchString(m.ID) }

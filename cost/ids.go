@@ -78,6 +78,9 @@ func cutSuffix(id string) (shorter string, found bool) {
 	return id, false
 }
 
+// IsRouted reports whether an id has the prefix of a router or a cloud.
+func IsRouted(id string) bool { return idPrefix.FindString(foldID(id)) != "" }
+
 // Region is the kind of endpoint that served a request.
 type Region uint8
 

@@ -69,6 +69,8 @@ type Options struct {
 	Profile bool
 	// Plan asks for Notes.Plan: the steps of the summary's plan, with options and habits.
 	Plan bool
+	// NoHook keeps the hook out of the plan, for a program that has no lasting path to paste.
+	NoHook bool
 	// Changed, if set, asks for Notes.Verification: what changed at that time, and what it has
 	// saved since. The summary then has no levers.
 	Changed time.Time
@@ -212,9 +214,10 @@ func (o *Options) forLedger(h history.History) ledger.Input {
 
 func (o *Options) forLevers(l *ledger.Ledger, names *nametable.Reader) levers.Input {
 	in := levers.Input{
-		Ledger:      l.WithoutBackground(),
+		Ledger:      l,
 		Prices:      o.Prices,
 		Lossless:    o.Lossless,
+		NoHook:      o.NoHook,
 		OnlySteps:   o.OnlySteps,
 		Settings:    o.Levers,
 		Windows:     o.Windows,

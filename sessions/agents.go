@@ -29,8 +29,6 @@ type Traits struct {
 	// CachesToBreakpoint is set if what a request sends after its last cache
 	// breakpoint, which is its uncached input, is never stored in the cache.
 	CachesToBreakpoint bool
-	// DropsReasoning is set if a new turn can remove the last one's reasoning from the prompt.
-	DropsReasoning bool
 	// LogsPromptChanges is set if whatever changes a prompt within a turn is in the transcript.
 	LogsPromptChanges bool
 	// HasBlocks is set if a subscription counts in five-hour blocks that are not recorded.
@@ -134,7 +132,6 @@ var agentTable = []agentRow{
 		traits: Traits{
 			Title:             "Codex",
 			Provider:          "openai",
-			DropsReasoning:    true,
 			LogsPromptChanges: true,
 			HomeFlag:          "codex-dir",
 			HomeVariable:      "CODEX_HOME",

@@ -13,7 +13,7 @@ import (
 
 	"session-replay/replay/profile"
 	"session-replay/replay/report"
-	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 const planHelp = `Usage: session-replay plan [PATH...]
@@ -43,15 +43,19 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 			if err != nil {
 				return fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
 			}
+			f.options.NoHook = isBuiltByGoRun(program)
 			return nil
 		},
 		chooseReport: func(o *output, r report.Report) func(io.Writer) error {
-			if isBuiltByGoRun(program) && proposesHook(r.Plan) {
-				o.warn(env, []string{"the hook's setting has the path of a copy that go run will delete; " +
-					"install the program, and run plan again before you paste that setting"})
+			if isBuiltByGoRun(program) && couldUseHook(r.Plan) {
+				o.warn(env, []string{"the plan leaves out the hook, whose setting needs this program's path, " +
+					"because go run deletes its copy; install the program to have the hook considered"})
 			}
 			// Claude Code runs a hook in a POSIX shell, also on Windows.
-			advice := report.Plan{Report: r, Program: filepath.ToSlash(program)}
+			advice := report.Plan{Report: r, Program: filepath.ToSlash(program), Homes: map[sessions.Agent][]string{}}
+			for _, agent := range sessions.Agents() {
+				advice.Homes[agent] = splitFolders(env.getenv(agent.Traits().HomeVariable))
+			}
 			if o.json {
 				return advice.JSON
 			}
@@ -67,8 +71,6 @@ func isBuiltByGoRun(program string) bool {
 	return folder.MatchString(filepath.ToSlash(filepath.Dir(program)))
 }
 
-func proposesHook(plan *profile.Plan) bool {
-	return plan != nil && slices.ContainsFunc(slices.Concat(plan.Steps, plan.Options), func(a profile.Advice) bool {
-		return a.Lever == summary.Compress
-	})
+func couldUseHook(plan *profile.Plan) bool {
+	return plan != nil && slices.ContainsFunc(plan.Agents, func(basis profile.Basis) bool { return basis.TakesHook })
 }

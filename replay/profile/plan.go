@@ -10,10 +10,10 @@ import (
 // Plan is the changes that are worth making. It is modelled. Its Estimate is the sum of its Steps.
 type Plan struct {
 	Costs summary.Costs `json:"costs,omitzero"`
-	// Baseline is the recorded work at today's rates of the model that was last used in each line.
+	// Baseline is the recorded work on the user's present set-up, at today's rates.
 	Baseline summary.Dollars `json:"baseline_usd"`
 	summary.Estimate
-	// Steps can be switched on today, and ask for no less capable model. Each one's saving is
+	// Steps can be switched on today, and move no session to another line of models. Each one's saving is
 	// what it adds to the steps of its agent that come before it.
 	Steps []Advice `json:"steps"`
 	// Options trade quality or speed for money. Each is priced alone, after the steps.
@@ -31,7 +31,7 @@ type Advice struct {
 	summary.Step
 	// Unused names the tools and servers that an option removes, as the client knows them.
 	Unused []string `json:"unused,omitzero"`
-	// Worst is a habit's most expensive session.
+	// Worst is a habit's most expensive session. The habit of picking newer models has none.
 	Worst *Example `json:"worst,omitzero"`
 }
 
@@ -48,13 +48,20 @@ type Basis struct {
 	Agent    sessions.Agent  `json:"agent"`
 	Sessions int64           `json:"sessions" figure:"count"`
 	Baseline summary.Dollars `json:"baseline_usd"`
-	// Models has the model that was last used in each line.
+	// Models has the present model of each line.
 	Models []cost.Name `json:"models"`
 	// Compactions is how many of the user's own the rework was measured on. If it is zero,
 	// the usual figures were taken.
 	Compactions int64 `json:"rework_measured_on" figure:"count"`
 	// Window is where the newest sessions compact unasked, if they show it.
 	Window int `json:"compacts_at,omitzero" figure:"setting"`
+	// TakesHook is set if the agent has a safe way to run the hook.
+	TakesHook bool `json:"takes_hook"`
+	// ProjectOnly is set if the settings belong in the chosen projects' own files, because the
+	// user's other projects start on another line of models.
+	ProjectOnly bool `json:"project_only,omitzero"`
+	// SettingsFile is where they go. The report fills it in.
+	SettingsFile string `json:"settings_file"`
 }
 
 // WithoutCost returns the plan with every amount in percent of its baseline.

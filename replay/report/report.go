@@ -15,6 +15,7 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
+	"session-replay/sessions"
 )
 
 // Report is a replay or a merge, ready to be written.
@@ -129,11 +130,13 @@ type Plan struct {
 	Report Report
 	// Program is the absolute path of the command, for the hook's setting.
 	Program string
+	// Homes has the folders that a variable names for an agent's settings, if it does.
+	Homes map[sessions.Agent][]string
 }
 
 func (p Plan) input(report reportSet) input {
 	in := p.Report.input(report)
-	in.plan = p.Report.Plan
+	in.plan = withSettingsFiles(p.Report.Plan, p.Homes)
 	in.program = p.Program
 	return in
 }

@@ -97,7 +97,7 @@ func (in input) describeRework() string {
 	case !in.hasRework():
 		return rework + "It is not counted here, because a summary of the first release has no figure for it."
 	case in.hasRanges():
-		return rework + "The range comes from resampling the sessions."
+		return rework + "The range allows for how much sessions vary."
 	case in.summary.Merged > 1:
 		return rework + "There is no range, because one of the summaries has fewer than five sessions."
 	}

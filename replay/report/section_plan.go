@@ -51,10 +51,18 @@ func (in input) titled(agent sessions.Agent, title string) string {
 	return agent.Traits().Title + ": " + lowerFirst(title)
 }
 
+// planMoney writes one of the summary's amounts in the unit of the plan, whose shares are of the baseline.
+func (in input) planMoney(amount summary.Dollars) string {
+	if !in.inDollars() {
+		amount *= 100 / in.summary.Plan.Baseline
+	}
+	return in.money(amount)
+}
+
 // baselineSection says what the savings are taken from.
 func baselineSection(in input) content {
 	var c content
-	c.addNote("Baseline: " + in.money(in.plan.Baseline) + ", the same work at today's prices, on the models last used.")
+	c.addNote("Baseline: " + in.money(in.plan.Baseline) + ", " + baselineMeans + in.whyBaselineDiffers(in.planMoney))
 	return c
 }
 
@@ -67,35 +75,49 @@ func stepsSection(in input) content {
 		return c
 	}
 	c.columns = adviceColumns("Steps (modelled, after rework)", "Would save", plan.Steps)
+	savings := in.savingsThatAddUp(plan.Steps, orZero(plan.Net), false)
 	for i, step := range plan.Steps {
 		how := levers.StepInstruction(step, in.program)
 		title := strconv.Itoa(i+1) + ". " + in.titled(step.Agent, how.Title)
 		note := strings.TrimSpace(how.Detail + " Undo: " + how.Undo + ".")
-		c.rows = append(c.rows, row{cells: in.estimateCells(title, step.Estimate), note: note})
+		c.rows = append(c.rows, row{cells: []cell{textCell(title), savings[i], in.rangeCell(step.Estimate)}, note: note})
 	}
-	c.addRow(in.estimateCells("Together, "+layout.Share(orZero(plan.Net), plan.Baseline)+" of the baseline", plan.Estimate)...)
+	c.addRow(textCell(together(orZero(plan.Net), plan.Baseline)), savings[len(plan.Steps)], in.rangeCell(plan.Estimate))
 	return c
 }
 
 // besideSection lists the largest of the options or the habits.
 func (in input) besideSection(heading, saving string, all []profile.Advice, word func(profile.Advice) (title, note string)) content {
 	var c content
-	if len(all) > in.maxRows {
-		heading += "; " + strconv.Itoa(len(all)-in.maxRows) + " more in --json"
+	var shown []profile.Advice
+	for i, a := range all {
+		if i < in.maxRows || in.standsInForStep(a) {
+			shown = append(shown, a)
+		}
+	}
+	if len(all) > len(shown) {
+		heading += "; " + strconv.Itoa(len(all)-len(shown)) + " more in --json"
 	}
 	c.columns = adviceColumns(heading+")", saving, all)
-	for _, a := range all[:min(len(all), in.maxRows)] {
+	for _, a := range shown {
 		title, note := word(a)
 		c.rows = append(c.rows, row{cells: in.estimateCells(in.titled(a.Agent, title), a.Estimate), note: note})
 	}
 	return c
 }
 
+// standsInForStep reports whether some advice is all that the plan says of an agent's model.
+func (in input) standsInForStep(a profile.Advice) bool {
+	return a.Lever == summary.NewerModel && !slices.ContainsFunc(in.plan.Steps, func(step profile.Advice) bool {
+		return step.Lever == a.Lever && step.Agent == a.Agent
+	})
+}
+
 func optionsSection(in input) content {
 	c := in.besideSection("Options (trade quality or speed", "Would save", in.plan.Options, func(a profile.Advice) (string, string) {
 		how := levers.OptionInstruction(a, in.program)
 		if len(how.Settings) > 0 {
-			how.Detail += " " + clients.Of(a.Agent).HowToAdd(how.Settings)
+			how.Detail += " " + in.howToAdd(a.Agent, how.Settings)
 		}
 		return how.Title, strings.TrimSpace(how.Detail)
 	})
@@ -109,11 +131,15 @@ func optionsSection(in input) content {
 
 func habitsSection(in input) content {
 	return in.besideSection("Habits (alone, before the steps", "At most", in.plan.Habits, func(a profile.Advice) (string, string) {
+		how := levers.HabitInstruction(a)
+		if a.Worst == nil {
+			return how.Title, how.Detail
+		}
 		example := "Worst: session " + layout.Printable(a.Worst.Session)
 		if at, err := time.Parse(time.RFC3339, a.Worst.At); err == nil {
 			example += ", " + at.Format("2006-01-02 15:04")
 		}
-		return levers.HabitInstruction(a).Title, example + "."
+		return how.Title, example + "."
 	})
 }
 
@@ -128,6 +154,33 @@ func (in input) settingsOf(agent sessions.Agent) []clients.Setting {
 	return settings
 }
 
+// withSettingsFiles returns a plan that names the file of each agent's settings.
+func withSettingsFiles(plan *profile.Plan, homes map[sessions.Agent][]string) *profile.Plan {
+	if plan == nil {
+		return nil
+	}
+	named := *plan
+	named.Agents = slices.Clone(plan.Agents)
+	for i, basis := range named.Agents {
+		client := clients.Of(basis.Agent)
+		named.Agents[i].SettingsFile = client.UsersFiles(homes[basis.Agent])
+		if basis.ProjectOnly {
+			named.Agents[i].SettingsFile = client.ProjectsFile
+		}
+	}
+	return &named
+}
+
+// howToAdd says into which file some of an agent's settings go.
+func (in input) howToAdd(agent sessions.Agent, settings []clients.Setting) string {
+	basis := in.plan.Agents[slices.IndexFunc(in.plan.Agents, func(b profile.Basis) bool { return b.Agent == agent })]
+	file := layout.Printable(basis.SettingsFile)
+	if basis.ProjectOnly {
+		file = "this project's " + file + " (your other projects use another line of models)"
+	}
+	return clients.Of(agent).HowToAdd(settings, file)
+}
+
 // pasteSection has the lines that switch the steps on.
 func pasteSection(in input) content {
 	var c content
@@ -137,7 +190,7 @@ func pasteSection(in input) content {
 		if len(settings) == 0 {
 			continue
 		}
-		c.addNote(client.HowToAdd(settings))
+		c.addNote(in.howToAdd(agent, settings))
 		for _, line := range client.Lines(settings) {
 			c.notes = append(c.notes, note{prefix: "  ", text: layout.Printable(line), unwrapped: true})
 		}

@@ -1,17 +1,20 @@
 package report
 
 import (
+	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
-// firstSteps is how many steps the overview and the page show.
+// firstSteps is how many rows of steps the overview has.
 const firstSteps = 3
 
 const nothingPays = "No setting would pay: leave them as they are."
@@ -33,11 +36,11 @@ func firstStepsSection(in input) content {
 		c.addNote(nothingPays + " `session-replay plan` also looks at options and habits.")
 		return c
 	}
-	basis := "The savings add up, and come off "
+	basis := "The savings come off "
 	if in.summary.Merged > 1 {
 		basis = "These sums of each summary's own plan come off "
 	}
-	basis += in.money(plan.Baseline) + ": the same work at today's prices, on the models last used."
+	basis += in.money(plan.Baseline) + ": " + baselineMeans + in.whyBaselineDiffers(in.money)
 	if slices.ContainsFunc(steps, func(step profile.Advice) bool { return step.HasRange() }) {
 		basis += " The range allows for how much sessions vary."
 	}
@@ -47,12 +50,103 @@ func firstStepsSection(in input) content {
 	c.wide = true
 	c.barsOnPageOnly = true
 	c.columns = adviceColumns(in.textOrPage("What to change (modelled)", "Step"), "Would save", steps)
-	for i, step := range steps[:min(len(steps), firstSteps)] {
+	shown := steps
+	if in.report != page && len(steps) > firstSteps {
+		shown = steps[:firstSteps-1]
+	}
+	// A sum can also hold steps that only a later release knows.
+	const rounding = 1e-4
+	rest := orZero(plan.Net)
+	for _, step := range shown {
+		rest -= orZero(step.Net)
+	}
+	hasRest := len(shown) < len(steps) || rest > rounding
+	savings := in.savingsThatAddUp(shown, orZero(plan.Net), hasRest)
+	for i, step := range shown {
 		title := strconv.Itoa(i+1) + ". " + step.Agent.Traits().Title + ": " + lowerFirst(levers.StepInstruction(step, "").Title)
-		c.addBarRow(float64(orZero(step.Net)), in.estimateCells(title, step.Estimate)...)
+		c.addBarRow(float64(orZero(step.Net)), textCell(title), savings[i], in.rangeCell(step.Estimate))
+	}
+	if hasRest {
+		c.addBarRow(float64(rest), textCell("Further steps"), savings[len(shown)], cell{})
+	}
+	if len(savings) > 2 {
+		c.addRow(textCell(together(orZero(plan.Net), plan.Baseline)), savings[len(savings)-1], in.rangeCell(plan.Estimate))
 	}
 	c.addAside(basis)
 	return c
+}
+
+func together(net, baseline summary.Dollars) string {
+	return "Together, " + layout.Share(net, baseline) + " of the baseline"
+}
+
+// savingsThatAddUp returns a cell for each step, one for the rest if hasRest is set, and one for their total.
+func (in input) savingsThatAddUp(steps []profile.Advice, total summary.Dollars, hasRest bool) []cell {
+	var parts []float64
+	for _, step := range steps {
+		parts = append(parts, float64(orZero(step.Net)))
+	}
+	var cells []cell
+	for _, amount := range figures.RoundedParts(parts, total, hasRest) {
+		c := in.savingCell(amount.Cost)
+		c.text = layout.FixedDollars(amount.Cost, amount.Decimals)
+		if !in.inDollars() {
+			c.text = layout.Share(amount.Percent, 100)
+		}
+		cells = append(cells, c)
+	}
+	return cells
+}
+
+const baselineMeans = "the same work on your present set-up, at today's prices."
+
+// farFromBill is the share of a bill by which a baseline has to differ from it to need a reason.
+const farFromBill = 0.1
+
+// whyBaselineDiffers returns a sentence for each agent whose baseline is far from its bill,
+// or whose steps would save more than the bill. Each starts with a space.
+func (in input) whyBaselineDiffers(money func(summary.Dollars) string) string {
+	plan := in.summary.Plan
+	needsReason := func(bill, baseline, net summary.Dollars) bool {
+		return net > bill || math.Abs(float64(baseline-bill)) > farFromBill*float64(bill)
+	}
+	if plan.Baselines == nil && needsReason(in.summary.Bill.Total, plan.Baseline, orZero(plan.Net)) {
+		return " That differs from the bill, because models or prices have changed since the work was done."
+	}
+	var sentences string
+	for _, agent := range slices.Sorted(maps.Keys(plan.Baselines)) {
+		stages := plan.Baselines[agent]
+		var net summary.Dollars
+		for _, step := range plan.Steps[agent] {
+			net += orZero(step.Net)
+		}
+		if needsReason(stages.Recorded, stages.PresentSetup, net) {
+			sentences += " The bill for " + agent.Traits().Title + " was " + money(stages.Recorded) + ", but " + describeStages(stages, money) + "."
+		}
+	}
+	return sentences
+}
+
+// describeStages names each change that has moved a baseline by a noticeable part.
+func describeStages(b summary.Baseline, money func(summary.Dollars) string) string {
+	changes := []struct {
+		cause string
+		by    summary.Dollars
+	}{
+		{"new prices", b.TodaysRates - b.Recorded},
+		{"the models that you have moved to since", b.PresentModels - b.TodaysRates},
+		{"your present settings", b.PresentSetup - b.PresentModels},
+	}
+	var parts []string
+	for _, change := range changes {
+		noticeable := summary.Dollars(math.Abs(float64(b.PresentSetup-b.Recorded)) / 100)
+		if change.by > noticeable {
+			parts = append(parts, change.cause+" add "+money(change.by))
+		} else if -change.by > noticeable {
+			parts = append(parts, change.cause+" take off "+money(-change.by))
+		}
+	}
+	return strings.Join(parts, ", and ")
 }
 
 // adviceColumns are those of estimateCells. The range is hidden if no row has one.
@@ -73,7 +167,7 @@ func (in input) rangeCell(e summary.Estimate) cell {
 	switch {
 	case !e.HasRange() || *e.Low == 0 && *e.High == 0:
 		return cell{text: "-"}
-	case in.inDollars() && *e.High-*e.Low >= 20:
+	case in.inDollars() && *e.High-*e.Low >= 10:
 		return cell{text: layout.FixedDollars(*e.Low, 0) + " to " + layout.FixedDollars(*e.High, 0)}
 	}
 	return cell{text: in.money(*e.Low) + " to " + in.money(*e.High)}

@@ -43,7 +43,7 @@ func reasons() []reason {
 				"and none of the other newer figures: export it again to get them",
 		},
 		{
-			keys:     regexp.MustCompile(`^(spend_by_agent\..*|caveats\..*|attribution\..*|.*\.requests_over_window)$`),
+			keys:     regexp.MustCompile(`^(spend_by_agent\..*|caveats\..*|attribution\..*|plan\.baselines|.*\.requests_over_window)$`),
 			sentence: "a summary is from an older release, so the sum lacks some newer figures: export it again to get them",
 		},
 		{

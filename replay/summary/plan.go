@@ -13,16 +13,27 @@ import (
 // MinSessionsForRange sessions.
 type Estimate = quantity.Estimate
 
-// MinSessionsForRange is how many sessions it takes to resample them.
+// MinSessionsForRange is how many sessions it takes to have a range.
 const MinSessionsForRange = 5
 
 // Plan is the settings that are worth changing. Its Estimate is the sum of its steps.
 // After a merge it is the sum of each input's own plan.
 type Plan struct {
-	// Baseline is the recorded work at today's rates of the model that was last used in each line.
+	// Baseline is the recorded work on the user's present set-up, at today's rates.
 	Baseline Dollars `json:"baseline_usd"`
 	Estimate
 	Steps map[sessions.Agent]map[Lever]Step `json:"steps"`
+	// Baselines is nil in an older summary, and in a sum that includes one.
+	Baselines map[sessions.Agent]Baseline `json:"baselines,omitzero"`
+}
+
+// Baseline is the way from an agent's bill to its part of the plan's baseline. Each figure
+// prices the same work, with one more thing as it is today.
+type Baseline struct {
+	Recorded      Dollars `json:"recorded_usd"`
+	TodaysRates   Dollars `json:"todays_rates_usd"`
+	PresentModels Dollars `json:"present_models_usd"`
+	PresentSetup  Dollars `json:"present_setup_usd"`
 }
 
 // Step is a lever with its values chosen. Its Estimate is what it adds to the steps of
@@ -40,6 +51,9 @@ type Step struct {
 	// the one of those to name in the settings, if any.
 	Replaces map[cost.Name]cost.Name `json:"replaces,omitzero"`
 	Model    cost.Name               `json:"model,omitzero"`
+	// StandardTier is set if the tier has to be named too, since the new model has a more
+	// expensive one by default.
+	StandardTier bool `json:"standard_tier,omitzero"`
 }
 
 // forgetValuesThatDiffer takes out of a sum of plans the values that one of its parts does not share.

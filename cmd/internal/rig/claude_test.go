@@ -12,11 +12,12 @@ import (
 )
 
 var claude = client{
-	name:       "claude",
-	agent:      "claude-code",
-	pkg:        "@anthropic-ai/claude-code",
-	version:    "2.1.358",
-	executable: "@anthropic-ai/claude-code-linux-*/claude",
+	name:        "claude",
+	agent:       "claude-code",
+	pkg:         "@anthropic-ai/claude-code",
+	version:     "2.1.358",
+	executable:  "@anthropic-ai/claude-code-linux-*/claude",
+	transcripts: ".claude/projects",
 	settings: `{
 		"model": "claude-opus-4-8",
 		"env": {"SHOP": "open"},
@@ -134,8 +135,8 @@ func TestClaudeRunsTheHook(t *testing.T) {
 	p := claude.plan(t, claudeSessions(t, habit{model: newestOpus, output: noisyLog()}))
 	p.find(t, p.Steps, "compress")
 	s := script{
-		Files: map[string]string{"log": noisyLog(), "app": "cat log"},
-		Steps: []step{claude.shell("sh app"), claude.shell("SESSION_REPLAY_RAW=1 sh app")},
+		Files: map[string]string{"log": noisyLog(), "Makefile": printsLog},
+		Steps: []step{claude.shell("make"), claude.shell("SESSION_REPLAY_RAW=1 make")},
 	}
 	w := claude.run(t, p.withSteps(t), s)
 	lossless := w.results
@@ -165,7 +166,7 @@ func TestClaudeRunsTheHook(t *testing.T) {
 	}
 }
 
-// wantLossless checks what the hook with --lossless has left of noisyLog.
+// wantLossless checks what the hook without --cut has left of noisyLog.
 func wantLossless(t *testing.T, result string) {
 	t.Helper()
 	if got := strings.Count(result, repeatedLine); got != 1 {

@@ -10,11 +10,12 @@ import (
 )
 
 var codex = client{
-	name:       "codex",
-	agent:      "codex",
-	pkg:        "@openai/codex",
-	version:    "0.177.3",
-	executable: "@openai/codex-linux-*/vendor/*/bin/codex",
+	name:        "codex",
+	agent:       "codex",
+	pkg:         "@openai/codex",
+	version:     "0.177.3",
+	executable:  "@openai/codex-linux-*/vendor/*/bin/codex",
+	transcripts: ".codex/sessions",
 	settings: `model = "gpt-6.2-sol"
 [tui]
 animations = false

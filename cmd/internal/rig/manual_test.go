@@ -35,8 +35,8 @@ func withManualsLines(t *testing.T, subcommand string) string {
 
 func TestTheManualsHook(t *testing.T) {
 	w := claude.run(t, withManualsLines(t, "hook"), script{
-		Files: map[string]string{"log": noisyLog(), "app": "cat log"},
-		Steps: []step{claude.shell("sh app")},
+		Files: map[string]string{"log": noisyLog(), "Makefile": printsLog},
+		Steps: []step{claude.shell("make")},
 	})
 	wantLossless(t, w.results[0])
 }

@@ -20,6 +20,7 @@ type plan struct {
 
 type advice struct {
 	Lever, Model string
+	Net          float64 `json:"net_usd"`
 	Window       int
 	OutputCap    int `json:"output_cap"`
 	Settings     json.RawMessage

@@ -70,6 +70,8 @@ type client struct {
 	name, agent string
 	// pkg is its npm package, and executable a pattern below node_modules.
 	pkg, version, executable string
+	// transcripts is their folder in the home.
+	transcripts string
 	// settings and files have a hook that writes to hookLog, and a rule that denies touch.
 	settings string
 	files    map[string]string

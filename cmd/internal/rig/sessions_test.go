@@ -101,7 +101,7 @@ func claudeThread(t *testing.T, h habit, day int, session, subagent string) stri
 		if h.hourCache {
 			usage["cache_creation"] = object{"ephemeral_1h_input_tokens": r.prompt - r.read}
 		}
-		call := object{"type": "tool_use", "id": r.id, "name": "Bash", "input": object{"command": "./app"}}
+		call := object{"type": "tool_use", "id": r.id, "name": "Bash", "input": object{"command": "make"}}
 		add("assistant", object{"requestId": r.id, "message": object{
 			"id": r.id, "model": h.model, "stop_reason": "tool_use", "content": []object{call}, "usage": usage,
 		}})
@@ -167,6 +167,9 @@ func prose(size int) string {
 	}
 	return text.String()[:size-1] + "."
 }
+
+// printsLog is a Makefile. The hook shortens a build's output, and not that of an unknown program.
+const printsLog = "all:\n\t@cat log\n"
 
 // repeatedLine is the start of noisyLog, a hundred times. It folds without loss.
 const repeatedLine = "waiting for the database to accept connections\n"

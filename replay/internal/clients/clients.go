@@ -7,8 +7,11 @@
 package clients
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 )
 
@@ -26,9 +29,18 @@ type Client struct {
 	SetsLifetime, TakesHook bool
 	// ModelCaveat says what takes precedence over the model in its settings.
 	ModelCaveat string
+	// ProjectsFile holds the settings of one project, which beat the user's.
+	ProjectsFile string
+	// CloudsRenameModels is set if a third party takes other ids than the transcript shows.
+	CloudsRenameModels bool
 
-	// file is where the user's settings are.
-	file string
+	// file holds the user's settings, in folder unless a variable names another.
+	folder, file string
+	// premiumModels get the priority tier unless the settings name one.
+	premiumModels []string
+	// startupBytes is the size of the first request on each model, where the newer ones have longer
+	// instructions. The model with the empty id stands for all older ones.
+	startupBytes map[string]int64
 	// It ignores or changes a value beyond these limits.
 	minWindow, maxWindow, minOutputCap int
 	// previewBytes is what stands for output over the cap. If it is zero, the head and
@@ -58,22 +70,23 @@ const BytesPerToken = 4
 // compactions in all. Codex did not log the summary's output, so that one is a guess.
 var table = map[sessions.Agent]*Client{
 	sessions.ClaudeCode: {
-		file:              "~/.claude/settings.json",
-		Compaction:        Rework{SummaryOutput: 5700, Afterwards: 11_800, StartupRead: 0.68, ReadAgain: 9750, ExtraRequests: 3.8},
-		minWindow:         67_000,
-		maxWindow:         967_000,
-		SmallModelsWindow: 167_000,
-		minOutputCap:      1000,
-		DefaultOutputCap:  7500,
-		SetsLifetime:      true,
-		TakesHook:         true,
-		ModelCaveat: "In Claude Code, model names the newest of a line that your client knows, so update it; " +
-			"a project's settings and ANTHROPIC_MODEL override it.",
-		previewBytes: 2200,
-		syntax:       jsonSyntax,
+		folder:             "~/.claude",
+		file:               "settings.json",
+		ProjectsFile:       ".claude/settings.local.json",
+		CloudsRenameModels: true,
+		Compaction:         Rework{SummaryOutput: 5700, Afterwards: 11_800, StartupRead: 0.68, ReadAgain: 9750, ExtraRequests: 3.8},
+		minWindow:          67_000,
+		maxWindow:          967_000,
+		SmallModelsWindow:  167_000,
+		minOutputCap:       1000,
+		DefaultOutputCap:   7500,
+		SetsLifetime:       true,
+		TakesHook:          true,
+		ModelCaveat:        "In Claude Code, a project's settings, ANTHROPIC_MODEL and --model override model.",
+		previewBytes:       2200,
+		syntax:             jsonSyntax,
 		keys: keys{
 			model:            "model",
-			takesLineAlias:   true,
 			window:           "autoCompactWindow",
 			windowMargin:     33_000,
 			lifetime:         "promptCacheTtl",
@@ -87,7 +100,14 @@ var table = map[sessions.Agent]*Client{
 		},
 	},
 	sessions.Codex: {
-		file:              "~/.codex/config.toml",
+		folder:        "~/.codex",
+		file:          "config.toml",
+		ProjectsFile:  ".codex/config.toml",
+		premiumModels: []string{"gpt-6-luna", "gpt-6-sol"},
+		startupBytes: map[string]int64{
+			"": 36_500, "gpt-5.6-sol": 45_800, "gpt-6-sol": 49_300, "gpt-6.1-sol": 52_100, "gpt-6.2-sol": 57_400,
+			"gpt-5.6-terra": 45_800, "gpt-6.1-terra": 51_700, "gpt-5.6-luna": 38_300, "gpt-6-luna": 48_300,
+		},
 		Compaction:        Rework{SummaryOutput: 2000, Afterwards: 3000, StartupRead: 0.61, ReadAgain: 8800, ExtraRequests: 3.2},
 		minWindow:         30_000,
 		maxWindow:         244_800,
@@ -98,6 +118,7 @@ var table = map[sessions.Agent]*Client{
 		syntax:            tomlSyntax,
 		keys: keys{
 			model:         "model",
+			tier:          "service_tier",
 			window:        "model_auto_compact_token_limit",
 			outputCap:     "tool_output_token_limit",
 			outputCapUnit: 1,
@@ -108,6 +129,14 @@ var table = map[sessions.Agent]*Client{
 
 // Of returns the client of an agent.
 func Of(agent sessions.Agent) *Client { return table[agent] }
+
+// DefaultsToPremium reports whether the client pays for a faster tier on a model unless it is told not to.
+func (c *Client) DefaultsToPremium(m *cost.Model) bool { return slices.Contains(c.premiumModels, m.ID) }
+
+// StartupGrowth returns how many tokens longer the client's instructions are for one model than for another.
+func (c *Client) StartupGrowth(from, to *cost.Model) int64 {
+	return max(0, c.startupBytes[to.ID]-cmp.Or(c.startupBytes[from.ID], c.startupBytes[""])) / BytesPerToken
+}
 
 // TakesWindow reports whether the client can be made to compact at some size.
 func (c *Client) TakesWindow(tokens int) bool { return tokens >= c.minWindow && tokens <= c.maxWindow }

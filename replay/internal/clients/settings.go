@@ -2,7 +2,7 @@ package clients
 
 import (
 	"encoding/json"
-	"slices"
+	"path"
 	"strconv"
 	"strings"
 
@@ -14,11 +14,7 @@ import (
 // keys names a client's settings. A dot goes one level down. An empty key means that
 // the client has no such setting.
 type keys struct {
-	model string
-	// takesLineAlias is set if the name of a line stands for the newest model of it that
-	// the client knows.
-	takesLineAlias bool
-	window         string
+	model, tier, window string
 	// windowMargin is how far below the value of window a compaction fires.
 	windowMargin               int
 	lifetime, subagentLifetime string
@@ -59,27 +55,27 @@ func encoded[T string | []string | map[string]string | []hookGroup](key string, 
 	return Setting{key, json.RawMessage(strings.TrimSpace(text.String()))}
 }
 
-// Model chooses the model of main threads, which is the newest of its line.
-func (c *Client) Model(m *cost.Model) Setting { return encoded(c.keys.model, c.modelName(m)) }
+// Model chooses the model of main threads. It gives the whole id, since the name of a line
+// stands for whatever the client's version and variables make of it.
+func (c *Client) Model(name cost.Name) Setting { return encoded(c.keys.model, name.String()) }
 
-// SubagentModel chooses that of all subagents.
-func (c *Client) SubagentModel(m *cost.Model) Setting {
-	if c.keys.subagentForce == "" {
-		return encoded(c.keys.subagentModel, c.modelName(m))
+// SubagentModel chooses that of subagents.
+func (c *Client) SubagentModel(name cost.Name) Setting {
+	if !c.ForcesSubagentModel() {
+		return encoded(c.keys.subagentModel, name.String())
 	}
 	parent, key, _ := strings.Cut(c.keys.subagentModel, ".")
-	return encoded(parent, map[string]string{key: c.modelName(m), c.keys.subagentForce: "1"})
+	return encoded(parent, map[string]string{key: name.String(), c.keys.subagentForce: "1"})
 }
 
-// lineAliases are the names of lines that Claude Code takes for a model.
-var lineAliases = []string{"fable", "opus", "sonnet", "haiku"}
+// ForcesSubagentModel reports whether that setting also reaches a subagent with a model of its own.
+func (c *Client) ForcesSubagentModel() bool { return c.keys.subagentForce != "" }
 
-func (c *Client) modelName(m *cost.Model) string {
-	if c.keys.takesLineAlias && slices.Contains(lineAliases, m.Line.String()) {
-		return m.Line.String()
-	}
-	return m.ID
-}
+// SetsTier reports whether a setting chooses the tier.
+func (c *Client) SetsTier() bool { return c.keys.tier != "" }
+
+// StandardTier keeps every model off the faster tiers.
+func (c *Client) StandardTier() Setting { return encoded(c.keys.tier, "default") }
 
 // Window makes the client compact when a prompt reaches some size.
 func (c *Client) Window(tokens int) Setting { return number(c.keys.window, tokens+c.keys.windowMargin) }
@@ -103,6 +99,9 @@ func (c *Client) OutputCap(tokens int) Setting {
 // CanDenyTools reports whether a setting takes a tool's schema out of the prompt.
 func (c *Client) CanDenyTools() bool { return c.keys.deniedTools != "" }
 
+// DenyListBytes is what a list of denied tools adds to the prompt in auto mode.
+const DenyListBytes = 850
+
 // DenyTools takes tools, or whole MCP servers, out of the prompt.
 func (c *Client) DenyTools(names []string) Setting { return encoded(c.keys.deniedTools, names) }
 
@@ -123,12 +122,25 @@ const hookTimeout = 5
 // Hook runs a command on the output of each shell call.
 func (c *Client) Hook(words ...string) Setting {
 	command := hookCommand{Type: "command", Command: shellquote.Join(words...), Timeout: hookTimeout}
-	return encoded(c.keys.hook, []hookGroup{{Matcher: "Bash", Hooks: []hookCommand{command}}})
+	return encoded(c.keys.hook, []hookGroup{{Matcher: "Bash|PowerShell", Hooks: []hookCommand{command}}})
 }
 
-// HowToAdd says how the lines of some settings go into the client's file.
-func (c *Client) HowToAdd(settings []Setting) string {
-	how := "In " + c.file + ", add or replace"
+// UsersFiles names the file of the user's settings. Folders are those that a variable names
+// in place of the usual one.
+func (c *Client) UsersFiles(folders []string) string {
+	if len(folders) == 0 {
+		folders = []string{c.folder}
+	}
+	var files []string
+	for _, folder := range folders {
+		files = append(files, path.Join(folder, c.file))
+	}
+	return strings.Join(files, " and in ")
+}
+
+// HowToAdd says how the lines of some settings go into one of the client's files.
+func (c *Client) HowToAdd(settings []Setting, file string) string {
+	how := "In " + file + ", add or replace"
 	if c.syntax == tomlSyntax {
 		how += " above the first table"
 	}

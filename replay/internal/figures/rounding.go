@@ -17,6 +17,12 @@ type RoundedAmount struct {
 	Percent  float64
 }
 
+// RoundedParts returns some parts of a total, then the rest if hasRest is set, and last the
+// total, rounded so that they add up as they are shown.
+func RoundedParts(parts []float64, total replay.Dollars, hasRest bool) []RoundedAmount {
+	return roundColumn(parts, total, 100, hasRest)
+}
+
 // roundColumn returns an amount for each cost, then one for the rest if hasRest is set, and last the total.
 func roundColumn(costs []float64, total, bill replay.Dollars, hasRest bool) []RoundedAmount {
 	decimals := 2

@@ -1,6 +1,7 @@
 package itemize
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -10,44 +11,100 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/nametable"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
 
-// UnusedSchemas returns, by agent, the tools and MCP servers whose schemas were sent and
-// that no session called. An agent's basic tools, such as those that read and edit, are
+// UnusedSchemas returns, by agent, the tools and MCP servers whose schemas are still sent and
+// that no session called. That includes the sessions which a filter leaves out, since a
+// setting would reach those too. An agent's basic tools, such as those that read and edit, are
 // never among them.
 func UnusedSchemas(l *ledger.Ledger, names *nametable.Reader) map[sessions.Agent]ledger.Schemas {
-	in := Input{Ledger: l, Names: names}
-	called := calledSchemas(in, NewNamer(l, names), false)
-	subjects := map[sessions.Agent]map[nametable.SubjectID]bool{}
+	called := calledAnywhere(l, NewNamer(l, names))
+	unused := map[sessions.Agent]ledger.Schemas{}
+	for agent, openings := range newestOpenings(l) {
+		subjects := map[string]nametable.SubjectID{}
+		for i, opening := range openings {
+			for _, part := range opening.Parts.Schemas {
+				item := names.Subject(part.Subject).Items[0]
+				tool := toolName(item.Name)
+				// Each project has its own servers. The client's tools are the same in all.
+				isStillSent := i == 0 || strings.HasPrefix(tool, serverToolPrefix)
+				if item.Kind == profile.Schema && isStillSent && isOptional(tool) && !called[item.Name] {
+					subjects[tool] = part.Subject
+				}
+			}
+		}
+		if _, goesToo := subjects[workflowTool]; !goesToo {
+			delete(subjects, skillTool)
+		}
+		schemas := ledger.Schemas{Names: slices.Sorted(maps.Keys(subjects)), Subjects: map[nametable.SubjectID]bool{}}
+		for _, subject := range subjects {
+			schemas.Subjects[subject] = true
+		}
+		if _, goes := subjects[skillTool]; goes {
+			addSkillList(schemas.Subjects, openings[0], names)
+		}
+		unused[agent] = schemas
+	}
+	return unused
+}
+
+// calledAnywhere returns the names of the schemas that any session has made use of.
+func calledAnywhere(l *ledger.Ledger, namer *Namer) map[string]bool {
+	called := map[string]bool{}
 	for _, t := range l.Threads {
 		for i := range t.Requests {
-			if r := &t.Requests[i]; r.Parts != nil && r.Counted() {
-				for _, part := range r.Parts.Schemas {
-					if subjects[t.Agent] == nil {
-						subjects[t.Agent] = map[nametable.SubjectID]bool{}
+			if parts := t.Requests[i].Parts; parts != nil {
+				for _, call := range parts.Calls {
+					for _, name := range namer.schemasOf(call.Subject) {
+						called[name] = true
 					}
-					subjects[t.Agent][part.Subject] = true
 				}
 			}
 		}
 	}
-	unused := map[sessions.Agent]ledger.Schemas{}
-	for agent, sent := range subjects {
-		var tools []string
-		maps.DeleteFunc(sent, func(subject nametable.SubjectID, _ bool) bool {
-			item := names.Subject(subject).Items[0]
-			tool := toolName(item.Name)
-			if item.Kind != profile.Schema || called[Key{Kind: profile.Schema, Name: item.Name}] || !isOptional(tool) {
-				return true
-			}
-			tools = append(tools, tool)
-			return false
-		})
-		slices.Sort(tools)
-		unused[agent] = ledger.Schemas{Names: slices.Compact(tools), Subjects: sent}
+	return called
+}
+
+// Without the skill that explains it, Workflow's schema grows by more than Skill and the
+// list of skills take. So Skill is only denied together with Workflow.
+const skillTool, workflowTool = "Skill", "Workflow"
+
+// addSkillList adds the list of skills, which leaves the prompt with the tool that loads them.
+func addSkillList(subjects map[nametable.SubjectID]bool, opening *ledger.Request, names *nametable.Reader) {
+	for _, part := range opening.Parts.Added {
+		if part.Subject == 0 {
+			continue
+		}
+		if item := names.Subject(part.Subject).Items[0]; item.Kind == profile.Skill && item.Name == profile.SkillList {
+			subjects[part.Subject] = true
+		}
 	}
-	return unused
+}
+
+// newestOpenings returns, by agent, the last request in each project that opened a main thread's
+// context with recorded schemas. The newest comes first.
+func newestOpenings(l *ledger.Ledger) map[sessions.Agent][]*ledger.Request {
+	openings := map[sessions.Agent][]*ledger.Request{}
+	for _, t := range l.Threads {
+		for i := range t.Requests {
+			if r := &t.Requests[i]; t.Kind == summary.MainThread && r.Counted() && len(schemasOf(r)) > 0 {
+				openings[t.Agent] = append(openings[t.Agent], r)
+			}
+		}
+	}
+	for agent, all := range openings {
+		slices.SortStableFunc(all, func(a, b *ledger.Request) int { return cmp.Compare(b.At, a.At) })
+		seen := map[string]bool{}
+		openings[agent] = slices.DeleteFunc(all, func(r *ledger.Request) bool {
+			project := l.Projects[r.Session]
+			isOlder := seen[project]
+			seen[project] = true
+			return isOlder
+		})
+	}
+	return openings
 }
 
 const serverToolPrefix = "mcp__"
@@ -68,5 +125,5 @@ func isOptional(tool string) bool {
 		return false
 	}
 	category := categories.Classify(tool, "").Category()
-	return (category == categories.Other || category == categories.MCP || tool == "Workflow") && !slices.Contains(essentialTools, tool)
+	return (category == categories.Other || category == categories.MCP || tool == workflowTool) && !slices.Contains(essentialTools, tool)
 }

@@ -108,7 +108,7 @@ func (p *threadPricer) rewritesLastTurn(r, last *Request) bool {
 		return false
 	}
 	isSmaller := r.Prompt() < last.Prompt()
-	if !p.traits.DropsReasoning {
+	if r.Price == nil || !r.Price.DropsReasoning() {
 		return isSmaller && !shrinksMuch(r, last)
 	}
 	turnStart := float64(p.thread.Requests[p.turnStart].Prompt())

@@ -27,6 +27,7 @@ type modelSet struct {
 type loggedModel struct {
 	*Model
 	region cost.Region
+	routed bool
 }
 
 func newModelSet(prices *cost.Table, unscaled bool) *modelSet {
@@ -41,6 +42,7 @@ func (s *modelSet) withID(id string) loggedModel {
 	if price, ok := s.prices.Lookup(id); ok {
 		logged.Model = s.withPrice(price)
 		logged.region = cost.RegionOf(id)
+		logged.routed = cost.IsRouted(id)
 	} else {
 		logged.Model = &Model{UnpricedID: id, defaultFit: &Fit{Scale: 1}}
 	}

@@ -255,6 +255,7 @@ func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
 		Tier:       tiers[c.Request().Tier],
 		USOnly:     c.Request().USOnly,
 		Region:     model.region,
+		Routed:     model.routed,
 		ThirdParty: c.Request().ThirdParty,
 	}
 	if model.Price == nil {
@@ -294,6 +295,7 @@ func (p *threadPricer) addToContext(request Request, attrs Attrs, content *inges
 	p.addToWhatIfs(&r.Billing)
 	r.Shape = content.Shape
 	r.Parts = content.Parts
+	t.hasInstructions = t.hasInstructions || content.Added[summary.StartupPrompt] > 0
 	r.StartsContext = !p.inProgress
 	r.Rewound = p.rewound && p.inProgress
 	r.Kept = int32(len(p.inContext))

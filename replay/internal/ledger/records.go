@@ -24,6 +24,8 @@ type Thread struct {
 	// HasUsage is false if the transcript records no request, so that what its results
 	// cost is unknown.
 	HasUsage bool
+	// hasInstructions is set if the transcript records any of the client's own instructions.
+	hasInstructions bool
 	// MissingOutput estimates the cost of the output that its Unfinished requests did not
 	// record. It is no part of the bill.
 	MissingOutput summary.Dollars
@@ -177,8 +179,8 @@ type Attrs struct {
 	Tier   cost.Tier
 	USOnly bool
 	Region cost.Region
-	// ThirdParty is as in sessions.Request.
-	ThirdParty bool
+	// ThirdParty is as in sessions.Request. Routed is set if the model's id had a router's or a cloud's prefix.
+	ThirdParty, Routed bool
 	// WebSearches is set on a call's first pass.
 	WebSearches int64
 	// Rates is zero unless the request is Billed.

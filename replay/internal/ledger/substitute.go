@@ -14,6 +14,8 @@ type Substitute struct {
 	Tier  cost.Tier
 	// Current asks for today's rates, in place of those of the request's day.
 	Current bool
+	// StartupGrowth is the tokens that the model adds to the client's instructions, in a thread that has those.
+	StartupGrowth int64
 }
 
 // Repricer shows threads as they would have been billed on other terms. It serves one goroutine.
@@ -26,6 +28,9 @@ type Repricer struct {
 	last struct{ from, to *Attrs }
 	// lastHasBaseRates is set if last.to is known to have the rates of a short prompt, today.
 	lastHasBaseRates bool
+	// lastKeepsReasoning is set if last.to sends reasoning that last.from dropped.
+	lastKeepsReasoning bool
+	lastStartupGrowth  int64
 
 	thread   Thread
 	requests *[]Request
@@ -47,8 +52,21 @@ func (p *Repricer) Reprice(t *Thread) *Thread {
 	}
 	requests := append((*p.requests)[:0], t.Requests...)
 	*p.requests = requests
+	var reasoning keptReasoning
 	for i := range requests {
 		r := &requests[i]
+		if r.Price == nil {
+			continue
+		}
+		p.moveTo(t, r.Attrs)
+		if p.lastKeepsReasoning {
+			reasoning.addTo(r, t, i)
+		} else {
+			reasoning = keptReasoning{}
+		}
+		if p.lastStartupGrowth > 0 && t.hasInstructions {
+			r.growStartup(p.lastStartupGrowth)
+		}
 		ratio := p.reprice(t, &r.Billing)
 		if ratio != 1 {
 			r.Startup *= ratio
@@ -75,16 +93,38 @@ func (p *Repricer) Release() {
 	}
 }
 
+// moveTo works out the substitute for a priced request, unless it is that of the last one.
+func (p *Repricer) moveTo(t *Thread, recorded *Attrs) {
+	if p.last.from == recorded {
+		return
+	}
+	p.last.from = recorded
+	chosen := p.choose(t, recorded)
+	p.last.to = p.substitute(recorded, chosen)
+	p.lastStartupGrowth = chosen.StartupGrowth
+	p.lastHasBaseRates = false
+	p.lastKeepsReasoning = p.last.to.Price != recorded.Price && recorded.Price.DropsReasoning() && !p.last.to.Price.DropsReasoning()
+}
+
+// growStartup makes a request's start-up prompt longer. That is cached whenever anything is.
+func (r *Request) growStartup(tokens int64) {
+	r.Startup += float64(tokens)
+	if r.Shared > 0 {
+		r.Shared += int32(tokens)
+	}
+	if r.Usage.CacheRead > 0 {
+		r.Usage.CacheRead += tokens
+	} else {
+		r.Usage.Input += tokens
+	}
+}
+
 // reprice changes a request, and returns how many of its new tokens a recorded one comes to.
 func (p *Repricer) reprice(t *Thread, r *Billing) float64 {
 	if r.Price == nil {
 		return 1
 	}
-	if p.last.from != r.Attrs {
-		p.last.from = r.Attrs
-		p.lastHasBaseRates = false
-		p.last.to = p.substitute(t, r.Attrs)
-	}
+	p.moveTo(t, r.Attrs)
 	ratio := p.last.to.Scale / r.Scale
 	if ratio != 1 {
 		r.Usage = scaledUsage(r.Usage, ratio)
@@ -114,8 +154,7 @@ func (r *Billing) paysBaseRates() bool {
 	return (r.current || len(periods) == 1) && (longAbove == 0 || r.Prompt() <= longAbove)
 }
 
-func (p *Repricer) substitute(t *Thread, recorded *Attrs) *Attrs {
-	chosen := p.choose(t, recorded)
+func (p *Repricer) substitute(recorded *Attrs, chosen Substitute) *Attrs {
 	attrs := *recorded
 	attrs.Tier = chosen.Tier
 	attrs.current = chosen.Current

@@ -10,8 +10,11 @@ import (
 
 func TestWhatIfCountsRequestsOverTheWindow(t *testing.T) {
 	t.Parallel()
-	c := NewCodex("t", "").Count(100_000, 0, 0).Count(180_000, 0, 0).Count(272_000, 0, 0).Count(272_001, 0, 0)
-	s := Replay(t, replay.Options{WhatIf: Models(t, "claude-haiku-4-5", "gpt-5.4", "claude-opus-5", "glm-5")}, c)
+	thread := func(id string) replay.Summary {
+		c := NewCodex(id, "").Count(100_000, 0, 0).Count(180_000, 0, 0).Count(272_000, 0, 0).Count(272_001, 0, 0)
+		return Replay(t, replay.Options{WhatIf: Models(t, "claude-haiku-4-5", "gpt-5.4", "claude-opus-5", "glm-5")}, c)
+	}
+	s := thread("t")
 	// In Haiku's tokens, 180,000 of GPT's are over 200,000.
 	for id, want := range map[string]int64{"claude-haiku-4-5": 3, "gpt-5.4": 1, "claude-opus-5": 0} {
 		Equal(t, id, *s.WhatIf[ModelName(t, id)].OverWindow, want)
@@ -19,10 +22,10 @@ func TestWhatIfCountsRequestsOverTheWindow(t *testing.T) {
 	Equal(t, "an unknown window", s.WhatIf[ModelName(t, "glm-5")].OverWindow, nil)
 
 	name := ModelName(t, "gpt-5.4")
-	sum, _, err := replay.Merge(s, s)
+	sum, _, err := replay.Merge(s, thread("u"))
 	Equal(t, "error", err, nil)
 	Equal(t, "merged", *sum.WhatIf[name].OverWindow, 2)
-	older := s
+	older := thread("u")
 	older.WhatIf = map[cost.Name]replay.WhatIf{name: {}}
 	sum, _, err = replay.Merge(s, older)
 	Equal(t, "error", err, nil)

@@ -53,11 +53,10 @@ func combine(r *runner, all []candidate) summary.LeverResult {
 			}
 		}
 	}
-	figures := saving{
+	figures := r.figures(saving{
 		before: func() outcome { return best },
 		after:  r.startTrial(trial{threads: r.ledger.Threads, choices: keptAfterRework, withRework: true}),
-		sample: r.sessions.all,
-	}.figures()
+	})
 	figures.Affected = 0 // Results and contexts cannot be added.
 	figures.Redo = 0
 	return summary.LeverResult{Saving: figures, Includes: includes}

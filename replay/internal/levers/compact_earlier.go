@@ -41,11 +41,11 @@ func measureWindows(r *runner) measurement {
 	sweep := map[int]summary.Saving{}
 	beforeRework := map[int]summary.Saving{}
 	for window, s := range savings {
-		sweep[window] = s.figures()
+		sweep[window] = r.figures(s)
 		beforeRework[window] = summary.Saving{Saved: sweep[window].Saved, Affected: sweep[window].Affected}
 	}
 	best := summary.BestWindow(beforeRework)
-	m := measurementOf(compactAt(best), savings[best])
+	m := r.measurementOf(compactAt(best), savings[best])
 	m.candidates[0].afterRework = compactAt(summary.BestWindow(sweep)).change
 	m.result.Sweep = sweep
 	m.result.MeasuredOn = map[sessions.Agent]summary.Sample{}

@@ -53,7 +53,7 @@ func measureCompress(r *runner) measurement {
 		outside[number] = r.startSaving(choice{summary.Compress, useOutsideCompressor(number)})
 	}
 
-	m := measurementOf(router, alone)
+	m := r.measurementOf(router, alone)
 	m.result.Input = &summary.InputComparison{
 		Raw:            r.baseline().input(),
 		Compress:       alone.before().input(),
@@ -64,7 +64,7 @@ func measureCompress(r *runner) measurement {
 		m.result.Input.Compressors = map[summary.CompressorNumber]summary.Input{}
 	}
 	for number, s := range outside {
-		m.result.Compressors[number] = s.figures()
+		m.result.Compressors[number] = r.figures(s)
 		m.result.Input.Compressors[number] = s.before().input()
 	}
 	return m

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/summary"
@@ -16,17 +15,15 @@ import (
 // current is how an agent is set up now, as far as its newest sessions show it. For each
 // setting, the newest session that says anything about it decides.
 type current struct {
-	// lastUsed has the model that was last used in each line, and mainLines the lines
-	// that main threads used.
-	lastUsed  map[cost.Line]*cost.Model
-	mainLines map[cost.Line]bool
-	// mainLine is that of the newest main thread.
-	mainLine cost.Line
+	models presentModels
 	setup
-	// hookCuts is set if our hook runs without --lossless.
+	// hookCuts is set if our hook runs with --cut.
 	hookCuts bool
-	// paysPremium is set if the newest session used a fast tier.
-	paysPremium bool
+	// paysPremium is set if the newest session used a fast tier, and paidPremium if one of the last few did.
+	paysPremium, paidPremium bool
+	// renamesModels is set if one of the last few went through a cloud or a gateway that has
+	// its own ids for the models, so that the vendor's id cannot be pasted.
+	renamesModels bool
 }
 
 // sessionThreads is the threads of one session, and the time of its last billed request.
@@ -36,12 +33,47 @@ type sessionThreads struct {
 	threads []*ledger.Thread
 }
 
-// newestFirst groups threads into their sessions.
-func newestFirst(threads []*ledger.Thread) []*sessionThreads {
+// mainRequests yields the requests that the session's main thread made over its context,
+// also those outside the dates.
+func (s *sessionThreads) mainRequests(yield func(*ledger.Billing) bool) {
+	for _, t := range s.threads {
+		for i := range t.Requests {
+			r := &t.Requests[i].Billing
+			if t.Kind == summary.MainThread && r.Scope.Owned() && r.Session == s.id && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// startLine returns the line of the session's first request, or zero.
+func (s *sessionThreads) startLine() cost.Line {
+	for r := range s.mainRequests {
+		return lineOf(r)
+	}
+	return 0
+}
+
+// anyRequest reports whether one of some sessions' counted requests matches.
+func anyRequest(sessions []*sessionThreads, matches func(*ledger.Billing) bool) bool {
+	for _, session := range sessions {
+		for _, t := range session.threads {
+			for r := range t.CountedRequests {
+				if matches(r) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// newestFirst groups threads into their sessions, by some of their requests.
+func newestFirst(threads []*ledger.Thread, requests func(*ledger.Thread, func(*ledger.Billing) bool)) []*sessionThreads {
 	byID := map[ingest.SessionID]*sessionThreads{}
 	for _, t := range threads {
 		var session *sessionThreads
-		for r := range t.CountedRequests {
+		requests(t, func(r *ledger.Billing) bool {
 			if session == nil || session.id != r.Session {
 				session = cmp.Or(byID[r.Session], &sessionThreads{id: r.Session})
 				byID[r.Session] = session
@@ -50,17 +82,19 @@ func newestFirst(threads []*ledger.Thread) []*sessionThreads {
 			if n := len(session.threads); n == 0 || session.threads[n-1] != t {
 				session.threads = append(session.threads, t)
 			}
-		}
+			return true
+		})
 	}
 	return slices.SortedFunc(maps.Values(byID), func(a, b *sessionThreads) int {
 		return cmp.Or(cmp.Compare(b.last, a.last), cmp.Compare(a.id.Value(), b.id.Value()))
 	})
 }
 
-// currentSetup looks at the threads of one agent. A cap counts only if it is no higher than outputCap.
-func currentSetup(threads []*ledger.Thread, client *clients.Client, outputCap int) current {
-	c := currentModels(threads)
-	all := newestFirst(threads)
+// currentSetup looks at the agent's threads. A cap counts only if it is no higher than the one that the plan would set.
+func (p *planner) currentSetup() current {
+	client, outputCap := p.client, p.settings.OutputCap
+	all := newestFirst(p.allThreads(), (*ledger.Thread).CountedRequests)
+	c := current{models: p.presentModels(all)}
 	c.window = currentWindow(all)
 	if client.SetsLifetime {
 		for kind := range c.lifetimes {
@@ -70,68 +104,14 @@ func currentSetup(threads []*ledger.Thread, client *clients.Client, outputCap in
 	c.capped = newestEvidence(all, func(r *ledger.Result) evidence { return evidenceOfCap(r, client, outputCap) })
 	c.hooked = newestEvidence(all, evidenceOfHook)
 	c.hookCuts = newestEvidence(all, evidenceOfCuttingHook)
-	for _, t := range all[0].threads {
-		for r := range t.CountedRequests {
-			c.paysPremium = c.paysPremium || isPremium(r.Tier)
-		}
-	}
+	paysPremium := func(r *ledger.Billing) bool { return isPremium(r.Tier) }
+	newest := all[:min(len(all), lastFew)]
+	c.paysPremium = anyRequest(all[:1], paysPremium)
+	c.paidPremium = anyRequest(newest, paysPremium)
+	c.renamesModels = anyRequest(newest, func(r *ledger.Billing) bool {
+		return lineOf(r) != 0 && (r.Routed || r.ThirdParty && client.CloudsRenameModels)
+	})
 	return c
-}
-
-func currentModels(threads []*ledger.Thread) current {
-	c := current{lastUsed: map[cost.Line]*cost.Model{}, mainLines: map[cost.Line]bool{}}
-	lastUse := map[cost.Line]ingest.Instant{}
-	var newestMain *ledger.Thread
-	var lastMain ingest.Instant
-	for _, t := range threads {
-		for i := range t.Requests {
-			r := &t.Requests[i]
-			if !r.Counted() {
-				continue
-			}
-			if t.Kind == summary.MainThread && r.At >= lastMain {
-				lastMain = r.At
-				newestMain = t
-			}
-			line := lineOf(r)
-			if line == 0 {
-				continue
-			}
-			c.mainLines[line] = c.mainLines[line] || t.Kind == summary.MainThread
-			if r.At >= lastUse[line] {
-				lastUse[line] = r.At
-				c.lastUsed[line] = r.Price
-			}
-		}
-	}
-	if newestMain != nil {
-		c.mainLine = usualLine(newestMain)
-	}
-	return c
-}
-
-func lineOf(r *ledger.Request) cost.Line {
-	if r.Price == nil {
-		return 0
-	}
-	return r.Price.Line
-}
-
-// usualLine returns the line of most of a thread's requests. That of its last one could be
-// a slash command's choice, and must not become the user's model.
-func usualLine(t *ledger.Thread) cost.Line {
-	requests := map[cost.Line]int{}
-	var usual cost.Line
-	for i := range t.Requests {
-		if r := &t.Requests[i]; r.Counted() {
-			line := lineOf(r)
-			requests[line]++
-			if requests[line] >= requests[usual] {
-				usual = line
-			}
-		}
-	}
-	return usual
 }
 
 // currentLifetime returns the lifetime that the newest session with such threads wrote

@@ -66,7 +66,7 @@ func TestModelSwitchesNameTheirWorstSession(t *testing.T) {
 		return c.Wait(time.Minute).Respond(session+"2", Usage(0, prompt, 0, 0))
 	}
 	plan := planOf(t, Unscaled, switching("small", 10_000), switching("large", 50_000))
-	Equal(t, "habits", keysOf(plan.Habits), "model_switches")
+	Equal(t, "habits", keysOf(plan.Habits), "model_switches newer_model")
 	Costs(t, "both misses", *plan.Habits[0].Net, 60_000*(write5m-cacheRead))
 	Equal(t, "the worst", plan.Habits[0].Worst.Session, "large")
 	Equal(t, "its time", plan.Habits[0].Worst.At[:16], Epoch.Add(time.Minute).Format("2006-01-02T15:04"))

@@ -45,7 +45,7 @@ func StepInstruction(a profile.Advice, program string) Instruction {
 		}
 	case summary.Compress:
 		in.Title = "Compress shell output without loss"
-		in.Settings = []clients.Setting{client.Hook(program, "hook", "--lossless")}
+		in.Settings = []clients.Setting{client.Hook(program, "hook")}
 	}
 	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
 	return in
@@ -58,14 +58,18 @@ func OptionInstruction(a profile.Advice, program string) Instruction {
 	switch a.Lever {
 	case summary.SubagentModel:
 		in.Title = "Run subagents on " + a.Model.String()
-		in.Settings = []clients.Setting{client.SubagentModel(modelNamed(a.Model))}
+		in.Settings = withTier(client.SubagentModel(a.Model), a.Step, client)
 	case summary.StandardTier:
-		in.Detail = "Switch it off with /fast."
-		in.Undo = "switch it on again with /fast"
+		if client.SetsTier() {
+			in.Settings = []clients.Setting{client.StandardTier()}
+		} else {
+			in.Detail = "Switch it off with /fast."
+			in.Undo = "switch it on again with /fast"
+		}
 	case summary.Compress:
 		in.Title = "Let the hook cut shell output"
-		in.Detail = "What it cuts is gone from the transcript too. It takes the place of the hook with --lossless."
-		in.Settings = []clients.Setting{client.Hook(program, "hook")}
+		in.Detail = "What it cuts is gone from the transcript too. Take out any other hook of this program."
+		in.Settings = []clients.Setting{client.Hook(program, "hook", "--cut")}
 	case summary.TrimPrefix:
 		in.Title = "Remove " + layout.Plural(len(a.Unused), "unused tool")
 		in.Settings = []clients.Setting{client.DenyTools(a.Unused)}
@@ -76,6 +80,9 @@ func OptionInstruction(a profile.Advice, program string) Instruction {
 
 // HabitInstruction words a habit.
 func HabitInstruction(a profile.Advice) Instruction {
+	if a.Lever == summary.NewerModel {
+		return pickModelsInstruction(a)
+	}
 	l := leverOf(a.Lever)
 	return Instruction{Title: l.title, Detail: strings.TrimSuffix(l.describe(wording{}), ceiling)}
 }
@@ -100,52 +107,57 @@ func modelNamed(name cost.Name) *cost.Model {
 	return m
 }
 
+// withTier returns a setting that names a model, and the one that keeps the tier if the step needs it.
+func withTier(model clients.Setting, step summary.Step, client *clients.Client) []clients.Setting {
+	if step.StandardTier {
+		return []clients.Setting{model, client.StandardTier()}
+	}
+	return []clients.Setting{model}
+}
+
 func newerModelInstruction(step summary.Step, client *clients.Client) Instruction {
-	in := Instruction{Title: "Use the newest models", Undo: "pick the older model again"}
-	var newer []string
-	for old, replacement := range step.Replaces {
-		newer = append(newer, replacement.String())
-		if replacement == step.Model {
-			in.Undo = "go back to " + old.String()
-		}
+	if step.Model == (cost.Name{}) {
+		return Instruction{Title: "Use the newest models"} // It is a sum of plans that name different ones.
 	}
-	newer = slices.Compact(slices.Sorted(slices.Values(newer)))
+	in := Instruction{Title: "Use " + step.Model.String(), Settings: withTier(client.Model(step.Model), step, client)}
+	for old := range step.Replaces {
+		in.Undo = "go back to " + old.String()
+	}
 	var details []string
-	if len(newer) == 1 {
-		in.Title = "Use " + newer[0]
-	} else {
-		details = append(details, "They are "+strings.Join(newer, ", ")+".")
-	}
-	switch pasted := modelNamed(step.Model); {
-	case pasted == nil:
-		details = append(details, "Pick it with /model where you used an older one of its line.")
-	case len(newer) > 1:
-		details = append(details, describeDefault(pasted, newer))
-		fallthrough
-	default:
-		in.Settings = []clients.Setting{client.Model(pasted)}
+	if step.StandardTier {
+		details = append(details, describeTier(client))
 	}
 	if step.Window > 0 {
 		keep := client.Window(step.Window)
 		in.Settings = append(in.Settings, keep)
 		details = append(details, keep.Key+" keeps it compacting at "+layout.Count(step.Window)+" tokens, as now.")
-		in.Undo += ", and remove " + keep.Key
+	}
+	if len(in.Settings) > 1 {
+		in.Undo += ", and " + undoOf(in.Settings[1:])
 	}
 	in.Detail = strings.Join(details, " ")
 	return in
 }
 
-// describeDefault says which of several newer models is pasted. The saving counts on each
-// line keeping its work, so the user has to know if that one is dearer than another.
-func describeDefault(pasted *cost.Model, newer []string) string {
-	isDearer := slices.ContainsFunc(newer, func(id string) bool {
-		other, _ := cost.Builtin().Lookup(id)
-		return other != nil && other.Line.Rank() > pasted.Line.Rank()
-	})
-	if isDearer {
-		return "The setting makes " + pasted.Line.String() + " the default; keep picking cheaper ones with /model."
+func describeTier(client *clients.Client) string {
+	return "Without " + client.Lines([]clients.Setting{client.StandardTier()})[0] + " it would run in fast mode, at twice the price."
+}
+
+// pickModelsInstruction says in words what no setting can do safely.
+func pickModelsInstruction(a profile.Advice) Instruction {
+	var changes []string
+	for old, newer := range a.Replaces {
+		changes = append(changes, newer.String()+" in place of "+old.String())
 	}
-	return "The setting is for the line that you used last; pick the others with /model."
+	slices.Sort(changes)
+	in := Instruction{
+		Title:  "Pick newer models yourself",
+		Detail: "Update the agent. Wherever you name a model, take " + strings.Join(changes, ", and ") + ".",
+	}
+	if a.StandardTier {
+		in.Detail += " " + describeTier(clients.Of(a.Agent))
+	}
+	return in
 }
 
 func lifetimeInstruction(a profile.Advice, client *clients.Client) Instruction {

@@ -19,20 +19,21 @@ func TestTheSubagentModelIsSetForAllSubagents(t *testing.T) {
 	how := levers.OptionInstruction(option, "")
 	client := clients.Of(option.Agent)
 	Equal(t, "the line", strings.Join(client.Lines(how.Settings), "\n"),
-		`"env": {"CLAUDE_CODE_SUBAGENT_MODEL":"sonnet","CLAUDE_CODE_SUBAGENT_MODEL_FORCE":"1"}`)
-	Equal(t, "where it goes", client.HowToAdd(how.Settings), "In ~/.claude/settings.json, add or replace (for env, add to what you have):")
+		`"env": {"CLAUDE_CODE_SUBAGENT_MODEL":"claude-sonnet-5-6","CLAUDE_CODE_SUBAGENT_MODEL_FORCE":"1"}`)
+	Equal(t, "where it goes", client.HowToAdd(how.Settings, client.UsersFiles(nil)), "In ~/.claude/settings.json, add or replace (for env, add to what you have):")
 	Equal(t, "undo", how.Undo, "take what you added out of env")
 }
 
-func TestADearerDefaultModelIsPointedOut(t *testing.T) {
+// Codex's terminal UI runs gpt-6-luna at the priority tier, unless the settings name one.
+func TestANewerModelKeepsTheTier(t *testing.T) {
 	t.Parallel()
-	detail := func(models ...string) string {
-		plan := planOf(t, Defaults, days(len(models), func(c *Claude, day int) {
-			c.Model = models[day]
-			c.Respond(models[day], Usage(1000, 0, 0, 5000))
-		})...)
-		return levers.StepInstruction(plan.Steps[0], "").Detail
+	lines := func(model, tier string) string {
+		c := NewCodex("t", "").Model(model)
+		c.Row("event_msg", `"type":"thread_settings_applied","thread_settings":{"service_tier":"`+tier+`"}`).Count(1000, 0, 5000)
+		settings := levers.StepInstruction(planOf(t, Defaults, c).Steps[0], "").Settings
+		return strings.Join(clients.Of(sessions.Codex).Lines(settings), "; ")
 	}
-	Equal(t, "fable last", strings.Contains(detail("claude-opus-4-8", "claude-fable-5"), "makes fable the default"), true)
-	Equal(t, "opus last", strings.Contains(detail("claude-fable-5", "claude-opus-4-8"), "the default"), false)
+	Equal(t, "luna", lines("gpt-5.6-luna", "default"), `model = "gpt-6-luna"; service_tier = "default"`)
+	Equal(t, "luna in fast mode", lines("gpt-5.6-luna", "priority"), `model = "gpt-6-luna"`)
+	Equal(t, "sol", lines("gpt-5.6-sol", "default"), `model = "gpt-6.2-sol"`)
 }

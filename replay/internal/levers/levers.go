@@ -11,14 +11,6 @@
 // A lever is one file, with its key, its wording, its parameters and its replay, and
 // one row of the table. Flags and reports follow from that table.
 //
-// A lever acts through the hooks in hooks.go; docs/architecture.md has an example.
-//
-// A lever that removes text is replayed twice: as if the agent needed none of it, and with
-// the rework of fetching some of it again. The plan rests on the second.
-//
-// A lever is one file, with its key, its wording, its parameters and its replay, and
-// one row of the table. Flags and reports follow from that table.
-//
 // A lever acts through the hooks in hooks.go. This one would halve each file view:
 //
 //	var halveReads = lever{
@@ -61,6 +53,8 @@ type Input struct {
 	Prices *cost.Table
 	// Lossless is set if the router drops no information.
 	Lossless bool
+	// NoHook keeps the hook out of the plan.
+	NoHook bool
 	// OnlySteps asks for the plan alone, without Output.Results and Output.Backtest.
 	OnlySteps bool
 	// Advice, if set, asks for Output.Advice.
@@ -100,7 +94,7 @@ func Replay(in Input) Output {
 
 	var work sync.WaitGroup
 	work.Go(func() {
-		r.withWorker(func() { out.Backtest = backtest.Run(in.Ledger.Threads) })
+		r.withWorker(func() { out.Backtest = backtest.Run(r.ledger.Threads) })
 	})
 	work.Go(func() { out.Plan, out.Advice = makePlan(r, in) })
 	measurements := make([]measurement, len(table))

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/cost"
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
@@ -36,7 +35,7 @@ func MainLimits(plan *profile.Plan) []string {
 		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that causes rework.")
 	}
 	if slices.ContainsFunc(plan.Steps, func(a profile.Advice) bool { return a.Lever == summary.NewerModel }) {
-		sentences = append(sentences, "Update the agent, so that it knows the models. A project's own settings override yours.")
+		sentences = append(sentences, "A project's own settings override yours.")
 	}
 	if len(plan.Steps)+len(plan.Options) > 0 {
 		sentences = append(sentences, qualityUnseen)
@@ -46,7 +45,6 @@ func MainLimits(plan *profile.Plan) []string {
 
 func limitsOf(basis profile.Basis, plan *profile.Plan) []string {
 	var sentences []string
-	client := clients.Of(basis.Agent)
 	agent := basis.Agent.Traits().Title
 	find := func(all []profile.Advice, lever summary.Lever) (profile.Advice, bool) {
 		i := slices.IndexFunc(all, func(a profile.Advice) bool { return a.Agent == basis.Agent && a.Lever == lever })
@@ -66,17 +64,16 @@ func limitsOf(basis profile.Basis, plan *profile.Plan) []string {
 	if _, atBreaks := find(plan.Habits, summary.CompactBeforeBreak); compacts || atBreaks {
 		sentences = append(sentences, ReworkSource(basis.Agent, basis.Compactions))
 	}
-	if !client.TakesHook {
+	if !basis.TakesHook {
 		sentences = append(sentences, agent+" has no safe hook to compress output with.")
 	}
 	return sentences
 }
 
 func limitsOfNewerModel(step profile.Advice) []string {
-	var sentences []string
-	client := clients.Of(step.Agent)
-	if step.Model != (cost.Name{}) {
-		sentences = append(sentences, client.ModelCaveat)
+	sentences := []string{
+		clients.Of(step.Agent).ModelCaveat,
+		"A new model starts at its own default effort, and is taken to write as much as the old one.",
 	}
 	isOurReading := false
 	for old := range step.Replaces {

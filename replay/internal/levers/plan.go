@@ -14,11 +14,11 @@ import (
 	"session-replay/sessions"
 )
 
-// setup is the settings of one agent that a plan can choose. The zero value leaves all as
-// it was recorded.
+// setup is the settings of one agent that a plan can choose. The zero value has the
+// user's present models and tier, and leaves all else as it was recorded.
 type setup struct {
-	// newer has the bit of each line that goes over to its newest model.
-	newer uint16
+	// newer makes the newest model of the usual line the default.
+	newer bool
 	// window is where the client compacts.
 	window int
 	// lifetimes are the cache's, by kind of thread.
@@ -26,10 +26,8 @@ type setup struct {
 	capped, hooked bool
 }
 
-func bitOf(line cost.Line) uint16 { return 1 << line }
-
 // smallestStep is the share of an agent's baseline below which a change is not worth making.
-const smallestStep = 0.005
+const smallestStep = 0.01
 
 // planner chooses the steps of one agent. Every setup is replayed whole, with rework, so a
 // step's saving is a difference of two replays, and the steps add up.
@@ -43,12 +41,14 @@ type planner struct {
 	sample  *sample
 	threads [summary.Subagent + 1][]*ledger.Thread
 	// largest is the size of the largest recorded prompt, by kind of thread.
-	largest [summary.Subagent + 1]int64
-	current current
+	largest    [summary.Subagent + 1]int64
+	current    current
+	offersHook bool
 	// replays has those that have been started. No setting lets one kind of thread affect
 	// the other, so each kind is replayed on its own.
-	replays  map[replayKey]func() outcome
-	baseline float64
+	replays map[replayKey]func() outcome
+	// baseline is what the work costs with the current setup.
+	baseline outcome
 }
 
 type replayKey struct {
@@ -63,8 +63,9 @@ type step struct {
 	saved outcome
 }
 
-func newPlanner(r *runner, agent sessions.Agent) *planner {
+func newPlanner(r *runner, agent sessions.Agent, noHook bool) *planner {
 	p := &planner{runner: r, agent: agent, client: clients.Of(agent), sample: r.sessions.byAgent[agent]}
+	p.offersHook = p.client.TakesHook && !noHook
 	p.replays = map[replayKey]func() outcome{}
 	for _, t := range r.ledger.Threads {
 		if t.Agent != agent {
@@ -75,29 +76,34 @@ func newPlanner(r *runner, agent sessions.Agent) *planner {
 			p.largest[t.Kind] = max(p.largest[t.Kind], t.Requests[i].Prompt())
 		}
 	}
-	p.current = currentSetup(p.allThreads(), p.client, r.settings.OutputCap)
-	p.baseline = p.spent(setup{}).total()
+	p.current = p.currentSetup()
+	p.baseline = p.spent(p.current.setup)
 	return p
 }
 
 func (p *planner) allThreads() []*ledger.Thread { return slices.Concat(p.threads[:]...) }
 
 // modelFor returns the model that takes a recorded one's requests in a setup.
-func (p *planner) modelFor(s setup, recorded *cost.Model) *cost.Model {
-	if s.newer&bitOf(recorded.Line) != 0 {
+func (p *planner) modelFor(s setup, t *ledger.Thread, recorded *cost.Model) *cost.Model {
+	if s.newer && p.current.models.isDefault(t, recorded) {
 		return p.lines.newest(recorded)
 	}
-	return cmp.Or(p.current.lastUsed[recorded.Line], recorded)
+	return p.current.models.now(t, recorded)
 }
 
 // choices returns the levers that make up a setup.
 func (p *planner) choices(s setup) []choice {
 	choices := []choice{{summary.NewerModel, func(replay *replayer) hooks {
 		replay.lifetimes = s.lifetimes
-		return hooks{reprice: func(_ *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
-			return ledger.Substitute{Price: p.modelFor(s, terms.Price), Tier: terms.Tier, Current: true}
+		return hooks{reprice: func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+			model := p.modelFor(s, t, terms.Price)
+			growth := p.client.StartupGrowth(p.current.models.now(t, terms.Price), model)
+			return ledger.Substitute{Price: model, Tier: terms.Tier, Current: true, StartupGrowth: growth}
 		}}
 	}}}
+	if !p.current.paidPremium {
+		choices = append(choices, choice{summary.StandardTier, useStandardTier})
+	}
 	if s.window > 0 {
 		choices = append(choices, compactAt(s.window))
 	}
@@ -136,17 +142,17 @@ func (p *planner) spent(s setup) outcome {
 
 // pays reports whether a saving is large enough, and sure enough, to be recommended.
 func (p *planner) pays(saved outcome) bool {
-	if saved.total() <= smallestStep*p.baseline {
+	if saved.total() <= 0 || saved.total() < smallestStep*p.baseline.total() {
 		return false
 	}
-	estimate := p.sample.estimate(saved)
+	estimate := p.sample.estimate(saved, p.baseline)
 	return !estimate.HasRange() || *estimate.Low > 0
 }
 
 // choose returns the best setup whose every step pays, and those steps.
 func (p *planner) choose() (setup, []step) {
 	start := p.current.setup
-	chosen := p.withNewerModels(start)
+	chosen := p.withNewerModel(start)
 	candidates := p.candidates(chosen)
 	totals := map[setup]float64{}
 	for _, s := range candidates {
@@ -161,18 +167,14 @@ func (p *planner) choose() (setup, []step) {
 	}
 	hooked := chosen
 	hooked.hooked = true
-	if p.client.TakesHook && p.allPay(chosen, hooked) {
+	if p.offersHook && p.allPay(chosen, hooked) {
 		chosen = hooked
 	}
-	steps := p.steps(start, chosen)
-	if chosen.window == start.window && len(steps) > 0 && steps[0].lever == summary.NewerModel {
-		steps[0].Window = p.windowToKeep()
-	}
-	return chosen, steps
+	return chosen, p.steps(start, chosen)
 }
 
 // windowToKeep returns where the sessions have compacted because of their model's small
-// context window, or zero. A newer model would compact later, and cost more than was replayed.
+// context window, or zero. A newer model would compact later unless it is told not to.
 func (p *planner) windowToKeep() int {
 	now, small := float64(p.current.window), float64(p.client.SmallModelsWindow)
 	if now*windowSlack < small || now > small*windowSlack {
@@ -181,25 +183,19 @@ func (p *planner) windowToKeep() int {
 	return p.client.SmallModelsWindow
 }
 
-// withNewerModels moves each line that main threads use to its newest model, where that
-// is cheaper. The client chooses the models of its own subagents.
-func (p *planner) withNewerModels(start setup) setup {
-	chosen := start
-	for _, line := range slices.Sorted(maps.Keys(p.current.lastUsed)) {
-		used := p.current.lastUsed[line]
-		if !p.current.mainLines[line] || p.lines.newest(used) == used {
-			continue
-		}
-		newer := chosen
-		newer.newer |= bitOf(line)
-		if p.spent(newer).total() < p.spent(chosen).total() {
-			chosen = newer
-		}
-	}
-	if !p.allPay(start, chosen) {
+// withNewerModel makes the newest model of the usual line the default, if that pays.
+func (p *planner) withNewerModel(start setup) setup {
+	usual := p.current.models.usual()
+	if usual == nil || p.lines.newest(usual) == usual || p.current.renamesModels {
 		return start
 	}
-	return chosen
+	newer := start
+	newer.newer = true
+	newer.window = cmp.Or(p.windowToKeep(), start.window)
+	if !p.allPay(start, newer) {
+		return start
+	}
+	return newer
 }
 
 // candidates returns a setup with every window, lifetime and cap that the client would
@@ -259,7 +255,7 @@ var stepOrder = []summary.Lever{
 }
 
 // moves returns the way from one setup to another, in the order of stepOrder.
-func moves(from, to setup) []move {
+func (p *planner) moves(from, to setup) []move {
 	var all []move
 	add := func(lever summary.Lever, in summary.Threads, change func(*setup)) {
 		next := from
@@ -269,7 +265,12 @@ func moves(from, to setup) []move {
 		}
 		from = next
 	}
-	add(summary.NewerModel, summary.Threads{}, func(s *setup) { s.newer = to.newer })
+	add(summary.NewerModel, summary.Threads{}, func(s *setup) {
+		if s.newer != to.newer {
+			s.window = cmp.Or(p.windowToKeep(), s.window)
+		}
+		s.newer = to.newer
+	})
 	add(summary.CompactEarlier, summary.Threads{}, func(s *setup) { s.window = to.window })
 	for _, lever := range []summary.Lever{summary.TTL5m, summary.TTL1h} {
 		for kind, lifetime := range to.lifetimes {
@@ -287,14 +288,14 @@ func moves(from, to setup) []move {
 func (p *planner) savingOf(m move) outcome { return p.spent(m.to).savingOn(p.spent(m.from)) }
 
 func (p *planner) allPay(from, to setup) bool {
-	return !slices.ContainsFunc(moves(from, to), func(m move) bool { return !p.pays(p.savingOf(m)) })
+	return !slices.ContainsFunc(p.moves(from, to), func(m move) bool { return !p.pays(p.savingOf(m)) })
 }
 
 // steps describes the moves from one setup to another. One lifetime for both kinds of
 // thread is one step.
 func (p *planner) steps(from, to setup) []step {
 	var steps []step
-	for _, m := range moves(from, to) {
+	for _, m := range p.moves(from, to) {
 		if len(steps) == 0 || steps[len(steps)-1].lever != m.lever {
 			steps = append(steps, step{lever: m.lever, Step: p.valuesOf(m)})
 		}
@@ -302,7 +303,10 @@ func (p *planner) steps(from, to setup) []step {
 		s.saved = s.saved.plus(p.savingOf(m))
 		s.Threads.Main = s.Threads.Main || m.in.Main
 		s.Threads.Subagents = s.Threads.Subagents || m.in.Subagents
-		s.Estimate = p.sample.estimate(s.saved)
+		s.Estimate = p.sample.estimate(s.saved, p.baseline)
+	}
+	if to.newer && to.window == p.windowToKeep() {
+		steps[0].Window = to.window // Otherwise a later step sets a smaller one.
 	}
 	return steps
 }
@@ -314,31 +318,63 @@ func (p *planner) valuesOf(m move) summary.Step {
 	case summary.OutputCap:
 		return summary.Step{OutputCap: p.settings.OutputCap}
 	case summary.NewerModel:
-		values := summary.Step{Replaces: map[cost.Name]cost.Name{}}
-		for line, used := range p.current.lastUsed {
-			if newer := p.modelFor(m.to, used); newer != used {
-				values.Replaces[cost.PublicName(used)] = cost.PublicName(newer)
-				if line == p.current.mainLine {
-					values.Model = cost.PublicName(newer)
-				}
-			}
-		}
+		usual := p.current.models.usual()
+		values := p.switchTo(p.lines.newest(usual))
+		values.Replaces = map[cost.Name]cost.Name{cost.PublicName(usual): values.Model}
 		return values
 	}
 	return summary.Step{}
+}
+
+// switchTo returns the values of a setting that names a model. It keeps the standard tier
+// where the client would move the user off it.
+func (p *planner) switchTo(m *cost.Model) summary.Step {
+	return summary.Step{Model: cost.PublicName(m), StandardTier: p.client.DefaultsToPremium(m) && !p.current.paysPremium}
 }
 
 func (p *planner) basis() profile.Basis {
 	basis := profile.Basis{
 		Agent:       p.agent,
 		Sessions:    int64(p.sample.sessions),
-		Baseline:    summary.Dollars(p.baseline),
+		Baseline:    summary.Dollars(p.baseline.total()),
 		Models:      []cost.Name{},
 		Compactions: p.compactions[p.agent].measuredOn,
 		Window:      p.current.window,
+		TakesHook:   p.client.TakesHook,
+		ProjectOnly: p.current.models.projectOnly,
 	}
-	for _, line := range slices.Sorted(maps.Keys(p.current.lastUsed)) {
-		basis.Models = append(basis.Models, cost.PublicName(p.current.lastUsed[line]))
+	for _, m := range p.modelsInUse() {
+		basis.Models = append(basis.Models, cost.PublicName(m))
 	}
 	return basis
+}
+
+// modelsInUse returns the present models, the most capable line first.
+func (p *planner) modelsInUse() []*cost.Model {
+	return slices.Compact(slices.SortedFunc(maps.Values(p.current.models.inUse), func(a, b *cost.Model) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID))
+	}))
+}
+
+// fromBillToBaseline prices the work at each stage between the two, so that a report can
+// say why they differ.
+func (p *planner) fromBillToBaseline() summary.Baseline {
+	today := func(model func(*ledger.Thread, *cost.Model) *cost.Model) summary.Dollars {
+		reprice := func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+			return ledger.Substitute{Price: model(t, terms.Price), Tier: terms.Tier, Current: true}
+		}
+		only := choice{summary.NewerModel, func(*replayer) hooks { return hooks{reprice: reprice} }}
+		return summary.Dollars(p.spending(trial{threads: p.allThreads(), choices: []choice{only}}).total())
+	}
+	stages := summary.Baseline{
+		TodaysRates:   today(func(_ *ledger.Thread, recorded *cost.Model) *cost.Model { return recorded }),
+		PresentModels: today(p.current.models.now),
+		PresentSetup:  summary.Dollars(p.baseline.total()),
+	}
+	for _, t := range p.allThreads() {
+		for r := range t.CountedRequests {
+			stages.Recorded += summary.Dollars(r.Charge().Total())
+		}
+	}
+	return stages
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"session-replay/cost"
+	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
@@ -27,13 +28,16 @@ func (p *planner) savingWith(s setup, extra choice) outcome {
 	return p.spending(t).savingOn(p.spent(s))
 }
 
+// smallestAdvice is the share of an agent's baseline below which an option or a habit is not mentioned.
+const smallestAdvice = 0.005
+
 // advise returns the advice for a saving, or nothing if that is too small to mention.
 func (p *planner) advise(a profile.Advice, saved outcome) []profile.Advice {
-	if saved.total() <= smallestStep*p.baseline {
+	if saved.total() <= smallestAdvice*p.baseline.total() {
 		return nil
 	}
 	a.Agent = p.agent
-	a.Estimate = p.sample.estimate(saved)
+	a.Estimate = p.sample.estimate(saved, p.baseline)
 	return []profile.Advice{a}
 }
 
@@ -43,27 +47,34 @@ func (p *planner) options(after setup, unused ledger.Schemas) []profile.Advice {
 	try := func(a profile.Advice, c change) {
 		options = append(options, p.advise(a, p.savingWith(after, choice{a.Lever, c}))...)
 	}
-	if smaller := p.smallerSubagentModel(after); smaller != nil {
-		try(profile.Advice{Lever: summary.SubagentModel, Step: summary.Step{Model: cost.PublicName(smaller)}}, func(*replayer) hooks {
-			// The setting is for all subagents, so it also takes those that had a smaller model still.
-			return replaceInSubagents(func(m *cost.Model) *cost.Model {
-				if m.Line == 0 || m.Vendor != smaller.Vendor {
-					return m
+	if smaller := p.smallerSubagentModel(after); smaller != nil && !p.current.renamesModels {
+		try(profile.Advice{Lever: summary.SubagentModel, Step: p.switchTo(smaller)}, func(*replayer) hooks {
+			return hooks{reprice: func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+				// That includes the subagents that had a smaller model still.
+				if p.takesSubagentModel(t) && terms.Price.Line != 0 && terms.Price.Vendor == smaller.Vendor {
+					terms.Price = smaller
 				}
-				return smaller
-			})
+				return terms
+			}}
 		})
 	}
 	if p.current.paysPremium {
 		try(profile.Advice{Lever: summary.StandardTier}, useStandardTier)
 	}
-	if p.client.TakesHook && !p.current.hookCuts {
+	if p.offersHook && !p.current.hookCuts {
 		try(profile.Advice{Lever: summary.Compress}, useCuttingHook)
 	}
 	if len(unused.Names) > 0 && p.client.CanDenyTools() {
-		try(profile.Advice{Lever: summary.TrimPrefix, Unused: unused.Names}, trimBy(unused.TokensIn).change)
+		try(profile.Advice{Lever: summary.TrimPrefix, Unused: unused.Names}, trimBy(func(first *ledger.Request) float64 {
+			return unused.TokensIn(first, clients.DenyListBytes)
+		}).change)
 	}
 	return options
+}
+
+// takesSubagentModel reports whether the setting of the subagents' model reaches a thread.
+func (p *planner) takesSubagentModel(t *ledger.Thread) bool {
+	return t.Kind == summary.Subagent && (p.client.ForcesSubagentModel() || p.current.models.inherits[t])
 }
 
 // smallerSubagentModel returns the model one line below the one that subagents spent most on, or nil.
@@ -71,8 +82,8 @@ func (p *planner) smallerSubagentModel(after setup) *cost.Model {
 	spent := map[*cost.Model]float64{}
 	for _, t := range p.threads[summary.Subagent] {
 		for r := range t.CountedRequests {
-			if r.Billed && r.Price.Line != 0 {
-				spent[p.modelFor(after, r.Price)] += r.Charge().Total()
+			if r.Billed && r.Price.Line != 0 && p.takesSubagentModel(t) {
+				spent[p.modelFor(after, t, r.Price)] += r.Charge().Total()
 			}
 		}
 	}
@@ -86,10 +97,10 @@ func (p *planner) smallerSubagentModel(after setup) *cost.Model {
 }
 
 // habits prices each habit at the baseline.
-func (p *planner) habits(zone *time.Location) []profile.Advice {
-	var habits []profile.Advice
+func (p *planner) habits(chosen setup, zone *time.Location) []profile.Advice {
+	habits := p.pickNewerModels(chosen)
 	for _, l := range []lever{compactBeforeBreak, polling, batchEdits, modelSwitches} {
-		saved := p.savingWith(setup{}, choice{l.key, l.replay})
+		saved := p.savingWith(p.current.setup, choice{l.key, l.replay})
 		session, worst := saved.occurrences.worst()
 		example := &profile.Example{Session: session, Cost: summary.Dollars(worst.inSession)}
 		if worst.at != 0 {
@@ -98,4 +109,31 @@ func (p *planner) habits(zone *time.Location) []profile.Advice {
 		habits = append(habits, p.advise(profile.Advice{Lever: l.key, Worst: example}, saved)...)
 	}
 	return habits
+}
+
+// pickNewerModels prices the newest models in the threads that the chosen setup does not
+// move. No setting reaches those without changing somebody's line.
+func (p *planner) pickNewerModels(chosen setup) []profile.Advice {
+	advice := profile.Advice{Lever: summary.NewerModel, Step: summary.Step{Replaces: map[cost.Name]cost.Name{}}}
+	var saved outcome
+	for _, old := range p.modelsInUse() {
+		newest := p.lines.newest(old)
+		if newest == old {
+			continue
+		}
+		// The hook of the current setup has run before this one, and left the present model.
+		pick := func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+			if terms.Price == old && p.modelFor(chosen, t, old) == old {
+				terms.Price = newest
+			}
+			return terms
+		}
+		own := p.savingWith(p.current.setup, choice{summary.NewerModel, func(*replayer) hooks { return hooks{reprice: pick} }})
+		if own.total() > 0 {
+			saved = saved.plus(own)
+			advice.Replaces[cost.PublicName(old)] = cost.PublicName(newest)
+			advice.StandardTier = advice.StandardTier || p.switchTo(newest).StandardTier
+		}
+	}
+	return p.advise(advice, saved)
 }

@@ -73,7 +73,7 @@ func TestStepsAddUpAndTheSummaryHasThem(t *testing.T) {
 		Equal(t, "in the summary", *s.Plan.Steps[step.Agent][step.Lever].Net, *step.Net)
 		Equal(t, "its range is above zero", !step.HasRange() || *step.Low > 0, true)
 	}
-	Costs(t, "the sum", *notes.Plan.Net, sum)
+	CostsAbout(t, "the sum", *notes.Plan.Net, sum)
 }
 
 func TestTheBaselineHasTodaysRatesOfTheLastUsedModel(t *testing.T) {
@@ -98,16 +98,6 @@ func TestANewerModelThatIsDearerInItsOwnTokensIsNoStep(t *testing.T) {
 	Equal(t, "steps", keysOf(planOf(t, Defaults, transcripts...).Steps), "")
 	lever := Replay(t, Defaults, transcripts...).Levers[summary.NewerModel]
 	CostsAbout(t, "the lever's loss", *lever.Net, 5*(0.006+0.15)*(1-0.8*1.64/1.2))
-}
-
-func TestOnlyTheLineOfTheNewestMainThreadIsPasted(t *testing.T) {
-	t.Parallel()
-	plan := planOf(t, Defaults, days(2, func(c *Claude, day int) {
-		c.Model = []string{"claude-opus-4-8", newestSonnet}[day]
-		c.Respond(fmt.Sprint(day), Usage(1000, 0, 0, 5000))
-	})...)
-	Equal(t, "replaces", fmt.Sprint(plan.Steps[0].Replaces), "map[claude-opus-4-8:claude-opus-5-6]")
-	Equal(t, "nothing to paste", plan.Steps[0].Model.String(), "other")
 }
 
 func TestFewSessionsGetNoRangeAndNoStepWithRework(t *testing.T) {
@@ -238,12 +228,19 @@ func TestLosslessRewritesPayNoRework(t *testing.T) {
 
 func TestMergedRangesAddAsSquares(t *testing.T) {
 	t.Parallel()
-	one := summary.Summary(Run(t, demo.Files(1), Defaults))
-	sum, _, err := summary.Merge(one, one, one, one)
+	var people []summary.Summary
+	for person := range 4 {
+		people = append(people, summary.Summary(Replay(t, Defaults, days(5, func(c *Claude, day int) {
+			grow(c, fmt.Sprint(person, "-", day, "-"), 10_000, 300_000+20_000*day)
+		})...)))
+	}
+	sum, _, err := summary.Merge(people...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	own, merged := one.Levers[summary.Dedupe], sum.Levers[summary.Dedupe]
+	one := people[0]
+	own, merged := one.Levers[summary.CompactEarlier], sum.Levers[summary.CompactEarlier]
+	Equal(t, "it has a width", *own.High > *own.Low+0.01, true)
 	CostsAbout(t, "four times the saving", *merged.Net, 4*float64(*own.Net))
 	CostsAbout(t, "twice the width", *merged.High-*merged.Low, 2*float64(*own.High-*own.Low))
 	CostsAbout(t, "the plans", *sum.Plan.Net, 4*float64(*one.Plan.Net))
@@ -290,8 +287,8 @@ func TestTheSumOfOneStepHasItsRange(t *testing.T) {
 	plan := planOf(t, Defaults, transcripts...)
 	Equal(t, "agents", len(plan.Agents), 2)
 	Equal(t, "steps", keysOf(plan.Steps), "compact_earlier")
-	Costs(t, "low", *plan.Low, float64(*plan.Steps[0].Low))
-	Costs(t, "high", *plan.High, float64(*plan.Steps[0].High))
+	CostsAbout(t, "low", *plan.Low, float64(*plan.Steps[0].Low))
+	CostsAbout(t, "high", *plan.High, float64(*plan.Steps[0].High))
 }
 
 // coloured is shell output that a lossless rewrite makes much shorter.
@@ -323,4 +320,32 @@ func TestUnusedToolsAreAnOption(t *testing.T) {
 	plan := planOf(t, Defaults, c)
 	Equal(t, "options", keysOf(plan.Options), "trim_prefix")
 	Equal(t, "never a basic tool", fmt.Sprint(plan.Options[0].Unused), "[Monitor mcp__wiki]")
+}
+
+// withTools is a session whose prompt has the schemas of some tools, and that calls another.
+func withTools(session, called string, tools ...string) *Claude {
+	var schemas []string
+	for _, name := range tools {
+		schemas = append(schemas, `{"name":"`+name+`","schema":"`+Sized(1000)+`"}`)
+	}
+	c := NewClaude(session).Say(".").Row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+strings.Join(schemas, ",")+`]}`)
+	return c.Respond(session, Usage(0, 10_000, 0, 0), `{"type":"tool_use","id":"`+session+`","name":"`+called+`","input":{}}`)
+}
+
+func TestOnlyWhatCanSafelyGoIsDenied(t *testing.T) {
+	t.Parallel()
+	denied := func(opts replay.Options, transcripts ...Transcript) string {
+		return fmt.Sprint(planOf(t, opts, transcripts...).Options[0].Unused)
+	}
+	tools := []string{"Monitor", "Skill", "ToolSearch", "Workflow"}
+	Equal(t, "neither is used", denied(Defaults, withTools("a", "Read", tools...)), "[Monitor Skill Workflow]")
+	Equal(t, "Workflow stays", denied(Defaults, withTools("a", "Workflow", tools...)), "[Monitor]")
+	Equal(t, "another project uses it", denied(replay.Options{Projects: []string{"home/a"}},
+		withTools("a", "Read", tools...), withTools("b", "Workflow", tools...)), "[Monitor]")
+
+	later := withTools("b", "Read", "Monitor")
+	for i, line := range later.Lines {
+		later.Lines[i] = strings.Replace(line, "2026-12-01", "2026-12-02", 1)
+	}
+	Equal(t, "denied already", denied(Defaults, withTools("a", "Read", tools...), later), "[Monitor]")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"session-replay/replay/internal/quantity"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -14,6 +15,8 @@ import (
 // agentPlan is one agent's part of the plan.
 type agentPlan struct {
 	basis           profile.Basis
+	stages          summary.Baseline
+	baseline        outcome
 	steps           []step
 	options, habits []profile.Advice
 }
@@ -25,12 +28,12 @@ func makePlan(r *runner, in Input) (*summary.Plan, *profile.Plan) {
 	var work sync.WaitGroup
 	for i, agent := range agents {
 		work.Go(func() {
-			p := newPlanner(r, agent)
+			p := newPlanner(r, agent, in.NoHook)
 			chosen, steps := p.choose()
-			parts[i] = agentPlan{basis: p.basis(), steps: steps}
+			parts[i] = agentPlan{basis: p.basis(), stages: p.fromBillToBaseline(), baseline: p.baseline, steps: steps}
 			if in.Advice != nil {
 				parts[i].options = p.options(chosen, in.Advice.Unused[agent])
-				parts[i].habits = p.habits(in.Advice.Zone)
+				parts[i].habits = p.habits(chosen, in.Advice.Zone)
 			}
 		})
 	}
@@ -55,31 +58,32 @@ func makePlan(r *runner, in Input) (*summary.Plan, *profile.Plan) {
 }
 
 func sumOfPlans(r *runner, parts []agentPlan) *summary.Plan {
-	plan := &summary.Plan{Steps: map[sessions.Agent]map[summary.Lever]summary.Step{}}
-	saved := outcome{bySession: make([]float64, r.sessions.count)}
-	allHaveRanges := true
-	var withSteps []sessions.Agent
+	plan := &summary.Plan{
+		Baselines: map[sessions.Agent]summary.Baseline{},
+		Steps:     map[sessions.Agent]map[summary.Lever]summary.Step{},
+	}
+	var ofAgents []summary.Estimate
 	for _, part := range parts {
+		agent := part.basis.Agent
 		plan.Baseline += part.basis.Baseline
-		steps := map[summary.Lever]summary.Step{}
+		plan.Baselines[agent] = part.stages
+		plan.Steps[agent] = map[summary.Lever]summary.Step{}
+		var saved outcome
 		for _, s := range part.steps {
-			steps[s.lever] = s.Step
+			plan.Steps[agent][s.lever] = s.Step
 			saved = saved.plus(s.saved)
-			allHaveRanges = allHaveRanges && s.HasRange()
 		}
-		plan.Steps[part.basis.Agent] = steps
-		if len(steps) > 0 {
-			withSteps = append(withSteps, part.basis.Agent)
+		if len(part.steps) > 0 {
+			ofAgents = append(ofAgents, r.sessions.byAgent[agent].estimate(saved, part.baseline))
 		}
 	}
-	// The sessions of an agent that has no step must not widen the range.
-	drawFrom := r.sessions.all
-	if len(withSteps) == 1 {
-		drawFrom = r.sessions.byAgent[withSteps[0]]
+	// Each agent has its own sessions, so their ranges add as those of separate summaries do.
+	plan.Net = new(summary.Dollars)
+	if r.sessions.all.givesRange() {
+		plan.Low, plan.High = plan.Net, plan.Net
 	}
-	plan.Estimate = drawFrom.estimate(saved)
-	if !allHaveRanges {
-		plan.Estimate = summary.Estimate{Net: plan.Net}
+	for _, estimate := range ofAgents {
+		plan.Estimate, _ = quantity.Sum(plan.Estimate, estimate)
 	}
 	return plan
 }

@@ -1,9 +1,9 @@
 package levers
 
 import (
-	"math/rand/v2"
-	"slices"
-	"sync"
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
 
 	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
@@ -11,16 +11,9 @@ import (
 	"session-replay/sessions"
 )
 
-const (
-	// resamples is how often the sessions are drawn again for a range.
-	resamples = 1000
-	// rangeTail is how many of those fall below a 90% range, and how many above it.
-	rangeTail = resamples / 20
-	// maxSlots bounds the work of a range. Beyond it, several sessions of an agent share
-	// a slot and are drawn together, which leaves the spread of their sum as it is.
-	maxSlots = 256
-	seed     = 1
-)
+// maxSlots bounds the memory of a replay. Beyond it, several sessions of an agent share a
+// slot and are left out together, which leaves the spread of their sum as it is.
+const maxSlots = 256
 
 // sessionSlots gives each session with a bill a slot, in which replays add up its dollars.
 type sessionSlots struct {
@@ -30,30 +23,14 @@ type sessionSlots struct {
 	byAgent map[sessions.Agent]*sample
 }
 
-// sample is the sessions that one range is drawn from.
+// sample is the sessions that one range rests on.
 type sample struct {
 	sessions int
 	slots    []int
-	// draws has, for each of the slots in turn, how often each resample drew it.
-	draws func() []uint8
-}
-
-func newSample() *sample {
-	s := new(sample)
-	s.draws = sync.OnceValue(func() []uint8 {
-		random := rand.New(rand.NewPCG(seed, seed)) //nolint:gosec // The same input has to give the same range.
-		n := len(s.slots)
-		draws := make([]uint8, resamples*n)
-		for i := range draws {
-			draws[random.IntN(n)*resamples+i/n]++
-		}
-		return draws
-	})
-	return s
 }
 
 func newSessionSlots(threads []*ledger.Thread) *sessionSlots {
-	s := &sessionSlots{slots: map[ingest.SessionID]int{}, all: newSample(), byAgent: map[sessions.Agent]*sample{}}
+	s := &sessionSlots{slots: map[ingest.SessionID]int{}, all: new(sample), byAgent: map[sessions.Agent]*sample{}}
 	for _, t := range threads {
 		var last ingest.SessionID
 		for r := range t.CountedRequests {
@@ -68,7 +45,7 @@ func newSessionSlots(threads []*ledger.Thread) *sessionSlots {
 
 func (s *sessionSlots) add(agent sessions.Agent, session ingest.SessionID) {
 	if s.byAgent[agent] == nil {
-		s.byAgent[agent] = newSample()
+		s.byAgent[agent] = new(sample)
 	}
 	if _, known := s.slots[session]; known {
 		return
@@ -86,25 +63,100 @@ func (s *sessionSlots) add(agent sessions.Agent, session ingest.SessionID) {
 
 func (s *sample) givesRange() bool { return s.sessions >= summary.MinSessionsForRange }
 
-// estimate returns a saving with its range, if there are enough sessions for one.
-func (s *sample) estimate(saved outcome) summary.Estimate {
+// estimate returns what is saved of what was spent, with a range if there are enough sessions for one.
+func (s *sample) estimate(saved, spent outcome) summary.Estimate {
 	net := summary.Dollars(saved.total())
 	if !s.givesRange() {
 		return summary.Estimate{Net: &net}
 	}
-	sums := make([]float64, resamples)
-	draws := s.draws()
-	for i, slot := range s.slots {
-		dollars := saved.bySession[slot]
-		if dollars == 0 {
-			continue
-		}
-		for resample, times := range (*[resamples]uint8)(draws[i*resamples:]) {
-			sums[resample] += dollars * float64(times)
+	var parts []sessionSaving
+	for _, slot := range s.slots {
+		if spent.bySession[slot] > 0 {
+			parts = append(parts, sessionSaving{spent: spent.bySession[slot], saved: saved.bySession[slot]})
 		}
 	}
-	slices.Sort(sums)
-	low := min(net, summary.Dollars(sums[rangeTail]))
-	high := max(net, summary.Dollars(sums[resamples-1-rangeTail]))
-	return summary.Estimate{Net: &net, Low: &low, High: &high}
+	low, high := savingRange(parts)
+	return summary.Estimate{Net: &net, Low: new(min(net, summary.Dollars(low))), High: new(max(net, summary.Dollars(high)))}
+}
+
+// sessionSaving is the dollars that some work cost, and those that a change takes off.
+type sessionSaving struct{ spent, saved float64 }
+
+func sumOf(parts []sessionSaving) (all sessionSaving) {
+	for _, part := range parts {
+		all.spent += part.spent
+		all.saved += part.saved
+	}
+	return all
+}
+
+// effect is the logarithm of the cost before the change over the cost after it.
+func (s sessionSaving) effect() float64 {
+	const leastLeft = 1e-9 // A change that leaves nothing would have an endless effect.
+	return -math.Log(max(1-s.saved/s.spent, leastLeft))
+}
+
+const (
+	// smallestPart keeps the logarithm finite where one session holds all of an effect.
+	smallestPart = 0.1
+	// widestMargin bounds the far end of a range, as a multiple of the plain margin. Where one
+	// session holds all of an effect, the range would otherwise reach the whole bill.
+	widestMargin = 3
+)
+
+// savingRange returns the 90% range of the share that a change saves on work like these
+// sessions, as dollars of what they cost.
+//
+// It is a jackknife of the effect, with Student's t. A few long sessions hold most of a bill,
+// which has two consequences. The degrees of freedom go by how many sessions really carry
+// the cost. And a sample is more likely to lack a session with a large effect than to have
+// one too many, so the end that is further from zero is also worked out in proportion.
+func savingRange(parts []sessionSaving) (low, high float64) {
+	all := sumOf(parts)
+	if len(parts) < 2 || all.saved == 0 {
+		return all.saved, all.saved
+	}
+	// From here on a loss is mirrored, so that the effect is above zero.
+	sign := math.Copysign(1, all.saved)
+	effect := sign * all.effect()
+	var without, logsWithout []float64
+	allAgree := true
+	var squares float64
+	for _, part := range parts {
+		squares += part.spent * part.spent
+		rest := sessionSaving{spent: all.spent - part.spent, saved: all.saved - part.saved}
+		allAgree = allAgree && sign*part.saved >= 0
+		without = append(without, sign*rest.effect())
+		logsWithout = append(logsWithout, math.Log(max(sign*rest.effect(), smallestPart*effect)))
+	}
+
+	t := studentsT90(max(1, all.spent*all.spent/squares-1))
+	margin := t * jackknifeError(without)
+	near := effect - margin
+	if allAgree {
+		near = max(near, 0)
+	}
+	inProportion := effect * math.Exp(t*jackknifeError(logsWithout))
+	far := min(max(inProportion, effect+margin), effect+widestMargin*margin)
+
+	dollars := func(effect float64) float64 { return all.spent * (1 - math.Exp(-sign*effect)) }
+	return min(dollars(near), dollars(far)), max(dollars(near), dollars(far))
+}
+
+// jackknifeError returns the standard error of a figure, given its value without each part in turn.
+func jackknifeError(without []float64) float64 {
+	n := float64(len(without))
+	var mean, squares float64
+	for _, value := range without {
+		mean += value / n
+	}
+	for _, value := range without {
+		squares += (value - mean) * (value - mean)
+	}
+	return math.Sqrt(squares * (n - 1) / n)
+}
+
+// studentsT90 returns the distance from zero within which 90% of Student's t distribution lies.
+func studentsT90(degreesOfFreedom float64) float64 {
+	return math.Sqrt(degreesOfFreedom * (1/mathext.InvRegIncBeta(degreesOfFreedom/2, 0.5, 0.1) - 1))
 }

@@ -11,7 +11,9 @@ import (
 
 // runner runs replays, several at once.
 type runner struct {
+	// ledger lacks the threads whose results were not measured, which everyThread has too.
 	ledger      *ledger.Ledger
+	everyThread []*ledger.Thread
 	settings    settings
 	compressors int
 	// lossless is set if the router drops no information.
@@ -29,14 +31,16 @@ type runner struct {
 }
 
 func newRunner(in Input, levers []lever) *runner {
+	measured := in.Ledger.WithoutBackground()
 	r := &runner{
-		ledger:      in.Ledger,
+		ledger:      measured,
+		everyThread: in.Ledger.Threads,
 		settings:    withDefaults(levers, in.Settings, in.Windows),
 		compressors: in.Compressors,
 		lossless:    in.Lossless,
 		lines:       newModelLines(in.Prices),
-		sessions:    newSessionSlots(in.Ledger.Threads),
-		compactions: compactionCosts(in.Ledger.Threads),
+		sessions:    newSessionSlots(measured.Threads),
+		compactions: compactionCosts(measured.Threads),
 		levers:      levers,
 		workers:     make(chan struct{}, in.Workers),
 	}
@@ -96,12 +100,11 @@ func (r *runner) startTrial(t trial) func() outcome {
 // saving is what some levers save together, before rework and after it.
 type saving struct {
 	before, after func() outcome
-	sample        *sample
 }
 
 // startSaving begins both replays, or just one if the levers cause no rework.
 func (r *runner) startSaving(choices ...choice) saving {
-	s := saving{before: r.start(choices...), sample: r.sessions.all}
+	s := saving{before: r.start(choices...)}
 	s.after = s.before
 	if slices.ContainsFunc(choices, func(c choice) bool { return r.levers[r.placeOf(c.key)].causesRework }) {
 		s.after = r.startTrial(trial{threads: r.ledger.Threads, choices: slices.Clone(choices), withRework: true})
@@ -109,13 +112,13 @@ func (r *runner) startSaving(choices ...choice) saving {
 	return s
 }
 
-func (s saving) figures() summary.Saving {
+func (r *runner) figures(s saving) summary.Saving {
 	o := s.before()
 	figures := summary.Saving{
 		Saved:     summary.Dollars(o.total()),
 		Main:      summary.Dollars(o.dollars[summary.MainThread]),
 		Subagents: summary.Dollars(o.dollars[summary.Subagent]),
-		Estimate:  s.sample.estimate(s.after()),
+		Estimate:  r.sessions.all.estimate(s.after(), r.baseline()),
 	}
 	if o.redo != 0 {
 		figures.Affected = o.affected

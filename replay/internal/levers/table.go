@@ -69,13 +69,13 @@ func (l lever) measureAlone(r *runner) measurement {
 		return l.measureByKindOfThread(r)
 	}
 	chosen := choice{l.key, l.replay}
-	return measurementOf(chosen, r.startSaving(chosen))
+	return r.measurementOf(chosen, r.startSaving(chosen))
 }
 
 // measurementOf is for a lever that applies to both kinds of thread alike.
-func measurementOf(chosen choice, s saving) measurement {
+func (r *runner) measurementOf(chosen choice, s saving) measurement {
 	return measurement{
-		result:     summary.LeverResult{Saving: s.figures()},
+		result:     summary.LeverResult{Saving: r.figures(s)},
 		candidates: []candidate{{choice: chosen, in: summary.Threads{Main: true, Subagents: true}, savedAlone: s.before().total()}},
 	}
 }
@@ -86,7 +86,7 @@ func (l lever) measureByKindOfThread(r *runner) measurement {
 	s := r.startSaving(inMain, inSubagents)
 	o := s.before()
 	return measurement{
-		result: summary.LeverResult{Saving: s.figures()},
+		result: summary.LeverResult{Saving: r.figures(s)},
 		candidates: []candidate{
 			{choice: inMain, in: summary.Threads{Main: true}, savedAlone: o.dollars[summary.MainThread]},
 			{choice: inSubagents, in: summary.Threads{Subagents: true}, savedAlone: o.dollars[summary.Subagent]},

@@ -25,7 +25,7 @@ func measureTrim(r *runner) measurement {
 	unused := trimBy(unusedSchemas)
 	withoutUnused := r.startSaving(unused)
 	withoutThousand := r.start(trimBy(aThousandTokens))
-	m := measurementOf(unused, withoutUnused)
+	m := r.measurementOf(unused, withoutUnused)
 	m.result.PerThousand = new(summary.Dollars(withoutThousand().total()))
 	return m
 }

@@ -18,9 +18,9 @@ import (
 func Verify(in Input, changed time.Time, zone *time.Location) *profile.Verification {
 	when := ingest.InstantOf(changed)
 	v := &profile.Verification{Changed: changed.In(cmp.Or(zone, time.UTC)).Format(time.RFC3339), Changes: []profile.Change{}}
-	countRequests(v, in.Ledger, when)
 	r := newRunner(in, table)
-	for _, project := range changes.Find(in.Ledger, when) {
+	countRequests(v, r.ledger, when)
+	for _, project := range changes.Find(r.ledger, when) {
 		if !project.HasBothSides() {
 			v.OneSided++
 			continue

@@ -80,7 +80,7 @@ func hasTokens(request event.Request) bool {
 // sendRequest completes a request from its line, and reports it.
 func (r *reader) sendRequest(fields *lineFields, t *thread, e event.Event, request *event.Request) {
 	request.Stopped = fields.stopReason.IsSet()
-	request.ThirdParty = r.Limits && isThirdParty(fields)
+	request.ThirdParty = isThirdParty(fields)
 	request.Clues = responseClues(fields)
 	if !fields.requestID.IsSet() {
 		if usage, _, _ := fields.usage.tokens(); usage.Prompt() > 0 {

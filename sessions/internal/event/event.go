@@ -126,7 +126,7 @@ type Request struct {
 	// USOnly is set when inference was pinned to the United States.
 	USOnly bool
 	// ThirdParty is set if a cloud, a gateway or another vendor served the request, so that
-	// it drew on no subscription. It is only set if limits are read.
+	// it drew on no subscription. For Codex it is only set if limits are read.
 	ThirdParty bool
 	// Stopped is set once the response is known to have ended, so that its
 	// output count is the final one.
