@@ -30,7 +30,7 @@ type Options struct {
 
 	// Since and Until keep what happened at or after the one and before the
 	// other. A zero time is no limit. Files that cannot matter to those dates are not
-	// parsed, so their skipped lines are not counted, and the token scale is fitted without them.
+	// parsed, so their skipped lines are not counted.
 	Since, Until time.Time
 	// Agent, if set, leaves out the other agents' transcripts, as if they were not there.
 	Agent sessions.Agent
@@ -202,13 +202,12 @@ func (o *Options) forHistory(logs ingest.Output) history.Input {
 
 func (o *Options) forLedger(h history.History) ledger.Input {
 	return ledger.Input{
-		History:          h,
-		Prices:           o.Prices,
-		WhatIf:           o.WhatIf,
-		Unscaled:         o.Unscaled,
-		KeepHistory:      o.Subscription,
-		FitOnAllSessions: len(o.Sessions) > 0,
-		BillOnly:         o.BillOnly,
+		History:     h,
+		Prices:      o.Prices,
+		WhatIf:      o.WhatIf,
+		Unscaled:    o.Unscaled,
+		KeepHistory: o.Subscription,
+		BillOnly:    o.BillOnly,
 	}
 }
 

@@ -21,8 +21,6 @@ type Input struct {
 	WhatIf []*cost.Model
 	// Unscaled takes a counted token for a billed one.
 	Unscaled bool
-	// FitOnAllSessions has no effect.
-	FitOnAllSessions bool
 	// KeepHistory allows Reprice, and takes the memory of the history.
 	KeepHistory bool
 	// BillOnly prices the requests alone, without what they carried.
