@@ -94,3 +94,11 @@ func TestARuleSpeaksOnceAndCountsTheRest(t *testing.T) {
 	expect(t, found[0].AverageTokens(), 2000)
 	expect(t, found[0].CostPerThousand(), 3)
 }
+
+func TestATotalAtHalfACentIsRoundedAsTheHeadlineIs(t *testing.T) {
+	t.Parallel()
+	table := TabulateItems([]profile.Item{{Cost: 1}, {Cost: 0.125}}, 2, 1.125, 1.125)
+	if total := table.Amounts[2].Cost; total != 1.12 {
+		t.Errorf("the total is %v, under a headline of $1.12", total)
+	}
+}

@@ -34,7 +34,7 @@ func roundColumn(costs []float64, total, bill replay.Dollars, hasRest bool) []Ro
 	if bill > 0 {
 		tenthsPerDollar = 1000 / float64(bill)
 	}
-	units := roundToTotal(costs, float64(total), unitsPerDollar, hasRest)
+	units := roundToTotal(costs, asPrinted(float64(total), decimals), unitsPerDollar, hasRest)
 	if hasRest {
 		// Shares are too coarse for the rest to take up all their rounding, so it is rounded as a row.
 		rest := float64(total)
