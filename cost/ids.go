@@ -34,13 +34,8 @@ var (
 		regexp.MustCompile(`^(claude-.+|gpt-.+-(?:astra|sol|terra|luna))[-:]max$`),
 	}
 
-	versionFirst  = regexp.MustCompile(`^claude-(\d+(?:-\d+)?)-([a-z]+)$`)
-	accountNumber = regexp.MustCompile(`\d{12,}`)
+	versionFirst = regexp.MustCompile(`^claude-(\d+(?:-\d+)?)-([a-z]+)$`)
 )
-
-// MaskAccount hides an AWS account's number in a model's id. A price file can give
-// the id in that form too.
-func MaskAccount(id string) string { return accountNumber.ReplaceAllString(id, "************") }
 
 // foldID removes the differences of case and of surrounding space.
 func foldID(id string) string { return strings.ToLower(strings.TrimSpace(id)) }
