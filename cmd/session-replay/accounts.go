@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"session-replay/categories/mask"
 	"session-replay/sessions"
 )
 
@@ -34,11 +37,31 @@ func (in *inputs) setAccounts(env environment, files []sessions.File) {
 		paths[folder.agent][folder.path] = true
 		folders[i] = folder
 	}
-	for i, folder := range folders {
-		if len(paths[folder.agent]) > 1 {
-			files[i].Account = folder.path
+	names := map[sessions.Agent]map[string]string{}
+	for agent, own := range paths {
+		if len(own) > 1 {
+			names[agent] = accountNames(slices.Sorted(maps.Keys(own)))
 		}
 	}
+	for i, folder := range folders {
+		files[i].Account = names[folder.agent][folder.path]
+	}
+}
+
+// accountNames masks the paths of config folders. It numbers those that are masked alike,
+// so that they stay two accounts.
+func accountNames(paths []string) map[string]string {
+	names := map[string]string{}
+	uses := map[string]int{}
+	for _, path := range paths {
+		name := mask.Name(path)
+		uses[name]++
+		if uses[name] > 1 {
+			name = fmt.Sprintf("%s (%d)", name, uses[name])
+		}
+		names[path] = name
+	}
+	return names
 }
 
 // folderFinder finds the config folder above a transcript.

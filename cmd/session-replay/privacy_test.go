@@ -34,6 +34,19 @@ func TestAMissingPathIsMasked(t *testing.T) {
 	}
 }
 
+func TestMaskedAccountsStayApart(t *testing.T) {
+	root := t.TempDir()
+	for _, user := range []string{"ann", "robert"} {
+		f := claudeFixture(user, "/srv/shop", "main")
+		f.claudeAnswer("claude-sonnet-4-6", `{"type":"text","text":"ok"}`)
+		f.save(t, root+"/"+user+"@"+marker+".com/projects/shop/s.jsonl")
+	}
+	stdout, _ := call(t, "blocks", "--csv", root)
+	if strings.Count(stdout, "***@(host-") != 2 || strings.Contains(stdout, marker) {
+		t.Errorf("want a block for each account, and no host:\n%s", stdout)
+	}
+}
+
 func TestMaskedModelsCanBePriced(t *testing.T) {
 	root := t.TempDir()
 	f := claudeFixture("s", "/srv/shop", "main")
