@@ -71,7 +71,7 @@ func stepsSection(in input) content {
 	var c content
 	plan := in.plan
 	if len(plan.Steps) == 0 {
-		c.addNote(nothingPays)
+		c.addNote(in.whyNoSteps())
 		return c
 	}
 	c.columns = adviceColumns("Steps (modelled, after rework)", "Would save", plan.Steps)

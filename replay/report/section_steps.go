@@ -17,7 +17,13 @@ import (
 // firstSteps is how many rows of steps the overview has.
 const firstSteps = 3
 
-const nothingPays = "No setting would pay: leave them as they are."
+// whyNoSteps is for a plan without steps.
+func (in input) whyNoSteps() string {
+	if in.summary.Caveats.RunTotals >= in.summary.Requests {
+		return "A total of `claude -p` has no single requests, so settings cannot be tried on it."
+	}
+	return "No setting would pay: leave them as they are."
+}
 
 // firstStepsSection ends a shareable report with the start of the plan.
 func firstStepsSection(in input) content {
@@ -33,7 +39,7 @@ func firstStepsSection(in input) content {
 		return c
 	}
 	if len(steps) == 0 {
-		c.addNote(nothingPays + " `session-replay plan` also looks at options and habits.")
+		c.addNote(in.whyNoSteps() + " `session-replay plan` also looks at options and habits.")
 		return c
 	}
 	basis := "The savings come off "
