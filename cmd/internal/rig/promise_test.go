@@ -20,6 +20,8 @@ type trial struct {
 	settings string
 	script   script
 	flags    []string
+	// keys, if set, are typed into the terminal UI in the second run.
+	keys [][2]any
 	// lever is the only step of the plan, or else the option to paste.
 	lever    string
 	isOption bool
@@ -42,21 +44,25 @@ func repeated(times int, s step) []step { return slices.Repeat([]step{s}, times)
 func TestThePromiseIsTheDifferenceOfTwoBills(t *testing.T) {
 	short := script{Steps: repeated(10, claude.shell("echo ok"))}
 	printing := func(c client, times int, text string) script {
-		return script{Files: map[string]string{"log": text, "Makefile": printsLog}, Steps: repeated(times, c.shell("make"))}
+		return script{Files: map[string]string{"log": text}, Steps: repeated(times, c.shell("cat log"))}
+	}
+	building := script{
+		Files: map[string]string{"log": strings.Repeat(repeatedLine, 100) + "ready", "Makefile": printsLog},
+		Steps: repeated(15, claude.shell("make")),
 	}
 	newest := `"model": "` + newestOpus + `"`
 	noWindow, noCap := []string{"--compact-at", "900000"}, []string{"--output-cap", "50000"}
-	inTerminal := script{Steps: repeated(10, codex.shell("echo ok")), Keys: [][2]any{{20, "Go."}, {2, "\r"}, {25, ""}}}
+	shortInCodex := script{Steps: repeated(10, codex.shell("echo ok"))}
 	workflow := step{Tool: "Workflow", Input: object{"script": "export const meta = {name: 'none', description: 'Nothing.'}"}}
 
 	for name, trial := range map[string]trial{
 		"Claude's model": {client: claude, script: short, lever: "newer_model", least: 0.95, most: 1.05},
 		"Codex's model": {
-			client: codex, settings: `model = "gpt-5.6-sol"`, script: script{Steps: repeated(10, codex.shell("echo ok"))},
-			lever: "newer_model", least: 0.95, most: 1.05,
+			client: codex, settings: `model = "gpt-5.6-sol"`, script: shortInCodex, lever: "newer_model", least: 0.95, most: 1.05,
 		},
 		"a model that defaults to the priority tier": {
-			client: codex, settings: `model = "gpt-5.6-luna"`, script: inTerminal, lever: "newer_model", least: 0.95, most: 1.05,
+			client: codex, settings: `model = "gpt-5.6-luna"`, script: shortInCodex,
+			keys: [][2]any{{15, "Go."}, {2, "\r"}, {20, ""}}, lever: "newer_model", least: 0.95, most: 1.05,
 		},
 		"Claude compacts": {
 			client: claude, settings: newest, script: printing(claude, 90, prose(12_000)), flags: noCap,
@@ -78,8 +84,7 @@ func TestThePromiseIsTheDifferenceOfTwoBills(t *testing.T) {
 		},
 		// The mock bills bytes and the plan counts tokens, so these agree less closely.
 		"the hook": {
-			client: claude, settings: newest, script: printing(claude, 15, strings.Repeat(repeatedLine, 100)+"ready"),
-			lever: "compress", least: 0.9, most: 1.15,
+			client: claude, settings: newest, script: building, lever: "compress", least: 0.9, most: 1.15,
 		},
 		"unused tools": {client: claude, settings: newest, script: short, lever: "trim_prefix", isOption: true, least: 0.95, most: 1.25},
 		"unused tools beside Workflow": {
@@ -117,6 +122,7 @@ func (tr trial) run(t *testing.T) {
 		t.Fatalf("want no other step:\n%s", p.text)
 	}
 
+	tr.script.Keys = tr.keys
 	after := tr.transcripts(t, c.run(t, settings, tr.script))
 	saved := billOf(t, before) - billOf(t, after)
 	t.Logf("of $%.4f, $%.4f was promised and $%.4f saved", billOf(t, before), promised, saved)

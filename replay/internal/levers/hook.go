@@ -6,14 +6,26 @@ import (
 )
 
 // useLosslessHook is the compress lever as far as "hook" reaches.
-func useLosslessHook(*replayer) hooks {
-	return hooks{rewriteResult: func(result *ledger.Result, _ float64) float64 { return float64(result.HookTokens) }}
+func useLosslessHook(p *replayer) hooks {
+	return p.hookLeaving(func(result *ledger.Result) float64 { return float64(result.HookTokens) })
 }
 
 // useCuttingHook is the same for "hook --cut". What goes beyond the lossless rewrites causes rework.
 func useCuttingHook(p *replayer) hooks {
-	return hooks{rewriteResult: func(result *ledger.Result, _ float64) float64 {
+	return p.hookLeaving(func(result *ledger.Result) float64 {
 		return p.compressed(float64(result.HookTokens), float64(result.HookCutTokens))
+	})
+}
+
+// hookLeaving gives each result the size that the hook leaves. The client caps output before
+// it runs the hook, which leaves alone what has been capped.
+func (p *replayer) hookLeaving(sizeOf func(*ledger.Result) float64) hooks {
+	return hooks{rewriteResult: func(result *ledger.Result, size float64) float64 {
+		length := float64(result.Chars)
+		if p.capsOutput && p.client.Capped(length, p.OutputCap, result.InScript()) < length {
+			return size
+		}
+		return sizeOf(result)
 	}}
 }
 

@@ -33,6 +33,7 @@ const markerTokens = 10
 // capShellOutput keeps the first tokens of a long result. With rework it keeps what the
 // client really does, which goes by bytes.
 func capShellOutput(p *replayer) hooks {
+	p.capsOutput = true
 	return hooks{cutResult: func(result *ledger.Result, size float64) float64 {
 		switch {
 		case !result.Category.IsShell() || result.Chars == 0:

@@ -349,3 +349,14 @@ func TestOnlyWhatCanSafelyGoIsDenied(t *testing.T) {
 	}
 	Equal(t, "denied already", denied(Defaults, withTools("a", "Read", tools...), later), "[Monitor]")
 }
+
+// The client swaps output over its cap for a preview, before the hook can shorten it.
+func TestTheHookSavesNothingOnOutputThatIsCapped(t *testing.T) {
+	t.Parallel()
+	plan := planOf(t, Defaults, days(5, func(c *Claude, day int) {
+		id := fmt.Sprint(day)
+		c.Respond(id, Usage(0, 10_000, 0, 0), shell(id)).Result(id, strings.Repeat("waiting for the lock\n", 1200))
+		c.Respond(id+"b", Usage(0, 10_000, 10_000, 0))
+	})...)
+	Equal(t, "steps", keysOf(plan.Steps), "output_cap")
+}

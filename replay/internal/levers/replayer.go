@@ -23,6 +23,8 @@ type replayer struct {
 	repricer *ledger.Repricer
 	// changesResults is set if a lever can take anything from a result.
 	changesResults bool
+	// capsOutput is set if a lever caps the output of shell commands.
+	capsOutput bool
 	// reworkInTurns is set if a lever affects whole contexts.
 	reworkInTurns bool
 	// lifetimes replace the recorded ones by kind of thread, unless they are zero.
