@@ -236,6 +236,8 @@ func TestFilters(t *testing.T) {
 func TestOnlyKnownReportsHoldNoFile(t *testing.T) {
 	t.Parallel()
 	mayHoldFile := []string{
+		"biome check --write --stdin-file-path=a.json <a.json", "rubocop -a --stdin a.rb", "pylint --generate-rcfile",
+		"gh api graphql -f query=@q --jq .data.repository.object.text", "Select-String . a.txt -Raw",
 		"aws s3 cp s3://b/a.json -", "gsutil cat gs://b/a", "az storage blob download -n a", "rclone cat r:a", "frobnicate a",
 		"kubectl exec p -- app dump", "kubectl get cm app -o json", "kubectl get x -o jsonpath={.data}", "docker run i", "docker cp c:/a -",
 		"docker compose exec web env", "docker compose config", "helm template .", "ssh host cat a", "ssh host ./x", "ssh host <<EOF\nls\nEOF",

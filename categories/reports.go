@@ -56,7 +56,7 @@ var usualTasks = wordSet(`test tests e2e nextest bench lint check typecheck vet 
 // printsReport reports whether a command's output is known not to be a file.
 func printsReport(name string, words []string) bool {
 	args := words[1:]
-	if isOwnScript(words[0]) || slices.ContainsFunc(args, namesStandardOutput) {
+	if isOwnScript(words[0]) || slices.ContainsFunc(args, namesStandardOutput) || slices.ContainsFunc(args, asksForFile) {
 		return false
 	}
 	switch name {
@@ -70,6 +70,8 @@ func printsReport(name string, words []string) bool {
 		return labelsHits(name, args)
 	case "gofmt", "goimports", "gofumpt", "shfmt", "prettier": // otherwise they print the formatted file
 		return hasAny(args, "-l", "-w", "--check", "--write")
+	case "select-string", "sls":
+		return !slices.ContainsFunc(args, func(arg string) bool { return strings.EqualFold(arg, "-Raw") })
 	case "gcc", "g++", "cc", "c++", "clang", "clang++", "cmake":
 		return !hasAny(args, "-E", "-P")
 	}
@@ -91,6 +93,12 @@ func isOwnScript(word string) bool {
 
 func namesStandardOutput(arg string) bool {
 	return arg == "-" || arg == "-o-" || strings.HasSuffix(arg, "stdout") || strings.HasPrefix(arg, "/dev/fd/")
+}
+
+// asksForFile reports whether an option makes a linter or a formatter print a file: the one
+// that it is given on standard input, or its own configuration.
+func asksForFile(arg string) bool {
+	return strings.HasPrefix(arg, "-") && containsAny(strings.ToLower(arg), "stdin", "-generate-", "print-config", "dump-config", "showconfig")
 }
 
 // findPrintsReport judges find or fd by the commands that it runs.
@@ -182,6 +190,9 @@ func verbPrintsReport(name string, args []string) bool {
 	case "git show": // a hash or a variable may stand for a file's blob
 		return hasAny(args, "--stat", "--name-only", "--name-status", "--oneline", "HEAD", "--") || anyHasPrefix(args, "--format")
 	case "gh api":
+		if hasAny(args, "graphql") { // a query can ask for a file's text
+			return !anyHasPrefix(args, "--jq") && !anyHasPrefix(args, "--template") && !hasAny(args, "-q", "-t") && !anyContains(args, "lob", "@")
+		}
 		return !anyContains(args, "raw", "Accept", "accept", "contents", "readme", "lob", "gists", "ball", "assets") &&
 			!anyHasPrefix(args, "$") && !anyHasPrefix(args, "http")
 	case "kubectl get", "oc get": // a template or YAML can spell out a file that a resource holds

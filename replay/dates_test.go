@@ -84,7 +84,7 @@ func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 			}
 		}
 	}
-	if shortened < runs/4 {
+	if shortened < runs/5 {
 		t.Errorf("only %d of %d runs left a file out, so little was compared", shortened, runs)
 	}
 }

@@ -171,8 +171,9 @@ func (o *Options) forNeeded(files []sessions.File, names *nametable.Writer) need
 	in.Blocks = o.groupsBy(views.ByBlock)
 	in.Windows = o.Subscription
 	in.Projects = names != nil || o.groupsBy(views.ByProject) || o.groupsBy(views.BySession)
-	// Sessions are chosen among all, and a tool is unused only if no session has called it.
-	in.AllAsBackground = len(o.Projects)+len(o.Sessions) > 0 || o.Limit > 0 || o.Profile || o.Plan
+	// Sessions are chosen among all, a tool is unused only if no session has called it, and
+	// a plan must not change the line of models that the sessions of other dates start on.
+	in.AllAsBackground = len(o.Projects)+len(o.Sessions) > 0 || o.Limit > 0 || o.Profile || !o.BillOnly && !o.NoSavings
 	return in
 }
 
@@ -217,6 +218,7 @@ func (o *Options) forLevers(l *ledger.Ledger, names *nametable.Reader) levers.In
 		Prices:      o.Prices,
 		Lossless:    o.Lossless,
 		NoHook:      o.NoHook,
+		ByProject:   len(o.Projects) > 0,
 		OnlySteps:   o.OnlySteps,
 		Settings:    o.Levers,
 		Windows:     o.Windows,

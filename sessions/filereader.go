@@ -206,6 +206,7 @@ func (f *fileReader) endPart() {
 		f.part.Project = info.Project
 		f.part.Repository = info.Repository
 		f.part.Lineage = info.Lineage
+		f.part.IsScripted = info.IsScripted
 	}
 	f.config.Out.Flush()
 	f.end(f.part)

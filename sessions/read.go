@@ -34,6 +34,8 @@ type Transcript struct {
 	// Repository is a hash of that folder's git remote, the same however its address
 	// is spelled. It is zero unless the file names one, as Codex's do.
 	Repository ID
+	// IsScripted is set if a program started the session, as with `claude -p` or `codex exec`.
+	IsScripted bool
 	// SkippedLines counts the lines that could not be used, or not all of which could,
 	// and FirstSkipped is the number of the first, from 1.
 	SkippedLines, FirstSkipped int

@@ -57,8 +57,8 @@ type Basis struct {
 	Window int `json:"compacts_at,omitzero" figure:"setting"`
 	// TakesHook is set if the agent has a safe way to run the hook.
 	TakesHook bool `json:"takes_hook"`
-	// ProjectOnly is set if the settings belong in the chosen projects' own files, because the
-	// user's other projects start on another line of models.
+	// ProjectOnly is set if the settings belong in the chosen projects' own files, because they
+	// were not tried on the user's other projects.
 	ProjectOnly bool `json:"project_only,omitzero"`
 	// SettingsFile is where they go. The report fills it in.
 	SettingsFile string `json:"settings_file"`

@@ -130,7 +130,7 @@ func optionsSection(in input) content {
 }
 
 func habitsSection(in input) content {
-	return in.besideSection("Habits (alone, before the steps", "At most", in.plan.Habits, func(a profile.Advice) (string, string) {
+	c := in.besideSection("Habits (alone, before the steps", "At most", in.plan.Habits, func(a profile.Advice) (string, string) {
 		how := levers.HabitInstruction(a)
 		if a.Worst == nil {
 			return how.Title, how.Detail
@@ -141,6 +141,8 @@ func habitsSection(in input) content {
 		}
 		return how.Title, example + "."
 	})
+	c.columns[len(c.columns)-1].hidden = true // A range would seem to contradict a ceiling.
+	return c
 }
 
 // settingsOf returns the settings of an agent's steps.
@@ -176,7 +178,7 @@ func (in input) howToAdd(agent sessions.Agent, settings []clients.Setting) strin
 	basis := in.plan.Agents[slices.IndexFunc(in.plan.Agents, func(b profile.Basis) bool { return b.Agent == agent })]
 	file := layout.Printable(basis.SettingsFile)
 	if basis.ProjectOnly {
-		file = "this project's " + file + " (your other projects use another line of models)"
+		file = "the project's " + file
 	}
 	return clients.Of(agent).HowToAdd(settings, file)
 }

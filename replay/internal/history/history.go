@@ -69,6 +69,8 @@ type Thread struct {
 	Type nametable.NameID
 	// IsBackground is set if nothing of the thread is counted, and its results have no size.
 	IsBackground bool
+	// IsScripted is as in sessions.Transcript.
+	IsScripted bool
 	// LacksStart is set if the thread goes on from a file that was not read.
 	LacksStart bool
 
@@ -194,6 +196,7 @@ func newDrafts(files []*ingest.File) []draft {
 	for _, f := range files {
 		for _, log := range f.Threads {
 			t := &Thread{Agent: f.Agent, Account: f.Account, Project: f.Project, Name: log.Name, baseEnd: f.Lineage.BaseEnd, ids: ids}
+			t.IsScripted = f.IsScripted
 			t.IsBackground = f.Depth == ingest.AsBackground
 			if log.Name != "" {
 				t.Kind = summary.Subagent

@@ -97,6 +97,7 @@ func newThreadPricer(models *modelSet, whatIfs []*WhatIf, billOnly bool) *thread
 func (p *threadPricer) price(t *history.Thread) *Thread {
 	thread := &Thread{Agent: t.Agent, Account: t.Account, Project: t.Project, Kind: t.Kind, Name: t.Name, Type: t.Type, HasUsage: t.HasUsage()}
 	thread.isBackground = t.IsBackground
+	thread.IsScripted = t.IsScripted
 	thread.lacksStart = t.LacksStart
 	if !p.billOnly {
 		requests, results := t.Count()

@@ -24,6 +24,8 @@ type Thread struct {
 	// HasUsage is false if the transcript records no request, so that what its results
 	// cost is unknown.
 	HasUsage bool
+	// IsScripted is as in sessions.Transcript.
+	IsScripted bool
 	// hasInstructions is set if the transcript records any of the client's own instructions.
 	hasInstructions bool
 	// MissingOutput estimates the cost of the output that its Unfinished requests did not

@@ -12,10 +12,12 @@ import (
 	"session-replay/replay/summary"
 )
 
-// current is how an agent is set up now, as far as its newest sessions show it. For each
-// setting, the newest session that says anything about it decides.
+// current is how an agent is set up now, as far as its newest typical sessions show it. For
+// each setting, the newest of them that says anything about it decides.
 type current struct {
 	models presentModels
+	// projectOnly is set if the plan is for some of the user's projects, and not for the others.
+	projectOnly bool
 	setup
 	// hookCuts is set if our hook runs with --cut.
 	hookCuts bool
@@ -90,11 +92,60 @@ func newestFirst(threads []*ledger.Thread, requests func(*ledger.Thread, func(*l
 	})
 }
 
+// keptIfAny returns the sessions that pass a test, or all of them if none does.
+func keptIfAny(all []*sessionThreads, keeps func(*sessionThreads) bool) []*sessionThreads {
+	kept := slices.DeleteFunc(slices.Clone(all), func(s *sessionThreads) bool { return !keeps(s) })
+	if len(kept) == 0 {
+		return all
+	}
+	return kept
+}
+
+// interactive leaves out the sessions that a program has started, which mostly come with
+// a model and settings of their own.
+func interactive(all []*sessionThreads) []*sessionThreads {
+	return keptIfAny(all, func(s *sessionThreads) bool {
+		return slices.ContainsFunc(s.threads, func(t *ledger.Thread) bool { return t.Kind == summary.MainThread && !t.IsScripted })
+	})
+}
+
+// typical returns the sessions that can show how the user is set up. A very short one may have been a trial.
+func typical(all []*sessionThreads) []*sessionThreads {
+	const fewestRequests = 5
+	return keptIfAny(interactive(all), func(s *sessionThreads) bool {
+		requests := 0
+		for range s.mainRequests {
+			requests++
+		}
+		return requests >= fewestRequests
+	})
+}
+
+// reachedSessions returns all the sessions that a setting would reach, also those that the
+// filters leave out. If the filters choose whole projects, the setting is for those alone.
+func (p *planner) reachedSessions(chosen []*sessionThreads) (reached []*sessionThreads, projectOnly bool) {
+	isChosen := map[string]bool{}
+	for _, session := range chosen {
+		isChosen[p.ledger.Projects[session.id]] = true
+	}
+	threads := slices.DeleteFunc(slices.Clone(p.everyThread), func(t *ledger.Thread) bool { return t.Agent != p.agent })
+	reached = newestFirst(threads, (*ledger.Thread).OwnedRequests)
+	isElsewhere := func(s *sessionThreads) bool { return !isChosen[p.ledger.Projects[s.id]] }
+	if !p.byProject || !slices.ContainsFunc(reached, isElsewhere) {
+		return reached, false
+	}
+	return slices.DeleteFunc(reached, isElsewhere), true
+}
+
 // currentSetup looks at the agent's threads. A cap counts only if it is no higher than the one that the plan would set.
 func (p *planner) currentSetup() current {
 	client, outputCap := p.client, p.settings.OutputCap
-	all := newestFirst(p.allThreads(), (*ledger.Thread).CountedRequests)
-	c := current{models: p.presentModels(all)}
+	chosen := newestFirst(p.allThreads(), (*ledger.Thread).CountedRequests)
+	all := typical(chosen)
+	var c current
+	var reached []*sessionThreads
+	reached, c.projectOnly = p.reachedSessions(chosen)
+	c.models = p.presentModels(chosen, reached)
 	c.window = currentWindow(all)
 	if client.SetsLifetime {
 		for kind := range c.lifetimes {

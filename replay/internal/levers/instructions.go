@@ -59,6 +59,9 @@ func OptionInstruction(a profile.Advice, program string) Instruction {
 	case summary.SubagentModel:
 		in.Title = "Run subagents on " + a.Model.String()
 		in.Settings = withTier(client.SubagentModel(a.Model), a.Step, client)
+		if client.ForcesSubagentModel() {
+			in.Detail = "That includes any that now have a smaller model."
+		}
 	case summary.StandardTier:
 		if client.SetsTier() {
 			in.Settings = []clients.Setting{client.StandardTier()}

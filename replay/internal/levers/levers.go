@@ -53,6 +53,8 @@ type Input struct {
 	Prices *cost.Table
 	// Lossless is set if the router drops no information.
 	Lossless bool
+	// ByProject is set if a filter has chosen projects.
+	ByProject bool
 	// NoHook keeps the hook out of the plan.
 	NoHook bool
 	// OnlySteps asks for the plan alone, without Output.Results and Output.Backtest.

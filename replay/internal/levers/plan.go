@@ -41,9 +41,10 @@ type planner struct {
 	sample  *sample
 	threads [summary.Subagent + 1][]*ledger.Thread
 	// largest is the size of the largest recorded prompt, by kind of thread.
-	largest    [summary.Subagent + 1]int64
-	current    current
-	offersHook bool
+	largest [summary.Subagent + 1]int64
+	current current
+	// byProject is as in Input.
+	offersHook, byProject bool
 	// replays has those that have been started. No setting lets one kind of thread affect
 	// the other, so each kind is replayed on its own.
 	replays map[replayKey]func() outcome
@@ -63,9 +64,10 @@ type step struct {
 	saved outcome
 }
 
-func newPlanner(r *runner, agent sessions.Agent, noHook bool) *planner {
+func newPlanner(r *runner, agent sessions.Agent, in Input) *planner {
 	p := &planner{runner: r, agent: agent, client: clients.Of(agent), sample: r.sessions.byAgent[agent]}
-	p.offersHook = p.client.TakesHook && !noHook
+	p.offersHook = p.client.TakesHook && !in.NoHook
+	p.byProject = in.ByProject
 	p.replays = map[replayKey]func() outcome{}
 	for _, t := range r.ledger.Threads {
 		if t.Agent != agent {
@@ -341,7 +343,7 @@ func (p *planner) basis() profile.Basis {
 		Compactions: p.compactions[p.agent].measuredOn,
 		Window:      p.current.window,
 		TakesHook:   p.client.TakesHook,
-		ProjectOnly: p.current.models.projectOnly,
+		ProjectOnly: p.current.projectOnly,
 	}
 	for _, m := range p.modelsInUse() {
 		basis.Models = append(basis.Models, cost.PublicName(m))

@@ -28,7 +28,7 @@ func makePlan(r *runner, in Input) (*summary.Plan, *profile.Plan) {
 	var work sync.WaitGroup
 	for i, agent := range agents {
 		work.Go(func() {
-			p := newPlanner(r, agent, in.NoHook)
+			p := newPlanner(r, agent, in)
 			chosen, steps := p.choose()
 			parts[i] = agentPlan{basis: p.basis(), stages: p.fromBillToBaseline(), baseline: p.baseline, steps: steps}
 			if in.Advice != nil {

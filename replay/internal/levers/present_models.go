@@ -17,8 +17,6 @@ type presentModels struct {
 	inUse map[modelUse]*cost.Model
 	// usualLine is the one that sessions start on, or zero if none clearly is.
 	usualLine cost.Line
-	// projectOnly is set if it is only that of the chosen projects.
-	projectOnly bool
 	// inherits has the subagents that ran on their main thread's model. The others have one of their own.
 	inherits map[*ledger.Thread]bool
 	// takesDefault has the main threads that started on the usual line, and the subagents
@@ -40,64 +38,38 @@ const (
 	recentDays, recentSessions = 30, 20
 )
 
-func (p *planner) presentModels(all []*sessionThreads) presentModels {
+// presentModels looks at the chosen sessions. A line is only the usual one if it is that of all the
+// sessions that a setting would reach, too.
+func (p *planner) presentModels(chosen, reached []*sessionThreads) presentModels {
 	m := presentModels{
-		usualLine:    usualLine(recent(all)),
+		usualLine:    usualLine(recent(chosen)),
 		inherits:     map[*ledger.Thread]bool{},
 		takesDefault: map[*ledger.Thread]bool{},
 		inUse:        map[modelUse]*cost.Model{},
 	}
-	if m.usualLine != 0 {
-		p.allowForOtherSessions(&m, all)
+	if usualLine(recent(reached)) != m.usualLine {
+		m.usualLine = 0
 	}
-	bySession := map[modelUse][]*cost.Model{}
-	for _, session := range all {
+	for _, session := range chosen {
 		m.followDefault(session)
-		for use, model := range m.lastModels(session) {
-			bySession[use] = append(bySession[use], model)
-		}
 	}
-	for use, models := range bySession {
-		m.inUse[use] = models[0]
-		// A user who has reached the newest model stays on it. An older one may have been tried just once.
-		if p.lines.newest(models[0]) != models[0] {
-			m.inUse[use] = mostCommon(models[:min(len(models), lastFew)])
+	// The other sessions only count for a line that no typical one has used.
+	for _, sessions := range [][]*sessionThreads{chosen, typical(chosen)} {
+		bySession := map[modelUse][]*cost.Model{}
+		for _, session := range sessions {
+			for use, model := range m.lastModels(session) {
+				bySession[use] = append(bySession[use], model)
+			}
+		}
+		for use, models := range bySession {
+			m.inUse[use] = models[0]
+			// A user who has reached the newest model stays on it. An older one may have been tried just once.
+			if p.lines.newest(models[0]) != models[0] {
+				m.inUse[use] = mostCommon(models[:min(len(models), lastFew)])
+			}
 		}
 	}
 	return m
-}
-
-// allowForOtherSessions looks at the sessions that a filter has left out, which a setting
-// would reach too. If they start on another line, it is safe only in a project's own file, and
-// only if the whole project was chosen.
-func (p *planner) allowForOtherSessions(m *presentModels, chosen []*sessionThreads) {
-	isChosen := map[string]bool{}
-	for _, session := range chosen {
-		isChosen[p.ledger.Projects[session.id]] = true
-	}
-	var threads []*ledger.Thread
-	var anyLeftOut, splitsProject bool
-	for _, t := range p.everyThread {
-		if t.Agent != p.agent {
-			continue
-		}
-		threads = append(threads, t)
-		for r := range t.OwnedRequests {
-			if !r.Scope.InKeptSession() {
-				anyLeftOut = true
-				splitsProject = splitsProject || isChosen[p.ledger.Projects[r.Session]]
-			}
-			break
-		}
-	}
-	if !anyLeftOut || mostCommon(startLines(recent(newestFirst(threads, (*ledger.Thread).OwnedRequests)))) == m.usualLine {
-		return
-	}
-	if splitsProject {
-		m.usualLine = 0
-	} else {
-		m.projectOnly = true
-	}
 }
 
 func (m presentModels) useOf(t *ledger.Thread, model *cost.Model) modelUse {
@@ -167,10 +139,10 @@ func mostCommon[T comparable](values []T) T {
 	return slices.MaxFunc(values, func(a, b T) int { return cmp.Compare(times[a], times[b]) })
 }
 
-// recent returns the newest of the sessions that have a main thread.
+// recent returns the newest of the interactive sessions that have a main thread.
 func recent(all []*sessionThreads) []*sessionThreads {
 	var kept []*sessionThreads
-	for _, session := range all {
+	for _, session := range interactive(all) {
 		if len(kept) >= recentSessions && session.last.Time().AddDate(0, 0, recentDays).Before(kept[0].last.Time()) {
 			break
 		}
@@ -192,8 +164,8 @@ func startLines(sessions []*sessionThreads) []cost.Line {
 
 // usualLine returns the line that can be made the default without moving the user to
 // another, or zero. Two in three of the sessions have to have kept to it, with two in three
-// of the requests, so that neither many short runs nor one long one decide. The newest two
-// must not both be elsewhere, for the user may just have changed the default.
+// of the requests, so that neither many short runs nor one long one decide. It also has to
+// have most of the last few and one of the last two, for the user may just have changed the default.
 func usualLine(sessions []*sessionThreads) cost.Line {
 	if len(sessions) == 0 {
 		return 0
@@ -216,7 +188,7 @@ func usualLine(sessions []*sessionThreads) cost.Line {
 		}
 	}
 	twoInThree := func(part, whole int) bool { return 3*part >= 2*whole }
-	isStillUsed := slices.Contains(starts[:min(len(starts), 2)], line)
+	isStillUsed := mostCommon(starts[:min(len(starts), lastFew)]) == line && slices.Contains(starts[:min(len(starts), 2)], line)
 	if !twoInThree(keptTo, len(sessions)) || !twoInThree(requestsOnLine, requests) || !isStillUsed {
 		return 0
 	}

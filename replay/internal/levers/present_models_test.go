@@ -53,6 +53,7 @@ func TestAStepKeepsTheLineThatSessionsUsuallyStartOn(t *testing.T) {
 		"only the other line is old":          {times(6, newestSonnet, oldOpus), ""},
 		"two lines in turn":                   {[]string{oldOpus, oldFable, oldOpus, oldFable, oldOpus}, ""},
 		"the default may just have changed":   {times(12, oldOpus, oldFable, oldFable), ""},
+		"it has changed but for one session":  {times(20, oldOpus, times(7, oldFable, oldOpus, oldFable)...), ""},
 		"it changed more than a month ago":    {times(60, oldFable, times(31, oldOpus)...), newOpus},
 		"mostly another vendor's":             {times(6, "glm-5", oldOpus), ""},
 		"the newest model is already in use":  {times(6, oldOpus, newOpus), ""},
@@ -129,7 +130,8 @@ func TestOtherProjectsKeepTheirLine(t *testing.T) {
 	onOtherLine := planOf(t, replay.Options{Projects: []string{"day6"}}, transcripts...)
 	Equal(t, "to paste", pastedModel(onOtherLine), newOpus)
 	Equal(t, "in the project's file", onOtherLine.Agents[0].ProjectOnly, true)
-	Equal(t, "in the user's file", planOf(t, replay.Options{Projects: []string{"day5"}}, transcripts...).Agents[0].ProjectOnly, false)
+	Equal(t, "all projects", planOf(t, replay.Options{Projects: []string{"day"}}, transcripts...).Agents[0].ProjectOnly, false)
+	Equal(t, "its dates alone", pastedModel(planOf(t, replay.Options{Since: Epoch.AddDate(0, 0, 6)}, transcripts...)), "")
 }
 
 func TestTheBaselineHasThePresentTier(t *testing.T) {
@@ -166,4 +168,36 @@ func TestANewerCodexModelGetsLongerInstructions(t *testing.T) {
 	c := NewCodex("t", `,"base_instructions":{"text":"Be brief."}`).Model("gpt-5.6-luna").Count(100_000, 0, 0).Count(100_000, 100_000, 0)
 	plan := planOf(t, Defaults, c)
 	CostsAbout(t, "what is left", plan.Baseline-*plan.Net, 102_500*(0.1e-6+0.01e-6))
+}
+
+func TestScriptsAndTrialsDoNotShowTheSetUp(t *testing.T) {
+	t.Parallel()
+	endingWith := func(sessions int, model, entrypoint string, requests int) *profile.Plan {
+		return planOf(t, Defaults, days(5+sessions, func(c *Claude, day int) {
+			c.Model = oldOpus
+			count := 10
+			if day >= 5 {
+				c.Lines = nil
+				c.Model = model
+				c.Extra = `"entrypoint":"` + entrypoint + `",`
+				count = requests
+			}
+			for i := range count {
+				c.Respond(fmt.Sprint(day, "-", i), Usage(0, 0, 10_000, 1000))
+			}
+		})...)
+	}
+	Equal(t, "many scripts", pastedModel(endingWith(20, oldHaiku, "sdk-cli", 10)), newOpus)
+	Equal(t, "a short trial", pastedModel(endingWith(1, newOpus, "cli", 2)), newOpus)
+	Equal(t, "a whole session", pastedModel(endingWith(1, newOpus, "cli", 10)), "")
+
+	var transcripts []Transcript
+	for i := range 20 {
+		c := NewCodex(fmt.Sprint(i), `,"source":"exec"`).Model("gpt-5.4-mini")
+		if i < 5 {
+			c = NewCodex(fmt.Sprint(i), `,"source":"cli"`)
+		}
+		transcripts = append(transcripts, c.Count(1000+i, 0, 5000))
+	}
+	Equal(t, "codex exec", pastedModel(planOf(t, Defaults, transcripts...)), "gpt-6.2-sol")
 }

@@ -20,6 +20,8 @@ type lineFields struct {
 
 	// These tell why a request missed the cache.
 	version, diagnostics, progressHook jsonl.Value
+	// entrypoint says how the client was started.
+	entrypoint jsonl.Value
 
 	// These are only used if names are read.
 	branch, skill, agentType, origin, sourceCall, parentCall, toolResult jsonl.Value
@@ -64,6 +66,8 @@ func (f *lineFields) scan(s *jsonl.Scanner) {
 			f.agentID = s.Value()
 		case "version":
 			f.version = s.Value()
+		case "entrypoint":
+			f.entrypoint = s.Value()
 		case "isSidechain":
 			f.isSidechain = s.Value()
 		case "isMeta":

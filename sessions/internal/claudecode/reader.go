@@ -18,6 +18,8 @@ import (
 )
 
 type reader struct {
+	// isScripted is set for `claude -p`. Editors drive the other SDKs for a person.
+	isScripted bool
 	format.Config
 	// fields is the current line's.
 	fields   lineFields
@@ -61,7 +63,7 @@ func (r *reader) LineType() []byte { return r.fields.kind.Bytes() }
 
 func (r *reader) Finish() format.FileInfo {
 	r.abandonRun()
-	return format.FileInfo{Project: r.project}
+	return format.FileInfo{Project: r.project, IsScripted: r.isScripted}
 }
 
 func (r *reader) ReadLine(line []byte) format.Outcome {
@@ -136,6 +138,7 @@ func (r *reader) ReadLine(line []byte) format.Outcome {
 func (r *reader) updateSession(fields *lineFields, line []byte) {
 	if r.project == "" {
 		r.project = format.Path(fields.cwd)
+		r.isScripted = fields.isPrinted || fields.entrypoint.Is("sdk-cli")
 	}
 	if fields.session.IsSet() && !format.IsName(fields.session, r.session) {
 		r.session = format.Name(fields.session)

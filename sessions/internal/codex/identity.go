@@ -24,7 +24,9 @@ func NamesInPath(path string) []string {
 
 // identity is whose rollout a file is, and where its own history starts.
 type identity struct {
-	path string
+	// isScripted is set for `codex exec`.
+	isScripted bool
+	path       string
 	// known is set once the first line has been read.
 	known bool
 	// hasRealID is set when the thread's id is the real one, not a stand-in.
@@ -64,6 +66,7 @@ func (id *identity) readFirstLine(fields *lineFields, now time.Time, line []byte
 		return
 	}
 
+	id.isScripted = p.source.Is("exec")
 	spawnedBy := cmp.Or(format.Name(p.parent), format.Name(p.source.Get("subagent", "thread_spawn", "parent_thread_id")))
 	parent := spawnedBy
 	if root := format.Name(p.sessionID); root != "" && root != id.thread {

@@ -65,7 +65,7 @@ func (r *reader) LineType() []byte { return r.fields.payload.kind.Bytes() }
 
 func (r *reader) Finish() format.FileInfo {
 	r.reportFileWithoutUsage()
-	return format.FileInfo{Project: r.project, Repository: r.repository, Lineage: r.identity.lineage()}
+	return format.FileInfo{Project: r.project, Repository: r.repository, Lineage: r.identity.lineage(), IsScripted: r.identity.isScripted}
 }
 
 func (r *reader) ReadLine(line []byte) format.Outcome {

@@ -40,6 +40,8 @@ type FileInfo struct {
 	// Repository stands for the git remote of that folder, if the file names it.
 	Repository event.ID
 	Lineage    event.Lineage
+	// IsScripted is as in the Transcript of package sessions.
+	IsScripted bool
 }
 
 // Outcome is what became of one line.
