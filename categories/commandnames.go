@@ -1,9 +1,13 @@
 package categories
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
+
+// cutsOnlyLine matches an argument with which head or tail may drop an output of one line.
+var cutsOnlyLine = regexp.MustCompile(`^(?:-n|-|--lines=)?(?:0$|\+)|^-c|^--bytes`)
 
 // commandMentions returns the subjects of a whole command line, given its parse if it has one.
 func commandMentions(command parsedCommand, folder string, depth int) mentions {
@@ -143,7 +147,7 @@ func (n *shellNamer) program(name string, c invocation, fromXargs bool) namedSta
 		passesAll:  name == "cat" || name == "nl" || name == "tee",
 		redirected: c.output != "",
 	}
-	s.passesErrors = s.passesAll || name == "head" || name == "tail"
+	s.passesErrors = s.passesAll || (name == "head" || name == "tail") && !slices.ContainsFunc(args, cutsOnlyLine.MatchString)
 	if code, isShell := shellCode(name, args); isShell {
 		s.found = commandMentions(code, n.folder, n.depth+1)
 	} else {

@@ -112,12 +112,17 @@ type ending struct {
 	isEmpty bool
 	// lacksCommand is set if some command was not found, and the result need not say which.
 	lacksCommand bool
+	// succeeded is set if the command is known to have ended with success.
+	succeeded bool
+	// isCut is set if the client has left out some of the output.
+	isCut bool
 }
 
 // These match what the clients say at the start of a result.
 var (
 	exitStatus = regexp.MustCompile(`xit(?:[ _][Cc]ode|ed with code)\\?"?[:=>]? ?(-?\d+)`)
 	refusal    = regexp.MustCompile(`^(?:<tool_use_error>|The user doesn't want|Permission (?:to use|for this)|\[Request interrupted|aborted)`)
+	stopped    = regexp.MustCompile(`(?im)^(?:Error: )?command (?:timed out|was (?:aborted|interrupted|killed))`)
 	noOutput   = regexp.MustCompile(`(?:^|\nOutput:|^\(\w+ completed with no output\))\s*$|"output":""`)
 )
 
@@ -127,19 +132,25 @@ var notEnded = []string{
 	"requires approval", "require approval", "rejected by user",
 }
 
+// cutMarks are their words for output that they have left out.
+var cutMarks = []string{" truncated]", " truncated…", "truncated output", "Output truncated", "<persisted-output>", "[... omitted "}
+
 func endingOf(p Pending, outcome *Outcome) *ending {
 	const headerBytes = 300
 	header := outcome.Text[:min(len(outcome.Text), headerBytes)]
 	e := &ending{
 		text:    outcome.Text,
 		isPoll:  p.onlyWaits && p.kind != shellCall || p.kind == otherCall || len(p.polled) > 0,
-		failed:  outcome.Failed,
+		failed:  outcome.Failed || stopped.Match(header),
+		isCut:   slices.ContainsFunc(cutMarks, func(mark string) bool { return bytes.Contains(outcome.Text, []byte(mark)) }),
 		isEmpty: len(header) < headerBytes && noOutput.Match(header),
 	}
 	e.showsNothing = !e.isPoll && (refusal.Match(header) || containsAny(string(header), notEnded...))
+	e.succeeded = !e.failed && p.kind == shellCall && !e.isPoll
 	if match := exitStatus.FindSubmatch(header); match != nil {
 		status := string(match[1])
 		e.failed = e.failed || status != "0"
+		e.succeeded = !e.failed
 		e.lacksCommand = status == "127" || status == "9009" // The second is cmd's.
 	}
 	if e.failed && bytes.Contains(e.text, []byte("Invalid choice")) {
@@ -161,6 +172,8 @@ func (e *ending) evidence(m mention, word string) Evidence {
 		return m.presumed()
 	case e.lacksCommand && !isFile:
 		return NoEvidence
+	case !isFile && !m.isEvident && !e.showsRun(m):
+		return NoEvidence
 	case m.hidesErrors && isFile && (e.failed || e.isEmpty):
 		return NotFound
 	case m.hidesErrors && (!m.isEvident || e.failed):
@@ -169,6 +182,24 @@ func (e *ending) evidence(m mention, word string) Evidence {
 		return Likely
 	}
 	return Found
+}
+
+// showsRun reports whether the shell has reached a command, and the result would say if it was not found.
+func (e *ending) showsRun(m mention) bool {
+	if e.isCut && m.hidesStatus {
+		return false
+	}
+	switch m.needs {
+	case anyResult:
+		return true
+	case noCdError:
+		return !bytes.Contains(e.text, []byte("cd:"))
+	case normalEnd:
+		return e.succeeded || !e.failed && !e.isPoll
+	case ownSuccess:
+		return e.succeeded && !m.hidesStatus
+	}
+	return false
 }
 
 // complainsOf reports whether an error in the result is about a subject.

@@ -16,6 +16,8 @@ type shellNamer struct {
 	depth     int
 	// hidesErrors is set once exec has sent the shell's own errors elsewhere.
 	hidesErrors bool
+	// mayHaveLeft is set once a command may have ended the shell with success.
+	mayHaveLeft bool
 }
 
 // namedStage is one command of a pipeline, or the pipeline up to some command.
@@ -30,9 +32,12 @@ type namedStage struct {
 
 // pipedTo adds a command to a pipeline, which belongs to the command that makes its output.
 func (s namedStage) pipedTo(next namedStage) namedStage {
-	if s.pipesErrors && (next.redirected || !next.passesErrors) {
+	// An error is all that a missing command prints, but head or tail may cut it from among the output of others.
+	mayCutErrors := !next.passesAll && slices.ContainsFunc(s.found, func(m mention) bool { return m.needs > noCdError })
+	if s.pipesErrors && (next.redirected || !next.passesErrors || mayCutErrors) {
 		s.found = s.found.withErrorsHidden()
 	}
+	s.found = s.found.withStatusHidden()
 	switch {
 	case !next.isFilter, s.found.weight() == idle && next.found.weight() > idle:
 		return next
@@ -54,14 +59,48 @@ type invocation struct {
 }
 
 func (n *shellNamer) statements(list []*syntax.Stmt) (found mentions) {
-	for _, stmt := range list {
-		found = found.with(n.statement(stmt).found)
+	needs := anyResult
+	for i, stmt := range list {
+		next := n.statement(stmt).found.needing(needs)
+		if i < len(list)-1 {
+			next = next.withStatusHidden()
+		}
+		found = found.with(next)
+		if !onlyChangesFolder(stmt) {
+			needs = normalEnd
+		}
 	}
 	return found
 }
 
+// onlyChangesFolder reports whether a statement is a cd whose error would be seen.
+func onlyChangesFolder(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && call.Args[0].Lit() == "cd" && len(stmt.Redirs) == 0 && !stmt.Negated
+}
+
+// leavesQuietly reports whether a statement can end the shell without a failure.
+func leavesQuietly(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return false
+	}
+	if call.Args[0].Lit() == "exit" {
+		return len(call.Args) == 1 || strings.Trim(call.Args[1].Lit(), "0") == ""
+	}
+	return call.Args[0].Lit() == "exec" && len(call.Args) > 1
+}
+
 func (n *shellNamer) statement(stmt *syntax.Stmt) namedStage {
+	mayBeSkipped := n.mayHaveLeft
 	s := n.bareStatement(stmt)
+	n.mayHaveLeft = n.mayHaveLeft || leavesQuietly(stmt)
+	if mayBeSkipped {
+		s.found = s.found.needing(unprovable)
+	}
+	if stmt.Negated || stmt.Background {
+		s.found = s.found.withStatusHidden()
+	}
 	joinsOutput := slices.ContainsFunc(stmt.Redirs, joinsErrorsToOutput)
 	s.pipesErrors = s.pipesErrors || joinsOutput
 	isHidden := slices.ContainsFunc(stmt.Redirs, divertsErrors) || joinsOutput && slices.ContainsFunc(stmt.Redirs, writesFile)
@@ -103,9 +142,13 @@ func (n *shellNamer) bareStatement(stmt *syntax.Stmt) (s namedStage) {
 			left.pipesErrors = left.pipesErrors || cmd.Op == syntax.PipeAll
 			s = left.pipedTo(right)
 		case syntax.OrStmt:
-			s.found = left.found.with(right.found).conditional()
+			s.found = left.found.withStatusHidden().with(right.found.needing(unprovable)).conditional()
 		default:
-			s.found = left.found.with(right.found)
+			needs := ownSuccess
+			if onlyChangesFolder(cmd.X) {
+				needs = noCdError
+			}
+			s.found = left.found.with(right.found.needing(needs))
 		}
 	case *syntax.Subshell:
 		inner := *n
@@ -118,15 +161,26 @@ func (n *shellNamer) bareStatement(stmt *syntax.Stmt) (s namedStage) {
 			n.functions[cmd.Name.Value] = true
 		}
 		inner := *n
-		s.found = inner.nested(cmd).conditional()
+		s.found = inner.nested(cmd).conditional().needing(unprovable)
 	default:
-		s.found = n.nested(cmd).conditional()
+		s.found = n.compound(cmd).conditional()
 		s.isFilter = s.found.weight() < loud
 	}
 	if slices.ContainsFunc(stmt.Redirs, writesFile) {
 		s.found = s.found.silenced()
 	}
 	return s
+}
+
+// compound returns the subjects of a group, a branch or a loop.
+func (n *shellNamer) compound(cmd syntax.Command) mentions {
+	switch cmd := cmd.(type) {
+	case *syntax.Block:
+		return n.statements(cmd.Stmts)
+	case *syntax.TimeClause:
+		return n.nested(cmd)
+	}
+	return n.nested(cmd).needing(unprovable)
 }
 
 // nested returns the subjects of the statements inside a node.

@@ -69,6 +69,34 @@ type mention struct {
 	hidesErrors bool
 	// mayNotRun is set if the call can succeed without having used the subject.
 	mayNotRun bool
+	// needs is what a result has to show before the subject's command is known to have started.
+	needs proof
+	// hidesStatus is set if the command can fail without the call failing.
+	hidesStatus bool
+}
+
+// proof is what shows that the shell has reached a command. Later values are harder to come by.
+type proof uint8
+
+const (
+	// anyResult is for a command that comes first.
+	anyResult proof = iota
+	// noCdError is for one that only waits for cd.
+	noCdError
+	// normalEnd is for one that follows others, which may hang or end the shell.
+	normalEnd
+	// ownSuccess is for one after &&.
+	ownSuccess
+	// unprovable is for one after ||, or in a branch, a loop or a function.
+	unprovable
+)
+
+// isPlainerThan reports whether a result says more about this use of a subject than about another.
+func (m mention) isPlainerThan(other mention) bool {
+	if m.hidesErrors != other.hidesErrors {
+		return other.hidesErrors
+	}
+	return m.needs < other.needs
 }
 
 // mentions holds each subject once. A list is never changed once it has been returned.
@@ -89,7 +117,11 @@ func (list mentions) with(more mentions) mentions {
 		if i >= 0 {
 			list[i].ReadsWhole = list[i].ReadsWhole || m.ReadsWhole
 			list[i].weight = max(list[i].weight, m.weight)
-			list[i].hidesErrors = list[i].hidesErrors && m.hidesErrors
+			if m.isPlainerThan(list[i]) {
+				list[i].hidesErrors = m.hidesErrors
+				list[i].needs = m.needs
+				list[i].hidesStatus = m.hidesStatus
+			}
 		} else if len(list) < maxSubjects {
 			list = append(list, m)
 		}
@@ -155,6 +187,16 @@ func (list mentions) withErrorsHidden() mentions {
 // conditional notes that the commands may be passed over.
 func (list mentions) conditional() mentions {
 	return list.changing(func(m *mention) { m.mayNotRun = true })
+}
+
+// needing notes what it takes to show that the commands have started.
+func (list mentions) needing(p proof) mentions {
+	return list.changing(func(m *mention) { m.needs = max(m.needs, p) })
+}
+
+// withStatusHidden notes that the call's exit status is not that of these commands.
+func (list mentions) withStatusHidden() mentions {
+	return list.changing(func(m *mention) { m.hidesStatus = true })
 }
 
 // stillRunning returns what a later poll belongs to: the programs, if there are any.

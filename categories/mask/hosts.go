@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-const octet = `(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+const (
+	octet  = `(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+	domain = `(?:[\pL\pN-]+\.)+[a-z]{2,}`
+)
 
 var (
 	url = regexp.MustCompile(`://(\S+)`)
@@ -28,6 +31,9 @@ var (
 		regexp.MustCompile(`\w@([A-Za-z][\w.-]*):`),
 		regexp.MustCompile(`(?:^|/)([A-Za-z][\w.-]+):[/~](?:[^/]|$)`),
 	}
+	// siteFolder and siteFile match the places where servers keep things under a domain's name, whatever its ending.
+	siteFolder = regexp.MustCompile(`(?:^|/)(?:www|vhosts|domains|htdocs|certs\.d|letsencrypt/(?:live|archive))/(` + domain + `)/`)
+	siteFile   = regexp.MustCompile(`(?:^|/)(?:sites-available|sites-enabled|v?hosts\.d|letsencrypt/renewal)/(` + domain + `)$`)
 	// flattenedHost matches a server's name that was a URL, an address or a domain.
 	flattenedHost = regexp.MustCompile(`^(https?_.*|.*` + octet + `(?:[_-]` + octet + `){3}(?:_\d+)?|` +
 		`[\w-]+_(?:com|corp|lan|co_uk)|[\w-]+_[\w-]+_(?:net|org|io|edu|gov|internal|example))(?:$|[_-])`)
@@ -48,7 +54,17 @@ var (
 	likelyEndings = strings.Fields("net org io")
 	// possibleEndings are also words in the names of files, as in settings.local.json or README.de.md.
 	possibleEndings = strings.Fields(`internal local localhost example invalid test home svc dev ai app cloud co info biz tech xyz site
-		online me tv us uk eu de fr nl be ch at se no dk fi es it pt cz ru ua cn jp kr tw hk sg au nz ca br mx za il`)
+		online me tv us uk eu de fr nl be ch at se no dk fi es it pt cz ru ua cn jp kr tw hk sg au nz ca br mx za il
+		ae ar bg by cl ee gr hr hu id ie ir is ke kz lt lu lv my ng nu pe ph pk ro sa si sk th tr uy vn ly gg fm to
+		shop store blog studio agency tools digital academy art bank bar business cafe capital care center chat city club
+		company consulting design directory education email energy events expert finance fit fun games global group guru health
+		host house institute law life live ltd market marketing media money network news ninja one partners photography pro
+		rocks school services shopping social software solutions space systems team technology today top travel vip website
+		wiki works world asia africa berlin london nyc paris tokyo`)
+	// countryOrFileEndings are those of countries that are far more often those of files, as in run.pl.
+	countryOrFileEndings = strings.Fields("in pl py rs sh md so cc am ac ml mk tf ps pm")
+	// copyEndings mark a copy or a part of a server's files.
+	copyEndings = strings.Fields("d old new bak backup orig save tmp disabled default example template git")
 	// fileWords come before such a word in the name of a file, as in config.yml.example.
 	fileWords = strings.Fields(`env json yml yaml toml ini conf cfg xml properties txt md js ts py rb php sh h c pc tf tfvars
 		go rs sql html css service envrc zshrc bashrc gitconfig caddyfile dockerfile makefile readme requirements settings`)
@@ -109,13 +125,44 @@ func hideHosts(name string, isFile bool) string {
 	if strings.Count(name, ".") >= 3 {
 		name = numbers.ReplaceAllStringFunc(name, hideIPv4)
 	}
-	baseStart := len(name)
-	if isFile {
-		baseStart = strings.LastIndexAny(name, `/\`) + 1
+	baseStart := strings.LastIndexAny(name, `/\`) + 1
+	switch {
+	case isFile:
+		name = hideDomains(name[:baseStart], inFolder) + hideDomains(name[baseStart:], inFileName)
+		return replaceGroup(siteFile, replaceGroup(siteFolder, name, hideSite), hideSite)
+	case baseStart == 0:
+		return hideDomains(name, inBareName)
 	}
-	inFolder := func(word string) string { return hideDomain(word, false) }
-	inBase := func(word string) string { return hideDomain(word, true) }
-	return dottedWord.ReplaceAllStringFunc(name[:baseStart], inFolder) + dottedWord.ReplaceAllStringFunc(name[baseStart:], inBase)
+	// A folder is masked as it is in the paths of its files.
+	return strings.TrimSuffix(replaceGroup(siteFolder, hideDomains(name, inFolder)+"/", hideSite), "/")
+}
+
+// position is the part of a name that a word stands in.
+type position uint8
+
+const (
+	inFolder position = iota
+	inFileName
+	// inBareName is for a name that is no path, such as a program's.
+	inBareName
+)
+
+func hideDomains(text string, at position) string {
+	return dottedWord.ReplaceAllStringFunc(text, func(word string) string { return hideDomain(word, at) })
+}
+
+// hideSite hides a name that stands where domains do, up to any ending of a file, unless only one label is left.
+func hideSite(name string) string {
+	labels := strings.Split(name, ".")
+	for len(labels) > 1 {
+		last := labels[len(labels)-1]
+		if slices.Contains(countryOrFileEndings, last) || !isFileWord(last) && !slices.Contains(copyEndings, last) {
+			host := strings.Join(labels, ".")
+			return hostTag(host) + name[len(host):]
+		}
+		labels = labels[:len(labels)-1]
+	}
+	return name
 }
 
 func hideIPv6(word string) string {
@@ -137,11 +184,11 @@ func hideIPv4(text string) string {
 }
 
 // hideDomain hides a word with dots up to the end of the domain in it, if there is one.
-func hideDomain(word string, isFileName bool) string {
+func hideDomain(word string, at position) string {
 	name := strings.TrimLeft(word, ".-_")
 	labels := strings.Split(name, ".")
 	for last := len(labels) - 1; last > 0; last-- {
-		if ending, isDomain := domainEnding(labels, last, isFileName); isDomain {
+		if ending, isDomain := domainEnding(labels, last, at); isDomain {
 			host := strings.Join(labels[:last], ".") + "." + ending
 			return word[:len(word)-len(name)] + hostTag(host) + name[len(host):]
 		}
@@ -152,7 +199,7 @@ func hideDomain(word string, isFileName bool) string {
 func isFileWord(label string) bool { return slices.Contains(fileWords, strings.ToLower(label)) }
 
 // domainEnding reports whether a domain ends in one of a word's labels, and returns that ending.
-func domainEnding(labels []string, last int, isFileName bool) (ending string, isDomain bool) {
+func domainEnding(labels []string, last int, at position) (ending string, isDomain bool) {
 	ending = labels[last]
 	if end := strings.IndexAny(ending, "-_"); end >= 0 {
 		ending = ending[:end]
@@ -160,7 +207,9 @@ func domainEnding(labels []string, last int, isFileName bool) (ending string, is
 	before := labels[last-1]
 	after := labels[last+1:]
 	// Two labels are all that most files have.
-	isPlainFile := isFileName && len(labels) == 2
+	isPlainFile := at == inFileName && len(labels) == 2
+	isPossible := slices.Contains(possibleEndings, labels[last]) ||
+		at == inFolder && last > 1 && slices.Contains(countryOrFileEndings, labels[last])
 	switch {
 	case slices.Contains(sureEndings, strings.ToLower(ending)):
 		return ending, true
@@ -168,7 +217,9 @@ func domainEnding(labels []string, last int, isFileName bool) (ending string, is
 		return "", false
 	case slices.Contains(likelyEndings, ending):
 		return ending, !isPlainFile || ending != "org"
-	case !slices.Contains(possibleEndings, labels[last]), isPlainFile:
+	case labels[0] == "www" && last > 1 && len(after) == 0 && at == inFolder:
+		return ending, ending != ""
+	case !isPossible, isPlainFile:
 		return "", false
 	case slices.ContainsFunc(labels[:last], isFileWord), before == "config":
 		return "", false

@@ -49,7 +49,11 @@ func Model(id string) string {
 	if len(id) > longest {
 		return ""
 	}
-	masked := replaceGroup(modelHost, Account(id), hostTag)
+	masked := Account(id)
+	if !strings.Contains(masked, "://") {
+		masked = modelLogin.ReplaceAllStringFunc(masked, hideLogin)
+	}
+	masked = replaceGroup(modelHost, masked, hostTag)
 	masked = replaceGroup(cloudAccount, masked, func(account string) string { return tag("account", account) })
 	masked = Name(replaceGroup(hexKey, masked, keyTag))
 	if !modelID.MatchString(masked) {
@@ -70,6 +74,8 @@ var (
 	longNumber = regexp.MustCompile(`\d{12,}`)
 	// modelHost matches a host that stands before a model's name, with a dot or a port in it.
 	modelHost = regexp.MustCompile(`^([\w.-]+\.[A-Za-z]{2,}(?::\d+)?|[\w.-]+:\d{2,5})/`)
+	// modelLogin is like login, but the password may hold a slash, which in a path would end it.
+	modelLogin = regexp.MustCompile(`^[^:/\s]*:\S+@[\w.-]+`)
 	// cloudAccount matches a project of Google's or a subscription of Microsoft's.
 	cloudAccount = regexp.MustCompile(`(?:^|/)(?:projects|subscriptions)/([\w-]+)/`)
 	hexKey       = regexp.MustCompile(`\b([0-9a-fA-F]{32,})\b`)

@@ -47,6 +47,15 @@ func TestFile(t *testing.T) {
 		"/app/ann:letmein@db/a.go":                         "/app/***@<host>/a.go",
 		"/home/ann@acme.com/a.go":                          "/home/***@<host>/a.go",
 		"/var/www/shop.acme.de/index.php":                  "/var/www/<host>/index.php",
+		"/var/www/www.acme.shop/index.php":                 "/var/www/<host>/index.php",
+		"/var/www/acme.pl/index.php":                       "/var/www/<host>/index.php",
+		"/var/www/acme.plumbing/index.php":                 "/var/www/<host>/index.php",
+		"/srv/api.acme.in/index.php":                       "/srv/<host>/index.php",
+		"/srv/acme.studio/a.go":                            "/srv/<host>/a.go",
+		"nginx/sites-available/shop.acme.store":            "nginx/sites-available/<host>",
+		"nginx/sites-enabled/acme.pl.conf":                 "nginx/sites-enabled/<host>.conf",
+		"letsencrypt/live/mail.acme.digital/cert.pem":      "letsencrypt/live/<host>/cert.pem",
+		"/etc/hosts.d/nas.local":                           "/etc/hosts.d/<host>",
 		"sites/acme.com.conf":                              "sites/<host>.conf",
 		"sites/api.acme.co.uk":                             "sites/<host>",
 		"certs/db.prod.internal.pem":                       "certs/<host>.pem",
@@ -65,12 +74,15 @@ func TestFile(t *testing.T) {
 		vendor/github.com/pkg/errors/errors.go socket.io/socket.io.js C:/Users/ann/a.cs C:\src\a.cs \\?\C:\a.cs //wsl$/Ubuntu/a.go
 		/Volumes/Data/a.go 202602102056_add_users.sql 20260210205642_add_users.sql 11111111-1111-4111-8111-111111111111.jsonl
 		toolu_019CpL49DWBenUxVVCWEXz3L.txt Base64EncodedOAuth2TokenProvider.java 2026-12-01T10:00:05.log task-runner-configuration.md
-		/home/a/.claude/projects/-home-a-compiler/memory.md std::vec.html`)
+		/home/a/.claude/projects/-home-a-compiler/memory.md std::vec.html run.pl README.md build.sh /var/www/index.php
+		sites-available/default.conf /var/www/html.old/a.php user.store.ts discord.py/a.py app.test.py`)
 }
 
 func TestName(t *testing.T) {
 	check(t, Name, map[string]string{
 		"fix/login-on-api.acme.com":          "fix/<host>",
+		"deploy/acme.shop":                   "deploy/<host>",
+		"/var/www/acme.pl":                   "/var/www/<host>",
 		"hotfix/10.0.0.5":                    "hotfix/<host>",
 		"/srv/acme.org":                      "/srv/<host>",
 		"deploy:acme.dev":                    "deploy:<host>",
@@ -85,7 +97,8 @@ func TestName(t *testing.T) {
 	})
 	checkUnchanged(t, Name, `main release/1.2.3 release/1.2.x dependabot/npm_and_yarn/@types/node-20.1.0 PostToolUse:Bash
 		superpowers:brainstorming container.exec mcp__claude_ai_Google_Drive__search mcp__file_io__read mcp__postgres_local__query
-		mcp__plugin_context7_docs mcp__my_company__find mcp__claude_ai_my_org x86_64-linux-gnu-gcc 2.1.358 /home/ann/next.js`)
+		mcp__plugin_context7_docs mcp__my_company__find mcp__claude_ai_my_org x86_64-linux-gnu-gcc 2.1.358 /home/ann/next.js
+		build.sh run.all.sh fix/setup.py docs/README.md`)
 }
 
 func TestModel(t *testing.T) {
@@ -95,6 +108,7 @@ func TestModel(t *testing.T) {
 		"http://[fd00::1]:8080/small":                     "http://<host>/small",
 		"admin:letmein@llm/small":                         "***@<host>/small",
 		"admin:p@ss@10.0.0.5:80/small":                    "***@<host>:80/small",
+		"bob:hun/ter2@buildbox/small":                     "***@<host>/small",
 		"gpu-box:11434/llama3":                            "<host>/llama3",
 		"llm.acme.zz/small":                               "<host>/small",
 		"arn:aws:bedrock:eu-west-1:123456789012:x/abc":    "arn:aws:bedrock:eu-west-1:************:x/abc",
