@@ -3,15 +3,19 @@ package replay_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"session-replay/cost"
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // The runs are on Sonnet 4.5, which has higher rates for a prompt of over 200,000 tokens.
@@ -170,4 +174,34 @@ func TestTotalsTakeTheLifetimeOfTheMainThread(t *testing.T) {
 	added := Usage(0, 1000, 0, 5) + `,"cache_creation":{"ephemeral_1h_input_tokens":1000}`
 	s := Replay(t, Defaults, printed(closingRow("s", "r", added, cost.Usage{CacheWrite5m: 1200, Output: 9})))
 	Equal(t, "usage", s.Usage, cost.Usage{CacheWrite5m: 200, CacheWrite1h: 1000, Output: 9})
+}
+
+func TestATotalIsNotMergedWithItsTranscript(t *testing.T) {
+	t.Parallel()
+	transcript := NewClaude("s")
+	transcript.Model = printedModel
+	transcript.Respond("m1", Usage(1000, 0, 0, 5)).Wait(48*time.Hour).Respond("m2", Usage(1000, 0, 0, 5))
+	output := printed(closingRow("s", "r", "", cost.Usage{Input: 3000, Output: 20}))
+	both := []sessions.File{transcript.File(), output.File()}
+	early, late := replay.Options{Until: Epoch.Add(24 * time.Hour)}, replay.Options{Since: Epoch.Add(24 * time.Hour)}
+	total := Run(t, both[1:], replay.Options{})
+	other := Run(t, []sessions.File{NewClaude("other").Respond("m3", Usage(10, 0, 0, 5)).File()}, replay.Options{})
+	sum, _, err := replay.Merge(total, other)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		a, b     replay.Summary
+		overlaps bool
+	}{
+		"the transcript":           {total, Run(t, both[:1], replay.Options{}), true},
+		"its last day":             {Run(t, both[:1], late), total, true},
+		"a sum that has the total": {sum, Run(t, both[:1], replay.Options{}), true},
+		"the transcript, by dates": {Run(t, both[:1], early), Run(t, both[:1], late), false},
+		"both together, by dates":  {Run(t, both, early), Run(t, both, late), false},
+	} {
+		_, _, err := replay.Merge(c.a, c.b)
+		Equal(t, name, errors.As(err, new(summary.Overlap)), c.overlaps)
+	}
+	Equal(t, "a stored fingerprint never changes", fmt.Sprint(total.Fingerprints.Totals), "[7554996088995543]")
 }

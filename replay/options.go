@@ -61,7 +61,8 @@ type Options struct {
 	// By is what Notes.View is grouped by, with days in Zone, or in UTC if that is nil.
 	By   Key
 	Zone *time.Location
-	// Now tells which block is active. If it is zero, none is.
+	// Now tells which block is active. If it is zero, none is. Its zone is the machine's,
+	// in which a reset is read whose words name none.
 	Now time.Time
 	// ThenBy, if set, divides each group by a second key.
 	ThenBy *Key

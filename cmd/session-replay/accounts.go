@@ -93,7 +93,7 @@ func (in *inputs) newFolderFinder(env environment) *folderFinder {
 }
 
 // find returns the nearest folder that a flag names, or that has the path in one of an
-// agent's subfolders. It returns the zero value if there is none, and for an application's.
+// agent's subfolders. It returns the zero value if there is none.
 func (f *folderFinder) find(path string) configFolder {
 	folder, isKnown := f.found[path]
 	if !isKnown {
@@ -115,7 +115,7 @@ func (f *folderFinder) search(path string) configFolder {
 		switch {
 		case !slices.Contains(agent.Traits().Subfolders, filepath.Base(path)):
 		case isAppFolder(agent.Traits(), path):
-			return configFolder{}
+			return configFolder{agent: agent}
 		default:
 			return f.describe(agent, parent)
 		}

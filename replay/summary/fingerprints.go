@@ -20,6 +20,11 @@ type Fingerprints struct {
 	// Parts has one fingerprint of each summary in a sum. It is never cut, so a sum of any
 	// size is recognised beside any of its parts.
 	Parts []Fingerprint `json:"parts,omitzero"`
+	// A run's total names no requests, so it is recognised by a hash of its session's id. Totals has
+	// the sessions that are known by totals alone, and Sessions those with single requests. Only
+	// a match of one list with the other is an overlap, since dates may split a session.
+	Totals   []Fingerprint `json:"totals,omitzero"`
+	Sessions []Fingerprint `json:"sessions,omitzero"`
 }
 
 const (
@@ -42,8 +47,10 @@ type Sighting struct {
 	At int64
 }
 
-func (s Sighting) fingerprint() Fingerprint {
-	return Fingerprint(s.Hash >> (64 - quantity.FingerprintBits))
+func (s Sighting) fingerprint() Fingerprint { return fingerprintOf(s.Hash) }
+
+func fingerprintOf(hash uint64) Fingerprint {
+	return Fingerprint(hash >> (64 - quantity.FingerprintBits))
 }
 
 func (s Sighting) slot() int64 { return s.At / slotLength.Microseconds() }
@@ -69,6 +76,8 @@ type Sampler struct {
 	// rank above it can be one of them.
 	lowest  []Sighting
 	ceiling uint64
+
+	totals, sessions []Fingerprint
 }
 
 // edge is what has been chosen in the earliest or the latest slot so far.
@@ -92,6 +101,12 @@ func (s *Sampler) AddTranscript(requests []Sighting) {
 		requests = requests[length:]
 	}
 }
+
+// AddSession takes the hash of a counted session of which single requests are known.
+func (s *Sampler) AddSession(hash uint64) { s.sessions = append(s.sessions, fingerprintOf(hash)) }
+
+// AddTotal takes the hash of a counted session of which only totals are known.
+func (s *Sampler) AddTotal(hash uint64) { s.totals = append(s.totals, fingerprintOf(hash)) }
 
 func (s *Sampler) addSlot(requests []Sighting) {
 	first, last := requests[0], requests[len(requests)-1]
@@ -148,18 +163,25 @@ func (s *Sampler) Fingerprints() *Fingerprints {
 	for _, r := range s.lowest {
 		chosen = append(chosen, r.fingerprint())
 	}
-	return newFingerprints(chosen, nil)
+	return Fingerprints{Requests: chosen, Totals: s.totals, Sessions: s.sessions}.stored()
 }
 
-func newFingerprints(requests, parts []Fingerprint) *Fingerprints {
-	if len(requests) == 0 {
+// stored sorts the lists, and cuts them to mostFingerprints in all. It returns nil without requests.
+func (f Fingerprints) stored() *Fingerprints {
+	if len(f.Requests) == 0 {
 		return nil
 	}
-	requests = sortedOnce(requests)
-	return &Fingerprints{Requests: requests[:min(len(requests), mostFingerprints)], Parts: sortedOnce(parts)}
+	room := mostFingerprints
+	for _, list := range []*[]Fingerprint{&f.Requests, &f.Totals, &f.Sessions} {
+		sorted := sortedOnce(*list)
+		*list = sorted[:min(len(sorted), room)]
+		room -= len(*list)
+	}
+	f.Parts = sortedOnce(f.Parts)
+	return &f
 }
 
-// all returns every fingerprint, some of them twice. It may be called on nil.
+// all returns every fingerprint of a request, some of them twice. It may be called on nil.
 func (f *Fingerprints) all() []Fingerprint {
 	if f == nil {
 		return nil
@@ -169,19 +191,21 @@ func (f *Fingerprints) all() []Fingerprint {
 
 // sumOfFingerprints returns the fingerprints of the summaries' sum.
 func sumOfFingerprints(summaries []Summary) *Fingerprints {
-	var requests, parts []Fingerprint
+	var sum Fingerprints
 	for _, s := range summaries {
 		f := s.Fingerprints
 		if f == nil || len(f.Requests) == 0 {
 			continue
 		}
-		requests = append(requests, f.Requests...)
-		parts = append(parts, f.Parts...)
+		sum.Requests = append(sum.Requests, f.Requests...)
+		sum.Totals = append(sum.Totals, f.Totals...)
+		sum.Sessions = append(sum.Sessions, f.Sessions...)
+		sum.Parts = append(sum.Parts, f.Parts...)
 		if len(f.Parts) == 0 {
-			parts = append(parts, slices.Min(f.Requests))
+			sum.Parts = append(sum.Parts, slices.Min(f.Requests))
 		}
 	}
-	return newFingerprints(requests, parts)
+	return sum.stored()
 }
 
 // LacksFingerprints reports whether the summary has requests, and not all the fingerprints that
@@ -189,7 +213,7 @@ func sumOfFingerprints(summaries []Summary) *Fingerprints {
 // --no-cost, or is so large that some were dropped.
 func (s Summary) LacksFingerprints() bool {
 	f := s.Fingerprints
-	return s.Requests > 0 && (f == nil || len(f.Requests) == 0 || len(f.Requests) >= mostFingerprints)
+	return s.Requests > 0 && (f == nil || len(f.Requests) == 0 || len(f.Requests)+len(f.Totals)+len(f.Sessions) >= mostFingerprints)
 }
 
 // countUnchecked returns how many of the summaries that a sum goes back to could not be checked for overlap.

@@ -25,10 +25,38 @@ func findOverlap(summaries []Summary) (Overlap, bool) {
 			holders[fingerprint] = i
 		}
 	}
+	if overlap, isFound := findTotalBesideRequests(summaries); isFound {
+		return overlap, true
+	}
 	if !slices.ContainsFunc(summaries, Summary.LacksFingerprints) {
 		return Overlap{}, false
 	}
 	return findEqualFigures(summaries)
+}
+
+// findTotalBesideRequests looks for a session that one summary has as a run's total, and
+// another request by request.
+func findTotalBesideRequests(summaries []Summary) (Overlap, bool) {
+	holders := map[Fingerprint]int{}
+	for i, s := range summaries {
+		if s.Fingerprints == nil {
+			continue
+		}
+		for _, session := range s.Fingerprints.Totals {
+			holders[session] = i
+		}
+	}
+	for i, s := range summaries {
+		if s.Fingerprints == nil {
+			continue
+		}
+		for _, session := range s.Fingerprints.Sessions {
+			if holder, isHeld := holders[session]; isHeld && holder != i {
+				return Overlap{Summary: min(holder, i), Others: []int{max(holder, i)}}, true
+			}
+		}
+	}
+	return Overlap{}, false
 }
 
 // searchSteps bounds the search: once for the summaries that say that they are sums,

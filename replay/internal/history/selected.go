@@ -27,7 +27,37 @@ func (h History) Fingerprints() *summary.Fingerprints {
 			sampler.AddTranscript(requests)
 		}
 	}
+	h.addSessions(&sampler)
 	return sampler.Fingerprints()
+}
+
+// addSessions gives the sampler the counted sessions. A total that was read with its session's
+// requests holds only what they lack, so it overlaps none of them, whichever dates they have.
+// Stored summaries hold these hashes, so they must never change.
+func (h History) addSessions(sampler *summary.Sampler) {
+	counted := map[ingest.SessionID]bool{}
+	hasSingleRequests := map[ingest.SessionID]bool{}
+	for _, t := range h.Threads {
+		for _, e := range t.entries {
+			if !e.isRequest() || !e.scope.Owned() {
+				continue
+			}
+			if e.scope == Counted {
+				counted[e.Session] = true
+			}
+			if e.Request().FirstPass().Role != sessions.Summed {
+				hasSingleRequests[e.Session] = true
+			}
+		}
+	}
+	for session := range counted {
+		hash := xxh3.HashString(session.Value())
+		if hasSingleRequests[session] {
+			sampler.AddSession(hash)
+		} else {
+			sampler.AddTotal(hash)
+		}
+	}
 }
 
 // sightingOf hashes what every copy of a request has, whichever other files are read: its id

@@ -218,3 +218,42 @@ func TestDatesDoNotMoveABlock(t *testing.T) {
 		}
 	}
 }
+
+func TestAResetWithoutAZoneIsInTheMachines(t *testing.T) {
+	t.Parallel()
+	file := day("s", "09:40", "11:00 You've hit your session limit · resets 3pm").File()
+	now := Epoch.In(time.FixedZone("machine", 2*60*60))
+	for _, hours := range []int{-8, 0, 1, 9} {
+		opts := replay.Options{By: replay.ByBlock, Subscription: true, Now: now, Zone: time.FixedZone("report", hours*60*60)}
+		want := at("13:00").Add(time.Second).In(opts.Zone).Format(time.RFC3339)
+		notes := notesOf(t, opts, file)
+		Equal(t, "in blocks", notes.View.Rows[0].ResetsAt, want)
+		Equal(t, "in limits", notes.Limits.Windows[0].ResetsAt, want)
+	}
+}
+
+func TestAThirdPartysRefusalIsNotTheSubscriptions(t *testing.T) {
+	t.Parallel()
+	const refused = "11:00 Usage limit reached · resets 1pm (UTC)"
+	const guessed, recorded = "10:00-15:00 guessed 1, ", "08:00-13:00 refused 2, "
+	thenGLM := func(clock string, lines ...string) *Claude {
+		c := day("g", lines...)
+		c.Model = "glm-5.3"
+		c.Now = at(clock)
+		return c.Respond("glm", Usage(1000, 0, 0, 0))
+	}
+	refusedLast := thenGLM("10:20")
+	refusedLast.Now = at("11:00")
+	refuseClaude(refusedLast, refused[len("11:00 "):])
+	for name, c := range map[string]struct {
+		session *Claude
+		want    string
+	}{
+		"after its request":            {refusedLast, guessed},
+		"before its first request":     {thenGLM("11:30", refused), guessed},
+		"before the session went over": {thenGLM("11:30", "10:30", refused), recorded},
+	} {
+		Equal(t, name, blocksOf(t, day("s", "10:10").File(), c.session.File()), c.want+views.NoSubscription+" 1")
+	}
+	Equal(t, "refusals in limits", len(limitsOf(t, refusedLast).Refusals), 0)
+}

@@ -32,12 +32,12 @@ type Blocks struct {
 }
 
 // FindBlocks returns the windows of five hours. Unlike Find, it also has the blocks that are
-// guessed for an agent that records percentages, where it has recorded none.
-func FindBlocks(l *ledger.Ledger, zone *time.Location, now time.Time) *Blocks {
+// guessed for an agent that records percentages, where it has recorded none. Now is as in Input.
+func FindBlocks(l *ledger.Ledger, now time.Time) *Blocks {
 	found := &Blocks{ofRequest: map[*ledger.Billing]*Block{}, threads: map[*ledger.Thread][]*ledger.Billing{}}
 	described := map[*window]*Block{}
 	var blocks []*Block
-	for _, all := range accountsOf(l, zone, now) {
+	for _, all := range accountsOf(l, now) {
 		for _, r := range all.requests {
 			if r.block != nil && described[r.block] == nil {
 				described[r.block] = r.block.asBlock()

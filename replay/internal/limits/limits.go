@@ -27,9 +27,10 @@ type Input struct {
 	Ledger *ledger.Ledger
 	// Names is nil if the ledger is BillOnly. The windows then have no items.
 	Names *nametable.Reader
-	// Zone is that of the times, and of a reset whose words name none. Nil means UTC.
+	// Zone is that of the times. Nil means UTC.
 	Zone *time.Location
-	// Now tells which windows are current. If it is zero, none is.
+	// Now tells which windows are current. If it is zero, none is. Its zone is the machine's,
+	// in which a reset is read whose words name none.
 	Now time.Time
 	// OpenFrom and OpenUntil, if set, keep the windows that were open at some time from
 	// the one and before the other.
@@ -43,7 +44,7 @@ func Find(in Input) *profile.Limits {
 	var windows []*window
 	var refusals []*refusal
 	recorded := map[sessions.Agent]bool{}
-	for _, all := range accountsOf(in.Ledger, in.Zone, in.Now) {
+	for _, all := range accountsOf(in.Ledger, in.Now) {
 		limits.Unplaced += all.unplaced
 		refusals = append(refusals, all.refusals...)
 		hasBlocks := all.agent.Traits().HasBlocks

@@ -59,8 +59,8 @@ type refusal struct {
 func (r *refusal) isCounted() bool { return r.Scope == history.Counted }
 
 // accountsOf returns the records of each account, in order, with their windows. Every report
-// on windows or blocks starts here. A reset that names no zone is taken to be in zone.
-func accountsOf(l *ledger.Ledger, zone *time.Location, now time.Time) []*records {
+// on windows or blocks starts here. A reset that names no zone is taken to be in that of now.
+func accountsOf(l *ledger.Ledger, now time.Time) []*records {
 	accounts := accountSet{}
 	for _, t := range l.Threads {
 		accounts.of(t.Agent, t.Account).addThread(t)
@@ -69,12 +69,13 @@ func accountsOf(l *ledger.Ledger, zone *time.Location, now time.Time) []*records
 		accounts.of(e.Agent, e.Account).addReading(e)
 	}
 	for _, e := range l.Refusals {
-		accounts.of(e.Agent, e.Account).addRefusal(e, zone)
+		accounts.of(e.Agent, e.Account).addRefusal(e, now.Location())
 	}
 	sorted := slices.SortedFunc(maps.Values(accounts), func(a, b *records) int { return a.compare(b.account) })
 	for _, all := range sorted {
 		all.sort()
 		all.markThirdParties()
+		all.dropThirdPartyRefusals()
 		if all.agent.Traits().HasBlocks {
 			all.placeBlocksByRefusals()
 		} else {
@@ -147,6 +148,24 @@ func (all *records) markThirdParties() {
 		}
 		r.isThirdParty = wasThirdParty[r.Session] || r.Role == sessions.Summed && r.Vendor == cost.OtherVendor
 	}
+}
+
+// dropThirdPartyRefusals leaves out the refusals that another vendor or a cloud gave. A refusal
+// names no provider, so it follows its session's last request before it, or else the first.
+// A session with readings is on the subscription, even through a proxy.
+func (all *records) dropThirdPartyRefusals() {
+	bySession := map[ingest.SessionID][]*request{}
+	for _, r := range all.requests {
+		bySession[r.Session] = append(bySession[r.Session], r)
+	}
+	for _, e := range all.readings {
+		delete(bySession, e.Session)
+	}
+	all.refusals = slices.DeleteFunc(all.refusals, func(r *refusal) bool {
+		requests := bySession[r.Session]
+		later := sort.Search(len(requests), func(i int) bool { return requests[i].At > r.At })
+		return len(requests) > 0 && requests[max(0, later-1)].isThirdParty
+	})
 }
 
 // markCurrent marks the open windows. A limit can be reset early, so of one series only the

@@ -95,7 +95,7 @@ func newGrouper(in Input, keys []Key) *grouper {
 	g := &grouper{keys: keys, groups: map[groupID]*group{}}
 	g.source = &source{
 		Input:  in,
-		blocks: sync.OnceValue(func() *limits.Blocks { return limits.FindBlocks(in.Ledger, in.Zone, in.Now) }),
+		blocks: sync.OnceValue(func() *limits.Blocks { return limits.FindBlocks(in.Ledger, in.Now) }),
 		turns:  sync.OnceValue(func() map[ingest.SessionID][]nametable.Turn { return mainTurns(in) }),
 	}
 	for _, key := range keys {
