@@ -15,7 +15,7 @@ import (
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // The runs are on Sonnet 4.5, which has higher rates for a prompt of over 200,000 tokens.
@@ -135,16 +135,16 @@ func TestOutputOfClaudePrint(t *testing.T) {
 			Equal(t, "usage", s.Usage, c.usage)
 			Equal(t, "requests", s.Requests, c.requests)
 			Equal(t, "skipped lines", s.Skipped.Lines, 0)
-			Equal(t, "caveats", s.Caveats, replay.Caveats{RunTotals: c.totals, UnfinishedRequests: c.unfinished})
+			Equal(t, "caveats", s.Caveats, summary.Caveats{RunTotals: c.totals, UnfinishedRequests: c.unfinished})
 
 			u := c.usage
 			atBaseRates := (3*float64(u.Input) + 3.75*float64(u.CacheWrite5m) + 0.3*float64(u.CacheRead) + 15*float64(u.Output)) / 1e6
-			var attributed replay.Dollars
+			var attributed summary.Dollars
 			for _, amount := range s.Attribution {
 				attributed += amount
 			}
 			whatIf := s.WhatIf[ModelName(t, printedModel)].Bill.Total
-			for _, amount := range []replay.Dollars{s.Bill.Total, attributed, whatIf} {
+			for _, amount := range []summary.Dollars{s.Bill.Total, attributed, whatIf} {
 				if math.Abs(float64(amount)-atBaseRates) > 1e-5 {
 					t.Errorf("bill %v, attribution %v, what-if %v; want %v", s.Bill.Total, attributed, whatIf, atBaseRates)
 				}
@@ -182,16 +182,16 @@ func TestATotalIsNotMergedWithItsTranscript(t *testing.T) {
 	transcript.Model = printedModel
 	transcript.Respond("m1", Usage(1000, 0, 0, 5)).Wait(48*time.Hour).Respond("m2", Usage(1000, 0, 0, 5))
 	output := printed(closingRow("s", "r", "", cost.Usage{Input: 3000, Output: 20}))
-	both := []sessions.File{transcript.File(), output.File()}
+	both := []agents.File{transcript.File(), output.File()}
 	early, late := replay.Options{Until: Epoch.Add(24 * time.Hour)}, replay.Options{Since: Epoch.Add(24 * time.Hour)}
 	total := Run(t, both[1:], replay.Options{})
-	other := Run(t, []sessions.File{NewClaude("other").Respond("m3", Usage(10, 0, 0, 5)).File()}, replay.Options{})
-	sum, _, err := replay.Merge(total, other)
+	other := Run(t, []agents.File{NewClaude("other").Respond("m3", Usage(10, 0, 0, 5)).File()}, replay.Options{})
+	sum, _, err := summary.Merge(total, other)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for name, c := range map[string]struct {
-		a, b     replay.Summary
+		a, b     summary.Summary
 		overlaps bool
 	}{
 		"the transcript":           {total, Run(t, both[:1], replay.Options{}), true},
@@ -200,7 +200,7 @@ func TestATotalIsNotMergedWithItsTranscript(t *testing.T) {
 		"the transcript, by dates": {Run(t, both[:1], early), Run(t, both[:1], late), false},
 		"both together, by dates":  {Run(t, both, early), Run(t, both, late), false},
 	} {
-		_, _, err := replay.Merge(c.a, c.b)
+		_, _, err := summary.Merge(c.a, c.b)
 		Equal(t, name, errors.As(err, new(summary.Overlap)), c.overlaps)
 	}
 	Equal(t, "a stored fingerprint never changes", fmt.Sprint(total.Fingerprints.Totals), "[7554996088995543]")

@@ -7,8 +7,8 @@ import (
 
 	"session-replay/categories"
 	"session-replay/cost"
-	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
 )
 
 func TestStreamedLinesAreOneRequest(t *testing.T) {
@@ -47,7 +47,7 @@ func TestSubagentHasItsOwnContext(t *testing.T) {
 		Equal(t, layout+": sessions", s.Sessions, 1)
 		Costs(t, layout+": each result is written once", s.Total.Cost, 2*100*3.75e-6)
 		Equal(t, layout+": repeats", [2]int64{s.Total.RepeatTokens, s.Total.LiveRepeatTokens}, [2]int64{100, 0})
-		Equal(t, layout+": skipped", s.Skipped, replay.Skipped{})
+		Equal(t, layout+": skipped", s.Skipped, summary.Skipped{})
 	}
 }
 
@@ -184,7 +184,7 @@ func TestOnlyWhatTheModelSawIsAResult(t *testing.T) {
 		Row("user", ResultMessage("b", `[{"type":"text","text":" r"},`+image+`,{"type":"text","text":"ed"}]`))
 	c.Model = "<synthetic>"
 	s := Replay(t, Defaults, c.Respond("error", Usage(0, 0, 0, 0)))
-	Equal(t, "results", *s.Total, replay.Tally{Results: 2, Tokens: 8, TokensAfter: 8})
+	Equal(t, "results", *s.Total, summary.Tally{Results: 2, Tokens: 8, TokensAfter: 8})
 	Equal(t, "images", s.Caveats.Media, 1)
 	Equal(t, "requests", s.Requests, 1)
 }
@@ -207,5 +207,5 @@ func TestLongLineThenATornOne(t *testing.T) {
 	c.Lines = append(c.Lines, c.Lines[1][:60])
 	s := Replay(t, Defaults, c, c)
 	Equal(t, "requests", s.Requests, 1)
-	Equal(t, "skipped, once for both copies", s.Skipped, replay.Skipped{Lines: 1})
+	Equal(t, "skipped, once for both copies", s.Skipped, summary.Skipped{Lines: 1})
 }

@@ -10,20 +10,21 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/replay/internal/views"
-	"session-replay/sessions"
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // dated is what a run has to give, however few files it reads.
 type dated struct {
-	Summary                   replay.Summary
+	Summary                   summary.Summary
 	Notes                     replay.Notes
 	HasTranscripts, IsMatched bool
 }
 
 // datedOutcome leaves out the backtest, which learns from other sessions, and what
 // describes the reading itself. It also returns how many transcripts were parsed.
-func datedOutcome(t *testing.T, files []sessions.File, opts replay.Options) (string, int) {
+func datedOutcome(t *testing.T, files []agents.File, opts replay.Options) (string, int) {
 	t.Helper()
 	s, notes, err := replay.Run(t.Context(), files, opts)
 	if err != nil {
@@ -45,13 +46,13 @@ func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 	t.Parallel()
 	kinds := []replay.Options{
 		{},
-		{Names: true, By: views.ByTurn},
-		{BillOnly: true, By: replay.ByDay},
-		{BillOnly: true, By: views.ByBlock},
-		{NoSavings: true, By: views.ByBlock},
-		{NoSavings: true, By: views.ByBlock, Agent: sessions.Codex},
-		{NoSavings: true, By: replay.ByProject},
-		{NoSavings: true, By: views.BySubagent},
+		{Names: true, By: profile.ByTurn},
+		{BillOnly: true, By: profile.ByDay},
+		{BillOnly: true, By: profile.ByBlock},
+		{NoSavings: true, By: profile.ByBlock},
+		{NoSavings: true, By: profile.ByBlock, Agent: agents.Codex},
+		{NoSavings: true, By: profile.ByProject},
+		{NoSavings: true, By: profile.BySubagent},
 		{NoSavings: true, Subscription: true},
 		{NoSavings: true, Profile: true},
 		{NoSavings: true, Projects: []string{"home/app"}},

@@ -8,23 +8,24 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/internal/history"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // The tests read better without a prefix.
-	"session-replay/sessions"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // growthShapes write transcripts whose size is proportional to n, in one dimension each.
-var growthShapes = map[string]func(n int) []sessions.File{
-	"evictions": func(n int) []sessions.File {
+var growthShapes = map[string]func(n int) []agents.File{
+	"evictions": func(n int) []agents.File {
 		return claudeTurns(n, func(c *Claude, i int) {
 			c.Row("system", fmt.Sprintf(`"subtype":"microcompact_boundary","microcompactMetadata":{"compactedToolIds":["t%d"]}`, i/2))
 		})
 	},
-	"compactions-that-keep-all": func(n int) []sessions.File {
+	"compactions-that-keep-all": func(n int) []agents.File {
 		return claudeTurns(n, func(c *Claude, i int) {
 			const segment = `"subtype":"compact_boundary","compactMetadata":{"preservedSegment":{"headUuid":"s-0","tailUuid":"s-%d"}}`
 			c.Row("system", fmt.Sprintf(segment, 3*i+1))
 		})
 	},
-	"compactions-and-schemas": func(n int) []sessions.File {
+	"compactions-and-schemas": func(n int) []agents.File {
 		var tools []string
 		for i := range n {
 			tools = append(tools, fmt.Sprintf(`{"name":"tool%d","schema":"x"}`, i))
@@ -36,22 +37,22 @@ var growthShapes = map[string]func(n int) []sessions.File{
 			c.Row("system", `"subtype":"compact_boundary"`)
 		})
 	},
-	"one-context":                 func(n int) []sessions.File { return claudeTurns(n, func(*Claude, int) {}) },
-	"chain-of-forks":              func(n int) []sessions.File { return chainOfForks(n, true) },
-	"chain-of-forks-never-cut":    func(n int) []sessions.File { return chainOfForks(n, false) },
-	"forks-of-a-parent":           func(n int) []sessions.File { return forksOfAParent(n, 50) },
-	"forks-of-a-parent-never-cut": func(n int) []sessions.File { return forksOfAParent(n, 10*n) },
+	"one-context":                 func(n int) []agents.File { return claudeTurns(n, func(*Claude, int) {}) },
+	"chain-of-forks":              func(n int) []agents.File { return chainOfForks(n, true) },
+	"chain-of-forks-never-cut":    func(n int) []agents.File { return chainOfForks(n, false) },
+	"forks-of-a-parent":           func(n int) []agents.File { return forksOfAParent(n, 50) },
+	"forks-of-a-parent-never-cut": func(n int) []agents.File { return forksOfAParent(n, 10*n) },
 }
 
 // claudeTurns writes one session, with something after each request and its result.
-func claudeTurns(n int, after func(c *Claude, i int)) []sessions.File {
+func claudeTurns(n int, after func(c *Claude, i int)) []agents.File {
 	c := NewClaude("s")
 	for i := range n {
 		id := fmt.Sprint("t", i)
 		c.Respond(id, Usage(0, 100, 10_000+100*i, 20), BashCall(id, "./app")).Result(id, Words(30, "red")+id)
 		after(c, i)
 	}
-	return []sessions.File{c.File()}
+	return []agents.File{c.File()}
 }
 
 // rollout is a Codex file that goes on from where its base ends, if it has one.
@@ -85,9 +86,9 @@ func (r *rollout) turn(nth int) {
 	r.add("response_item", `"type":"function_call_output","call_id":"`+id+`","output":`+Quote(Words(50, "red")))
 }
 
-func (r *rollout) file() sessions.File { return TextFile(r.name+".jsonl", r.text.String()) }
+func (r *rollout) file() agents.File { return TextFile(r.name+".jsonl", r.text.String()) }
 
-func chainOfForks(n int, compacts bool) (files []sessions.File) {
+func chainOfForks(n int, compacts bool) (files []agents.File) {
 	const turns = 4
 	var last *rollout
 	for i := range n {
@@ -105,7 +106,7 @@ func chainOfForks(n int, compacts bool) (files []sessions.File) {
 	return files
 }
 
-func forksOfAParent(n, contextLength int) (files []sessions.File) {
+func forksOfAParent(n, contextLength int) (files []agents.File) {
 	parent := newRollout("p", nil)
 	for i := range 5 * n {
 		if i > 0 && i%contextLength == 0 {
@@ -152,7 +153,7 @@ func TestAForkCarriesOnlyTheContextThatItTakesOver(t *testing.T) {
 
 func TestALongRunThatOutlivesACompactionIsKeptWhole(t *testing.T) {
 	t.Parallel()
-	keeping := func(kept string) replay.Summary {
+	keeping := func(kept string) summary.Summary {
 		return Run(t, claudeTurns(120, func(c *Claude, i int) {
 			if i == 99 {
 				c.Row("system", `"subtype":"compact_boundary","compactMetadata":{`+kept+`}`)

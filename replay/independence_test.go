@@ -8,20 +8,19 @@ import (
 	"testing"
 	"time"
 
+	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay"
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/internal/itemize"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/nametable"
+	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 type itemName struct {
-	kind          profile.Kind
+	kind          categories.ItemKind
 	name, project string
 }
 
@@ -60,9 +59,9 @@ func sameItems(t *testing.T, what string, got, want itemTotals) {
 }
 
 // profileOf returns the items of each project, and a row for each session.
-func profileOf(t *testing.T, files []sessions.File, opts replay.Options) ([]profile.Item, []replay.Row) {
+func profileOf(t *testing.T, files []agents.File, opts replay.Options) ([]profile.Item, []profile.Row) {
 	t.Helper()
-	opts.Profile, opts.NoSavings, opts.By, opts.Jobs = true, true, replay.BySession, 1
+	opts.Profile, opts.NoSavings, opts.By, opts.Jobs = true, true, profile.BySession, 1
 	_, notes, err := replay.Run(t.Context(), files, opts)
 	if err != nil {
 		t.Fatal(err)
@@ -71,18 +70,18 @@ func profileOf(t *testing.T, files []sessions.File, opts replay.Options) ([]prof
 }
 
 // strangers are long sessions on the models of a tangle, with a far higher token scale.
-func strangers() []sessions.File {
+func strangers() []agents.File {
 	claude, codex := NewClaude("stranger"), NewCodex(UUID(1_000_000), "")
 	for i := range 200 {
 		id := fmt.Sprint("strange", i)
 		claude.Respond(id, Usage(0, 1400, 1400*i, 1), ReadCall(id)).Result(id, Words(500, "blue"))
 		codex.Call(id, "ls").Count(1400*(i+1), 0, 1).Output(id, Words(500, "blue"))
 	}
-	return []sessions.File{claude.File(), codex.File()}
+	return []agents.File{claude.File(), codex.File()}
 }
 
 // daysOf returns the dates that just hold a session. It reports false if it has none.
-func daysOf(row replay.Row) (opts replay.Options, ok bool) {
+func daysOf(row profile.Row) (opts replay.Options, ok bool) {
 	first, firstErr := time.Parse(time.DateOnly, row.FirstDay)
 	last, lastErr := time.Parse(time.DateOnly, row.LastDay)
 	return replay.Options{Since: first, Until: last.AddDate(0, 0, 1)}, firstErr == nil && lastErr == nil
@@ -100,7 +99,7 @@ func TestASessionsItemsAreTheSameWhateverElseIsSelected(t *testing.T) {
 		for _, row := range rows {
 			own[row.Key], _ = profileOf(t, files, replay.Options{Sessions: []string{row.Key}})
 		}
-		sumOf := func(rows []replay.Row) itemTotals {
+		sumOf := func(rows []profile.Row) itemTotals {
 			var lists [][]profile.Item
 			for _, row := range rows {
 				lists = append(lists, own[row.Key])
@@ -114,7 +113,7 @@ func TestASessionsItemsAreTheSameWhateverElseIsSelected(t *testing.T) {
 
 		for _, filter := range []replay.Options{
 			{Projects: []string{"home/app"}}, {Projects: []string{"home/s1"}}, {Projects: []string{"c:/app"}},
-			{Limit: 1}, {Limit: 5}, {Agent: sessions.Codex}, {Agent: sessions.ClaudeCode},
+			{Limit: 1}, {Limit: 5}, {Agent: agents.Codex}, {Agent: agents.ClaudeCode},
 		} {
 			items, kept := profileOf(t, files, filter)
 			sameItems(t, fmt.Sprint("seed ", seed, ", ", filter.Projects, filter.Limit, filter.Agent), totalsOf(items), sumOf(kept))
@@ -145,15 +144,15 @@ func TestASessionsItemsAreTheSameWhateverElseIsSelected(t *testing.T) {
 // The files are read once, and only the later stages run for each session.
 func TestRealSessionsAddUpToTheWhole(t *testing.T) {
 	t.Parallel()
-	writer, names := nametable.New()
-	logs, err := ingest.Read(t.Context(), ingest.Input{Files: Discover(t, SharedFolder(t, "unseen")), Names: writer, CountOnly: true, Workers: 2})
+	writer, names := record.NewNameTable()
+	logs, err := record.Read(t.Context(), record.Input{Files: Discover(t, SharedFolder(t, "unseen")), Names: writer, CountOnly: true, Workers: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
 	itemsUnder := func(filter history.Filter) []profile.Item {
 		settled := history.Settle(history.Input{Files: logs.Files, Filter: filter})
 		priced := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-		return itemize.Profile(itemize.Input{Ledger: priced, Names: names}).ByProject
+		return profile.Itemize(profile.ItemsInput{Ledger: priced, Names: names}).ByProject
 	}
 	var parts [][]profile.Item
 	for id := range history.Settle(history.Input{Files: logs.Files}).Projects {
@@ -165,7 +164,7 @@ func TestRealSessionsAddUpToTheWhole(t *testing.T) {
 
 func TestNoFilterChangesTheSpellingOfAWindowsPath(t *testing.T) {
 	t.Parallel()
-	var files []sessions.File
+	var files []agents.File
 	for session, name := range map[string]string{"a": "Main.go", "b": "main.go"} {
 		c := NewClaude(session).Respond(session, Usage(100, 0, 0, 50), strings.Replace(ReadCall(session), "a.go", name, 1))
 		files = append(files, TextFile(session+".jsonl", strings.Replace(c.Lines[0], "/home/"+session, "C:/app", 1)+"\n"))
@@ -173,6 +172,6 @@ func TestNoFilterChangesTheSpellingOfAWindowsPath(t *testing.T) {
 	whole, _ := profileOf(t, files, Defaults)
 	a, _ := profileOf(t, files, replay.Options{Sessions: []string{"a"}})
 	b, _ := profileOf(t, files, replay.Options{Sessions: []string{"b"}})
-	Equal(t, "it is an item", slices.ContainsFunc(whole, func(item profile.Item) bool { return item.Kind == profile.File }), true)
+	Equal(t, "it is an item", slices.ContainsFunc(whole, func(item profile.Item) bool { return item.Kind == categories.FileItem }), true)
 	sameItems(t, "both sessions", totalsOf(a, b), totalsOf(whole))
 }

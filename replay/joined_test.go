@@ -8,7 +8,7 @@ import (
 	"time"
 
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // toJoin returns transcripts of both agents: sessions, a fork of each, and subagents.
@@ -38,7 +38,7 @@ func TestJoinedTranscriptsGiveWhatTheFilesGive(t *testing.T) {
 	transcripts := toJoin()
 	check := func(order ...int) {
 		t.Helper()
-		var files []sessions.File
+		var files []agents.File
 		var texts []string
 		for _, i := range order {
 			file := transcripts[i].File()
@@ -50,7 +50,7 @@ func TestJoinedTranscriptsGiveWhatTheFilesGive(t *testing.T) {
 		want := Marshal(t, Run(t, files, Unscaled))
 		for _, lastNewline := range []string{"\n", ""} {
 			joined := TextFile("all.jsonl", strings.Join(texts, lastNewline))
-			if got := Marshal(t, Run(t, []sessions.File{joined}, Unscaled)); !slices.Equal(got, want) {
+			if got := Marshal(t, Run(t, []agents.File{joined}, Unscaled)); !slices.Equal(got, want) {
 				t.Errorf("transcripts %v, each ending in %q:\ngot  %s\nwant %s", order, lastNewline, got, want)
 			}
 		}

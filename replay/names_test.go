@@ -12,11 +12,11 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/replay/internal/views"
-	"session-replay/sessions"
+	"session-replay/replay/profile"
+	"session-replay/sessions/agents"
 )
 
-func filesOf(transcripts ...Transcript) (files []sessions.File) {
+func filesOf(transcripts ...Transcript) (files []agents.File) {
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}
@@ -53,7 +53,7 @@ func hasItems(t *testing.T, got, want map[string]int64) {
 }
 
 // hasGroups checks the requests of each group, with results and without. A turn goes by its line.
-func hasGroups(t *testing.T, files []sessions.File, key views.Key, want map[string]int64) {
+func hasGroups(t *testing.T, files []agents.File, key profile.Key, want map[string]int64) {
 	t.Helper()
 	for _, billOnly := range []bool{false, true} {
 		_, notes, err := replay.Run(t.Context(), files, replay.Options{By: key, BillOnly: billOnly})
@@ -62,7 +62,7 @@ func hasGroups(t *testing.T, files []sessions.File, key views.Key, want map[stri
 		}
 		got := map[string]int64{}
 		for _, row := range notes.View.Rows {
-			if key == views.ByTurn {
+			if key == profile.ByTurn {
 				row.Key = fmt.Sprint("line ", row.Line)
 			}
 			got[row.Key] += row.Requests
@@ -173,9 +173,9 @@ func turnsWithSkills() *Claude {
 func TestClaudeTurnsBranchesAndSkills(t *testing.T) {
 	t.Parallel()
 	files := filesOf(turnsWithSkills())
-	hasGroups(t, files, views.ByTurn, map[string]int64{"line 1": 2, "line 6": 1, "line 10": 3})
-	hasGroups(t, files, views.ByBranch, map[string]int64{"main": 2, "fix": 4})
-	hasGroups(t, files, views.BySkill, map[string]int64{"(none)": 2, "ship": 1, "tidy": 2, "review": 1})
+	hasGroups(t, files, profile.ByTurn, map[string]int64{"line 1": 2, "line 6": 1, "line 10": 3})
+	hasGroups(t, files, profile.ByBranch, map[string]int64{"main": 2, "fix": 4})
+	hasGroups(t, files, profile.BySkill, map[string]int64{"(none)": 2, "ship": 1, "tidy": 2, "review": 1})
 	hasItems(t, itemTokens(t, turnsWithSkills()), map[string]int64{"skill ship": 1000, "skill tidy": 500, "hook Stop": 500})
 }
 
@@ -188,10 +188,10 @@ func TestCodexTurnsBranchesSkillsAndSubagents(t *testing.T) {
 	c.Turn("2").Count(200, 0, 1) // line 8
 	explorer := NewCodex("u", `,"source":{"subagent":{"thread_spawn":{"parent_thread_id":"t","agent_role":"explorer"}}}`)
 	review := NewCodex("v", `,"parent_thread_id":"t","source":{"subagent":"review"}`)
-	hasGroups(t, filesOf(c), views.ByTurn, map[string]int64{"line 5": 1, "line 8": 1})
-	hasGroups(t, filesOf(c), views.ByBranch, map[string]int64{"fix": 2})
-	hasGroups(t, filesOf(c), views.BySkill, map[string]int64{"ship": 1, "(none)": 1})
-	hasGroups(t, filesOf(c, explorer.Turn("3").Count(50, 0, 1), review.Turn("4").Count(60, 0, 1)), views.BySubagent,
+	hasGroups(t, filesOf(c), profile.ByTurn, map[string]int64{"line 5": 1, "line 8": 1})
+	hasGroups(t, filesOf(c), profile.ByBranch, map[string]int64{"fix": 2})
+	hasGroups(t, filesOf(c), profile.BySkill, map[string]int64{"ship": 1, "(none)": 1})
+	hasGroups(t, filesOf(c, explorer.Turn("3").Count(50, 0, 1), review.Turn("4").Count(60, 0, 1)), profile.BySubagent,
 		map[string]int64{"main": 2, "explorer": 1, "review": 1})
 }
 
@@ -203,7 +203,7 @@ func TestCodexLoadsASkillByReadingIt(t *testing.T) {
 	c.Call("c", "sed -n 1,200p ~/.codex/skills/ship/SKILL.md").Output("c", "Tag it.").Count(300, 0, 1)
 	c.Call("d", "cat skills/review/SKILL.md").Count(400, 0, 1).Output("d", "Read it.").Count(500, 0, 1).Count(600, 0, 1)
 	c.Turn("2").Count(700, 0, 1)
-	hasGroups(t, filesOf(c), views.BySkill, map[string]int64{"(none)": 4, "ship": 1, "review": 2})
+	hasGroups(t, filesOf(c), profile.BySkill, map[string]int64{"(none)": 4, "ship": 1, "review": 2})
 }
 
 // A call and its result are one item, whenever it turns out that their word was not found.
@@ -280,18 +280,18 @@ func TestClaudeSubagentTypes(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	hasGroups(t, Discover(t, folder), views.BySubagent, map[string]int64{
+	hasGroups(t, Discover(t, folder), profile.BySubagent, map[string]int64{
 		"main": 1, "Plan": 1, "Explore": 1, "inline": 1, "tester": 1, "writer": 1, "(warm-up)": 1, "unknown": 1,
 	})
 }
 
 func TestNamesLeaveTheSummaryUnchanged(t *testing.T) {
 	t.Parallel()
-	check := func(t *testing.T, files []sessions.File) {
+	check := func(t *testing.T, files []agents.File) {
 		t.Helper()
 		for _, billOnly := range []bool{false, true} {
 			nameless := Run(t, files, replay.Options{BillOnly: billOnly})
-			named := Run(t, files, replay.Options{BillOnly: billOnly, By: views.ByBranch})
+			named := Run(t, files, replay.Options{BillOnly: billOnly, By: profile.ByBranch})
 			if Encode(t, named) != Encode(t, nameless) {
 				t.Errorf("bill only %t: the summary changes when names are read", billOnly)
 			}

@@ -4,31 +4,30 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/sums"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Notes is what a user may want to know of a replay and must not publish: it
 // holds paths and model ids.
 type Notes struct {
 	// View is by model where BillOnly leaves no categories.
-	View View
+	View profile.View
 	// Profile is nil unless Options.Profile asks for it.
 	Profile *profile.Profile
 	// Limits is nil unless Options.Subscription asks for it.
 	Limits *profile.Limits
 	// Plan is nil unless Options.Plan asks for it.
-	Plan *profile.Plan
+	Plan *plan.Plan
 	// Verification is nil unless Options.Changed asks for it.
-	Verification *profile.Verification
+	Verification *plan.Verification
 	// Newest is the time of the last request.
 	Newest time.Time
 	// Oldest has the time of each agent's first request, whatever the filters keep.
-	Oldest map[sessions.Agent]time.Time
+	Oldest map[agents.ID]time.Time
 	// Transcripts counts the files that an agent wrote. OtherFiles lists the
 	// readable rest. Transcripts and Matched leave out the files that the dates made needless.
 	Transcripts int
@@ -38,35 +37,27 @@ type Notes struct {
 	// Undated counts the requests and results that a date filter had to leave out.
 	Undated int
 	// Faults lists the files that were not read whole, by path.
-	Faults []Fault
+	Faults []agents.Fault
 	// Unpriced counts requests by model id, for the models that have no price.
 	Unpriced map[string]int64
 	// Priced lists the models that the other requests were priced as.
 	Priced []*cost.Model
 	// Latency has an entry for the router and then for each compressor, unless no
 	// result was touched.
-	Latency []Latency
+	Latency []compressor.Latency
 }
 
-// Fault is what went wrong in the file at Path. Err is why reading stopped, if it did,
-// and holds nothing of the content. Lines counts the skipped lines, and FirstLine is
-// the number of the first. Causes says why they were skipped.
-type Fault = history.Fault
-
-// Latency is how long one compressor took over a distinct result, as P50 and P95.
-type Latency = ingest.Latency
-
-func notesOf(l *ledger.Ledger, latency []Latency) Notes {
+func notesOf(l *ledger.Ledger, latency []compressor.Latency) Notes {
 	return Notes{
-		Newest:      sums.Newest(l),
-		Oldest:      sums.Oldest(l),
+		Newest:      profile.Newest(l),
+		Oldest:      profile.Oldest(l),
 		Transcripts: l.Files.Transcripts,
 		OtherFiles:  l.Files.Others,
 		Matched:     l.Matched,
 		Undated:     l.Undated,
 		Faults:      l.Files.Faults,
-		Unpriced:    sums.Unpriced(l),
-		Priced:      sums.Priced(l),
+		Unpriced:    profile.Unpriced(l),
+		Priced:      profile.Priced(l),
 		Latency:     latency,
 	}
 }

@@ -7,18 +7,15 @@ import (
 	"time"
 
 	"session-replay/cost"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/internal/itemize"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
-	"session-replay/replay/internal/limits"
-	"session-replay/replay/internal/nametable"
 	"session-replay/replay/internal/needed"
-	"session-replay/replay/internal/sums"
-	"session-replay/replay/internal/views"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Options adjust a replay. The zero value replays everything at built-in prices.
@@ -33,7 +30,7 @@ type Options struct {
 	// parsed, so their skipped lines are not counted.
 	Since, Until time.Time
 	// Agent, if set, leaves out the other agents' transcripts, as if they were not there.
-	Agent sessions.Agent
+	Agent agents.ID
 	// Projects keeps the sessions whose folder holds one of these, in any case.
 	Projects []string
 	// Sessions keeps those with one of these ids, or else with an id that starts so.
@@ -41,7 +38,7 @@ type Options struct {
 	// Limit, if above zero, keeps that many sessions: the last to be active.
 	Limit int
 
-	Tokenizer Tokenizer
+	Tokenizer summary.Tokenizer
 	// Unscaled takes a counted token for a billed one.
 	Unscaled bool
 	// BillOnly leaves tool results untouched.
@@ -52,20 +49,20 @@ type Options struct {
 	// compression. Compressors implies it.
 	Names bool
 	// Compressors are replayed beside the router. They receive transcript text.
-	Compressors []Compressor
+	Compressors []compressor.Compressor
 	// Levers and Windows, the prompt sizes at which compacting is tried, default
 	// to those of DefaultLevers.
-	Levers  LeverSettings
+	Levers  summary.LeverSettings
 	Windows []int
 
 	// By is what Notes.View is grouped by, with days in Zone, or in UTC if that is nil.
-	By   Key
+	By   profile.Key
 	Zone *time.Location
 	// Now tells which block is active. If it is zero, none is. Its zone is the machine's,
 	// in which a reset is read whose words name none.
 	Now time.Time
 	// ThenBy, if set, divides each group by a second key.
-	ThenBy *Key
+	ThenBy *profile.Key
 	// Profile asks for Notes.Profile, the bill as named items.
 	Profile bool
 	// Plan asks for Notes.Plan: the steps of the summary's plan, with options and habits.
@@ -95,27 +92,12 @@ type Options struct {
 	readsAll bool
 }
 
-// Compressor is somebody else's compressor:
-//
-//	Compress(ctx context.Context, tool, command string, text []byte) ([]byte, error)
-//	Close() error
-//
-// Compress is called once for each distinct text, tool and command, and never twice
-// at once. Tool is the agent's own name for the tool; command is the shell command,
-// or empty. After an error the result counts as unchanged. Close is called once all
-// is read, and after an error from it every result counts as unchanged.
-type Compressor = ingest.Compressor
-
 // DefaultLevers returns the default settings, and the prompt sizes at which
 // compacting is tried by default.
-func DefaultLevers() (settings LeverSettings, windows []int) { return levers.Defaults() }
-
-// LeverFlag describes a lever's parameter for a command line: its Name and Usage, and
-// either a Value with its Default or a List with its DefaultList.
-type LeverFlag = levers.Flag
+func DefaultLevers() (settings summary.LeverSettings, windows []int) { return levers.Defaults() }
 
 // LeverFlags returns a flag for each parameter of a lever. They point into the options.
-func (o *Options) LeverFlags() []LeverFlag { return levers.Flags(&o.Levers, &o.Windows) }
+func (o *Options) LeverFlags() []levers.Flag { return levers.Flags(&o.Levers, &o.Windows) }
 
 // The limits on workers, by default and on request, bound the open files and the buffers.
 const defaultMaxJobs, maxJobs = 16, 64
@@ -135,16 +117,16 @@ func (o *Options) Check() error {
 		return errors.New("compressors cannot be compared in a run without savings")
 	}
 	if o.ThenBy != nil {
-		return views.CheckPair(o.By, *o.ThenBy)
+		return profile.CheckPair(o.By, *o.ThenBy)
 	}
 	return nil
 }
 
 // nameTable returns the two sides of a table of names, or nil if the run shows no names.
-func (o *Options) nameTable() (*nametable.Writer, *nametable.Reader) {
+func (o *Options) nameTable() (*record.NameWriter, *record.NameReader) {
 	showsItems := o.Profile || o.Plan || !o.Changed.IsZero() || o.Subscription && !o.BillOnly
-	if showsItems || views.NeedsNames(o.By) || o.ThenBy != nil && views.NeedsNames(*o.ThenBy) {
-		return nametable.New()
+	if showsItems || profile.NeedsNames(o.By) || o.ThenBy != nil && profile.NeedsNames(*o.ThenBy) {
+		return record.NewNameTable()
 	}
 	return nil, nil
 }
@@ -161,7 +143,7 @@ func (o Options) withDefaults() Options {
 
 // The methods below give each stage its input: the last stage's output, and its own options.
 
-func (o *Options) forNeeded(files []sessions.File, names *nametable.Writer) needed.Input {
+func (o *Options) forNeeded(files []agents.File, names *record.NameWriter) needed.Input {
 	in := needed.Input{Ingest: o.forIngest(files, names)}
 	if o.readsAll {
 		return in
@@ -169,19 +151,21 @@ func (o *Options) forNeeded(files []sessions.File, names *nametable.Writer) need
 	in.Since = o.Since
 	in.Until = o.Until
 	in.Agent = o.Agent
-	in.Blocks = o.groupsBy(views.ByBlock)
+	in.Blocks = o.groupsBy(profile.ByBlock)
 	in.Windows = o.Subscription
-	in.Projects = names != nil || o.groupsBy(views.ByProject) || o.groupsBy(views.BySession)
+	in.Projects = names != nil || o.groupsBy(profile.ByProject) || o.groupsBy(profile.BySession)
 	// Sessions are chosen among all, a tool is unused only if no session has called it, and
 	// a plan must not change the line of models that the sessions of other dates start on.
 	in.AllAsBackground = len(o.Projects)+len(o.Sessions) > 0 || o.Limit > 0 || o.Profile || !o.BillOnly && !o.NoSavings
 	return in
 }
 
-func (o *Options) groupsBy(key Key) bool { return o.By == key || o.ThenBy != nil && *o.ThenBy == key }
+func (o *Options) groupsBy(key profile.Key) bool {
+	return o.By == key || o.ThenBy != nil && *o.ThenBy == key
+}
 
-func (o *Options) forIngest(files []sessions.File, names *nametable.Writer) ingest.Input {
-	return ingest.Input{
+func (o *Options) forIngest(files []agents.File, names *record.NameWriter) record.Input {
+	return record.Input{
 		Files:            files,
 		Tokenizer:        o.Tokenizer,
 		BillOnly:         o.BillOnly,
@@ -191,13 +175,13 @@ func (o *Options) forIngest(files []sessions.File, names *nametable.Writer) inge
 		TrackIdentifiers: o.Names,
 		Compressors:      o.Compressors,
 		Names:            names,
-		Limits:           o.Subscription || o.groupsBy(views.ByBlock),
+		Limits:           o.Subscription || o.groupsBy(profile.ByBlock),
 		Progress:         o.Progress,
 		Workers:          o.Jobs,
 	}
 }
 
-func (o *Options) forHistory(logs ingest.Output) history.Input {
+func (o *Options) forHistory(logs record.Output) history.Input {
 	filter := history.Filter{Since: o.Since, Until: o.Until, Projects: o.Projects, Sessions: o.Sessions, Limit: o.Limit}
 	return history.Input{Files: logs.Files, Agent: o.Agent, Filter: filter}
 }
@@ -213,7 +197,7 @@ func (o *Options) forLedger(h history.History) ledger.Input {
 	}
 }
 
-func (o *Options) forLevers(l *ledger.Ledger, names *nametable.Reader) levers.Input {
+func (o *Options) forLevers(l *ledger.Ledger, names *record.NameReader) levers.Input {
 	in := levers.Input{
 		Ledger:      l,
 		Prices:      o.Prices,
@@ -227,13 +211,13 @@ func (o *Options) forLevers(l *ledger.Ledger, names *nametable.Reader) levers.In
 		Workers:     o.Jobs,
 	}
 	if o.Plan {
-		in.Advice = &levers.AdviceInput{Unused: itemize.UnusedSchemas(l, names), Zone: o.Zone}
+		in.Advice = &levers.AdviceInput{Unused: profile.UnusedSchemas(l, names), Zone: o.Zone}
 	}
 	return in
 }
 
-func (o *Options) forSums(l *ledger.Ledger, savings levers.Output) sums.Input {
-	return sums.Input{
+func (o *Options) forSums(l *ledger.Ledger, savings levers.Output) profile.SumsInput {
+	return profile.SumsInput{
 		Ledger:      l,
 		Levers:      savings,
 		Tokenizer:   o.Tokenizer,
@@ -251,10 +235,10 @@ func (o *Options) forSums(l *ledger.Ledger, savings levers.Output) sums.Input {
 	}
 }
 
-func (o *Options) forLimits(l *ledger.Ledger, names *nametable.Reader) limits.Input {
-	return limits.Input{Ledger: l, Names: names, Zone: o.Zone, Now: o.Now, OpenFrom: o.OpenFrom, OpenUntil: o.OpenUntil}
+func (o *Options) forLimits(l *ledger.Ledger, names *record.NameReader) profile.LimitsInput {
+	return profile.LimitsInput{Ledger: l, Names: names, Zone: o.Zone, Now: o.Now, OpenFrom: o.OpenFrom, OpenUntil: o.OpenUntil}
 }
 
-func (o *Options) forViews(l *ledger.Ledger, s summary.Summary, names *nametable.Reader) views.Input {
-	return views.Input{Ledger: l, Summary: s, Names: names, By: o.By, ThenBy: o.ThenBy, Zone: o.Zone, Now: o.Now}
+func (o *Options) forViews(l *ledger.Ledger, s summary.Summary, names *record.NameReader) profile.ViewInput {
+	return profile.ViewInput{Ledger: l, Summary: s, Names: names, By: o.By, ThenBy: o.ThenBy, Zone: o.Zone, Now: o.Now}
 }

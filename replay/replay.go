@@ -10,28 +10,25 @@ import (
 	"context"
 
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/itemize"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
-	"session-replay/replay/internal/limits"
 	"session-replay/replay/internal/needed"
-	"session-replay/replay/internal/sums"
-	"session-replay/replay/internal/views"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Run replays files. A file that cannot be read is counted, not an error.
-func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Notes, error) {
+func Run(ctx context.Context, files []agents.File, opts Options) (summary.Summary, Notes, error) {
 	if err := opts.Check(); err != nil {
-		return Summary{}, Notes{}, err
+		return summary.Summary{}, Notes{}, err
 	}
 	opts = opts.withDefaults()
 
 	addNames, readNames := opts.nameTable()
 	logs, err := needed.Read(ctx, opts.forNeeded(files, addNames))
 	if err != nil {
-		return Summary{}, Notes{}, err
+		return summary.Summary{}, Notes{}, err
 	}
 	latency := logs.Latency // Nothing else of a stage is kept once the next has run.
 	toSettle := opts.forHistory(logs)
@@ -44,29 +41,29 @@ func Run(ctx context.Context, files []sessions.File, opts Options) (Summary, Not
 	if !opts.NoSavings && opts.Changed.IsZero() {
 		savings = levers.Replay(opts.forLevers(priced, readNames))
 	}
-	s := summary.Build(sums.Parts(opts.forSums(priced, savings)))
+	s := summary.Build(profile.Parts(opts.forSums(priced, savings)))
 	s.Fingerprints = fingerprints
 	s.Omitted = omitted
 
 	notes := notesOf(priced, latency)
 	notes.Plan = savings.Advice
-	notes.View = views.OfLedger(opts.forViews(priced, s, readNames))
+	notes.View = profile.ViewOfLedger(opts.forViews(priced, s, readNames))
 	if opts.Profile {
-		notes.Profile = itemize.Profile(itemize.Input{Ledger: priced, Names: readNames, Bill: s.Bill.Total, Zone: opts.Zone})
+		notes.Profile = profile.Itemize(profile.ItemsInput{Ledger: priced, Names: readNames, Bill: s.Bill.Total, Zone: opts.Zone})
 	}
 	if opts.Subscription {
-		notes.Limits = limits.Find(opts.forLimits(priced, readNames))
+		notes.Limits = profile.FindLimits(opts.forLimits(priced, readNames))
 	}
 	if !opts.Changed.IsZero() {
 		notes.Verification = levers.Verify(opts.forLevers(priced, readNames), opts.Changed, opts.Zone)
 	}
-	return Summary(s), notes, nil
+	return s, notes, nil
 }
 
 // priceUnplaced sizes what the filters had to leave out.
 func (o *Options) priceUnplaced(unplaced history.Unplaced) summary.Omitted {
 	spend := func(h history.History) summary.Spend {
-		return sums.Spend(ledger.Price(ledger.Input{History: h, Prices: o.Prices, BillOnly: true}))
+		return profile.Spend(ledger.Price(ledger.Input{History: h, Prices: o.Prices, BillOnly: true}))
 	}
 	undated, withoutProject := spend(unplaced.Undated), spend(unplaced.WithoutProject)
 	return summary.Omitted{

@@ -9,7 +9,8 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/sessions"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // FuzzRun gives the engine any two files. Whatever they hold, the figures are sane.
@@ -20,7 +21,7 @@ func FuzzRun(f *testing.F) {
 	f.Add(join(&parent.Script), join(&NewCodex(UUID(5), `,"forked_from_id":`+Quote(UUID(1))).Inherit(parent).Count(50, 0, 0).
 		Row("event_msg", `"type":"thread_rolled_back","num_turns":1`).Row("compacted", `"message":""`).Script))
 	f.Fuzz(func(t *testing.T, a, b string) {
-		s := Run(t, []sessions.File{TextFile("a", a), TextFile("b", b)}, replay.Options{Jobs: 1})
+		s := Run(t, []agents.File{TextFile("a", a), TextFile("b", b)}, replay.Options{Jobs: 1})
 		AttributionAddsUp(t, s)
 		const slack = 1e-6
 		total := s.Total
@@ -42,12 +43,12 @@ func ExampleRun() {
 }
 
 func ExampleMerge() {
-	var parts []replay.Summary
+	var parts []summary.Summary
 	for _, file := range demo.Files(1) {
-		summary, _, _ := replay.Run(context.Background(), []sessions.File{file}, replay.Options{})
+		summary, _, _ := replay.Run(context.Background(), []agents.File{file}, replay.Options{})
 		parts = append(parts, summary)
 	}
-	sum, _, err := replay.Merge(parts...)
+	sum, _, err := summary.Merge(parts...)
 	fmt.Println(sum.Sessions, "sessions;", sum.Requests, "requests;", err)
 	// Output: 5 sessions; 337 requests; <nil>
 }

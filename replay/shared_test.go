@@ -17,11 +17,13 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay"
+	"session-replay/replay/compressor"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/router"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 func TestExpectedTotals(t *testing.T) {
@@ -50,7 +52,7 @@ func TestExpectedTotals(t *testing.T) {
 					want, err := strconv.ParseInt(row[1+i], 10, 64)
 					slack := 0.0
 					if column == "tokens" { // where Codex cuts a long result is not known to the byte
-						slack = 0.005 * float64(s.ByAgent[sessions.Codex].Tokens)
+						slack = 0.005 * float64(s.ByAgent[agents.Codex].Tokens)
 					}
 					if err != nil || math.Abs(float64(got[column]-want)) > slack {
 						t.Errorf("%s is %d, want %s", column, got[column], row[1+i])
@@ -81,7 +83,7 @@ func TestCorpusSummary(t *testing.T) {
 	if unexplained := s.Attribution[summary.Unexplained]; unexplained > s.Bill.Total/20 {
 		t.Errorf("$%.2f is unexplained, over 5%%", unexplained)
 	}
-	for agent, target := range map[sessions.Agent][2]float64{sessions.ClaudeCode: {0.97, 0.04}, sessions.Codex: {0.92, 0.08}} {
+	for agent, target := range map[agents.ID][2]float64{agents.ClaudeCode: {0.97, 0.04}, agents.Codex: {0.92, 0.08}} {
 		b := s.Backtest[agent]
 		if !(float64(b.ReadsMatched)/float64(b.Requests) >= target[0] && math.Abs(float64(b.Emulated/b.Recorded)-1) <= target[1]) {
 			t.Errorf("the backtest of %v is %+v", agent, b)
@@ -108,7 +110,7 @@ func TestRouterOnTheCorpus(t *testing.T) {
 	t.Parallel()
 	files := Discover(t, SharedFolder(t, "corpus"))
 	for lossless, target := range map[bool]float64{false: 0.11, true: 0.07} {
-		s := Run(t, files, replay.Options{Lossless: lossless, Compressors: []replay.Compressor{&gateway{router.Router{Lossless: lossless}}}})
+		s := Run(t, files, replay.Options{Lossless: lossless, Compressors: []compressor.Compressor{&gateway{router.Router{Lossless: lossless}}}})
 		saved, kept := 1-float64(s.Total.TokensAfter)/float64(s.Total.Tokens), float64(s.Names.Kept)/float64(s.Names.Used)
 		t.Logf("lossless %t: %.2f%% saved, %d of %d names kept", lossless, 100*saved, s.Names.Kept, s.Names.Used)
 		if saved < target || !(kept >= 0.995) {
@@ -121,7 +123,7 @@ func TestRouterOnTheCorpus(t *testing.T) {
 
 func TestRouterOnUnseenSessions(t *testing.T) {
 	t.Parallel()
-	s := Run(t, Discover(t, SharedFolder(t, "unseen")), replay.Options{Compressors: []replay.Compressor{&gateway{}}})
+	s := Run(t, Discover(t, SharedFolder(t, "unseen")), replay.Options{Compressors: []compressor.Compressor{&gateway{}}})
 	saved := 1 - float64(s.Total.TokensAfter)/float64(s.Total.Tokens)
 	kept := float64(s.Names.Kept) / float64(s.Names.Used)
 	t.Logf("%.2f%% saved, %d of %d names kept", 100*saved, s.Names.Kept, s.Names.Used)
@@ -140,7 +142,7 @@ type corpusResult struct {
 
 func corpusResults(tb testing.TB) (results []corpusResult, size int64) {
 	tb.Helper()
-	var reader sessions.Reader
+	var reader agents.Reader
 	seen := map[sessions.ID]bool{}
 	for _, f := range Discover(tb, SharedFolder(tb, "corpus")) {
 		var tracker categories.Tracker

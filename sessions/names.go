@@ -1,45 +1,53 @@
 package sessions
 
-import (
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
+// Label says what some Content is. Its Name is never text that a user or a model wrote.
+type Label struct {
+	Kind LabelKind
+	Name string
+}
+
+// LabelKind says what a Label names.
+type LabelKind uint8
+
+// The kinds of label.
+const (
+	// NoLabel is the zero value.
+	NoLabel LabelKind = iota
+	// InstructionsFile is a CLAUDE.md or an AGENTS.md, named by its path.
+	InstructionsFile
+	// SkillText is one skill's text, named by the skill. With no name it is the list of skills.
+	SkillText
+	// HookOutput is what a hook has injected, named by the hook.
+	HookOutput
+	// ToolSchema defines a tool, named as a Call gives it. With no name it is all the tools
+	// that a Schemas event lists.
+	ToolSchema
+	// ServerInstructions are an MCP server's own, named by the server.
+	ServerInstructions
+	// AttachedFile is a file that the client has put into a message, named by its path.
+	AttachedFile
+	// ClientText is a reminder or a part of the system prompt, named by its type.
+	ClientText
+	// SystemPrompt is the agent's own standing instructions. It has no name.
+	SystemPrompt
 )
 
-// IsTranscriptName reports whether any agent could have named a transcript so.
-func IsTranscriptName(path string) bool {
-	name := foldedName(path)
-	return strings.HasSuffix(name, ".jsonl") || isExtraFileName(name)
+// Prompt starts a turn: a user's message, or a notification that wakes the agent. It is
+// only reported if names are read.
+type Prompt struct {
+	// Line is its number in the file, from 1.
+	Line int
 }
 
-var archiveEndings = []string{".tar", ".tgz", ".tbz2", ".txz", ".tzst", ".zip", ".xz", ".bz2", ".7z", ".rar", ".lz4"}
-
-// IsArchiveName reports whether a name is that of an archive which has to be unpacked
-// before the transcripts in it can be read.
-func IsArchiveName(path string) bool {
-	return slices.Contains(archiveEndings, filepath.Ext(plainName(strings.ToLower(path))))
+// Subagent gives the type of a subagent. It is only reported if names are read, by that
+// subagent's file or by its parent's.
+type Subagent struct {
+	// Thread is as in the subagent's own events.
+	Thread, Type string
 }
 
-// plainName returns a path without the ending of a compressed file.
-func plainName(path string) string {
-	if ext := filepath.Ext(path); strings.EqualFold(ext, ".zst") || strings.EqualFold(ext, ".gz") {
-		return strings.TrimSuffix(path, ext)
-	}
-	return path
-}
-
-// otherFileEndings are those of the files that agents keep beside their transcripts.
-var otherFileEndings = []string{".txt", ".md", ".json", ".toml", ".log", ".lock", ".sock", ".output", ".png", ".jpg", ".pdf"}
-
-// mayLinkToFolder reports whether a link that leads nowhere may have led to a folder.
-// Only the names are left to tell by.
-func mayLinkToFolder(path string) bool {
-	target, err := os.Readlink(path)
-	return err == nil && !slices.Contains(otherFileEndings, filepath.Ext(path)) && !slices.Contains(otherFileEndings, filepath.Ext(target))
-}
-
-// spellsOutEnding reports whether a glob says how the names that it matches end, as *.json does.
-func spellsOutEnding(pattern string) bool {
-	return !strings.ContainsAny(pattern[len(pattern)-1:], "*?]")
+// Section is some bytes of a Content that have a label of their own.
+type Section struct {
+	Label Label
+	Size  int
 }

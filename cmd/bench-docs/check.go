@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay"
 	"session-replay/replay/bench"
+	"session-replay/replay/summary"
 )
 
 // checkGates measures our compressors against their committed results, and the
@@ -82,7 +82,7 @@ func checkSamples(committed, now bench.Run) []string {
 const stale = " has figures that a run does not give today; measure again"
 
 // differ compares amounts in pairs, to a hundredth of a cent.
-func differ(pairs ...replay.Dollars) bool {
+func differ(pairs ...summary.Dollars) bool {
 	for pair := range slices.Chunk(pairs, 2) {
 		if math.Abs(float64(pair[0]-pair[1])) > 1e-4 {
 			return true
@@ -123,8 +123,8 @@ func (j *job) checkTranscripts(ctx context.Context) (failures []string, err erro
 	return failures, nil
 }
 
-func (j *job) summary(name string) (replay.Summary, error) {
-	s, err := load[replay.Summary](j, name)
+func (j *job) summary(name string) (summary.Summary, error) {
+	s, err := load[summary.Summary](j, name)
 	if err == nil && (s.Total == nil || s.Names == nil || len(s.Compressors) != len(realRuns[name].Compressors)) {
 		err = fmt.Errorf("%s lacks results, names or compressors", name)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 const datesFile = "docs/results/dates.json"
@@ -72,10 +73,10 @@ func tenths(folder string) (first, last time.Time, err error) {
 		at    time.Time
 		bytes float64
 	}
-	files, err := sessions.Discover([]string{folder}, nil)
+	files, err := agents.Discover([]string{folder}, nil)
 	var pieces []piece
 	var total float64
-	var reader sessions.Reader
+	var reader agents.Reader
 	for _, f := range files {
 		var times []time.Time
 		_, readErr := reader.Read(f, func(e sessions.Event) { times = append(times, e.Time) })

@@ -10,7 +10,9 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/bench"
-	"session-replay/sessions"
+	"session-replay/replay/compressor"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // ends is the yardstick for what a saving can cost: it keeps 2,000 characters at
@@ -79,7 +81,7 @@ func (j *job) measure(ctx context.Context) error {
 		results.Runs = append(results.Runs, run)
 		timings[run.Compressor] = earlierTimings[run.Compressor]
 	}
-	summaries := map[string]replay.Summary{}
+	summaries := map[string]summary.Summary{}
 	for _, name := range j.realFiles() {
 		summaries[name], err = j.replay(ctx, name)
 		if err != nil {
@@ -109,9 +111,9 @@ func takeTimings(run bench.Run) timing {
 
 // realRuns are the replays of the public transcripts, by the file of each summary.
 var realRuns = map[string]replay.Options{
-	realFile:     {Compressors: []replay.Compressor{asExternal{bench.Router(false)}, ends{}}},
-	losslessFile: {Compressors: []replay.Compressor{asExternal{bench.Router(true)}}, Lossless: true},
-	unseenFile:   {Compressors: []replay.Compressor{asExternal{bench.Router(false)}, ends{}}},
+	realFile:     {Compressors: []compressor.Compressor{asExternal{bench.Router(false)}, ends{}}},
+	losslessFile: {Compressors: []compressor.Compressor{asExternal{bench.Router(true)}}, Lossless: true},
+	unseenFile:   {Compressors: []compressor.Compressor{asExternal{bench.Router(false)}, ends{}}},
 }
 
 // folderOf returns the folder of the transcripts behind a summary's file, or "" if none was given.
@@ -135,10 +137,10 @@ func (o asExternal) Compress(ctx context.Context, tool, command string, text []b
 	return slices.Clone(out), err
 }
 
-func (j *job) replay(ctx context.Context, name string) (replay.Summary, error) {
-	files, err := sessions.Discover([]string{j.folderOf(name)}, nil)
+func (j *job) replay(ctx context.Context, name string) (summary.Summary, error) {
+	files, err := agents.Discover([]string{j.folderOf(name)}, nil)
 	if err != nil {
-		return replay.Summary{}, err
+		return summary.Summary{}, err
 	}
 	summary, _, err := replay.Run(ctx, files, realRuns[name])
 	if err == nil && summary.Requests == 0 {

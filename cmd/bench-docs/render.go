@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/replay"
 	"session-replay/replay/bench"
+	"session-replay/replay/summary"
 )
 
 // figures is all that is published.
 type figures struct {
 	bench          bench.Results
-	real, lossless replay.Summary
+	real, lossless summary.Summary
 	// unseen is of the sessions that no rule of the router was written for.
-	unseen replay.Summary
+	unseen summary.Summary
 	speed  speed
 	dates  dateSpeed
 	scale  scale

@@ -15,7 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // speed is the comparison with ccusage.
@@ -108,8 +108,8 @@ func (j *job) compare(ctx context.Context, t workspace, s *speed) error {
 		}
 		add("Unseen", "unseen", "claude", "codex")
 	}
-	files, _ := sessions.Discover([]string{t.path("corpus")}, nil) // It is no glob.
-	slices.SortFunc(files, func(a, b sessions.File) int { return int(a.Size - b.Size) })
+	files, _ := agents.Discover([]string{t.path("corpus")}, nil) // It is no glob.
+	slices.SortFunc(files, func(a, b agents.File) int { return int(a.Size - b.Size) })
 	return timeInTurn(ctx, s.Rounds, append(all, t.ours(&s.OneFile, 0, files[len(files)/2].Path))...)
 }
 
@@ -153,7 +153,7 @@ func unpack(from, to string) error {
 		return err
 	}
 	defer decoder.Close()
-	files, err := sessions.Discover([]string{from}, nil)
+	files, err := agents.Discover([]string{from}, nil)
 	for _, f := range files {
 		name, isPacked := strings.CutSuffix(strings.TrimPrefix(f.Path, from), ".zst")
 		err = errors.Join(err, create(filepath.Join(to, name), func(out *os.File) error {

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"session-replay/replay"
 	"session-replay/replay/bench"
 	"session-replay/replay/summary"
 )
@@ -34,7 +33,7 @@ func (t *table) add(cells ...string) {
 	t.WriteString("|\n")
 }
 
-func percent[N int | int64 | replay.Dollars](part, whole N) string {
+func percent[N int | int64 | summary.Dollars](part, whole N) string {
 	if whole == 0 {
 		return "-"
 	}
@@ -43,7 +42,7 @@ func percent[N int | int64 | replay.Dollars](part, whole N) string {
 
 func outOf[N int | int64](part, whole N) string { return english.Sprintf("%d of %d", part, whole) }
 
-func dollars(d replay.Dollars) string {
+func dollars(d summary.Dollars) string {
 	if d < 0 {
 		return "-" + dollars(-d)
 	}
@@ -54,7 +53,7 @@ func saved(s bench.Score) string { return percent(s.Tokens-s.TokensAfter, s.Toke
 
 func (f figures) headline() string {
 	t := newTable("Compression on", "Result tokens", "Tokens saved", "Bill saved", "Kept")
-	addReal := func(title string, s replay.Summary) {
+	addReal := func(title string, s summary.Summary) {
 		t.add(english.Sprintf(title, s.Sessions), english.Sprint(s.Total.Tokens),
 			percent(s.Total.Tokens-s.Total.TokensAfter, s.Total.Tokens), percent(s.Total.Saved, s.Bill.Total),
 			outOf(s.Names.Kept, s.Names.Used)+" identifiers used next")
@@ -113,7 +112,7 @@ func (f figures) sessionTable() string {
 // effectRow is what one compressor did to a set of real sessions.
 type effectRow struct {
 	name   string
-	effect replay.Effect
+	effect summary.Effect
 }
 
 func (f figures) realTable() string {
@@ -127,7 +126,7 @@ func (f figures) unseenTable() string {
 	return effectsTable(f.unseen, effectRow{"router", f.unseen.Compressors[1].Effect}, effectRow{"ends", f.unseen.Compressors[2].Effect})
 }
 
-func effectsTable(s replay.Summary, rows ...effectRow) string {
+func effectsTable(s summary.Summary, rows ...effectRow) string {
 	t := newTable("Compressor", "Tokens saved", "Outside file views", "Bill saved", "Identifiers kept", "File views changed")
 	tokens := s.Total.Tokens
 	for _, row := range rows {
@@ -141,8 +140,8 @@ func effectsTable(s replay.Summary, rows ...effectRow) string {
 	return size + " " + bill + "\n\n" + t.String()
 }
 
-func (f figures) rankedLevers() []replay.Lever {
-	return slices.SortedFunc(maps.Keys(f.real.Levers), func(a, b replay.Lever) int {
+func (f figures) rankedLevers() []summary.Lever {
+	return slices.SortedFunc(maps.Keys(f.real.Levers), func(a, b summary.Lever) int {
 		return cmp.Or(cmp.Compare(f.real.Levers[b].Best(), f.real.Levers[a].Best()), cmp.Compare(a, b))
 	})
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"session-replay/categories/mask"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // configFolder is where an agent keeps one login, with its transcripts. The path is empty
 // for the default account.
 type configFolder struct {
-	agent sessions.Agent
+	agent agents.ID
 	path  string
 }
 
@@ -25,10 +25,10 @@ type configFolder struct {
 // all the default account: they are one user's, who has not asked for a second login. So is
 // a transcript in no config folder. Where an agent has only one config folder, there is
 // nothing to tell apart, and that is the default account wherever it lies.
-func (in *inputs) setAccounts(env environment, files []sessions.File) {
+func (in *inputs) setAccounts(env environment, files []agents.File) {
 	finder := in.newFolderFinder(env)
 	folders := make([]configFolder, len(files))
-	paths := map[sessions.Agent]map[string]bool{}
+	paths := map[agents.ID]map[string]bool{}
 	for i, file := range files {
 		folder := finder.find(filepath.Dir(file.Path))
 		if paths[folder.agent] == nil {
@@ -37,7 +37,7 @@ func (in *inputs) setAccounts(env environment, files []sessions.File) {
 		paths[folder.agent][folder.path] = true
 		folders[i] = folder
 	}
-	names := map[sessions.Agent]map[string]string{}
+	names := map[agents.ID]map[string]string{}
 	for agent, own := range paths {
 		if len(own) > 1 {
 			names[agent] = accountNames(slices.Sorted(maps.Keys(own)))
@@ -75,13 +75,13 @@ type folderFinder struct {
 func (in *inputs) newFolderFinder(env environment) *folderFinder {
 	f := &folderFinder{found: map[string]configFolder{}}
 	if userHome, err := env.homeDir(); err == nil {
-		for _, agent := range sessions.Agents() {
+		for _, agent := range agents.All() {
 			for _, home := range within(userHome, agent.Traits().DefaultHomes) {
 				f.defaults = append(f.defaults, resolvedPath(home))
 			}
 		}
 	}
-	for i, agent := range sessions.Agents() {
+	for i, agent := range agents.All() {
 		for _, home := range in.homes[i].folders {
 			// Above a config folder this changes nothing, since the nearest one counts.
 			if !slices.Contains(agent.Traits().Subfolders, filepath.Base(home)) {
@@ -111,7 +111,7 @@ func (f *folderFinder) search(path string) configFolder {
 	if parent == path {
 		return configFolder{}
 	}
-	for _, agent := range sessions.Agents() {
+	for _, agent := range agents.All() {
 		switch {
 		case !slices.Contains(agent.Traits().Subfolders, filepath.Base(path)):
 		case isAppFolder(agent.Traits(), path):
@@ -123,7 +123,7 @@ func (f *folderFinder) search(path string) configFolder {
 	return f.find(parent)
 }
 
-func (f *folderFinder) describe(agent sessions.Agent, home string) configFolder {
+func (f *folderFinder) describe(agent agents.ID, home string) configFolder {
 	home = resolvedPath(home)
 	if slices.Contains(f.defaults, home) {
 		return configFolder{agent: agent}
@@ -132,7 +132,7 @@ func (f *folderFinder) describe(agent sessions.Agent, home string) configFolder 
 }
 
 // isAppFolder reports whether an application keeps the agent's transcripts in a folder.
-func isAppFolder(traits sessions.Traits, path string) bool {
+func isAppFolder(traits agents.Traits, path string) bool {
 	return slices.ContainsFunc(slices.Concat(traits.AppFolders, traits.AppDataFolders), func(pattern string) bool {
 		return doublestar.MatchUnvalidated("**/"+pattern, filepath.ToSlash(path))
 	})

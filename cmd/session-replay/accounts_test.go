@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 func TestAnApplicationIsNotInAnotherFoldersAccount(t *testing.T) {
@@ -14,12 +14,12 @@ func TestAnApplicationIsNotInAnotherFoldersAccount(t *testing.T) {
 		".config/Claude/local-agent-mode-sessions/a/.claude",
 		"Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig",
 	} {
-		files := []sessions.File{
+		files := []agents.File{
 			{Path: filepath.Join(home, application, "projects/p/s.jsonl")},
 			{Path: filepath.Join(home, "work/projects/p/s.jsonl")},
 		}
 		var in inputs
-		for range sessions.Agents() {
+		for range agents.All() {
 			in.homes = append(in.homes, &agentHomes{})
 		}
 		in.setAccounts(env, files)

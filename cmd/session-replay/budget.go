@@ -13,6 +13,7 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/report"
+	"session-replay/replay/summary"
 )
 
 // errOverBudget gives exit status 3.
@@ -20,7 +21,7 @@ var errOverBudget = errors.New("over budget")
 
 // budgetFlag is the value of --budget.
 type budgetFlag struct {
-	limit replay.Dollars
+	limit summary.Dollars
 	isSet bool
 }
 
@@ -38,19 +39,19 @@ func (b *budgetFlag) Set(text string) error {
 	if err != nil || limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0) {
 		return errors.New("write an amount in US dollars, such as 5 or 0.50")
 	}
-	*b = budgetFlag{limit: replay.Dollars(limit), isSet: true}
+	*b = budgetFlag{limit: summary.Dollars(limit), isSet: true}
 	return nil
 }
 
 // exactDollars writes the cents of an amount, and as many of a summary's six decimals as it needs.
-func exactDollars(amount replay.Dollars) string {
+func exactDollars(amount summary.Dollars) string {
 	text := fmt.Sprintf("$%.6f", float64(amount))
 	afterCents := len(text) - 4
 	return text[:afterCents] + strings.TrimRight(text[afterCents:], "0")
 }
 
 // checkBudget returns an error unless the bill is known to be within the budget, or there is none.
-func (f *replayFlags) checkBudget(s replay.Summary, notes replay.Notes) error {
+func (f *replayFlags) checkBudget(s summary.Summary, notes replay.Notes) error {
 	var gaps []string
 	for _, path := range f.missingPaths(notes.Faults) {
 		gaps = append(gaps, path+", which was not found")
@@ -65,7 +66,7 @@ func (f *replayFlags) checkBudget(s replay.Summary, notes replay.Notes) error {
 }
 
 // check is checkBudget for any bill, with a list of what that leaves out.
-func (b *budgetFlag) check(bill replay.Dollars, gaps []string, hideCost bool) error {
+func (b *budgetFlag) check(bill summary.Dollars, gaps []string, hideCost bool) error {
 	if !b.isSet {
 		return nil
 	}
@@ -90,7 +91,7 @@ func withGap(gaps []string, count int64, what string) []string {
 }
 
 // gapsInBill lists what may have cost any amount and is not in the bill, apart from unpriced requests.
-func gapsInBill(s replay.Summary, hideCost bool) []string {
+func gapsInBill(s summary.Summary, hideCost bool) []string {
 	if hideCost {
 		s = s.WithoutCost()
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay"
+	"session-replay/replay/profile"
 )
 
 // command is a word that may come first on the command line.
@@ -27,11 +27,11 @@ func commands() []command {
 		{name: "verify", run: verifyCommand},
 		{name: "levers", purpose: "every change that can be replayed, ranked by dollars", run: leversCommand},
 		{name: "limits", run: limitsCommand},
-		usageCommand("daily", replay.ByDay, "billed tokens and cost by day"),
-		usageCommand("weekly", replay.ByWeek, "the same by week"),
-		usageCommand("monthly", replay.ByMonth, "the same by month"),
-		usageCommand("session", replay.BySession, "the same by session"),
-		usageCommand("blocks", replay.ByBlock, "the same by five-hour block"),
+		usageCommand("daily", profile.ByDay, "billed tokens and cost by day"),
+		usageCommand("weekly", profile.ByWeek, "the same by week"),
+		usageCommand("monthly", profile.ByMonth, "the same by month"),
+		usageCommand("session", profile.BySession, "the same by session"),
+		usageCommand("blocks", profile.ByBlock, "the same by five-hour block"),
 		{name: "merge", arguments: "PATH...", purpose: "add up summaries, or compare two", run: mergeCommand},
 		{name: "prices", arguments: "[MODEL]", purpose: "the price table with its dates", run: pricesCommand},
 		{name: "hook", purpose: "compress tool results, as a hook of Claude Code", run: hookCommand},

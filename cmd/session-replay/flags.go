@@ -11,7 +11,8 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/compressor"
-	"session-replay/sessions"
+	"session-replay/replay/profile"
+	"session-replay/sessions/agents"
 )
 
 // replayFlags is the command line of a replay.
@@ -30,7 +31,7 @@ type replayFlags struct {
 
 func (f *replayFlags) define(flags *pflag.FlagSet) {
 	o := &f.options
-	f.output.define(flags, replay.Keys())
+	f.output.define(flags, profile.Keys())
 	f.defineProfileFiles(flags)
 	flags.StringArrayVar(&f.models, "model", nil, "price the same requests at model `ID`; repeatable; all for the newest of each line")
 	flags.StringArrayVar(&f.pricePaths, "prices", nil, pricesUsage)
@@ -71,14 +72,14 @@ func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 	}
 	o := &f.options
 	if len(o.Sessions) > 0 && !f.grouped && !f.levers && f.variant == nil {
-		f.by.first = replay.BySession
+		f.by.first = profile.BySession
 		f.grouped = true
 	}
 	o.By = f.by.first
 	o.ThenBy = f.by.second
-	o.Agent = sessions.Agent(f.agent)
+	o.Agent = agents.ID(f.agent)
 	o.Now = now
-	if len(o.Sessions) > 0 && o.By == replay.BySession && o.ThenBy == nil && !o.BillOnly && !o.Unscaled {
+	if len(o.Sessions) > 0 && o.By == profile.BySession && o.ThenBy == nil && !o.BillOnly && !o.Unscaled {
 		o.Profile = true // The report of one session names its items.
 	}
 	f.whatIf = len(f.models) > 0

@@ -10,12 +10,12 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // defaultFolders returns where each agent keeps its transcripts: in the homes that
 // its environment variable names, or else in its default homes.
-func defaultFolders(env environment, agents []sessions.Agent) (folders []string) {
+func defaultFolders(env environment, agents []agents.ID) (folders []string) {
 	userHome, err := env.homeDir()
 	hasUserHome := err == nil
 	for _, agent := range agents {
@@ -53,7 +53,7 @@ func splitFolders(list string) (folders []string) {
 }
 
 // appFolders returns where the applications that have an agent built in keep its transcripts.
-func appFolders(env environment, agents []sessions.Agent) (folders []string) {
+func appFolders(env environment, agents []agents.ID) (folders []string) {
 	var homes, dataFolders []string
 	if home, err := env.homeDir(); err == nil {
 		homes = []string{home}

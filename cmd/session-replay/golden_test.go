@@ -14,8 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"session-replay/replay"
 	"session-replay/replay/report"
+	"session-replay/replay/summary"
 )
 
 var updateGolden = flag.Bool("update", false, "rewrite the files in testdata/golden, and the output shown in the manual")
@@ -90,7 +90,7 @@ func goldenArguments(t *testing.T) map[string][]string {
 	writeMadeUpSessions(t, transcripts)
 	summary := func(project string, flags ...string) []string {
 		path := filepath.Join(t.TempDir(), project+".json")
-		call(t, append(flags, filepath.Join(transcripts, project), "--summary-json", path)...)
+		sessionreplayCall(t, append(flags, filepath.Join(transcripts, project), "--summary-json", path)...)
 		return []string{path}
 	}
 	return map[string][]string{
@@ -137,8 +137,8 @@ func TestGoldenOnATerminal(t *testing.T) {
 	t.Parallel()
 	transcripts := t.TempDir()
 	writeMadeUpSessions(t, transcripts)
-	text, _ := call(t, transcripts, "--model", "gpt-6-sol", "--summary-json", "-")
-	summary, _, err := replay.ReadSummary(strings.NewReader(text))
+	text, _ := sessionreplayCall(t, transcripts, "--model", "gpt-6-sol", "--summary-json", "-")
+	summary, _, err := summary.Read(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -174,7 +174,7 @@ func stableOutput(t *testing.T, args []string) string {
 	if holdsSummary {
 		args = append(args, "--summary-json", summaryPath)
 	}
-	out, _ := call(t, args...)
+	out, _ := sessionreplayCall(t, args...)
 	if holdsSummary {
 		written, err := os.ReadFile(summaryPath)
 		if err != nil {

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"strings"
 
-	"session-replay/replay"
+	"session-replay/replay/profile"
 )
 
 // groupingFlag is the value of --by: one key, or two with a comma between them.
 type groupingFlag struct {
-	first  replay.Key
-	second *replay.Key
+	first  profile.Key
+	second *profile.Key
 	text   string
 }
 
@@ -30,7 +30,7 @@ func (g *groupingFlag) Set(text string) error {
 	if err := g.first.UnmarshalText([]byte(strings.TrimSpace(first))); err != nil || !isPair {
 		return err
 	}
-	g.second = new(replay.Key)
+	g.second = new(profile.Key)
 	return g.second.UnmarshalText([]byte(strings.TrimSpace(second)))
 }
 

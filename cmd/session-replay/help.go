@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"session-replay/replay"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // helpOpening leads with the five things that people do.
@@ -81,7 +81,7 @@ func flagGroups() []flagGroup {
 
 func homeFlags() []string {
 	var names []string
-	for _, agent := range sessions.Agents() {
+	for _, agent := range agents.All() {
 		names = append(names, agent.Traits().HomeFlag)
 	}
 	return names

@@ -10,8 +10,6 @@ import (
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
-
-	"session-replay/cmd/internal/hook"
 )
 
 const hookHelp = `Usage: session-replay hook [--cut]
@@ -32,7 +30,7 @@ func hookCommand(_ context.Context, args []string, env environment) error {
 	cut := flags.Bool("cut", false, "also cut progress, passing tests and the like")
 	lossless := flags.Bool("lossless", false, "cut nothing, which is the default; it overrides --cut")
 	if startHook(flags, args, env) {
-		hook.Run(env.stdin, env.stdout, *lossless || !*cut)
+		Run(env.stdin, env.stdout, *lossless || !*cut)
 	}
 	return nil
 }

@@ -12,8 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // inputs is the flags that say where transcripts are.
@@ -25,13 +24,13 @@ type inputs struct {
 
 // agentHomes is the folders that one agent's flag was given.
 type agentHomes struct {
-	traits  sessions.Traits
+	traits  agents.Traits
 	folders []string
 }
 
 // defineHomeFlags defines a flag for each agent, such as --codex-dir.
 func (in *inputs) defineHomeFlags(flags *pflag.FlagSet) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range agents.All() {
 		homes := &agentHomes{traits: agent.Traits()}
 		usage := "read " + homes.traits.Title + "'s `FOLDER` in place of the defaults"
 		flags.StringArrayVar(&homes.folders, homes.traits.HomeFlag, nil, usage)
@@ -52,7 +51,7 @@ func (in *inputs) givenPaths() []string {
 func (in *inputs) explicit() bool { return len(in.givenPaths()) > 0 }
 
 // find returns the files to read, and the places where it looked for them.
-func (in *inputs) find(env environment) (files []sessions.File, looked []string, err error) {
+func (in *inputs) find(env environment) (files []agents.File, looked []string, err error) {
 	var roots []string
 	if in.explicit() {
 		roots = slices.Clone(in.paths)
@@ -66,7 +65,7 @@ func (in *inputs) find(env environment) (files []sessions.File, looked []string,
 		roots = slices.Concat(existing(looked), apps)
 		looked = append(looked, apps...)
 	}
-	files, err = sessions.Discover(roots, in.exclude)
+	files, err = agents.Discover(roots, in.exclude)
 	if err != nil {
 		return nil, nil, wrongCall(err)
 	}
@@ -74,7 +73,7 @@ func (in *inputs) find(env environment) (files []sessions.File, looked []string,
 }
 
 // missingPaths returns the paths on the command line that lead to nothing, ready to be shown.
-func (in *inputs) missingPaths(faults []replay.Fault) (missing []string) {
+func (in *inputs) missingPaths(faults []agents.Fault) (missing []string) {
 	notFound := map[string]bool{}
 	for _, fault := range faults {
 		notFound[fault.Path] = errors.Is(fault.Err, fs.ErrNotExist) || errors.Is(fault.Err, syscall.ENOTDIR)

@@ -62,8 +62,8 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// call runs the command in this process, with no environment and no home.
-func call(t *testing.T, args ...string) (stdout, stderr string) {
+// sessionreplayCall runs the command in this process, with no environment and no home.
+func sessionreplayCall(t *testing.T, args ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, errs bytes.Buffer
 	env := environment{
@@ -95,7 +95,7 @@ func TestEverythingFitsEightyColumns(t *testing.T) {
 		{"verify", "--help"}, {"session", "--help"}, {"statusline", "--help"},
 		{huge, "--by", "model"}, {huge, "--by", "session"}, {"--demo", "--by", "category"}, {"merge", "--diff", export(t), export(t, "--limit", "1")},
 	} {
-		out, _ := call(t, args...)
+		out, _ := sessionreplayCall(t, args...)
 		for line := range strings.Lines(out) {
 			if len(line) > 81 {
 				t.Errorf("%q: %q is too wide", args, line)

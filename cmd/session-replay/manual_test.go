@@ -296,7 +296,7 @@ func TestTheManualExplainsEveryColumn(t *testing.T) {
 		{"--demo", "--by", "session"}, {"--demo", "--by", "turn"}, {"--demo", "--by", "day,model"}, {"--demo", "--model", "all"},
 		{"top", "--demo"}, {"levers", "--demo"}, {"merge", "--by", "input", before, after}, {"merge", "--diff", before, after},
 	} {
-		out, _ := call(t, append(args, "--csv")...)
+		out, _ := sessionreplayCall(t, append(args, "--csv")...)
 		header, _, _ := strings.Cut(out, "\n")
 		for column := range strings.SplitSeq(header, ",") {
 			if !strings.Contains(page, "`"+column+"`") {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay"
+	"session-replay/replay/profile"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
 )
@@ -62,7 +62,7 @@ func (f *mergeFlags) define(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.diff, "diff", false, "compare two summaries or folders: the change in the bill, and what moved")
 	flags.BoolVar(&f.levers, "levers", false, "rank every lever")
 	flags.BoolVar(&f.demo, "demo", false, "summaries of generated sessions in place of yours")
-	f.output.define(flags, slices.DeleteFunc(replay.Keys(), func(key replay.Key) bool { return !key.InSummary() }))
+	f.output.define(flags, slices.DeleteFunc(profile.Keys(), func(key profile.Key) bool { return !key.InSummary() }))
 	by := flags.Lookup("by")
 	by.Value = mergeGrouping{groupingFlag: &f.by, byInput: &f.byInput}
 	by.Usage = "group by `KEY`: " + mergeKeys
@@ -112,7 +112,7 @@ func mergeCommand(ctx context.Context, args []string, env environment) error {
 }
 
 // addUp reads and merges the summaries that some paths stand for, or those of the demo.
-func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string) (set *summarySet, sum replay.Summary, err error) {
+func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string) (set *summarySet, sum summary.Summary, err error) {
 	if f.demo {
 		set, err = demoSummaries(ctx)
 	} else {
@@ -141,11 +141,11 @@ func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string)
 
 	inputs, repeats := withoutRepeats(set.inputs)
 	set.inputs = inputs
-	var summaries []replay.Summary
+	var summaries []summary.Summary
 	for _, input := range inputs {
 		summaries = append(summaries, input.Summary)
 	}
-	sum, notes, err := replay.Merge(summaries...)
+	sum, notes, err := summary.Merge(summaries...)
 	if overlap, found := errors.AsType[summary.Overlap](err); found {
 		return nil, sum, explainOverlap(overlap, inputs)
 	}
@@ -173,10 +173,10 @@ func explainOverlap(overlap summary.Overlap, inputs []report.Input) error {
 }
 
 // uncheckedWarnings names the inputs that the report can only count.
-func uncheckedWarnings(inputs []report.Input, sum replay.Summary) []string {
+func uncheckedWarnings(inputs []report.Input, sum summary.Summary) []string {
 	var names []string
 	for _, input := range inputs {
-		if summary.Summary(input.Summary).LacksFingerprints() {
+		if input.Summary.LacksFingerprints() {
 			names = append(names, oneLine(input.Name))
 		}
 	}
@@ -187,14 +187,14 @@ func uncheckedWarnings(inputs []report.Input, sum replay.Summary) []string {
 		": fingerprints are missing from an older release's summary, under --no-cost, and from a very large sum"}
 }
 
-func (f *mergeFlags) report(ctx context.Context, env environment, inputs []report.Input, sum replay.Summary) error {
-	view, hasView := sum.View(f.by.first)
-	byAgent := f.by.first == replay.ByAgent
+func (f *mergeFlags) report(ctx context.Context, env environment, inputs []report.Input, sum summary.Summary) error {
+	view, hasView := profile.ViewOfSummary(sum, f.by.first)
+	byAgent := f.by.first == profile.ByAgent
 	if !hasView && f.grouped && !f.byInput && !byAgent {
 		return fmt.Errorf("--by %v needs tool results, and not every summary has them (--bill-only)", f.by.first)
 	}
 	if !hasView {
-		view, _ = sum.View(replay.ByModel)
+		view, _ = profile.ViewOfSummary(sum, profile.ByModel)
 	}
 	team := func(r report.Report) report.Team { return report.Team{Report: r, Inputs: inputs, HideCost: f.noCost} }
 	f.explore = func(r report.Report, w io.Writer) error { return team(r).Explorer(w) }
@@ -221,11 +221,11 @@ func (f *mergeFlags) inFormat(text, csv, json func(io.Writer) error) func(io.Wri
 }
 
 // checkBudget returns an error unless the sum is known to be within the budget, or there is none.
-func (f *mergeFlags) checkBudget(set *summarySet, sum replay.Summary) error {
-	var bill replay.Dollars
+func (f *mergeFlags) checkBudget(set *summarySet, sum summary.Summary) error {
+	var bill summary.Dollars
 	var gaps []string
 	for _, input := range set.inputs {
-		if input.Summary.Costs == replay.InDollars {
+		if input.Summary.Costs == summary.InDollars {
 			bill += input.Summary.Bill.Total
 		} else {
 			gaps = append(gaps, oneLine(input.Name)+", which was made with --no-cost")
@@ -245,7 +245,7 @@ func (f *mergeFlags) checkBudget(set *summarySet, sum replay.Summary) error {
 }
 
 // sides returns the sums of two files, folders or globs, or two periods of the demo.
-func (f *mergeFlags) sides(ctx context.Context, env environment, paths []string) (before, after replay.Summary, err error) {
+func (f *mergeFlags) sides(ctx context.Context, env environment, paths []string) (before, after summary.Summary, err error) {
 	if f.demo {
 		return demoPeriods(ctx)
 	}

@@ -6,7 +6,8 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	"session-replay/replay/report"
-	"session-replay/sessions"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // demoSummaries stands for a team, with a summary for each project of the demo.
@@ -24,7 +25,7 @@ func demoSummaries(ctx context.Context) (*summarySet, error) {
 }
 
 // demoPeriods returns summaries of the demo before its change of settings, and from then on.
-func demoPeriods(ctx context.Context) (before, after replay.Summary, err error) {
+func demoPeriods(ctx context.Context) (before, after summary.Summary, err error) {
 	files := demo.Tour()
 	before, err = syntheticSummary(ctx, files, replay.Options{Until: demo.TourChanged()})
 	if err != nil {
@@ -34,7 +35,7 @@ func demoPeriods(ctx context.Context) (before, after replay.Summary, err error) 
 	return before, after, err
 }
 
-func syntheticSummary(ctx context.Context, files []sessions.File, opts replay.Options) (replay.Summary, error) {
+func syntheticSummary(ctx context.Context, files []agents.File, opts replay.Options) (summary.Summary, error) {
 	summary, _, err := replay.Run(ctx, files, opts)
 	summary.Synthetic = true
 	return summary, err

@@ -15,10 +15,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"session-replay/replay"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // summarySet is the summaries that some arguments of merge stand for.
@@ -144,7 +143,7 @@ func (set *summarySet) leaveUnread(path, why string) {
 func mayHoldSummaries(path string) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.IsDir() {
-		return err != nil || sessions.IsArchiveName(path) || info.Mode().IsRegular() && holdsSummary(path)
+		return err != nil || agents.IsArchiveName(path) || info.Mode().IsRegular() && holdsSummary(path)
 	}
 	below, _ := doublestar.Glob(os.DirFS(path), "**/*.json*", doublestar.WithNoFollow()) // The pattern is valid.
 	return slices.ContainsFunc(below, func(name string) bool {
@@ -185,8 +184,8 @@ func readUnpacked[T any](path string, parser func(io.Reader) (T, error)) (T, err
 func (set *summarySet) read() error {
 	for _, path := range set.paths {
 		var unknownKeys bool
-		s, err := readUnpacked(path, func(r io.Reader) (s replay.Summary, err error) {
-			s, unknownKeys, err = replay.ReadSummary(r)
+		s, err := readUnpacked(path, func(r io.Reader) (s summary.Summary, err error) {
+			s, unknownKeys, err = summary.Read(r)
 			return s, err
 		})
 		switch {
@@ -214,7 +213,7 @@ func (set *summarySet) read() error {
 }
 
 // unknownNames continues a warning with what became of a later release's names, if there are any.
-func unknownNames(s replay.Summary) string {
+func unknownNames(s summary.Summary) string {
 	if s.Unknown == (summary.UnknownNames{}) {
 		return ""
 	}

@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay"
+	"session-replay/replay/profile"
 	"session-replay/replay/report"
+	"session-replay/replay/summary"
 )
 
 // output is the flags that say what to show of a summary, and where.
@@ -44,7 +45,7 @@ type outputFile struct {
 }
 
 // fromSummary shows a renderer the summary and nothing else, so that its file can be shared.
-func fromSummary(render func(io.Writer, replay.Summary) error) func(report.Report, io.Writer) error {
+func fromSummary(render func(io.Writer, summary.Summary) error) func(report.Report, io.Writer) error {
 	return func(r report.Report, w io.Writer) error { return render(w, r.Summary) }
 }
 
@@ -64,7 +65,7 @@ func (o *output) files() []outputFile {
 }
 
 // listOf writes two or more keys as in a sentence.
-func listOf(keys []replay.Key) string {
+func listOf(keys []profile.Key) string {
 	var names []string
 	for _, key := range keys {
 		names = append(names, key.String())
@@ -73,7 +74,7 @@ func listOf(keys []replay.Key) string {
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
-func (o *output) define(flags *pflag.FlagSet, keys []replay.Key) {
+func (o *output) define(flags *pflag.FlagSet, keys []profile.Key) {
 	flags.Var(&o.by, "by", "group by `KEY`, or by two as in day,model: "+listOf(keys))
 	flags.BoolVar(&o.json, "json", false, "print the view as JSON, with the summary")
 	flags.BoolVar(&o.csv, "csv", false, "print the view as CSV")

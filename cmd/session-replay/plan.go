@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/report"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 const planHelp = `Usage: session-replay plan [PATH...]
@@ -29,7 +29,7 @@ Examples:
 
 func planCommand(ctx context.Context, args []string, env environment) error {
 	var program string
-	plan := replayVariant{
+	variant := replayVariant{
 		name:      "plan",
 		help:      planHelp,
 		alsoTakes: []string{"json", "no-cost", "summary-json", "html", "compact-at", "output-cap"},
@@ -52,8 +52,8 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 					"because go run deletes its copy; install the program to have the hook considered"})
 			}
 			// Claude Code runs a hook in a POSIX shell, also on Windows.
-			advice := report.Plan{Report: r, Program: filepath.ToSlash(program), Homes: map[sessions.Agent][]string{}}
-			for _, agent := range sessions.Agents() {
+			advice := report.Plan{Report: r, Program: filepath.ToSlash(program), Homes: map[agents.ID][]string{}}
+			for _, agent := range agents.All() {
 				advice.Homes[agent] = splitFolders(env.getenv(agent.Traits().HomeVariable))
 			}
 			if o.json {
@@ -62,7 +62,7 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 			return advice.Text
 		},
 	}
-	return plan.run(ctx, args, env)
+	return variant.run(ctx, args, env)
 }
 
 // isBuiltByGoRun reports whether a program is in Go's temporary folder, or in its build cache.
@@ -71,6 +71,6 @@ func isBuiltByGoRun(program string) bool {
 	return folder.MatchString(filepath.ToSlash(filepath.Dir(program)))
 }
 
-func couldUseHook(plan *profile.Plan) bool {
-	return plan != nil && slices.ContainsFunc(plan.Agents, func(basis profile.Basis) bool { return basis.TakesHook })
+func couldUseHook(p *plan.Plan) bool {
+	return p != nil && slices.ContainsFunc(p.Agents, func(basis plan.Basis) bool { return basis.TakesHook })
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay"
+	"session-replay/replay/profile"
 )
 
 // shown is one output of one run.
@@ -46,7 +46,7 @@ func (s shown) isShareable() bool {
 func fileFlags() []string {
 	var names []string
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	new(output).define(flags, replay.Keys())
+	new(output).define(flags, profile.Keys())
 	new(output).defineProfileFiles(flags)
 	flags.VisitAll(func(flag *pflag.Flag) {
 		if value, _ := pflag.UnquoteUsage(flag); value == "FILE" {
@@ -114,7 +114,7 @@ func everyReport(sessions []string) [][]string {
 			reports = append(reports, []string{c.name})
 		}
 	}
-	for _, key := range replay.Keys() {
+	for _, key := range profile.Keys() {
 		reports = append(reports, []string{"--by", key.String()})
 	}
 	for _, pair := range []string{"day,model", "project,file", "session,command", "branch,tool"} {
@@ -201,7 +201,7 @@ func TestNamedOutputsShowTheNames(t *testing.T) {
 		"--by turn --csv":       "NAME-claude.jsonl rollout-NAME.jsonl",
 		"--session NAME-claude": "NAME-project",
 	} {
-		stdout, _ := call(t, append(strings.Fields(markers.Replace(args)), folder)...)
+		stdout, _ := sessionreplayCall(t, append(strings.Fields(markers.Replace(args)), folder)...)
 		for name := range strings.FieldsSeq(markers.Replace(names)) {
 			if !strings.Contains(stdout, name) {
 				t.Errorf("%s does not show %s", args, name)

@@ -28,7 +28,7 @@ func planted(text string, intact bool) string {
 }
 
 func TestAMissingPathIsMasked(t *testing.T) {
-	stdout, stderr := call(t, "testdata/transcripts", "gone/ann:"+marker+"@"+marker+"/logs")
+	stdout, stderr := sessionreplayCall(t, "testdata/transcripts", "gone/ann:"+marker+"@"+marker+"/logs")
 	if !strings.Contains(stdout, "Not found: gone/***@(host-") || strings.Contains(stdout+stderr, marker) {
 		t.Errorf("got %s%s", stdout, stderr)
 	}
@@ -41,7 +41,7 @@ func TestMaskedAccountsStayApart(t *testing.T) {
 		f.claudeAnswer("claude-sonnet-4-6", `{"type":"text","text":"ok"}`)
 		f.save(t, root+"/"+user+"@"+marker+".com/projects/shop/s.jsonl")
 	}
-	stdout, _ := call(t, "blocks", "--csv", root)
+	stdout, _ := sessionreplayCall(t, "blocks", "--csv", root)
 	if strings.Count(stdout, "***@(host-") != 2 || strings.Contains(stdout, marker) {
 		t.Errorf("want a block for each account, and no host:\n%s", stdout)
 	}
@@ -54,7 +54,7 @@ func TestMaskedModelsCanBePriced(t *testing.T) {
 		f.claudeAnswer(model, `{"type":"text","text":"ok"}`)
 	}
 	f.save(t, root+"/s.jsonl")
-	_, stderr := call(t, root)
+	_, stderr := sessionreplayCall(t, root)
 	ids := regexp.MustCompile(`\{"id": ("[^"]+")`).FindAllStringSubmatch(stderr, -1)
 	if len(ids) != 2 || !strings.Contains(stderr, "(requests: 2)") {
 		t.Fatalf("want one row for each host:\n%s", stderr)
@@ -72,7 +72,7 @@ func TestMaskedModelsCanBePriced(t *testing.T) {
 	if err := os.WriteFile(prices, []byte(`{"models":[`+strings.Join(rows, ",")+`]}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if stdout, _ := call(t, "top", "--json", "--prices", prices, root); !strings.Contains(stdout, `"total_usd": 12.0`) {
+	if stdout, _ := sessionreplayCall(t, "top", "--json", "--prices", prices, root); !strings.Contains(stdout, `"total_usd": 12.0`) {
 		t.Errorf("want a bill of $12:\n%s", stdout)
 	}
 }
@@ -100,14 +100,14 @@ func TestNothingOfATranscriptReachesAnOutput(t *testing.T) {
 		{"--summary-json", summary, "--model", "all"}, {"--summary-json", "-"}, {"--bill-only"}, {"levers"}, {"--json", "--names"}, {"--compressor", "echo=head -1 1>&2"},
 		{"--html", "-"}, {"--by", "model", "--csv"}, {"--by", "agent"}, {"--by", "day", "--json"}, {"--limit", "1"},
 	} {
-		stdout, stderr := call(t, append(flags, folder)...)
+		stdout, stderr := sessionreplayCall(t, append(flags, folder)...)
 		file, err := os.ReadFile(summary)
 		if err != nil || !strings.Contains(string(file), `"results": 4`) || !strings.Contains(string(file), `"mcp"`) {
 			t.Fatalf("the transcripts were not read: %s, %v", file, err)
 		}
 		// A warning names the file that it is about, and nothing from inside it.
 		stderr = regexp.MustCompile(`(?m)^session-replay: \S+\.jsonl:`).ReplaceAllString(stderr, "")
-		_, quiet := call(t, append(flags, folder, "--quiet")...)
+		_, quiet := sessionreplayCall(t, append(flags, folder, "--quiet")...)
 		for name, output := range map[string]string{"standard output": stdout, "standard error": stderr + quiet, "the summary": string(file)} {
 			if strings.Contains(output, marker) {
 				t.Errorf("%q: the marker is in %s:\n%s", flags, name, output)

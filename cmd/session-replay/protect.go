@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // fileKind is what a file holds, as far as that decides whether an output may replace it.
@@ -42,7 +43,7 @@ func (f outputFile) check(inputs []string) error {
 	info, err := os.Stat(f.path)
 	if err != nil {
 		target, err := followLinks(f.path)
-		if sessions.IsTranscriptName(f.path) || sessions.IsTranscriptName(target) {
+		if agents.IsTranscriptName(f.path) || agents.IsTranscriptName(target) {
 			return refuse("it would be taken for a transcript")
 		}
 		return cannotWrite(f.path, err)
@@ -91,9 +92,9 @@ func kindOfFile(path string) (fileKind, error) {
 		target = path // The path of a descriptor may lead to no folder.
 	}
 	switch {
-	case sessions.IsTranscriptName(path) || sessions.IsTranscriptName(target) || holdsTranscript(path):
+	case agents.IsTranscriptName(path) || agents.IsTranscriptName(target) || holdsTranscript(path):
 		return transcriptFile, nil
-	case sessions.IsArchiveName(target) || compressedJSON.MatchString(target):
+	case agents.IsArchiveName(target) || compressedJSON.MatchString(target):
 		return archiveFile, nil
 	}
 	start, err := readWith(path, readStart)
@@ -141,8 +142,8 @@ func topLevelKeys(text []byte) map[string]bool {
 }
 
 func holdsTranscript(path string) bool {
-	reader := sessions.Reader{Detail: sessions.UsageOnly}
-	file := sessions.File{Path: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
+	reader := agents.Reader{Detail: sessions.UsageOnly}
+	file := agents.File{Path: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
 	transcript, _ := reader.Read(file, func(sessions.Event) {}) // A file that cannot be read has no agent.
 	return transcript.Agent != 0
 }

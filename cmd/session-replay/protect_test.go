@@ -21,7 +21,7 @@ func TestASummaryIsKeptInAnyEncoding(t *testing.T) {
 		if err := os.WriteFile(path, []byte(old), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		call(t, "testdata/transcripts/codex", "--summary-json", path)
+		sessionreplayCall(t, "testdata/transcripts/codex", "--summary-json", path)
 		if kept, err := os.ReadFile(path + ".bak"); string(kept) != old {
 			t.Errorf("%q was kept as %q, %v", old, kept, err)
 		}
@@ -30,7 +30,7 @@ func TestASummaryIsKeptInAnyEncoding(t *testing.T) {
 
 func TestAMissingPathCannotActOnTheTerminal(t *testing.T) {
 	t.Parallel()
-	stdout, _ := call(t, "testdata/transcripts/codex", "none/*\x1b\n")
+	stdout, _ := sessionreplayCall(t, "testdata/transcripts/codex", "none/*\x1b\n")
 	if want := `Not found: none/*\x1b\n`; !strings.Contains(stdout, want) {
 		t.Errorf("no %q in:\n%s", want, stdout)
 	}

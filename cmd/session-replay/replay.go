@@ -14,7 +14,8 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	"session-replay/replay/report"
-	"session-replay/sessions"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 func replayCommand(ctx context.Context, args []string, env environment) error {
@@ -52,7 +53,7 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 
 	f.options.OnlySteps = !f.showsLevers()
 
-	var files []sessions.File
+	var files []agents.File
 	var looked []string
 	if f.demo {
 		files = demo.Tour()
@@ -113,8 +114,8 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 
 // replay runs the replay. It catches an interrupt, so that no compressor and no progress
 // bar is left behind.
-func (f *replayFlags) replay(ctx context.Context, env environment, files []sessions.File) (replay.Summary, replay.Notes, error) {
-	var summary replay.Summary
+func (f *replayFlags) replay(ctx context.Context, env environment, files []agents.File) (summary.Summary, replay.Notes, error) {
+	var s summary.Summary
 	var notes replay.Notes
 	err := catchingInterrupts(ctx, func(ctx context.Context) (err error) {
 		if !f.quiet && env.isTerminal(env.stderr) {
@@ -122,13 +123,13 @@ func (f *replayFlags) replay(ctx context.Context, env environment, files []sessi
 			f.options.Progress, end = showProgress(ctx, env.stderr, files)
 			defer end()
 		}
-		summary, notes, err = replay.Run(ctx, files, f.options)
+		s, notes, err = replay.Run(ctx, files, f.options)
 		return err
 	})
 	if err != nil {
-		return replay.Summary{}, replay.Notes{}, err
+		return summary.Summary{}, replay.Notes{}, err
 	}
-	return summary, notes, nil
+	return s, notes, nil
 }
 
 // version is the module's, which Go derives from the commit of a clone.

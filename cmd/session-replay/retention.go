@@ -5,14 +5,15 @@ import (
 	"time"
 
 	"session-replay/replay"
-	"session-replay/sessions"
+	"session-replay/replay/profile"
+	"session-replay/sessions/agents"
 )
 
 // retentionWarnings says so if the period that was asked for reaches back to days whose
 // transcripts an agent may have deleted.
 func (f *replayFlags) retentionWarnings(notes replay.Notes) (warnings []string) {
 	o := &f.options
-	for _, agent := range sessions.Agents() {
+	for _, agent := range agents.All() {
 		traits := agent.Traits()
 		oldest, wasRead := notes.Oldest[agent]
 		if !wasRead || traits.RetentionDays == 0 || f.demo {
@@ -41,7 +42,7 @@ func (f *replayFlags) earliestAskedFor(oldest time.Time) time.Time {
 		return o.Since
 	case !o.Until.IsZero() && o.Until.Before(oldest):
 		return o.Until.Add(-time.Microsecond)
-	case o.By == replay.ByMonth && !f.explicit():
+	case o.By == profile.ByMonth && !f.explicit():
 		return dayStart(oldest.Year(), oldest.Month(), 1, o.Zone)
 	}
 	return time.Time{}

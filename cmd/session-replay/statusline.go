@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"session-replay/cmd/internal/statusline"
 	"session-replay/replay/demo"
 )
 
@@ -34,13 +33,13 @@ func statuslineCommand(_ context.Context, args []string, env environment) error 
 	}
 	if *showsDemo {
 		file, model := demo.LastOfTour()
-		_, err := fmt.Fprintln(env.stdout, statusline.Example(file, model, env.now.Location()))
+		_, err := fmt.Fprintln(env.stdout, Example(file, model, env.now.Location()))
 		return err
 	}
 	if env.readsTerminal() {
 		flags.Usage()
 		return nil
 	}
-	_, err := fmt.Fprintln(env.stdout, statusline.Line(env.stdin, env.now))
+	_, err := fmt.Fprintln(env.stdout, Line(env.stdin, env.now))
 	return err
 }

@@ -15,7 +15,7 @@ import (
 func export(t *testing.T, flags ...string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "summary.json")
-	call(t, append(flags, "--demo", "--summary-json", path)...)
+	sessionreplayCall(t, append(flags, "--demo", "--summary-json", path)...)
 	return path
 }
 
@@ -41,7 +41,7 @@ func TestSummariesFitTheirSchema(t *testing.T) {
 		calls = append(calls, []string{filepath.Join(shared, "corpus"), "--names"})
 	}
 	for _, args := range calls {
-		text, _ := call(t, append(args, "--summary-json", "-")...)
+		text, _ := sessionreplayCall(t, append(args, "--summary-json", "-")...)
 		if err := validate(text); err != nil {
 			t.Errorf("%q: %v", args, err)
 		}
@@ -64,7 +64,7 @@ func TestNoCostShowsNoAmountAnywhere(t *testing.T) {
 		all = append(all, args, slices.Concat(args, []string{"--json"}), slices.Concat(args, []string{"--csv"}))
 	}
 	for _, args := range all {
-		if out, _ := call(t, append(args, "--no-cost")...); giveaway.MatchString(out) || len(out) < 50 {
+		if out, _ := sessionreplayCall(t, append(args, "--no-cost")...); giveaway.MatchString(out) || len(out) < 50 {
 			t.Errorf("%q shows %q", args, giveaway.FindString(out))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"session-replay/replay/report"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // isTerminal reports whether a writer is a terminal that takes escape codes.
@@ -56,7 +56,7 @@ func (o *output) style(env environment) report.Style {
 const progressDelay = 600 * time.Millisecond
 
 // showProgress starts a progress bar. Call add with the bytes that were read, and end to remove the bar.
-func showProgress(ctx context.Context, out io.Writer, files []sessions.File) (add func(int), end func()) {
+func showProgress(ctx context.Context, out io.Writer, files []agents.File) (add func(int), end func()) {
 	var total int64
 	for _, f := range files {
 		total += f.Size

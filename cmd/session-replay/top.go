@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay/profile"
+	"session-replay/categories"
 	"session-replay/replay/report"
 )
 
@@ -23,7 +23,7 @@ Examples:
 `
 
 func topCommand(ctx context.Context, args []string, env environment) error {
-	var kind *profile.Kind
+	var kind *categories.ItemKind
 	top := replayVariant{
 		name: "top",
 		help: topHelp,
@@ -31,7 +31,7 @@ func topCommand(ctx context.Context, args []string, env environment) error {
 		alsoTakes: []string{"json", "csv", "no-cost", "explore", "pprof", "unscaled", "bill-only"},
 		define: func(flags *pflag.FlagSet) {
 			flags.Func("kind", "all the items of one `KIND`, such as file, command, mcp or schema", func(name string) error {
-				kind = new(profile.Kind)
+				kind = new(categories.ItemKind)
 				return kind.UnmarshalText([]byte(name))
 			})
 			flags.Lookup("json").Usage = "print all the items as JSON"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay"
+	"session-replay/replay/profile"
 	"session-replay/replay/report"
 )
 
@@ -23,7 +23,7 @@ Examples:
 `
 
 // usageCommand returns the row of a command that stands for a view, as daily does for --by day.
-func usageCommand(name string, key replay.Key, purpose string) command {
+func usageCommand(name string, key profile.Key, purpose string) command {
 	variant := &replayVariant{
 		name:      name,
 		help:      fmt.Sprintf(usageHelp, name, key),
@@ -39,7 +39,7 @@ func usageCommand(name string, key replay.Key, purpose string) command {
 
 // prepareUsage groups by the command's own key, and then by that of --by. It leaves tool
 // results untouched unless an output shows them.
-func (f *replayFlags) prepareUsage(key replay.Key) error {
+func (f *replayFlags) prepareUsage(key profile.Key) error {
 	o := &f.options
 	o.By = key
 	switch {

@@ -9,10 +9,11 @@ import (
 	"session-replay/categories/mask"
 	"session-replay/replay"
 	"session-replay/replay/compressor"
+	"session-replay/replay/summary"
 )
 
 // warnings describes the problems of a replay. They may name a path, which a report never does.
-func warnings(s replay.Summary, notes replay.Notes, dated bool) []string {
+func warnings(s summary.Summary, notes replay.Notes, dated bool) []string {
 	var faults []string
 	for _, f := range notes.Faults {
 		var causes []string
@@ -75,11 +76,11 @@ func printable(text string) string {
 
 // compressorNotes gives the name of each compressor, which the report only numbers,
 // and says why it failed if it did.
-func compressorNotes(processes []*compressor.Process, s replay.Summary) (notes []string) {
+func compressorNotes(processes []*compressor.Process, s summary.Summary) (notes []string) {
 	for i, process := range processes {
 		note := fmt.Sprintf("compressor %d is %s", i+1, process.Name)
 		if err := process.LastFailure(); err != nil {
-			failures := s.Compressors[replay.CompressorNumber(i+1)].Failures
+			failures := s.Compressors[summary.CompressorNumber(i+1)].Failures
 			note += fmt.Sprintf("; results it failed on: %d; the last time, %v", failures, err)
 		}
 		if process.GaveUp() {

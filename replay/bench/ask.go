@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay/internal/child"
+	"session-replay/replay/compressor"
 )
 
 // Model is a command of the system's shell that reads a prompt and prints an answer.
@@ -88,11 +88,11 @@ func (m *Model) askAll(ctx context.Context, c Corpus, outputs [][]string) ([]Ans
 func (m *Model) ask(ctx context.Context, s Sample, text string) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, m.Timeout)
 	defer cancel()
-	cmd := child.Shell(ctx, m.Command)
+	cmd := compressor.Shell(ctx, m.Command)
 	cmd.Stdin = strings.NewReader("Answer the question from this output of a tool. " +
 		"Reply with the answer alone, as the output writes it.\n\n" +
 		"<output>\n" + text + "\n</output>\n\nQuestion: " + s.Question + "\n")
-	out, err := child.Run(cmd, maxAnswer, false)
+	out, err := compressor.Run(cmd, maxAnswer, false)
 	switch {
 	case err != nil:
 		return false, err

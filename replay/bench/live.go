@@ -13,7 +13,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"session-replay/replay/internal/child"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/router"
 )
@@ -157,18 +157,18 @@ func (r *runner) run(ctx context.Context, command []string, readOnly bool) Outco
 	return o
 }
 
-func (r *runner) runOnce(ctx context.Context, command []string) (out child.Output, skipped string) {
+func (r *runner) runOnce(ctx context.Context, command []string) (out compressor.Output, skipped string) {
 	limit := r.limit()
 	if limit <= 0 {
 		return out, "the run is out of time"
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	cmd := child.Command(ctx, command[0], command[1:]...)
+	cmd := compressor.Command(ctx, command[0], command[1:]...)
 	cmd.Dir = r.folder
 	// Otherwise git status writes to the index, and a partial clone fetches.
 	cmd.Env = append(cmd.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1")
-	out, err := child.Run(cmd, maxOutput, true)
+	out, err := compressor.Run(cmd, maxOutput, true)
 	switch {
 	case ctx.Err() != nil:
 		return out, "timed out after " + limit.Round(time.Millisecond).String()

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay"
 	"session-replay/replay/bench/internal/samples"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/router"
 )
@@ -18,7 +18,7 @@ const timedRuns = 5
 // Contender is a compressor with its name in the results.
 type Contender struct {
 	Name string
-	replay.Compressor
+	compressor.Compressor
 }
 
 // Router returns our router as a contender, named "router" or "lossless".

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"session-replay/replay"
+	"session-replay/replay/summary"
 )
 
 // Results is how some compressors did on one corpus.
@@ -123,8 +123,8 @@ type Shape struct {
 
 // Bills is what that session costs, with the prompt cache and without.
 type Bills struct {
-	CachedOriginal     replay.Dollars `json:"cached_original_usd"`
-	CachedCompressed   replay.Dollars `json:"cached_compressed_usd"`
-	UncachedOriginal   replay.Dollars `json:"uncached_original_usd"`
-	UncachedCompressed replay.Dollars `json:"uncached_compressed_usd"`
+	CachedOriginal     summary.Dollars `json:"cached_original_usd"`
+	CachedCompressed   summary.Dollars `json:"cached_compressed_usd"`
+	UncachedOriginal   summary.Dollars `json:"uncached_original_usd"`
+	UncachedCompressed summary.Dollars `json:"uncached_compressed_usd"`
 }

@@ -2,7 +2,7 @@ package bench
 
 import (
 	"session-replay/cost"
-	"session-replay/replay"
+	"session-replay/replay/summary"
 )
 
 // shapeOf makes a corpus one session: a first request with the system prompt
@@ -24,7 +24,7 @@ func bill(shape Shape, scores []Score) (b Bills) {
 
 // price bills a session with results of these sizes. With the cache, each request
 // reads the prompt before it and writes the rest for five minutes.
-func (shape Shape) price(results []int) (cached, uncached replay.Dollars) {
+func (shape Shape) price(results []int) (cached, uncached summary.Dollars) {
 	model, _ := cost.Builtin().Lookup(shape.Model) // no model ever leaves the table
 	var with, without cost.Bill
 	var prompt int64
@@ -39,5 +39,5 @@ func (shape Shape) price(results []int) (cached, uncached replay.Dollars) {
 	for _, size := range results {
 		send(shape.Answer + size)
 	}
-	return replay.Dollars(with.Charge().Total()), replay.Dollars(without.Charge().Total())
+	return summary.Dollars(with.Charge().Total()), summary.Dollars(without.Charge().Total())
 }

@@ -8,8 +8,6 @@ import (
 	"io"
 	"os/exec"
 	"time"
-
-	"session-replay/replay/internal/child"
 )
 
 // A command is given up after so many failures in a row.
@@ -148,7 +146,7 @@ func (p *Process) exchange(ctx context.Context, request message) ([]byte, error)
 }
 
 func (p *Process) start(ctx context.Context) error {
-	cmd := child.Shell(ctx, p.Command)
+	cmd := Shell(ctx, p.Command)
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -184,7 +182,7 @@ func (p *Process) stop() string {
 	}
 	p.running = nil
 	close(c.stopped)
-	child.Kill(c.cmd)
+	Kill(c.cmd)
 	_ = c.cmd.Wait() // ProcessState says how it ended
 	return c.cmd.ProcessState.String()
 }

@@ -1,9 +1,9 @@
 package profile
 
 import (
-	"session-replay/replay/internal/quantity"
+	"session-replay/categories"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Limits is a subscription's windows, and what used them. Its times are in RFC 3339, in
@@ -18,7 +18,7 @@ type Limits struct {
 	// have been reached. It covers all that was read, whatever was asked for.
 	RefusedBlocks []RefusedBlocks `json:"refused_blocks,omitzero"`
 	// Unrecorded lists the agents that record percentages, and whose transcripts have none.
-	Unrecorded []sessions.Agent `json:"no_windows_recorded,omitzero"`
+	Unrecorded []agents.ID `json:"no_windows_recorded,omitzero"`
 	// Unplaced counts the requests, percentages and refusals that lack a time or a window's length.
 	Unplaced int64 `json:"unplaced,omitzero" figure:"count"`
 	// ThirdParty counts the requests that are in no window because a cloud, a gateway or
@@ -29,7 +29,7 @@ type Limits struct {
 // Window is a span of time over which a limit counts. Where an agent records no
 // percentages it is a five-hour block, which ends at a recorded reset unless it is Guessed.
 type Window struct {
-	Agent sessions.Agent `json:"agent"`
+	Agent agents.ID `json:"agent"`
 	// Account is the config folder. It is empty for an agent's default or only account.
 	Account  string `json:"account,omitzero"`
 	Minutes  int64  `json:"minutes" figure:"count"`
@@ -87,18 +87,18 @@ type SessionUse struct {
 
 // WindowItem is what a window's requests paid for one item.
 type WindowItem struct {
-	Kind    Kind            `json:"kind"`
-	Name    string          `json:"name"`
-	Project string          `json:"project"`
-	Cost    summary.Dollars `json:"cost_usd"`
+	Kind    categories.ItemKind `json:"kind"`
+	Name    string              `json:"name"`
+	Project string              `json:"project"`
+	Cost    summary.Dollars     `json:"cost_usd"`
 }
 
 // Refusal is a request that was turned down because a limit was reached.
 type Refusal struct {
-	Agent   sessions.Agent `json:"agent"`
-	Account string         `json:"account,omitzero"`
-	At      string         `json:"at"`
-	Session string         `json:"session"`
+	Agent   agents.ID `json:"agent"`
+	Account string    `json:"account,omitzero"`
+	At      string    `json:"at"`
+	Session string    `json:"session"`
 	// Limit is "five-hour", "weekly" or "other". It and ResetsAt are empty unless they are recorded.
 	Limit    string `json:"limit,omitzero"`
 	ResetsAt string `json:"resets_at,omitzero"`
@@ -106,7 +106,7 @@ type Refusal struct {
 
 // RefusedBlocks is what an account's refused blocks had cost when they were refused.
 type RefusedBlocks struct {
-	Agent   sessions.Agent  `json:"agent"`
+	Agent   agents.ID       `json:"agent"`
 	Account string          `json:"account,omitzero"`
 	Count   int64           `json:"count" figure:"count"`
 	Low     summary.Dollars `json:"low_usd"`
@@ -117,11 +117,11 @@ type RefusedBlocks struct {
 // WithoutCost returns the limits with every amount in percent of a bill in dollars.
 func (l Limits) WithoutCost(bill summary.Dollars) Limits {
 	if l.Costs == summary.InDollars {
-		l = quantity.AsShares(l, bill)
+		l = summary.AsShares(l, bill)
 		l.Costs = summary.InShares
 	}
 	return l
 }
 
 // MarshalJSON names and leaves out keys as Costs says.
-func (l Limits) MarshalJSON() ([]byte, error) { return quantity.JSONObject(l, l.Costs).MarshalJSON() }
+func (l Limits) MarshalJSON() ([]byte, error) { return summary.JSONObject(l, l.Costs).MarshalJSON() }

@@ -5,9 +5,9 @@
 package profile
 
 import (
-	"session-replay/replay/internal/quantity"
+	"session-replay/categories"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Profile is the bill by what it paid for. The bill is recorded, and how it is shared
@@ -32,9 +32,9 @@ const MaxSessions = 20
 // Item is one thing that the bill paid for: when its tokens were generated, when they
 // entered a context, and each time that they were carried.
 type Item struct {
-	Kind    Kind   `json:"kind"`
-	Name    string `json:"name"`
-	Project string `json:"project"`
+	Kind    categories.ItemKind `json:"kind"`
+	Name    string              `json:"name"`
+	Project string              `json:"project"`
 	// Count is how often it occurred: its calls, or the times that it joined a prompt.
 	Count int64 `json:"count" figure:"count"`
 	// Tokens is the size of all those occurrences, each counted once.
@@ -50,27 +50,6 @@ type Item struct {
 	Unused bool `json:"unused,omitzero"`
 }
 
-// The names of the items that no transcript names.
-const (
-	NewAnswers       = "new answers and thinking"
-	EarlierAnswers   = "earlier answers and thinking"
-	UserMessages     = "messages"
-	SkillList        = "list of skills"
-	SystemPrompt     = "system prompt"
-	UnsplitStartup   = "start-up prompt (parts not recorded)"
-	LaterSystemText  = "instructions added later"
-	Summaries        = "compaction summaries"
-	Images           = "images and documents"
-	SideCalls        = "advisors and declined attempts"
-	NotExplained     = "not explained"
-	ReattachedFiles  = "files attached again after a compaction"
-	WebSearchResults = "web searches by the server"
-	ModelSwitches    = "growth at a model switch"
-	Framing          = "framing of messages"
-	// Unknown is a program or a tool whose name cannot be told, or must not be shown.
-	Unknown = "(unknown)"
-)
-
 // DayCost is what one model cost on one day.
 type DayCost struct {
 	Day   string          `json:"day"`
@@ -81,9 +60,9 @@ type DayCost struct {
 // Session is how one session went. Its times are in RFC 3339, in the zone of the
 // replay, or empty if they are unknown.
 type Session struct {
-	ID      string         `json:"id"`
-	Project string         `json:"project"`
-	Agent   sessions.Agent `json:"agent"`
+	ID      string    `json:"id"`
+	Project string    `json:"project"`
+	Agent   agents.ID `json:"agent"`
 	// Models has the most expensive first.
 	Models   []string        `json:"models"`
 	First    string          `json:"first"`
@@ -130,11 +109,11 @@ type Request struct {
 // WithoutCost returns the profile with every amount in percent of the bill.
 func (p Profile) WithoutCost() Profile {
 	if p.Costs == summary.InDollars {
-		p = quantity.AsShares(p, p.Total)
+		p = summary.AsShares(p, p.Total)
 		p.Costs = summary.InShares
 	}
 	return p
 }
 
 // MarshalJSON names and leaves out keys as Costs says.
-func (p Profile) MarshalJSON() ([]byte, error) { return quantity.JSONObject(p, p.Costs).MarshalJSON() }
+func (p Profile) MarshalJSON() ([]byte, error) { return summary.JSONObject(p, p.Costs).MarshalJSON() }

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/views"
-	"session-replay/sessions"
+	"session-replay/replay/profile"
+	"session-replay/sessions/agents"
 )
 
 // guessMark stands before a time of a block whose reset is not recorded.
@@ -19,11 +18,11 @@ const guessExplained = guessMark + " marks a guess: no reset is recorded, so the
 
 // blockDescriber returns a function that gives the note under a row of a view. It is empty
 // unless the row is in a block. Where a block has several rows, the first has the note.
-func blockDescriber(in input, view replay.View) func(replay.Row) string {
+func blockDescriber(in input, view profile.View) func(profile.Row) string {
 	namesAccounts := needsAccountNames(view)
 	described := map[string]bool{}
-	return func(r replay.Row) string {
-		if r.Block == nil {
+	return func(r profile.Row) string {
+		if r.ViewsBlock == nil {
 			return ""
 		}
 		var sentences []string
@@ -51,13 +50,13 @@ func blockDescriber(in input, view replay.View) func(replay.Row) string {
 }
 
 // needsAccountNames reports whether an agent has several accounts, or two agents' blocks start together.
-func needsAccountNames(view replay.View) bool {
+func needsAccountNames(view profile.View) bool {
 	agentAt := map[string]string{}
 	for _, r := range view.Rows {
-		if r.Block == nil {
+		if r.ViewsBlock == nil {
 			continue
 		}
-		start := groupsOf(view, r)[slices.Index(view.Keys(), replay.ByBlock)]
+		start := groupsOf(view, r)[slices.Index(view.Keys(), profile.ByBlock)]
 		if r.Account != "" || cmp.Or(agentAt[start], r.Agent) != r.Agent {
 			return true
 		}
@@ -66,23 +65,23 @@ func needsAccountNames(view replay.View) bool {
 	return false
 }
 
-func (in input) accountOf(r replay.Row) string {
-	var agent sessions.Agent
+func (in input) accountOf(r profile.Row) string {
+	var agent agents.ID
 	_ = agent.UnmarshalText([]byte(r.Agent)) // A block's row has a known agent's name.
 	return in.short.account(agent, r.Account)
 }
 
 // explainBlocks says what the marks in a view by block mean.
-func explainBlocks(c *content, view replay.View) {
-	if slices.ContainsFunc(view.Rows, func(r replay.Row) bool { return orZero(r.Block).Guessed }) {
+func explainBlocks(c *content, view profile.View) {
+	if slices.ContainsFunc(view.Rows, func(r profile.Row) bool { return orZero(r.ViewsBlock).Guessed }) {
 		c.addAside(guessExplained)
 	}
-	if slices.ContainsFunc(view.Rows, func(r replay.Row) bool { return slices.Contains(groupsOf(view, r), views.NoSubscription) }) {
-		c.addAside(views.NoSubscription + " is use through a cloud, a gateway, another vendor or an API key.")
+	if slices.ContainsFunc(view.Rows, func(r profile.Row) bool { return slices.Contains(groupsOf(view, r), profile.NoSubscription) }) {
+		c.addAside(profile.NoSubscription + " is use through a cloud, a gateway, another vendor or an API key.")
 	}
 }
 
-func describeActive(in input, a views.ActiveBlock) string {
+func describeActive(in input, a profile.ActiveBlock) string {
 	text := fmt.Sprintf("Active: %s left, until %s.", layout.Minutes(a.MinutesLeft), reformat(a.EndsAt, "15:04"))
 	if in.inDollars() && a.Hourly > 0 {
 		text += fmt.Sprintf(" %s an hour and %s tokens a minute so far; at that rate it ends at %s.",
@@ -93,7 +92,7 @@ func describeActive(in input, a views.ActiveBlock) string {
 
 // describeActiveBlocks says what the rows do not: that no block is active or, where a block
 // has several rows, which blocks are.
-func describeActiveBlocks(view replay.View) (texts []string) {
+func describeActiveBlocks(view profile.View) (texts []string) {
 	for _, r := range view.Rows {
 		if r.Active != nil {
 			texts = append(texts, fmt.Sprintf("The block until %s is active, with %s left.",

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 // cell is one value of a table, as people read it and as programs do. The zero
@@ -61,8 +60,8 @@ func optionalCell(number float64) cell {
 }
 
 // moneyCell holds an amount. A column of them takes its key from moneyKey.
-func (in input) moneyCell(amount replay.Dollars) cell {
-	if in.summary.Costs != replay.LeftOut && isUnpriced(in.summary) {
+func (in input) moneyCell(amount summary.Dollars) cell {
+	if in.summary.Costs != summary.LeftOut && isUnpriced(in.summary) {
 		return unpricedCell
 	}
 	return cell{text: in.money(amount), kind: fixedValue, number: float64(amount)}
@@ -73,16 +72,16 @@ func (in input) moneyCell(amount replay.Dollars) cell {
 var unpricedCell = cell{text: "unpriced"}
 
 // costCell is a moneyCell for a cost that may be unknown.
-func (in input) costCell(amount replay.Dollars, isUnknown bool) cell {
-	if isUnknown && in.summary.Costs != replay.LeftOut {
+func (in input) costCell(amount summary.Dollars, isUnknown bool) cell {
+	if isUnknown && in.summary.Costs != summary.LeftOut {
 		return unpricedCell
 	}
 	return in.moneyCell(amount)
 }
 
 // partCells shows people the parts of a total, so that they add up to what moneyCell shows of that.
-func (in input) partCells(parts []replay.Dollars, total replay.Dollars) []cell {
-	if in.summary.Costs == replay.InShares && !isUnpriced(in.summary) {
+func (in input) partCells(parts []summary.Dollars, total summary.Dollars) []cell {
+	if in.summary.Costs == summary.InShares && !isUnpriced(in.summary) {
 		return shareCells(parts, total, 100)
 	}
 	cells := make([]cell, len(parts))
@@ -103,7 +102,7 @@ func dollarParts[N ~float64](parts []N, total N) []string {
 		decimals = 4
 	}
 	texts := make([]string, len(parts))
-	for i, rounded := range figures.RoundParts(scaled(parts, 1), float64(total), decimals) {
+	for i, rounded := range RoundParts(scaled(parts, 1), float64(total), decimals) {
 		texts[i] = layout.FixedDollars(rounded, decimals)
 		if rounded == 0 && parts[i] != 0 {
 			texts[i] = "<" + layout.FixedDollars(math.Pow10(-decimals), decimals)
@@ -113,13 +112,13 @@ func dollarParts[N ~float64](parts []N, total N) []string {
 }
 
 // shareCells shows the parts of a total as shares of a whole, so that they add up to the total's.
-func shareCells(parts []replay.Dollars, total, whole replay.Dollars) []cell {
+func shareCells(parts []summary.Dollars, total, whole summary.Dollars) []cell {
 	if whole == 0 {
 		return slices.Repeat([]cell{{text: "-"}}, len(parts))
 	}
 	var cells []cell
 	shown := math.Round(1000*float64(total)/float64(whole)) / 10 // as layout.Share rounds it
-	for _, percent := range figures.RoundParts(scaled(parts, 100/whole), shown, 1) {
+	for _, percent := range RoundParts(scaled(parts, 100/whole), shown, 1) {
 		cells = append(cells, shareCell(percent, 100))
 	}
 	return cells
@@ -134,7 +133,7 @@ func scaled[N ~float64](amounts []N, factor N) []float64 {
 }
 
 // optionalMoneyCell is a moneyCell, or an empty one if there is no amount.
-func (in input) optionalMoneyCell(amount *replay.Dollars) cell {
+func (in input) optionalMoneyCell(amount *summary.Dollars) cell {
 	if amount == nil {
 		return cell{}
 	}
@@ -142,7 +141,7 @@ func (in input) optionalMoneyCell(amount *replay.Dollars) cell {
 }
 
 // savingCell is a moneyCell that is green for a gain and red for a loss.
-func (in input) savingCell(amount replay.Dollars) cell {
+func (in input) savingCell(amount summary.Dollars) cell {
 	c := in.moneyCell(amount)
 	if amount > 0 {
 		c.ink = layout.Green
@@ -153,7 +152,7 @@ func (in input) savingCell(amount replay.Dollars) cell {
 }
 
 // differenceCell is a moneyCell with its sign, which is green for less and red for more.
-func (in input) differenceCell(amount replay.Dollars) cell {
+func (in input) differenceCell(amount summary.Dollars) cell {
 	c := in.moneyCell(amount)
 	switch {
 	case c.text == in.money(0) || strings.HasPrefix(c.text, "<"):
@@ -167,7 +166,7 @@ func (in input) differenceCell(amount replay.Dollars) cell {
 }
 
 // billShareCell shows an amount as a share of the bill. It goes in a billShareColumn.
-func (in input) billShareCell(amount replay.Dollars) cell {
+func (in input) billShareCell(amount summary.Dollars) cell {
 	return shareCell(amount, in.summary.Bill.Total)
 }
 
@@ -176,34 +175,34 @@ func (in input) billShareColumn() column { return column{heading: "Share", hidde
 
 // moneyKey returns the key of a column of amounts, which ends in their unit. If the
 // amounts are left out there is no key, and so CSV and JSON have no such column.
-func moneyKey(stem string, costs replay.Costs) string {
+func moneyKey(stem string, costs summary.Costs) string {
 	switch costs {
-	case replay.InDollars:
+	case summary.InDollars:
 		return stem + "_usd"
-	case replay.InShares:
+	case summary.InShares:
 		return stem + "_pct"
 	}
 	return ""
 }
 
-func (in input) inDollars() bool { return in.summary.Costs == replay.InDollars }
+func (in input) inDollars() bool { return in.summary.Costs == summary.InDollars }
 
-func (in input) money(amount replay.Dollars) string { return formatMoney(in.summary, amount) }
+func (in input) money(amount summary.Dollars) string { return formatMoney(in.summary, amount) }
 
 // formatMoney writes one of a summary's amounts, in whatever form the summary has them.
-func formatMoney(s replay.Summary, amount replay.Dollars) string {
+func formatMoney(s summary.Summary, amount summary.Dollars) string {
 	switch {
-	case s.Costs == replay.LeftOut:
+	case s.Costs == summary.LeftOut:
 		return "-"
 	case isUnpriced(s):
 		return "unpriced"
-	case s.Costs == replay.InShares:
+	case s.Costs == summary.InShares:
 		return layout.Share(amount, 100)
 	}
 	return layout.Dollars(amount)
 }
 
-func isUnpriced(s replay.Summary) bool { return figures.IsUnpriced(s) }
+func isUnpriced(s summary.Summary) bool { return IsUnpriced(s) }
 
 // orZero returns an optional figure, or zero if there is none.
 func orZero[T any](optional *T) T {

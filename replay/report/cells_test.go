@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 // printedNumber reads an amount or a share as people do. What is below the last digit counts as nothing.
@@ -30,10 +30,10 @@ func TestPartsAddUpAsPrinted(t *testing.T) {
 	for range 2000 {
 		// Whole thousandths often fall on half a cent, and some of the parts are losses.
 		step := math.Pow10(-3 - random.IntN(3))
-		parts := make([]replay.Dollars, 1+random.IntN(12))
-		var total replay.Dollars
+		parts := make([]summary.Dollars, 1+random.IntN(12))
+		var total summary.Dollars
 		for i := range parts {
-			parts[i] = replay.Dollars(float64(random.IntN(3000)-300) * step)
+			parts[i] = summary.Dollars(float64(random.IntN(3000)-300) * step)
 			total += parts[i]
 		}
 		if math.Abs(float64(total)) < 0.0001 {

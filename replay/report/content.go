@@ -1,8 +1,8 @@
 package report
 
 import (
-	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 // content is what a section holds. Every part is optional.
@@ -25,7 +25,7 @@ type content struct {
 	// continues joins the section to the one before it, with no empty line between.
 	continues bool
 
-	fields jsonobject.Object
+	fields summary.Object
 }
 
 // headline opens a report. The warning and the amount may be empty.

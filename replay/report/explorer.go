@@ -6,10 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/explorer"
-	"session-replay/replay/internal/flame"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 var errNoProfile = errors.New("the report has no profile")
@@ -19,17 +17,17 @@ func (r Report) Explorer(w io.Writer) error {
 	if r.Profile == nil {
 		return errNoProfile
 	}
-	return explorer.Write(w, r.explorerPage(explorer.OfProfile(r.Profile, titleOfCause),
+	return Write(w, r.explorerPage(OfProfile(r.Profile, titleOfCause),
 		"The bill is recorded. How it is shared among the items is estimated: an item pays for its tokens "+
 			"when they are generated, when they enter a prompt, and each time that they are sent again. Size counts them once."))
 }
 
 // explorerPage puts the summary's headline and caveats around some figures, and a note on those.
-func (r Report) explorerPage(figures explorer.Figures, note string) explorer.Page {
+func (r Report) explorerPage(figures Figures, note string) Page {
 	in := input{report: page, summary: r.Summary}
 	h := headlineSection(in).headline
 	figures.SomeUnpriced = r.Summary.UnpricedRequests > 0
-	return explorer.Page{
+	return Page{
 		Title:    "Where the money went",
 		Amount:   h.Amount,
 		Counts:   h.Counts,
@@ -46,11 +44,11 @@ func (r Report) Pprof(w io.Writer) error {
 		return errNoProfile
 	}
 	unit := "Cost is in millionths of a dollar, at list prices."
-	if r.Profile.Costs != replay.InDollars {
+	if r.Profile.Costs != summary.InDollars {
 		unit = "Cost is in millionths of the bill."
 	}
 	comments := append(r.namedWarnings(), unit+" Its split into items is estimated.", describeSkipped(r.Summary))
-	return flame.WritePprof(w, r.Profile, append(comments, billWarnings(r.Summary)...))
+	return WritePprof(w, r.Profile, append(comments, billWarnings(r.Summary)...))
 }
 
 // namedWarnings is what a reader has to know before the figures.
@@ -68,4 +66,4 @@ func (r Report) namedWarnings() []string {
 	return warnings
 }
 
-func titleOfCause(cause replay.MissCause) string { return cmp.Or(causeTitles[cause], cause.String()) }
+func titleOfCause(cause summary.MissCause) string { return cmp.Or(causeTitles[cause], cause.String()) }

@@ -5,27 +5,27 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay"
+	"session-replay/replay/profile"
 )
 
 // maxGroupRows is how many rows a terminal lists of a view that can have thousands.
 const maxGroupRows = 40
 
 // isViewBy reports whether the view is by this key alone.
-func isViewBy(in input, key replay.Key) bool { return in.view.By == key && in.view.ThenBy == nil }
+func isViewBy(in input, key profile.Key) bool { return in.view.By == key && in.view.ThenBy == nil }
 
-func hasKey(view replay.View, key replay.Key) bool { return slices.Contains(view.Keys(), key) }
+func hasKey(view profile.View, key profile.Key) bool { return slices.Contains(view.Keys(), key) }
 
 // isNamedView reports whether the view shows dates, ids or names.
 func isNamedView(in input) bool {
-	return slices.ContainsFunc(in.view.Keys(), func(key replay.Key) bool { return !key.InSummary() })
+	return slices.ContainsFunc(in.view.Keys(), func(key profile.Key) bool { return !key.InSummary() })
 }
 
 // rowLimit returns how many rows of a view a terminal lists. Spans of time are all listed,
 // because they are not in order of cost.
-func rowLimit(view replay.View) int {
-	isLong := hasKey(view, replay.ByFile) || hasKey(view, replay.ByCommand) || hasKey(view, replay.ByTurn)
-	if isLong && !slices.ContainsFunc(view.Keys(), replay.Key.IsDate) {
+func rowLimit(view profile.View) int {
+	isLong := hasKey(view, profile.ByFile) || hasKey(view, profile.ByCommand) || hasKey(view, profile.ByTurn)
+	if isLong && !slices.ContainsFunc(view.Keys(), profile.Key.IsDate) {
 		return maxGroupRows
 	}
 	return len(view.Rows)
@@ -33,7 +33,7 @@ func rowLimit(view replay.View) int {
 
 // groupsOf returns a row's group under each key of its view. A row that stands for several
 // has its name under the first.
-func groupsOf(view replay.View, r replay.Row) []string {
+func groupsOf(view profile.View, r profile.Row) []string {
 	if r.Keys != nil {
 		return r.Keys.Groups[:]
 	}
@@ -43,13 +43,13 @@ func groupsOf(view replay.View, r replay.Row) []string {
 }
 
 // showsFileProjects reports whether a view needs a column that tells its files' projects apart.
-func showsFileProjects(view replay.View) bool {
-	return hasKey(view, replay.ByFile) && !hasKey(view, replay.ByProject)
+func showsFileProjects(view profile.View) bool {
+	return hasKey(view, profile.ByFile) && !hasKey(view, profile.ByProject)
 }
 
 // groupTable starts a table with the columns that name a view's rows for people, and then
 // some columns of figures.
-func groupTable(view replay.View, figures ...column) table {
+func groupTable(view profile.View, figures ...column) table {
 	var t table
 	if showsFileProjects(view) {
 		t.columns = append(t.columns, column{heading: "Project"})
@@ -58,13 +58,13 @@ func groupTable(view replay.View, figures ...column) table {
 		t.columns = append(t.columns, column{heading: keyHeading(key)})
 	}
 	t.nameColumns = len(t.columns)
-	t.wholeNames = hasKey(view, replay.ByFile)
+	t.wholeNames = hasKey(view, profile.ByFile)
 	t.columns = append(t.columns, figures...)
 	return t
 }
 
-func keyHeading(key replay.Key) string {
-	if key == replay.ByMCP {
+func keyHeading(key profile.Key) string {
+	if key == profile.ByMCP {
 		return "MCP server"
 	}
 	name := key.String()
@@ -72,7 +72,7 @@ func keyHeading(key replay.Key) string {
 }
 
 // groupCells returns the cells of a row of a groupTable.
-func (in input) groupCells(view replay.View, r replay.Row, figures ...cell) []cell {
+func (in input) groupCells(view profile.View, r profile.Row, figures ...cell) []cell {
 	var cells []cell
 	if showsFileProjects(view) {
 		cells = append(cells, textCell(in.short.project(r.Project)))
@@ -84,19 +84,19 @@ func (in input) groupCells(view replay.View, r replay.Row, figures ...cell) []ce
 }
 
 // groupForPeople shortens a time, and beside a second key also a session's id and a project's path.
-func (in input) groupForPeople(key replay.Key, group string, r replay.Row) string {
+func (in input) groupForPeople(key profile.Key, group string, r profile.Row) string {
 	switch {
-	case key == replay.ByBlock && orZero(r.Block).Guessed:
+	case key == profile.ByBlock && orZero(r.ViewsBlock).Guessed:
 		return guessMark + toTheMinute(group)
-	case key == replay.ByHour || key == replay.ByBlock:
+	case key == profile.ByHour || key == profile.ByBlock:
 		return reformat(group, "2006-01-02 15:04")
 	case r.Keys == nil:
 		return group
-	case key == replay.ByProject:
+	case key == profile.ByProject:
 		return in.short.project(group)
-	case key == replay.BySession:
+	case key == profile.BySession:
 		return in.short.session(group)
-	case key == replay.ByTurn:
+	case key == profile.ByTurn:
 		return turnName(r)
 	}
 	return group
@@ -114,7 +114,7 @@ func reformat(text, layout string) string {
 }
 
 // totalRow returns a view's total under the name that people see.
-func totalRow(view replay.View) replay.Row {
+func totalRow(view profile.View) profile.Row {
 	total := view.Total
 	total.Key = "Total"
 	return total

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"session-replay/replay"
+	"session-replay/replay/summary"
 )
 
 // writeCSV writes a line of keys, and then the rows. A CSV report has one section.
@@ -37,7 +37,7 @@ func csvField(c cell) string {
 	case integerValue:
 		return strconv.FormatInt(c.integer, 10)
 	case fixedValue, floatValue:
-		text, _ := replay.Dollars(c.number).MarshalJSON() // it never fails
+		text, _ := summary.Dollars(c.number).MarshalJSON() // it never fails
 		return string(text)
 	}
 	return ""

@@ -3,15 +3,14 @@ package report
 import (
 	"io"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 // writeJSON writes one object with the fields of every section. At most one section
 // of a JSON report has a table, which becomes "rows".
 func writeJSON(w io.Writer, contents []content) error {
-	var object jsonobject.Object
+	var object summary.Object
 	for _, c := range contents {
 		object = append(object, c.fields...)
 		if len(c.columns) > 0 {
@@ -21,8 +20,8 @@ func writeJSON(w io.Writer, contents []content) error {
 	return layout.WriteJSON(w, object)
 }
 
-func jsonRows(t table) []jsonobject.Object {
-	objects := make([]jsonobject.Object, len(t.rows))
+func jsonRows(t table) []summary.Object {
+	objects := make([]summary.Object, len(t.rows))
 	for i, r := range t.rows {
 		for j, c := range r.cells {
 			addJSONCell(&objects[i], t.columns[j].key, c)
@@ -31,14 +30,14 @@ func jsonRows(t table) []jsonobject.Object {
 	return objects
 }
 
-func addJSONCell(object *jsonobject.Object, key string, c cell) {
+func addJSONCell(object *summary.Object, key string, c cell) {
 	switch c.kind {
 	case textValue:
 		object.Add(key, c.text)
 	case integerValue:
 		object.Add(key, c.integer)
 	case fixedValue:
-		object.Add(key, replay.Dollars(c.number))
+		object.Add(key, summary.Dollars(c.number))
 	case floatValue:
 		object.Add(key, c.number)
 	}

@@ -11,29 +11,32 @@ package report
 import (
 	"io"
 
+	"session-replay/categories"
 	"session-replay/cost"
-	"session-replay/replay"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
-	"session-replay/sessions"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // Report is a replay or a merge, ready to be written.
 type Report struct {
-	Summary replay.Summary
+	Summary summary.Summary
 	// View is what Table, JSON and CSV show. Its Costs are the summary's.
-	View replay.View
+	View profile.View
 	// Profile is what Top shows, and Table and JSON of one session. It may be nil for those
 	// two. Its Costs are the summary's.
 	Profile *profile.Profile
 	// Limits is what LimitsText and LimitsJSON show. Its Costs are the summary's.
 	Limits *profile.Limits
 	// Plan is what the type Plan shows. Its Costs are the summary's.
-	Plan *profile.Plan
+	Plan *plan.Plan
 	// Verification is what VerifyText and VerifyJSON show. Its Costs are the summary's.
-	Verification *profile.Verification
+	Verification *plan.Verification
 	// Latency is shown where compressors are compared, and may be nil.
-	Latency []replay.Latency
+	Latency []compressor.Latency
 	// MissingPaths are the paths that were asked for and do not exist. Text and JSON show
 	// them as they are, so they have to be fit for a terminal.
 	MissingPaths []string
@@ -107,7 +110,7 @@ func (r Report) WhatIfCSV(w io.Writer) error { return writeCSV(w, build(sections
 type Top struct {
 	Report Report
 	// Kind, if set, keeps the items of one kind.
-	Kind *profile.Kind
+	Kind *categories.ItemKind
 }
 
 func (top Top) build(report reportSet) []content {
@@ -131,7 +134,7 @@ type Plan struct {
 	// Program is the absolute path of the command, for the hook's setting.
 	Program string
 	// Homes has the folders that a variable names for an agent's settings, if it does.
-	Homes map[sessions.Agent][]string
+	Homes map[agents.ID][]string
 }
 
 func (p Plan) input(report reportSet) input {
@@ -153,7 +156,7 @@ func (p Plan) JSON(w io.Writer) error { return writeJSON(w, build(sections, p.in
 // Diff is two summaries side by side: the change in the bill, how much of it the amount of
 // work explains, and what moved. It shows what both of them have.
 type Diff struct {
-	Before, After replay.Summary
+	Before, After summary.Summary
 	Style
 }
 
@@ -177,7 +180,7 @@ func (diff Diff) JSON(w io.Writer) error { return writeJSON(w, build(sections, d
 func (diff Diff) CSV(w io.Writer) error { return writeCSV(w, build(sections, diff.input(diffCSV))) }
 
 // HTML writes one self-contained page, which has no script and makes no request.
-func HTML(w io.Writer, s replay.Summary) error {
+func HTML(w io.Writer, s summary.Summary) error {
 	return writePage(w, build(sections, input{report: page, summary: s}))
 }
 
@@ -196,4 +199,4 @@ func PricesJSON(w io.Writer, t *cost.Table) error {
 }
 
 // Summary writes the summary in its published format.
-func Summary(w io.Writer, s replay.Summary) error { return layout.WriteJSON(w, s) }
+func Summary(w io.Writer, s summary.Summary) error { return layout.WriteJSON(w, s) }

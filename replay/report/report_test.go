@@ -14,18 +14,20 @@ import (
 	"session-replay/categories"
 	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/replay/profile"
 	"session-replay/replay/report"
+	"session-replay/replay/summary"
 )
 
 const storedSummary = "../testdata/summary-1.json"
 
-func readStored(tb testing.TB) replay.Summary {
+func readStored(tb testing.TB) summary.Summary {
 	tb.Helper()
 	text, err := os.ReadFile(storedSummary)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	s, _, err := replay.ReadSummary(bytes.NewReader(text))
+	s, _, err := summary.Read(bytes.NewReader(text))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -48,13 +50,13 @@ func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	const many = 12_345_678
-	s.Synthetic, s.UnpricedRequests, s.Skipped = true, 1, replay.Skipped{Lines: many, Files: many}
-	s.Caveats = replay.Caveats{
+	s.Synthetic, s.UnpricedRequests, s.Skipped = true, 1, summary.Skipped{Lines: many, Files: many}
+	s.Caveats = summary.Caveats{
 		UnpricedTokens: many, UnfinishedRequests: many, UnloggedCalls: many, DeclinedRequests: many, Declined: many,
 		RegionalRequests: many, UnknownTierRequests: many, WebSearches: many, Media: many, ResultsWithoutUsage: many,
 	}
 	for category := range categories.Category(20) {
-		s.ByCategory[category] = replay.Tally{Results: many, Tokens: many, Cost: 999_999, Saved: 999_999}
+		s.ByCategory[category] = summary.Tally{Results: many, Tokens: many, Cost: 999_999, Saved: 999_999}
 	}
 	text := written(t, report.Report{Summary: s, View: notes.View, Style: report.Style{Blocks: true}}.Overview)
 	if lines := strings.Count(text, "\n"); lines > 50 || !strings.Contains(text, " more ") || !strings.Contains(text, "Context size") {
@@ -90,12 +92,12 @@ func FuzzSummary(f *testing.F) {
 	}
 	other := readStored(f)
 	f.Fuzz(func(t *testing.T, text []byte) {
-		read, _, err := replay.ReadSummary(bytes.NewReader(text))
+		read, _, err := summary.Read(bytes.NewReader(text))
 		if err != nil {
 			return
 		}
-		all := []replay.Summary{read, read.WithoutCost()}
-		if sum, _, err := replay.Merge(read, other); err == nil {
+		all := []summary.Summary{read, read.WithoutCost()}
+		if sum, _, err := summary.Merge(read, other); err == nil {
 			all = append(all, sum)
 		}
 		for _, s := range all {
@@ -103,8 +105,8 @@ func FuzzSummary(f *testing.F) {
 			forms := []func(io.Writer) error{r.Overview, r.Levers, r.LeversCSV, diff.Text, diff.JSON, func(w io.Writer) error { return report.HTML(w, s) }}
 			team := report.Team{Report: r, Inputs: []report.Input{{Name: "a.json", Summary: s}}}
 			forms = append(forms, diff.CSV, team.InputsText, team.InputsJSON, team.AgentsText, team.AgentsCSV, team.AgentsJSON)
-			for by := range replay.ByDay {
-				if view, ok := s.View(by); ok {
+			for by := range profile.ByDay {
+				if view, ok := profile.ViewOfSummary(s, by); ok {
 					r.View = view
 					forms = append(forms, r.Table, r.JSON, r.CSV)
 				}
@@ -119,7 +121,7 @@ func FuzzSummary(f *testing.F) {
 }
 
 func ExampleReport_CSV() {
-	summary, notes, err := replay.Run(context.Background(), demo.Files(1), replay.Options{By: replay.ByMonth, BillOnly: true})
+	summary, notes, err := replay.Run(context.Background(), demo.Files(1), replay.Options{By: profile.ByMonth, BillOnly: true})
 	if err == nil {
 		err = report.Report{Summary: summary, View: notes.View.WithoutCost(summary.Bill.Total)}.CSV(os.Stdout)
 	}

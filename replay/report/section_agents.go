@@ -3,20 +3,17 @@ package report
 import (
 	"slices"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
-	"session-replay/replay/internal/jsonobject"
-	"session-replay/replay/internal/quantity"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
 // agentsSection shows each agent's part of a summary's bill, and of its tool results.
 func agentsSection(in input) content {
-	rows, total := figures.ByAgent(in.summary)
+	rows, total := ByAgent(in.summary)
 	total.Key = "Total"
-	noCosts := in.summary.Costs == replay.LeftOut
+	noCosts := in.summary.Costs == summary.LeftOut
 	noResults := in.summary.ByAgent == nil
-	someLackRequests := slices.ContainsFunc(rows, func(r figures.AgentRow) bool { return r.Spend == nil })
+	someLackRequests := slices.ContainsFunc(rows, func(r AgentRow) bool { return r.Spend == nil })
 	hasOtherFigures := !noCosts || !noResults
 	var c content
 	c.columns = []column{
@@ -27,7 +24,7 @@ func agentsSection(in input) content {
 		{heading: "Tool results", hidden: noResults},
 		{heading: "Results' cost", hidden: noResults || noCosts},
 	}
-	add := func(bar replay.Dollars, r figures.AgentRow) {
+	add := func(bar summary.Dollars, r AgentRow) {
 		bill, share := unknownCell, textCell("-")
 		requests := unknownCell
 		if r.Spend != nil {
@@ -46,9 +43,9 @@ func agentsSection(in input) content {
 	if !noResults && !noCosts {
 		c.addAside("Results' cost is the estimated part of the cost that paid for tool results.")
 	}
-	if summary.Summary(in.summary).AgentSpends() == nil && !noCosts {
+	if in.summary.AgentSpends() == nil && !noCosts {
 		c.addNote("The bill per agent is unknown, because a summary from an older release lacks it: export that again.")
-	} else if len(rows) > 0 && rows[len(rows)-1].Key == figures.UnknownAgent && !noCosts {
+	} else if len(rows) > 0 && rows[len(rows)-1].Key == UnknownAgent && !noCosts {
 		c.addNote("An older release did not record the agent of advisors and declined attempts, or of any request under --bill-only.")
 	}
 	return c
@@ -70,7 +67,7 @@ func agentRowsSection(in input) content {
 	}
 	c.columns = append(c.columns, column{key: moneyKey("bill", costs)})
 
-	rows, _ := figures.ByAgent(in.summary)
+	rows, _ := ByAgent(in.summary)
 	for _, r := range rows {
 		t := orZero(r.Tally)
 		results := []cell{
@@ -98,21 +95,21 @@ func agentRowsSection(in input) content {
 // of an agent's bill, that is the bill's only key.
 func agentFieldsSection(in input) content {
 	costs := in.summary.Costs
-	object := func(r figures.AgentRow) jsonobject.Object {
-		members := quantity.JSONObject(r.ForJSON(costs), costs)
-		if r.Spend == nil && r.Bill != nil && costs != replay.LeftOut {
-			members.Add(moneyKey("bill", costs), jsonobject.Object{{Key: "total", Value: *r.Bill}})
+	object := func(r AgentRow) summary.Object {
+		members := summary.JSONObject(r.ForJSON(costs), costs)
+		if r.Spend == nil && r.Bill != nil && costs != summary.LeftOut {
+			members.Add(moneyKey("bill", costs), summary.Object{{Key: "total", Value: *r.Bill}})
 		}
 		return members
 	}
-	rows, total := figures.ByAgent(in.summary)
-	objects := []jsonobject.Object{}
+	rows, total := ByAgent(in.summary)
+	objects := []summary.Object{}
 	for _, r := range rows {
 		objects = append(objects, object(r))
 	}
 	var c content
-	c.fields.Add("by", replay.ByAgent)
-	if costs != replay.InDollars {
+	c.fields.Add("by", profile.ByAgent)
+	if costs != summary.InDollars {
 		c.fields.Add("costs", costs)
 	}
 	c.fields.Add("rows", objects)

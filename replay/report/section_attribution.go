@@ -1,12 +1,8 @@
 package report
 
-import (
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
-	"session-replay/replay/summary"
-)
+import "session-replay/replay/summary"
 
-var sourceTitles = map[replay.Source]string{
+var sourceTitles = map[summary.Source]string{
 	summary.StartupPrompt:       "Start-up prompt and tool schemas",
 	summary.UserText:            "User text and reminders",
 	summary.AssistantText:       "Earlier answers and thinking",
@@ -38,8 +34,8 @@ func attributionSection(in input) content {
 	c.wide = true
 	c.columns = []column{{heading: in.textOrPage("What it paid for (estimated)", "Part")}, {heading: "Cost"}, in.billShareColumn()}
 	var names []string
-	var amounts []replay.Dollars
-	add := func(name string, amount replay.Dollars) {
+	var amounts []summary.Dollars
+	add := func(name string, amount summary.Dollars) {
 		names = append(names, name)
 		amounts = append(amounts, amount)
 	}
@@ -47,7 +43,7 @@ func attributionSection(in input) content {
 	if in.report == overview {
 		limit = in.maxRows - 1
 	}
-	attribution := figures.Attribute(in.summary, limit)
+	attribution := Attribute(in.summary, limit)
 	for _, part := range attribution.Largest {
 		add(sourceTitles[part.Source], part.Cost)
 	}

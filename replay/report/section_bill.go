@@ -3,8 +3,7 @@ package report
 import (
 	"fmt"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
+	"session-replay/replay/summary"
 )
 
 const (
@@ -18,7 +17,7 @@ func hasBill(in input) bool { return in.summary.Bill.Total > 0 }
 
 // hasOnlyBill reports whether there are amounts to show, but no attribution of them.
 func hasOnlyBill(in input) bool {
-	return !hasAttribution(in) && in.summary.Requests > 0 && in.summary.Costs != replay.LeftOut
+	return !hasAttribution(in) && in.summary.Requests > 0 && in.summary.Costs != summary.LeftOut
 }
 
 // billSection divides the bill by the kind of token.
@@ -35,12 +34,12 @@ func billSection(in input) content {
 	amounts := billParts(bill)
 	costs := in.partCells(amounts, bill.Total)
 	shares := shareCells(amounts, bill.Total, bill.Total)
-	tokens := []int64{usage.CacheRead, figures.CacheWriteTokens(usage), usage.Input, usage.Output}
+	tokens := []int64{usage.CacheRead, CacheWriteTokens(usage), usage.Input, usage.Output}
 	for i, name := range []string{cacheReadTitle, cacheWriteTitle, inputTitle, outputTitle} {
 		c.addBarRow(float64(amounts[i]), textCell(name), costs[i], shares[i], tokensCell(tokens[i]))
 	}
 	if in.report != page {
-		c.addRow(textCell("Total"), in.moneyCell(bill.Total), in.billShareCell(bill.Total), tokensCell(figures.TotalTokens(usage)))
+		c.addRow(textCell("Total"), in.moneyCell(bill.Total), in.billShareCell(bill.Total), tokensCell(TotalTokens(usage)))
 	}
 	return c
 }
@@ -56,6 +55,6 @@ func billSentenceSection(in input) content {
 }
 
 // billParts returns the cache reads, the cache writes, the uncached input and the output.
-func billParts(bill replay.Bill) []replay.Dollars {
-	return []replay.Dollars{bill.CacheRead, bill.CacheWrite, bill.Input, bill.Output}
+func billParts(bill summary.Bill) []summary.Dollars {
+	return []summary.Dollars{bill.CacheRead, bill.CacheWrite, bill.Input, bill.Output}
 }

@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
-	"session-replay/replay/internal/quantity"
 	"session-replay/replay/summary"
 )
 
@@ -108,12 +105,12 @@ func caveatSizes(in input, missingFormat string) []string {
 }
 
 // describeSkipped says what could not be read, what could not be priced, and what has no usage.
-func describeSkipped(s replay.Summary) string {
+func describeSkipped(s summary.Summary) string {
 	text := fmt.Sprintf("Skipped: %s, %s. Unpriced: %s",
 		layout.Plural(s.Skipped.Lines, "line"), layout.Plural(s.Skipped.Files, "file"), layout.Plural(s.UnpricedRequests, "request"))
 	if s.UnpricedRequests > 0 {
-		if s.Costs == replay.InDollars {
-			text += " (" + layout.Share(s.Caveats.UnpricedTokens, figures.TotalTokens(s.Usage)) + " of tokens)"
+		if s.Costs == summary.InDollars {
+			text += " (" + layout.Share(s.Caveats.UnpricedTokens, TotalTokens(s.Usage)) + " of tokens)"
 		}
 		text += ", not in the bill"
 	}
@@ -124,14 +121,14 @@ func describeSkipped(s replay.Summary) string {
 }
 
 // DescribeOmitted has a phrase for each kind of thing that a run or a merge has left out of the bill.
-func DescribeOmitted(s replay.Summary) []string {
+func DescribeOmitted(s summary.Summary) []string {
 	var list []string
-	add := func(count int64, noun string, amount replay.Dollars, why string) {
+	add := func(count int64, noun string, amount summary.Dollars, why string) {
 		size := layout.Plural(count, noun)
 		switch {
 		case count == 0 && amount == 0:
 			return
-		case amount > 0 && s.Costs == replay.InDollars:
+		case amount > 0 && s.Costs == summary.InDollars:
 			size += " (" + layout.Dollars(amount) + ")"
 		}
 		list = append(list, size+" "+why)
@@ -146,7 +143,7 @@ func DescribeOmitted(s replay.Summary) []string {
 }
 
 // billWarnings says what the bill leaves out, and whether it may count something twice.
-func billWarnings(s replay.Summary) []string {
+func billWarnings(s summary.Summary) []string {
 	var warnings []string
 	if omitted := DescribeOmitted(s); len(omitted) > 0 {
 		warnings = append(warnings, "Left out: "+strings.Join(omitted, "; ")+".")
@@ -165,7 +162,7 @@ func billWarningsSection(in input) content {
 	var c content
 	c.fields.Add("warnings", billWarnings(in.summary))
 	if s := in.summary; s.Omitted != (summary.Omitted{}) {
-		c.fields.Add("left_out", quantity.JSONObject(s.Omitted, s.Costs))
+		c.fields.Add("left_out", summary.JSONObject(s.Omitted, s.Costs))
 	}
 	return c
 }

@@ -5,9 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 func hasNames(in input) bool { return in.summary.Names != nil }
@@ -24,19 +23,19 @@ func namesSection(in input) content {
 	for _, number := range numbers {
 		c.columns = append(c.columns, column{heading: compressorTitle(number)})
 	}
-	add := func(name string, names replay.NameCount, effectOf func(replay.Comparison) replay.Effect) {
+	add := func(name string, names summary.NameCount, effectOf func(summary.Comparison) summary.Effect) {
 		cells := []cell{textCell(name), countCell(names.Used), countCell(names.Kept), keptCell(names.Kept, names.Used)}
 		for _, number := range numbers {
 			cells = append(cells, keptCell(effectOf(s.Compressors[number]).NamesKept, names.Used))
 		}
 		c.addRow(cells...)
 	}
-	for _, category := range figures.CostliestCategories(s) {
+	for _, category := range CostliestCategories(s) {
 		if names, ok := s.Names.ByCategory[category]; ok {
-			add(category.String(), names, func(all replay.Comparison) replay.Effect { return all.ByCategory[category] })
+			add(category.String(), names, func(all summary.Comparison) summary.Effect { return all.ByCategory[category] })
 		}
 	}
-	add("Total", s.Names.NameCount, func(all replay.Comparison) replay.Effect { return all.Effect })
+	add("Total", s.Names.NameCount, func(all summary.Comparison) summary.Effect { return all.Effect })
 	return c
 }
 
@@ -57,7 +56,7 @@ func compressorsSection(in input) content {
 		{heading: "\np50"},
 		{heading: "\np95"},
 	}
-	for _, e := range figures.Compressors(s) {
+	for _, e := range Compressors(s) {
 		p50, p95 := latencyCells(in, e.Number)
 		c.addRow(
 			textCell(compressorTitle(e.Number)),
@@ -76,7 +75,7 @@ func compressorsSection(in input) content {
 	return c
 }
 
-func compressorTitle(number replay.CompressorNumber) string {
+func compressorTitle(number summary.CompressorNumber) string {
 	if number == 0 {
 		return "Built-in"
 	}
@@ -85,7 +84,7 @@ func compressorTitle(number replay.CompressorNumber) string {
 
 func keptCell(kept, used int64) cell { return cell{text: layout.KeptShare(kept, used)} }
 
-func latencyCells(in input, number replay.CompressorNumber) (p50, p95 cell) {
+func latencyCells(in input, number summary.CompressorNumber) (p50, p95 cell) {
 	if int(number) >= len(in.latency) || in.latency[number].P95 <= 0 {
 		return textCell("-"), textCell("-")
 	}

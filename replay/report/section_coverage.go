@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 // coverageSection opens a report that has no headline with what it covers.
@@ -18,7 +18,7 @@ func coverageSection(in input) content {
 }
 
 // describeSessions counts the sessions, and says so if they were chosen for being the newest.
-func describeSessions(s replay.Summary) string {
+func describeSessions(s summary.Summary) string {
 	count := layout.Plural(s.Sessions, "session")
 	switch {
 	case !s.Coverage.Filters.Limit || s.Merged > 1 || s.Sessions == 0:
@@ -31,7 +31,7 @@ func describeSessions(s replay.Summary) string {
 
 // describeCoverage says how many days a summary covers, and which kinds of filter were
 // set. It is empty if the summary has neither.
-func describeCoverage(s replay.Summary) string {
+func describeCoverage(s summary.Summary) string {
 	var sentences []string
 	days := layout.Plural(s.Coverage.ActiveDays, "active day")
 	switch {
@@ -52,7 +52,7 @@ func describeCoverage(s replay.Summary) string {
 	return strings.Join(sentences, " ")
 }
 
-func filterNames(s replay.Summary) []string {
+func filterNames(s summary.Summary) []string {
 	var names []string
 	add := func(isSet bool, name string) {
 		if isSet {

@@ -4,20 +4,19 @@ import (
 	"strconv"
 	"time"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/jsonobject"
-	"session-replay/replay/internal/views"
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // viewRowsSection has every figure of the view's rows, for a spreadsheet.
 func viewRowsSection(in input) content {
 	view := in.view
-	noSessions := !hasKey(view, replay.BySession)
-	noTurns := !hasKey(view, replay.ByTurn)
-	noBlocks := !hasKey(view, replay.ByBlock)
-	noProjects := noSessions && noTurns && !hasKey(view, replay.ByFile) || hasKey(view, replay.ByProject)
+	noSessions := !hasKey(view, profile.BySession)
+	noTurns := !hasKey(view, profile.ByTurn)
+	noBlocks := !hasKey(view, profile.ByBlock)
+	noProjects := noSessions && noTurns && !hasKey(view, profile.ByFile) || hasKey(view, profile.ByProject)
 	noRequests := view.Total.Spend == nil
-	noUsage := noRequests || view.Costs != replay.InDollars
+	noUsage := noRequests || view.Costs != summary.InDollars
 	noResults := view.Total.Tally == nil
 
 	var c content
@@ -47,9 +46,9 @@ func viewRowsSection(in input) content {
 		{key: "at", hidden: noTurns},
 		{key: "transcript", hidden: noTurns},
 		{key: "line", hidden: noTurns},
-		{key: "agent", hidden: noSessions || hasKey(view, replay.ByAgent)},
-		{key: "models", hidden: !views.ListsModels(view)},
-		{key: "agent", hidden: noBlocks || !noSessions || hasKey(view, replay.ByAgent)},
+		{key: "agent", hidden: noSessions || hasKey(view, profile.ByAgent)},
+		{key: "models", hidden: !profile.ListsModels(view)},
+		{key: "agent", hidden: noBlocks || !noSessions || hasKey(view, profile.ByAgent)},
 		{key: "account", hidden: noBlocks},
 		{key: "resets_at", hidden: noBlocks},
 		{key: "guessed", hidden: noBlocks},
@@ -59,9 +58,9 @@ func viewRowsSection(in input) content {
 		spend := orZero(r.Spend)
 		tally := orZero(r.Tally)
 		resultsUnpriced := r.IsUnpriced() || tally.IsUnpriced()
-		block := orZero(r.Block)
+		block := orZero(r.ViewsBlock)
 		var guessed cell
-		if r.Block != nil {
+		if r.ViewsBlock != nil {
 			guessed = textCell(strconv.FormatBool(block.Guessed))
 		}
 		var cells []cell
@@ -104,11 +103,11 @@ func viewRowsSection(in input) content {
 }
 
 // viewFieldsSection has the view as it writes itself in JSON.
-func viewFieldsSection(in input) content { return content{fields: views.JSONObject(in.view)} }
+func viewFieldsSection(in input) content { return content{fields: profile.JSONObject(in.view)} }
 
 // summarySection has the whole summary, for programs.
 func summarySection(in input) content {
-	return content{fields: jsonobject.Object{{Key: "summary", Value: in.summary}}}
+	return content{fields: summary.Object{{Key: "summary", Value: in.summary}}}
 }
 
 // percentiles is a compressor's latency in milliseconds.
@@ -121,7 +120,7 @@ func hasLatency(in input) bool { return len(latencyByCompressor(in)) > 0 }
 
 // latencySection has the latency of each compressor that was timed, for programs.
 func latencySection(in input) content {
-	return content{fields: jsonobject.Object{{Key: "latency_ms", Value: latencyByCompressor(in)}}}
+	return content{fields: summary.Object{{Key: "latency_ms", Value: latencyByCompressor(in)}}}
 }
 
 func latencyByCompressor(in input) map[string]percentiles {

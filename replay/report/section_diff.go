@@ -3,9 +3,6 @@ package report
 import (
 	"cmp"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
-	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/summary"
 )
 
@@ -22,7 +19,7 @@ const (
 
 // releasedSourceNames are the names of rows that programs look for. Unlike the titles for
 // people, they never change.
-var releasedSourceNames = map[replay.Source]string{
+var releasedSourceNames = map[summary.Source]string{
 	summary.StartupPrompt:       "Start-up prompt and tool schemas",
 	summary.UserText:            "User text and reminders",
 	summary.AssistantText:       "Earlier answers and thinking",
@@ -43,15 +40,15 @@ func diffRowsSection(in input) content {
 		{key: "before_net"}, {key: "after_net"},
 	}
 	var group string
-	addRow := func(name string, unit diffUnit, pair figures.Pair, beforeNet, afterNet cell) {
+	addRow := func(name string, unit diffUnit, pair Pair, beforeNet, afterNet cell) {
 		c.addRow(textCell(group), textCell(name), textCell(string(unit)), floatCell(pair.Before), floatCell(pair.After), beforeNet, afterNet)
 	}
-	add := func(name string, unit diffUnit, pair figures.Pair) {
+	add := func(name string, unit diffUnit, pair Pair) {
 		if !pair.IsZero() {
 			addRow(name, unit, pair, cell{}, cell{})
 		}
 	}
-	diff := figures.Compare(in.before, in.summary)
+	diff := Compare(in.before, in.summary)
 
 	group = "Per request"
 	add("Cost", dollarsPerRequest, diff.Cost)
@@ -84,7 +81,7 @@ func diffRowsSection(in input) content {
 
 	group = "Left to save (modelled)"
 	for _, lever := range diff.Levers {
-		if net, ok := figures.CompareAfterRework(in.before, in.summary, lever.Key); ok && !net.IsZero() {
+		if net, ok := CompareAfterRework(in.before, in.summary, lever.Key); ok && !net.IsZero() {
 			addRow(lever.Key.String(), percent, lever.Pair, floatCell(net.Before), floatCell(net.After))
 		} else {
 			add(lever.Key.String(), percent, lever.Pair)
@@ -92,7 +89,7 @@ func diffRowsSection(in input) content {
 	}
 
 	group = "In all"
-	if change, ok := figures.CompareBills(in.before, in.summary); ok {
+	if change, ok := CompareBills(in.before, in.summary); ok {
 		add("Bill", wholeDollars, change.Bill)
 		add("Priced requests", wholeRequests, change.Requests)
 	}
@@ -102,20 +99,20 @@ func diffRowsSection(in input) content {
 func floatCell(number float64) cell { return cell{kind: floatValue, number: number} }
 
 func hasBothBills(in input) bool {
-	_, ok := figures.CompareBills(in.before, in.summary)
+	_, ok := CompareBills(in.before, in.summary)
 	return ok
 }
 
 // billChangeFieldsSection has the change in the bill and its two parts, for programs.
 func billChangeFieldsSection(in input) content {
-	change, _ := figures.CompareBills(in.before, in.summary)
-	var bill jsonobject.Object
-	bill.Add("before_usd", replay.Dollars(change.Bill.Before))
-	bill.Add("after_usd", replay.Dollars(change.Bill.After))
-	bill.Add("change_usd", replay.Dollars(change.Bill.Difference()))
+	change, _ := CompareBills(in.before, in.summary)
+	var bill summary.Object
+	bill.Add("before_usd", summary.Dollars(change.Bill.Before))
+	bill.Add("after_usd", summary.Dollars(change.Bill.After))
+	bill.Add("change_usd", summary.Dollars(change.Bill.Difference()))
 	if change.IsSplit {
 		bill.Add("from_requests_usd", change.Work)
 		bill.Add("from_cost_per_request_usd", change.Price)
 	}
-	return content{fields: jsonobject.Object{{Key: "bill", Value: bill}}}
+	return content{fields: summary.Object{{Key: "bill", Value: bill}}}
 }

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
-	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
@@ -36,10 +33,10 @@ func diffHeadlineSection(in input) content {
 }
 
 func describeBillChange(in input) string {
-	change, ok := figures.CompareBills(in.before, in.summary)
+	change, ok := CompareBills(in.before, in.summary)
 	bill := change.Bill
 	switch {
-	case !in.inDollars() || in.before.Costs != replay.InDollars:
+	case !in.inDollars() || in.before.Costs != summary.InDollars:
 		return "The change in the bill is not shown: --no-cost leaves only shares of it."
 	case !ok:
 		return "The change in the bill is unknown: one of the two has no request with a price."
@@ -57,7 +54,7 @@ func describeBillChange(in input) string {
 	return text + ", from " + layout.Dollars(bill.Before) + " to " + layout.Dollars(bill.After) + "."
 }
 
-func describeSummary(s replay.Summary) string {
+func describeSummary(s summary.Summary) string {
 	var gaps []string
 	add := func(count int64, noun string) {
 		if count > 0 {
@@ -76,18 +73,18 @@ func describeSummary(s replay.Summary) string {
 }
 
 func hasBillCauses(in input) bool {
-	change, _ := figures.CompareBills(in.before, in.summary)
+	change, _ := CompareBills(in.before, in.summary)
 	return math.Abs(float64(change.Work)) >= leastDollars || math.Abs(float64(change.Price)) >= leastDollars
 }
 
 // billCausesSection tells more work from more expensive work.
 func billCausesSection(in input) content {
-	change, _ := figures.CompareBills(in.before, in.summary)
-	cost := figures.Compare(in.before, in.summary).Cost
+	change, _ := CompareBills(in.before, in.summary)
+	cost := Compare(in.before, in.summary).Cost
 	var c content
 	c.columns = []column{{heading: "Why (recorded)"}, {heading: "Before"}, {heading: "After"}, {heading: "Effect on the bill"}}
 	shown := signedParts([]float64{float64(change.Work), float64(change.Price)}, change.Bill.Difference())
-	add := func(effect replay.Dollars, text, ifMore, ifLess, before, after string) {
+	add := func(effect summary.Dollars, text, ifMore, ifLess, before, after string) {
 		if effect >= leastDollars {
 			c.addRow(textCell(ifMore), textCell(before), textCell(after), textCell(text))
 		} else if effect <= -leastDollars {
@@ -117,28 +114,28 @@ func signedParts(parts []float64, total float64) []string {
 
 // measure is how the figures of one ranking are compared and written.
 type measure struct {
-	move  func(figures.Pair) float64
+	move  func(Pair) float64
 	least float64
 	value func(float64) string
 	// changes writes the change of each row.
-	changes func([]figures.Pair) []string
+	changes func([]Pair) []string
 }
 
 // inWholeDollars is for the parts of a bill that changed by total.
 func inWholeDollars(total float64) measure {
-	changes := func(pairs []figures.Pair) []string {
+	changes := func(pairs []Pair) []string {
 		var differences []float64
 		for _, p := range pairs {
 			differences = append(differences, p.Difference())
 		}
 		return signedParts(differences, total)
 	}
-	return measure{move: figures.Pair.Difference, least: leastDollars, value: layout.Dollars[float64], changes: changes}
+	return measure{move: Pair.Difference, least: leastDollars, value: layout.Dollars[float64], changes: changes}
 }
 
 // eachAlone is for changes that add up to no total.
-func eachAlone(change func(figures.Pair) string) func([]figures.Pair) []string {
-	return func(pairs []figures.Pair) (texts []string) {
+func eachAlone(change func(Pair) string) func([]Pair) []string {
+	return func(pairs []Pair) (texts []string) {
 		for _, p := range pairs {
 			texts = append(texts, change(p))
 		}
@@ -148,27 +145,27 @@ func eachAlone(change func(figures.Pair) string) func([]figures.Pair) []string {
 
 var (
 	inPoints = measure{
-		move:    figures.Pair.Difference,
+		move:    Pair.Difference,
 		least:   leastPercent,
 		value:   func(share float64) string { return layout.Share(share, 100) },
-		changes: eachAlone(func(p figures.Pair) string { return layout.Points(p.Difference()) }),
+		changes: eachAlone(func(p Pair) string { return layout.Points(p.Difference()) }),
 	}
 	inTokens = measure{
-		move:    figures.Pair.Growth,
+		move:    Pair.Growth,
 		least:   leastPercent,
 		value:   layout.Short[float64],
-		changes: eachAlone(func(p figures.Pair) string { return layout.Change(p.After, p.Before) }),
+		changes: eachAlone(func(p Pair) string { return layout.Change(p.After, p.Before) }),
 	}
 )
 
-type namedPair = figures.KeyedPair[string]
+type namedPair = KeyedPair[string]
 
 // addMoves appends the figures that moved, the largest move first. The last row may stand
 // for several, and has their sum if they are parts of one whole.
 func (t *table) addMoves(group string, m measure, areParts bool, pairs []namedPair) {
-	moves := figures.RankMoves(pairs, m.move, m.least, maxMoves)
+	moves := RankMoves(pairs, m.move, m.least, maxMoves)
 	var names []string
-	var shown []figures.Pair
+	var shown []Pair
 	for _, p := range moves.Largest {
 		names = append(names, p.Key)
 		shown = append(shown, p.Pair)
@@ -189,7 +186,7 @@ func (t *table) addMoves(group string, m measure, areParts bool, pairs []namedPa
 
 // movesSection ranks what moved, and leaves out what did not.
 func movesSection(in input) content {
-	diff := figures.Compare(in.before, in.summary)
+	diff := Compare(in.before, in.summary)
 	var c content
 	c.addBillMoves(in, diff)
 	c.addMoves("Billed tokens per request", inTokens, false, []namedPair{
@@ -226,25 +223,25 @@ func movesSection(in input) content {
 }
 
 // addBillMoves ranks the models and the sources, in dollars if both summaries have them.
-func (t *table) addBillMoves(in input, diff figures.Diff) {
+func (t *table) addBillMoves(in input, diff FiguresDiff) {
 	m := inPoints
-	change, hasDollars := figures.CompareBills(in.before, in.summary)
+	change, hasDollars := CompareBills(in.before, in.summary)
 	if hasDollars {
 		m = inWholeDollars(change.Bill.Difference())
 	}
-	pair := func(name string, shares figures.Pair, amount func(replay.Summary) replay.Dollars) namedPair {
+	pair := func(name string, shares Pair, amount func(summary.Summary) summary.Dollars) namedPair {
 		if hasDollars {
-			return namedPair{Key: name, Pair: figures.CompareAmounts(in.before, in.summary, amount)}
+			return namedPair{Key: name, Pair: CompareAmounts(in.before, in.summary, amount)}
 		}
 		return namedPair{Key: name, Pair: shares}
 	}
 	var models, sources []namedPair
 	for _, model := range diff.Models {
-		bill := func(s replay.Summary) replay.Dollars { return s.ByModel[model.Key].Bill.Total }
+		bill := func(s summary.Summary) summary.Dollars { return s.ByModel[model.Key].Bill.Total }
 		models = append(models, pair(model.Key.String(), model.Pair, bill))
 	}
 	for _, source := range diff.Sources {
-		paid := func(s replay.Summary) replay.Dollars { return s.Attribution[source.Key] }
+		paid := func(s summary.Summary) summary.Dollars { return s.Attribution[source.Key] }
 		sources = append(sources, pair(sourceTitles[source.Key], source.Pair, paid))
 	}
 	t.addMoves("The bill by model (recorded)", m, true, models)
@@ -252,11 +249,11 @@ func (t *table) addBillMoves(in input, diff figures.Diff) {
 }
 
 // addLeverMoves ranks the levers, after rework where both summaries have that.
-func (t *table) addLeverMoves(in input, diff figures.Diff) {
+func (t *table) addLeverMoves(in input, diff FiguresDiff) {
 	var afterRework, beforeRework []namedPair
 	for _, lever := range diff.Levers {
 		title := levers.Title(lever.Key)
-		if net, ok := figures.CompareAfterRework(in.before, in.summary, lever.Key); ok {
+		if net, ok := CompareAfterRework(in.before, in.summary, lever.Key); ok {
 			afterRework = append(afterRework, namedPair{Key: title, Pair: net})
 		} else {
 			beforeRework = append(beforeRework, namedPair{Key: title, Pair: lever.Pair})
@@ -271,7 +268,7 @@ func hasMismatches(in input) bool { return len(mismatchNotes(in)) > 0 }
 // mismatchSection says which rows are left out, and why.
 func mismatchSection(in input) content {
 	notes := mismatchNotes(in)
-	c := content{fields: jsonobject.Object{{Key: "notes", Value: notes}}}
+	c := content{fields: summary.Object{{Key: "notes", Value: notes}}}
 	for _, text := range notes {
 		c.addNote(text)
 	}
@@ -279,7 +276,7 @@ func mismatchSection(in input) content {
 }
 
 func mismatchNotes(in input) (notes []string) {
-	for _, mismatch := range figures.Mismatches(in.before, in.summary) {
+	for _, mismatch := range Mismatches(in.before, in.summary) {
 		var names []string
 		if mismatch.ResultTokens {
 			names = append(names, "the size of tool results")
@@ -295,11 +292,11 @@ func mismatchNotes(in input) (notes []string) {
 	if (in.before.Total == nil) != (in.summary.Total == nil) {
 		notes = append(notes, "Left out, as one was made with --bill-only: tool results, what the bill paid for, the levers.")
 	}
-	if figures.DiffersInSources(in.before, in.summary) {
+	if DiffersInSources(in.before, in.summary) {
 		notes = append(notes, "Left out, as one is from an older release: the newer levers, and what that release sized "+
 			"differently, such as earlier answers, tool-call arguments and the unexplained part. What compression saves can differ by release too.")
 	}
-	for _, s := range []replay.Summary{in.before, in.summary} {
+	for _, s := range []summary.Summary{in.before, in.summary} {
 		if s.Unknown != (summary.UnknownNames{}) {
 			notes = append(notes, DescribeUnknown(s.Unknown))
 		}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay"
 	"session-replay/replay/summary"
 )
 
@@ -22,7 +21,7 @@ func effectiveInputSection(in input) content {
 		{heading: "Effective", hidden: !in.inDollars()},
 		{heading: "Billed tokens", hidden: !in.inDollars()},
 	}
-	add := func(name string, p replay.Input) {
+	add := func(name string, p summary.Input) {
 		change := changeCell(p.OfRaw, prompts.Raw.OfRaw)
 		c.addRow(textCell(name), shareCell(p.HitRate, 1), change, tokensCell(p.Effective), tokensCell(p.Prompt))
 	}

@@ -4,20 +4,20 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
+	"session-replay/categories"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // maxFindings is how many findings follow the items, and maxSessionFindings those of a session.
 const maxFindings, maxSessionFindings = 8, 3
 
-func (in input) findings() []figures.Finding {
+func (in input) findings() []Finding {
 	if in.report == topText {
-		return figures.Findings(in.profile, in.items(), maxFindings)
+		return Findings(in.profile, in.items(), maxFindings)
 	}
-	return figures.Findings(in.profile, in.items(), maxSessionFindings)
+	return Findings(in.profile, in.items(), maxSessionFindings)
 }
 
 func hasSessionFindings(in input) bool { return hasSessionProfile(in) && hasFindings(in) }
@@ -30,10 +30,10 @@ func findingsSection(in input) content {
 	labelOf := itemLabeller(in)
 	nameOf := func(item profile.Item) string {
 		label := labelOf(item)
-		if item.Kind == profile.Schema {
-			return strings.TrimPrefix(label.Name, profile.ServerPrefix)
+		if item.Kind == categories.SchemaItem {
+			return strings.TrimPrefix(label.Name, categories.ServerPrefix)
 		}
-		if item.Kind == profile.Skill && item.Name == profile.SkillList {
+		if item.Kind == categories.SkillItem && item.Name == categories.SkillList {
 			return "the " + label.Name
 		}
 		return label.Name + label.Suffix
@@ -45,7 +45,7 @@ func findingsSection(in input) content {
 	return c
 }
 
-func describeAlike(in input, alike figures.Remainder, first string) string {
+func describeAlike(in input, alike Remainder, first string) string {
 	switch alike.Count {
 	case 0:
 		return ""
@@ -56,68 +56,68 @@ func describeAlike(in input, alike figures.Remainder, first string) string {
 }
 
 // amountInWords writes an amount for a sentence, in which a bare percentage would be unclear.
-func (in input) amountInWords(amount replay.Dollars) string {
+func (in input) amountInWords(amount summary.Dollars) string {
 	if in.inDollars() {
 		return in.money(amount)
 	}
 	return in.money(amount) + " of the bill"
 }
 
-func describeFinding(in input, f figures.Finding, name string) string {
+func describeFinding(in input, f Finding, name string) string {
 	money := in.amountInWords
 	cost := money(f.Cost)
 	times := layout.Plural(f.Count, "time")
 	size := layout.Short(f.AverageTokens()) + " tokens"
 	switch f.Rule {
-	case figures.FileReadWhole:
+	case FileReadWhole:
 		return fmt.Sprintf("%s was read whole %s, and its results cost %s. Shorten or split it, or say which part to read.",
 			name, layout.Plural(f.WholeReads, "time"), money(f.ResultCost))
-	case figures.FileReadOften:
+	case FileReadOften:
 		return fmt.Sprintf("%s was read or edited %s, and its results cost %s. Note in your instructions what is where in it, or split it.",
 			name, times, money(f.ResultCost))
-	case figures.FileWritten:
+	case FileWritten:
 		return fmt.Sprintf("%s was written or read %s, and the calls themselves cost %s. Ask for fewer or smaller changes to it.",
 			name, times, money(f.CallCost()))
-	case figures.LargeOutput:
+	case LargeOutput:
 		return fmt.Sprintf("%s averages %s over %s, and its output cost %s. Ask it for less at a time.",
 			name, size, layout.Plural(f.Count, "call"), money(f.ResultCost))
-	case figures.FrequentCalls:
+	case FrequentCalls:
 		return fmt.Sprintf("%s was called %s at about %s each, for %s. Ask for fewer calls, or less output from each.", name, times, size, cost)
-	case figures.LongCalls:
+	case LongCalls:
 		return fmt.Sprintf("Writing and carrying %s to %s cost %s, more than their results. Keep what they repeat in a file or a script.",
 			layout.Plural(f.Count, "call"), name, money(f.CallCost()))
-	case figures.UnusedServer:
+	case UnusedServer:
 		return fmt.Sprintf("The MCP server %s was never called here, and carrying its schemas cost %s. Switch it off where you do not need it.",
 			name, cost)
-	case figures.UnusedTool:
+	case UnusedTool:
 		return fmt.Sprintf("The tool %s was never called here, and carrying its schema cost %s. Switch it off, if your agent can.",
 			name, cost)
-	case figures.StandingText:
+	case StandingText:
 		return describeStandingText(f, name) + fmt.Sprintf(" It was loaded %s at about %s, for %s: %s per 1,000 tokens of its length.",
 			times, size, cost, money(f.CostPerThousand()))
-	case figures.HookOutput:
+	case HookOutput:
 		return fmt.Sprintf("The hook %s added about %s %s, for %s. Have it print less, or less often.", name, size, times, cost)
-	case figures.UnsplitStartup:
+	case UnsplitStartup:
 		return fmt.Sprintf("%s began with about %s whose parts are not recorded, for %s. "+
 			"They include the tools' schemas, so switch off any server or plugin that you do not use.", layout.Plural(f.Count, "context"), size, cost)
-	case figures.LongContexts:
+	case LongContexts:
 		return fmt.Sprintf("Sending earlier answers and thinking again cost %s, and one context ran for %s. "+
 			"Start a new session for each task, or compact sooner.", cost, layout.Plural(f.Requests, "request"))
-	case figures.MuchOutput:
+	case MuchOutput:
 		return fmt.Sprintf("Writing answers and thinking cost %s. A lower effort writes less, and may do for routine work.", cost)
-	case figures.LongMessages:
+	case LongMessages:
 		return fmt.Sprintf("Your messages average %s, and carrying them cost %s. Paste only the lines that matter.", size, cost)
-	case figures.ManyImages:
+	case ManyImages:
 		return fmt.Sprintf("Images and documents cost %s. Each stays in its context, so send fewer or smaller ones.", cost)
 	}
 	return ""
 }
 
-func describeStandingText(f figures.Finding, name string) string {
+func describeStandingText(f Finding, name string) string {
 	switch {
-	case f.Kind == profile.Instructions:
+	case f.Kind == categories.InstructionsItem:
 		return "Shorten " + name + "."
-	case f.Name == profile.SkillList:
+	case f.Name == categories.SkillList:
 		return "Shorten " + name + " by removing those that you do not use."
 	}
 	return "Shorten the skill " + name + "."

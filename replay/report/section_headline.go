@@ -3,9 +3,8 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 const syntheticWarning = "Synthetic demo: these sessions were generated, and nobody paid this bill."
@@ -24,7 +23,7 @@ func headlineSection(in input) content {
 	return content{headline: h}
 }
 
-func describeCounts(s replay.Summary) string {
+func describeCounts(s summary.Summary) string {
 	text := describeSessions(s) + ", " + layout.Plural(s.Requests, "request")
 	if s.Total != nil {
 		text += ", " + layout.Plural(s.Total.Results, "tool result")
@@ -36,11 +35,11 @@ func describeCounts(s replay.Summary) string {
 }
 
 // describeBasis says what the amounts are.
-func describeBasis(costs replay.Costs) string {
+func describeBasis(costs summary.Costs) string {
 	switch costs {
-	case replay.InShares:
+	case summary.InShares:
 		return "Costs are shares of the bill, which is recorded usage at list prices."
-	case replay.LeftOut:
+	case summary.LeftOut:
 		return "Counts only: at least one of the summaries was made with --no-cost."
 	}
 	return "Recorded usage at list prices: a floor, not an invoice."
@@ -55,14 +54,14 @@ func hasKeyFacts(in input) bool {
 func keyFactsSection(in input) content {
 	s := in.summary
 	var c content
-	add := func(amount replay.Dollars, label string) {
+	add := func(amount summary.Dollars, label string) {
 		c.facts = append(c.facts, fact{Figure: layout.Share(amount, s.Bill.Total), Label: label})
 	}
 	if s.Total != nil {
 		add(s.Total.Cost, "of the bill paid for tool results")
 	}
 	if s.CacheMisses != nil {
-		add(figures.Misses(s).Cost, "went on cache misses")
+		add(Misses(s).Cost, "went on cache misses")
 	}
 	if plan := s.Plan; plan != nil && orZero(plan.Net) > 0 {
 		c.facts = append(c.facts, fact{Figure: layout.Share(*plan.Net, plan.Baseline), Label: "is what the plan would save, at today's prices"})

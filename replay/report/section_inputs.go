@@ -3,11 +3,8 @@ package report
 import (
 	"slices"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
-	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/quantity"
+	"session-replay/replay/summary"
 )
 
 // The headings that the terminal and the explorer share.
@@ -23,7 +20,7 @@ const (
 var unknownCell = cell{text: "unknown"}
 
 // inputsTable has a row for each input, and no total.
-func inputsTable(team figures.InputTable) table {
+func inputsTable(team InputTable) table {
 	t := table{wholeNames: true, columns: []column{
 		{heading: inputHeading, key: "input"},
 		{heading: billHeading, key: moneyKey("bill", team.Costs)},
@@ -39,12 +36,12 @@ func inputsTable(team figures.InputTable) table {
 	return t
 }
 
-func inputCells(name string, r figures.InputRow, costs replay.Costs) []cell {
-	amountCell := func(amount *replay.Dollars) cell {
+func inputCells(name string, r InputRow, costs summary.Costs) []cell {
+	amountCell := func(amount *summary.Dollars) cell {
 		if amount == nil {
 			return unknownCell
 		}
-		return input{summary: replay.Summary{Costs: costs}}.moneyCell(*amount)
+		return input{summary: summary.Summary{Costs: costs}}.moneyCell(*amount)
 	}
 	bill := amountCell(r.Bill)
 	if r.IsUnpriced {
@@ -52,7 +49,7 @@ func inputCells(name string, r figures.InputRow, costs replay.Costs) []cell {
 	}
 	hitRate := unknownCell
 	if r.HitRate != nil {
-		hitRate = cell{text: layout.Share(*r.HitRate, 1), kind: floatValue, number: quantity.Ratio(*r.HitRate)}
+		hitRate = cell{text: layout.Share(*r.HitRate, 1), kind: floatValue, number: summary.Ratio(*r.HitRate)}
 	} else if r.Requests == 0 {
 		hitRate.text = "-"
 	}
@@ -74,19 +71,19 @@ func inputsSection(in input) content {
 func inputsNotes(in input) []string {
 	notes := []string{"Cache hit rate is the share of the prompts' tokens that was read from the cache. " +
 		"Each input's plan is modelled, after rework, at today's prices."}
-	if in.team.Costs == replay.InShares {
+	if in.team.Costs == summary.InShares {
 		notes = append(notes, "Costs and savings are shares of the total bill.")
 	}
-	if in.summary.Costs == replay.LeftOut || slices.ContainsFunc(in.team.Rows, lacksBill) {
+	if in.summary.Costs == summary.LeftOut || slices.ContainsFunc(in.team.Rows, lacksBill) {
 		notes = append(notes, "A summary that was made with --no-cost has no bill, hit rate or saving to add to the others.")
 	}
-	if slices.ContainsFunc(in.team.Rows, func(r figures.InputRow) bool { return r.PlanSaving == nil && !lacksBill(r) }) {
+	if slices.ContainsFunc(in.team.Rows, func(r InputRow) bool { return r.PlanSaving == nil && !lacksBill(r) }) {
 		notes = append(notes, "A summary has no plan if it is from an older release, or was made with --bill-only.")
 	}
 	return notes
 }
 
-func lacksBill(r figures.InputRow) bool { return r.Bill == nil && !r.IsUnpriced }
+func lacksBill(r InputRow) bool { return r.Bill == nil && !r.IsUnpriced }
 
 // inputRowsSection has the inputs for a spreadsheet.
 func inputRowsSection(in input) content { return content{table: inputsTable(in.team)} }
@@ -98,5 +95,5 @@ func inputFieldsSection(in input) content {
 	t.addRow(inputCells("total", in.team.Total, in.team.Costs)...)
 	rows := jsonRows(t.forPrograms())
 	last := len(rows) - 1
-	return content{fields: jsonobject.Object{{Key: "by", Value: "input"}, {Key: "rows", Value: rows[:last]}, {Key: "total", Value: rows[last]}}}
+	return content{fields: summary.Object{{Key: "by", Value: "input"}, {Key: "rows", Value: rows[:last]}, {Key: "total", Value: rows[last]}}}
 }

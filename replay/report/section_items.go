@@ -3,11 +3,10 @@ package report
 import (
 	"slices"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
+	"session-replay/categories"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/quantity"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // maxItemRows is how many items a terminal lists, unless one kind was asked for.
@@ -18,7 +17,7 @@ const splitIsEstimated = "The bill is recorded; its split into items is estimate
 
 func hasProfile(in input) bool { return in.profile != nil }
 
-func (in input) items() []profile.Item { return figures.ItemsOfKind(in.profile.Items, in.kind) }
+func (in input) items() []profile.Item { return ItemsOfKind(in.profile.Items, in.kind) }
 
 // itemsSection lists the most expensive items, or all of one kind.
 func itemsSection(in input) content {
@@ -32,9 +31,9 @@ func itemsSection(in input) content {
 		c.addNote("No items.")
 		return c
 	case in.kind != nil:
-		c.table = itemTable(in, figures.TabulateItems(items, len(items), figures.CostOfItems(items), in.profile.Total))
+		c.table = itemTable(in, TabulateItems(items, len(items), CostOfItems(items), in.profile.Total))
 	default:
-		c.table = itemTable(in, figures.TabulateItems(items, maxItemRows, in.profile.Total, in.profile.Total))
+		c.table = itemTable(in, TabulateItems(items, maxItemRows, in.profile.Total, in.profile.Total))
 	}
 	text := splitIsEstimated + " Times is how often an item occurred. Size is its tokens, counted once; they are paid for with every request that carries them."
 	if in.kind == nil && len(items) > maxItemRows+1 {
@@ -44,7 +43,7 @@ func itemsSection(in input) content {
 	return c
 }
 
-func itemTable(in input, ranked figures.ItemTable) table {
+func itemTable(in input, ranked ItemTable) table {
 	t := table{nameColumns: 2}
 	t.columns = []column{
 		{heading: "Kind"},
@@ -88,7 +87,7 @@ func itemTable(in input, ranked figures.ItemTable) table {
 }
 
 // roundedCell shows an amount of a column that has to add up, in the form that the summary has its own.
-func (in input) roundedCell(amount figures.RoundedAmount) cell {
+func (in input) roundedCell(amount RoundedAmount) cell {
 	switch {
 	case isUnpriced(in.summary):
 		return in.moneyCell(0)
@@ -101,7 +100,7 @@ func (in input) roundedCell(amount figures.RoundedAmount) cell {
 // itemLabeller returns what names an item for people. Where the profile has several
 // projects, a path is followed by its own.
 func itemLabeller(in input) func(profile.Item) layout.Label {
-	projects := layout.ShortPaths(figures.Projects(in.profile.ByProject))
+	projects := layout.ShortPaths(Projects(in.profile.ByProject))
 	return func(item profile.Item) layout.Label {
 		label := layout.Label{Name: layout.Printable(item.Name), IsPath: item.Kind.IsPerProject()}
 		if label.IsPath && item.Project != "" && len(projects) > 1 {
@@ -167,20 +166,20 @@ func itemRowsSection(in input) content {
 
 // itemFields is the JSON of a profile's items. Total is the whole bill, also where Kind is set.
 type itemFields struct {
-	Total       replay.Dollars  `json:"total_usd"`
-	CostUnknown bool            `json:"cost_unknown,omitzero"`
-	Kind        *profile.Kind   `json:"kind,omitzero"`
-	KindTotal   *replay.Dollars `json:"kind_usd,omitzero"`
-	Items       []profile.Item  `json:"items"`
+	Total       summary.Dollars      `json:"total_usd"`
+	CostUnknown bool                 `json:"cost_unknown,omitzero"`
+	Kind        *categories.ItemKind `json:"kind,omitzero"`
+	KindTotal   *summary.Dollars     `json:"kind_usd,omitzero"`
+	Items       []profile.Item       `json:"items"`
 }
 
 // itemFieldsSection has every item, for programs.
 func itemFieldsSection(in input) content {
 	fields := itemFields{Total: in.profile.Total, CostUnknown: isUnpriced(in.summary), Kind: in.kind, Items: in.items()}
 	if in.kind != nil {
-		fields.KindTotal = new(figures.CostOfItems(fields.Items))
+		fields.KindTotal = new(CostOfItems(fields.Items))
 	}
-	c := content{fields: quantity.JSONObject(fields, in.profile.Costs)}
+	c := content{fields: summary.JSONObject(fields, in.profile.Costs)}
 	c.fields.Add("basis", splitIsEstimated)
 	c.fields.Add("unpriced_requests", in.summary.UnpricedRequests)
 	c.fields.Add("skipped", in.summary.Skipped)

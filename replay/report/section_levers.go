@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
@@ -32,7 +31,7 @@ func (in input) hasRework() bool {
 }
 
 func (in input) hasRanges() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(in.summary.Levers)), replay.LeverResult.HasRange)
+	return slices.ContainsFunc(slices.Collect(maps.Values(in.summary.Levers)), summary.LeverResult.HasRange)
 }
 
 // leversSection ranks every lever. In text, how to apply each stands in a list under the
@@ -67,7 +66,7 @@ func leversSection(in input) content {
 		{key: moneyKey("high", costs)},
 	}
 	c.addAside(in.describeRework())
-	for i, a := range levers.Rank(summary.Summary(in.summary), in.money) {
+	for i, a := range levers.Rank(in.summary, in.money) {
 		c.notes = append(c.notes, note{prefix: "- ", text: a.Title + ": " + a.How, newParagraph: i == 0})
 		if a.IsPrice && in.report&(leversText|page) != 0 {
 			continue
@@ -126,7 +125,7 @@ func nothingToRankSection(in input) content {
 }
 
 // breakEvenCell says how much rework would undo a saving.
-func breakEvenCell(s replay.Saving) cell {
+func breakEvenCell(s summary.Saving) cell {
 	switch {
 	case s.BreakEvenShare > 0:
 		return textCell(fmt.Sprintf("%.0f%% re-fetched", min(100*s.BreakEvenShare, 100)))

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/quantity"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // The most rows of earlier windows, and of refusals, that a terminal lists.
@@ -36,7 +36,7 @@ func hasLimits(in input) bool { return in.limits != nil }
 
 // limitsFieldsSection has the limits as they write themselves in JSON.
 func limitsFieldsSection(in input) content {
-	return content{fields: quantity.JSONObject(*in.limits, in.limits.Costs)}
+	return content{fields: summary.JSONObject(*in.limits, in.limits.Costs)}
 }
 
 func isEarlier(w profile.Window) bool { return !w.Recent }

@@ -3,8 +3,6 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
@@ -37,20 +35,20 @@ func unknownNamesSection(in input) content {
 }
 
 // mergeCaveats says what a sum lacks because one of its inputs does.
-func mergeCaveats(s replay.Summary) []string {
+func mergeCaveats(s summary.Summary) []string {
 	switch {
 	case s.Merged < 2:
 		return nil
 	case s.Total == nil:
 		return []string{"Tool results and levers are left out: not every summary has them."}
-	case s.Costs == replay.LeftOut:
+	case s.Costs == summary.LeftOut:
 		return nil
 	}
 	var list []string
 	if s.Plan == nil {
 		list = append(list, "Savings are before rework, and the newer levers are left out: a summary is from an older release.")
 	}
-	if figures.LostLeverSettings(s) {
+	if LostLeverSettings(s) {
 		list = append(list, "Levers whose settings differ between the summaries are left out.")
 	} else if s.Plan != nil && len(s.Levers) < len(summary.Levers()) {
 		list = append(list, "Levers that not every summary has are left out.")

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/summary"
 )
 
-var causeTitles = map[replay.MissCause]string{
+var causeTitles = map[summary.MissCause]string{
 	summary.Idle:             "Cache expired",
 	summary.Switch:           "Model or speed switch",
 	summary.Compaction:       "Compaction",
@@ -29,7 +27,7 @@ var causeTitles = map[replay.MissCause]string{
 
 // missesSection lists the cache misses by cause. Text tells main threads from subagents.
 func missesSection(in input) content {
-	misses := figures.Misses(in.summary)
+	misses := Misses(in.summary)
 	if len(misses.ByCause) == 0 {
 		return content{title: "No cache misses."}
 	}
@@ -66,12 +64,12 @@ func missesSection(in input) content {
 }
 
 func hasCostlyMisses(in input) bool {
-	return hasAttribution(in) && figures.Misses(in.summary).Costliest.Cost > 0
+	return hasAttribution(in) && Misses(in.summary).Costliest.Cost > 0
 }
 
 // missesSentenceSection is missesSection in one sentence. It follows the attribution.
 func missesSentenceSection(in input) content {
-	misses := figures.Misses(in.summary)
+	misses := Misses(in.summary)
 	c := content{continues: true}
 	c.addNote(fmt.Sprintf("Cache misses make up %s of these costs (%s: %s).",
 		in.money(misses.Cost), strings.ToLower(causeTitles[misses.Costliest.Cause]), in.money(misses.Costliest.Cost)))

@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 func hasMissingPaths(in input) bool { return len(in.missingPaths) > 0 }
@@ -20,6 +20,6 @@ func missingPathsSection(in input) content {
 	return content{
 		notes:     []note{{prefix: prefix, text: text, unwrapped: true}},
 		continues: true,
-		fields:    jsonobject.Object{{Key: "missing_paths", Value: in.missingPaths}},
+		fields:    summary.Object{{Key: "missing_paths", Value: in.missingPaths}},
 	}
 }

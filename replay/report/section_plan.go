@@ -8,13 +8,11 @@ import (
 	"time"
 
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/jsonobject"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
-	"session-replay/replay/internal/quantity"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // fitPlan returns the input with as many options and habits as fit a screen beside the
@@ -34,7 +32,7 @@ func lacksPlan(in input) bool  { return !hasPlan(in) }
 func hasOptions(in input) bool { return hasPlan(in) && len(in.plan.Options) > 0 }
 func hasHabits(in input) bool  { return hasPlan(in) && len(in.plan.Habits) > 0 }
 func hasSettings(in input) bool {
-	return hasPlan(in) && slices.ContainsFunc(sessions.Agents(), func(a sessions.Agent) bool { return len(in.settingsOf(a)) > 0 })
+	return hasPlan(in) && slices.ContainsFunc(agents.All(), func(a agents.ID) bool { return len(in.settingsOf(a)) > 0 })
 }
 
 func noPlanSection(input) content {
@@ -44,7 +42,7 @@ func noPlanSection(input) content {
 }
 
 // titled puts the agent before a title, if the plan is for more than one.
-func (in input) titled(agent sessions.Agent, title string) string {
+func (in input) titled(agent agents.ID, title string) string {
 	if len(in.plan.Agents) == 1 {
 		return title
 	}
@@ -69,27 +67,27 @@ func baselineSection(in input) content {
 // stepsSection lists the steps, and their sum.
 func stepsSection(in input) content {
 	var c content
-	plan := in.plan
-	if len(plan.Steps) == 0 {
+	p := in.plan
+	if len(p.Steps) == 0 {
 		c.addNote(in.whyNoSteps())
 		return c
 	}
-	c.columns = adviceColumns("Steps (modelled, after rework)", "Would save", plan.Steps)
-	savings := in.savingsThatAddUp(plan.Steps, orZero(plan.Net), false)
-	for i, step := range plan.Steps {
+	c.columns = adviceColumns("Steps (modelled, after rework)", "Would save", p.Steps)
+	savings := in.savingsThatAddUp(p.Steps, orZero(p.Net), false)
+	for i, step := range p.Steps {
 		how := levers.StepInstruction(step, in.program)
 		title := strconv.Itoa(i+1) + ". " + in.titled(step.Agent, how.Title)
 		note := strings.TrimSpace(how.Detail + " Undo: " + how.Undo + ".")
 		c.rows = append(c.rows, row{cells: []cell{textCell(title), savings[i], in.rangeCell(step.Estimate)}, note: note})
 	}
-	c.addRow(textCell(together(orZero(plan.Net), plan.Baseline)), savings[len(plan.Steps)], in.rangeCell(plan.Estimate))
+	c.addRow(textCell(together(orZero(p.Net), p.Baseline)), savings[len(p.Steps)], in.rangeCell(p.Estimate))
 	return c
 }
 
 // besideSection lists the largest of the options or the habits.
-func (in input) besideSection(heading, saving string, all []profile.Advice, word func(profile.Advice) (title, note string)) content {
+func (in input) besideSection(heading, saving string, all []plan.Advice, word func(plan.Advice) (title, note string)) content {
 	var c content
-	var shown []profile.Advice
+	var shown []plan.Advice
 	for i, a := range all {
 		if i < in.maxRows || in.standsInForStep(a) {
 			shown = append(shown, a)
@@ -107,14 +105,14 @@ func (in input) besideSection(heading, saving string, all []profile.Advice, word
 }
 
 // standsInForStep reports whether some advice is all that the plan says of an agent's model.
-func (in input) standsInForStep(a profile.Advice) bool {
-	return a.Lever == summary.NewerModel && !slices.ContainsFunc(in.plan.Steps, func(step profile.Advice) bool {
+func (in input) standsInForStep(a plan.Advice) bool {
+	return a.Lever == summary.NewerModel && !slices.ContainsFunc(in.plan.Steps, func(step plan.Advice) bool {
 		return step.Lever == a.Lever && step.Agent == a.Agent
 	})
 }
 
 func optionsSection(in input) content {
-	c := in.besideSection("Options (trade quality or speed", "Would save", in.plan.Options, func(a profile.Advice) (string, string) {
+	c := in.besideSection("Options (trade quality or speed", "Would save", in.plan.Options, func(a plan.Advice) (string, string) {
 		how := levers.OptionInstruction(a, in.program)
 		if len(how.Settings) > 0 {
 			how.Detail += " " + in.howToAdd(a.Agent, how.Settings)
@@ -130,7 +128,7 @@ func optionsSection(in input) content {
 }
 
 func habitsSection(in input) content {
-	c := in.besideSection("Habits (alone, before the steps", "At most", in.plan.Habits, func(a profile.Advice) (string, string) {
+	c := in.besideSection("Habits (alone, before the steps", "At most", in.plan.Habits, func(a plan.Advice) (string, string) {
 		how := levers.HabitInstruction(a)
 		if a.Worst == nil {
 			return how.Title, how.Detail
@@ -146,7 +144,7 @@ func habitsSection(in input) content {
 }
 
 // settingsOf returns the settings of an agent's steps.
-func (in input) settingsOf(agent sessions.Agent) []clients.Setting {
+func (in input) settingsOf(agent agents.ID) []clients.Setting {
 	var settings []clients.Setting
 	for _, step := range in.plan.Steps {
 		if step.Agent == agent {
@@ -157,12 +155,12 @@ func (in input) settingsOf(agent sessions.Agent) []clients.Setting {
 }
 
 // withSettingsFiles returns a plan that names the file of each agent's settings.
-func withSettingsFiles(plan *profile.Plan, homes map[sessions.Agent][]string) *profile.Plan {
-	if plan == nil {
+func withSettingsFiles(p *plan.Plan, homes map[agents.ID][]string) *plan.Plan {
+	if p == nil {
 		return nil
 	}
-	named := *plan
-	named.Agents = slices.Clone(plan.Agents)
+	named := *p
+	named.Agents = slices.Clone(p.Agents)
 	for i, basis := range named.Agents {
 		client := clients.Of(basis.Agent)
 		named.Agents[i].SettingsFile = client.UsersFiles(homes[basis.Agent])
@@ -174,8 +172,8 @@ func withSettingsFiles(plan *profile.Plan, homes map[sessions.Agent][]string) *p
 }
 
 // howToAdd says into which file some of an agent's settings go.
-func (in input) howToAdd(agent sessions.Agent, settings []clients.Setting) string {
-	basis := in.plan.Agents[slices.IndexFunc(in.plan.Agents, func(b profile.Basis) bool { return b.Agent == agent })]
+func (in input) howToAdd(agent agents.ID, settings []clients.Setting) string {
+	basis := in.plan.Agents[slices.IndexFunc(in.plan.Agents, func(b plan.Basis) bool { return b.Agent == agent })]
 	file := layout.Printable(basis.SettingsFile)
 	if basis.ProjectOnly {
 		file = "the project's " + file
@@ -186,7 +184,7 @@ func (in input) howToAdd(agent sessions.Agent, settings []clients.Setting) strin
 // pasteSection has the lines that switch the steps on.
 func pasteSection(in input) content {
 	var c content
-	for _, agent := range sessions.Agents() {
+	for _, agent := range agents.All() {
 		client := clients.Of(agent)
 		settings := in.settingsOf(agent)
 		if len(settings) == 0 {
@@ -215,26 +213,26 @@ func planLimitsSection(in input) content {
 
 // planFieldsSection has the whole plan, for programs.
 func planFieldsSection(in input) content {
-	plan := in.plan
+	p := in.plan
 	var c content
-	c.fields = quantity.JSONObject(struct {
+	c.fields = summary.JSONObject(struct {
 		Baseline summary.Dollars `json:"baseline_usd"`
 		summary.Estimate
-	}{plan.Baseline, plan.Estimate}, plan.Costs)
-	c.fields.Add("steps", in.adviceObjects(plan.Steps, func(a profile.Advice) levers.Instruction { return levers.StepInstruction(a, in.program) }))
-	c.fields.Add("options", in.adviceObjects(plan.Options, func(a profile.Advice) levers.Instruction { return levers.OptionInstruction(a, in.program) }))
-	c.fields.Add("habits", in.adviceObjects(plan.Habits, levers.HabitInstruction))
-	settings := map[sessions.Agent]json.RawMessage{}
-	for _, agent := range sessions.Agents() {
+	}{p.Baseline, p.Estimate}, p.Costs)
+	c.fields.Add("steps", in.adviceObjects(p.Steps, func(a plan.Advice) levers.Instruction { return levers.StepInstruction(a, in.program) }))
+	c.fields.Add("options", in.adviceObjects(p.Options, func(a plan.Advice) levers.Instruction { return levers.OptionInstruction(a, in.program) }))
+	c.fields.Add("habits", in.adviceObjects(p.Habits, levers.HabitInstruction))
+	settings := map[agents.ID]json.RawMessage{}
+	for _, agent := range agents.All() {
 		settings[agent] = clients.Of(agent).JSON(in.settingsOf(agent))
 	}
 	c.fields.Add("settings", settings)
-	agents := []jsonobject.Object{}
-	for _, basis := range plan.Agents {
-		agents = append(agents, quantity.JSONObject(basis, plan.Costs))
+	agents := []summary.Object{}
+	for _, basis := range p.Agents {
+		agents = append(agents, summary.JSONObject(basis, p.Costs))
 	}
 	c.fields.Add("agents", agents)
-	c.fields.Add("notes", levers.Limits(plan))
+	c.fields.Add("notes", levers.Limits(p))
 	c.fields.Add("unpriced_requests", in.summary.UnpricedRequests)
 	c.fields.Add("skipped", in.summary.Skipped)
 	if in.summary.Synthetic {
@@ -243,11 +241,11 @@ func planFieldsSection(in input) content {
 	return c
 }
 
-func (in input) adviceObjects(all []profile.Advice, word func(profile.Advice) levers.Instruction) []jsonobject.Object {
-	objects := []jsonobject.Object{}
+func (in input) adviceObjects(all []plan.Advice, word func(plan.Advice) levers.Instruction) []summary.Object {
+	objects := []summary.Object{}
 	for _, a := range all {
 		how := word(a)
-		object := quantity.JSONObject(a, in.plan.Costs)
+		object := summary.JSONObject(a, in.plan.Costs)
 		object.Add("title", how.Title)
 		if how.Detail != "" {
 			object.Add("detail", how.Detail)

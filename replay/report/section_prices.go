@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 // pricesDateSection gives the unit and the date of a price table.
@@ -95,7 +95,7 @@ func linesSection(in input) content {
 }
 
 // priceCaveats says what is uncertain in the built-in prices of a summary's models.
-func priceCaveats(s replay.Summary) (caveats []string) {
+func priceCaveats(s summary.Summary) (caveats []string) {
 	for _, model := range cost.Builtin().Models() {
 		if model.Caveat == "" {
 			continue

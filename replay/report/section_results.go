@@ -3,9 +3,9 @@ package report
 import (
 	"fmt"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // pageCategories is the most rows that a table of categories has on the page.
@@ -15,8 +15,8 @@ const pageCategories = 12
 const compressibleNote = "Compressible is the share that compression would remove; Before rework, its saving if nothing is refetched."
 
 // topRows returns at most limit rows, the last of which may stand for all the rest.
-func topRows(rows []replay.Row, limit int) []replay.Row {
-	top := figures.Top(rows, limit)
+func topRows(rows []profile.Row, limit int) []profile.Row {
+	top := FiguresTop(rows, limit)
 	if top.RestCount == 0 {
 		return top.Rows
 	}
@@ -25,8 +25,8 @@ func topRows(rows []replay.Row, limit int) []replay.Row {
 }
 
 // categoryView has no rows if the summary has no tool results.
-func categoryView(in input) replay.View {
-	view, _ := in.summary.View(replay.ByCategory)
+func categoryView(in input) profile.View {
+	view, _ := profile.ViewOfSummary(in.summary, profile.ByCategory)
 	return view
 }
 
@@ -43,7 +43,7 @@ func topResultsSection(in input) content {
 func isResultsView(in input) bool { return in.view.Total.Spend == nil }
 
 func isResultsViewWithCosts(in input) bool {
-	return isResultsView(in) && in.summary.Costs != replay.LeftOut
+	return isResultsView(in) && in.summary.Costs != summary.LeftOut
 }
 
 // resultsSection lists the rows of a view of tool results.
@@ -65,11 +65,11 @@ func resultsSection(in input) content {
 }
 
 // resultsOnlyContent leaves out the router's figures, to make room for names.
-func resultsOnlyContent(in input, view replay.View) content {
+func resultsOnlyContent(in input, view profile.View) content {
 	c := content{title: "Results only: what it cost to carry tool results (estimated)"}
 	c.table = groupTable(view, column{heading: "Count"}, column{heading: "Size"}, column{heading: "Cost"}, in.billShareColumn())
 	describeBlock := blockDescriber(in, view)
-	add := func(r replay.Row) {
+	add := func(r profile.Row) {
 		share := in.billShareCell(r.Cost)
 		if r.IsUnpriced() {
 			share = textCell("-")
@@ -87,7 +87,7 @@ func resultsOnlyContent(in input, view replay.View) content {
 }
 
 // resultsTable has at most limit rows of a view, and then the total.
-func resultsTable(in input, view replay.View, limit int) table {
+func resultsTable(in input, view profile.View, limit int) table {
 	heading := "Tool results"
 	if in.summary.Lossless {
 		heading = "Results, lossless"
@@ -101,14 +101,14 @@ func resultsTable(in input, view replay.View, limit int) table {
 		{heading: "Compressible"},
 		{heading: "Before rework"},
 	}}
-	add := func(bar float64, name string, tally replay.Tally) {
+	add := func(bar float64, name string, tally summary.Tally) {
 		t.addBarRow(bar,
 			textCell(name),
 			countCell(tally.Results),
 			tokensCell(tally.Tokens),
 			in.costCell(tally.Cost, tally.IsUnpriced()),
 			shareCell(tally.RepeatTokens, tally.Tokens),
-			shareCell(figures.RemovedTokens(tally), tally.Tokens),
+			shareCell(RemovedTokens(tally), tally.Tokens),
 			in.costCell(tally.Saved, tally.IsUnpriced()),
 		)
 	}
@@ -142,12 +142,12 @@ func resultsByTokensSection(in input) content {
 			"and Compressible the share that compression would remove. File views are never compressed.",
 	}
 	c.columns = []column{{heading: "Category"}, {heading: "Size"}, {heading: "Repeated"}, {heading: "Compressible"}}
-	for _, r := range topRows(figures.ByTokens(categoryView(in).Rows), pageCategories) {
+	for _, r := range topRows(ByTokens(categoryView(in).Rows), pageCategories) {
 		c.addBarRow(float64(r.Tokens),
 			textCell(r.Key),
 			tokensCell(r.Tokens),
 			shareCell(r.RepeatTokens, r.Tokens),
-			shareCell(figures.RemovedTokens(*r.Tally), r.Tokens),
+			shareCell(RemovedTokens(*r.Tally), r.Tokens),
 		)
 	}
 	return c

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/quantity"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // The most rows of the tables that explain one session.
@@ -50,13 +49,13 @@ func sessionFactsSection(in input) content {
 // sessionItemsSection lists what a session's bill paid for.
 func sessionItemsSection(in input) content {
 	var c content
-	c.table = itemTable(in, figures.TabulateItems(in.profile.Items, maxSessionItems, in.profile.Total, in.profile.Total))
+	c.table = itemTable(in, TabulateItems(in.profile.Items, maxSessionItems, in.profile.Total, in.profile.Total))
 	c.addAside(splitIsEstimated + " More: top --session ID")
 	return c
 }
 
 func hasJumps(in input) bool {
-	return hasSessionProfile(in) && len(figures.LargestJumps(in.session(), maxJumps)) > 0
+	return hasSessionProfile(in) && len(LargestJumps(in.session(), maxJumps)) > 0
 }
 
 // jumpsSection names the item behind each of the largest jumps in a session's prompt.
@@ -72,7 +71,7 @@ func jumpsSection(in input) content {
 	}
 	var labels []layout.Label
 	labelOf := itemLabeller(in)
-	for _, jump := range figures.LargestJumps(in.session(), maxJumps) {
+	for _, jump := range LargestJumps(in.session(), maxJumps) {
 		labels = append(labels, labelOf(*jump.Largest))
 		c.addRow(
 			cell{},
@@ -88,7 +87,7 @@ func jumpsSection(in input) content {
 }
 
 func hasSubagents(in input) bool {
-	return hasSessionProfile(in) && len(figures.CostliestSubagents(in.view.Course, maxSubagents)) > 0
+	return hasSessionProfile(in) && len(CostliestSubagents(in.view.Course, maxSubagents)) > 0
 }
 
 // subagentsSection lists a session's most expensive subagents, by the numbers that the other tables use.
@@ -98,9 +97,9 @@ func subagentsSection(in input) content {
 	c.nameColumns = 2
 	c.columns = []column{{heading: "Subagents"}, {heading: "Id"}, {heading: "Requests"}, {heading: "Cost"}}
 	var labels []layout.Label
-	for _, subagent := range figures.CostliestSubagents(in.view.Course, maxSubagents) {
+	for _, subagent := range CostliestSubagents(in.view.Course, maxSubagents) {
 		thread := in.session().Threads[subagent.Thread]
-		name := fmt.Sprintf("%d: %s", figures.SubagentNumber(in.view.Course, subagent.Thread), cmp.Or(thread.Type, "type not recorded"))
+		name := fmt.Sprintf("%d: %s", SubagentNumber(in.view.Course, subagent.Thread), cmp.Or(thread.Type, "type not recorded"))
 		labels = append(labels, layout.Label{Name: layout.Printable(name)})
 		c.addRow(cell{}, textCell(layout.Cut(layout.Printable(thread.ID), longestID)), countCell(subagent.Count),
 			in.costCell(subagent.Cost, subagent.IsUnpriced()))
@@ -117,5 +116,5 @@ type sessionFields struct {
 
 // sessionFieldsSection has a session's items and requests, for programs.
 func sessionFieldsSection(in input) content {
-	return content{fields: quantity.JSONObject(sessionFields{Items: in.profile.Items, Session: in.session()}, in.profile.Costs)}
+	return content{fields: summary.JSONObject(sessionFields{Items: in.profile.Items, Session: in.session()}, in.profile.Costs)}
 }

@@ -1,11 +1,11 @@
 package report
 
-import "session-replay/replay"
+import "session-replay/replay/profile"
 
 // maxSessionRows is how many sessions a terminal lists. JSON and CSV have all.
 const maxSessionRows = 25
 
-func isSessionsView(in input) bool { return !isResultsView(in) && isViewBy(in, replay.BySession) }
+func isSessionsView(in input) bool { return !isResultsView(in) && isViewBy(in, profile.BySession) }
 
 // sessionsSection lists the costliest sessions.
 func sessionsSection(in input) content {
@@ -20,7 +20,7 @@ func sessionsSection(in input) content {
 		{heading: "Cost"},
 		in.billShareColumn(),
 	}
-	add := func(name string, r replay.Row) {
+	add := func(name string, r profile.Row) {
 		bill, share := billCells(in, r)
 		c.addRow(
 			textCell(name),

@@ -3,12 +3,12 @@ package report
 import (
 	"fmt"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
-func modelView(in input) replay.View {
-	view, _ := in.summary.View(replay.ByModel) // every summary has this view
+func modelView(in input) profile.View {
+	view, _ := profile.ViewOfSummary(in.summary, profile.ByModel) // every summary has this view
 	return view
 }
 
@@ -26,9 +26,9 @@ func isSpendingView(in input) bool {
 func spendingSection(in input) content { return spendingContent(in, in.view, rowLimit(in.view)) }
 
 // spendingContent has at most limit rows of a view of requests, and then the total.
-func spendingContent(in input, view replay.View, limit int) content {
+func spendingContent(in input, view profile.View, limit int) content {
 	withResults := view.Total.Tally != nil
-	withScales := view.By == replay.ByModel && view.ThenBy == nil && in.summary.Total != nil
+	withScales := view.By == profile.ByModel && view.ThenBy == nil && in.summary.Total != nil
 	scales := tokenScales(in.summary)
 
 	var c content
@@ -41,11 +41,11 @@ func spendingContent(in input, view replay.View, limit int) content {
 		column{heading: "Scale ", hidden: !withScales},
 	)
 	describeBlock := blockDescriber(in, view)
-	add := func(bar replay.Dollars, r replay.Row) {
+	add := func(bar summary.Dollars, r profile.Row) {
 		bill, share := billCells(in, r)
 		c.addBarRow(float64(bar), in.groupCells(view, r,
 			countCell(r.Requests),
-			tokensCell(figures.TotalTokens(r.Usage)),
+			tokensCell(TotalTokens(r.Usage)),
 			bill,
 			share,
 			resultsCostCell(in, r),
@@ -68,7 +68,7 @@ func spendingContent(in input, view replay.View, limit int) content {
 }
 
 // tokenScales writes each model's scale, by the model's name. A star marks a default.
-func tokenScales(s replay.Summary) map[string]string {
+func tokenScales(s summary.Summary) map[string]string {
 	scales := map[string]string{}
 	for name, use := range s.ByModel {
 		mark := " "
@@ -81,7 +81,7 @@ func tokenScales(s replay.Summary) map[string]string {
 }
 
 // billCells returns a row's bill, and its share of the whole bill.
-func billCells(in input, r replay.Row) (bill, share cell) {
+func billCells(in input, r profile.Row) (bill, share cell) {
 	if r.IsUnpriced() {
 		return unpricedCell, textCell("-")
 	}
@@ -90,9 +90,9 @@ func billCells(in input, r replay.Row) (bill, share cell) {
 
 // resultsCostCell returns what the results of a row of requests cost. A row may have none
 // only because none were recorded, as in the totals of claude -p, so that is no amount.
-func resultsCostCell(in input, r replay.Row) cell {
+func resultsCostCell(in input, r profile.Row) cell {
 	tally := orZero(r.Tally)
-	if tally == (replay.Tally{}) && !r.IsUnpriced() {
+	if tally == (summary.Tally{}) && !r.IsUnpriced() {
 		return textCell("-")
 	}
 	return in.costCell(tally.Cost, r.IsUnpriced() || tally.IsUnpriced())
@@ -110,7 +110,7 @@ func modelsSection(in input) content {
 }
 
 // needsRoomForNames reports whether two columns of names would be cut short beside all the figures.
-func needsRoomForNames(in input, view replay.View) bool {
+func needsRoomForNames(in input, view profile.View) bool {
 	const wideEnough = 100
 	return view.ThenBy != nil && in.width < wideEnough
 }

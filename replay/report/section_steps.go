@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -28,14 +27,14 @@ func (in input) whyNoSteps() string {
 // firstStepsSection ends a shareable report with the start of the plan.
 func firstStepsSection(in input) content {
 	var c content
-	plan := in.summary.Plan
-	if plan == nil {
+	p := in.summary.Plan
+	if p == nil {
 		c.addNote("There is no plan, because a summary of the first release has none: export it again. `merge --levers` ranks its levers.")
 		return c
 	}
-	steps := levers.StepsOf(plan)
-	if len(steps) == 0 && orZero(plan.Net) > 0 {
-		c.addNote("The plan would save " + in.money(*plan.Net) + ", by steps that only a later release knows.")
+	steps := levers.StepsOf(p)
+	if len(steps) == 0 && orZero(p.Net) > 0 {
+		c.addNote("The plan would save " + in.money(*p.Net) + ", by steps that only a later release knows.")
 		return c
 	}
 	if len(steps) == 0 {
@@ -46,8 +45,8 @@ func firstStepsSection(in input) content {
 	if in.summary.Merged > 1 {
 		basis = "These sums of each summary's own plan come off "
 	}
-	basis += in.money(plan.Baseline) + ": " + baselineMeans + in.whyBaselineDiffers(in.money)
-	if slices.ContainsFunc(steps, func(step profile.Advice) bool { return step.HasRange() }) {
+	basis += in.money(p.Baseline) + ": " + baselineMeans + in.whyBaselineDiffers(in.money)
+	if slices.ContainsFunc(steps, func(step plan.Advice) bool { return step.HasRange() }) {
 		basis += " The range allows for how much sessions vary."
 	}
 	c.title = in.textOrPage("", "What to change")
@@ -62,12 +61,12 @@ func firstStepsSection(in input) content {
 	}
 	// A sum can also hold steps that only a later release knows.
 	const rounding = 1e-4
-	rest := orZero(plan.Net)
+	rest := orZero(p.Net)
 	for _, step := range shown {
 		rest -= orZero(step.Net)
 	}
 	hasRest := len(shown) < len(steps) || rest > rounding
-	savings := in.savingsThatAddUp(shown, orZero(plan.Net), hasRest)
+	savings := in.savingsThatAddUp(shown, orZero(p.Net), hasRest)
 	for i, step := range shown {
 		title := strconv.Itoa(i+1) + ". " + step.Agent.Traits().Title + ": " + lowerFirst(levers.StepInstruction(step, "").Title)
 		c.addBarRow(float64(orZero(step.Net)), textCell(title), savings[i], in.rangeCell(step.Estimate))
@@ -76,7 +75,7 @@ func firstStepsSection(in input) content {
 		c.addBarRow(float64(rest), textCell("Further steps"), savings[len(shown)], cell{})
 	}
 	if len(savings) > 2 {
-		c.addRow(textCell(together(orZero(plan.Net), plan.Baseline)), savings[len(savings)-1], in.rangeCell(plan.Estimate))
+		c.addRow(textCell(together(orZero(p.Net), p.Baseline)), savings[len(savings)-1], in.rangeCell(p.Estimate))
 	}
 	c.addAside(basis)
 	return c
@@ -87,13 +86,13 @@ func together(net, baseline summary.Dollars) string {
 }
 
 // savingsThatAddUp returns a cell for each step, one for the rest if hasRest is set, and one for their total.
-func (in input) savingsThatAddUp(steps []profile.Advice, total summary.Dollars, hasRest bool) []cell {
+func (in input) savingsThatAddUp(steps []plan.Advice, total summary.Dollars, hasRest bool) []cell {
 	var parts []float64
 	for _, step := range steps {
 		parts = append(parts, float64(orZero(step.Net)))
 	}
 	var cells []cell
-	for _, amount := range figures.RoundedParts(parts, total, hasRest) {
+	for _, amount := range RoundedParts(parts, total, hasRest) {
 		c := in.savingCell(amount.Cost)
 		c.text = layout.FixedDollars(amount.Cost, amount.Decimals)
 		if !in.inDollars() {
@@ -112,18 +111,18 @@ const farFromBill = 0.1
 // whyBaselineDiffers returns a sentence for each agent whose baseline is far from its bill,
 // or whose steps would save more than the bill. Each starts with a space.
 func (in input) whyBaselineDiffers(money func(summary.Dollars) string) string {
-	plan := in.summary.Plan
+	p := in.summary.Plan
 	needsReason := func(bill, baseline, net summary.Dollars) bool {
 		return net > bill || math.Abs(float64(baseline-bill)) > farFromBill*float64(bill)
 	}
-	if plan.Baselines == nil && needsReason(in.summary.Bill.Total, plan.Baseline, orZero(plan.Net)) {
+	if p.Baselines == nil && needsReason(in.summary.Bill.Total, p.Baseline, orZero(p.Net)) {
 		return " That differs from the bill, because models or prices have changed since the work was done."
 	}
 	var sentences string
-	for _, agent := range slices.Sorted(maps.Keys(plan.Baselines)) {
-		stages := plan.Baselines[agent]
+	for _, agent := range slices.Sorted(maps.Keys(p.Baselines)) {
+		stages := p.Baselines[agent]
 		var net summary.Dollars
-		for _, step := range plan.Steps[agent] {
+		for _, step := range p.Steps[agent] {
 			net += orZero(step.Net)
 		}
 		if needsReason(stages.Recorded, stages.PresentSetup, net) {
@@ -156,7 +155,7 @@ func describeStages(b summary.Baseline, money func(summary.Dollars) string) stri
 }
 
 // adviceColumns are those of estimateCells. The range is hidden if no row has one.
-func adviceColumns(first, saving string, advice []profile.Advice) []column {
+func adviceColumns(first, saving string, advice []plan.Advice) []column {
 	hasRange := false
 	for _, a := range advice {
 		hasRange = hasRange || a.HasRange()

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
@@ -22,7 +21,7 @@ func hasSeveralRequests(in input) bool {
 func chartSection(in input) content {
 	c := contextChart(in, 8)
 	if others := in.view.Course.Threads[1:]; len(others) > 0 {
-		sum := figures.SumRequests(others)
+		sum := SumRequests(others)
 		cost := "for " + in.money(sum.Cost)
 		if sum.IsUnpriced() {
 			cost = "whose cost is unknown"
@@ -44,7 +43,7 @@ func contextChart(in input, lines int) content {
 	thread := in.view.Course.Threads[0]
 	chart := &layout.Chart{Lines: lines, Marks: "xC"}
 	if in.inDollars() {
-		chart.TopLabel = layout.Short(figures.LargestPrompt(thread))
+		chart.TopLabel = layout.Short(LargestPrompt(thread))
 	}
 	for _, request := range thread.Requests {
 		point := layout.Point{Height: request.OfLargest}
@@ -65,8 +64,8 @@ func contextChart(in input, lines int) content {
 func sessionMissesSection(in input) content {
 	const maxMisses = 10
 	var c content
-	misses := figures.RankMisses(in.view.Course, maxMisses, in.summary.Bill.Total)
-	compactions := figures.Compactions(in.view.Course)
+	misses := RankMisses(in.view.Course, maxMisses, in.summary.Bill.Total)
+	compactions := Compactions(in.view.Course)
 	switch {
 	case misses.All.Count > 0:
 		c.table = missTable(in, misses)
@@ -82,7 +81,7 @@ func sessionMissesSection(in input) content {
 	return c
 }
 
-func missTable(in input, misses figures.RankedMisses) table {
+func missTable(in input, misses RankedMisses) table {
 	hasTimes := hasSessionProfile(in)
 	t := table{nameColumns: 2}
 	t.columns = []column{
@@ -122,7 +121,7 @@ func missTable(in input, misses figures.RankedMisses) table {
 	return t
 }
 
-func describeCompactions(timeline *replay.Course, places []figures.Place) string {
+func describeCompactions(timeline *profile.Timeline, places []Place) string {
 	const maxListed = 8
 	var names []string
 	for _, place := range places[:min(len(places), maxListed)] {
@@ -153,7 +152,7 @@ func costliestResultsSection(in input) content {
 			in.moneyCell(result.Cost),
 		)
 	}
-	if rest := figures.OtherResults(*in.summary.Total, timeline.Dearest); rest.Count > 0 {
+	if rest := OtherResults(*in.summary.Total, timeline.Dearest); rest.Count > 0 {
 		c.addRow(textCell("All others"), cell{}, cell{}, in.moneyCell(rest.Cost))
 	}
 	c.addAside("To see the files and commands by name, give --session ID without --unscaled.")
@@ -161,9 +160,9 @@ func costliestResultsSection(in input) content {
 }
 
 // requestCell names a request of one of a session's threads.
-func requestCell(timeline *replay.Course, thread, request int) cell {
+func requestCell(timeline *profile.Timeline, thread, request int) cell {
 	name := "request " + layout.Count(request)
-	if subagent := figures.SubagentNumber(timeline, thread); subagent > 0 {
+	if subagent := SubagentNumber(timeline, thread); subagent > 0 {
 		name = fmt.Sprintf("subagent %d, %s", subagent, name)
 	}
 	return textCell(name)

@@ -3,14 +3,14 @@ package report
 import (
 	"strconv"
 
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/profile"
 )
 
 // maxTurnRows is how many turns a terminal lists. JSON and CSV have all.
 const maxTurnRows = 15
 
-func isTurnsView(in input) bool { return isViewBy(in, replay.ByTurn) }
+func isTurnsView(in input) bool { return isViewBy(in, profile.ByTurn) }
 
 // turnsSection lists the most expensive turns, each with the place where it starts.
 func turnsSection(in input) content {
@@ -25,7 +25,7 @@ func turnsSection(in input) content {
 		{heading: "Cost"},
 		in.billShareColumn(),
 	}
-	add := func(name string, r replay.Row) {
+	add := func(name string, r profile.Row) {
 		bill, share := billCells(in, r)
 		c.addRow(textCell(name), textCell(in.short.session(r.Session)), textCell(in.short.project(r.Project)),
 			countCell(r.Requests), bill, share)
@@ -39,7 +39,7 @@ func turnsSection(in input) content {
 	return c
 }
 
-func turnName(r replay.Row) string {
+func turnName(r profile.Row) string {
 	switch {
 	case r.At != "":
 		return toTheSecond(r.At)
@@ -49,7 +49,7 @@ func turnName(r replay.Row) string {
 	return r.Key
 }
 
-func placeOfTurn(r replay.Row) string {
+func placeOfTurn(r profile.Row) string {
 	if r.Line == 0 {
 		return r.File
 	}

@@ -4,9 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
-	"session-replay/replay/internal/views"
+	"session-replay/replay/profile"
 )
 
 // Usage writes the models, the tokens and the cost of each row of a view of requests.
@@ -25,12 +23,12 @@ func usageColumns(in input) []column {
 	}
 }
 
-func usageCells(in input, r replay.Row) []cell {
+func usageCells(in input, r profile.Row) []cell {
 	bill, _ := billCells(in, r)
 	return []cell{
 		tokensCell(r.Usage.Input),
 		tokensCell(r.Usage.Output),
-		tokensCell(figures.CacheWrites(r.Usage)),
+		tokensCell(CacheWrites(r.Usage)),
 		tokensCell(r.Usage.CacheRead),
 		bill,
 	}
@@ -41,15 +39,15 @@ func isRequestsView(in input) bool { return in.view.Total.Spend != nil }
 // usageSection lists a view's rows with their tokens.
 func usageSection(in input) content {
 	var c content
-	if isViewBy(in, replay.BySession) {
+	if isViewBy(in, profile.BySession) {
 		c.table = sessionUsage(in)
 	} else {
 		c.table = groupUsage(in)
 	}
-	if isViewBy(in, replay.BySession) && len(in.view.Rows) > maxSessionRows {
+	if isViewBy(in, profile.BySession) && len(in.view.Rows) > maxSessionRows {
 		c.addAside("--csv and --json list every session.")
 	}
-	if in.view.By == replay.ByBlock {
+	if in.view.By == profile.ByBlock {
 		for _, text := range describeActiveBlocks(in.view) {
 			c.addNote(text)
 		}
@@ -99,7 +97,7 @@ func sessionUsage(in input) table {
 }
 
 // shortModels leaves out the word that all of one vendor's ids start with.
-func shortModels(models views.ModelList) (short []string) {
+func shortModels(models profile.ModelList) (short []string) {
 	for _, id := range models.Names() {
 		short = append(short, strings.TrimPrefix(id, "claude-"))
 	}

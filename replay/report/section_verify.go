@@ -6,10 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/quantity"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -48,7 +46,7 @@ func changesSection(in input) content {
 	projects := shortProjects(v)
 	var c content
 	c.columns = []column{{heading: "Change"}, {heading: "Has saved"}, {heading: "Alone", hidden: !hasOverlap(v)}}
-	var savings []replay.Dollars
+	var savings []summary.Dollars
 	for _, change := range v.Changes {
 		savings = append(savings, *change.Net)
 	}
@@ -65,7 +63,7 @@ func changesSection(in input) content {
 	return c
 }
 
-func timeOfChange(v *profile.Verification) string {
+func timeOfChange(v *plan.Verification) string {
 	at, err := time.Parse(time.RFC3339, v.Changed)
 	if err != nil {
 		return layout.Printable(v.Changed)
@@ -74,7 +72,7 @@ func timeOfChange(v *profile.Verification) string {
 }
 
 // whyNoChange says what was looked for, or why nothing could be.
-func whyNoChange(v *profile.Verification) string {
+func whyNoChange(v *plan.Verification) string {
 	at := timeOfChange(v)
 	switch {
 	case v.RequestsBefore == 0:
@@ -90,13 +88,13 @@ func whyNoChange(v *profile.Verification) string {
 }
 
 // hasOverlap reports whether a project has several changes.
-func hasOverlap(v *profile.Verification) bool {
-	places := slices.CompactFunc(slices.Clone(v.Changes), func(a, b profile.Change) bool { return a.Agent == b.Agent && a.Project == b.Project })
+func hasOverlap(v *plan.Verification) bool {
+	places := slices.CompactFunc(slices.Clone(v.Changes), func(a, b plan.Change) bool { return a.Agent == b.Agent && a.Project == b.Project })
 	return len(places) < len(v.Changes)
 }
 
 // shortProjects returns for each project the shortest end of its path that no other has.
-func shortProjects(v *profile.Verification) map[string]string {
+func shortProjects(v *plan.Verification) map[string]string {
 	var projects []string
 	for _, c := range slices.Concat(v.Changes, v.Unpriced) {
 		projects = append(projects, c.Project)
@@ -105,14 +103,14 @@ func shortProjects(v *profile.Verification) map[string]string {
 	return layout.ShortPaths(slices.Compact(projects))
 }
 
-func placeOfChange(c profile.Change, projects map[string]string) string {
+func placeOfChange(c plan.Change, projects map[string]string) string {
 	if c.Project == "" {
 		return c.Agent.Traits().Title
 	}
 	return c.Agent.Traits().Title + " in " + layout.Printable(projects[c.Project])
 }
 
-func describeChange(c profile.Change) string {
+func describeChange(c plan.Change) string {
 	switch c.Lever {
 	case summary.NewerModel:
 		return "Model " + c.Before.Model.String() + " to " + c.After.Model.String()
@@ -133,7 +131,7 @@ func describeChange(c profile.Change) string {
 	return "Hook removed"
 }
 
-func describeSize(size int, s profile.Setting) string {
+func describeSize(size int, s plan.Setting) string {
 	switch {
 	case s.AtLeast:
 		return "over " + layout.Short(size)
@@ -154,7 +152,7 @@ func describeThreads(in summary.Threads) string {
 }
 
 // describeEvidence says what a change rests on, and what rework it caused.
-func describeEvidence(c profile.Change) string {
+func describeEvidence(c plan.Change) string {
 	text := "Seen in " + layout.Count(c.After.Sessions) + " of " + layout.Plural(c.After.Showing, "session") + ", and the old setting in " +
 		layout.Count(c.Before.Sessions) + " of " + layout.Count(c.Before.Showing) + "."
 	if *c.Net <= -smallestLoss {
@@ -202,7 +200,7 @@ func verifyNotesSection(in input) content {
 	return c
 }
 
-func verifyNotes(v *profile.Verification) []string {
+func verifyNotes(v *plan.Verification) []string {
 	notes := []string{}
 	if hasOverlap(v) {
 		notes = append(notes, "Each saving is what a change adds to those above it in its project, so they add up. "+
@@ -227,7 +225,7 @@ func verifyNotes(v *profile.Verification) []string {
 func verifyFieldsSection(in input) content {
 	v := in.verification
 	var c content
-	c.fields = quantity.JSONObject(*v, v.Costs)
+	c.fields = summary.JSONObject(*v, v.Costs)
 	notes := verifyNotes(v)
 	if len(v.Changes)+len(v.Unpriced) == 0 {
 		notes = append([]string{whyNoChange(v)}, notes...)

@@ -4,25 +4,25 @@ import (
 	"strings"
 	"testing"
 
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // sampleVerification has two changes in one project, which save $3 together.
-func sampleVerification(project string) *profile.Verification {
-	window := profile.Change{
-		Lever: summary.CompactEarlier, Agent: sessions.ClaudeCode, Project: project,
+func sampleVerification(project string) *plan.Verification {
+	window := plan.Change{
+		Lever: summary.CompactEarlier, Agent: agents.ClaudeCode, Project: project,
 		Net: new(summary.Dollars(4)), Alone: new(summary.Dollars(5)),
-		Before: profile.Setting{Tokens: 300_000, AtLeast: true, Sessions: 4, Showing: 5},
-		After:  profile.Setting{Tokens: 117_000, Sessions: 3, Showing: 3},
-		Rework: &profile.Rework{Compactions: 2, Requests: 7, Tokens: 20_000},
+		Before: plan.Setting{Tokens: 300_000, AtLeast: true, Sessions: 4, Showing: 5},
+		After:  plan.Setting{Tokens: 117_000, Sessions: 3, Showing: 3},
+		Rework: &plan.Rework{Compactions: 2, Requests: 7, Tokens: 20_000},
 	}
 	hook := window
 	hook.Lever = summary.Compress
 	hook.Net = new(summary.Dollars(-1))
 	hook.Rework = nil
-	return &profile.Verification{Changed: "2026-06-15T00:00:00Z", Compared: 1, Baseline: 30, Net: 3, Changes: []profile.Change{window, hook}}
+	return &plan.Verification{Changed: "2026-06-15T00:00:00Z", Compared: 1, Baseline: 30, Net: 3, Changes: []plan.Change{window, hook}}
 }
 
 func TestVerifyTextSaysHowChangesRelateAndKeepsNamesText(t *testing.T) {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"session-replay/cost"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
 )
 
@@ -35,7 +34,7 @@ func whatIfSection(in input) content {
 	if in.report == page {
 		c.addBarRow(float64(s.Bill.Total), textCell("As it was"), cell{}, in.moneyCell(s.Bill.Total), cell{}, cell{}, cell{}, cell{})
 	}
-	for _, model := range figures.CheapestModels(s) {
+	for _, model := range CheapestModels(s) {
 		whatIf := s.WhatIf[model]
 		var overWindow cell
 		if whatIf.OverWindow != nil {
@@ -45,7 +44,7 @@ func whatIfSection(in input) content {
 			textCell(model.String()),
 			in.moneyCell(whatIf.Bill.Total),
 			in.moneyCell(whatIf.Rescaled),
-			in.differenceCell(figures.WhatIfDifference(s, whatIf)),
+			in.differenceCell(WhatIfDifference(s, whatIf)),
 			changeCell(whatIf.Rescaled, s.Bill.Total),
 			in.moneyCell(orZero(whatIf.Saved)),
 			overWindow,

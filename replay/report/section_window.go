@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 )
@@ -46,7 +45,7 @@ func windowSection(in input) content {
 		add(in.short.session(s.Session), in.short.project(s.Project), s.Use)
 	}
 	if rest := w.Sessions[len(listed):]; len(rest) > 0 {
-		add(layout.Count(len(rest))+" more", "", figures.SumOfUses(rest))
+		add(layout.Count(len(rest))+" more", "", SumOfUses(rest))
 	}
 	if w.Others != nil {
 		add("other sessions", "", *w.Others)
@@ -163,7 +162,7 @@ func windowItemsSection(in input) content {
 		}
 		add(textCell(item.Kind.String()), label, item)
 	}
-	if rest, ok := figures.UnlistedCost(w); ok {
+	if rest, ok := UnlistedCost(w); ok {
 		add(cell{}, layout.Label{Name: "the rest"}, rest)
 	}
 	c.fitLabels(1, labels, in.width)

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"session-replay/categories"
 	"session-replay/cost"
-	"session-replay/replay"
-	"session-replay/replay/internal/figures"
+	"session-replay/replay/compressor"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // sections is the one list of sections. A report shows the rows that name it, in this order.
@@ -187,17 +189,17 @@ const (
 type input struct {
 	// report is the one report that is being written.
 	report  reportSet
-	summary replay.Summary
-	view    replay.View
-	latency []replay.Latency
+	summary summary.Summary
+	view    profile.View
+	latency []compressor.Latency
 	// profile may be nil. kind, if set, keeps its items of one kind.
 	profile *profile.Profile
-	kind    *profile.Kind
+	kind    *categories.ItemKind
 	// plan may be nil. program is the path of the command, for its hook.
-	plan    *profile.Plan
+	plan    *plan.Plan
 	program string
 	// verification may be nil.
-	verification *profile.Verification
+	verification *plan.Verification
 	// width is the terminal's, or zero.
 	width int
 	// allCaveats asks text for every caveat, and for the model check.
@@ -210,10 +212,10 @@ type input struct {
 	missingPaths []string
 	pathsGiven   bool
 	// before is what a diff compares the summary with.
-	before replay.Summary
+	before summary.Summary
 	prices *cost.Table
 	// team has the inputs of a merge, with their names.
-	team figures.InputTable
+	team InputTable
 
 	// The overview sets these to fit the screen. maxRows is the most rows of a ranking,
 	// and dropped is the last of the optional sections to be left out.

@@ -16,11 +16,12 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay"
+	"session-replay/replay/compressor"
 	"session-replay/replay/demo"
-	"session-replay/replay/internal/figures"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 const (
@@ -94,7 +95,7 @@ func sampleInputs(t *testing.T) []input {
 		t.Fatal(err)
 	}
 	var inputs []input
-	add := func(s replay.Summary, view replay.View) {
+	add := func(s summary.Summary, view profile.View) {
 		s.Hook = summary.HookSaving{Results: 1, BytesBefore: 2, BytesAfter: 1}
 		before := s
 		before.Lossless = !s.Lossless
@@ -104,10 +105,10 @@ func sampleInputs(t *testing.T) []input {
 		inputs = append(inputs, input{
 			summary:      s,
 			before:       before,
-			team:         figures.ByInput([]Input{{Name: "a.json", Summary: s}}, false),
+			team:         ByInput([]Input{{Name: "a.json", Summary: s}}, false),
 			missingPaths: []string{"gone"},
 			view:         view,
-			latency:      []replay.Latency{{P50: time.Millisecond, P95: time.Second}},
+			latency:      []compressor.Latency{{P50: time.Millisecond, P95: time.Second}},
 			prices:       cost.Builtin(),
 			maxRows:      5,
 			allCaveats:   true,
@@ -115,13 +116,13 @@ func sampleInputs(t *testing.T) []input {
 	}
 	for _, path := range paths {
 		s := readSummary(t, path)
-		for _, by := range []replay.Key{replay.ByCategory, replay.ByModel} {
-			if view, ok := s.View(by); ok {
+		for _, by := range []profile.Key{profile.ByCategory, profile.ByModel} {
+			if view, ok := profile.ViewOfSummary(s, by); ok {
 				add(s, view)
 			}
 		}
 	}
-	for _, by := range []replay.Key{replay.BySession, replay.ByTurn, replay.ByFile} {
+	for _, by := range []profile.Key{profile.BySession, profile.ByTurn, profile.ByFile} {
 		s, notes, err := replay.Run(t.Context(), demo.Files(1)[:1], replay.Options{By: by, Profile: true, Plan: true})
 		if err != nil {
 			t.Fatal(err)
@@ -131,16 +132,16 @@ func sampleInputs(t *testing.T) []input {
 		inputs[len(inputs)-1].profile = notes.Profile
 		inputs[len(inputs)-1].plan = notes.Plan
 	}
-	plan := inputs[len(inputs)-1].plan
+	p := inputs[len(inputs)-1].plan
 	saving := summary.Step{Estimate: summary.Estimate{Net: new(summary.Dollars(1))}}
-	plan.Options = []profile.Advice{{Lever: summary.Compress, Agent: sessions.ClaudeCode, Step: saving}}
-	plan.Habits = []profile.Advice{{Lever: summary.Polling, Agent: sessions.Codex, Step: saving, Worst: new(profile.Example)}}
+	p.Options = []plan.Advice{{Lever: summary.Compress, Agent: agents.ClaudeCode, Step: saving}}
+	p.Habits = []plan.Advice{{Lever: summary.Polling, Agent: agents.Codex, Step: saving, Worst: new(plan.Example)}}
 	withLimits := inputs[len(inputs)-1]
 	withLimits.window = &profile.Window{Minutes: 300, Items: []profile.WindowItem{{Name: "a.go"}}}
 	withLimits.limits = &profile.Limits{Windows: []profile.Window{*withLimits.window}, Refusals: []profile.Refusal{{}}}
 	withLimits.verification = sampleVerification("/srv/shop")
 	inputs = append(inputs, withLimits)
-	s, notes, err := replay.Run(t.Context(), demo.Files(1)[:1], replay.Options{By: replay.BySession, Profile: true})
+	s, notes, err := replay.Run(t.Context(), demo.Files(1)[:1], replay.Options{By: profile.BySession, Profile: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,14 +151,14 @@ func sampleInputs(t *testing.T) []input {
 	return inputs
 }
 
-func readSummary(t *testing.T, path string) replay.Summary {
+func readSummary(t *testing.T, path string) summary.Summary {
 	t.Helper()
 	file, err := os.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	s, _, err := replay.ReadSummary(file)
+	s, _, err := summary.Read(file)
 	if err != nil {
 		t.Fatal(err)
 	}

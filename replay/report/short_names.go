@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // shortNames has a short form of each project's path, session's id and account's folder in a
@@ -17,7 +16,7 @@ import (
 type shortNames struct{ projects, sessions, accounts map[string]string }
 
 // shortenNames finds the projects and the sessions of a view, and of some limits, which may be nil.
-func shortenNames(view replay.View, limits *profile.Limits) shortNames {
+func shortenNames(view profile.View, limits *profile.Limits) shortNames {
 	projects := map[string]bool{}
 	sessions := map[string]bool{}
 	accounts := map[string]bool{}
@@ -25,12 +24,12 @@ func shortenNames(view replay.View, limits *profile.Limits) shortNames {
 	for _, r := range view.Rows {
 		projects[r.Project] = true
 		sessions[r.Session] = true
-		accounts[orZero(r.Block).Account] = true
+		accounts[orZero(r.ViewsBlock).Account] = true
 		for i, group := range groupsOf(view, r) {
 			switch keys[i] {
-			case replay.ByProject:
+			case profile.ByProject:
 				projects[group] = true
-			case replay.BySession:
+			case profile.BySession:
 				sessions[group] = true
 			default:
 			}
@@ -63,7 +62,7 @@ func (n shortNames) project(path string) string {
 func (n shortNames) session(id string) string { return cmp.Or(n.sessions[id], id) }
 
 // account names an agent, with the folder of any account but its default one.
-func (n shortNames) account(agent sessions.Agent, folder string) string {
+func (n shortNames) account(agent agents.ID, folder string) string {
 	if folder == "" {
 		return agent.Traits().Title
 	}

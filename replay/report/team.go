@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay"
-	"session-replay/replay/internal/explorer"
-	"session-replay/replay/internal/figures"
 	"session-replay/replay/internal/layout"
+	"session-replay/replay/summary"
 )
 
 // Input is one summary of a merge, with the Name that the user gave it.
-type Input = figures.Input
+type Input = FiguresInput
 
 // Team is a merge by input or by agent. What shows the inputs holds their names.
 type Team struct {
@@ -25,7 +23,7 @@ type Team struct {
 
 func (t Team) input(report reportSet) input {
 	in := t.Report.input(report)
-	in.team = figures.ByInput(t.Inputs, t.HideCost)
+	in.team = ByInput(t.Inputs, t.HideCost)
 	return in
 }
 
@@ -63,19 +61,19 @@ func (t Team) Explorer(w io.Writer) error {
 	if hasUnknownNames(in) {
 		page.Notes = append(page.Notes, DescribeUnknown(in.summary.Unknown))
 	}
-	return explorer.Write(w, page)
+	return Write(w, page)
 }
 
-func inputsForExplorer(team figures.InputTable) explorer.Figures {
-	table := explorer.Table{Title: "Inputs", Noun: "input", Texts: []explorer.Column{{Heading: inputHeading}}}
-	table.Numbers = []explorer.Column{
-		{Heading: sessionsHeading, Format: explorer.Count, Minor: true},
-		{Heading: hitRateHeading, Format: explorer.Rate, Minor: true},
-		{Heading: planHeading, Format: explorer.Money},
-		{Heading: billHeading, Format: explorer.Money, Sorts: true},
+func inputsForExplorer(team InputTable) Figures {
+	table := Table{Title: "Inputs", Noun: "input", Texts: []Column{{Heading: inputHeading}}}
+	table.Numbers = []Column{
+		{Heading: sessionsHeading, Format: Count, Minor: true},
+		{Heading: hitRateHeading, Format: Rate, Minor: true},
+		{Heading: planHeading, Format: Money},
+		{Heading: billHeading, Format: Money, Sorts: true},
 	}
 	for _, r := range team.Rows {
-		row := explorer.Row{Texts: []string{layout.Printable(r.Name)}, Weight: r.PromptShare}
+		row := Row{Texts: []string{layout.Printable(r.Name)}, Weight: r.PromptShare}
 		row.AddNumber(new(float64(r.Sessions)))
 		row.AddNumber(r.HitRate)
 		row.AddNumber((*float64)(r.PlanSaving))
@@ -88,5 +86,5 @@ func inputsForExplorer(team figures.InputTable) explorer.Figures {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	return explorer.Figures{InShares: team.Costs == replay.InShares, Total: orZero(team.Total.Bill), Table: table}
+	return Figures{InShares: team.Costs == summary.InShares, Total: orZero(team.Total.Bill), Table: table}
 }

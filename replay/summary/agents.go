@@ -1,6 +1,6 @@
 package summary
 
-import "session-replay/sessions"
+import "session-replay/sessions/agents"
 
 // AgentSpend is one agent's part of the bill.
 type AgentSpend struct {
@@ -9,8 +9,8 @@ type AgentSpend struct {
 	*Spend
 }
 
-func agentSpendsOf(spends map[sessions.Agent]Spend) map[sessions.Agent]AgentSpend {
-	byAgent := map[sessions.Agent]AgentSpend{}
+func agentSpendsOf(spends map[agents.ID]Spend) map[agents.ID]AgentSpend {
+	byAgent := map[agents.ID]AgentSpend{}
 	for agent, spend := range spends {
 		byAgent[agent] = AgentSpend{Total: spend.Bill.Total, Spend: &spend}
 	}
@@ -20,11 +20,11 @@ func agentSpendsOf(spends map[sessions.Agent]Spend) map[sessions.Agent]AgentSpen
 // AgentSpends returns each agent's part of the bill, or nil if that is unknown. A summary
 // of the first release has it in its Backtest, unless tool results were not read. That leaves
 // out side calls, so the parts may add up to less than the bill.
-func (s Summary) AgentSpends() map[sessions.Agent]AgentSpend {
+func (s Summary) AgentSpends() map[agents.ID]AgentSpend {
 	if s.SpendByAgent != nil || s.Backtest == nil && s.Requests > 0 {
 		return s.SpendByAgent
 	}
-	byAgent := map[sessions.Agent]AgentSpend{}
+	byAgent := map[agents.ID]AgentSpend{}
 	for agent := range s.ByAgent {
 		byAgent[agent] = AgentSpend{} // The backtest lacks an agent that has no price.
 	}

@@ -7,7 +7,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/cost"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Parts is what a Summary is built from: the sums of a replay, unrounded and
@@ -24,10 +24,10 @@ type Parts struct {
 	WhatIf   map[cost.Name]WhatIf
 	Caveats  Caveats
 
-	SpendByAgent map[sessions.Agent]Spend
+	SpendByAgent map[agents.ID]Spend
 
 	// Results is nil if tool results were not read, and all below is then ignored.
-	Results         map[sessions.Agent]map[categories.Category]Tally
+	Results         map[agents.ID]map[categories.Category]Tally
 	DistinctResults int64
 	BySource        map[Source]Dollars
 	CacheMisses     map[ThreadKind]map[MissCause]Misses
@@ -37,7 +37,7 @@ type Parts struct {
 	Names       map[categories.Category]NameCount
 	Compressors []map[categories.Category]Effect
 
-	Backtest      map[sessions.Agent]Backtest
+	Backtest      map[agents.ID]Backtest
 	Levers        map[Lever]LeverResult
 	LeverSettings LeverSettings
 	Plan          *Plan
@@ -98,9 +98,9 @@ func sumOfCategories(byCategory map[categories.Category]Tally) Tally {
 	return sum
 }
 
-func talliesOf(results map[sessions.Agent]map[categories.Category]Tally) (map[categories.Category]Tally, map[sessions.Agent]Tally) {
+func talliesOf(results map[agents.ID]map[categories.Category]Tally) (map[categories.Category]Tally, map[agents.ID]Tally) {
 	byCategory := map[categories.Category]Tally{}
-	byAgent := map[sessions.Agent]Tally{}
+	byAgent := map[agents.ID]Tally{}
 	for _, agent := range slices.Sorted(maps.Keys(results)) {
 		for _, category := range slices.Sorted(maps.Keys(results[agent])) {
 			tally := results[agent][category]

@@ -5,7 +5,7 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/replay/internal/sums"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
@@ -14,8 +14,8 @@ func TestBuildLeavesItsInputUnchanged(t *testing.T) {
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := LeavesUnchanged(t, summary.Build, sums.Parts(SumsInput(t, Tangled(), filter)))
-			AttributionAddsUp(t, replay.Summary(s))
+			s := LeavesUnchanged(t, summary.Build, profile.Parts(SumsInput(t, Tangled(), filter)))
+			AttributionAddsUp(t, s)
 		})
 	}
 }
@@ -23,7 +23,7 @@ func TestBuildLeavesItsInputUnchanged(t *testing.T) {
 func TestMergeLeavesItsInputUnchanged(t *testing.T) {
 	t.Parallel()
 	build := func(filter string) summary.Summary {
-		return summary.Build(sums.Parts(SumsInput(t, Tangled(), Filters()[filter])))
+		return summary.Build(profile.Parts(SumsInput(t, Tangled(), Filters()[filter])))
 	}
 	for name, parts := range map[string][]summary.Summary{
 		"alone":          {build("no filter")},

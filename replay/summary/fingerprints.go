@@ -4,13 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"session-replay/replay/internal/quantity"
 )
-
-// Fingerprint is a short hash of one request's identity. It is the same in every summary that
-// counts the request, and says nothing else of it.
-type Fingerprint = quantity.Fingerprint
 
 // Fingerprints let Merge recognise requests that two summaries share. The lists are sorted
 // by value, so their order tells nothing.
@@ -50,7 +44,7 @@ type Sighting struct {
 func (s Sighting) fingerprint() Fingerprint { return fingerprintOf(s.Hash) }
 
 func fingerprintOf(hash uint64) Fingerprint {
-	return Fingerprint(hash >> (64 - quantity.FingerprintBits))
+	return Fingerprint(hash >> (64 - FingerprintBits))
 }
 
 func (s Sighting) slot() int64 { return s.At / slotLength.Microseconds() }

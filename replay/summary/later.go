@@ -10,8 +10,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/cost"
-	"session-replay/replay/internal/quantity"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // UnknownNames counts the names in a later release's summary that are not on this release's
@@ -54,7 +53,7 @@ func withKnownNames(text []byte) ([]byte, UnknownNames) {
 	f := &nameFilter{seen: map[unknownName]bool{}}
 	f.lists = map[reflect.Type]growingList{
 		reflect.TypeFor[Lever]():               {count: &f.counts.Levers},
-		reflect.TypeFor[sessions.Agent]():      {count: &f.counts.Agents},
+		reflect.TypeFor[agents.ID]():           {count: &f.counts.Agents},
 		reflect.TypeFor[cost.Name]():           {count: &f.counts.Models, catchAll: cost.Name{}.String()},
 		reflect.TypeFor[categories.Category](): {count: &f.counts.Categories, catchAll: categories.Other.String()},
 		reflect.TypeFor[Source]():              {count: &f.counts.Sources, catchAll: Unexplained.String()},
@@ -151,11 +150,11 @@ func sumOfJSON(texts []json.RawMessage, t reflect.Type) json.RawMessage {
 	var sum any
 	for _, text := range texts {
 		pointer := reflect.New(t)
-		if json.Unmarshal(text, pointer.Interface()) != nil || quantity.InRange(pointer.Interface()) != nil {
+		if json.Unmarshal(text, pointer.Interface()) != nil || InRange(pointer.Interface()) != nil {
 			return text
 		}
 		sum = plus(sum, pointer.Elem().Interface())
-		if quantity.InRange(sum) != nil {
+		if InRange(sum) != nil {
 			break
 		}
 	}
@@ -168,7 +167,7 @@ func plus(a, b any) any {
 	if a == nil {
 		return b
 	}
-	sum, _ := quantity.Sum(a, b)
+	sum, _ := SumFigures(a, b)
 	if use, isModel := sum.(ModelUse); isModel {
 		first, _ := a.(ModelUse)
 		second, _ := b.(ModelUse)

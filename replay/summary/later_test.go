@@ -12,16 +12,16 @@ import (
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 	t.Parallel()
 	s := Run(t, demo.Files(1), replay.Options{Names: true, WhatIf: Models(t, "gpt-5.5")})
 	newer := cost.PublicName(Models(t, "claude-opus-5-5")[0])
-	s.Plan.Steps = map[sessions.Agent]map[summary.Lever]summary.Step{
-		sessions.ClaudeCode: {summary.Dedupe: {}, summary.NewerModel: {Model: newer, Replaces: map[cost.Name]cost.Name{{}: newer}}},
-		sessions.Codex:      {summary.CompactEarlier: {}},
+	s.Plan.Steps = map[agents.ID]map[summary.Lever]summary.Step{
+		agents.ClaudeCode: {summary.Dedupe: {}, summary.NewerModel: {Model: newer, Replaces: map[cost.Name]cost.Name{{}: newer}}},
+		agents.Codex:      {summary.CompactEarlier: {}},
 	}
 	s.Levers[summary.Combined] = summary.LeverResult{Includes: map[summary.Lever]summary.Threads{summary.Dedupe: {}, summary.Compress: {}}}
 	s.CacheMisses = map[summary.ThreadKind]map[summary.MissCause]summary.Misses{
@@ -32,7 +32,7 @@ func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 	for _, name := range strings.Fields("dedupe codex claude-opus-5-5 claude-sonnet-4-6 gpt-5.5 Read startup_prompt idle") {
 		renames = append(renames, `"`+name+`"`, `"secret `+name+`"`)
 	}
-	later, unknownKeys, err := replay.ReadSummary(strings.NewReader(strings.NewReplacer(renames...).Replace(Encode(t, s))))
+	later, unknownKeys, err := summary.Read(strings.NewReader(strings.NewReplacer(renames...).Replace(Encode(t, s))))
 	if err != nil || !unknownKeys {
 		t.Fatalf("unknown keys: %v; %v", unknownKeys, err)
 	}
@@ -44,11 +44,11 @@ func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 	Equal(t, "steps", string(steps), `{"claude-code":{"newer_model":{"replaces":{}}}}`)
 	Equal(t, "includes", len(later.Levers[summary.Combined].Includes), 1)
 	Equal(t, "what-ifs", len(later.WhatIf), 0)
-	Equal(t, "other models", later.ByModel[cost.Name{}].Requests, s.SpendByAgent[sessions.ClaudeCode].Requests)
+	Equal(t, "other models", later.ByModel[cost.Name{}].Requests, s.SpendByAgent[agents.ClaudeCode].Requests)
 	Equal(t, "other results", later.ByCategory[categories.Other].Tokens, s.ByCategory[categories.Other].Tokens+s.ByCategory[categories.Read].Tokens)
 	Equal(t, "misses", later.CacheMisses[summary.MainThread][summary.ChangedOrUnknown], summary.Misses{Count: 3, Cost: 3})
 
-	sum, _ := merged(t, later, Run(t, []sessions.File{NewClaude("other").Respond("m", Usage(1, 0, 0, 1)).File()}, replay.Options{}))
+	sum, _ := merged(t, later, Run(t, []agents.File{NewClaude("other").Respond("m", Usage(1, 0, 0, 1)).File()}, replay.Options{}))
 	Equal(t, "the note is kept", sum.Unknown, later.Unknown)
 	Equal(t, "a name is kept", strings.Contains(Encode(t, sum), "secret"), false)
 }
@@ -60,7 +60,7 @@ func TestToLackASettingIsNotToDiffer(t *testing.T) {
 	older.LeverSettings.Pings = 0
 	older.LeverSettings.OutputCap = 0
 	delete(older.Levers, summary.OutputCap)
-	for _, inputs := range [][]replay.Summary{{older, newer}, {newer, older}} {
+	for _, inputs := range [][]summary.Summary{{older, newer}, {newer, older}} {
 		sum, notes := merged(t, inputs...)
 		Equal(t, "notes", notes, "a lever is left out unless every summary has it")
 		Equal(t, "levers", len(sum.Levers), len(older.Levers))
@@ -70,9 +70,9 @@ func TestToLackASettingIsNotToDiffer(t *testing.T) {
 
 func TestAnySummariesOfTheFirstReleaseMerge(t *testing.T) {
 	t.Parallel()
-	all := []replay.Summary{Run(t, demo.Files(1)[:1], replay.Options{}), Run(t, demo.Files(1)[:1], replay.Options{BillOnly: true})}
+	all := []summary.Summary{Run(t, demo.Files(1)[:1], replay.Options{}), Run(t, demo.Files(1)[:1], replay.Options{BillOnly: true})}
 	for _, text := range storedSummaries(t) {
-		s, _, err := replay.ReadSummary(strings.NewReader(string(text)))
+		s, _, err := summary.Read(strings.NewReader(string(text)))
 		if err != nil {
 			t.Fatal(err)
 		}

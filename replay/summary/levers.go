@@ -4,8 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay/internal/quantity"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // LeverSettings are the levers' parameters. A field that is zero has its default.
@@ -62,7 +61,7 @@ type LeverResult struct {
 	Window int            `json:"window,omitzero" figure:"setting"`
 	// For compact_earlier: by agent, how many of the user's own compactions the rework was
 	// measured on. With none, it is the usual figures.
-	MeasuredOn map[sessions.Agent]Sample `json:"rework_measured_on,omitzero"`
+	MeasuredOn map[agents.ID]Sample `json:"rework_measured_on,omitzero"`
 	// For trim_prefix: the worth of 1,000 tokens of start-up prompt.
 	PerThousand *Dollars `json:"per_1000_tokens_usd,omitzero" figure:"signed"`
 	// For combined: the levers that paid, and where.
@@ -145,18 +144,18 @@ func (s Saving) withBreakEven(lever Lever) Saving {
 	switch {
 	case s.Saved <= 0 || s.Redo <= 0:
 	case lever.AffectsContexts():
-		s.BreakEvenTurns = quantity.Ratio(float64(s.Saved / s.Redo))
+		s.BreakEvenTurns = Ratio(float64(s.Saved / s.Redo))
 	default:
 		// Fetching a result again also gives back all that cutting it had saved.
-		s.BreakEvenShare = quantity.Ratio(float64(s.Saved / (s.Saved + s.Redo)))
+		s.BreakEvenShare = Ratio(float64(s.Saved / (s.Saved + s.Redo)))
 	}
 	return s
 }
 
 func (c *InputComparison) withRatios() *InputComparison {
 	derive := func(in Input) Input {
-		in.HitRate = quantity.Ratio(float64(in.Read) / float64(max(in.Prompt, 1)))
-		in.OfRaw = quantity.Ratio(float64(in.Effective) / float64(max(c.Raw.Effective, 1)))
+		in.HitRate = Ratio(float64(in.Read) / float64(max(in.Prompt, 1)))
+		in.OfRaw = Ratio(float64(in.Effective) / float64(max(c.Raw.Effective, 1)))
 		return in
 	}
 	return &InputComparison{

@@ -1,10 +1,6 @@
 package summary
 
-import (
-	"strings"
-
-	"session-replay/replay/internal/closed"
-)
+import "strings"
 
 // Lever is a change of habit or setting.
 type Lever uint8
@@ -54,7 +50,7 @@ var leverNames = [leverCount]string{
 	ModelSwitching:     "model_switches",
 }
 
-var leverList = closed.List[Lever]{Names: leverNames[:], Unknown: "unknown lever"}
+var leverList = ClosedList[Lever]{Names: leverNames[:], Unknown: "unknown lever"}
 
 // Levers returns every lever, in order.
 func Levers() []Lever { return leverList.Values() }
@@ -115,7 +111,7 @@ var sourceNames = [sourceCount]string{
 	Framing:             "framing",
 }
 
-var sourceList = closed.List[Source]{Names: sourceNames[:], Unknown: "unknown source of the attribution"}
+var sourceList = ClosedList[Source]{Names: sourceNames[:], Unknown: "unknown source of the attribution"}
 
 // Sources returns every source, in order.
 func Sources() []Source { return sourceList.Values() }
@@ -172,7 +168,7 @@ var causeNames = [causeCount]string{
 	NoChangeVisible:  "no_change_visible",
 }
 
-var causeList = closed.List[MissCause]{Names: causeNames[:], Unknown: "unknown cause of a miss"}
+var causeList = ClosedList[MissCause]{Names: causeNames[:], Unknown: "unknown cause of a miss"}
 
 // MissCauses returns every cause but Hit, in order.
 func MissCauses() []MissCause { return causeList.Values()[Hit+1:] }
@@ -195,7 +191,7 @@ const (
 	Subagent
 )
 
-var threadKindList = closed.List[ThreadKind]{
+var threadKindList = ClosedList[ThreadKind]{
 	Names:   []string{MainThread: "main", Subagent: "subagents"},
 	Unknown: "unknown kind of thread",
 }
@@ -214,7 +210,7 @@ type Tokenizer uint8
 
 var tokenizerNames = []string{"cl100k_base", "o200k_base", "p50k_base", "p50k_edit", "r50k_base"}
 
-var tokenizerList = closed.List[Tokenizer]{
+var tokenizerList = ClosedList[Tokenizer]{
 	Names:   tokenizerNames,
 	Unknown: "unknown tokenizer: use " + strings.Join(tokenizerNames, ", "),
 }

@@ -10,8 +10,7 @@ import (
 	"testing"
 
 	"session-replay/categories"
-	"session-replay/replay/internal/quantity"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 func TestEveryValueHasANameOfItsOwn(t *testing.T) {
@@ -31,7 +30,7 @@ func TestEveryValueHasANameOfItsOwn(t *testing.T) {
 
 func TestEveryFigureSaysWhatItIs(t *testing.T) {
 	t.Parallel()
-	if err := quantity.Check[Summary](); err != nil {
+	if err := CheckFigures[Summary](); err != nil {
 		t.Error(err)
 	}
 }
@@ -83,7 +82,7 @@ func TestTheSchemaHasTheClosedLists(t *testing.T) {
 	}
 	for path, names := range map[string][]string{
 		"$defs/lever_name":                      leverList.Names,
-		"$defs/agent":                           namesOfValues(sessions.Agents()),
+		"$defs/agent":                           namesOfValues(agents.All()),
 		"$defs/category":                        namesOfValues(allCategories()),
 		"properties/tokenizer":                  tokenizerList.Names,
 		"properties/attribution/propertyNames":  sourceList.Names,

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/quantity"
 )
 
 // Merge adds up summaries, in any order and grouping. If some are found to share requests,
@@ -33,7 +32,7 @@ func Merge(summaries ...Summary) (sum Summary, notes []string, err error) {
 			return Summary{}, nil, fmt.Errorf("tokens of %v and of %v cannot be added: export all with one --tokenizer", sum.Tokenizer, s.Tokenizer)
 		}
 		sum = m.add(sum, s)
-		if quantity.InRange(sum) != nil {
+		if InRange(sum) != nil {
 			return Summary{}, nil, errors.New("the sum is absurdly large")
 		}
 	}
@@ -72,7 +71,7 @@ func (m *merger) add(a, b Summary) Summary {
 		b = countsOnly(b)
 	}
 	m.alignReleases(&a, &b)
-	sum, missing := quantity.Sum(a, b)
+	sum, missing := SumFigures(a, b)
 	m.missing = append(m.missing, missing...)
 	sum.Merged = max(a.Merged, 1) + max(b.Merged, 1)
 	sum.Coverage.ActiveDays = max(a.Coverage.ActiveDays, b.Coverage.ActiveDays)
@@ -102,7 +101,7 @@ func (m *merger) add(a, b Summary) Summary {
 }
 
 func countsOnly(s Summary) Summary {
-	s = quantity.AsShares(s, 0)
+	s = AsShares(s, 0)
 	s.Costs = LeftOut
 	s.WhatIf = map[cost.Name]WhatIf{}
 	s.Attribution = nil

@@ -14,29 +14,29 @@ import (
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // stored returns a summary as it is after being written and read.
-func stored(t *testing.T, s replay.Summary) replay.Summary {
+func stored(t *testing.T, s summary.Summary) summary.Summary {
 	t.Helper()
-	read, unknownKeys, err := replay.ReadSummary(bytes.NewReader(Marshal(t, s)))
+	read, unknownKeys, err := summary.Read(bytes.NewReader(Marshal(t, s)))
 	if err != nil || unknownKeys {
 		t.Fatalf("unknown keys: %v; %v", unknownKeys, err)
 	}
 	return read
 }
 
-func merged(t *testing.T, parts ...replay.Summary) (replay.Summary, string) {
+func merged(t *testing.T, parts ...summary.Summary) (summary.Summary, string) {
 	t.Helper()
-	sum, notes, err := replay.Merge(parts...)
+	sum, notes, err := summary.Merge(parts...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return stored(t, sum), strings.Join(notes, "\n")
 }
 
-func eachAlone(t *testing.T, files []sessions.File, opts replay.Options) (parts []replay.Summary) {
+func eachAlone(t *testing.T, files []agents.File, opts replay.Options) (parts []summary.Summary) {
 	t.Helper()
 	for i := range files {
 		parts = append(parts, stored(t, Run(t, files[i:i+1], opts)))
@@ -57,7 +57,7 @@ func TestMergeEqualsOneRun(t *testing.T) {
 	Equal(t, "active days are a lower bound", sum.Coverage.ActiveDays <= whole.Coverage.ActiveDays, true)
 	sum.Coverage = whole.Coverage
 	// These learn from other sessions, or choose for all of them at once.
-	for _, s := range []*replay.Summary{&sum, &whole} {
+	for _, s := range []*summary.Summary{&sum, &whole} {
 		s.Merged, s.DistinctResults, s.Backtest = 0, nil, nil
 		s.Plan, s.Fingerprints = nil, nil
 		delete(s.Levers, summary.Combined)
@@ -70,8 +70,8 @@ func TestMergeEqualsOneRun(t *testing.T) {
 			s.Levers[key] = result
 		}
 		input := s.Levers[summary.Compress].Input // It is rounded to tokens.
-		input.Compress = replay.Input{}
-		input.CompressDedupe = replay.Input{}
+		input.Compress = summary.Input{}
+		input.CompressDedupe = summary.Input{}
 		input.Raw.Effective = 0
 	}
 	SameNumbers(t, "sum", Marshal(t, sum), Marshal(t, whole), 2e-4)
@@ -113,13 +113,13 @@ func TestOnlySharedRequestsOverlap(t *testing.T) {
 		"the same behind a gateway":   {a: gateway, b: gateway.Fork("fork").Respond("m3", usage), overlaps: true},
 		"a transcript that has grown": {a: parent, b: NewClaude("parent").Respond("m1", usage).Respond("m4", usage), overlaps: true},
 	} {
-		a := stored(t, Run(t, []sessions.File{c.a.File()}, replay.Options{}))
-		b := stored(t, Run(t, []sessions.File{c.b.File()}, replay.Options{BillOnly: true}))
-		_, _, err := replay.Merge(a, b)
+		a := stored(t, Run(t, []agents.File{c.a.File()}, replay.Options{}))
+		b := stored(t, Run(t, []agents.File{c.b.File()}, replay.Options{BillOnly: true}))
+		_, _, err := summary.Merge(a, b)
 		Equal(t, name, errors.As(err, new(summary.Overlap)), c.overlaps)
 	}
 
-	both := []sessions.File{parent.File(), parent.Fork("fork").Respond("m3", usage).File()}
+	both := []agents.File{parent.File(), parent.Fork("fork").Respond("m3", usage).File()}
 	sum, _ := merged(t, Run(t, both, replay.Options{Sessions: []string{"parent"}}), Run(t, both, replay.Options{Sessions: []string{"fork"}}))
 	Equal(t, "a fork that only carries its copy", sum.Requests, 2)
 }
@@ -129,7 +129,7 @@ func TestFingerprintsNeverChange(t *testing.T) {
 	t.Parallel()
 	c := NewClaude("s").Respond("m1", Usage(10, 1000, 0, 5))
 	c.Row("assistant", c.Message("msg_1", Usage(10, 20, 1000, 5)))
-	s := Run(t, []sessions.File{c.File()}, replay.Options{})
+	s := Run(t, []agents.File{c.File()}, replay.Options{})
 	Equal(t, "fingerprints", fmt.Sprint(s.Fingerprints.Requests), "[4782171814259496 7352527227388746]")
 	Equal(t, "under --no-cost", s.WithoutCost().Fingerprints == nil, true)
 }
@@ -138,13 +138,13 @@ func TestMergeLeavesOutWhatCannotBeAdded(t *testing.T) {
 	t.Parallel()
 	files := demo.Files(1)
 	first := Run(t, files[:1], replay.Options{})
-	sum, notes := merged(t, first, Run(t, files[1:], replay.Options{Levers: replay.LeverSettings{Pings: 1}}))
+	sum, notes := merged(t, first, Run(t, files[1:], replay.Options{Levers: summary.LeverSettings{Pings: 1}}))
 	_, hasPings := sum.Levers[summary.KeepAlive]
 	Equal(t, "keep_alive", hasPings, false)
 	Equal(t, "other levers", len(sum.Levers), len(first.Levers)-2)
 	Equal(t, "note", notes, "the summaries differ in --pings, so the levers that depend on it are left out")
 
-	if _, _, err := replay.Merge(first, replay.Summary{Tokenizer: 1}); err == nil {
+	if _, _, err := summary.Merge(first, summary.Summary{Tokenizer: 1}); err == nil {
 		t.Error("two tokenizers were added")
 	}
 }

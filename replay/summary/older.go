@@ -3,7 +3,7 @@ package summary
 import (
 	"maps"
 
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // LumpsSources reports whether the summary has an attribution from a release that left
@@ -56,8 +56,8 @@ func (m *merger) alignAgents(a, b *Summary) {
 	switch {
 	case onlyOneKnows && a.Costs == InDollars:
 		m.missing = append(m.missing, "spend_by_agent")
-		a.SpendByAgent = map[sessions.Agent]AgentSpend{}
-		b.SpendByAgent = map[sessions.Agent]AgentSpend{}
+		a.SpendByAgent = map[agents.ID]AgentSpend{}
+		b.SpendByAgent = map[agents.ID]AgentSpend{}
 		maps.Copy(a.SpendByAgent, first)
 		maps.Copy(b.SpendByAgent, second)
 	case a.SpendByAgent != nil || b.SpendByAgent != nil:

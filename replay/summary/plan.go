@@ -4,14 +4,8 @@ import (
 	"maps"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/quantity"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
-
-// Estimate is a modelled saving after rework, as Net, with its 90% range from Low to High.
-// Net is nil in a summary of the first release, and the range is nil with fewer than
-// MinSessionsForRange sessions.
-type Estimate = quantity.Estimate
 
 // MinSessionsForRange is how many sessions it takes to have a range.
 const MinSessionsForRange = 5
@@ -22,9 +16,9 @@ type Plan struct {
 	// Baseline is the recorded work on the user's present set-up, at today's rates.
 	Baseline Dollars `json:"baseline_usd"`
 	Estimate
-	Steps map[sessions.Agent]map[Lever]Step `json:"steps"`
+	Steps map[agents.ID]map[Lever]Step `json:"steps"`
 	// Baselines is nil in an older summary, and in a sum that includes one.
-	Baselines map[sessions.Agent]Baseline `json:"baselines,omitzero"`
+	Baselines map[agents.ID]Baseline `json:"baselines,omitzero"`
 }
 
 // Baseline is the way from an agent's bill to its part of the plan's baseline. Each figure

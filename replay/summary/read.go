@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-
-	"session-replay/replay/internal/jsonfile"
-	"session-replay/replay/internal/quantity"
 )
 
 // ErrNotSummary is Read's error for valid JSON of another kind.
@@ -18,12 +15,12 @@ var ErrNotSummary = errors.New("not a summary")
 // has keys which this release does not know; the summary's Unknown counts those that
 // are names on a list. An error gives the key of a fault, and quotes none of the text.
 func Read(r io.Reader) (s Summary, unknownKeys bool, err error) {
-	text, err := jsonfile.Read(r)
+	text, err := ReadJSONFile(r)
 	if err != nil {
 		return s, false, err
 	}
-	text = quantity.WithDollarKeys(text)
-	keys, _, err := jsonfile.Decode[map[string]json.RawMessage](text)
+	text = WithDollarKeys(text)
+	keys, _, err := Decode[map[string]json.RawMessage](text)
 	if err != nil && json.Valid(text) {
 		return s, false, fmt.Errorf("%w: %w", ErrNotSummary, err)
 	}
@@ -34,7 +31,7 @@ func Read(r io.Reader) (s Summary, unknownKeys bool, err error) {
 		return s, false, err
 	}
 	text, unknown := withKnownNames(text)
-	plain, unknownKeys, err := jsonfile.Decode[plainSummary](text)
+	plain, unknownKeys, err := Decode[plainSummary](text)
 	s = Summary(plain)
 	if err != nil && unknown != (UnknownNames{}) {
 		err = errors.New(linePrefix.ReplaceAllString(err.Error(), "")) // The lines are no longer the file's.
@@ -51,10 +48,10 @@ func Read(r io.Reader) (s Summary, unknownKeys bool, err error) {
 			return s, false, fmt.Errorf("not a whole summary: it has no %q", key)
 		}
 	}
-	if err := quantity.InRange(s); err != nil {
+	if err := InRange(s); err != nil {
 		return s, false, err
 	}
-	s.Unknown, _ = quantity.Sum(s.Unknown, unknown)
+	s.Unknown, _ = SumFigures(s.Unknown, unknown)
 	return s, unknownKeys || unknown != (UnknownNames{}), s.checkPossible()
 }
 

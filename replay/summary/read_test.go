@@ -10,12 +10,13 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
 )
 
 func TestSummaryReadsBack(t *testing.T) {
 	t.Parallel()
 	text := Encode(t, Run(t, demo.Files(1), replay.Options{WhatIf: Models(t, "gpt-5.5")}))
-	var s replay.Summary
+	var s summary.Summary
 	if err := json.Unmarshal([]byte(text), &s); err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +55,7 @@ func TestReadSummaryRefuses(t *testing.T) {
 		{`"caveats"`, `secret`, "line 1: not valid JSON"},
 		{good, strings.Repeat(" ", 5<<20), "over the limit"},
 	} {
-		_, _, err := replay.ReadSummary(strings.NewReader(strings.Replace(good, c[0], c[1], 1)))
+		_, _, err := summary.Read(strings.NewReader(strings.Replace(good, c[0], c[1], 1)))
 		if err == nil || !strings.Contains(err.Error(), c[2]) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%.40s: got %v, want %s", c[1], err, c[2])
 		}
@@ -72,7 +73,7 @@ func storedSummaries(tb testing.TB) (texts [][]byte) {
 		}
 		texts = append(texts, text)
 	}
-	if len(texts) < replay.Schema {
+	if len(texts) < summary.Schema {
 		tb.Fatal("each schema needs a summary in testdata")
 	}
 	return texts
@@ -82,7 +83,7 @@ func TestStoredSummariesOpenWhole(t *testing.T) {
 	t.Parallel()
 	for _, text := range storedSummaries(t) {
 		saved := "\ufeff" + strings.ReplaceAll(string(text), "\n", "\r\n")
-		s, unknownKeys, err := replay.ReadSummary(strings.NewReader(saved))
+		s, unknownKeys, err := summary.Read(strings.NewReader(saved))
 		if err != nil || unknownKeys {
 			t.Fatalf("unknown keys: %v; %v", unknownKeys, err)
 		}

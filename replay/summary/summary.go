@@ -11,8 +11,7 @@ package summary
 import (
 	"session-replay/categories"
 	"session-replay/cost"
-	"session-replay/replay/internal/quantity"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Schema is the version of the summary's format.
@@ -49,15 +48,15 @@ type Summary struct {
 	Bill            Bill                          `json:"bill_usd"`
 	Total           *Tally                        `json:"total,omitzero"`
 	ByCategory      map[categories.Category]Tally `json:"by_category,omitzero"`
-	ByAgent         map[sessions.Agent]Tally      `json:"by_agent,omitzero"`
+	ByAgent         map[agents.ID]Tally           `json:"by_agent,omitzero"`
 	ByModel         map[cost.Name]ModelUse        `json:"by_model"`
 	WhatIf          map[cost.Name]WhatIf          `json:"what_if" merge:"common"`
 	// SpendByAgent is nil in a summary of the first release. AgentSpends also reads those.
-	SpendByAgent map[sessions.Agent]AgentSpend `json:"spend_by_agent,omitzero"`
+	SpendByAgent map[agents.ID]AgentSpend `json:"spend_by_agent,omitzero"`
 	// These too are nil if tool results were not read. Attribution adds up to Bill.Total.
 	Attribution   map[Source]Dollars                  `json:"attribution,omitzero"`
 	CacheMisses   map[ThreadKind]map[MissCause]Misses `json:"cache_misses,omitzero"`
-	Backtest      map[sessions.Agent]Backtest         `json:"backtest,omitzero"`
+	Backtest      map[agents.ID]Backtest              `json:"backtest,omitzero"`
 	Levers        map[Lever]LeverResult               `json:"levers,omitzero" merge:"common"`
 	LeverSettings *LeverSettings                      `json:"lever_settings,omitzero"`
 	Plan          *Plan                               `json:"plan,omitzero"`
@@ -72,10 +71,6 @@ type Summary struct {
 	// Fingerprints is nil without a request, without dollars, and in an older summary.
 	Fingerprints *Fingerprints `json:"fingerprints,omitzero"`
 }
-
-// Dollars is an amount in US dollars, unless Costs says otherwise. Its JSON has
-// six decimals.
-type Dollars = quantity.Dollars
 
 // Skipped counts what could not be read.
 type Skipped struct {

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"testing"
 
-	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 )
@@ -34,7 +33,7 @@ func freeText(t reflect.Type, path string) (found []string) {
 
 func TestSummaryHasNoFreeText(t *testing.T) {
 	t.Parallel()
-	if found := freeText(reflect.TypeFor[replay.Summary](), "Summary"); len(found) > 0 {
+	if found := freeText(reflect.TypeFor[summary.Summary](), "Summary"); len(found) > 0 {
 		t.Errorf("these could hold text: %q", found)
 	}
 	type leaky struct {

@@ -13,16 +13,16 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Project is one agent's work in one project.
 type Project struct {
-	Agent sessions.Agent
+	Agent agents.ID
 	Name  string
 	// Later has the threads with a request from the time of the change on.
 	Later []*ledger.Thread
@@ -37,7 +37,7 @@ func (p *Project) HasBothSides() bool { return len(p.before) > 0 && len(p.after)
 
 // Change is what a report shows of a change, and what it takes to undo it.
 type Change struct {
-	profile.Change
+	plan.Change
 	// OldModel and NewModel are set for a change of model, unless they have no price.
 	// SubagentsFollow is set if the subagents on the new model would have had the old one.
 	OldModel, NewModel *cost.Model
@@ -62,7 +62,7 @@ type request struct {
 }
 
 // Find returns every project with a dated request, by name and then by agent.
-func Find(l *ledger.Ledger, when ingest.Instant) []*Project {
+func Find(l *ledger.Ledger, when record.Instant) []*Project {
 	projects := group(l, when)
 	for _, p := range projects {
 		if !p.HasBothSides() {
@@ -80,17 +80,17 @@ func Find(l *ledger.Ledger, when ingest.Instant) []*Project {
 func (p *Project) client() *clients.Client { return clients.Of(p.Agent) }
 
 type projectKey struct {
-	agent sessions.Agent
+	agent agents.ID
 	name  string
 }
 
 type sessionKey struct {
-	agent   sessions.Agent
-	id      ingest.SessionID
+	agent   agents.ID
+	id      record.SessionID
 	isLater bool
 }
 
-func group(l *ledger.Ledger, when ingest.Instant) []*Project {
+func group(l *ledger.Ledger, when record.Instant) []*Project {
 	projects := map[projectKey]*Project{}
 	parts := map[sessionKey]*session{}
 	for _, t := range l.Threads {
@@ -151,7 +151,7 @@ func (t *tally) add(has bool) {
 func (t tally) holds() bool { return t.having > 0 && 5*t.having >= 4*t.showing }
 
 // of returns a setting with the counts that it rests on.
-func (t tally) of(s profile.Setting) profile.Setting {
+func (t tally) of(s plan.Setting) plan.Setting {
 	s.Sessions = t.having
 	s.Showing = t.showing
 	return s
@@ -176,8 +176,8 @@ func commonest[V comparable](side []*session, valueOf func(*session) (V, bool)) 
 	return best, t
 }
 
-func newChange(lever summary.Lever, before, after profile.Setting) Change {
-	return Change{Change: profile.Change{Lever: lever, Before: before, After: after}}
+func newChange(lever summary.Lever, before, after plan.Setting) Change {
+	return Change{Change: plan.Change{Lever: lever, Before: before, After: after}}
 }
 
 // median sorts its values, of which there has to be one.

@@ -3,9 +3,9 @@ package changes
 import (
 	"slices"
 
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -13,7 +13,7 @@ import (
 // it if it has none although the hook would have shortened a result.
 func (p *Project) hookChange() []Change {
 	cuts := slices.ContainsFunc(slices.Concat(p.before, p.after), func(s *session) bool {
-		return s.hasResult(func(r *ledger.Result) bool { return r.Shortened == ingest.HookedCut })
+		return s.hasResult(func(r *ledger.Result) bool { return r.Shortened == record.HookedCut })
 	})
 	isHooked := func(s *session) (hooked, shows bool) {
 		if s.hasResult(func(r *ledger.Result) bool { return r.Shortened.ByHook() }) {
@@ -26,7 +26,7 @@ func (p *Project) hookChange() []Change {
 	if !before.holds() || !after.holds() || from == to {
 		return nil
 	}
-	setting := func(hooked bool) profile.Setting { return profile.Setting{Hook: hooked, Cuts: hooked && cuts} }
+	setting := func(hooked bool) plan.Setting { return plan.Setting{Hook: hooked, Cuts: hooked && cuts} }
 	return []Change{newChange(summary.Compress, before.of(setting(from)), after.of(setting(to)))}
 }
 

@@ -2,7 +2,7 @@ package changes
 
 import (
 	"session-replay/cost"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -23,7 +23,7 @@ func (p *Project) lifetimeChanges() []Change {
 			continue
 		}
 		if lever := leverOfMinutes[to]; len(found) == 0 || found[0].Lever != lever {
-			found = append(found, newChange(lever, before.of(profile.Setting{Minutes: from}), after.of(profile.Setting{Minutes: to})))
+			found = append(found, newChange(lever, before.of(plan.Setting{Minutes: from}), after.of(plan.Setting{Minutes: to})))
 		}
 		threads := &found[len(found)-1].Threads
 		threads.Main = threads.Main || kind == summary.MainThread

@@ -2,7 +2,7 @@ package changes
 
 import (
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -13,7 +13,7 @@ func (p *Project) modelChange() []Change {
 	if !before.holds() || !after.holds() || from == to || !isNamed(from) || !isNamed(to) {
 		return nil
 	}
-	c := newChange(summary.NewerModel, before.of(profile.Setting{Model: from.Name}), after.of(profile.Setting{Model: to.Name}))
+	c := newChange(summary.NewerModel, before.of(plan.Setting{Model: from.Name}), after.of(plan.Setting{Model: to.Name}))
 	c.OldModel = from.Price
 	c.NewModel = to.Price
 	// Subagents inherit the main thread's model, unless they were given one of their own.

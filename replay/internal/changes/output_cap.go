@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -63,21 +63,21 @@ func (p *Project) previewsOfOneSide(earlier, later []bounds) []float64 {
 
 // lowerCap returns the usual length of what was cut. A preview gives only an upper bound, so
 // there it is the smallest.
-func (p *Project) lowerCap(side limitSide) profile.Setting {
+func (p *Project) lowerCap(side limitSide) plan.Setting {
 	if p.client().Previews() {
-		return side.of(profile.Setting{Characters: int(slices.Min(side.stopped)), AtMost: true})
+		return side.of(plan.Setting{Characters: int(slices.Min(side.stopped)), AtMost: true})
 	}
-	return side.of(profile.Setting{Characters: int(median(side.stopped))})
+	return side.of(plan.Setting{Characters: int(median(side.stopped))})
 }
 
 // higherCap returns the client's own cap, as far as the sessions allow.
-func (p *Project) higherCap(side limitSide) profile.Setting {
+func (p *Project) higherCap(side limitSide) plan.Setting {
 	length := float64(p.client().DefaultOutputCap * clients.BytesPerToken)
 	if len(side.stopped) > 0 {
 		length = min(length, median(side.stopped))
 	}
 	isBound := len(side.stopped) == 0 && side.largestPassed() > length
-	return side.of(profile.Setting{Characters: int(max(length, side.largestPassed())), AtLeast: isBound})
+	return side.of(plan.Setting{Characters: int(max(length, side.largestPassed())), AtLeast: isBound})
 }
 
 // IsUnderCap reports whether the client's cap applies to a result. A client that previews
@@ -88,21 +88,21 @@ func IsUnderCap(r *ledger.Result, client *clients.Client) bool {
 
 // IsCutByClient reports whether a result was truncated to less than its own call asked for.
 func IsCutByClient(r *ledger.Result) bool {
-	return r.Shortened == ingest.Truncated && (r.Original.Asked == 0 || float64(r.Chars)*sameLength < float64(r.Original.Asked))
+	return r.Shortened == record.Truncated && (r.Original.Asked == 0 || float64(r.Chars)*sameLength < float64(r.Original.Asked))
 }
 
 // capBounds looks at a session's shell output. A cut counts only if no result is longer.
 func capBounds(s *session, client *clients.Client) bounds {
 	b := bounds{stopped: math.Inf(1)}
 	for _, r := range s.results {
-		if IsUnderCap(r, client) && r.Shortened != ingest.Previewed {
+		if IsUnderCap(r, client) && r.Shortened != record.Previewed {
 			b.passed = max(b.passed, float64(r.Chars))
 		}
 	}
 	for _, r := range s.results {
 		switch {
 		case !IsUnderCap(r, client):
-		case r.Shortened == ingest.Previewed && r.Original.Chars > 0 && float64(r.Original.Chars)*sameLength > b.passed:
+		case r.Shortened == record.Previewed && r.Original.Chars > 0 && float64(r.Original.Chars)*sameLength > b.passed:
 			b.stopped = min(b.stopped, float64(r.Original.Chars))
 		case IsCutByClient(r) && float64(r.Chars)*sameLength > b.passed:
 			b.stopped = min(b.stopped, b.passed)

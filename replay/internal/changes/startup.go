@@ -4,10 +4,9 @@ import (
 	"math"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/nametable"
-	"session-replay/replay/profile"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -25,7 +24,7 @@ const (
 // threadSort is the threads whose start-up prompts can be compared, at one version of the client.
 type threadSort struct {
 	kind     summary.ThreadKind
-	subagent nametable.NameID
+	subagent record.NameID
 	// model is only set if its tokenizer is unknown.
 	tokenizer cost.Tokenizer
 	model     *ledger.Model
@@ -33,7 +32,7 @@ type threadSort struct {
 
 type startKey struct {
 	threadSort
-	version nametable.NameID
+	version record.NameID
 }
 
 // firstRequests returns those that show the size of their start-up prompts.
@@ -41,7 +40,7 @@ func firstRequests(side []*session) []request {
 	var all []request
 	for _, s := range side {
 		for _, r := range s.requests {
-			isFresh := r.index == 0 && r.NewTurn && r.Entering == 0 && r.Compacted == ingest.NotCompacted
+			isFresh := r.index == 0 && r.NewTurn && r.Entering == 0 && r.Compacted == record.NotCompacted
 			if isFresh && r.Startup >= smallestStartupShare*float64(r.Prompt()) {
 				all = append(all, r)
 			}
@@ -169,8 +168,8 @@ func (p *Project) startupChange() []Change {
 		return nil
 	}
 	c := newChange(summary.TrimPrefix,
-		tallyOf(main.before, direction).of(profile.Setting{Tokens: int(usual.from)}),
-		tallyOf(main.after, direction).of(profile.Setting{Tokens: int(usual.to)}))
+		tallyOf(main.before, direction).of(plan.Setting{Tokens: int(usual.from)}),
+		tallyOf(main.after, direction).of(plan.Setting{Tokens: int(usual.to)}))
 	c.StartupTrimmed = trimmedThreads(later, bySort, direction)
 	return []Change{c}
 }

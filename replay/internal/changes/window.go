@@ -3,8 +3,8 @@ package changes
 import (
 	"math"
 
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/profile"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -31,11 +31,11 @@ func (p *Project) windowChange() []Change {
 	return []Change{newChange(summary.CompactEarlier, windowOf(before), windowOf(after))}
 }
 
-func windowOf(side limitSide) profile.Setting {
+func windowOf(side limitSide) plan.Setting {
 	if len(side.stopped) == 0 {
-		return side.of(profile.Setting{Tokens: int(side.largestPassed()), AtLeast: true})
+		return side.of(plan.Setting{Tokens: int(side.largestPassed()), AtLeast: true})
 	}
-	return side.of(profile.Setting{Tokens: int(median(side.stopped))})
+	return side.of(plan.Setting{Tokens: int(median(side.stopped))})
 }
 
 // windowBounds takes the session's largest prompt for its window if the client compacted
@@ -57,10 +57,10 @@ func windowBounds(s *session) bounds {
 		if float64(r.thread.Requests[r.index-1].Prompt())*WindowSlack < b.passed {
 			continue
 		}
-		if r.Compacted == ingest.CompactedByEither {
+		if r.Compacted == record.CompactedByEither {
 			unsure++
 		}
-		if r.Compacted == ingest.CompactedByClient || r.Compacted == ingest.CompactedByEither && (!r.NewTurn || unsure > 1) {
+		if r.Compacted == record.CompactedByClient || r.Compacted == record.CompactedByEither && (!r.NewTurn || unsure > 1) {
 			b.stopped = b.passed
 		}
 	}

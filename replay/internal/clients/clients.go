@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"session-replay/cost"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Client is one row of the table.
@@ -68,8 +68,8 @@ const BytesPerToken = 4
 
 // The figures of a compaction are the means of two sets of public sessions, with 65
 // compactions in all. Codex did not log the summary's output, so that one is a guess.
-var table = map[sessions.Agent]*Client{
-	sessions.ClaudeCode: {
+var table = map[agents.ID]*Client{
+	agents.ClaudeCode: {
 		folder:             "~/.claude",
 		file:               "settings.json",
 		ProjectsFile:       ".claude/settings.local.json",
@@ -99,7 +99,7 @@ var table = map[sessions.Agent]*Client{
 			deniedTools:      "permissions.deny",
 		},
 	},
-	sessions.Codex: {
+	agents.Codex: {
 		folder:        "~/.codex",
 		file:          "config.toml",
 		ProjectsFile:  ".codex/config.toml",
@@ -128,7 +128,7 @@ var table = map[sessions.Agent]*Client{
 }
 
 // Of returns the client of an agent.
-func Of(agent sessions.Agent) *Client { return table[agent] }
+func Of(agent agents.ID) *Client { return table[agent] }
 
 // DefaultsToPremium reports whether the client pays for a faster tier on a model unless it is told not to.
 func (c *Client) DefaultsToPremium(m *cost.Model) bool { return slices.Contains(c.premiumModels, m.ID) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -146,7 +146,7 @@ func newContextIndex(entries []entry) *contextIndex {
 	index := &contextIndex{firstRequest: slices.IndexFunc(entries, entry.isRequest)}
 	compaction := -1
 	for i, e := range entries {
-		if e.isMarker(ingest.Compaction) && len(e.Marker().Results) == 0 {
+		if e.isMarker(record.Compaction) && len(e.Marker().Results) == 0 {
 			compaction = i
 		} else if e.isRequest() && compaction >= 0 {
 			index.starts = append(index.starts, contextStart{compaction, i})

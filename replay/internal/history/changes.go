@@ -1,7 +1,7 @@
 package history
 
 import (
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -33,16 +33,16 @@ const (
 )
 
 // Request returns what a Send sends.
-func (c Change) Request() *ingest.Request { return c.entry.Request() }
+func (c Change) Request() *record.Request { return c.entry.Request() }
 
 // Result returns what enters or leaves.
-func (c Change) Result() *ingest.Result { return c.entry.Result() }
+func (c Change) Result() *record.Result { return c.entry.Result() }
 
 // Session returns the session of the request or result.
-func (c Change) Session() ingest.SessionID { return c.entry.Session }
+func (c Change) Session() record.SessionID { return c.entry.Session }
 
 // At returns the time of the request or result.
-func (c Change) At() ingest.Instant { return c.entry.At }
+func (c Change) At() record.Instant { return c.entry.At }
 
 // ID is the same in every thread that has the request or result.
 func (c Change) ID() sessions.ID { return c.thread.ids.of(c.entry) }

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"sort"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 )
 
 // threadKey names a thread across files.
 type threadKey struct {
-	session ingest.SessionID
+	session record.SessionID
 	name    string
 }
 
@@ -51,9 +51,9 @@ func detachedCalls(drafts []draft) map[threadKey][]entry {
 // during the context which it ends. It adds their serials to moved.
 func (d draft) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
 	entries := make([]entry, 0, len(d.entries))
-	var contextStart ingest.Instant
+	var contextStart record.Instant
 	for _, e := range d.entries {
-		if e.isMarker(ingest.Compaction) {
+		if e.isMarker(record.Compaction) {
 			list := calls[threadKey{e.Session, d.Name}]
 			i := sort.Search(len(list), func(i int) bool { return list[i].At > e.At }) - 1
 			if e.scope.Owned() && i >= 0 && list[i].At > contextStart && !moved[list[i].serial] {
@@ -71,7 +71,7 @@ func (d draft) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
 
 // endOfSummarised returns how many of the entries a compaction's call was sent. The
 // results since the last request that go on into the next context were not.
-func endOfSummarised(entries []entry, compaction *ingest.Marker) int {
+func endOfSummarised(entries []entry, compaction *record.Marker) int {
 	kept := resultsNamedBy(compaction)
 	end := len(entries)
 	for i := end - 1; i >= 0 && !entries[i].isRequest(); i-- {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 )
 
 // A result that outlives a cut leaves the context and enters it again. So that this
@@ -37,33 +37,33 @@ type contextTracker struct {
 // waitingCut is a compaction or an eviction. It applies to the results that were in the
 // context when it happened, which are the first ones.
 type waitingCut struct {
-	*ingest.Marker
+	*record.Marker
 	results int
 }
 
 func (c *contextTracker) apply(e *entry, scope Scope) {
 	c.allowance += allowancePerEntry
 	switch body := e.Body.(type) {
-	case *ingest.Request:
+	case *record.Request:
 		c.cutIfAllowed(false)
 		c.visit(Change{Kind: Send, Scope: scope, entry: e, thread: c.thread})
-	case *ingest.Result:
+	case *record.Result:
 		c.enter(e, scope)
-	case *ingest.Marker:
+	case *record.Marker:
 		c.applyMarker(body)
 	}
 }
 
-func (c *contextTracker) applyMarker(m *ingest.Marker) {
+func (c *contextTracker) applyMarker(m *record.Marker) {
 	switch m.Kind {
-	case ingest.TurnStart:
+	case record.TurnStart:
 		c.turnStarts = append(c.turnStarts, len(c.results))
-	case ingest.Rollback:
+	case record.Rollback:
 		c.rollBack(m.Turns)
-	case ingest.Eviction:
+	case record.Eviction:
 		c.waiting = append(c.waiting, waitingCut{m, len(c.results)})
 		c.cutIfAllowed(false)
-	case ingest.Compaction:
+	case record.Compaction:
 		c.turnStarts = nil
 		c.waiting = append(c.waiting, waitingCut{m, len(c.results)})
 		if m.RunStart != 0 {
@@ -145,7 +145,7 @@ func (c *contextTracker) resultsThatGo() []bool {
 	for i, e := range slices.Backward(c.results) {
 		for ; next >= 0 && c.waiting[next].results > i; next-- {
 			switch m := c.waiting[next].Marker; {
-			case m.Kind == ingest.Eviction:
+			case m.Kind == record.Eviction:
 				for _, id := range m.Results {
 					evicted[id] = true
 				}
@@ -163,7 +163,7 @@ func (c *contextTracker) resultsThatGo() []bool {
 	return goes
 }
 
-func resultsNamedBy(m *ingest.Marker) map[uint64]bool {
+func resultsNamedBy(m *record.Marker) map[uint64]bool {
 	named := make(map[uint64]bool, len(m.Results))
 	for _, id := range m.Results {
 		named[id] = true
@@ -173,7 +173,7 @@ func resultsNamedBy(m *ingest.Marker) map[uint64]bool {
 
 // runOf returns the serials of the first and the last result that a compaction keeps.
 // An end that the thread lacks is left open.
-func (c *contextTracker) runOf(m *ingest.Marker) (first, last uint32) {
+func (c *contextTracker) runOf(m *record.Marker) (first, last uint32) {
 	if c.serials == nil {
 		c.serials = map[uint64]uint32{}
 		for _, e := range c.thread.entries {

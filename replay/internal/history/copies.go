@@ -3,7 +3,7 @@ package history
 import (
 	"slices"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -11,12 +11,12 @@ import (
 // or zero if there is nothing.
 func fingerprint(e entry) uint64 {
 	switch body := e.Body.(type) {
-	case *ingest.Request:
+	case *record.Request:
 		if body.Totals == 0 {
 			return e.ID.Short()
 		}
 		return body.Totals
-	case *ingest.Result:
+	case *record.Result:
 		return body.Call
 	}
 	return 0
@@ -90,7 +90,7 @@ func (d draft) endOfCopyWithoutParent() int {
 
 // inOpeningBurst reports whether an entry was written as the file was created.
 func (d draft) inOpeningBurst(e entry) bool {
-	burstEnd := ingest.InstantOf(d.file.Lineage.CopiedUntil)
+	burstEnd := record.InstantOf(d.file.Lineage.CopiedUntil)
 	return burstEnd != 0 && e.At <= burstEnd
 }
 

@@ -1,7 +1,7 @@
 package history
 
 import (
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -24,7 +24,7 @@ type responseAccounts struct {
 // replaceEstimates gives a copy that ends with a gateway's estimate the variant of the line
 // that replaced it, so that the two are taken for one request.
 func replaceEstimates(drafts []draft, duplicated map[uint64]bool) {
-	eachVariant := func(visit func(*Thread, *entry, *ingest.Request)) {
+	eachVariant := func(visit func(*Thread, *entry, *record.Request)) {
 		for _, d := range drafts {
 			for i := range d.entries {
 				e := &d.entries[i]
@@ -37,7 +37,7 @@ func replaceEstimates(drafts []draft, duplicated map[uint64]bool) {
 
 	finals := map[estimateKey]uint64{}
 	accounts := map[sessions.ID]responseAccounts{}
-	eachVariant(func(t *Thread, e *entry, r *ingest.Request) {
+	eachVariant(func(t *Thread, e *entry, r *record.Request) {
 		if !r.Stopped {
 			return
 		}
@@ -50,14 +50,14 @@ func replaceEstimates(drafts []draft, duplicated map[uint64]bool) {
 		a.finalIn = t
 		accounts[e.ID] = a
 	})
-	eachVariant(func(t *Thread, e *entry, r *ingest.Request) {
+	eachVariant(func(t *Thread, e *entry, r *record.Request) {
 		if a, known := accounts[e.ID]; known && !r.Stopped && r.PromptVariant != a.final {
 			a.reused = a.reused || t == a.finalIn || a.estimate != 0 && a.estimate != r.PromptVariant
 			a.estimate = r.PromptVariant
 			accounts[e.ID] = a
 		}
 	})
-	eachVariant(func(_ *Thread, e *entry, r *ingest.Request) {
+	eachVariant(func(_ *Thread, e *entry, r *record.Request) {
 		if r.Stopped {
 			return
 		}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // FileReport says what became of the files, without their copies. It holds paths.
@@ -16,25 +16,14 @@ type FileReport struct {
 	Transcripts int
 	Others      []string
 	// Faults lists the files that were not read whole, by path, and Skipped adds them up.
-	Faults  []Fault
+	Faults  []agents.Fault
 	Skipped summary.Skipped
 }
 
-// Fault is what went wrong in one file.
-type Fault struct {
-	Path string
-	// Err is why reading stopped, if it did. It holds nothing of the content.
-	Err error
-	// Lines counts the skipped lines, and FirstLine is the number of the first.
-	Lines, FirstLine int
-	// Causes says why those lines were skipped.
-	Causes sessions.SkipCauses
-}
-
 // reportFiles leaves out the faults of files that only hold sessions which are not kept.
-func reportFiles(files []*ingest.File, drafts []draft, selected selection) FileReport {
-	hasEntries := map[*ingest.File]bool{}
-	hasKept := map[*ingest.File]bool{}
+func reportFiles(files []*record.Record, drafts []draft, selected selection) FileReport {
+	hasEntries := map[*record.Record]bool{}
+	hasKept := map[*record.Record]bool{}
 	for _, d := range drafts {
 		if isFaulty(d.file) && len(d.entries) > 0 {
 			hasEntries[d.file] = true
@@ -52,7 +41,7 @@ func reportFiles(files []*ingest.File, drafts []draft, selected selection) FileR
 		if !isFaulty(f) || hasEntries[f] && !hasKept[f] {
 			continue
 		}
-		report.Faults = append(report.Faults, Fault{
+		report.Faults = append(report.Faults, agents.Fault{
 			Path: f.Path, Err: f.Err, Lines: f.SkippedLines, FirstLine: f.FirstSkipped, Causes: f.SkipCauses,
 		})
 		report.Skipped.Lines += int64(f.SkippedLines)
@@ -66,11 +55,11 @@ func reportFiles(files []*ingest.File, drafts []draft, selected selection) FileR
 }
 
 // mergeByPath sorts the faults, and makes one of those that the parts of a joined file have.
-func mergeByPath(faults []Fault) []Fault {
-	slices.SortFunc(faults, func(a, b Fault) int {
+func mergeByPath(faults []agents.Fault) []agents.Fault {
+	slices.SortFunc(faults, func(a, b agents.Fault) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.FirstLine, b.FirstLine))
 	})
-	var merged []Fault
+	var merged []agents.Fault
 	for _, f := range faults {
 		if len(merged) == 0 || merged[len(merged)-1].Path != f.Path {
 			merged = append(merged, f)
@@ -87,6 +76,6 @@ func mergeByPath(faults []Fault) []Fault {
 
 // isFaulty passes over the skipped lines of the background, so that their count does not
 // depend on how much of it a report needs.
-func isFaulty(f *ingest.File) bool {
-	return f.Err != nil || f.SkippedLines > 0 && f.Depth == ingest.InFull
+func isFaulty(f *record.Record) bool {
+	return f.Err != nil || f.SkippedLines > 0 && f.Depth == record.InFull
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unique"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 )
 
 // Filter says which requests and results count. The zero value keeps them all. It
@@ -28,19 +28,19 @@ type Filter struct {
 }
 
 // period is a filter's dates.
-type period struct{ since, until ingest.Instant }
+type period struct{ since, until record.Instant }
 
 func (p period) isLimited() bool { return p != period{} }
 
-func (p period) contains(at ingest.Instant) bool {
+func (p period) contains(at record.Instant) bool {
 	return !p.isLimited() || at != 0 && at >= p.since && (p.until == 0 || at < p.until)
 }
 
 // selection is the outcome of a filter.
 type selection struct {
 	// kept is nil if every session is.
-	kept             map[ingest.SessionID]bool
-	projects         map[ingest.SessionID]string
+	kept             map[record.SessionID]bool
+	projects         map[record.SessionID]string
 	matched, undated int
 }
 
@@ -48,7 +48,7 @@ func (s selection) keeps(e entry) bool { return s.kept == nil || s.kept[e.Sessio
 
 // applyFilter widens the scope of the owned entries that the filter keeps.
 func applyFilter(drafts []draft, filter Filter) selection {
-	dates := period{ingest.InstantOf(filter.Since), ingest.InstantOf(filter.Until)}
+	dates := period{record.InstantOf(filter.Since), record.InstantOf(filter.Until)}
 	all := describeSessions(drafts, dates)
 	filter.Sessions = withSessionsOfSubagents(filter.Sessions, drafts, all)
 	selected := selectSessions(all, filter)
@@ -68,22 +68,22 @@ func applyFilter(drafts []draft, filter Filter) selection {
 	return selected
 }
 
-func selectSessions(all map[ingest.SessionID]*sessionFacts, filter Filter) selection {
-	ids := slices.DeleteFunc(slices.Collect(maps.Keys(all)), func(id ingest.SessionID) bool {
+func selectSessions(all map[record.SessionID]*sessionFacts, filter Filter) selection {
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(all)), func(id record.SessionID) bool {
 		return !inProjects(all[id], filter.Projects) || !hasID(id, filter.Sessions, all)
 	})
-	selected := selection{matched: len(ids), projects: make(map[ingest.SessionID]string, len(all))}
+	selected := selection{matched: len(ids), projects: make(map[record.SessionID]string, len(all))}
 	for id, facts := range all {
 		selected.projects[id] = facts.project
 	}
 	if filter.Limit > 0 {
-		slices.SortFunc(ids, func(a, b ingest.SessionID) int {
+		slices.SortFunc(ids, func(a, b record.SessionID) int {
 			return cmp.Or(cmp.Compare(all[b].lastActive, all[a].lastActive), cmp.Compare(a.Value(), b.Value()))
 		})
 		ids = ids[:min(filter.Limit, len(ids))]
 	}
 	if len(ids) < len(all) {
-		selected.kept = map[ingest.SessionID]bool{}
+		selected.kept = map[record.SessionID]bool{}
 		for _, id := range ids {
 			selected.kept[id] = true
 		}
@@ -93,7 +93,7 @@ func selectSessions(all map[ingest.SessionID]*sessionFacts, filter Filter) selec
 
 // hasID reports whether a session is one of those wanted, if any are. A text that is
 // a whole id does not also stand for the longer ids that start with it.
-func hasID(id ingest.SessionID, wanted []string, all map[ingest.SessionID]*sessionFacts) bool {
+func hasID(id record.SessionID, wanted []string, all map[record.SessionID]*sessionFacts) bool {
 	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(text string) bool {
 		return id.Value() == text || strings.HasPrefix(id.Value(), text) && all[unique.Make(text)] == nil
 	})
@@ -103,15 +103,15 @@ type sessionFacts struct {
 	// workplace is that of the main thread's earliest file, since a subagent may work
 	// elsewhere. It was taken from an entry at placeTime.
 	workplace
-	placeTime     ingest.Instant
+	placeTime     record.Instant
 	placeFromMain bool
 	project       string
 	// lastActive is the time of the last request or result within the dates.
-	lastActive ingest.Instant
+	lastActive record.Instant
 }
 
-func describeSessions(drafts []draft, dates period) map[ingest.SessionID]*sessionFacts {
-	all := map[ingest.SessionID]*sessionFacts{}
+func describeSessions(drafts []draft, dates period) map[record.SessionID]*sessionFacts {
+	all := map[record.SessionID]*sessionFacts{}
 	for _, d := range drafts {
 		for _, e := range d.entries {
 			if !e.scope.Owned() || !e.isActivity() {
@@ -140,7 +140,7 @@ func describeSessions(drafts []draft, dates period) map[ingest.SessionID]*sessio
 }
 
 // offerWorkplace takes a thread's workplace if that is better evidence than what is known.
-func (f *sessionFacts) offerWorkplace(d draft, at ingest.Instant) {
+func (f *sessionFacts) offerWorkplace(d draft, at record.Instant) {
 	isMain := d.Name == ""
 	better := isMain && !f.placeFromMain || isMain == f.placeFromMain && at < f.placeTime
 	if f.folder == "" || d.Project != "" && better {

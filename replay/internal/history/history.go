@@ -16,17 +16,17 @@ import (
 	"cmp"
 	"slices"
 
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/internal/nametable"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Input is the logs of all files, and which of their sessions to count.
 type Input struct {
-	Files []*ingest.File
+	Files []*record.Record
 	// Agent, if set, leaves out the files that another agent wrote.
-	Agent  sessions.Agent
+	Agent  agents.ID
 	Filter Filter
 }
 
@@ -40,7 +40,7 @@ type History struct {
 // Facts is what is known of the history as a whole.
 type Facts struct {
 	// Projects has the folder of each session that owns a request or a result.
-	Projects map[ingest.SessionID]string
+	Projects map[record.SessionID]string
 	// Readings and Refusals are empty unless limits were read.
 	Readings, Refusals []LimitEvent
 	// Matched counts the sessions that Filter.Projects and Filter.Sessions left.
@@ -59,14 +59,14 @@ type Facts struct {
 // Thread is one file's account of a main thread or a subagent. Changes tells what
 // happened in it.
 type Thread struct {
-	Agent   sessions.Agent
+	Agent   agents.ID
 	Project string
 	Kind    summary.ThreadKind
 	// Account is as in sessions.File.
 	Account string
 	// Name is empty for a main thread. Type is zero unless a subagent's is known.
 	Name string
-	Type nametable.NameID
+	Type record.NameID
 	// IsBackground is set if nothing of the thread is counted, and its results have no size.
 	IsBackground bool
 	// IsScripted is as in sessions.Transcript.
@@ -86,7 +86,7 @@ type Thread struct {
 
 // entry is a log's entry with what has been settled about it.
 type entry struct {
-	*ingest.Entry
+	*record.Entry
 	// serial is unique within a run.
 	serial uint32
 	// origin takes the place of the log's, which only one file had a say in.
@@ -121,7 +121,7 @@ func (s Scope) InKeptSession() bool { return s == OtherDate || s == Counted }
 // draft is a thread that is still being settled.
 type draft struct {
 	*Thread
-	file *ingest.File
+	file *record.Record
 }
 
 // Settle makes one history of the logs.
@@ -140,8 +140,8 @@ func Settle(in Input) History {
 
 	h := History{Facts: Facts{
 		Projects:        selected.projects,
-		Readings:        limitEvents(drafts, ingest.LimitReading),
-		Refusals:        limitEvents(drafts, ingest.Refusal),
+		Readings:        limitEvents(drafts, record.LimitReading),
+		Refusals:        limitEvents(drafts, record.Refusal),
 		Matched:         selected.matched,
 		Undated:         selected.undated,
 		DistinctResults: distinct,
@@ -155,17 +155,17 @@ func Settle(in Input) History {
 	return h
 }
 
-func withoutOtherAgents(files []*ingest.File, agent sessions.Agent) []*ingest.File {
+func withoutOtherAgents(files []*record.Record, agent agents.ID) []*record.Record {
 	if agent == 0 {
 		return files
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(f *ingest.File) bool { return f.Agent != 0 && f.Agent != agent })
+	return slices.DeleteFunc(slices.Clone(files), func(f *record.Record) bool { return f.Agent != 0 && f.Agent != agent })
 }
 
 // withoutCopies returns one of each set of equal files, sorted by their content.
-func withoutCopies(files []*ingest.File) []*ingest.File {
+func withoutCopies(files []*record.Record) []*record.Record {
 	// Of equal files, one that was read in full goes first, then a whole one, then one that a revert has named.
-	sorted := slices.SortedStableFunc(slices.Values(files), func(a, b *ingest.File) int {
+	sorted := slices.SortedStableFunc(slices.Values(files), func(a, b *record.Record) int {
 		return cmp.Or(
 			cmp.Compare(a.Digest, b.Digest),
 			cmp.Compare(a.Depth, b.Depth),
@@ -175,7 +175,7 @@ func withoutCopies(files []*ingest.File) []*ingest.File {
 			cmp.Compare(a.Path, b.Path),
 		)
 	})
-	return slices.CompactFunc(sorted, func(a, b *ingest.File) bool { return a.Digest == b.Digest && a.Digest != 0 })
+	return slices.CompactFunc(sorted, func(a, b *record.Record) bool { return a.Digest == b.Digest && a.Digest != 0 })
 }
 
 // falseFirst compares two conditions, for sorting.
@@ -189,7 +189,7 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-func newDrafts(files []*ingest.File) []draft {
+func newDrafts(files []*record.Record) []draft {
 	var drafts []draft
 	var serial uint32
 	ids := variantIDs{}
@@ -197,7 +197,7 @@ func newDrafts(files []*ingest.File) []draft {
 		for _, log := range f.Threads {
 			t := &Thread{Agent: f.Agent, Account: f.Account, Project: f.Project, Name: log.Name, baseEnd: f.Lineage.BaseEnd, ids: ids}
 			t.IsScripted = f.IsScripted
-			t.IsBackground = f.Depth == ingest.AsBackground
+			t.IsBackground = f.Depth == record.AsBackground
 			if log.Name != "" {
 				t.Kind = summary.Subagent
 			}
@@ -216,9 +216,9 @@ func newDrafts(files []*ingest.File) []draft {
 func (t *Thread) Count() (requests, results int) {
 	for _, e := range t.entries {
 		switch e.Body.(type) {
-		case *ingest.Request:
+		case *record.Request:
 			requests++
-		case *ingest.Result:
+		case *record.Result:
 			results++
 		}
 	}
@@ -226,13 +226,13 @@ func (t *Thread) Count() (requests, results int) {
 }
 
 // FirstPayer returns the session of the first request that the thread owns, if there is one.
-func (t *Thread) FirstPayer() ingest.SessionID {
+func (t *Thread) FirstPayer() record.SessionID {
 	for _, e := range t.entries {
 		if e.isRequest() && e.scope.Owned() {
 			return e.Session
 		}
 	}
-	return ingest.SessionID{}
+	return record.SessionID{}
 }
 
 // HasUsage reports whether the thread records any request, or goes on from another file.
@@ -242,7 +242,7 @@ func (t *Thread) HasUsage() bool {
 
 func (e entry) isRequest() bool { return e.Request() != nil }
 
-func (e entry) isMarker(kind ingest.MarkerKind) bool {
+func (e entry) isMarker(kind record.MarkerKind) bool {
 	m := e.Marker()
 	return m != nil && m.Kind == kind
 }
@@ -252,13 +252,13 @@ func (t *Thread) unloggedCalls() int64 {
 	var count int64
 	summaryLogged := false
 	for _, e := range t.entries {
-		unlogged := e.isMarker(ingest.UnloggedCall) || e.isMarker(ingest.Compaction) && !summaryLogged
+		unlogged := e.isMarker(record.UnloggedCall) || e.isMarker(record.Compaction) && !summaryLogged
 		if unlogged && e.scope == Counted {
 			count++
 		}
 		if e.isRequest() {
 			summaryLogged = e.Request().Compacts
-		} else if e.isMarker(ingest.Compaction) {
+		} else if e.isMarker(record.Compaction) {
 			summaryLogged = false
 		}
 	}

@@ -1,22 +1,23 @@
 package history
 
 import (
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // LimitEvent is a reading or a refusal, once however many files copy it.
 type LimitEvent struct {
-	Agent   sessions.Agent
+	Agent   agents.ID
 	Account string
-	Session ingest.SessionID
-	At      ingest.Instant
+	Session record.SessionID
+	At      record.Instant
 	Scope   Scope
-	*ingest.Limit
+	*record.Limit
 }
 
 // limitEvents returns the owned markers of one kind, whether the filter keeps them or not.
-func limitEvents(drafts []draft, kind ingest.MarkerKind) (events []LimitEvent) {
+func limitEvents(drafts []draft, kind record.MarkerKind) (events []LimitEvent) {
 	for _, d := range drafts {
 		for _, e := range d.entries {
 			if e.isMarker(kind) && e.scope.Owned() && !d.endsCopy(e) {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -60,18 +60,18 @@ type claim struct {
 	// printed is set if the thread is the output of a run, which says less than its transcript.
 	printed bool
 	// refusedAt is the thread's finalRefusal.
-	refusedAt ingest.Instant
+	refusedAt record.Instant
 }
 
 // finalRefusal returns the time of a refusal that no request follows, or else the latest time
 // that there is. Users copy a refused session to another account and go on there, so the copy
 // that was refused first is the one whose account made the requests.
-func (t *Thread) finalRefusal() ingest.Instant {
+func (t *Thread) finalRefusal() record.Instant {
 	for _, e := range slices.Backward(t.entries) {
 		if e.isRequest() {
 			break
 		}
-		if e.isMarker(ingest.Refusal) {
+		if e.isMarker(record.Refusal) {
 			return e.At
 		}
 	}
@@ -127,7 +127,7 @@ func (e *entry) mergeDuplicate(other *entry) {
 }
 
 // setRequest gives the entry another body, and leaves the log's as it is.
-func (e *entry) setRequest(request ingest.Request) {
+func (e *entry) setRequest(request record.Request) {
 	changed := *e.Entry
 	changed.Body = &request
 	e.Entry = &changed

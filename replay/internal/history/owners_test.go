@@ -7,8 +7,8 @@ import (
 
 	"session-replay/categories"
 	"session-replay/cost"
-	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
 )
 
 func TestResponseInSeveralFilesCountsOnce(t *testing.T) {
@@ -22,7 +22,7 @@ func TestResponseInSeveralFilesCountsOnce(t *testing.T) {
 	resumed.Now = Epoch.Add(time.Hour)
 	s := Replay(t, Defaults, write(NewClaude("s"), 7), write(agent, 30), write(resumed, 7))
 	Equal(t, "usage", s.Usage, cost.Usage{Input: 5, CacheWrite5m: 100, Output: 30})
-	Equal(t, "results", *s.Total, replay.Tally{Results: 1, Tokens: 50, TokensAfter: 50})
+	Equal(t, "results", *s.Total, summary.Tally{Results: 1, Tokens: 50, TokensAfter: 50})
 	Equal(t, "sessions", s.Sessions, 1)
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 )
 
 // Repeat says whether a result's session had had its text before.
@@ -56,12 +56,12 @@ func textInSession(_ *Thread, e *entry) uint64 {
 func markRepeatsInSessions(drafts []draft) {
 	type occurrence struct {
 		entry *entry
-		at    ingest.Instant
+		at    record.Instant
 	}
 	duplicated := duplicatedKeys(drafts, textInSession)
 	firsts := make(map[uint64]occurrence, len(duplicated))
 	for _, d := range drafts {
-		var now ingest.Instant
+		var now record.Instant
 		for i := range d.entries {
 			e := &d.entries[i]
 			now = max(now, e.At) // A clock can run backwards, and the thread's order is the truth.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -15,7 +15,7 @@ import (
 // a fork inherits is not counted, so it has none.
 func (h History) Fingerprints() *summary.Fingerprints {
 	var sampler summary.Sampler
-	bySession := map[ingest.SessionID][]summary.Sighting{}
+	bySession := map[record.SessionID][]summary.Sighting{}
 	for _, t := range h.Threads {
 		clear(bySession)
 		for _, e := range t.entries {
@@ -35,8 +35,8 @@ func (h History) Fingerprints() *summary.Fingerprints {
 // requests holds only what they lack, so it overlaps none of them, whichever dates they have.
 // Stored summaries hold these hashes, so they must never change.
 func (h History) addSessions(sampler *summary.Sampler) {
-	counted := map[ingest.SessionID]bool{}
-	hasSingleRequests := map[ingest.SessionID]bool{}
+	counted := map[record.SessionID]bool{}
+	hasSingleRequests := map[record.SessionID]bool{}
 	for _, t := range h.Threads {
 		for _, e := range t.entries {
 			if !e.isRequest() || !e.scope.Owned() {
@@ -88,7 +88,7 @@ type Unplaced struct {
 
 // Unplaced returns what the filter could not place. That has to be the one which Settle was given.
 func (h History) Unplaced(filter Filter) Unplaced {
-	dates := period{ingest.InstantOf(filter.Since), ingest.InstantOf(filter.Until)}
+	dates := period{record.InstantOf(filter.Since), record.InstantOf(filter.Until)}
 	// A session that was not asked for by its id is rightly left out, whatever it lacks.
 	mayBelong := func(e entry) bool { return e.scope == OtherSession && len(filter.Sessions) == 0 }
 	lacksProject := func(e entry) bool {

@@ -3,13 +3,12 @@ package history
 import (
 	"strings"
 
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/internal/nametable"
+	"session-replay/replay/internal/record"
 )
 
 // setSubagentTypes gives each subagent the type that the first file to say so gives it.
-func setSubagentTypes(files []*ingest.File, drafts []draft) {
-	types := map[threadKey]nametable.NameID{}
+func setSubagentTypes(files []*record.Record, drafts []draft) {
+	types := map[threadKey]record.NameID{}
 	for _, f := range files {
 		for _, known := range f.SubagentTypes {
 			if key := (threadKey{known.Session, known.Thread}); types[key] == 0 {
@@ -26,7 +25,7 @@ func setSubagentTypes(files []*ingest.File, drafts []draft) {
 
 // withSessionsOfSubagents returns the ids that a user has asked for. One that no session
 // has, but that starts a subagent's id, is replaced by the id of that subagent's session.
-func withSessionsOfSubagents(wanted []string, drafts []draft, all map[ingest.SessionID]*sessionFacts) []string {
+func withSessionsOfSubagents(wanted []string, drafts []draft, all map[record.SessionID]*sessionFacts) []string {
 	var ids []string
 	for _, text := range wanted {
 		ids = append(ids, text)
@@ -34,7 +33,7 @@ func withSessionsOfSubagents(wanted []string, drafts []draft, all map[ingest.Ses
 			continue
 		}
 		start := strings.TrimPrefix(text, "agent-") // A subagent's file has this before the id.
-		found := map[ingest.SessionID]bool{}
+		found := map[record.SessionID]bool{}
 		for _, d := range drafts {
 			if d.Name == "" || !strings.HasPrefix(d.Name, start) {
 				continue
@@ -50,7 +49,7 @@ func withSessionsOfSubagents(wanted []string, drafts []draft, all map[ingest.Ses
 	return ids
 }
 
-func startsASessionID(text string, all map[ingest.SessionID]*sessionFacts) bool {
+func startsASessionID(text string, all map[record.SessionID]*sessionFacts) bool {
 	for id := range all {
 		if strings.HasPrefix(id.Value(), text) {
 			return true

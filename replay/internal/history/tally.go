@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -37,7 +37,7 @@ func (t tally) addAt(key string, model sessions.ModelTotals) {
 	t[key] = sum
 }
 
-func (t tally) addRequest(r *ingest.Request) {
+func (t tally) addRequest(r *record.Request) {
 	searches := r.WebSearches
 	for pass := range r.Passes {
 		t.add(sessions.ModelTotals{Model: pass.Model, Usage: pass.Usage, WebSearches: searches})

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -37,7 +37,7 @@ type runSession struct {
 	// isFork is set if a transcript shows that it opens with another session's requests.
 	isFork bool
 	// latest is the time of its last request.
-	latest ingest.Instant
+	latest record.Instant
 }
 
 // settleTotals replaces each closing row by what it adds. It needs the owners to be settled.
@@ -47,9 +47,9 @@ func settleTotals(drafts []draft) {
 		return
 	}
 	bySession := describeRunSessions(drafts, runs, byName)
-	ordered := slices.SortedFunc(maps.Keys(bySession), func(a, b ingest.SessionID) int { return cmp.Compare(a.Value(), b.Value()) })
+	ordered := slices.SortedFunc(maps.Keys(bySession), func(a, b record.SessionID) int { return cmp.Compare(a.Value(), b.Value()) })
 	bases := findBases(runs, ordered, bySession)
-	remainders := map[*ingest.Entry][]*ingest.Entry{}
+	remainders := map[*record.Entry][]*record.Entry{}
 	for _, id := range ordered {
 		bySession[id].settle(bases, remainders)
 	}
@@ -113,8 +113,8 @@ func (r *run) offer(totals *sessions.RunTotals) {
 	}
 }
 
-func describeRunSessions(drafts []draft, runs []*run, byName map[sessions.ID]*run) map[ingest.SessionID]*runSession {
-	bySession := map[ingest.SessionID]*runSession{}
+func describeRunSessions(drafts []draft, runs []*run, byName map[sessions.ID]*run) map[record.SessionID]*runSession {
+	bySession := map[record.SessionID]*runSession{}
 	sessionOf := func(e *entry) *runSession {
 		if bySession[e.Session] == nil {
 			bySession[e.Session] = &runSession{recorded: tally{}, unprinted: tally{}, unclosed: tally{}}
@@ -156,11 +156,11 @@ type base struct {
 	total tally
 	// run is nil if they are the sum of a session's requests.
 	run     *run
-	session ingest.SessionID
+	session record.SessionID
 }
 
 // findBases lists all totals by their prompt tokens, which are exact in every form.
-func findBases(runs []*run, ordered []ingest.SessionID, bySession map[ingest.SessionID]*runSession) map[promptCounts]base {
+func findBases(runs []*run, ordered []record.SessionID, bySession map[record.SessionID]*runSession) map[promptCounts]base {
 	bases := map[promptCounts]base{}
 	for _, id := range ordered {
 		recorded := bySession[id].recorded
@@ -177,7 +177,7 @@ func findBases(runs []*run, ordered []ingest.SessionID, bySession map[ingest.Ses
 }
 
 // settle finds what each of the session's runs adds to the requests that are known.
-func (s *runSession) settle(bases map[promptCounts]base, remainders map[*ingest.Entry][]*ingest.Entry) {
+func (s *runSession) settle(bases map[promptCounts]base, remainders map[*record.Entry][]*record.Entry) {
 	s.dropRepeatedRows()
 	slices.SortStableFunc(s.runs, func(a, b *run) int {
 		return cmp.Or(cmp.Compare(size(a.sum), size(b.sum)), cmp.Compare(size(b.Added), size(a.Added)))
@@ -296,8 +296,8 @@ func (r *run) markTotalled() {
 
 // remainderEntries returns a summed request for each model that has tokens left. It counts
 // as one request if none is known of its model, and otherwise as none.
-func (r *run) remainderEntries(rest, recorded tally, at ingest.Instant) []*ingest.Entry {
-	var entries []*ingest.Entry
+func (r *run) remainderEntries(rest, recorded tally, at record.Instant) []*record.Entry {
+	var entries []*record.Entry
 	mainModel := r.total.largest()
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
 		model := rest[key]
@@ -305,21 +305,21 @@ func (r *run) remainderEntries(rest, recorded tally, at ingest.Instant) []*inges
 			continue
 		}
 		_, isRecorded := recorded[key]
-		attrs := ingest.RequestAttrs{USOnly: r.USOnly, Supplements: isRecorded}
+		attrs := record.RequestAttrs{USOnly: r.USOnly, Supplements: isRecorded}
 		if key == mainModel {
 			attrs.Tier = r.Tier
 		}
 		summed := *r.entry.Entry
 		summed.ID = summed.ID.Within(sessions.IDOf(key))
 		summed.At = at
-		summed.Body = ingest.NewSummedRequest(model, attrs)
+		summed.Body = record.NewSummedRequest(model, attrs)
 		entries = append(entries, &summed)
 	}
 	return entries
 }
 
 // replaceTotals puts the summed requests in the place of the owned closing rows, and drops the others.
-func (t *Thread) replaceTotals(remainders map[*ingest.Entry][]*ingest.Entry) {
+func (t *Thread) replaceTotals(remainders map[*record.Entry][]*record.Entry) {
 	if !slices.ContainsFunc(t.entries, func(e entry) bool { return e.totals() != nil }) {
 		return
 	}

@@ -3,7 +3,7 @@ package history
 import (
 	"cmp"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
@@ -41,7 +41,7 @@ func assignVariantIDs(drafts []draft, duplicated map[uint64]bool) {
 			requests.add(e.ID, r.PromptVariant)
 		}
 	})
-	issuerOf := func(r *ingest.Result) uint64 {
+	issuerOf := func(r *record.Result) uint64 {
 		switch {
 		case r.Issuer == nil:
 			return 0
@@ -60,14 +60,14 @@ func assignVariantIDs(drafts []draft, duplicated map[uint64]bool) {
 
 	eachDuplicate(func(t *Thread, e entry) {
 		switch r := e.Body.(type) {
-		case *ingest.Request:
+		case *record.Request:
 			if r.PromptVariant != 0 && requests.reused[e.ID.Short()] {
 				session := cmp.Or(r.VariantSession, sessions.IDOf(e.Session.Value()))
-				t.ids[e.serial] = ingest.VariantID(e.ID, r.PromptVariant, session)
+				t.ids[e.serial] = record.VariantID(e.ID, r.PromptVariant, session)
 			}
-		case *ingest.Result:
+		case *record.Result:
 			if results.reused[e.ID.Short()] {
-				t.ids[e.serial] = ingest.VariantID(e.ID, issuerOf(r), sessions.ID{})
+				t.ids[e.serial] = record.VariantID(e.ID, issuerOf(r), sessions.ID{})
 			}
 		}
 	})

@@ -3,11 +3,11 @@ package history
 import (
 	"slices"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
 
-func (e entry) lacksUsage() bool { return e.isMarker(ingest.ResponseWithoutUsage) }
+func (e entry) lacksUsage() bool { return e.isMarker(record.ResponseWithoutUsage) }
 
 // isActivity reports whether the entry is a response or a result, which a filter can ask for.
 func (e entry) isActivity() bool { return e.Marker() == nil || e.lacksUsage() }

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 )
@@ -20,7 +19,7 @@ func TestAttributionByHand(t *testing.T) {
 	s := Replay(t, Unscaled, c)
 	AttributionAddsUp(t, s)
 	const first, second = (3.75 + 0.3 + 0.3) / 1e6, (3.75 + 0.3) / 1e6
-	for source, want := range map[replay.Source]float64{
+	for source, want := range map[summary.Source]float64{
 		summary.StartupPrompt: 10_000 * first, summary.UserText: 100 * first,
 		summary.ToolArguments: 200 * second, summary.AssistantText: 300*second + 50*3.75e-6,
 		summary.ToolResults: 1000 * second, summary.Media: 1600 * second, summary.Unexplained: 385 * second,
@@ -54,7 +53,7 @@ func TestMissesByCause(t *testing.T) {
 		Row("system", `"subtype":"compact_boundary"`).Respond("compacted", Usage(0, 3000, 2000, 0))
 	c.Extra = `"isSidechain":true,"agentId":"a",`
 	s := Replay(t, Defaults, c.Respond("cold", Usage(0, 4000, 0, 0)))
-	for cause, tokens := range map[replay.MissCause]int64{
+	for cause, tokens := range map[summary.MissCause]int64{
 		summary.Idle: 8000, summary.ChangedOrUnknown: 12_000, summary.Switch: 12_000, summary.Compaction: 3000,
 	} {
 		m := s.CacheMisses[summary.MainThread][cause]

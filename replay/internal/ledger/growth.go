@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"session-replay/cost"
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
@@ -26,7 +26,7 @@ const (
 )
 
 // addedTokens returns, in billed tokens, the messages that joined a request's prompt.
-func addedTokens(r *Request, content *ingest.Content) bySource {
+func addedTokens(r *Request, content *record.Content) bySource {
 	var added bySource
 	for source, bytes := range content.Added {
 		added[source] = r.TokensOf(bytes)
@@ -38,7 +38,7 @@ func addedTokens(r *Request, content *ingest.Content) bySource {
 // startupSize returns the size of the start-up prompt of request i, which no transcript
 // records in full. It is the thread's first prompt, less all that is known to be
 // something else.
-func startupSize(t *Thread, i int, content *ingest.Content, results cost.Carriage) float64 {
+func startupSize(t *Thread, i int, content *record.Content, results cost.Carriage) float64 {
 	r := &t.Requests[i]
 	room := float64(r.Prompt()) - results.Held
 	if i > 0 {
@@ -61,7 +61,7 @@ func startupSize(t *Thread, i int, content *ingest.Content, results cost.Carriag
 // What a prompt has grown by, less its results, is given to what the transcript
 // shows was added: the last response, by its recorded size, and messages, by their
 // length, and then to what has no recorded size. A prompt that shrinks loses its newest part.
-func (p *threadPricer) chargeLayers(i int, content *ingest.Content, results cost.Carriage) {
+func (p *threadPricer) chargeLayers(i int, content *record.Content, results cost.Carriage) {
 	r := &p.thread.Requests[i]
 	size := max(0, float64(r.Prompt())-results.Held) / r.Scale
 	if r.StartsContext {
@@ -86,7 +86,7 @@ func (p *threadPricer) chargeLayers(i int, content *ingest.Content, results cost
 
 // expectedGrowth returns, in billed tokens, what the transcript shows has joined the
 // prompt of request i.
-func (p *threadPricer) expectedGrowth(i int, content *ingest.Content) bySource {
+func (p *threadPricer) expectedGrowth(i int, content *record.Content) bySource {
 	r := &p.thread.Requests[i]
 	expected := addedTokens(r, content)
 	if r.StartsContext {

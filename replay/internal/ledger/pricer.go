@@ -8,9 +8,10 @@ import (
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // threadPricer follows the changes of one thread after another, and writes their records.
@@ -38,10 +39,10 @@ type threadPricer struct {
 type threadState struct {
 	thread      *Thread
 	usualVendor cost.Vendor
-	traits      sessions.Traits
+	traits      agents.Traits
 
 	// payer is the session of the latest request that the thread owns, or else of its first.
-	payer ingest.SessionID
+	payer record.SessionID
 	// contextFits has the scale of each model that the context has been sent to.
 	contextFits map[*Model]*Fit
 
@@ -59,9 +60,9 @@ type threadState struct {
 	// droppedBySwitch is the counted tokens that changes of model have taken out of the context.
 	droppedBySwitch float64
 	// lastContent and lastModel are those of the latest request.
-	lastContent ingest.Content
+	lastContent record.Content
 	lastModel   *Model
-	lastLabels  ingest.Labels
+	lastLabels  record.Labels
 	lastCaller  *Caller
 	// contextAttrs are those of the last of the thread's Requests, and standaloneAttrs
 	// those of the last standalone one.
@@ -159,7 +160,7 @@ func shared[T Caller | Attrs](last *T, value T) *T {
 	return new(value)
 }
 
-func (p *threadPricer) leave(r *ingest.Result) {
+func (p *threadPricer) leave(r *record.Result) {
 	pricePerToken := p.results.Remove()
 	for i, whatIf := range p.whatIfs {
 		whatIf.Saved += float64(r.Tokens-r.TokensAfter) * p.whatIfResults[i].Remove()
@@ -239,7 +240,7 @@ func (p *threadPricer) send(c history.Change) {
 		isFirst = false
 		if isAnswer {
 			answers++
-			content = ingest.Content{} // It has joined the prompt with the first pass.
+			content = record.Content{} // It has joined the prompt with the first pass.
 		}
 	}
 }
@@ -285,7 +286,7 @@ func (p *threadPricer) addStandalone(r Billing, attrs Attrs) {
 }
 
 // addToContext records a request that was sent the context, and charges what it carried.
-func (p *threadPricer) addToContext(request Request, attrs Attrs, content *ingest.Content) {
+func (p *threadPricer) addToContext(request Request, attrs Attrs, content *record.Content) {
 	t := p.thread
 	index := len(t.Requests)
 	attrs.Lifetime = cacheLifetime(request.Usage, attrs.Price, p.contextAttrs)

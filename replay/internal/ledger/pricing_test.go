@@ -14,7 +14,7 @@ import (
 	"session-replay/replay/summary"
 )
 
-func claudeBill(t *testing.T, model, usage string) replay.Summary {
+func claudeBill(t *testing.T, model, usage string) summary.Summary {
 	t.Helper()
 	c := NewClaude("s")
 	c.Model = model
@@ -161,7 +161,7 @@ func TestPartsAddUp(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(5) {
 		s := Run(t, demo.Files(seed), Defaults)
-		var agents, models replay.Dollars
+		var agents, models summary.Dollars
 		for _, tally := range s.ByAgent {
 			agents += tally.Cost
 		}

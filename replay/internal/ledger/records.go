@@ -5,20 +5,20 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/internal/nametable"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Thread is the records of a main thread or a subagent.
 type Thread struct {
-	Agent   sessions.Agent
+	Agent   agents.ID
 	Project string
 	Kind    summary.ThreadKind
 	// Account, Name and Type are as in history.Thread.
 	Account, Name string
-	Type          nametable.NameID
+	Type          record.NameID
 	// isBackground and lacksStart are as in history.Thread.
 	isBackground, lacksStart bool
 	// HasUsage is false if the transcript records no request, so that what its results
@@ -123,7 +123,7 @@ func (t *Thread) Gap(i int) time.Duration {
 
 // Billing is what the bill needs of one pass of a model over one prompt.
 type Billing struct {
-	At    ingest.Instant
+	At    record.Instant
 	Usage cost.Usage
 	*Attrs
 	// ResultsCost is what the request paid to carry results, and ResultsSaved the part
@@ -152,7 +152,7 @@ type Request struct {
 	// call, and Rewound where results have been taken out since the last request.
 	StartsContext, Summarises, Rewound bool
 	Miss                               summary.MissCause
-	ingest.Shape
+	record.Shape
 
 	// Kept is how many results of the context stay from the last request, and
 	// Entering how many follow them.
@@ -165,14 +165,14 @@ type Request struct {
 	// Share, Gone and Read are as in cost.Carriage.
 	Share, Gone, Read float64
 	// Parts is nil in a run without names.
-	Parts *ingest.Parts
+	Parts *record.Parts
 }
 
 // Attrs is what a request mostly has in common with the one before it. They then
 // share one copy.
 type Attrs struct {
-	Session ingest.SessionID
-	ingest.Labels
+	Session record.SessionID
+	record.Labels
 	*Model
 	*Fit
 	// Vendor is who billed the request: the model's vendor, or else the agent's usual one.
@@ -249,21 +249,21 @@ func (r *Billing) TokensOf(bytes int32) float64 { return float64(bytes) / bytesP
 // Result is a tool result, from when it enters a context until it leaves. One that enters
 // again has another record.
 type Result struct {
-	ingest.Measures
+	record.Measures
 	// Counted is set on the one record by which the result belongs in the totals.
 	Counted bool
 	Repeat  history.Repeat
 	// Serial is the same in each record of one file's result.
 	Serial uint32
-	At     ingest.Instant
+	At     record.Instant
 	*Caller
-	*ingest.ResultExtras
+	*record.ResultExtras
 }
 
 // Caller is the session that had a result, and the model and labels of the last request
 // before it. Model is nil if there was no such request.
 type Caller struct {
-	Session ingest.SessionID
+	Session record.SessionID
 	Model   *Model
-	ingest.Labels
+	record.Labels
 }

@@ -2,12 +2,12 @@ package ledger
 
 import (
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
 // RequestFilter says whether a request counts.
-type RequestFilter func(session ingest.SessionID, at ingest.Instant) bool
+type RequestFilter func(session record.SessionID, at record.Instant) bool
 
 // Reprice returns the ledger of some threads, at the same scales, in which only the requests
 // that a filter accepts are counted. It replaces the dates of the history's filter, and not

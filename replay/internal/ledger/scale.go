@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
-	"session-replay/replay/internal/quantity"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -31,7 +30,7 @@ type Fit struct {
 
 type modelInSession struct {
 	model   *Model
-	session ingest.SessionID
+	session record.SessionID
 }
 
 // fitScales sets each session's scale for a model to the median of how much its prompts
@@ -40,7 +39,7 @@ type modelInSession struct {
 func (s *modelSet) fitScales(threads []*history.Thread) {
 	samples := map[modelInSession][]float64{}
 	for _, t := range threads {
-		var previous *ingest.Request
+		var previous *record.Request
 		resultTokens := 0
 		t.Changes(func(c history.Change) {
 			switch c.Kind {
@@ -67,7 +66,7 @@ func (s *modelSet) fitScales(threads []*history.Thread) {
 }
 
 // sample returns the scale that two requests in a row show, or a nil model if they show none.
-func (s *modelSet) sample(previous, next *ingest.Request, resultTokens int) (*Model, float64) {
+func (s *modelSet) sample(previous, next *record.Request, resultTokens int) (*Model, float64) {
 	added := &next.Content.Added
 	// Other text may be an eighth of the growth, at four bytes a token.
 	otherBytes := int(added[summary.UserText]) + int(added[summary.StartupPrompt])
@@ -97,7 +96,7 @@ func fitOf(samples []float64) *Fit {
 	if median < minScale || median > maxScale {
 		return nil
 	}
-	return &Fit{Scale: quantity.Ratio(median), ScaleSamples: n}
+	return &Fit{Scale: summary.Ratio(median), ScaleSamples: n}
 }
 
 // fitFor returns the scale of a model in the current context. That is the scale of the first

@@ -22,7 +22,7 @@ func reading(session string, requests, billed int) *Claude {
 	return c
 }
 
-func sonnetScale(t *testing.T, s replay.Summary) string {
+func sonnetScale(t *testing.T, s summary.Summary) string {
 	t.Helper()
 	use := s.ByModel[ModelName(t, "claude-sonnet-4-6")]
 	return fmt.Sprint(use.TokenScale, " from ", use.ScaleSamples)
@@ -47,7 +47,7 @@ func TestEachSessionHasItsOwnScale(t *testing.T) {
 	// The mean is (20 × 1.5 + 15 × 1.1 + 5 × 1.2) / 40, with the default for the short one.
 	Equal(t, "together", sonnetScale(t, together), "1.3125 from 33")
 
-	merged, _, err := replay.Merge(Replay(t, opts, dense), Replay(t, opts, sparse), Replay(t, opts, short))
+	merged, _, err := summary.Merge(Replay(t, opts, dense), Replay(t, opts, sparse), Replay(t, opts, short))
 	Equal(t, "error", err, nil)
 	Equal(t, "merged", sonnetScale(t, merged), "1.3125 from 33")
 	name := ModelName(t, "claude-opus-5")

@@ -3,7 +3,7 @@ package ledger
 import (
 	"slices"
 
-	"session-replay/replay/internal/nametable"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
@@ -11,7 +11,7 @@ import (
 // subjects of all that leaves the prompt with them.
 type Schemas struct {
 	Names    []string
-	Subjects map[nametable.SubjectID]bool
+	Subjects map[record.SubjectID]bool
 }
 
 // TokensIn returns by how much a context's first prompt shrinks without them, if the setting

@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"session-replay/cost"
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
@@ -43,7 +43,7 @@ type ceiling struct {
 type ceilings [7]ceiling
 
 // unsizedGrowth returns what joined the prompt of request i with no recorded size.
-func (p *threadPricer) unsizedGrowth(i int, content *ingest.Content) ceilings {
+func (p *threadPricer) unsizedGrowth(i int, content *record.Content) ceilings {
 	r := &p.thread.Requests[i]
 	arguments, text := p.unrecordedOutput(i)
 	return ceilings{
@@ -86,7 +86,7 @@ func (p *threadPricer) unrecordedOutput(i int) (arguments, text float64) {
 }
 
 // reattachedFiles leaves out the files that a newer client logs, which are user text.
-func (p *threadPricer) reattachedFiles(i int, content *ingest.Content) float64 {
+func (p *threadPricer) reattachedFiles(i int, content *record.Content) float64 {
 	r := &p.thread.Requests[i]
 	if i == 0 || !r.StartsContext {
 		return 0

@@ -6,11 +6,12 @@ import (
 	"session-replay/cost"
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
 )
 
 func TestWhatIfCountsRequestsOverTheWindow(t *testing.T) {
 	t.Parallel()
-	thread := func(id string) replay.Summary {
+	thread := func(id string) summary.Summary {
 		c := NewCodex(id, "").Count(100_000, 0, 0).Count(180_000, 0, 0).Count(272_000, 0, 0).Count(272_001, 0, 0)
 		return Replay(t, replay.Options{WhatIf: Models(t, "claude-haiku-4-5", "gpt-5.4", "claude-opus-5", "glm-5")}, c)
 	}
@@ -22,12 +23,12 @@ func TestWhatIfCountsRequestsOverTheWindow(t *testing.T) {
 	Equal(t, "an unknown window", s.WhatIf[ModelName(t, "glm-5")].OverWindow, nil)
 
 	name := ModelName(t, "gpt-5.4")
-	sum, _, err := replay.Merge(s, thread("u"))
+	sum, _, err := summary.Merge(s, thread("u"))
 	Equal(t, "error", err, nil)
 	Equal(t, "merged", *sum.WhatIf[name].OverWindow, 2)
 	older := thread("u")
-	older.WhatIf = map[cost.Name]replay.WhatIf{name: {}}
-	sum, _, err = replay.Merge(s, older)
+	older.WhatIf = map[cost.Name]summary.WhatIf{name: {}}
+	sum, _, err = summary.Merge(s, older)
 	Equal(t, "error", err, nil)
 	Equal(t, "merged with a summary that lacks the figure", sum.WhatIf[name].OverWindow, nil)
 }

@@ -9,7 +9,7 @@ import (
 
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Advice is a lever of a summary in words.
@@ -27,7 +27,7 @@ type wording struct {
 	result   summary.LeverResult
 	settings summary.LeverSettings
 	// agents are those that were used, or all of them if that is not known.
-	agents []sessions.Agent
+	agents []agents.ID
 	// merged is set if the summary is the sum of several.
 	merged bool
 	money  func(summary.Dollars) string
@@ -65,7 +65,7 @@ func Title(key summary.Lever) string { return leverOf(key).title }
 func Rank(s summary.Summary, money func(summary.Dollars) string) []Advice {
 	w := wording{agents: slices.Sorted(maps.Keys(s.Backtest)), merged: s.Merged > 1, money: money}
 	if len(w.agents) == 0 {
-		w.agents = sessions.Agents()
+		w.agents = agents.All()
 	}
 	if s.LeverSettings != nil {
 		w.settings = *s.LeverSettings

@@ -5,7 +5,7 @@ import (
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 var compactEarlier = lever{
@@ -48,7 +48,7 @@ func measureWindows(r *runner) measurement {
 	m := r.measurementOf(compactAt(best), savings[best])
 	m.candidates[0].afterRework = compactAt(summary.BestWindow(sweep)).change
 	m.result.Sweep = sweep
-	m.result.MeasuredOn = map[sessions.Agent]summary.Sample{}
+	m.result.MeasuredOn = map[agents.ID]summary.Sample{}
 	for agent := range r.sessions.byAgent {
 		m.result.MeasuredOn[agent] = summary.Sample{Compactions: r.compactions[agent].measuredOn}
 	}

@@ -3,7 +3,7 @@ package levers
 import (
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // minCompactions is how many of the user's own it takes to go by them.
@@ -17,13 +17,13 @@ type compactionCost struct {
 	measuredOn int64
 }
 
-func compactionCosts(threads []*ledger.Thread) map[sessions.Agent]compactionCost {
-	seen := map[sessions.Agent][]seenCompaction{}
+func compactionCosts(threads []*ledger.Thread) map[agents.ID]compactionCost {
+	seen := map[agents.ID][]seenCompaction{}
 	for _, t := range threads {
 		seen[t.Agent] = append(seen[t.Agent], seenCompactions(t)...)
 	}
-	costs := map[sessions.Agent]compactionCost{}
-	for _, agent := range sessions.Agents() {
+	costs := map[agents.ID]compactionCost{}
+	for _, agent := range agents.All() {
 		costs[agent] = compactionCost{Rework: clients.Of(agent).Compaction}
 		if own := seen[agent]; len(own) >= minCompactions {
 			costs[agent] = compactionCost{Rework: meanRework(own), measuredOn: int64(len(own))}

@@ -2,14 +2,13 @@ package levers
 
 import (
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/overlap"
+	"session-replay/replay/internal/record"
 )
 
 const (
 	// reworkRequests is how many requests after a compaction are watched.
-	reworkRequests = overlap.MaxAge
+	reworkRequests = record.MaxAge
 	// mostlyAgain is the share of its results from which a request mostly fetches again.
 	mostlyAgain = 0.3
 	// controlPrompt is the smallest prompt at which a thread is compared with itself after a
@@ -29,7 +28,7 @@ type seenCompaction struct {
 func seenCompactions(t *ledger.Thread) []seenCompaction {
 	var seen []seenCompaction
 	for i := range t.Requests {
-		if r := &t.Requests[i]; i > 0 && r.Compacted != ingest.NotCompacted && r.Counted() {
+		if r := &t.Requests[i]; i > 0 && r.Compacted != record.NotCompacted && r.Counted() {
 			seen = append(seen, seenCompaction{request: i, Rework: costOfCut(t, i)})
 		}
 	}
@@ -41,7 +40,7 @@ func seenCompactions(t *ledger.Thread) []seenCompaction {
 	for i := range seen {
 		c := &seen[i]
 		for lag := 1; lag <= reworkRequests && continuesContext(t, c.request+lag); lag++ {
-			again := rereadingOf(t, fetched, c.request+lag, func(r overlap.Reread) overlap.Part { return r.BeforeCut })
+			again := rereadingOf(t, fetched, c.request+lag, func(r record.Reread) record.OverlapPart { return r.BeforeCut })
 			c.ReadAgain += again.tokens - usual[lag].tokens
 			c.ExtraRequests += again.requests - usual[lag].requests
 		}
@@ -91,7 +90,7 @@ func newResults(t *ledger.Thread) [][]ledger.Result {
 type rereading struct{ tokens, requests float64 }
 
 // rereadingOf returns that of the results which request i is the first to carry.
-func rereadingOf(t *ledger.Thread, fetched [][]ledger.Result, i int, part func(overlap.Reread) overlap.Part) rereading {
+func rereadingOf(t *ledger.Thread, fetched [][]ledger.Result, i int, part func(record.Reread) record.OverlapPart) rereading {
 	var all, again float64
 	for j := range fetched[i] {
 		result := &fetched[i][j]
@@ -121,7 +120,7 @@ func usualRereading(t *ledger.Thread, fetched [][]ledger.Result) (usual [reworkR
 			continue
 		}
 		for lag := 1; lag <= reworkRequests && isUncut(point+lag); lag++ {
-			again := rereadingOf(t, fetched, point+lag, func(r overlap.Reread) overlap.Part {
+			again := rereadingOf(t, fetched, point+lag, func(r record.Reread) record.OverlapPart {
 				if int(r.Age) < lag { // It has been in view since the point.
 					return 0
 				}

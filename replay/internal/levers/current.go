@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
@@ -30,8 +30,8 @@ type current struct {
 
 // sessionThreads is the threads of one session, and the time of its last billed request.
 type sessionThreads struct {
-	id      ingest.SessionID
-	last    ingest.Instant
+	id      record.SessionID
+	last    record.Instant
 	threads []*ledger.Thread
 }
 
@@ -72,7 +72,7 @@ func anyRequest(sessions []*sessionThreads, matches func(*ledger.Billing) bool) 
 
 // newestFirst groups threads into their sessions, by some of their requests.
 func newestFirst(threads []*ledger.Thread, requests func(*ledger.Thread, func(*ledger.Billing) bool)) []*sessionThreads {
-	byID := map[ingest.SessionID]*sessionThreads{}
+	byID := map[record.SessionID]*sessionThreads{}
 	for _, t := range threads {
 		var session *sessionThreads
 		requests(t, func(r *ledger.Billing) bool {
@@ -207,11 +207,11 @@ func currentWindow(all []*sessionThreads) int {
 					continue
 				}
 				largest = max(largest, float64(r.Prompt()))
-				if i == 0 || !r.StartsContext || r.Compacted == ingest.NotCompacted || r.Compacted == ingest.CompactedByUser {
+				if i == 0 || !r.StartsContext || r.Compacted == record.NotCompacted || r.Compacted == record.CompactedByUser {
 					continue
 				}
 				size := float64(t.Requests[i-1].Prompt())
-				if r.Compacted == ingest.CompactedByClient || !r.NewTurn || max(size, unsure) < windowSlack*min(size, unsure) {
+				if r.Compacted == record.CompactedByClient || !r.NewTurn || max(size, unsure) < windowSlack*min(size, unsure) {
 					window = max(window, size)
 				}
 				unsure = size

@@ -1,18 +1,18 @@
 package levers
 
 import (
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 )
 
 // ceiling ends the description of a habit.
 const ceiling = " The figure is a ceiling."
 
 // occurrences has, for each session, the most expensive time that a habit showed in it.
-type occurrences map[ingest.SessionID]occurrence
+type occurrences map[record.SessionID]occurrence
 
 type occurrence struct {
-	at      ingest.Instant
+	at      record.Instant
 	dollars float64
 	// inSession is what all the session's occurrences cost.
 	inSession float64

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 )
@@ -30,7 +29,7 @@ func running(command string) func(string) string {
 
 func TestBatchEdits(t *testing.T) {
 	t.Parallel()
-	saved := func(c *Claude) replay.Dollars { return *lever(t, summary.BatchEdits, replay.LeverSettings{}, c).Net }
+	saved := func(c *Claude) summary.Dollars { return *lever(t, summary.BatchEdits, summary.LeverSettings{}, c).Net }
 	Costs(t, "the second and third of a run", saved(calling(editCall, editCall, editCall, ReadCall, editCall)), 2*10_000*cacheRead)
 
 	c := NewClaude("s").Say(".").Respond("m0", Usage(0, 0, 10_000, 100), editCall("0")).
@@ -42,7 +41,7 @@ func TestBatchEdits(t *testing.T) {
 func TestPolling(t *testing.T) {
 	t.Parallel()
 	c := calling(running("sleep 30"), running("cd a && sleep 30; gh pr checks 1 | tail"), running("sleep 5 && make"), running("gh run watch"))
-	Costs(t, "the second of a run", *lever(t, summary.Polling, replay.LeverSettings{}, c).Net, 10_000*cacheRead+100*outputRate)
+	Costs(t, "the second of a run", *lever(t, summary.Polling, summary.LeverSettings{}, c).Net, 10_000*cacheRead+100*outputRate)
 
 	poll := func(codex *Codex, id, chars string) {
 		arguments := Quote(`{"session_id":7,"chars":` + Quote(chars) + `}`)
@@ -53,7 +52,7 @@ func TestPolling(t *testing.T) {
 	for i, chars := range []string{"", "", "y\n", ""} {
 		poll(codex, fmt.Sprint(i), chars)
 	}
-	Costs(t, "typing is no waiting", *lever(t, summary.Polling, replay.LeverSettings{}, codex.Count(10_000, 10_000, 0)).Net, 10_000*0.25e-6)
+	Costs(t, "typing is no waiting", *lever(t, summary.Polling, summary.LeverSettings{}, codex.Count(10_000, 10_000, 0)).Net, 10_000*0.25e-6)
 }
 
 func TestModelSwitchesNameTheirWorstSession(t *testing.T) {
@@ -74,10 +73,10 @@ func TestModelSwitchesNameTheirWorstSession(t *testing.T) {
 
 func TestCompactBeforeBreak(t *testing.T) {
 	t.Parallel()
-	saved := func(prompt int) replay.Dollars {
+	saved := func(prompt int) summary.Dollars {
 		c := NewClaude("s").Say(".").Respond("m1", Usage(0, 10_000, 0, 0)).Respond("m2", Usage(0, prompt-10_000, 10_000, 0)).
 			Wait(time.Hour).Say(".").Respond("m3", Usage(0, prompt, 0, 0))
-		return *lever(t, summary.CompactBeforeBreak, replay.LeverSettings{}, c).Net
+		return *lever(t, summary.CompactBeforeBreak, summary.LeverSettings{}, c).Net
 	}
 	const compacted = 10_000 + 11_800 + 9750
 	const rework = 200_000*cacheRead + 5700*outputRate + 3.8*(compacted*cacheRead+200*outputRate)

@@ -1,8 +1,8 @@
 package levers
 
 import (
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 )
 
 // useLosslessHook is the compress lever as far as "hook" reaches.
@@ -41,9 +41,9 @@ func evidenceOfHook(r *ledger.Result) evidence {
 
 func evidenceOfCuttingHook(r *ledger.Result) evidence {
 	switch {
-	case r.Shortened == ingest.HookedCut:
+	case r.Shortened == record.HookedCut:
 		return seemsOn
-	case r.Shortened == ingest.HookedLossless || r.HookCutTokens < r.Tokens:
+	case r.Shortened == record.HookedLossless || r.HookCutTokens < r.Tokens:
 		return seemsOff
 	}
 	return noEvidence

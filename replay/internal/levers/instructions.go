@@ -8,7 +8,7 @@ import (
 	"session-replay/cost"
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -22,7 +22,7 @@ type Instruction struct {
 }
 
 // StepInstruction words a step. Program is the absolute path of this program, for the hook.
-func StepInstruction(a profile.Advice, program string) Instruction {
+func StepInstruction(a plan.Advice, program string) Instruction {
 	client := clients.Of(a.Agent)
 	in := Instruction{Title: Title(a.Lever)}
 	switch a.Lever {
@@ -52,7 +52,7 @@ func StepInstruction(a profile.Advice, program string) Instruction {
 }
 
 // OptionInstruction words an option.
-func OptionInstruction(a profile.Advice, program string) Instruction {
+func OptionInstruction(a plan.Advice, program string) Instruction {
 	client := clients.Of(a.Agent)
 	in := Instruction{Title: Title(a.Lever)}
 	switch a.Lever {
@@ -82,7 +82,7 @@ func OptionInstruction(a profile.Advice, program string) Instruction {
 }
 
 // HabitInstruction words a habit.
-func HabitInstruction(a profile.Advice) Instruction {
+func HabitInstruction(a plan.Advice) Instruction {
 	if a.Lever == summary.NewerModel {
 		return pickModelsInstruction(a)
 	}
@@ -147,7 +147,7 @@ func describeTier(client *clients.Client) string {
 }
 
 // pickModelsInstruction says in words what no setting can do safely.
-func pickModelsInstruction(a profile.Advice) Instruction {
+func pickModelsInstruction(a plan.Advice) Instruction {
 	var changes []string
 	for old, newer := range a.Replaces {
 		changes = append(changes, newer.String()+" in place of "+old.String())
@@ -163,7 +163,7 @@ func pickModelsInstruction(a profile.Advice) Instruction {
 	return in
 }
 
-func lifetimeInstruction(a profile.Advice, client *clients.Client) Instruction {
+func lifetimeInstruction(a plan.Advice, client *clients.Client) Instruction {
 	in := Instruction{Title: Title(a.Lever)}
 	value := lifetimeValues[a.Lever]
 	if a.Threads.Main {

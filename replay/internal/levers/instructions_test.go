@@ -7,15 +7,15 @@ import (
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/levers"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // The option is priced for all subagents. Explore and Plan follow it only if it is forced.
 func TestTheSubagentModelIsSetForAllSubagents(t *testing.T) {
 	t.Parallel()
-	option := profile.Advice{Lever: summary.SubagentModel, Agent: sessions.ClaudeCode, Step: summary.Step{Model: ModelName(t, newestSonnet)}}
+	option := plan.Advice{Lever: summary.SubagentModel, Agent: agents.ClaudeCode, Step: summary.Step{Model: ModelName(t, newestSonnet)}}
 	how := levers.OptionInstruction(option, "")
 	client := clients.Of(option.Agent)
 	Equal(t, "the line", strings.Join(client.Lines(how.Settings), "\n"),
@@ -31,7 +31,7 @@ func TestANewerModelKeepsTheTier(t *testing.T) {
 		c := NewCodex("t", "").Model(model)
 		c.Row("event_msg", `"type":"thread_settings_applied","thread_settings":{"service_tier":"`+tier+`"}`).Count(1000, 0, 5000)
 		settings := levers.StepInstruction(planOf(t, Defaults, c).Steps[0], "").Settings
-		return strings.Join(clients.Of(sessions.Codex).Lines(settings), "; ")
+		return strings.Join(clients.Of(agents.Codex).Lines(settings), "; ")
 	}
 	Equal(t, "luna", lines("gpt-5.6-luna", "default"), `model = "gpt-6-luna"; service_tier = "default"`)
 	Equal(t, "luna in fast mode", lines("gpt-5.6-luna", "priority"), `model = "gpt-6-luna"`)

@@ -39,11 +39,10 @@ import (
 	"sync"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/backtest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Input is a ledger and the levers' parameters.
@@ -76,10 +75,10 @@ type Output struct {
 	Results  map[summary.Lever]summary.LeverResult
 	Settings summary.LeverSettings
 	// Backtest says how well the cache, on which some levers rest, is understood.
-	Backtest map[sessions.Agent]summary.Backtest
+	Backtest map[agents.ID]summary.Backtest
 	// Plan has the steps. Advice has them too, with the options and the habits.
 	Plan   *summary.Plan
-	Advice *profile.Plan
+	Advice *plan.Plan
 }
 
 // Replay tries every lever, and makes the plan.
@@ -96,7 +95,7 @@ func Replay(in Input) Output {
 
 	var work sync.WaitGroup
 	work.Go(func() {
-		r.withWorker(func() { out.Backtest = backtest.Run(r.ledger.Threads) })
+		r.withWorker(func() { out.Backtest = ledger.Backtest(r.ledger.Threads) })
 	})
 	work.Go(func() { out.Plan, out.Advice = makePlan(r, in) })
 	measurements := make([]measurement, len(table))

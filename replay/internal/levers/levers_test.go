@@ -31,16 +31,16 @@ func growing(tool func(id string) string, step int, results ...string) *Claude {
 
 func shell(id string) string { return BashCall(id, "make") }
 
-func lever(t *testing.T, l replay.Lever, settings replay.LeverSettings, transcripts ...Transcript) replay.LeverResult {
+func lever(t *testing.T, l summary.Lever, settings summary.LeverSettings, transcripts ...Transcript) summary.LeverResult {
 	t.Helper()
 	return Replay(t, replay.Options{Unscaled: true, Levers: settings}, transcripts...).Levers[l]
 }
 
-func savesNothing(t *testing.T, what string, s replay.Saving) {
+func savesNothing(t *testing.T, what string, s summary.Saving) {
 	t.Helper()
 	Equal(t, what+" after rework", *s.Net, 0)
 	s.Estimate = summary.Estimate{}
-	Equal(t, what, s, replay.Saving{})
+	Equal(t, what, s, summary.Saving{})
 }
 
 func TestChangesThatDoNothingSaveExactlyNothing(t *testing.T) {
@@ -48,7 +48,7 @@ func TestChangesThatDoNothingSaveExactlyNothing(t *testing.T) {
 	// It has misses that no emulator would expect, and writes for five minutes.
 	c := CarriedResult(Usage(7, 11_593, 0, 50))
 	s := Replay(t, Defaults, c)
-	for _, l := range []replay.Lever{
+	for _, l := range []summary.Lever{
 		summary.Compress, summary.Dedupe, summary.LineNumbers, summary.OutputCap,
 		summary.ClearStale, summary.CompactEarlier, summary.TTL5m,
 		summary.SubagentModel, summary.StandardTier, summary.CompactBeforeBreak, summary.Polling, summary.BatchEdits, summary.ModelSwitching,
@@ -56,8 +56,8 @@ func TestChangesThatDoNothingSaveExactlyNothing(t *testing.T) {
 		savesNothing(t, l.String(), s.Levers[l].Saving)
 	}
 	const never = 1_000_000_000
-	s = Run(t, demo.Files(1), replay.Options{Levers: replay.LeverSettings{OutputCap: never, ClearBatch: never}, Windows: []int{never}})
-	for _, l := range []replay.Lever{summary.OutputCap, summary.ClearStale, summary.CompactEarlier, summary.TTL1h} {
+	s = Run(t, demo.Files(1), replay.Options{Levers: summary.LeverSettings{OutputCap: never, ClearBatch: never}, Windows: []int{never}})
+	for _, l := range []summary.Lever{summary.OutputCap, summary.ClearStale, summary.CompactEarlier, summary.TTL1h} {
 		savesNothing(t, l.String()+" on the demo", s.Levers[l].Saving)
 	}
 }
@@ -73,7 +73,7 @@ func TestCompressCanLeaveTheLongContextTier(t *testing.T) {
 	r := s.Levers[summary.Compress]
 	Costs(t, "saving", r.Saved, 2*(199_000*cacheRead+1500*write5m)-(199_000*cacheRead+left*write5m))
 	Equal(t, "raw input", r.Input.Raw,
-		replay.Input{Prompt: 399_500, Read: 199_000, Effective: 200_500*1.25 + 19_900, HitRate: 0.4981, OfRaw: 1})
+		summary.Input{Prompt: 399_500, Read: 199_000, Effective: 200_500*1.25 + 19_900, HitRate: 0.4981, OfRaw: 1})
 }
 
 func TestDedupe(t *testing.T) {
@@ -84,15 +84,15 @@ func TestDedupe(t *testing.T) {
 		}
 		return text
 	}
-	repeat := lever(t, summary.Dedupe, replay.LeverSettings{}, growing(ReadCall, 2000, Words(1000, "red"), Words(1000, "red")))
+	repeat := lever(t, summary.Dedupe, summary.LeverSettings{}, growing(ReadCall, 2000, Words(1000, "red"), Words(1000, "red")))
 	Costs(t, "a repeat", repeat.Saved, (1000-15)*(write5m+cacheRead))
 
 	c := growing(ReadCall, 2000, lines(1, 20), lines(11, 30)) // half of it again, under other numbers
 	second := Replay(t, Unscaled, growing(ReadCall, 2000, lines(11, 30))).Total.Tokens
-	Costs(t, "a run", lever(t, summary.Dedupe, replay.LeverSettings{}, c).Saved, (float64(second)/2-15)*(write5m+cacheRead))
+	Costs(t, "a run", lever(t, summary.Dedupe, summary.LeverSettings{}, c).Saved, (float64(second)/2-15)*(write5m+cacheRead))
 
 	Costs(t, "not across a compaction",
-		lever(t, summary.Dedupe, replay.LeverSettings{}, Compacted("").Respond("m4", Usage(0, 200, 800, 0))).Saved, 0)
+		lever(t, summary.Dedupe, summary.LeverSettings{}, Compacted("").Respond("m4", Usage(0, 200, 800, 0))).Saved, 0)
 }
 
 func TestLineNumbers(t *testing.T) {
@@ -102,13 +102,13 @@ func TestLineNumbers(t *testing.T) {
 		view += fmt.Sprintf("%d\t= 1\n", i) // a number and its tab are two tokens
 	}
 	Costs(t, "in a view",
-		lever(t, summary.LineNumbers, replay.LeverSettings{}, growing(ReadCall, 2000, view)).Saved, 90*2*(write5m+cacheRead))
-	Costs(t, "in a build's output", lever(t, summary.LineNumbers, replay.LeverSettings{}, growing(shell, 2000, view)).Saved, 0)
+		lever(t, summary.LineNumbers, summary.LeverSettings{}, growing(ReadCall, 2000, view)).Saved, 90*2*(write5m+cacheRead))
+	Costs(t, "in a build's output", lever(t, summary.LineNumbers, summary.LeverSettings{}, growing(shell, 2000, view)).Saved, 0)
 }
 
 func TestOutputCapAndItsBreakEven(t *testing.T) {
 	t.Parallel()
-	settings := replay.LeverSettings{OutputCap: 490}
+	settings := summary.LeverSettings{OutputCap: 490}
 	r := lever(t, summary.OutputCap, settings, growing(shell, 2000, Words(1500, "red")))
 	const saved, turn = 1000 * (write5m + cacheRead), 11_000*cacheRead + 200*outputRate
 	Costs(t, "saving", r.Saved, saved)
@@ -119,7 +119,7 @@ func TestOutputCapAndItsBreakEven(t *testing.T) {
 
 func TestClearStalePaysForItsRewrite(t *testing.T) {
 	t.Parallel()
-	settings := replay.LeverSettings{StaleAfter: 2, ClearBatch: 1000}
+	settings := summary.LeverSettings{StaleAfter: 2, ClearBatch: 1000}
 	session := func(later int) *Claude {
 		results := []string{Words(1515, "red")}
 		for i := range later {
@@ -145,7 +145,7 @@ func TestCompactEarlier(t *testing.T) {
 		}
 		return c
 	}
-	opts := replay.Options{Unscaled: true, Windows: []int{50_000, 70_000}, Levers: replay.LeverSettings{SummaryTokens: 2000}}
+	opts := replay.Options{Unscaled: true, Windows: []int{50_000, 70_000}, Levers: summary.LeverSettings{SummaryTokens: 2000}}
 	// The summary call takes the place of the request, which then has to be sent
 	// as well. Each later one reads 48,000 tokens less.
 	const compaction = 2000*outputRate + 10_000*cacheRead + 2000*write5m
@@ -174,7 +174,7 @@ func paused(gap time.Duration, read int, hour bool) *Claude {
 
 func TestLifetimes(t *testing.T) {
 	t.Parallel()
-	var none replay.LeverSettings
+	var none summary.LeverSettings
 	Costs(t, "an hour spans the gap", lever(t, summary.TTL1h, none, paused(20*time.Minute, 0, false)).Saved,
 		21_000*write5m-(11_000*write1h+10_000*cacheRead))
 	Costs(t, "nor would an hour have", lever(t, summary.TTL1h, none, paused(2*time.Hour, 0, false)).Saved, 21_000*(write5m-write1h))
@@ -193,7 +193,7 @@ func TestLifetimes(t *testing.T) {
 
 func TestKeepAlivePaysForWastedPings(t *testing.T) {
 	t.Parallel()
-	settings := replay.LeverSettings{Pings: 3}
+	settings := summary.LeverSettings{Pings: 3}
 	const ping, wasted = 10_000*cacheRead + outputRate, 3 * (11_000*cacheRead + outputRate)
 	Costs(t, "two pings span twelve minutes", lever(t, summary.KeepAlive, settings, paused(12*time.Minute, 0, false)).Saved,
 		10_000*(write5m-cacheRead)-2*ping-wasted)
@@ -204,12 +204,12 @@ func TestTrimPrefix(t *testing.T) {
 	t.Parallel()
 	const carry = write5m + 2*cacheRead
 	c := growing(ReadCall, 500, "a")
-	r := lever(t, summary.TrimPrefix, replay.LeverSettings{}, c)
+	r := lever(t, summary.TrimPrefix, summary.LeverSettings{}, c)
 	Costs(t, "a thousand tokens", r.Saved, 1000*carry)
 
 	schema := func(name string) string { return `{"name":"` + name + `","schema":"` + Sized(2500) + `"}` }
 	c.Row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+schema("Read")+`,`+schema("Unused")+`]}`)
-	r = lever(t, summary.TrimPrefix, replay.LeverSettings{}, c)
+	r = lever(t, summary.TrimPrefix, summary.LeverSettings{}, c)
 	Costs(t, "the tool that was never called", r.Saved, 2500*carry)
 	Costs(t, "and still a thousand's worth", *r.PerThousand, 1000*carry)
 }
@@ -217,7 +217,7 @@ func TestTrimPrefix(t *testing.T) {
 func TestCombinedIsReplayedNotAdded(t *testing.T) {
 	t.Parallel()
 	text := Words(1500, "red")
-	s := Replay(t, replay.Options{Unscaled: true, Levers: replay.LeverSettings{OutputCap: 490}}, growing(shell, 2000, text, text))
+	s := Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{OutputCap: 490}}, growing(shell, 2000, text, text))
 	combined := s.Levers[summary.Combined]
 	Equal(t, "includes", fmt.Sprint(combined.Includes), "map[dedupe:{true true} output_cap:{true true} trim_prefix:{true true}]")
 	// The repeat is a reference, and is not capped as well.
@@ -226,7 +226,7 @@ func TestCombinedIsReplayedNotAdded(t *testing.T) {
 
 func TestCombinedCountsNoPriceAsASavingAfterRework(t *testing.T) {
 	t.Parallel()
-	combined := lever(t, summary.Combined, replay.LeverSettings{}, growing(shell, 100, "a"))
+	combined := lever(t, summary.Combined, summary.LeverSettings{}, growing(shell, 100, "a"))
 	Equal(t, "includes", fmt.Sprint(combined.Includes), "map[trim_prefix:{true true}]")
 	Costs(t, "before rework", combined.Saved, 1000*(write5m+2*cacheRead))
 	Costs(t, "after rework", *combined.Net, 0)
@@ -253,7 +253,7 @@ func TestCombinedRefersOnlyToWhatIsStillThere(t *testing.T) {
 		}
 		return ReadCall(id)
 	}
-	s := Replay(t, replay.Options{Unscaled: true, Levers: replay.LeverSettings{OutputCap: 100}},
+	s := Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{OutputCap: 100}},
 		growing(tool, 5000, strings.Join(lines, ""), strings.Join(lines[200:], "")))
 	Costs(t, "lines that the cap has cut", s.Levers[summary.Combined].Saved,
 		float64(s.Levers[summary.OutputCap].Saved+s.Levers[summary.TrimPrefix].Saved))
@@ -264,7 +264,7 @@ func TestCombinedRefersOnlyToWhatIsStillThere(t *testing.T) {
 	for i := range 40 {
 		results = append(results, fmt.Sprint(i))
 	}
-	s = Replay(t, replay.Options{Unscaled: true, Levers: replay.LeverSettings{StaleAfter: 3, ClearBatch: 3000}},
+	s = Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{StaleAfter: 3, ClearBatch: 3000}},
 		growing(ReadCall, 2000, results...))
 	// Two of the three are stubs for the last 40 requests, and the third is a
 	// reference for the two before them. The 8,000 tokens after the start-up
@@ -277,5 +277,5 @@ func TestAnIdleMissIsCuredAsFarAsThePromptIsShared(t *testing.T) {
 	t.Parallel()
 	c := NewClaude("s").Say(".").Respond("m1", Usage(0, 10_000, 0, 0)).Respond("m2", Usage(0, 3000, 10_000, 0)).
 		Wait(20*time.Minute).Say(".").Respond("m3", Usage(0, 12_000, 0, 0)) // the last turn's reasoning is gone
-	Costs(t, "saving", lever(t, summary.TTL1h, replay.LeverSettings{}, c).Saved, 25_000*write5m-(15_000*write1h+10_000*cacheRead))
+	Costs(t, "saving", lever(t, summary.TTL1h, summary.LeverSettings{}, c).Saved, 25_000*write5m-(15_000*write1h+10_000*cacheRead))
 }

@@ -6,27 +6,27 @@ import (
 
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Limits returns, as sentences, what a plan rests on and what it cannot promise.
-func Limits(plan *profile.Plan) []string {
+func Limits(advice *plan.Plan) []string {
 	sentences := []string{}
-	for _, basis := range plan.Agents {
-		sentences = append(sentences, limitsOf(basis, plan)...)
+	for _, basis := range advice.Agents {
+		sentences = append(sentences, limitsOf(basis, advice)...)
 	}
-	if len(plan.Steps)+len(plan.Options) > 0 {
+	if len(advice.Steps)+len(advice.Options) > 0 {
 		sentences = append(sentences, qualityUnseen)
 	}
 	return sentences
 }
 
 // MainLimits returns the few of those limits that a reader needs in order to follow the plan, in short.
-func MainLimits(plan *profile.Plan) []string {
+func MainLimits(advice *plan.Plan) []string {
 	var sentences, few []string
-	for _, basis := range plan.Agents {
+	for _, basis := range advice.Agents {
 		if basis.Sessions < summary.MinSessionsForRange {
 			few = append(few, basis.Agent.Traits().Title)
 		}
@@ -34,22 +34,22 @@ func MainLimits(plan *profile.Plan) []string {
 	if len(few) > 0 {
 		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that causes rework.")
 	}
-	if slices.ContainsFunc(plan.Steps, func(a profile.Advice) bool { return a.Lever == summary.NewerModel }) {
+	if slices.ContainsFunc(advice.Steps, func(a plan.Advice) bool { return a.Lever == summary.NewerModel }) {
 		sentences = append(sentences, "A project's own settings override yours.")
 	}
-	if len(plan.Steps)+len(plan.Options) > 0 {
+	if len(advice.Steps)+len(advice.Options) > 0 {
 		sentences = append(sentences, qualityUnseen)
 	}
 	return sentences
 }
 
-func limitsOf(basis profile.Basis, plan *profile.Plan) []string {
+func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 	var sentences []string
 	agent := basis.Agent.Traits().Title
-	find := func(all []profile.Advice, lever summary.Lever) (profile.Advice, bool) {
-		i := slices.IndexFunc(all, func(a profile.Advice) bool { return a.Agent == basis.Agent && a.Lever == lever })
+	find := func(all []plan.Advice, lever summary.Lever) (plan.Advice, bool) {
+		i := slices.IndexFunc(all, func(a plan.Advice) bool { return a.Agent == basis.Agent && a.Lever == lever })
 		if i < 0 {
-			return profile.Advice{}, false
+			return plan.Advice{}, false
 		}
 		return all[i], true
 	}
@@ -57,11 +57,11 @@ func limitsOf(basis profile.Basis, plan *profile.Plan) []string {
 		sentences = append(sentences, agent+" has only "+layout.Plural(basis.Sessions, "session")+
 			" here. With fewer than five there is no range, and no step that causes rework is recommended.")
 	}
-	_, compacts := find(plan.Steps, summary.CompactEarlier)
-	if newer, ok := find(plan.Steps, summary.NewerModel); ok {
+	_, compacts := find(advice.Steps, summary.CompactEarlier)
+	if newer, ok := find(advice.Steps, summary.NewerModel); ok {
 		sentences = append(sentences, limitsOfNewerModel(newer)...)
 	}
-	if _, atBreaks := find(plan.Habits, summary.CompactBeforeBreak); compacts || atBreaks {
+	if _, atBreaks := find(advice.Habits, summary.CompactBeforeBreak); compacts || atBreaks {
 		sentences = append(sentences, ReworkSource(basis.Agent, basis.Compactions))
 	}
 	if !basis.TakesHook {
@@ -70,7 +70,7 @@ func limitsOf(basis profile.Basis, plan *profile.Plan) []string {
 	return sentences
 }
 
-func limitsOfNewerModel(step profile.Advice) []string {
+func limitsOfNewerModel(step plan.Advice) []string {
 	sentences := []string{
 		clients.Of(step.Agent).ModelCaveat,
 		"A new model starts at its own default effort, and is taken to write as much as the old one.",
@@ -87,7 +87,7 @@ func limitsOfNewerModel(step profile.Advice) []string {
 }
 
 // ReworkSource says where the cost of an agent's compactions comes from.
-func ReworkSource(agent sessions.Agent, measuredOn int64) string {
+func ReworkSource(agent agents.ID, measuredOn int64) string {
 	if measuredOn == 0 {
 		return "A compaction's rework in " + agent.Traits().Title + " is the mean of public sessions, as these have fewer than ten."
 	}

@@ -2,9 +2,9 @@ package levers
 
 import (
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
@@ -57,9 +57,9 @@ func evidenceOfCap(r *ledger.Result, client *clients.Client, tokens int) evidenc
 		return noEvidence
 	case length > slack*client.Capped(length, tokens, r.InScript()):
 		return surelyOff
-	case r.Shortened == ingest.Truncated:
+	case r.Shortened == record.Truncated:
 		return seemsOn
-	case r.Shortened == ingest.Previewed && r.Original.Chars > 0 && client.IsUnderOwnCap(r.Original.Chars):
+	case r.Shortened == record.Previewed && r.Original.Chars > 0 && client.IsUnderOwnCap(r.Original.Chars):
 		return seemsOn
 	}
 	return noEvidence

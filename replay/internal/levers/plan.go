@@ -9,9 +9,9 @@ import (
 	"session-replay/cost"
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // setup is the settings of one agent that a plan can choose. The zero value has the
@@ -36,7 +36,7 @@ const smallestStep = 0.01
 // user has changed already is therefore in no step's saving.
 type planner struct {
 	*runner
-	agent   sessions.Agent
+	agent   agents.ID
 	client  *clients.Client
 	sample  *sample
 	threads [summary.Subagent + 1][]*ledger.Thread
@@ -64,7 +64,7 @@ type step struct {
 	saved outcome
 }
 
-func newPlanner(r *runner, agent sessions.Agent, in Input) *planner {
+func newPlanner(r *runner, agent agents.ID, in Input) *planner {
 	p := &planner{runner: r, agent: agent, client: clients.Of(agent), sample: r.sessions.byAgent[agent]}
 	p.offersHook = p.client.TakesHook && !in.NoHook
 	p.byProject = in.ByProject
@@ -334,8 +334,8 @@ func (p *planner) switchTo(m *cost.Model) summary.Step {
 	return summary.Step{Model: cost.PublicName(m), StandardTier: p.client.DefaultsToPremium(m) && !p.current.paysPremium}
 }
 
-func (p *planner) basis() profile.Basis {
-	basis := profile.Basis{
+func (p *planner) basis() plan.Basis {
+	basis := plan.Basis{
 		Agent:       p.agent,
 		Sessions:    int64(p.sample.sessions),
 		Baseline:    summary.Dollars(p.baseline.total()),

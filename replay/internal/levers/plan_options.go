@@ -9,15 +9,15 @@ import (
 	"session-replay/cost"
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // AdviceInput asks for the options and the habits beside the steps.
 type AdviceInput struct {
 	// Unused has, by agent, the tools and servers that were never called.
-	Unused map[sessions.Agent]ledger.Schemas
+	Unused map[agents.ID]ledger.Schemas
 	// Zone is that of the habits' examples.
 	Zone *time.Location
 }
@@ -32,23 +32,23 @@ func (p *planner) savingWith(s setup, extra choice) outcome {
 const smallestAdvice = 0.005
 
 // advise returns the advice for a saving, or nothing if that is too small to mention.
-func (p *planner) advise(a profile.Advice, saved outcome) []profile.Advice {
+func (p *planner) advise(a plan.Advice, saved outcome) []plan.Advice {
 	if saved.total() <= smallestAdvice*p.baseline.total() {
 		return nil
 	}
 	a.Agent = p.agent
 	a.Estimate = p.sample.estimate(saved, p.baseline)
-	return []profile.Advice{a}
+	return []plan.Advice{a}
 }
 
 // options prices each option after the steps.
-func (p *planner) options(after setup, unused ledger.Schemas) []profile.Advice {
-	var options []profile.Advice
-	try := func(a profile.Advice, c change) {
+func (p *planner) options(after setup, unused ledger.Schemas) []plan.Advice {
+	var options []plan.Advice
+	try := func(a plan.Advice, c change) {
 		options = append(options, p.advise(a, p.savingWith(after, choice{a.Lever, c}))...)
 	}
 	if smaller := p.smallerSubagentModel(after); smaller != nil && !p.current.renamesModels {
-		try(profile.Advice{Lever: summary.SubagentModel, Step: p.switchTo(smaller)}, func(*replayer) hooks {
+		try(plan.Advice{Lever: summary.SubagentModel, Step: p.switchTo(smaller)}, func(*replayer) hooks {
 			return hooks{reprice: func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
 				// That includes the subagents that had a smaller model still.
 				if p.takesSubagentModel(t) && terms.Price.Line != 0 && terms.Price.Vendor == smaller.Vendor {
@@ -59,13 +59,13 @@ func (p *planner) options(after setup, unused ledger.Schemas) []profile.Advice {
 		})
 	}
 	if p.current.paysPremium {
-		try(profile.Advice{Lever: summary.StandardTier}, useStandardTier)
+		try(plan.Advice{Lever: summary.StandardTier}, useStandardTier)
 	}
 	if p.offersHook && !p.current.hookCuts {
-		try(profile.Advice{Lever: summary.Compress}, useCuttingHook)
+		try(plan.Advice{Lever: summary.Compress}, useCuttingHook)
 	}
 	if len(unused.Names) > 0 && p.client.CanDenyTools() {
-		try(profile.Advice{Lever: summary.TrimPrefix, Unused: unused.Names}, trimBy(func(first *ledger.Request) float64 {
+		try(plan.Advice{Lever: summary.TrimPrefix, Unused: unused.Names}, trimBy(func(first *ledger.Request) float64 {
 			return unused.TokensIn(first, clients.DenyListBytes)
 		}).change)
 	}
@@ -97,24 +97,24 @@ func (p *planner) smallerSubagentModel(after setup) *cost.Model {
 }
 
 // habits prices each habit at the baseline.
-func (p *planner) habits(chosen setup, zone *time.Location) []profile.Advice {
+func (p *planner) habits(chosen setup, zone *time.Location) []plan.Advice {
 	habits := p.pickNewerModels(chosen)
 	for _, l := range []lever{compactBeforeBreak, polling, batchEdits, modelSwitches} {
 		saved := p.savingWith(p.current.setup, choice{l.key, l.replay})
 		session, worst := saved.occurrences.worst()
-		example := &profile.Example{Session: session, Cost: summary.Dollars(worst.inSession)}
+		example := &plan.Example{Session: session, Cost: summary.Dollars(worst.inSession)}
 		if worst.at != 0 {
 			example.At = worst.at.Time().In(cmp.Or(zone, time.UTC)).Format(time.RFC3339)
 		}
-		habits = append(habits, p.advise(profile.Advice{Lever: l.key, Worst: example}, saved)...)
+		habits = append(habits, p.advise(plan.Advice{Lever: l.key, Worst: example}, saved)...)
 	}
 	return habits
 }
 
 // pickNewerModels prices the newest models in the threads that the chosen setup does not
 // move. No setting reaches those without changing somebody's line.
-func (p *planner) pickNewerModels(chosen setup) []profile.Advice {
-	advice := profile.Advice{Lever: summary.NewerModel, Step: summary.Step{Replaces: map[cost.Name]cost.Name{}}}
+func (p *planner) pickNewerModels(chosen setup) []plan.Advice {
+	advice := plan.Advice{Lever: summary.NewerModel, Step: summary.Step{Replaces: map[cost.Name]cost.Name{}}}
 	var saved outcome
 	for _, old := range p.modelsInUse() {
 		newest := p.lines.newest(old)

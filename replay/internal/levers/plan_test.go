@@ -9,9 +9,9 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 const newestSonnet = "claude-sonnet-5-6"
@@ -39,9 +39,9 @@ func grow(c *Claude, name string, from, to int) {
 
 func long(c *Claude, day int) { grow(c, fmt.Sprint(day, "-"), 10_000, 400_000) }
 
-func planOf(t *testing.T, opts replay.Options, transcripts ...Transcript) *profile.Plan {
+func planOf(t *testing.T, opts replay.Options, transcripts ...Transcript) *plan.Plan {
 	t.Helper()
-	var files []sessions.File
+	var files []agents.File
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}
@@ -53,7 +53,7 @@ func planOf(t *testing.T, opts replay.Options, transcripts ...Transcript) *profi
 	return notes.Plan
 }
 
-func keysOf(advice []profile.Advice) string {
+func keysOf(advice []plan.Advice) string {
 	var keys []string
 	for _, a := range advice {
 		keys = append(keys, a.Lever.String())
@@ -197,7 +197,7 @@ func TestWhatIsReadAgainDoesNotSetOffTheNextCompactionAtOnce(t *testing.T) {
 
 func TestTheCombinationHasTheWindowThatIsBestAfterRework(t *testing.T) {
 	t.Parallel()
-	opts := replay.Options{Unscaled: true, Windows: []int{35_000, 120_000}, Levers: replay.LeverSettings{SummaryTokens: 500}}
+	opts := replay.Options{Unscaled: true, Windows: []int{35_000, 120_000}, Levers: summary.LeverSettings{SummaryTokens: 500}}
 	all := Replay(t, opts, days(1, long)...).Levers
 	sweep := all[summary.CompactEarlier].Sweep
 	Equal(t, "the small window is best before rework", sweep[35_000].Saved > sweep[120_000].Saved, true)
@@ -208,13 +208,13 @@ func TestTheCombinationHasTheWindowThatIsBestAfterRework(t *testing.T) {
 func TestEachClientCapsInItsOwnWay(t *testing.T) {
 	t.Parallel()
 	text := Words(5000, "red") // 20,000 bytes
-	claude := lever(t, summary.OutputCap, replay.LeverSettings{}, growing(shell, 6000, text))
+	claude := lever(t, summary.OutputCap, summary.LeverSettings{}, growing(shell, 6000, text))
 	const removed = 0.76 * (5000 - 2200/4) // A preview stays, and a share is fetched again.
 	CostsAbout(t, "a preview", *claude.Net, removed*(write5m+cacheRead)-0.17*((16_000-removed)*cacheRead+200*outputRate))
 
 	codex := NewCodex("t", "").Model("gpt-5.4").Call("a", "./app").Count(10_000, 0, 0).Output("a", text).Count(16_000, 10_000, 0)
 	const cut, input, read, output = 0.76 * (5000 - 16_200/4), 2.5e-6, 0.25e-6, 15e-6
-	CostsAbout(t, "head and tail", *lever(t, summary.OutputCap, replay.LeverSettings{}, codex).Net,
+	CostsAbout(t, "head and tail", *lever(t, summary.OutputCap, summary.LeverSettings{}, codex).Net,
 		cut*input-0.17*((16_000-cut)*read+200*output))
 }
 

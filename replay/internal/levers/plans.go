@@ -6,23 +6,22 @@ import (
 	"slices"
 	"sync"
 
-	"session-replay/replay/internal/quantity"
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // agentPlan is one agent's part of the plan.
 type agentPlan struct {
-	basis           profile.Basis
+	basis           plan.Basis
 	stages          summary.Baseline
 	baseline        outcome
 	steps           []step
-	options, habits []profile.Advice
+	options, habits []plan.Advice
 }
 
 // makePlan plans for each agent with a bill. The named plan is nil unless the input asks for it.
-func makePlan(r *runner, in Input) (*summary.Plan, *profile.Plan) {
+func makePlan(r *runner, in Input) (*summary.Plan, *plan.Plan) {
 	agents := slices.Sorted(maps.Keys(r.sessions.byAgent))
 	parts := make([]agentPlan, len(agents))
 	var work sync.WaitGroup
@@ -39,14 +38,14 @@ func makePlan(r *runner, in Input) (*summary.Plan, *profile.Plan) {
 	}
 	work.Wait()
 
-	plan := sumOfPlans(r, parts)
+	shared := sumOfPlans(r, parts)
 	if in.Advice == nil {
-		return plan, nil
+		return shared, nil
 	}
-	named := &profile.Plan{Baseline: plan.Baseline, Estimate: plan.Estimate, Steps: StepsOf(plan)}
-	named.Options = []profile.Advice{}
-	named.Habits = []profile.Advice{}
-	named.Agents = []profile.Basis{}
+	named := &plan.Plan{Baseline: shared.Baseline, Estimate: shared.Estimate, Steps: StepsOf(shared)}
+	named.Options = []plan.Advice{}
+	named.Habits = []plan.Advice{}
+	named.Agents = []plan.Basis{}
 	for _, part := range parts {
 		named.Options = append(named.Options, part.options...)
 		named.Habits = append(named.Habits, part.habits...)
@@ -54,23 +53,23 @@ func makePlan(r *runner, in Input) (*summary.Plan, *profile.Plan) {
 	}
 	slices.SortStableFunc(named.Options, largerFirst)
 	slices.SortStableFunc(named.Habits, largerFirst)
-	return plan, named
+	return shared, named
 }
 
 func sumOfPlans(r *runner, parts []agentPlan) *summary.Plan {
-	plan := &summary.Plan{
-		Baselines: map[sessions.Agent]summary.Baseline{},
-		Steps:     map[sessions.Agent]map[summary.Lever]summary.Step{},
+	shared := &summary.Plan{
+		Baselines: map[agents.ID]summary.Baseline{},
+		Steps:     map[agents.ID]map[summary.Lever]summary.Step{},
 	}
 	var ofAgents []summary.Estimate
 	for _, part := range parts {
 		agent := part.basis.Agent
-		plan.Baseline += part.basis.Baseline
-		plan.Baselines[agent] = part.stages
-		plan.Steps[agent] = map[summary.Lever]summary.Step{}
+		shared.Baseline += part.basis.Baseline
+		shared.Baselines[agent] = part.stages
+		shared.Steps[agent] = map[summary.Lever]summary.Step{}
 		var saved outcome
 		for _, s := range part.steps {
-			plan.Steps[agent][s.lever] = s.Step
+			shared.Steps[agent][s.lever] = s.Step
 			saved = saved.plus(s.saved)
 		}
 		if len(part.steps) > 0 {
@@ -78,49 +77,49 @@ func sumOfPlans(r *runner, parts []agentPlan) *summary.Plan {
 		}
 	}
 	// Each agent has its own sessions, so their ranges add as those of separate summaries do.
-	plan.Net = new(summary.Dollars)
+	shared.Net = new(summary.Dollars)
 	if r.sessions.all.givesRange() {
-		plan.Low, plan.High = plan.Net, plan.Net
+		shared.Low, shared.High = shared.Net, shared.Net
 	}
 	for _, estimate := range ofAgents {
-		plan.Estimate, _ = quantity.Sum(plan.Estimate, estimate)
+		shared.Estimate, _ = summary.SumFigures(shared.Estimate, estimate)
 	}
-	return plan
+	return shared
 }
 
-func netOf(a profile.Advice) summary.Dollars {
+func netOf(a plan.Advice) summary.Dollars {
 	if a.Net == nil {
 		return 0
 	}
 	return *a.Net
 }
 
-func largerFirst(a, b profile.Advice) int { return cmp.Compare(netOf(b), netOf(a)) }
+func largerFirst(a, b plan.Advice) int { return cmp.Compare(netOf(b), netOf(a)) }
 
 // StepsOf lists the steps of a plan. Each agent's keep their order, and of the agents' next
 // steps the largest comes first.
-func StepsOf(plan *summary.Plan) []profile.Advice {
+func StepsOf(shared *summary.Plan) []plan.Advice {
 	// A later release may make a step of any lever.
 	order := slices.Concat(stepOrder, slices.DeleteFunc(summary.Levers(), func(lever summary.Lever) bool {
 		return slices.Contains(stepOrder, lever)
 	}))
-	var waiting [][]profile.Advice
-	for _, agent := range slices.Sorted(maps.Keys(plan.Steps)) {
-		var own []profile.Advice
+	var waiting [][]plan.Advice
+	for _, agent := range slices.Sorted(maps.Keys(shared.Steps)) {
+		var own []plan.Advice
 		for _, lever := range order {
-			if s, ok := plan.Steps[agent][lever]; ok {
-				own = append(own, profile.Advice{Lever: lever, Agent: agent, Step: s})
+			if s, ok := shared.Steps[agent][lever]; ok {
+				own = append(own, plan.Advice{Lever: lever, Agent: agent, Step: s})
 			}
 		}
 		waiting = append(waiting, own)
 	}
-	steps := []profile.Advice{}
+	steps := []plan.Advice{}
 	for {
-		waiting = slices.DeleteFunc(waiting, func(own []profile.Advice) bool { return len(own) == 0 })
+		waiting = slices.DeleteFunc(waiting, func(own []plan.Advice) bool { return len(own) == 0 })
 		if len(waiting) == 0 {
 			return steps
 		}
-		slices.SortStableFunc(waiting, func(a, b []profile.Advice) int { return largerFirst(a[0], b[0]) })
+		slices.SortStableFunc(waiting, func(a, b []plan.Advice) int { return largerFirst(a[0], b[0]) })
 		steps = append(steps, waiting[0][0])
 		waiting[0] = waiting[0][1:]
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
@@ -108,7 +108,7 @@ func (m presentModels) followDefault(session *sessionThreads) {
 // lastModels returns the model that a session last used in each line.
 func (m presentModels) lastModels(session *sessionThreads) map[modelUse]*cost.Model {
 	models := map[modelUse]*cost.Model{}
-	lastUse := map[modelUse]ingest.Instant{}
+	lastUse := map[modelUse]record.Instant{}
 	for _, t := range session.threads {
 		for r := range t.CountedRequests {
 			if lineOf(r) == 0 {

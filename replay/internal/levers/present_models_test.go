@@ -7,9 +7,9 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 const (
@@ -33,7 +33,7 @@ func times(count int, model string, then ...string) []string {
 }
 
 // pastedModel returns the model that a plan's settings name, or nothing.
-func pastedModel(plan *profile.Plan) string {
+func pastedModel(plan *plan.Plan) string {
 	for _, step := range plan.Steps {
 		if step.Lever == summary.NewerModel {
 			return step.Model.String()
@@ -95,7 +95,7 @@ type inFile struct {
 	path string
 }
 
-func (f inFile) File() sessions.File {
+func (f inFile) File() agents.File {
 	file := f.Claude.File()
 	file.Path = f.path
 	return file
@@ -136,7 +136,7 @@ func TestOtherProjectsKeepTheirLine(t *testing.T) {
 
 func TestTheBaselineHasThePresentTier(t *testing.T) {
 	t.Parallel()
-	fastUntil := func(last int) *profile.Plan {
+	fastUntil := func(last int) *plan.Plan {
 		return planOf(t, Defaults, days(7, func(c *Claude, day int) {
 			c.Model = oldOpus
 			usage := Usage(0, 0, 1, 1_000_000)
@@ -172,7 +172,7 @@ func TestANewerCodexModelGetsLongerInstructions(t *testing.T) {
 
 func TestScriptsAndTrialsDoNotShowTheSetUp(t *testing.T) {
 	t.Parallel()
-	endingWith := func(sessions int, model, entrypoint string, requests int) *profile.Plan {
+	endingWith := func(sessions int, model, entrypoint string, requests int) *plan.Plan {
 		return planOf(t, Defaults, days(5+sessions, func(c *Claude, day int) {
 			c.Model = oldOpus
 			count := 10

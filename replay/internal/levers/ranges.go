@@ -5,10 +5,10 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // maxSlots bounds the memory of a replay. Beyond it, several sessions of an agent share a
@@ -17,10 +17,10 @@ const maxSlots = 256
 
 // sessionSlots gives each session with a bill a slot, in which replays add up its dollars.
 type sessionSlots struct {
-	slots   map[ingest.SessionID]int
+	slots   map[record.SessionID]int
 	count   int
 	all     *sample
-	byAgent map[sessions.Agent]*sample
+	byAgent map[agents.ID]*sample
 }
 
 // sample is the sessions that one range rests on.
@@ -30,9 +30,9 @@ type sample struct {
 }
 
 func newSessionSlots(threads []*ledger.Thread) *sessionSlots {
-	s := &sessionSlots{slots: map[ingest.SessionID]int{}, all: new(sample), byAgent: map[sessions.Agent]*sample{}}
+	s := &sessionSlots{slots: map[record.SessionID]int{}, all: new(sample), byAgent: map[agents.ID]*sample{}}
 	for _, t := range threads {
-		var last ingest.SessionID
+		var last record.SessionID
 		for r := range t.CountedRequests {
 			if r.Billed && r.Session != last {
 				last = r.Session
@@ -43,7 +43,7 @@ func newSessionSlots(threads []*ledger.Thread) *sessionSlots {
 	return s
 }
 
-func (s *sessionSlots) add(agent sessions.Agent, session ingest.SessionID) {
+func (s *sessionSlots) add(agent agents.ID, session record.SessionID) {
 	if s.byAgent[agent] == nil {
 		s.byAgent[agent] = new(sample)
 	}

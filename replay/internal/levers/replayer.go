@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
 
@@ -34,7 +34,7 @@ type replayer struct {
 
 	spent outcome
 	// slot is that of lastSession.
-	lastSession ingest.SessionID
+	lastSession record.SessionID
 	slot        int
 
 	// thread is the recorded one, on the terms of this replay.

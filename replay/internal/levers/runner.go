@@ -6,7 +6,7 @@ import (
 
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // runner runs replays, several at once.
@@ -21,7 +21,7 @@ type runner struct {
 	lines    modelLines
 	sessions *sessionSlots
 	// compactions is what one costs with each agent.
-	compactions map[sessions.Agent]compactionCost
+	compactions map[agents.ID]compactionCost
 	// levers are in the order in which their hooks run.
 	levers []lever
 	// workers has one element for each replay that is running.

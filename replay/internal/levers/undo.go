@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"session-replay/replay/internal/changes"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
@@ -16,7 +16,7 @@ import (
 type undoer struct {
 	*replayer
 	// when is the time of the changes. Earlier requests are neither changed nor paid for.
-	when ingest.Instant
+	when record.Instant
 	// paysForSummaries charges the calls of compactions that the client did not log.
 	paysForSummaries bool
 	// Each of these is nil unless that change is undone.
@@ -31,7 +31,7 @@ type undoer struct {
 // undoneThread is what the undoer knows of the current thread.
 type undoneThread struct {
 	// restored says for each kind of shortening whether the latest such result got its size back.
-	restored [ingest.HookedCut + 1]bool
+	restored [record.HookedCut + 1]bool
 	// dropped is set if the current request would not have been sent. If the last one was not
 	// either, cachedBeforeDrop is what that would have read.
 	dropped, lastDropped bool
@@ -76,8 +76,8 @@ func (u *undoer) attach(p *replayer, undone []changes.Change) hooks {
 	return h
 }
 
-func (u *undoer) rework() profile.Rework {
-	return profile.Rework{
+func (u *undoer) rework() plan.Rework {
+	return plan.Rework{
 		Compactions: u.compactionsUndone,
 		Requests:    int64(max(0, u.requestsRemoved) + 0.5),
 		Tokens:      int64(max(0, u.tokensRemoved) + 0.5),

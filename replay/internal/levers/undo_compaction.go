@@ -2,8 +2,8 @@ package levers
 
 import (
 	"session-replay/replay/internal/changes"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 )
 
 // undoneContext is how the context with the old window differs from the recorded one.
@@ -47,7 +47,7 @@ func (u *undoer) undoesCompaction(i int) bool {
 		return false
 	}
 	size := float64(last.Prompt())
-	unasked := r.Compacted == ingest.CompactedByClient || r.Compacted == ingest.CompactedByEither && size >= nearWindow*float64(u.window.After.Tokens)
+	unasked := r.Compacted == record.CompactedByClient || r.Compacted == record.CompactedByEither && size >= nearWindow*float64(u.window.After.Tokens)
 	if u.windowWasLarger() {
 		return unasked && size*changes.WindowSlack < float64(u.window.Before.Tokens)
 	}
@@ -72,7 +72,7 @@ func (u *undoer) carryOn(r *ledger.Request, prompt, read float64) (newPrompt, ne
 
 // crossCompaction is carryOn for the first request of a recorded context.
 func (u *undoer) crossCompaction(r *ledger.Request, prompt, read float64) (newPrompt, newRead float64) {
-	if u.index == 0 || r.Compacted == ingest.NotCompacted {
+	if u.index == 0 || r.Compacted == record.NotCompacted {
 		u.undoneContext = undoneContext{first: u.index, firstPrompt: prompt}
 		return prompt, read
 	}

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/overlap"
+	"session-replay/replay/internal/record"
 )
 
 // rereads is the rework that an undone compaction was seen to cause. An agent also reads
@@ -17,7 +17,7 @@ type rereads struct {
 	last int
 }
 
-func beforeCut(r overlap.Reread) overlap.Part { return r.BeforeCut }
+func beforeCut(r record.Reread) record.OverlapPart { return r.BeforeCut }
 
 // rereadsAfter returns those of the compaction before request i.
 func (u *undoer) rereadsAfter(i int) rereads {

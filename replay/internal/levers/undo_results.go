@@ -5,8 +5,8 @@ import (
 
 	"session-replay/replay/internal/changes"
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 )
 
 // resultSize returns the size that an entering result would have had with the old settings.
@@ -57,7 +57,7 @@ func (u *undoer) withOldCap(r *ledger.Result, size float64) float64 {
 	if oldCap < newCap {
 		return u.fetchAgain(size, min(size, keptShare(r.Chars)*float64(r.Tokens)), 1)
 	}
-	byCap := r.Shortened == ingest.Previewed || changes.IsCutByClient(r) && float64(r.Chars) > nearCap*float64(newCap)
+	byCap := r.Shortened == record.Previewed || changes.IsCutByClient(r) && float64(r.Chars) > nearCap*float64(newCap)
 	if !byCap || r.Original.Chars == 0 || u.client.Previews() && int(r.Original.Chars) > oldCap {
 		return size
 	}
@@ -71,7 +71,7 @@ func (u *undoer) withOldCap(r *ledger.Result, size float64) float64 {
 // isRefetch reports whether a result fetched output that would have been there whole. It is
 // taken to be about the latest output that was shortened in that way.
 func (u *undoer) isRefetch(r *ledger.Result) bool {
-	return r.Refetches() != ingest.NotShortened && u.restored[r.Refetches()]
+	return r.Refetches() != record.NotShortened && u.restored[r.Refetches()]
 }
 
 // answers returns the results of the calls that the current request made.

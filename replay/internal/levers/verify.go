@@ -6,18 +6,18 @@ import (
 	"time"
 
 	"session-replay/replay/internal/changes"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/profile"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
 // Verify finds what changed at some time, and replays the requests from then on with the
 // changes undone. Every figure is the difference of two replays of the same requests. The
 // earlier requests only say what the old settings were.
-func Verify(in Input, changed time.Time, zone *time.Location) *profile.Verification {
-	when := ingest.InstantOf(changed)
-	v := &profile.Verification{Changed: changed.In(cmp.Or(zone, time.UTC)).Format(time.RFC3339), Changes: []profile.Change{}}
+func Verify(in Input, changed time.Time, zone *time.Location) *plan.Verification {
+	when := record.InstantOf(changed)
+	v := &plan.Verification{Changed: changed.In(cmp.Or(zone, time.UTC)).Format(time.RFC3339), Changes: []plan.Change{}}
 	r := newRunner(in, table)
 	countRequests(v, r.ledger, when)
 	for _, project := range changes.Find(r.ledger, when) {
@@ -31,7 +31,7 @@ func Verify(in Input, changed time.Time, zone *time.Location) *profile.Verificat
 	return v
 }
 
-func countRequests(v *profile.Verification, l *ledger.Ledger, when ingest.Instant) {
+func countRequests(v *plan.Verification, l *ledger.Ledger, when record.Instant) {
 	for _, t := range l.Threads {
 		for r := range t.CountedRequests {
 			switch {
@@ -50,12 +50,12 @@ func countRequests(v *profile.Verification, l *ledger.Ledger, when ingest.Instan
 type verifier struct {
 	*runner
 	project *changes.Project
-	when    ingest.Instant
+	when    record.Instant
 }
 
 // addTo starts from the replay with all changes undone, and makes them one by one. So each
 // saving is what a change adds to those before it, and no dollar is in two of them.
-func (v verifier) addTo(report *profile.Verification) {
+func (v verifier) addTo(report *plan.Verification) {
 	var priced []changes.Change
 	for _, c := range v.project.Changes {
 		if canPrice(c) {
@@ -96,7 +96,7 @@ func shortens(c changes.Change) bool {
 
 // spentWithout returns what the later requests would have cost without some changes, and the
 // rework that would then not have been.
-func (v verifier) spentWithout(undone []changes.Change) (summary.Dollars, profile.Rework) {
+func (v verifier) spentWithout(undone []changes.Change) (summary.Dollars, plan.Rework) {
 	u := &undoer{when: v.when}
 	u.paysForSummaries = slices.ContainsFunc(v.project.Changes, func(c changes.Change) bool { return c.Lever == summary.CompactEarlier })
 	undo := choice{summary.Combined, func(p *replayer) hooks { return u.attach(p, undone) }}

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // idSet holds ids in the form that an outline mentions them in.
@@ -19,7 +20,7 @@ func (s idSet) addNames(names ...string) {
 	}
 }
 
-func (s idSet) isMentionedBy(o *sessions.Outline) bool {
+func (s idSet) isMentionedBy(o *agents.Outline) bool {
 	return slices.ContainsFunc(o.Mentions, func(id uint64) bool { return s[id] })
 }
 
@@ -29,7 +30,7 @@ const longestChain = 16
 
 // follow reads the files that mention an id which collect takes from a log, and so on
 // from the logs of those.
-func (c *chooser) follow(depth ingest.Depth, collect func(*ingest.File, idSet)) {
+func (c *chooser) follow(depth record.Depth, collect func(*record.Record, idSet)) {
 	latest := c.logs
 	for step := 0; len(latest) > 0 && len(c.unread) > 0; step++ {
 		ids := idSet{}
@@ -49,9 +50,9 @@ func (c *chooser) follow(depth ingest.Depth, collect func(*ingest.File, idSet)) 
 
 // measuredWith collects the names of the files whose results decide what a file's items cost:
 // those that it can carry, and all of its sessions, on which their token scales are fitted.
-func measuredWith(f *ingest.File, ids idSet) {
+func measuredWith(f *record.Record, ids idSet) {
 	ids.addNames(f.Lineage.Base, f.Lineage.Thread, f.Lineage.Session)
-	var session ingest.SessionID
+	var session record.SessionID
 	for e := range f.Entries {
 		if e.Session != session {
 			session = e.Session
@@ -62,7 +63,7 @@ func measuredWith(f *ingest.File, ids idSet) {
 
 // linksOf collects all that history can relate a file to another by. An id that a
 // reader has made up for an entry is scoped by its thread or its session.
-func linksOf(f *ingest.File, ids idSet) {
+func linksOf(f *record.Record, ids idSet) {
 	measuredWith(f, ids)
 	ids.addNames(f.Lineage.Rollout, f.Lineage.Unmarked)
 	for e := range f.Entries {
@@ -75,12 +76,12 @@ func linksOf(f *ingest.File, ids idSet) {
 // dependsOnAll reports whether the logs can be related to a file that mentions none of
 // their ids. A run's totals are matched with other sessions by their figures, and a session
 // or a result that has no id is known by its line.
-func dependsOnAll(logs []*ingest.File) bool {
+func dependsOnAll(logs []*record.Record) bool {
 	for _, f := range logs {
 		for e := range f.Entries {
-			hasTotals := e.Marker() != nil && e.Marker().Kind == ingest.RunTotals
+			hasTotals := e.Marker() != nil && e.Marker().Kind == record.RunTotals
 			lacksCall := e.Result() != nil && e.Result().Call == 0
-			if hasTotals || lacksCall || sessions.IsStandInName(e.Session.Value()) {
+			if hasTotals || lacksCall || agents.IsStandInName(e.Session.Value()) {
 				return true
 			}
 		}
@@ -89,6 +90,6 @@ func dependsOnAll(logs []*ingest.File) bool {
 }
 
 // projectsDependOnAll reports whether any other session could rename a project of the logs.
-func projectsDependOnAll(logs []*ingest.File) bool {
-	return slices.ContainsFunc(logs, func(f *ingest.File) bool { return history.ProjectDependsOnOthers(f.Project) })
+func projectsDependOnAll(logs []*record.Record) bool {
+	return slices.ContainsFunc(logs, func(f *record.Record) bool { return history.ProjectDependsOnOthers(f.Project) })
 }

@@ -17,13 +17,13 @@ import (
 	"context"
 	"time"
 
-	"session-replay/replay/internal/ingest"
-	"session-replay/sessions"
+	"session-replay/replay/internal/record"
+	"session-replay/sessions/agents"
 )
 
 // Input is the files, the dates, and what the run has to know of other dates.
 type Input struct {
-	Ingest ingest.Input
+	Ingest record.Input
 	// Since and Until are as in history.Filter. If both are zero, every file is read in full.
 	Since, Until time.Time
 	// Blocks asks for the requests that decide where the five-hour blocks within the dates start.
@@ -35,50 +35,50 @@ type Input struct {
 	// AllAsBackground leaves no file out.
 	AllAsBackground bool
 	// Agent, if set, is the only one whose requests start blocks.
-	Agent sessions.Agent
+	Agent agents.ID
 }
 
 // Read returns the logs of the files that are needed. Each agent's first request is among them.
-func Read(ctx context.Context, in Input) (ingest.Output, error) {
+func Read(ctx context.Context, in Input) (record.Output, error) {
 	dates := period{since: in.Since, until: in.Until}
 	if dates.since.IsZero() && dates.until.IsZero() {
-		return ingest.Read(ctx, in.Ingest)
+		return record.Read(ctx, in.Ingest)
 	}
-	reader, err := ingest.NewReader(ctx, in.Ingest)
+	reader, err := record.NewReader(ctx, in.Ingest)
 	if err != nil {
-		return ingest.Output{}, err
+		return record.Output{}, err
 	}
 	c := chooser{reader: reader}
 	c.logs, c.unread = reader.ReadOrSkim(dates.contains)
 	if in.Windows {
-		c.read(ingest.InFull, dates.widened(longestWindow(c.logs)).meets)
+		c.read(record.InFull, dates.widened(longestWindow(c.logs)).meets)
 	}
-	c.follow(ingest.InFull, measuredWith)
+	c.follow(record.InFull, measuredWith)
 
 	if in.AllAsBackground || in.Windows {
-		c.read(ingest.AsBackground, everyFile)
+		c.read(record.AsBackground, everyFile)
 	}
 	if in.Blocks {
 		c.readBackToGap(dates, in.Agent)
 	}
 	c.readOldest()
-	c.follow(ingest.AsBackground, linksOf)
+	c.follow(record.AsBackground, linksOf)
 	if in.Projects && projectsDependOnAll(c.logs) || dependsOnAll(c.logs) {
-		c.read(ingest.AsBackground, everyFile)
+		c.read(record.AsBackground, everyFile)
 	}
 	return reader.Finish()
 }
 
 // chooser holds the files that have been read, and those that have only been skimmed.
 type chooser struct {
-	reader *ingest.Reader
-	logs   []*ingest.File
-	unread []ingest.Skimmed
+	reader *record.Reader
+	logs   []*record.Record
+	unread []record.Skimmed
 }
 
 // read reads the unread files that isNeeded accepts, and returns their logs.
-func (c *chooser) read(depth ingest.Depth, isNeeded func(*sessions.Outline) bool) []*ingest.File {
-	var files []sessions.File
+func (c *chooser) read(depth record.Depth, isNeeded func(*agents.Outline) bool) []*record.Record {
+	var files []agents.File
 	left := c.unread[:0]
 	for _, f := range c.unread {
 		if isNeeded(&f.Outline) {
@@ -93,4 +93,4 @@ func (c *chooser) read(depth ingest.Depth, isNeeded func(*sessions.Outline) bool
 	return logs
 }
 
-func everyFile(*sessions.Outline) bool { return true }
+func everyFile(*agents.Outline) bool { return true }

@@ -13,13 +13,13 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/needed"
+	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/replay/internal/sums"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 func hour(n int) time.Time { return Epoch.Add(time.Duration(n) * time.Hour) }
@@ -52,12 +52,12 @@ func depths(t *testing.T, in needed.Input, transcripts ...Transcript) string {
 	var names []string
 	for _, f := range out.Files {
 		name := strings.TrimSuffix(f.Path, ".jsonl")
-		if f.Depth == ingest.AsBackground {
+		if f.Depth == record.AsBackground {
 			name += "?"
 		}
 		for e := range f.Entries {
 			if r := e.Result(); r != nil {
-				Equal(t, "a result of "+name+" is measured", r.Tokens > 0, f.Depth == ingest.InFull)
+				Equal(t, "a result of "+name+" is measured", r.Tokens > 0, f.Depth == record.InFull)
 			}
 		}
 		names = append(names, name)
@@ -142,23 +142,23 @@ func TestALongChainIsFollowedToItsEnd(t *testing.T) {
 func TestAnInterruptEndsTheReading(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
-	in := ingest.Input{Files: []sessions.File{sessionAt("a", 0).File()}, Workers: 1, Progress: func(int) { cancel() }}
+	in := record.Input{Files: []agents.File{sessionAt("a", 0).File()}, Workers: 1, Progress: func(int) { cancel() }}
 	_, err := needed.Read(ctx, needed.Input{Ingest: in, Since: hour(5)})
 	Equal(t, "interrupted", errors.Is(err, context.Canceled), true)
 }
 
 // figures returns the summary of some logs as JSON, and what else the dates must not change.
-func figures(t *testing.T, logs ingest.Output, filter history.Filter) string {
+func figures(t *testing.T, logs record.Output, filter history.Filter) string {
 	t.Helper()
 	settled := history.Settle(history.Input{Files: logs.Files, Filter: filter})
 	priced := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-	s := summary.Build(sums.Parts(sums.Input{Ledger: priced}))
+	s := summary.Build(profile.Parts(profile.SumsInput{Ledger: priced}))
 	s.Skipped.Lines = 0
 	text, err := json.Marshal(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return fmt.Sprint(string(text), sums.Oldest(priced), priced.Undated)
+	return fmt.Sprint(string(text), profile.Oldest(priced), priced.Undated)
 }
 
 func TestRealTranscriptsGiveTheSameFigures(t *testing.T) {
@@ -176,8 +176,8 @@ func TestRealTranscriptsGiveTheSameFigures(t *testing.T) {
 	} {
 		t.Run(set, func(t *testing.T) {
 			t.Parallel()
-			in := ingest.Input{Files: Discover(t, SharedFolder(t, set)), CountOnly: true, Workers: 2}
-			all, err := ingest.Read(t.Context(), in)
+			in := record.Input{Files: Discover(t, SharedFolder(t, set)), CountOnly: true, Workers: 2}
+			all, err := record.Read(t.Context(), in)
 			if err != nil {
 				t.Fatal(err)
 			}

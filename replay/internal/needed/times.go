@@ -4,8 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"session-replay/replay/internal/ingest"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // period is the times at or after since and before until. A zero time is no limit.
@@ -14,11 +15,11 @@ type period struct{ since, until time.Time }
 // contains compares whole microseconds, as the filter does.
 func (p period) contains(at time.Time) bool { return p.meetsSpan(at, at) }
 
-func (p period) meets(o *sessions.Outline) bool { return p.meetsSpan(o.Earliest, o.Latest) }
+func (p period) meets(o *agents.Outline) bool { return p.meetsSpan(o.Earliest, o.Latest) }
 
 func (p period) meetsSpan(first, last time.Time) bool {
-	startsInTime := p.until.IsZero() || ingest.InstantOf(first) < ingest.InstantOf(p.until)
-	return startsInTime && ingest.InstantOf(last) >= ingest.InstantOf(p.since)
+	startsInTime := p.until.IsZero() || record.InstantOf(first) < record.InstantOf(p.until)
+	return startsInTime && record.InstantOf(last) >= record.InstantOf(p.since)
 }
 
 func (p period) widened(by time.Duration) period {
@@ -42,7 +43,7 @@ const (
 
 // longestWindow returns how far from the logs' times a window that they belong to can reach.
 // A recorded window is taken to be a week at least, since its readings may be in another file.
-func longestWindow(logs []*ingest.File) time.Duration {
+func longestWindow(logs []*record.Record) time.Duration {
 	longest := blockLength
 	for _, f := range logs {
 		if f.Agent != 0 && !f.Agent.Traits().HasBlocks {
@@ -59,11 +60,11 @@ func longestWindow(logs []*ingest.File) time.Duration {
 
 // sureRequests returns the times of a file's requests that history is sure to give an
 // owner, at that time or an earlier one, whatever other files there are.
-func sureRequests(f *ingest.File) []ingest.Instant {
+func sureRequests(f *record.Record) []record.Instant {
 	if f.Lineage.Unmarked != "" || f.Lineage.Base != "" {
 		return nil
 	}
-	var times []ingest.Instant
+	var times []record.Instant
 	for e := range f.Entries {
 		if r := e.Request(); r != nil && e.At != 0 && e.Origin != sessions.Inherited && r.Run == (sessions.ID{}) {
 			times = append(times, e.At)
@@ -74,8 +75,8 @@ func sureRequests(f *ingest.File) []ingest.Instant {
 
 // readOldest reads each agent's files from the oldest on, until no unread one can hold its first request.
 func (c *chooser) readOldest() {
-	slices.SortStableFunc(c.unread, func(a, b ingest.Skimmed) int { return a.Earliest.Compare(b.Earliest) })
-	oldest := map[sessions.Agent]ingest.Instant{}
+	slices.SortStableFunc(c.unread, func(a, b record.Skimmed) int { return a.Earliest.Compare(b.Earliest) })
+	oldest := map[agents.ID]record.Instant{}
 	for batch, latest := 1, c.logs; len(c.unread) > 0; batch *= 2 {
 		for _, f := range latest {
 			for _, at := range sureRequests(f) {
@@ -84,10 +85,10 @@ func (c *chooser) readOldest() {
 				}
 			}
 		}
-		taken := map[sessions.Agent]int{}
-		latest = c.read(ingest.AsBackground, func(o *sessions.Outline) bool {
+		taken := map[agents.ID]int{}
+		latest = c.read(record.AsBackground, func(o *agents.Outline) bool {
 			for _, agent := range o.Agents {
-				if taken[agent] < batch && (oldest[agent] == 0 || ingest.InstantOf(o.Earliest) < oldest[agent]) {
+				if taken[agent] < batch && (oldest[agent] == 0 || record.InstantOf(o.Earliest) < oldest[agent]) {
 					taken[agent]++
 					return true
 				}
@@ -113,7 +114,7 @@ const (
 
 // readBackToGap reads the files that decide the blocks within the dates: those that lead up
 // to them with no pause as long as blockGap, and those within blockReach after them.
-func (c *chooser) readBackToGap(dates period, agent sessions.Agent) {
+func (c *chooser) readBackToGap(dates period, agent agents.ID) {
 	var spans []span
 	var start, end time.Time
 	for _, f := range c.logs {
@@ -157,5 +158,5 @@ func (c *chooser) readBackToGap(dates period, agent sessions.Agent) {
 			start = s.first
 		}
 	}
-	c.read(ingest.AsBackground, period{since: start, until: end.Add(blockReach)}.meets)
+	c.read(record.AsBackground, period{since: start, until: end.Add(blockReach)}.meets)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"session-replay/replay"
 	"session-replay/replay/summary"
 )
 
@@ -20,7 +19,7 @@ func Equal[T comparable](t *testing.T, what string, got, want T) {
 }
 
 // Costs checks an amount, to within a billionth of a dollar.
-func Costs(t *testing.T, what string, got replay.Dollars, want float64) {
+func Costs(t *testing.T, what string, got summary.Dollars, want float64) {
 	t.Helper()
 	if math.IsNaN(float64(got)) || math.Abs(float64(got)-want) > 1e-9 {
 		t.Errorf("%s: got $%.9f, want $%.9f", what, got, want)
@@ -44,7 +43,7 @@ func SameNumbers(t *testing.T, what string, got, want []byte, slack float64) {
 }
 
 // CostsAbout checks an amount. It allows for the message that opens a session, which is a quarter of a token.
-func CostsAbout(t *testing.T, what string, got replay.Dollars, want float64) {
+func CostsAbout(t *testing.T, what string, got summary.Dollars, want float64) {
 	t.Helper()
 	if d := float64(got) - want; !(d > -5e-6 && d < 5e-6) {
 		t.Errorf("%s: got $%.6f, want $%.6f", what, got, want)
@@ -52,7 +51,7 @@ func CostsAbout(t *testing.T, what string, got replay.Dollars, want float64) {
 }
 
 // AttributionAddsUp checks the attribution as it is written, in whole millionths.
-func AttributionAddsUp(t *testing.T, s replay.Summary) {
+func AttributionAddsUp(t *testing.T, s summary.Summary) {
 	t.Helper()
 	sum := 0.0
 	for source, part := range s.Attribution {

@@ -9,13 +9,15 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay"
-	"session-replay/sessions"
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // Replay runs transcripts, and checks that their order does not matter.
-func Replay(t *testing.T, opts replay.Options, transcripts ...Transcript) replay.Summary {
+func Replay(t *testing.T, opts replay.Options, transcripts ...Transcript) summary.Summary {
 	t.Helper()
-	var files, reversed []sessions.File
+	var files, reversed []agents.File
 	for i := range transcripts {
 		files = append(files, transcripts[i].File())
 		reversed = append(reversed, transcripts[len(transcripts)-1-i].File())
@@ -43,7 +45,7 @@ func ModelName(t *testing.T, id string) cost.Name {
 }
 
 // Run replays files, and stops the test on an error.
-func Run(tb testing.TB, files []sessions.File, opts replay.Options) replay.Summary {
+func Run(tb testing.TB, files []agents.File, opts replay.Options) summary.Summary {
 	tb.Helper()
 	s, _, err := replay.Run(tb.Context(), files, opts)
 	if err != nil {
@@ -66,7 +68,7 @@ func Models(tb testing.TB, ids ...string) (models []*cost.Model) {
 }
 
 // Encode returns a summary's JSON.
-func Encode(tb testing.TB, s replay.Summary) string {
+func Encode(tb testing.TB, s summary.Summary) string {
 	tb.Helper()
 	text, err := json.Marshal(s)
 	if err != nil {
@@ -76,7 +78,7 @@ func Encode(tb testing.TB, s replay.Summary) string {
 }
 
 // Marshal returns a value's JSON.
-func Marshal[T replay.Row | replay.Summary | replay.View](t *testing.T, value T) []byte {
+func Marshal[T profile.Row | summary.Summary | profile.View](t *testing.T, value T) []byte {
 	t.Helper()
 	text, err := json.Marshal(value)
 	if err != nil {
@@ -97,9 +99,9 @@ func SharedFolder(tb testing.TB, set string) string {
 }
 
 // Discover returns the transcripts under a path.
-func Discover(tb testing.TB, path string) []sessions.File {
+func Discover(tb testing.TB, path string) []agents.File {
 	tb.Helper()
-	files, err := sessions.Discover([]string{path}, nil)
+	files, err := agents.Discover([]string{path}, nil)
 	if err != nil {
 		tb.Fatal(err)
 	}

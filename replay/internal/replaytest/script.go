@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Words returns a text of exactly n cl100k tokens that no rewrite shortens.
@@ -37,19 +37,19 @@ func (s *Script) stamp() string {
 }
 
 // File returns the transcript as it stands.
-func (s *Script) File() sessions.File {
+func (s *Script) File() agents.File {
 	return TextFile(s.path, strings.Join(s.Lines, "\n")+"\n")
 }
 
 // TextFile returns a file that is held in memory.
-func TextFile(path, text string) sessions.File {
-	return sessions.File{Path: path, Size: int64(len(text)), Open: func() (io.ReadCloser, error) {
+func TextFile(path, text string) agents.File {
+	return agents.File{Path: path, Size: int64(len(text)), Open: func() (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(text)), nil
 	}}
 }
 
 // Transcript is a Script, or an agent's builder.
-type Transcript interface{ File() sessions.File }
+type Transcript interface{ File() agents.File }
 
 // Sized returns a text that is taken for n tokens, at 3.8 bytes each.
 func Sized(n int) string { return strings.Repeat("x", n*38/10) }

@@ -9,19 +9,19 @@ import (
 	"time"
 
 	"session-replay/cost"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/history"
-	"session-replay/replay/internal/ingest"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
-	"session-replay/replay/internal/nametable"
-	"session-replay/replay/internal/sums"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Tangled returns files in which there is much to settle: forks, copies, a nested
 // subagent, a revert, reused ids, a compaction's call in a file of its own, and repeats.
-func Tangled() []sessions.File {
+func Tangled() []agents.File {
 	parent := NewClaude("parent").Say("go").
 		Respond("p1", Usage(0, 10_000, 0, 50), ReadCall("p-a")).Result("p-a", Words(1000, "red")).
 		Respond("p2", Usage(0, 1500, 10_000, 50), BashCall("p-b", "make")).Result("p-b", strings.Repeat("waiting for lock_file\n", 200)).
@@ -53,7 +53,7 @@ func Tangled() []sessions.File {
 	revert.Total = root.Total
 	revert.Recount(6000, 4000, 10).Count(5000, 4000, 10)
 
-	var files []sessions.File
+	var files []agents.File
 	for _, transcript := range []Transcript{
 		parent, parent, fork, resumed,
 		behindGateway("gateway-a"), behindGateway("gateway-b"), behindGateway("gateway-b").Fork("gateway-c"),
@@ -102,15 +102,15 @@ func (firstHalf) Compress(_ context.Context, _, _ string, text []byte) ([]byte, 
 // measurement turned on. The stage under test is then the first to touch its input.
 
 // Logs returns the output of ingest.
-func Logs(t *testing.T, files []sessions.File) ingest.Output {
+func Logs(t *testing.T, files []agents.File) record.Output {
 	t.Helper()
 	return logsWithNames(t, files, nil)
 }
 
-func logsWithNames(t *testing.T, files []sessions.File, names *nametable.Writer) ingest.Output {
+func logsWithNames(t *testing.T, files []agents.File, names *record.NameWriter) record.Output {
 	t.Helper()
-	in := ingest.Input{Files: files, Names: names, TrackIdentifiers: true, Compressors: []ingest.Compressor{firstHalf{}}, Workers: 2}
-	logs, err := ingest.Read(t.Context(), in)
+	in := record.Input{Files: files, Names: names, TrackIdentifiers: true, Compressors: []compressor.Compressor{firstHalf{}}, Workers: 2}
+	logs, err := record.Read(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -118,24 +118,24 @@ func logsWithNames(t *testing.T, files []sessions.File, names *nametable.Writer)
 }
 
 // LedgerInput returns the input of ledger.Price.
-func LedgerInput(t *testing.T, files []sessions.File, filter history.Filter) ledger.Input {
+func LedgerInput(t *testing.T, files []agents.File, filter history.Filter) ledger.Input {
 	t.Helper()
 	settled := history.Settle(history.Input{Files: Logs(t, files).Files, Filter: filter})
 	return ledger.Input{History: settled, Prices: cost.Builtin(), WhatIf: Models(t, "gpt-5.5", "claude-haiku-4-5")}
 }
 
 // NamedLedger returns the ledger of a run that keeps names, with those names and its summary.
-func NamedLedger(t *testing.T, files []sessions.File, filter history.Filter) (*ledger.Ledger, *nametable.Reader, summary.Summary) {
+func NamedLedger(t *testing.T, files []agents.File, filter history.Filter) (*ledger.Ledger, *record.NameReader, summary.Summary) {
 	t.Helper()
-	writer, names := nametable.New()
+	writer, names := record.NewNameTable()
 	settled := history.Settle(history.Input{Files: logsWithNames(t, files, writer).Files, Filter: filter})
 	l := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
 	savings := levers.Replay(levers.Input{Prices: cost.Builtin(), Ledger: l, Workers: 1})
-	return l, names, summary.Build(sums.Parts(sums.Input{Ledger: l, Levers: savings}))
+	return l, names, summary.Build(profile.Parts(profile.SumsInput{Ledger: l, Levers: savings}))
 }
 
 // LeversInput returns the input of levers.Replay, with settings that small sessions reach.
-func LeversInput(t *testing.T, files []sessions.File, filter history.Filter) levers.Input {
+func LeversInput(t *testing.T, files []agents.File, filter history.Filter) levers.Input {
 	t.Helper()
 	return levers.Input{
 		Ledger:      ledger.Price(LedgerInput(t, files, filter)),
@@ -148,8 +148,8 @@ func LeversInput(t *testing.T, files []sessions.File, filter history.Filter) lev
 }
 
 // SumsInput returns the input of sums.Parts.
-func SumsInput(t *testing.T, files []sessions.File, filter history.Filter) sums.Input {
+func SumsInput(t *testing.T, files []agents.File, filter history.Filter) profile.SumsInput {
 	t.Helper()
 	in := LeversInput(t, files, filter)
-	return sums.Input{Ledger: in.Ledger, Levers: levers.Replay(in), Identifiers: true, Compressors: 1}
+	return profile.SumsInput{Ledger: in.Ledger, Levers: levers.Replay(in), Identifiers: true, Compressors: 1}
 }

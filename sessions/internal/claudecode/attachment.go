@@ -1,35 +1,35 @@
 package claudecode
 
 import (
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
 // attachmentSources lists the attachments that are known to reach the model.
-var attachmentSources = map[string]event.Source{
-	"skill_listing":           event.Instructions,
-	"agent_listing_delta":     event.Instructions,
-	"deferred_tools_delta":    event.Instructions,
-	"mcp_instructions_delta":  event.Instructions,
-	"instructions":            event.Instructions,
-	"nested_memory":           event.Instructions,
-	"task_reminder":           event.Reminder,
-	"todo_reminder":           event.Reminder,
-	"edited_text_file":        event.Reminder,
-	"diagnostics":             event.Reminder,
-	"hook_additional_context": event.Reminder,
-	"queued_command":          event.UserText,
-	"file":                    event.UserText,
-	"directory":               event.UserText,
-	"selected_lines_in_ide":   event.UserText,
+var attachmentSources = map[string]sessions.ContentKind{
+	"skill_listing":           sessions.Instructions,
+	"agent_listing_delta":     sessions.Instructions,
+	"deferred_tools_delta":    sessions.Instructions,
+	"mcp_instructions_delta":  sessions.Instructions,
+	"instructions":            sessions.Instructions,
+	"nested_memory":           sessions.Instructions,
+	"task_reminder":           sessions.Reminder,
+	"todo_reminder":           sessions.Reminder,
+	"edited_text_file":        sessions.Reminder,
+	"diagnostics":             sessions.Reminder,
+	"hook_additional_context": sessions.Reminder,
+	"queued_command":          sessions.UserText,
+	"file":                    sessions.UserText,
+	"directory":               sessions.UserText,
+	"selected_lines_in_ide":   sessions.UserText,
 }
 
-func (r *reader) readAttachment(fields *lineFields, e event.Event) format.Outcome {
+func (r *reader) readAttachment(fields *lineFields, e sessions.Event) format.Outcome {
 	kind := fields.attachment.Get("type").Text()
 	source, reachesModel := attachmentSources[kind]
 	if !reachesModel {
-		source = event.Reminder
+		source = sessions.Reminder
 	}
 	for part := range fields.rendered.Items {
 		r.sendAttached(e, source, part.Get("content"), fields.attachment)
@@ -38,11 +38,11 @@ func (r *reader) readAttachment(fields *lineFields, e event.Event) format.Outcom
 	case reachesModel && fields.rendered == nil:
 		// An older client does not log what it sent, but its attachment is about as long.
 		r.sendAttached(e, source, fields.attachment, fields.attachment)
-	case kind == "prompt_snapshot" && r.Detail != event.UsageOnly:
+	case kind == "prompt_snapshot" && r.Detail != sessions.UsageOnly:
 		if tools := fields.attachment.Get("tools"); tools.IsArray() {
 			r.sendSchemas(e, tools, fields.attachment)
 		}
-	case kind == "hook_success" && r.Detail != event.UsageOnly:
+	case kind == "hook_success" && r.Detail != sessions.UsageOnly:
 		r.readHookAnswer(fields.attachment, e)
 	case kind == "model_call":
 		return r.readSidecarCall(fields.attachment, e)
@@ -52,7 +52,7 @@ func (r *reader) readAttachment(fields *lineFields, e event.Event) format.Outcom
 
 // readSidecarCall reads either of the two lines in which the sidecar logs a call:
 // what was sent, and then what came back.
-func (r *reader) readSidecarCall(attachment jsonl.Value, e event.Event) format.Outcome {
+func (r *reader) readSidecarCall(attachment jsonl.Value, e sessions.Event) format.Outcome {
 	if sent := attachment.Get("sent"); sent.IsObject() {
 		r.sidecarCall.model = format.Name(sent.Get("model"))
 		r.sidecarCall.subject = ""

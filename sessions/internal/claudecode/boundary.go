@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -14,7 +14,7 @@ import (
 // writes no header, so that has to follow from the lines of the conversation.
 type boundaryFinder struct {
 	// first identifies the first line. Its timestamp is firstStamp as it was written, and started as a time.
-	first      event.ID
+	first      sessions.ID
 	firstStamp string
 	started    time.Time
 	session    string

@@ -3,50 +3,50 @@ package claudecode
 import (
 	"bytes"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
 // missReasons has the client's reasons for a cache miss. Its others, such as
 // "unavailable", only say that it has none.
-var missReasons = map[string]event.Clues{
-	"tools_changed":    event.ToolsChanged,
-	"system_changed":   event.SystemChanged,
-	"messages_changed": event.MessagesChanged,
-	"model_changed":    event.ModelChanged,
+var missReasons = map[string]sessions.Clues{
+	"tools_changed":    sessions.ToolsChanged,
+	"system_changed":   sessions.SystemChanged,
+	"messages_changed": sessions.MessagesChanged,
+	"model_changed":    sessions.ModelChanged,
 }
 
 // commandClues has the slash commands that can cost the cache.
-var commandClues = map[string]event.Clues{
-	"/exit":   event.Restarted,
-	"/quit":   event.Restarted,
-	"/effort": event.SettingsChanged,
+var commandClues = map[string]sessions.Clues{
+	"/exit":   sessions.Restarted,
+	"/quit":   sessions.Restarted,
+	"/effort": sessions.SettingsChanged,
 }
 
 // resumeHook is the name of the hooks that run when a session is resumed.
 const resumeHook = "SessionStart:resume"
 
 // responseClues returns what a response's line says about its own request.
-func responseClues(fields *lineFields) event.Clues {
+func responseClues(fields *lineFields) sessions.Clues {
 	clues := missReasons[string(fields.diagnostics.Get("cache_miss_reason", "type").Bytes())]
 	if bytes.HasPrefix(fields.version, []byte(`"1.0.`)) {
-		clues |= event.TimesUnreliable
+		clues |= sessions.TimesUnreliable
 	}
 	return clues
 }
 
 // sendClues reports what a line says about the thread's next request.
-func (r *reader) sendClues(fields *lineFields, t *thread, e event.Event) {
+func (r *reader) sendClues(fields *lineFields, t *thread, e sessions.Event) {
 	clues := lineClues(fields)
 	if fields.version.IsSet() && !format.IsName(fields.version, t.version) {
 		if t.version != "" {
-			clues |= event.Restarted
+			clues |= sessions.Restarted
 		}
 		t.version = format.Name(fields.version)
 	}
 	if r.resumed && t.name == "" {
-		clues |= event.Restarted
+		clues |= sessions.Restarted
 		r.resumed = false
 	}
 	if clues != 0 {
@@ -54,23 +54,23 @@ func (r *reader) sendClues(fields *lineFields, t *thread, e event.Event) {
 	}
 }
 
-func lineClues(fields *lineFields) event.Clues {
-	var clues event.Clues
+func lineClues(fields *lineFields) sessions.Clues {
+	var clues sessions.Clues
 	switch string(fields.kind.Bytes()) {
 	case "attachment":
 		if bytes.Contains(fields.attachment, []byte(resumeHook)) && fields.attachment.Get("hookName").Is(resumeHook) {
-			clues = event.Restarted
+			clues = sessions.Restarted
 		}
 	case "assistant":
 		// On resuming, the client answers a message that was left open.
 		if fields.model.Is("<synthetic>") && len(fields.blocks) == 1 && fields.blocks[0].Text.Is("No response requested.") {
-			clues = event.Restarted
+			clues = sessions.Restarted
 		}
 	case "user":
 		for _, b := range fields.blocks {
 			clues |= commandClues[slashCommand(b.Text)]
 			if len(loadedTools(b.Content)) > 0 {
-				clues |= event.ToolLoaded
+				clues |= sessions.ToolLoaded
 			}
 		}
 	}

@@ -3,19 +3,19 @@ package claudecode
 import (
 	"slices"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
 // compact ends the thread's context. A compaction gives the lines that outlast it as a
 // list, or as the two ends of a run.
-func (r *reader) compact(fields *lineFields, t *thread, e event.Event, line []byte) {
-	listed := map[event.ID]bool{}
+func (r *reader) compact(fields *lineFields, t *thread, e sessions.Event, line []byte) {
+	listed := map[sessions.ID]bool{}
 	for uuid := range fields.compaction.Get("preservedMessages", "uuids").Items {
 		listed[format.ID(uuid)] = true
 	}
 	trigger := fields.compaction.Get("trigger").Text()
-	compaction := event.Compaction{ID: firstID(line, fields.uuid), Automatic: trigger == "auto", Manual: trigger == "manual"}
+	compaction := sessions.Compaction{ID: firstID(line, fields.uuid), Automatic: trigger == "auto", Manual: trigger == "manual"}
 	if segment := fields.compaction.Get("preservedSegment"); len(listed) == 0 && segment.IsObject() {
 		t.context.keepRun(format.ID(segment.Get("headUuid")), format.ID(segment.Get("tailUuid")))
 		compaction.KeepsRun = len(t.context.results) > 0
@@ -31,29 +31,29 @@ func (r *reader) compact(fields *lineFields, t *thread, e event.Event, line []by
 // which results it keeps. Keeping a run takes time only for the lines that are dropped.
 type context struct {
 	lines   []contextLine
-	results []event.ID
+	results []sessions.ID
 	// droppedLines and droppedResults count those that were before the first of each list.
 	// A place counts from the start of those.
 	droppedLines, droppedResults int
 	// places has the place of each of the first indexed lines. It is filled when needed.
-	places  map[event.ID]int
+	places  map[sessions.ID]int
 	indexed int
 	// shared is how many of the results an event refers to. They must not be overwritten.
 	shared int
 }
 
 type contextLine struct {
-	uuid event.ID
+	uuid sessions.ID
 	// firstResult is the place of its first result, or else of the next line's.
 	firstResult int
 }
 
-func (c *context) addLine(uuid event.ID) {
+func (c *context) addLine(uuid sessions.ID) {
 	c.lines = append(c.lines, contextLine{uuid: uuid, firstResult: c.droppedResults + len(c.results)})
 }
 
 // addResult adds a result to the last line.
-func (c *context) addResult(id event.ID) { c.results = append(c.results, id) }
+func (c *context) addResult(id sessions.ID) { c.results = append(c.results, id) }
 
 // resultIndex returns the index of the first result of the line with an index.
 func (c *context) resultIndex(line int) int {
@@ -64,7 +64,7 @@ func (c *context) resultIndex(line int) int {
 }
 
 // shareResults returns the results without copying them.
-func (c *context) shareResults() []event.ID {
+func (c *context) shareResults() []sessions.ID {
 	if len(c.results) == 0 {
 		return nil
 	}
@@ -72,7 +72,7 @@ func (c *context) shareResults() []event.ID {
 	return slices.Clip(c.results)
 }
 
-func (c *context) keepListed(uuids map[event.ID]bool) {
+func (c *context) keepListed(uuids map[sessions.ID]bool) {
 	var kept context
 	for i, line := range c.lines {
 		if uuids[line.uuid] {
@@ -83,7 +83,7 @@ func (c *context) keepListed(uuids map[event.ID]bool) {
 	*c = kept
 }
 
-func (c *context) keepRun(head, tail event.ID) {
+func (c *context) keepRun(head, tail sessions.ID) {
 	first, hasHead := c.indexOf(head)
 	last, hasTail := c.indexOf(tail)
 	if !hasHead || !hasTail || last < first {
@@ -109,13 +109,13 @@ func (c *context) keepRun(head, tail event.ID) {
 }
 
 // indexOf returns the index of the first line with a uuid.
-func (c *context) indexOf(uuid event.ID) (int, bool) {
+func (c *context) indexOf(uuid sessions.ID) (int, bool) {
 	if c.places == nil {
-		c.places = map[event.ID]int{}
+		c.places = map[sessions.ID]int{}
 	}
 	for ; c.indexed < len(c.lines); c.indexed++ {
 		line := c.lines[c.indexed]
-		if _, known := c.places[line.uuid]; !known && line.uuid != (event.ID{}) {
+		if _, known := c.places[line.uuid]; !known && line.uuid != (sessions.ID{}) {
 			c.places[line.uuid] = c.droppedLines + c.indexed
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"regexp"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
@@ -18,35 +18,35 @@ const minUniqueID = 16
 
 // openResponse is a thread's latest response without a request id, until it stops.
 type openResponse struct {
-	id, prompt event.ID
+	id, prompt sessions.ID
 	hasOutput  bool
 	// followsUnstopped is set if the response before it had the same id and never stopped.
 	followsUnstopped bool
 	// answered is set once a tool result has followed it.
 	answered bool
 	// calls are the tool calls of its lines so far.
-	calls []event.ID
+	calls []sessions.ID
 }
 
 // variantOf tells apart the requests of a gateway that logs no request id.
-func variantOf(fields *lineFields, usage event.Usage, session string) event.Variant {
-	return event.Variant{
+func variantOf(fields *lineFields, usage sessions.Usage, session string) sessions.Variant {
+	return sessions.Variant{
 		Prompt: promptHash(usage),
 		Session: cmp.Or(
 			format.NameID(fields.originSession),
 			format.NameID(fields.forkedFrom.Get("sessionId")),
-			event.Hash([]byte(session)),
+			sessions.Hash([]byte(session)),
 		),
 	}
 }
 
-func promptHash(usage event.Usage) event.ID {
-	return event.HashNumbers(usage.Input, usage.CacheWrite5m+usage.CacheWrite1h, usage.CacheRead)
+func promptHash(usage sessions.Usage) sessions.ID {
+	return sessions.HashNumbers(usage.Input, usage.CacheWrite5m+usage.CacheWrite1h, usage.CacheRead)
 }
 
 // followResponse takes in a line that has a Variant, and sets the request's Estimate if
 // the line replaces the figures of the one before.
-func (r *reader) followResponse(fields *lineFields, t *thread, request *event.Request, usage event.Usage) {
+func (r *reader) followResponse(fields *lineFields, t *thread, request *sessions.Request, usage sessions.Usage) {
 	open := &t.open
 	switch {
 	case open.id != request.ID:
@@ -83,7 +83,7 @@ func (o *openResponse) wasEstimate(stops, hasUniqueID bool) bool {
 }
 
 // reissueCalls gives calls that were logged with an estimate the variant of the final line.
-func (r *reader) reissueCalls(calls []event.ID, variant event.Variant) {
+func (r *reader) reissueCalls(calls []sessions.ID, variant sessions.Variant) {
 	for _, id := range calls {
 		if source := r.calls[id]; source != nil {
 			source.variant = variant
@@ -93,7 +93,7 @@ func (r *reader) reissueCalls(calls []event.ID, variant event.Variant) {
 
 // noteUserLine records what stands between two lines of a response. A new prompt ends it.
 func (o *openResponse) noteUserLine(fields *lineFields) {
-	if o.id == (event.ID{}) {
+	if o.id == (sessions.ID{}) {
 		return
 	}
 	if isPrompt(fields) && !fields.isMeta.IsTrue() {

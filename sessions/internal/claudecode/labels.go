@@ -5,40 +5,42 @@ import (
 	"regexp"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
 const taskNotification = "task_notification"
 
-func clientText(name string) event.Label { return event.Label{Kind: event.ClientText, Name: name} }
+func clientText(name string) sessions.Label {
+	return sessions.Label{Kind: sessions.ClientText, Name: name}
+}
 
 // labelAttachment says what an attachment's content is.
-func labelAttachment(content *event.Content, attachment jsonl.Value) {
+func labelAttachment(content *sessions.Content, attachment jsonl.Value) {
 	kind := attachment.Get("type").Text()
 	content.Label = clientText(format.Identifier(kind))
 	switch kind {
 	case "skill_listing":
-		content.Label = event.Label{Kind: event.SkillText}
+		content.Label = sessions.Label{Kind: sessions.SkillText}
 	case "nested_memory":
-		content.Label = event.Label{Kind: event.InstructionsFile, Name: format.Path(attachment.Get("path"))}
+		content.Label = sessions.Label{Kind: sessions.InstructionsFile, Name: format.Path(attachment.Get("path"))}
 	case "file", "edited_text_file", "selected_lines_in_ide":
-		content.Label = event.Label{Kind: event.AttachedFile, Name: format.Path(attachment.Get("filename"))}
+		content.Label = sessions.Label{Kind: sessions.AttachedFile, Name: format.Path(attachment.Get("filename"))}
 	case "queued_command":
-		content.Label = event.Label{}
+		content.Label = sessions.Label{}
 		if isQueuedNotification(attachment) {
 			content.Label = clientText(taskNotification)
 		}
 	case "instructions":
 		for file := range attachment.Get("files").Items {
-			addSection(content, event.InstructionsFile, format.Path(file.Get("path")), file.Get("content").Size())
+			addSection(content, sessions.InstructionsFile, format.Path(file.Get("path")), file.Get("content").Size())
 		}
 		format.StretchSections(content)
 	case "invoked_skills":
 		for skill := range attachment.Get("skills").Items {
 			if name := skillName(skill.Get("name").Text()); name != "" {
-				addSection(content, event.SkillText, name, skill.Get("content").Size())
+				addSection(content, sessions.SkillText, name, skill.Get("content").Size())
 			}
 		}
 		format.StretchSections(content)
@@ -48,7 +50,7 @@ func labelAttachment(content *event.Content, attachment jsonl.Value) {
 		labelDeferredTools(content, attachment)
 	default:
 		if strings.HasPrefix(kind, "hook_") {
-			content.Label = event.Label{Kind: event.HookOutput, Name: format.Identifier(attachment.Get("hookName").Text())}
+			content.Label = sessions.Label{Kind: sessions.HookOutput, Name: format.Identifier(attachment.Get("hookName").Text())}
 		}
 	}
 }
@@ -57,21 +59,21 @@ func isQueuedNotification(attachment jsonl.Value) bool {
 	return attachment.Get("commandMode").Is("task-notification")
 }
 
-func addSection(content *event.Content, kind event.LabelKind, name string, size int) {
-	content.Sections = append(content.Sections, event.Section{Label: event.Label{Kind: kind, Name: name}, Size: size})
+func addSection(content *sessions.Content, kind sessions.LabelKind, name string, size int) {
+	content.Sections = append(content.Sections, sessions.Section{Label: sessions.Label{Kind: kind, Name: name}, Size: size})
 }
 
 // notInToolName matches what the client replaces when it puts a server's name into a tool's.
 var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
-func labelServerInstructions(content *event.Content, attachment jsonl.Value) {
+func labelServerInstructions(content *sessions.Content, attachment jsonl.Value) {
 	var servers []string
 	for name := range attachment.Get("addedNames").Items {
 		servers = append(servers, notInToolName.ReplaceAllString(format.Name(name), "_"))
 	}
 	for block := range attachment.Get("addedBlocks").Items {
 		if i := len(content.Sections); i < len(servers) {
-			addSection(content, event.ServerInstructions, servers[i], block.Size())
+			addSection(content, sessions.ServerInstructions, servers[i], block.Size())
 		}
 	}
 	format.StretchSections(content)
@@ -79,13 +81,13 @@ func labelServerInstructions(content *event.Content, attachment jsonl.Value) {
 
 // labelDeferredTools gives each MCP server its lines in the list of tools that can be loaded.
 // The rest has no label, since an older client's attachment has each name twice.
-func labelDeferredTools(content *event.Content, attachment jsonl.Value) {
-	own := event.Section{Label: content.Label}
-	content.Label = event.Label{}
+func labelDeferredTools(content *sessions.Content, attachment jsonl.Value) {
+	own := sessions.Section{Label: content.Label}
+	content.Label = sessions.Label{}
 	for line := range attachment.Get("addedLines").Items {
 		size := line.Size() + len("\n")
 		if bytes.HasPrefix(line, []byte(`"mcp__`)) {
-			addSection(content, event.ToolSchema, format.Name(line), size)
+			addSection(content, sessions.ToolSchema, format.Name(line), size)
 		} else {
 			own.Size += size
 		}
@@ -119,11 +121,11 @@ var hookOpening = regexp.MustCompile(`^(?:<system-reminder>\n)?((?:(?:Pre|Post)T
 	`Stop|Subagent(?:Start|Stop))(?::[\w-]{1,80})?) hook `)
 
 // labelOfText returns the label that the start of a text in a user's message shows, if any.
-func labelOfText(text jsonl.Value, isMeta bool) event.Label {
+func labelOfText(text jsonl.Value, isMeta bool) sessions.Label {
 	start := format.Opening(text)
 	if isMeta {
 		if match := hookOpening.FindSubmatch(start); match != nil {
-			return event.Label{Kind: event.HookOutput, Name: string(match[1])}
+			return sessions.Label{Kind: sessions.HookOutput, Name: string(match[1])}
 		}
 	}
 	for _, opening := range clientOpenings {
@@ -131,21 +133,21 @@ func labelOfText(text jsonl.Value, isMeta bool) event.Label {
 			return clientText(opening.name)
 		}
 	}
-	return event.Label{}
+	return sessions.Label{}
 }
 
 // sendUserText reports a text in a user's message.
-func (r *reader) sendUserText(e event.Event, t *thread, source event.Source, text jsonl.Value) {
+func (r *reader) sendUserText(e sessions.Event, t *thread, source sessions.ContentKind, text jsonl.Value) {
 	content, ok := format.Content(r.Detail, source, text)
 	if !ok {
 		return
 	}
-	if r.Names && source != event.Summary {
-		content.Label = labelOfText(text, source == event.Reminder)
+	if r.Names && source != sessions.Summary {
+		content.Label = labelOfText(text, source == sessions.Reminder)
 		switch {
 		case t.names.lineIsSkill:
-			content.Label = event.Label{Kind: event.SkillText, Name: t.names.skill}
-		case source == event.Reminder && content.Label == event.Label{}:
+			content.Label = sessions.Label{Kind: sessions.SkillText, Name: t.names.skill}
+		case source == sessions.Reminder && content.Label == sessions.Label{}:
 			content.Label = clientText(otherReminder)
 		}
 	}
@@ -153,7 +155,7 @@ func (r *reader) sendUserText(e event.Event, t *thread, source event.Source, tex
 }
 
 // sendAttached reports a text that an attachment adds to the prompt.
-func (r *reader) sendAttached(e event.Event, source event.Source, text, attachment jsonl.Value) {
+func (r *reader) sendAttached(e sessions.Event, source sessions.ContentKind, text, attachment jsonl.Value) {
 	content, ok := format.Content(r.Detail, source, text)
 	if !ok {
 		return
@@ -170,7 +172,7 @@ func (r *reader) sendAttached(e event.Event, source event.Source, text, attachme
 }
 
 // sendSchemas reports the tools of a prompt's snapshot.
-func (r *reader) sendSchemas(e event.Event, tools, snapshot jsonl.Value) {
+func (r *reader) sendSchemas(e sessions.Event, tools, snapshot jsonl.Value) {
 	schemas := format.Schemas(tools)
 	if r.Names {
 		for text := range snapshot.Get("systemPrompt").Items {

@@ -5,19 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
 // callSource is what a result takes over from the response that made its call.
 type callSource struct {
-	issuer  event.ID
-	variant event.Variant
-	origin  event.Origin
+	issuer  sessions.ID
+	variant sessions.Variant
+	origin  sessions.Origin
 }
 
 // resultEvent returns e with a result of the call as its body. The source may be nil.
-func (source *callSource) resultEvent(e event.Event, result event.Result) event.Event {
+func (source *callSource) resultEvent(e sessions.Event, result sessions.Result) sessions.Event {
 	if source != nil {
 		result.Issuer = source.issuer
 		result.IssuerVariant = source.variant
@@ -28,7 +28,7 @@ func (source *callSource) resultEvent(e event.Event, result event.Result) event.
 }
 
 // readAssistant reports a response. Its content is reported even if its usage is impossible.
-func (r *reader) readAssistant(fields *lineFields, t *thread, e event.Event, line []byte) format.Outcome {
+func (r *reader) readAssistant(fields *lineFields, t *thread, e sessions.Event, line []byte) format.Outcome {
 	if fields.model.Is("<synthetic>") {
 		if r.Limits {
 			r.readRefusal(fields, e, line)
@@ -50,11 +50,11 @@ func (r *reader) readAssistant(fields *lineFields, t *thread, e event.Event, lin
 	case !valid:
 	case hasTokens(request):
 		r.sendRequest(fields, t, e, &request)
-		if request.Variant != (event.Variant{}) {
+		if request.Variant != (sessions.Variant{}) {
 			source.issuer = request.ID
 			source.variant = request.Variant
 		}
-	case len(request.Passes) == 0, e.Origin == event.Copied && fields.usage.output.IsSet():
+	case len(request.Passes) == 0, e.Origin == sessions.Copied && fields.usage.output.IsSet():
 		// A fork has set the usage of its copy to zero.
 	case fields.isPrinted:
 		t.printed = request
@@ -62,9 +62,9 @@ func (r *reader) readAssistant(fields *lineFields, t *thread, e event.Event, lin
 		held.Body = request
 		r.run.withoutUsage = append(r.run.withoutUsage, held)
 	default:
-		r.send(e, event.ResponseWithoutUsage{ID: request.ID})
+		r.send(e, sessions.ResponseWithoutUsage{ID: request.ID})
 	}
-	if r.Detail != event.UsageOnly {
+	if r.Detail != sessions.UsageOnly {
 		r.sendResponseBlocks(fields.blocks, source, e)
 	}
 	if !valid {
@@ -73,12 +73,12 @@ func (r *reader) readAssistant(fields *lineFields, t *thread, e event.Event, lin
 	return format.Used
 }
 
-func hasTokens(request event.Request) bool {
-	return slices.ContainsFunc(request.Passes, func(pass event.Pass) bool { return pass.Usage != event.Usage{} })
+func hasTokens(request sessions.Request) bool {
+	return slices.ContainsFunc(request.Passes, func(pass sessions.Pass) bool { return pass.Usage != sessions.Usage{} })
 }
 
 // sendRequest completes a request from its line, and reports it.
-func (r *reader) sendRequest(fields *lineFields, t *thread, e event.Event, request *event.Request) {
+func (r *reader) sendRequest(fields *lineFields, t *thread, e sessions.Event, request *sessions.Request) {
 	request.Stopped = fields.stopReason.IsSet()
 	request.ThirdParty = isThirdParty(fields)
 	request.Clues = responseClues(fields)
@@ -104,22 +104,22 @@ func (r *reader) sendRequest(fields *lineFields, t *thread, e event.Event, reque
 	r.send(e, *request)
 }
 
-func (r *reader) sendResponseBlocks(blocks []format.Block, source callSource, e event.Event) {
+func (r *reader) sendResponseBlocks(blocks []format.Block, source callSource, e sessions.Event) {
 	for _, b := range blocks {
 		switch string(b.Type.Bytes()) {
 		case "tool_use":
 			r.sendCall(b, source, e)
 		case "thinking":
-			r.sendContent(e, event.Thinking, b.Text)
+			r.sendContent(e, sessions.Thinking, b.Text)
 		default:
-			r.sendContent(e, event.AssistantText, b.Text)
+			r.sendContent(e, sessions.AssistantText, b.Text)
 		}
 	}
 }
 
 // sendCall reports a tool call, and after it any of its results that were logged before it.
-func (r *reader) sendCall(b format.Block, source callSource, e event.Event) {
-	call := event.Call{ID: format.ID(b.ID), Tool: format.Name(b.Name), Size: b.Input.Size()}
+func (r *reader) sendCall(b format.Block, source callSource, e sessions.Event) {
+	call := sessions.Call{ID: format.ID(b.ID), Tool: format.Name(b.Name), Size: b.Input.Size()}
 	switch call.Tool {
 	case "Bash", "PowerShell", "Monitor":
 		call.Command = b.Input.Get("command").Text()
@@ -130,7 +130,7 @@ func (r *reader) sendCall(b format.Block, source callSource, e event.Event) {
 			b.Input.Get("shell_id").Identifier(),
 		)
 	}
-	if r.Detail == event.AllText {
+	if r.Detail == sessions.AllText {
 		call.Text = b.Input.AppendStrings(nil)
 	}
 	if r.Names {
@@ -141,8 +141,8 @@ func (r *reader) sendCall(b format.Block, source callSource, e event.Event) {
 		r.calls[call.ID] = new(source)
 	}
 	r.send(e, call)
-	r.Out.Release(func(held *event.Event) bool {
-		result, _ := held.Body.(event.Result)
+	r.Out.Release(func(held *sessions.Event) bool {
+		result, _ := held.Body.(sessions.Result)
 		if result.Call != call.ID {
 			return false
 		}
@@ -152,18 +152,18 @@ func (r *reader) sendCall(b format.Block, source callSource, e event.Event) {
 }
 
 // readUser reports what the user or the client sent: text, media and tool results.
-func (r *reader) readUser(fields *lineFields, t *thread, e event.Event, line []byte) {
+func (r *reader) readUser(fields *lineFields, t *thread, e sessions.Event, line []byte) {
 	t.open.noteUserLine(fields)
-	source := event.UserText
+	source := sessions.UserText
 	if fields.isSummary.IsTrue() {
-		source = event.Summary
+		source = sessions.Summary
 		if !t.compacted { // The oldest clients write no boundary.
 			r.compact(fields, t, e, line)
 		}
 	} else if fields.isMeta.IsTrue() {
-		source = event.Reminder
+		source = sessions.Reminder
 	}
-	if r.Detail == event.UsageOnly {
+	if r.Detail == sessions.UsageOnly {
 		return
 	}
 	uuid := format.ID(fields.uuid)
@@ -171,23 +171,23 @@ func (r *reader) readUser(fields *lineFields, t *thread, e event.Event, line []b
 	for i, b := range fields.blocks {
 		switch {
 		case b.Type.Is("tool_result"):
-			result := event.Result{Call: format.ID(b.CallID)}
+			result := sessions.Result{Call: format.ID(b.CallID)}
 			result.ID = result.Call
-			if result.ID == (event.ID{}) {
-				if lineID == (event.ID{}) {
-					lineID = event.Hash(line)
+			if result.ID == (sessions.ID{}) {
+				if lineID == (sessions.ID{}) {
+					lineID = sessions.Hash(line)
 				}
-				result.ID = lineID.Within(event.HashNumbers(int64(i)))
+				result.ID = lineID.Within(sessions.HashNumbers(int64(i)))
 			}
 			result.Text, result.Media = r.Results.Decode(b.Content)
-			result.Digest = event.Hash(result.Text)
+			result.Digest = sessions.Hash(result.Text)
 			result.Gist = result.Digest
 			result.Failed = b.IsError.IsTrue()
 			measureCap(&result)
 			t.context.addResult(result.ID)
 			r.sendResult(e, result)
 		case b.IsMedia():
-			r.sendContent(e, event.Media, nil)
+			r.sendContent(e, sessions.Media, nil)
 		default:
 			r.sendUserText(e, t, source, b.Text)
 		}
@@ -195,7 +195,7 @@ func (r *reader) readUser(fields *lineFields, t *thread, e event.Event, line []b
 }
 
 // sendResult reports a result, or holds it if its call has not been seen yet.
-func (r *reader) sendResult(e event.Event, result event.Result) {
+func (r *reader) sendResult(e sessions.Event, result sessions.Result) {
 	source, seen := r.calls[result.Call]
 	e = source.resultEvent(e, result)
 	if seen {

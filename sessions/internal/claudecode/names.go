@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -15,20 +15,20 @@ type nameState struct {
 	branch, version string
 	// skillOfCall has the skill that each call loads. The other two have the type of
 	// subagent that each call asks for, by its id and by a hash of its prompt.
-	skillOfCall, typeOfCall, typeOfPrompt map[event.ID]string
+	skillOfCall, typeOfCall, typeOfPrompt map[sessions.ID]string
 	// labelled is the first text of the current line's attachment, which may have many.
-	labelled event.Content
+	labelled sessions.Content
 }
 
 func newNameState(config format.Config) *nameState {
 	if !config.Names {
 		return nil
 	}
-	return &nameState{skillOfCall: map[event.ID]string{}, typeOfCall: map[event.ID]string{}, typeOfPrompt: map[event.ID]string{}}
+	return &nameState{skillOfCall: map[sessions.ID]string{}, typeOfCall: map[sessions.ID]string{}, typeOfPrompt: map[sessions.ID]string{}}
 }
 
 // nameCall fills in the names that a call's input gives.
-func nameCall(call *event.Call, input, folder jsonl.Value) {
+func nameCall(call *sessions.Call, input, folder jsonl.Value) {
 	call.Folder = format.Path(folder)
 	switch call.Tool {
 	case "Read":

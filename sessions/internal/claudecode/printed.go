@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -44,19 +44,19 @@ func (p *printedFields) scanMember(key []byte, s *jsonl.Scanner) {
 // printedRun is what the reader knows of the rows since the last closing row.
 type printedRun struct {
 	// id is zero until there has been a response.
-	id event.ID
+	id sessions.ID
 	// answered is set once the main thread has had a response.
 	answered bool
 	// withoutUsage has a request with no tokens for each response that had no usage. The
 	// closing row pays for them. If none comes, their cost is unknown.
-	withoutUsage []event.Event
+	withoutUsage []sessions.Event
 }
 
 const (
 	// maxModels is the most models that a closing row may have.
 	maxModels = 100
 	// maxTotal is the largest sum of tokens that a closing row may report.
-	maxTotal = 1000 * event.MaxTokens
+	maxTotal = 1000 * sessions.MaxTokens
 )
 
 // adoptPrintedNames fills in a transcript's fields from those of a printed row.
@@ -80,9 +80,9 @@ func (r *reader) startRun(fields *lineFields) {
 }
 
 // joinRun returns the ID of the run that a printed response belongs to.
-func (r *reader) joinRun(t *thread, line []byte) event.ID {
-	if r.run.id == (event.ID{}) {
-		r.run.id = event.Hash(line)
+func (r *reader) joinRun(t *thread, line []byte) sessions.ID {
+	if r.run.id == (sessions.ID{}) {
+		r.run.id = sessions.Hash(line)
 	}
 	if t.name == "" {
 		r.run.answered = true
@@ -94,19 +94,19 @@ func (r *reader) joinRun(t *thread, line []byte) event.ID {
 // abandonRun ends a run that was cut off before its closing row.
 func (r *reader) abandonRun() {
 	for _, e := range r.run.withoutUsage {
-		request, _ := e.Body.(event.Request)
-		r.send(e, event.ResponseWithoutUsage{ID: request.ID})
+		request, _ := e.Body.(sessions.Request)
+		r.send(e, sessions.ResponseWithoutUsage{ID: request.ID})
 	}
 	r.run = printedRun{}
 }
 
 // readStreamEvent takes the final usage of a response from the event that ends it, which
 // is printed under --include-partial-messages.
-func (r *reader) readStreamEvent(fields *lineFields, t *thread, e event.Event) format.Outcome {
+func (r *reader) readStreamEvent(fields *lineFields, t *thread, e sessions.Event) format.Outcome {
 	streamEvent := fields.printed.streamEvent
 	switch string(streamEvent.Get("type").Bytes()) {
 	case "message_start":
-		t.printed = event.Request{}
+		t.printed = sessions.Request{}
 		return format.Used
 	case "message_delta":
 	default:
@@ -124,16 +124,16 @@ func (r *reader) readStreamEvent(fields *lineFields, t *thread, e event.Event) f
 	}
 	pass := request.Passes[0]
 	pass.Usage = finalUsage(pass.Usage, usage, &final)
-	request.Passes = []event.Pass{pass}
+	request.Passes = []sessions.Pass{pass}
 	request.Stopped = true
-	if request.Variant != (event.Variant{}) {
+	if request.Variant != (sessions.Variant{}) {
 		estimate := request.Variant.Prompt
 		request.Variant.Prompt = promptHash(pass.Usage)
 		if request.Variant.Prompt != estimate {
 			request.Estimate = estimate
 		}
 	}
-	t.printed = event.Request{}
+	t.printed = sessions.Request{}
 	t.open = openResponse{}
 	if hasTokens(request) {
 		r.send(e, request)
@@ -142,7 +142,7 @@ func (r *reader) readStreamEvent(fields *lineFields, t *thread, e event.Event) f
 }
 
 // finalUsage lays the counts of a stream's last event over those of its first.
-func finalUsage(first, last event.Usage, given *usageFields) event.Usage {
+func finalUsage(first, last sessions.Usage, given *usageFields) sessions.Usage {
 	usage := first
 	usage.Output = last.Output
 	if last.Prompt() == 0 {
@@ -163,17 +163,17 @@ func finalUsage(first, last event.Usage, given *usageFields) event.Usage {
 }
 
 // readClosingRow reports the totals of a run.
-func (r *reader) readClosingRow(fields *lineFields, e event.Event, line []byte) format.Outcome {
+func (r *reader) readClosingRow(fields *lineFields, e sessions.Event, line []byte) format.Outcome {
 	totals, valid := runTotals(&fields.printed, r.mainModel)
 	if !valid {
 		r.abandonRun()
 		return format.Unusable
 	}
-	totals.ID = firstID(line, fields.uuid).Within(event.Hash([]byte(e.Session)))
+	totals.ID = firstID(line, fields.uuid).Within(sessions.Hash([]byte(e.Session)))
 	totals.Run = r.run.id
 	if len(totals.Models) == 0 {
-		if r.run.id == (event.ID{}) && fields.subtype.Is("success") && !fields.printed.usage.Get("output_tokens").IsSet() {
-			r.send(e, event.ResponseWithoutUsage{ID: totals.ID})
+		if r.run.id == (sessions.ID{}) && fields.subtype.Is("success") && !fields.printed.usage.Get("output_tokens").IsSet() {
+			r.send(e, sessions.ResponseWithoutUsage{ID: totals.ID})
 		}
 		r.abandonRun()
 		return format.Used
@@ -188,15 +188,15 @@ func (r *reader) readClosingRow(fields *lineFields, e event.Event, line []byte) 
 
 // runTotals returns the figures of a closing row, or false if one is impossible. Old
 // clients give only the usage of the main thread, which is taken to be mainModel's.
-func runTotals(row *printedFields, mainModel string) (event.RunTotals, bool) {
+func runTotals(row *printedFields, mainModel string) (sessions.RunTotals, bool) {
 	var main usageFields
 	main.scan(jsonl.NewScanner(row.usage))
 	var sums sumDecoder
-	totals := event.RunTotals{Tier: main.serviceTier(), USOnly: main.geography.Is("us")}
+	totals := sessions.RunTotals{Tier: main.serviceTier(), USOnly: main.geography.Is("us")}
 	totals.Added = sums.usage(main.input, main.write, main.write1h, main.read, main.output)
 	totals.Models, totals.HasLifetimes = sums.models(row.modelUsage)
-	if len(totals.Models) == 0 && totals.Added != (event.Usage{}) {
-		totals.Models = []event.ModelTotals{{Model: mainModel, Usage: totals.Added}}
+	if len(totals.Models) == 0 && totals.Added != (sessions.Usage{}) {
+		totals.Models = []sessions.ModelTotals{{Model: mainModel, Usage: totals.Added}}
 		totals.MainOnly = true
 		totals.HasLifetimes = true
 		return totals, !sums.invalid
@@ -205,7 +205,7 @@ func runTotals(row *printedFields, mainModel string) (event.RunTotals, bool) {
 	totals.Continues = index > 0
 
 	if added, _ := sums.models(row.addedUsage); len(added) > 0 {
-		totals.Added = event.Usage{}
+		totals.Added = sessions.Usage{}
 		for _, model := range added {
 			totals.Added.Input += model.Usage.Input
 			totals.Added.CacheWrite5m += model.Usage.CacheWrite5m
@@ -229,8 +229,8 @@ func (d *sumDecoder) count(v jsonl.Value) int64 {
 	return n
 }
 
-func (d *sumDecoder) usage(input, write, write1h, read, output jsonl.Value) event.Usage {
-	usage := event.Usage{Input: d.count(input), CacheRead: d.count(read), Output: d.count(output)}
+func (d *sumDecoder) usage(input, write, write1h, read, output jsonl.Value) sessions.Usage {
+	usage := sessions.Usage{Input: d.count(input), CacheRead: d.count(read), Output: d.count(output)}
 	written := d.count(write)
 	usage.CacheWrite1h = min(d.count(write1h), written)
 	usage.CacheWrite5m = written - usage.CacheWrite1h
@@ -238,7 +238,7 @@ func (d *sumDecoder) usage(input, write, write1h, read, output jsonl.Value) even
 }
 
 // models decodes an object that has the sums of each model. It leaves out those with no tokens.
-func (d *sumDecoder) models(byModel jsonl.Value) (models []event.ModelTotals, hasLifetimes bool) {
+func (d *sumDecoder) models(byModel jsonl.Value) (models []sessions.ModelTotals, hasLifetimes bool) {
 	s := jsonl.NewScanner(byModel)
 	for key := range s.Members {
 		name := string(key)
@@ -249,8 +249,8 @@ func (d *sumDecoder) models(byModel jsonl.Value) (models []event.ModelTotals, ha
 		usage := d.usage(v.Get("inputTokens"), write, write1h, v.Get("cacheReadInputTokens"), v.Get("outputTokens"))
 		if len(models) == maxModels {
 			d.invalid = true
-		} else if usage != (event.Usage{}) {
-			models = append(models, event.ModelTotals{
+		} else if usage != (sessions.Usage{}) {
+			models = append(models, sessions.ModelTotals{
 				Model:       modelName(name, v.Get("canonicalModel").Text()),
 				Usage:       usage,
 				WebSearches: d.count(v.Get("webSearchRequests")),

@@ -12,7 +12,7 @@ import (
 	"cmp"
 	"time"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -31,11 +31,11 @@ type reader struct {
 
 	threads map[string]*thread
 	// inlineThreads maps the lines of subagents that have no id to their threads.
-	inlineThreads    map[event.ID]*thread
+	inlineThreads    map[sessions.ID]*thread
 	lastInlineThread *thread
 	// calls has an entry for each tool call so far. To save memory it is nil in
 	// place of the zero callSource, which nearly all calls have.
-	calls map[event.ID]*callSource
+	calls map[sessions.ID]*callSource
 	// sidecarCall describes the last call that the sidecar logged as sent.
 	sidecarCall struct{ model, subject string }
 	// resumed is set from a hook that runs on resuming until the main thread's next line.
@@ -53,8 +53,8 @@ func NewReader(config format.Config) format.Reader {
 		Config:        config,
 		fields:        lineFields{relayed: new(lineFields)},
 		threads:       map[string]*thread{},
-		inlineThreads: map[event.ID]*thread{},
-		calls:         map[event.ID]*callSource{},
+		inlineThreads: map[sessions.ID]*thread{},
+		calls:         map[sessions.ID]*callSource{},
 		names:         newNameState(config),
 	}
 }
@@ -94,16 +94,16 @@ func (r *reader) ReadLine(line []byte) format.Outcome {
 		return format.Boundary
 	}
 	r.updateSession(fields, line)
-	e := event.Event{Session: r.session, Time: r.time}
+	e := sessions.Event{Session: r.session, Time: r.time}
 	if fields.forkedFrom.IsSet() || fields.originSession.IsSet() && !format.IsName(fields.originSession, r.session) {
-		e.Origin = event.Copied
+		e.Origin = sessions.Copied
 	}
 	var t *thread
 	if fields.kind.Is("progress") {
 		t = r.threadNamed(cmp.Or(format.Name(fields.progressAgent), "relayed"))
 		fields = fields.relayed
 		e.Time = r.Times.Decode(fields.timestamp, e.Time)
-		e.Origin = max(e.Origin, event.Relayed)
+		e.Origin = max(e.Origin, sessions.Relayed)
 	} else {
 		t = r.threadOf(fields)
 	}
@@ -111,7 +111,7 @@ func (r *reader) ReadLine(line []byte) format.Outcome {
 	if r.Names {
 		r.readNames(fields, t, e)
 	}
-	if r.Detail != event.UsageOnly {
+	if r.Detail != sessions.UsageOnly {
 		t.context.addLine(format.ID(fields.uuid))
 		r.sendClues(fields, t, e)
 		r.sendUnsized(fields, e)
@@ -148,12 +148,12 @@ func (r *reader) updateSession(fields *lineFields, line []byte) {
 	r.time = r.Times.Decode(fields.timestamp, r.time)
 }
 
-func (r *reader) readSystem(fields *lineFields, t *thread, e event.Event, line []byte) {
+func (r *reader) readSystem(fields *lineFields, t *thread, e sessions.Event, line []byte) {
 	switch string(fields.subtype.Bytes()) {
 	case "compact_boundary":
 		r.compact(fields, t, e, line)
 	case "microcompact_boundary":
-		var eviction event.Eviction
+		var eviction sessions.Eviction
 		for id := range fields.eviction.Get("compactedToolIds").Items {
 			eviction.Results = append(eviction.Results, format.ID(id))
 		}
@@ -161,28 +161,28 @@ func (r *reader) readSystem(fields *lineFields, t *thread, e event.Event, line [
 	case "init":
 		r.startRun(fields)
 	case "away_summary":
-		r.send(e, event.UnloggedCall{ID: firstID(line, fields.uuid)})
+		r.send(e, sessions.UnloggedCall{ID: firstID(line, fields.uuid)})
 	}
 }
 
 // send reports a body. The event e gives the session, thread, time and origin of its line.
-func (r *reader) send(e event.Event, body event.Body) {
+func (r *reader) send(e sessions.Event, body sessions.Body) {
 	e.Body = body
 	r.Out.Send(e)
 }
 
-func (r *reader) sendContent(e event.Event, source event.Source, v jsonl.Value) {
+func (r *reader) sendContent(e sessions.Event, source sessions.ContentKind, v jsonl.Value) {
 	if content, ok := format.Content(r.Detail, source, v); ok {
 		r.send(e, content)
 	}
 }
 
 // firstID returns the ID of the first value that is set, or else of the line.
-func firstID(line []byte, values ...jsonl.Value) event.ID {
+func firstID(line []byte, values ...jsonl.Value) sessions.ID {
 	for _, v := range values {
-		if id := format.ID(v); id != (event.ID{}) {
+		if id := format.ID(v); id != (sessions.ID{}) {
 			return id
 		}
 	}
-	return event.Hash(line)
+	return sessions.Hash(line)
 }

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"testing"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
 // readLines returns the events of some lines, and the outcome of each line.
-func readLines(lines ...string) (events []event.Event, outcomes []format.Outcome) {
-	out := &format.Sequencer{Emit: func(e event.Event) { events = append(events, e) }}
+func readLines(lines ...string) (events []sessions.Event, outcomes []format.Outcome) {
+	out := &format.Sequencer{Emit: func(e sessions.Event) { events = append(events, e) }}
 	r := NewReader(format.Config{Out: out, Results: new(format.ResultBuffer)})
 	for _, line := range lines {
 		outcomes = append(outcomes, r.ReadLine([]byte(line)))
@@ -43,8 +43,8 @@ func TestAResultLoggedEarlyFollowsItsCall(t *testing.T) {
 	if len(events) != 3 {
 		t.Fatalf("got %+v", events)
 	}
-	call, isCall := events[1].Body.(event.Call)
-	result, isResult := events[2].Body.(event.Result)
+	call, isCall := events[1].Body.(sessions.Call)
+	result, isResult := events[2].Body.(sessions.Result)
 	if !isCall || !isResult || result.Call != call.ID {
 		t.Errorf("got %+v", events)
 	}
@@ -54,11 +54,11 @@ func TestAFallbackBillsTheDeclinedOutput(t *testing.T) {
 	t.Parallel()
 	events, _ := readLines(`{"type":"assistant","message":{"model":"first","usage":{"output_tokens":9,"iterations":[` +
 		`{"type":"message","output_tokens":2},{"type":"fallback_message","model":"second","output_tokens":9}]}}}`)
-	want := []event.Pass{
-		{Model: "first", Usage: event.Usage{Output: 2}, Role: event.Declined},
-		{Model: "second", Usage: event.Usage{Output: 9}, Role: event.Answer},
+	want := []sessions.Pass{
+		{Model: "first", Usage: sessions.Usage{Output: 2}, Role: sessions.Declined},
+		{Model: "second", Usage: sessions.Usage{Output: 9}, Role: sessions.Answer},
 	}
-	if got := events[0].Body.(event.Request).Passes; !slices.Equal(got, want) {
+	if got := events[0].Body.(sessions.Request).Passes; !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

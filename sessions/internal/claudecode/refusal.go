@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -29,7 +29,7 @@ var (
 )
 
 // readRefusal reports a message that the client wrote in place of a response, if it is a refusal.
-func (r *reader) readRefusal(fields *lineFields, e event.Event, line []byte) {
+func (r *reader) readRefusal(fields *lineFields, e sessions.Event, line []byte) {
 	row := jsonl.Value(line)
 	cause := row.Get("error")
 	hasKind := cause.Is("rate_limit")
@@ -40,7 +40,7 @@ func (r *reader) readRefusal(fields *lineFields, e event.Event, line []byte) {
 	if i := slices.IndexFunc(fields.blocks, func(b format.Block) bool { return b.Text.IsString() }); i >= 0 {
 		text = format.RefusalText(fields.blocks[i].Text)
 	}
-	refusal := event.Refusal{ID: firstID(line, fields.uuid, fields.messageID)}
+	refusal := sessions.Refusal{ID: firstID(line, fields.uuid, fields.messageID)}
 	quota := row.Get("quotaLimits")
 	status := quota.Get("status")
 	opening := usualRefusal.FindString(strings.TrimPrefix(text, "API Error: "))
@@ -62,18 +62,18 @@ func (r *reader) readRefusal(fields *lineFields, e event.Event, line []byte) {
 }
 
 // limitNamed takes the first clause of a message, or the type in quotaLimits.
-func limitNamed(words string) event.LimitKind {
+func limitNamed(words string) sessions.LimitKind {
 	words = strings.ToLower(words)
 	mentions := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(words, name) })
 	}
 	switch {
 	case mentions("five_hour", "five-hour", "5-hour", "session"):
-		return event.FiveHourLimit
+		return sessions.FiveHourLimit
 	case mentions("seven_day", "7-day", "week"):
-		return event.WeeklyLimit
+		return sessions.WeeklyLimit
 	case words == "" || unnamedLimit.MatchString(words):
-		return event.UnnamedLimit
+		return sessions.UnnamedLimit
 	}
-	return event.OtherLimit
+	return sessions.OtherLimit
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
@@ -13,19 +13,19 @@ func TestRefusals(t *testing.T) {
 	const limited = `"isApiErrorMessage":true,"error":"rate_limit"`
 	for _, c := range []struct {
 		fields, text string
-		want         []event.LimitKind
+		want         []sessions.LimitKind
 	}{
-		{limited, "You've hit your limit · resets 2pm", []event.LimitKind{event.UnnamedLimit}},
-		{limited, "You’ve hit your session limit", []event.LimitKind{event.FiveHourLimit}},
-		{limited, "You've hit your weekly limit", []event.LimitKind{event.WeeklyLimit}},
-		{limited, "You've hit your monthly spend limit", []event.LimitKind{event.OtherLimit}},
-		{limited + `,"quotaLimits":{"status":"rejected","rateLimitType":"seven_day_opus"}`, "Later.", []event.LimitKind{event.WeeklyLimit}},
-		{`"isApiErrorMessage":true`, "Claude AI usage limit reached|1750000000", []event.LimitKind{event.UnnamedLimit}},
-		{`"isApiErrorMessage":true`, "5-hour limit reached ∙ resets 3pm", []event.LimitKind{event.FiveHourLimit}},
-		{limited, "You've hit your org's monthly usage limit", []event.LimitKind{event.OtherLimit}},
-		{limited, "You're out of usage credits. Switch models to go on with this session.", []event.LimitKind{event.OtherLimit}},
-		{limited, "Your team has nothing left for the week", []event.LimitKind{event.WeeklyLimit}},
-		{limited, "Limit reached · resets 4pm", []event.LimitKind{event.UnnamedLimit}},
+		{limited, "You've hit your limit · resets 2pm", []sessions.LimitKind{sessions.UnnamedLimit}},
+		{limited, "You’ve hit your session limit", []sessions.LimitKind{sessions.FiveHourLimit}},
+		{limited, "You've hit your weekly limit", []sessions.LimitKind{sessions.WeeklyLimit}},
+		{limited, "You've hit your monthly spend limit", []sessions.LimitKind{sessions.OtherLimit}},
+		{limited + `,"quotaLimits":{"status":"rejected","rateLimitType":"seven_day_opus"}`, "Later.", []sessions.LimitKind{sessions.WeeklyLimit}},
+		{`"isApiErrorMessage":true`, "Claude AI usage limit reached|1750000000", []sessions.LimitKind{sessions.UnnamedLimit}},
+		{`"isApiErrorMessage":true`, "5-hour limit reached ∙ resets 3pm", []sessions.LimitKind{sessions.FiveHourLimit}},
+		{limited, "You've hit your org's monthly usage limit", []sessions.LimitKind{sessions.OtherLimit}},
+		{limited, "You're out of usage credits. Switch models to go on with this session.", []sessions.LimitKind{sessions.OtherLimit}},
+		{limited, "Your team has nothing left for the week", []sessions.LimitKind{sessions.WeeklyLimit}},
+		{limited, "Limit reached · resets 4pm", []sessions.LimitKind{sessions.UnnamedLimit}},
 		{limited, "API Error: Rate limit reached", nil},
 		{limited, "Rate limit reached for requests", nil},
 		{limited, "You've hit your rate limit", nil},
@@ -38,9 +38,9 @@ func TestRefusals(t *testing.T) {
 		{`"isApiErrorMessage":true,"error":"server_error"`, "You've hit your limit", nil},
 		{`"isApiErrorMessage":false`, "You've hit your limit", nil},
 	} {
-		var got []event.LimitKind
-		out := &format.Sequencer{Emit: func(e event.Event) {
-			if refusal, ok := e.Body.(event.Refusal); ok {
+		var got []sessions.LimitKind
+		out := &format.Sequencer{Emit: func(e sessions.Event) {
+			if refusal, ok := e.Body.(sessions.Refusal); ok {
 				got = append(got, refusal.Limit)
 			}
 		}}

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -19,23 +19,23 @@ var (
 )
 
 // measureCap sets a result's length, and what its text shows of a cap.
-func measureCap(result *event.Result) {
+func measureCap(result *sessions.Result) {
 	text := result.Text
 	result.Length = utf16Length(text)
 	switch {
 	case bytes.HasPrefix(text, []byte("<persisted-output>")):
-		result.Cap = event.Previewed
+		result.Cap = sessions.Previewed
 		if match := previewSize.FindSubmatch(text[:min(len(text), 80)]); match != nil {
 			size, _ := strconv.ParseFloat(string(match[1]), 64) // The pattern admits only numbers.
 			result.FullLength = int(min(size*unitBytes[string(match[2])], maxLength))
 		}
 	case bytes.HasSuffix(text, []byte(" lines truncated] ...")): // Clients before the preview kept the start.
-		result.Cap = event.Truncated
+		result.Cap = sessions.Truncated
 	case result.Failed:
 		start := bytes.Index(text, []byte("\n\n... ["))
 		if match := cutMiddle.FindSubmatch(text[max(start, 0):]); match != nil {
 			cut, _ := strconv.Atoi(string(match[1]))
-			result.Cap = event.Truncated
+			result.Cap = sessions.Truncated
 			result.FullLength = result.Length - len(match[0]) + cut
 		}
 	}
@@ -79,7 +79,7 @@ func utf16Length(text []byte) int {
 }
 
 // readHookAnswer reports the counts that our own hook puts at the start of its answer.
-func (r *reader) readHookAnswer(attachment jsonl.Value, e event.Event) {
+func (r *reader) readHookAnswer(attachment jsonl.Value, e sessions.Event) {
 	stdout := attachment.Get("stdout")
 	if !bytes.Contains(stdout[:min(len(stdout), 32)], []byte("sessionReplay")) {
 		return
@@ -89,13 +89,13 @@ func (r *reader) readHookAnswer(attachment jsonl.Value, e event.Event) {
 		n, _ := counts.Get(key).Count(maxLength)
 		return int(n)
 	}
-	record := event.HookRecord{
+	record := sessions.HookRecord{
 		Call:        format.ID(attachment.Get("toolUseID")),
 		Lossless:    counts.Get("lossless").IsTrue(),
 		BytesBefore: count("bytesBefore"),
 		BytesAfter:  count("bytesAfter"),
 	}
-	if record.Call != (event.ID{}) && record.BytesAfter < record.BytesBefore {
+	if record.Call != (sessions.ID{}) && record.BytesAfter < record.BytesBefore {
 		r.send(e, record)
 	}
 }

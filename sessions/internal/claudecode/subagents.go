@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -35,7 +35,7 @@ func (r *reader) noteSubagentCall(b format.Block) {
 }
 
 // findTypeInResult reports the subagent that a call's result names.
-func (r *reader) findTypeInResult(fields *lineFields, e event.Event) {
+func (r *reader) findTypeInResult(fields *lineFields, e sessions.Event) {
 	for _, b := range fields.blocks {
 		asked, isSubagentCall := r.names.typeOfCall[format.ID(b.CallID)]
 		if !isSubagentCall {
@@ -44,14 +44,14 @@ func (r *reader) findTypeInResult(fields *lineFields, e event.Event) {
 		thread := format.Name(fields.toolResult.Get("agentId"))
 		kind := cmp.Or(typeName(fields.toolResult.Get("agentType")), asked)
 		if thread != "" && kind != "" {
-			r.send(e, event.Subagent{Thread: thread, Type: kind})
+			r.send(e, sessions.Subagent{Thread: thread, Type: kind})
 		}
 		return // The line describes one result.
 	}
 }
 
 // findOwnType reports the type of a line's own thread, if that can be told by now.
-func (r *reader) findOwnType(fields *lineFields, t *thread, e event.Event) {
+func (r *reader) findOwnType(fields *lineFields, t *thread, e sessions.Event) {
 	kind := typeName(fields.agentType)
 	if !t.names.isKnown {
 		t.names.isKnown = true
@@ -59,7 +59,7 @@ func (r *reader) findOwnType(fields *lineFields, t *thread, e event.Event) {
 	}
 	if kind != "" {
 		t.names.hasType = true
-		r.send(e, event.Subagent{Thread: t.name, Type: kind})
+		r.send(e, sessions.Subagent{Thread: t.name, Type: kind})
 	}
 }
 

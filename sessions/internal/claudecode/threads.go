@@ -3,7 +3,7 @@ package claudecode
 import (
 	"slices"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
@@ -17,7 +17,7 @@ type thread struct {
 	version string
 	// open and printed describe the latest response, whose usage a later line may replace.
 	open    openResponse
-	printed event.Request
+	printed sessions.Request
 	names   threadNames
 }
 

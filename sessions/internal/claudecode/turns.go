@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"regexp"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -26,8 +26,8 @@ type threadNames struct {
 
 // readNames reports the turn and the subagent's type that a line gives, and follows the
 // branch and the skill. It works at every level of detail.
-func (r *reader) readNames(fields *lineFields, t *thread, e event.Event) {
-	r.names.labelled = event.Content{}
+func (r *reader) readNames(fields *lineFields, t *thread, e sessions.Event) {
+	r.names.labelled = sessions.Content{}
 	if branch := r.fields.branch; branch.IsString() && !format.IsName(branch, r.names.branch) {
 		r.names.branch = format.Name(branch)
 	}
@@ -45,7 +45,7 @@ func (r *reader) readNames(fields *lineFields, t *thread, e event.Event) {
 		r.readUserNames(fields, t, e)
 	case "attachment":
 		if fields.attachment.Get("type").Is("queued_command") && !isQueuedNotification(fields.attachment) {
-			r.send(e, event.Prompt{Line: r.LineNumber()})
+			r.send(e, sessions.Prompt{Line: r.LineNumber()})
 		}
 	}
 }
@@ -67,7 +67,7 @@ func (r *reader) readResponseNames(fields *lineFields, t *thread) {
 	}
 }
 
-func (r *reader) readUserNames(fields *lineFields, t *thread, e event.Event) {
+func (r *reader) readUserNames(fields *lineFields, t *thread, e sessions.Event) {
 	names := &t.names
 	names.afterUser = true
 	if !isPrompt(fields) {
@@ -85,7 +85,7 @@ func (r *reader) readUserNames(fields *lineFields, t *thread, e event.Event) {
 		names.asked = "" // The client has dealt with the command itself.
 	case fields.isMeta.IsTrue() && !fields.origin.IsSet():
 		skill := cmp.Or(r.names.skillOfCall[format.ID(fields.sourceCall)], names.asked)
-		if skill != "" && command == "" && label == (event.Label{}) {
+		if skill != "" && command == "" && label == (sessions.Label{}) {
 			names.skill = skill
 			names.lineIsSkill = true
 			names.asked = ""
@@ -96,7 +96,7 @@ func (r *reader) readUserNames(fields *lineFields, t *thread, e event.Event) {
 		names.skill = ""
 		names.asked = command
 		names.askedByCall = false
-		r.send(e, event.Prompt{Line: r.LineNumber()})
+		r.send(e, sessions.Prompt{Line: r.LineNumber()})
 	}
 }
 
@@ -113,7 +113,7 @@ func commandOf(text jsonl.Value) string {
 }
 
 // nameRequest fills in the branch and the skill. Only a recent client logs the skill itself.
-func (r *reader) nameRequest(request *event.Request, fields *lineFields, t *thread) {
+func (r *reader) nameRequest(request *sessions.Request, fields *lineFields, t *thread) {
 	request.Branch = r.names.branch
 	request.ClientVersion = r.names.version
 	request.Skill = t.names.skill

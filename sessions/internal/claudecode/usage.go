@@ -1,7 +1,7 @@
 package claudecode
 
 import (
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -58,7 +58,7 @@ func (u *usageFields) scan(s *jsonl.Scanner) {
 // tokens decodes the counts. It trusts the total of the cache writes over their
 // split by lifetime, because a fork sets the totals in its copy to zero and leaves
 // the split as it was. Blanked reports such a copy.
-func (u *usageFields) tokens() (usage event.Usage, blanked, valid bool) {
+func (u *usageFields) tokens() (usage sessions.Usage, blanked, valid bool) {
 	var counts format.TokenCounts
 	usage.Input = counts.Decode(u.input)
 	written := counts.Decode(u.write)
@@ -71,33 +71,33 @@ func (u *usageFields) tokens() (usage event.Usage, blanked, valid bool) {
 	}
 	usage.CacheWrite1h = min(written1h, written)
 	usage.CacheWrite5m = written - usage.CacheWrite1h
-	blanked = usage == event.Usage{} && written5m+written1h > 0
+	blanked = usage == sessions.Usage{} && written5m+written1h > 0
 	return usage, blanked, !counts.Invalid
 }
 
 // request returns the figures of a request, without its identity. Passes is
 // empty for a copy whose usage was blanked. It reports false if a figure is impossible.
-func (u *usageFields) request(model string) (event.Request, bool) {
+func (u *usageFields) request(model string) (sessions.Request, bool) {
 	top, blanked, ok := u.tokens()
 	if !ok || blanked {
-		return event.Request{}, ok
+		return sessions.Request{}, ok
 	}
-	r := event.Request{Tier: u.serviceTier(), USOnly: u.geography.Is("us")}
-	r.WebSearches, _ = u.server.Get("web_search_requests").Count(event.MaxTokens)
-	r.Passes, ok = u.passes(event.Pass{Model: model, Usage: top})
+	r := sessions.Request{Tier: u.serviceTier(), USOnly: u.geography.Is("us")}
+	r.WebSearches, _ = u.server.Get("web_search_requests").Count(sessions.MaxTokens)
+	r.Passes, ok = u.passes(sessions.Pass{Model: model, Usage: top})
 	return r, ok
 }
 
-func (u *usageFields) serviceTier() event.Tier {
+func (u *usageFields) serviceTier() sessions.Tier {
 	switch {
 	case u.speed.Is("fast"):
-		return event.Fast
+		return sessions.Fast
 	case u.tier.Is("batch"):
-		return event.Batch
+		return sessions.Batch
 	case u.tier.Is("priority"):
-		return event.OtherTier
+		return sessions.OtherTier
 	}
-	return event.Standard
+	return sessions.Standard
 }
 
 // MaxPasses is the most iterations that one response may have.
@@ -105,8 +105,8 @@ const MaxPasses = 1000
 
 // passes splits a response by its iterations. The top level repeats or sums the
 // passes that answered; the others appear nowhere else.
-func (u *usageFields) passes(top event.Pass) ([]event.Pass, bool) {
-	var passes []event.Pass
+func (u *usageFields) passes(top sessions.Pass) ([]sessions.Pass, bool) {
+	var passes []sessions.Pass
 	valid := true
 	for item := range u.iterations.Items {
 		valid = valid && len(passes) < MaxPasses
@@ -118,7 +118,7 @@ func (u *usageFields) passes(top event.Pass) ([]event.Pass, bool) {
 		if !iteration.present {
 			continue
 		}
-		pass := event.Pass{Model: top.Model}
+		pass := sessions.Pass{Model: top.Model}
 		pass.Usage, _, valid = iteration.tokens()
 		hasLifetimes := iteration.write5m != nil || iteration.write1h != nil
 		if !hasLifetimes && top.Usage.CacheWrite1h > top.Usage.CacheWrite5m {
@@ -134,7 +134,7 @@ func (u *usageFields) passes(top event.Pass) ([]event.Pass, bool) {
 			decline(passes)
 			top.Model = pass.Model
 		default:
-			pass.Role = event.Aside
+			pass.Role = sessions.Aside
 		}
 		passes = append(passes, pass)
 	}
@@ -143,15 +143,15 @@ func (u *usageFields) passes(top event.Pass) ([]event.Pass, bool) {
 
 // billedPasses drops the passes that were declined before any output. Unless
 // several passes answered, the top level gives the figures of the answer.
-func billedPasses(passes []event.Pass, top event.Pass) []event.Pass {
+func billedPasses(passes []sessions.Pass, top sessions.Pass) []sessions.Pass {
 	billed := passes[:0]
 	var answers, lastAnswer int
 	for _, pass := range passes {
-		if pass.Role == event.Answer {
+		if pass.Role == sessions.Answer {
 			answers++
 			lastAnswer = len(billed)
 		}
-		if pass.Role != event.Declined || pass.Usage.Output > 0 {
+		if pass.Role != sessions.Declined || pass.Usage.Output > 0 {
 			billed = append(billed, pass)
 		}
 	}
@@ -165,10 +165,10 @@ func billedPasses(passes []event.Pass, top event.Pass) []event.Pass {
 }
 
 // decline marks the attempts since the last fallback as declined.
-func decline(passes []event.Pass) {
-	for i := len(passes) - 1; i >= 0 && passes[i].Role != event.Declined; i-- {
-		if passes[i].Role == event.Answer {
-			passes[i].Role = event.Declined
+func decline(passes []sessions.Pass) {
+	for i := len(passes) - 1; i >= 0 && passes[i].Role != sessions.Declined; i-- {
+		if passes[i].Role == sessions.Answer {
+			passes[i].Role = sessions.Declined
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"time"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
@@ -35,7 +35,7 @@ type identity struct {
 	thread, session, rollout string
 	isSubagent               bool
 	// scope makes ids unique that are only unique within one file's history.
-	scope event.ID
+	scope sessions.ID
 
 	// base is the rollout that holds the history before the ordinal baseEnd.
 	base    string
@@ -61,7 +61,7 @@ func (id *identity) readFirstLine(fields *lineFields, now time.Time, line []byte
 	id.thread = cmp.Or(id.thread, threadInName, format.StandInName(line))
 	id.rollout = cmp.Or(id.rollout, id.thread)
 	id.session = id.thread
-	id.scope = event.Hash([]byte(id.thread))
+	id.scope = sessions.Hash([]byte(id.thread))
 	if !fields.kind.Is("session_meta") {
 		return
 	}
@@ -81,7 +81,7 @@ func (id *identity) readFirstLine(fields *lineFields, now time.Time, line []byte
 		// Nothing is copied into such a file. After a revert it shares its thread
 		// with another, and its running totals restart.
 		id.baseEnd, _ = p.base.Get("end_ordinal_exclusive").Count(maxNumber)
-		id.scope = event.HashNumbers(id.baseEnd, p.timestamp.Time(now).UnixMilli()).Within(id.scope)
+		id.scope = sessions.HashNumbers(id.baseEnd, p.timestamp.Time(now).UnixMilli()).Within(id.scope)
 		return
 	}
 	forkedFrom := format.Name(p.forkedFrom)
@@ -90,8 +90,8 @@ func (id *identity) readFirstLine(fields *lineFields, now time.Time, line []byte
 	id.copied.start(now)
 }
 
-func (id *identity) lineage() event.Lineage {
-	l := event.Lineage{Thread: id.thread, Session: id.session, Rollout: id.rollout, Base: id.base, BaseEnd: id.baseEnd}
+func (id *identity) lineage() sessions.Lineage {
+	l := sessions.Lineage{Thread: id.thread, Session: id.session, Rollout: id.rollout, Base: id.base, BaseEnd: id.baseEnd}
 	if !id.copied.isCertain() {
 		l.Unmarked = id.copied.parent
 		l.CopiedUntil = id.copied.copiedUntil()

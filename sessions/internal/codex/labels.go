@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -38,31 +38,31 @@ var (
 )
 
 // sendClientBlocks reports each part of a message that the client wrote.
-func (r *reader) sendClientBlocks(source event.Source, message jsonl.Value) {
+func (r *reader) sendClientBlocks(source sessions.ContentKind, message jsonl.Value) {
 	if !r.Names {
 		r.sendBlocks(source, message)
 		return
 	}
 	format.ScanBlocks(jsonl.NewScanner(message), func(b format.Block) {
 		label := r.labelOfText(b.Text)
-		if label.Kind == event.SkillText && label.Name != "" {
+		if label.Kind == sessions.SkillText && label.Name != "" {
 			r.names.skill = label.Name
 		}
 		if content, ok := format.Content(r.Detail, source, b.Text); ok {
 			content.Label = label
-			if label.Kind == event.InstructionsFile {
+			if label.Kind == sessions.InstructionsFile {
 				content.Sections = instructionSections(label, b.Text.Bytes())
 			}
 			r.send(content)
 		}
 		if b.IsMedia() {
-			r.sendContent(event.Media, nil)
+			r.sendContent(sessions.Media, nil)
 		}
 	})
 }
 
 // labelOfText returns the label that the start of a text shows, if any.
-func (r *reader) labelOfText(text jsonl.Value) event.Label {
+func (r *reader) labelOfText(text jsonl.Value) sessions.Label {
 	start := format.Opening(text)
 	var tag string
 	if match := tagOpening.FindSubmatch(start); match != nil {
@@ -70,18 +70,18 @@ func (r *reader) labelOfText(text jsonl.Value) event.Label {
 	}
 	switch {
 	case tag == "user_instructions", bytes.HasPrefix(start, []byte("# AGENTS.md instructions")):
-		return event.Label{Kind: event.InstructionsFile, Name: within(cmp.Or(r.names.folder, r.project), "AGENTS.md")}
+		return sessions.Label{Kind: sessions.InstructionsFile, Name: within(cmp.Or(r.names.folder, r.project), "AGENTS.md")}
 	case tag == "skills_instructions":
-		return event.Label{Kind: event.SkillText}
+		return sessions.Label{Kind: sessions.SkillText}
 	case clientTags[tag] != "":
-		return event.Label{Kind: event.ClientText, Name: clientTags[tag]}
+		return sessions.Label{Kind: sessions.ClientText, Name: clientTags[tag]}
 	}
 	if match := skillOpening.FindSubmatch(start); match != nil {
 		if name := format.Identifier(string(match[1])); name != "" {
-			return event.Label{Kind: event.SkillText, Name: name}
+			return sessions.Label{Kind: sessions.SkillText, Name: name}
 		}
 	}
-	return event.Label{}
+	return sessions.Label{}
 }
 
 // userInstructions is where the instructions for all projects are, unless Codex's home is moved.
@@ -89,7 +89,7 @@ const userInstructions = "~/.codex/AGENTS.md"
 
 // instructionSections takes apart what the client has merged: the user's own AGENTS.md, the
 // project's, which has the label, and in some versions the list of skills.
-func instructionSections(label event.Label, text []byte) []event.Section {
+func instructionSections(label sessions.Label, text []byte) []sessions.Section {
 	userEnd := max(0, bytes.Index(text, []byte("\n--- project-doc ---\n")))
 	projectEnd := len(text)
 	for _, heading := range [...]string{"\n## Skills\nA skill is a set of", "\n## Skills\nThese skills are discovered"} {
@@ -97,34 +97,34 @@ func instructionSections(label event.Label, text []byte) []event.Section {
 			projectEnd = start
 		}
 	}
-	return []event.Section{
-		{Label: event.Label{Kind: event.InstructionsFile, Name: userInstructions}, Size: userEnd},
+	return []sessions.Section{
+		{Label: sessions.Label{Kind: sessions.InstructionsFile, Name: userInstructions}, Size: userEnd},
 		{Label: label, Size: projectEnd - userEnd},
-		{Label: event.Label{Kind: event.SkillText}, Size: len(text) - projectEnd},
+		{Label: sessions.Label{Kind: sessions.SkillText}, Size: len(text) - projectEnd},
 	}
 }
 
 func (r *reader) sendSystemPrompt(text jsonl.Value) {
-	content, ok := format.Content(r.Detail, event.Instructions, text)
+	content, ok := format.Content(r.Detail, sessions.Instructions, text)
 	if !ok {
 		return
 	}
 	if r.Names {
-		content.Label = event.Label{Kind: event.SystemPrompt}
+		content.Label = sessions.Label{Kind: sessions.SystemPrompt}
 	}
 	r.send(content)
 }
 
 // sendNewHistory reports what a compaction leaves, in which the client may repeat the AGENTS.md.
 func (r *reader) sendNewHistory(history jsonl.Value) {
-	content, ok := format.Content(r.Detail, event.Summary, history)
+	content, ok := format.Content(r.Detail, sessions.Summary, history)
 	if !ok {
 		return
 	}
 	if r.Names {
 		for message := range history.Items {
 			format.ScanBlocks(jsonl.NewScanner(message.Get("content")), func(b format.Block) {
-				if label := r.labelOfText(b.Text); label.Kind == event.InstructionsFile {
+				if label := r.labelOfText(b.Text); label.Kind == sessions.InstructionsFile {
 					content.Sections = append(content.Sections, instructionSections(label, b.Text.Bytes())...)
 				}
 			})
@@ -136,14 +136,14 @@ func (r *reader) sendNewHistory(history jsonl.Value) {
 // sendDefinitions reports the text of some tools' definitions. AreListed is set if a Schemas
 // event lists the same ones.
 func (r *reader) sendDefinitions(tools jsonl.Value, areListed bool) {
-	content, ok := format.Content(r.Detail, event.Instructions, tools)
+	content, ok := format.Content(r.Detail, sessions.Instructions, tools)
 	if !ok {
 		return
 	}
 	switch {
 	case !r.Names:
 	case areListed && !r.names.hasRequest:
-		content.Label = event.Label{Kind: event.ToolSchema}
+		content.Label = sessions.Label{Kind: sessions.ToolSchema}
 	default:
 		content.Sections = definitionSections(tools)
 		format.StretchSections(&content)
@@ -152,8 +152,8 @@ func (r *reader) sendDefinitions(tools jsonl.Value, areListed bool) {
 }
 
 // definitionSections returns a section for each tool in a list of tools and namespaces.
-func definitionSections(tools jsonl.Value) []event.Section {
-	var sections []event.Section
+func definitionSections(tools jsonl.Value) []sessions.Section {
+	var sections []sessions.Section
 	add := func(namespace string, tool jsonl.Value) {
 		name := format.Name(tool.Get("name"))
 		if name == "" {
@@ -162,7 +162,7 @@ func definitionSections(tools jsonl.Value) []event.Section {
 		if strings.HasPrefix(namespace, "mcp") {
 			name = mcpToolName(namespace, name)
 		}
-		sections = append(sections, event.Section{Label: event.Label{Kind: event.ToolSchema, Name: name}, Size: tool.Size()})
+		sections = append(sections, sessions.Section{Label: sessions.Label{Kind: sessions.ToolSchema, Name: name}, Size: tool.Size()})
 	}
 	for tool := range tools.Items {
 		members := tool.Get("tools")

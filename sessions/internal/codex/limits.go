@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -59,8 +59,8 @@ func isRefusal(errorInfo jsonl.Value) bool { return errorInfo.Is("usage_limit_ex
 
 func (r *reader) sendRefusal(message jsonl.Value) {
 	r.limits.refusals++
-	id := event.HashNumbers(r.time.UnixMicro(), r.limits.refusals)
-	refusal := event.Refusal{ID: id.Within(r.identity.scope)}
+	id := sessions.HashNumbers(r.time.UnixMicro(), r.limits.refusals)
+	refusal := sessions.Refusal{ID: id.Within(r.identity.scope)}
 	refusal.ResetsAt, refusal.LocalReset = format.ResetInWords(format.RefusalText(message), r.time)
 	r.send(refusal)
 }
@@ -73,7 +73,7 @@ func (r *reader) readWindow(limits jsonl.Value, key string) {
 	if err != nil || percent < 0 || percent > mostPercent {
 		return
 	}
-	reading := event.LimitReading{UsedPercent: percent, ResetsAt: format.ResetTime(window.Get("resets_at"))}
+	reading := sessions.LimitReading{UsedPercent: percent, ResetsAt: format.ResetTime(window.Get("resets_at"))}
 	if id := limits.Get("limit_id"); id.IsSet() && !id.Is("codex") {
 		reading.Limit = format.ID(id)
 		reading.Unrelated = !r.drawsOn(limits)
@@ -84,7 +84,7 @@ func (r *reader) readWindow(limits jsonl.Value, key string) {
 			reading.ResetsAt = r.time.Add(time.Duration(seconds) * time.Second)
 		}
 	}
-	figures := event.HashNumbers(r.time.UnixMicro(), reading.Minutes, reading.ResetsAt.Unix(), int64(math.Float64bits(percent)))
+	figures := sessions.HashNumbers(r.time.UnixMicro(), reading.Minutes, reading.ResetsAt.Unix(), int64(math.Float64bits(percent)))
 	reading.ID = figures.Within(reading.Limit).Within(r.identity.scope)
 	r.send(reading)
 }

@@ -1,6 +1,6 @@
 package codex
 
-import "session-replay/sessions/internal/event"
+import "session-replay/sessions"
 
 // missingUsage finds the responses that have no usage of their own.
 //
@@ -8,9 +8,9 @@ import "session-replay/sessions/internal/event"
 // usage. That is ordinary, so it is reported only in a thread that has no usage at all.
 type missingUsage struct {
 	// waiting has the responses of this turn that no usage has followed yet.
-	waiting []event.Event
+	waiting []sessions.Event
 	// cutShort has those of the turns that did not finish, until the thread shows any usage.
-	cutShort []event.Event
+	cutShort []sessions.Event
 	hasUsage bool
 
 	// responses counts the responses so far, and inResponse is set until something
@@ -33,12 +33,12 @@ func (r *reader) noteResponseItem(isAnswer bool) {
 	}
 	m.inResponse = true
 	m.responses++
-	id := event.HashNumbers(m.responses).Within(responseWithoutUsage).Within(r.identity.scope)
-	m.waiting = append(m.waiting, r.newEvent(event.ResponseWithoutUsage{ID: id}))
+	id := sessions.HashNumbers(m.responses).Within(responseWithoutUsage).Within(r.identity.scope)
+	m.waiting = append(m.waiting, r.newEvent(sessions.ResponseWithoutUsage{ID: id}))
 }
 
 // responseWithoutUsage keeps the IDs of such responses apart from others that are counted.
-var responseWithoutUsage = event.Hash([]byte("response without usage"))
+var responseWithoutUsage = sessions.Hash([]byte("response without usage"))
 
 // noteUsage accounts for all the output so far.
 func (m *missingUsage) noteUsage() {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -22,7 +22,7 @@ type nameState struct {
 	skill string
 	// skillsAsked has the skills whose SKILL.md each unanswered call reads. skillRead is one that
 	// has been read while the usage of the request that asked for it is still to come.
-	skillsAsked map[event.ID][]string
+	skillsAsked map[sessions.ID][]string
 	skillRead   string
 	// awaitsMessage is set from the start of a turn until its user's message.
 	awaitsMessage bool
@@ -34,7 +34,7 @@ func (r *reader) readSessionNames(p *payload) {
 	r.names.branch = format.Name(p.git.Get("branch"))
 	r.names.version = format.Name(p.version)
 	if r.identity.isSubagent {
-		r.send(event.Subagent{Thread: r.identity.thread, Type: subagentType(p.source.Get("subagent"))})
+		r.send(sessions.Subagent{Thread: r.identity.thread, Type: subagentType(p.source.Get("subagent"))})
 	}
 }
 
@@ -53,7 +53,7 @@ func (r *reader) sendPrompt() {
 		r.names.skill = ""
 		r.names.skillRead = ""
 		r.names.awaitsMessage = true
-		r.send(event.Prompt{Line: r.LineNumber()})
+		r.send(sessions.Prompt{Line: r.LineNumber()})
 	}
 }
 
@@ -62,11 +62,11 @@ func (r *reader) sendPrompt() {
 func (r *reader) moveTurnToMessage() {
 	if r.names.awaitsMessage {
 		r.names.awaitsMessage = false
-		r.send(event.Prompt{Line: r.LineNumber()})
+		r.send(sessions.Prompt{Line: r.LineNumber()})
 	}
 }
 
-func (r *reader) nameRequest(request *event.Request) {
+func (r *reader) nameRequest(request *sessions.Request) {
 	request.Branch = r.names.branch
 	request.Skill = r.names.skill
 	request.ClientVersion = r.names.version
@@ -92,7 +92,7 @@ func (r *reader) noteSkillCall(p *payload) {
 	if !r.Names || !isIn(p.arguments) && !isIn(p.input) && !isIn(p.action) {
 		return
 	}
-	call := callOf(p, event.UsageOnly)
+	call := callOf(p, sessions.UsageOnly)
 	var paths []string
 	for _, view := range fileView.FindAllStringSubmatch(call.Command+call.Script, -1) {
 		paths = append(paths, view[1])
@@ -107,7 +107,7 @@ func (r *reader) noteSkillCall(p *payload) {
 		}
 	}
 	if r.names.skillsAsked == nil {
-		r.names.skillsAsked = map[event.ID][]string{}
+		r.names.skillsAsked = map[sessions.ID][]string{}
 	}
 	r.names.skillsAsked[call.ID] = skills
 }
@@ -149,7 +149,7 @@ func (r *reader) sendCall(p *payload) {
 }
 
 // nameCall fills in the names that a call's arguments give. The folder is the turn's.
-func nameCall(call *event.Call, p *payload, folder string) {
+func nameCall(call *sessions.Call, p *payload, folder string) {
 	call.Folder = folder
 	call.OutputLimit = askedLimit(arguments(p), call.Script)
 	switch call.Tool {

@@ -9,7 +9,7 @@ import (
 	"cmp"
 	"time"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -34,14 +34,14 @@ type reader struct {
 	names    nameState
 
 	project    string
-	repository event.ID
+	repository sessions.ID
 	time       time.Time
 	ordinal    int64
 	// model is the latest turn_context's, and settingsModel the latest setting's.
 	model, settingsModel string
-	tier                 event.Tier
+	tier                 sessions.Tier
 	// turnSettings is a hash of the latest turn_context's settings.
-	turnSettings event.ID
+	turnSettings sessions.ID
 	// turnOpen is set from the start of a turn until the model answers.
 	turnOpen bool
 	// hasTurnEvents is set once an event has marked the start of a turn.
@@ -56,8 +56,8 @@ func NewReader(config format.Config) format.Reader {
 	return &reader{
 		Config:   config,
 		identity: identity{path: config.Path},
-		usage:    usageState{requestCounts: map[event.ID]int64{}, turnOfCount: map[event.ID]int64{}},
-		tools:    toolState{outputLimit: defaultOutputLimit, resultCounts: map[event.ID]int64{}},
+		usage:    usageState{requestCounts: map[sessions.ID]int64{}, turnOfCount: map[sessions.ID]int64{}},
+		tools:    toolState{outputLimit: defaultOutputLimit, resultCounts: map[sessions.ID]int64{}},
 	}
 }
 
@@ -129,37 +129,37 @@ func (r *reader) findEndOfCopy() {
 }
 
 // newEvent returns an event of the current line.
-func (r *reader) newEvent(body event.Body) event.Event {
-	e := event.Event{Session: r.identity.session, Time: r.time, Ordinal: r.ordinal, Body: body}
+func (r *reader) newEvent(body sessions.Body) sessions.Event {
+	e := sessions.Event{Session: r.identity.session, Time: r.time, Ordinal: r.ordinal, Body: body}
 	if r.identity.isSubagent {
 		e.Thread = r.identity.thread
 	}
 	// An imported turn was never sent from here, though later requests pay to carry it.
-	_, isRequest := body.(event.Request)
+	_, isRequest := body.(sessions.Request)
 	if r.identity.copied.inherited || r.isImported && !isRequest {
-		e.Origin = event.Inherited
+		e.Origin = sessions.Inherited
 	}
 	return e
 }
 
-func (r *reader) send(body event.Body) { r.Out.Send(r.newEvent(body)) }
+func (r *reader) send(body sessions.Body) { r.Out.Send(r.newEvent(body)) }
 
-func (r *reader) sendContent(source event.Source, v jsonl.Value) {
+func (r *reader) sendContent(source sessions.ContentKind, v jsonl.Value) {
 	if content, ok := format.Content(r.Detail, source, v); ok {
-		content.Early = source == event.AssistantText || source == event.Thinking
+		content.Early = source == sessions.AssistantText || source == sessions.Thinking
 		r.send(content)
 	}
 }
 
 // sendBlocks reports each part of a message's content.
-func (r *reader) sendBlocks(source event.Source, content jsonl.Value) {
-	if r.Detail == event.UsageOnly || content == nil {
+func (r *reader) sendBlocks(source sessions.ContentKind, content jsonl.Value) {
+	if r.Detail == sessions.UsageOnly || content == nil {
 		return
 	}
 	format.ScanBlocks(jsonl.NewScanner(content), func(b format.Block) {
 		r.sendContent(source, b.Text)
 		if b.IsMedia() {
-			r.sendContent(event.Media, nil)
+			r.sendContent(sessions.Media, nil)
 		}
 	})
 }
@@ -174,7 +174,7 @@ func (r *reader) readSessionMeta(p *payload) {
 		r.readSessionNames(p)
 	}
 	if p.instructions.IsString() {
-		r.sendContent(event.Instructions, p.instructions)
+		r.sendContent(sessions.Instructions, p.instructions)
 	} else {
 		r.sendSystemPrompt(p.instructions.Get("text"))
 	}
@@ -205,11 +205,11 @@ func (r *reader) readEventMessage(p *payload) format.Outcome {
 		r.settingsModel = format.Name(p.settings.Get("model"))
 		r.tier = tierOf(p.settings.Get("service_tier"))
 	case "thread_rolled_back":
-		turns, valid := p.turns.Count(event.MaxTokens)
+		turns, valid := p.turns.Count(sessions.MaxTokens)
 		r.abandonRequest()
 		r.endTurnsUsage()
 		r.turnOpen = false
-		r.send(event.Rollback{Turns: int(turns)})
+		r.send(sessions.Rollback{Turns: int(turns)})
 		if !valid {
 			return format.Unusable
 		}
@@ -224,24 +224,24 @@ func (r *reader) readCompletedItem(item jsonl.Value) {
 	case "EnteredReviewMode", "ExitedReviewMode":
 		r.missing.isReview = true
 	case "CommandExecution":
-		if r.Detail != event.UsageOnly {
+		if r.Detail != sessions.UsageOnly {
 			r.tools.commandsRun = append(r.tools.commandsRun, commandLine(item.Get("command")))
 		}
 	}
 }
 
-func tierOf(name jsonl.Value) event.Tier {
+func tierOf(name jsonl.Value) sessions.Tier {
 	switch string(name.Bytes()) {
 	case "priority", "fast":
-		return event.Fast
+		return sessions.Fast
 	case "ultrafast":
-		return event.Ultrafast
+		return sessions.Ultrafast
 	case "flex":
-		return event.Flex
+		return sessions.Flex
 	case "", "default", "auto", "standard":
-		return event.Standard
+		return sessions.Standard
 	}
-	return event.OtherTier
+	return sessions.OtherTier
 }
 
 // startTurn is called for each of the lines that can open a turn. Which of them
@@ -253,7 +253,7 @@ func (r *reader) startTurn() {
 	if !r.turnOpen {
 		r.turnOpen = true
 		r.abandonRequest()
-		r.send(event.Turn{})
+		r.send(sessions.Turn{})
 		r.sendPrompt()
 	}
 }
@@ -267,37 +267,37 @@ func (r *reader) readResponseItem(p *payload) format.Outcome {
 	case "reasoning":
 		r.noteModelOutput()
 		r.noteResponseItem(false)
-		r.sendBlocks(event.Thinking, p.summary)
-		r.sendBlocks(event.Thinking, p.content)
+		r.sendBlocks(sessions.Thinking, p.summary)
+		r.sendBlocks(sessions.Thinking, p.content)
 	case "function_call", "custom_tool_call", "local_shell_call":
 		r.noteModelOutput()
 		r.noteResponseItem(false)
 		r.usage.awaited = true
 		r.noteSkillCall(p)
-		if r.Detail != event.UsageOnly {
+		if r.Detail != sessions.UsageOnly {
 			r.sendCall(p)
 		}
 	case "function_call_output", "custom_tool_call_output":
 		r.missing.inResponse = false
 		r.noteSkillOutput(p)
-		if r.Detail != event.UsageOnly {
+		if r.Detail != sessions.UsageOnly {
 			r.readResult(p)
 		}
 	case "web_search_call":
 		if action := p.action.Get("type"); !action.IsSet() || action.Is("search") { // Opening a page has no fee.
 			r.usage.searches++
 		}
-		if r.Detail != event.UsageOnly {
-			r.send(event.Content{Source: event.SearchResults})
+		if r.Detail != sessions.UsageOnly {
+			r.send(sessions.Content{Source: sessions.SearchResults})
 		}
 	case "agent_message":
-		r.sendBlocks(event.UserText, p.content)
+		r.sendBlocks(sessions.UserText, p.content)
 	case "tool_search_output":
 		r.noteLoadedTools(p.tools)
 		r.sendDefinitions(p.tools, false)
 	case "additional_tools":
 		r.sendDefinitions(p.tools, true)
-		if r.Detail != event.UsageOnly {
+		if r.Detail != sessions.UsageOnly {
 			r.send(format.Schemas(p.tools))
 		}
 	default:
@@ -311,17 +311,17 @@ func (r *reader) readMessage(p *payload) {
 	case "assistant":
 		r.noteModelOutput()
 		r.noteResponseItem(true)
-		r.sendBlocks(event.AssistantText, p.content)
+		r.sendBlocks(sessions.AssistantText, p.content)
 	case "user":
 		if isFromClient(p.content) {
-			r.sendClientBlocks(event.Reminder, p.content)
+			r.sendClientBlocks(sessions.Reminder, p.content)
 		} else {
 			r.startTurn()
 			r.moveTurnToMessage()
-			r.sendBlocks(event.UserText, p.content)
+			r.sendBlocks(sessions.UserText, p.content)
 		}
 	default:
-		r.sendClientBlocks(event.Instructions, p.content)
+		r.sendClientBlocks(sessions.Instructions, p.content)
 	}
 }
 
@@ -344,6 +344,6 @@ func (r *reader) readCompaction(p *payload) {
 	r.abandonRequest()
 	r.markCompactionCall(format.ID(p.compactedBy))
 	r.compactions++
-	r.send(event.Compaction{ID: event.HashNumbers(r.compactions).Within(r.identity.scope)})
+	r.send(sessions.Compaction{ID: sessions.HashNumbers(r.compactions).Within(r.identity.scope)})
 	r.sendNewHistory(p.newHistory)
 }

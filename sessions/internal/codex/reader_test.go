@@ -4,13 +4,13 @@ import (
 	"slices"
 	"testing"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
 // readLines returns the events of some lines, and the outcome of each line.
-func readLines(lines ...string) (events []event.Event, outcomes []format.Outcome) {
-	out := &format.Sequencer{Emit: func(e event.Event) { events = append(events, e) }}
+func readLines(lines ...string) (events []sessions.Event, outcomes []format.Outcome) {
+	out := &format.Sequencer{Emit: func(e sessions.Event) { events = append(events, e) }}
 	r := NewReader(format.Config{Out: out, Results: new(format.ResultBuffer)})
 	for _, line := range lines {
 		outcomes = append(outcomes, r.ReadLine([]byte(line)))
@@ -42,9 +42,9 @@ func TestARecordAndItsTokenCountAreOneRequest(t *testing.T) {
 		`,"last_token_usage":` + usage + `}}}`
 	for _, lines := range [][]string{{record, count, count}, {count, record, count}} {
 		events, _ := readLines(lines...)
-		var ids []event.ID
+		var ids []sessions.ID
 		for _, e := range events {
-			ids = append(ids, e.Body.(event.Request).ID)
+			ids = append(ids, e.Body.(sessions.Request).ID)
 		}
 		if len(slices.Compact(ids)) != 1 {
 			t.Errorf("got %+v", events)

@@ -3,13 +3,13 @@ package codex
 import (
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 )
 
 // repositoryID returns an ID that is the same for every spelling of a git remote's
 // address, or zero if there is no address. The scheme, the credentials, the port,
 // the case and a final ".git" make no difference.
-func repositoryID(address string) event.ID {
+func repositoryID(address string) sessions.ID {
 	address = strings.ToLower(strings.TrimSpace(address))
 	_, rest, hasScheme := strings.Cut(address, "://")
 	if !hasScheme {
@@ -26,7 +26,7 @@ func repositoryID(address string) event.ID {
 	}
 	path = strings.TrimSuffix(strings.Trim(path, "/"), ".git")
 	if host == "" && path == "" {
-		return event.ID{}
+		return sessions.ID{}
 	}
-	return event.Hash([]byte(host + "/" + path))
+	return sessions.Hash([]byte(host + "/" + path))
 }

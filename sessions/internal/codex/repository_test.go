@@ -3,12 +3,12 @@ package codex
 import (
 	"testing"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
-func repositoryOf(git string) event.ID {
-	r := NewReader(format.Config{Out: &format.Sequencer{Emit: func(event.Event) {}}})
+func repositoryOf(git string) sessions.ID {
+	r := NewReader(format.Config{Out: &format.Sequencer{Emit: func(sessions.Event) {}}})
 	r.ReadLine([]byte(`{"type":"session_meta","payload":{"id":"t","git":` + git + `}}`))
 	return r.Finish().Repository
 }
@@ -32,7 +32,7 @@ func TestEverySpellingOfARemoteIsOneRepository(t *testing.T) {
 		}
 	}
 	for _, git := range []string{`null`, `{}`, `{"repository_url":""}`} {
-		if got := repositoryOf(git); got != (event.ID{}) {
+		if got := repositoryOf(git); got != (sessions.ID{}) {
 			t.Errorf("%s names a repository", git)
 		}
 	}

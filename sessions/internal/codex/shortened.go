@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -14,12 +14,12 @@ var cutMarker = regexp.MustCompile(`^…(\d{1,8}) (tokens|chars) truncated…`)
 
 // applyCap cuts a result to the limit, as Codex does after logging it. It sets the result's
 // length, and what that was before this cut and those that the tools made.
-func applyCap(result *event.Result, limit int64) {
+func applyCap(result *sessions.Result, limit int64) {
 	full := len(result.Text) + bytesCutByTools(result.Text)
 	result.Text = cutMiddle(result.Text, limit)
 	result.Length = len(result.Text)
 	if full > result.Length {
-		result.Cap = event.Truncated
+		result.Cap = sessions.Truncated
 		result.FullLength = full
 	}
 }

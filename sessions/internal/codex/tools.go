@@ -8,7 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -23,7 +23,7 @@ type toolState struct {
 	// outputLimit is the turn's limit on an output, in bytes.
 	outputLimit int64
 	// resultCounts counts the results of each call.
-	resultCounts map[event.ID]int64
+	resultCounts map[sessions.ID]int64
 	// commandsRun lists the commands that were logged as run since the last result.
 	commandsRun []string
 	hasher      xxh3.Hasher
@@ -32,7 +32,7 @@ type toolState struct {
 // outputLimit returns the limit that goes with a truncation policy: a fifth more
 // than the tools themselves keep to.
 func outputLimit(policy jsonl.Value) int64 {
-	limit, _ := policy.Get("limit").Count(event.MaxTokens)
+	limit, _ := policy.Get("limit").Count(sessions.MaxTokens)
 	switch {
 	case limit == 0:
 		return defaultOutputLimit
@@ -42,8 +42,8 @@ func outputLimit(policy jsonl.Value) int64 {
 	return limit * bytesPerToken * 6 / 5
 }
 
-func callOf(p *payload, detail event.Detail) event.Call {
-	call := event.Call{
+func callOf(p *payload, detail sessions.Detail) sessions.Call {
+	call := sessions.Call{
 		ID:    format.ID(p.callID),
 		Tool:  format.Name(p.name),
 		Size:  p.arguments.Size() + p.input.Size() + p.action.Size(),
@@ -52,7 +52,7 @@ func callOf(p *payload, detail event.Detail) event.Call {
 	if namespace := format.Name(p.namespace); strings.HasPrefix(namespace, "mcp") {
 		call.Tool = mcpToolName(namespace, call.Tool)
 	}
-	if detail == event.AllText {
+	if detail == sessions.AllText {
 		call.Text = p.action.AppendStrings(call.Text)
 		call.Text = p.input.AppendStrings(call.Text)
 		call.Text = arguments(p).AppendStrings(call.Text)
@@ -117,20 +117,20 @@ func outputOf(p *payload) jsonl.Value {
 // readResult reports a tool's output, or holds it until the usage of the request that made the call.
 func (r *reader) readResult(p *payload) {
 	t := &r.tools
-	result := event.Result{Call: format.ID(p.callID), Ran: t.commandsRun}
+	result := sessions.Result{Call: format.ID(p.callID), Ran: t.commandsRun}
 	t.commandsRun = nil
 	t.resultCounts[result.Call]++
-	result.ID = event.HashNumbers(t.resultCounts[result.Call]).Within(result.Call).Within(r.identity.scope)
+	result.ID = sessions.HashNumbers(t.resultCounts[result.Call]).Within(result.Call).Within(r.identity.scope)
 
 	limit := t.outputLimit
-	if tokens, _ := r.fields.metadata.Get("fallback_token_limit_override").Count(event.MaxTokens); tokens > 0 {
+	if tokens, _ := r.fields.metadata.Get("fallback_token_limit_override").Count(sessions.MaxTokens); tokens > 0 {
 		limit = tokens * bytesPerToken
 	}
 	result.Text, result.Media = r.Results.Decode(outputOf(p))
 	applyCap(&result, limit)
 	result.Failed = bytes.HasPrefix(result.Text, []byte("apply_patch verification failed")) ||
 		bytes.HasPrefix(result.Text, []byte("Script failed"))
-	result.Digest = event.Hash(result.Text)
+	result.Digest = sessions.Hash(result.Text)
 	result.Gist = t.normalizedDigest(result.Text)
 	if r.usage.awaited {
 		r.Out.Hold(r.newEvent(result))
@@ -156,7 +156,7 @@ func cutMiddle(text []byte, limit int64) []byte {
 }
 
 // normalizedDigest hashes text without what differs between two runs with the same output.
-func (t *toolState) normalizedDigest(text []byte) event.ID {
+func (t *toolState) normalizedDigest(text []byte) sessions.ID {
 	h := &t.hasher
 	h.Reset()
 	header, body := splitWrapper(text)
@@ -182,7 +182,7 @@ func (t *toolState) normalizedDigest(text []byte) event.ID {
 		}
 	}
 	_, _ = h.Write(body)
-	return event.FromSum(h.Sum128())
+	return sessions.FromSum(h.Sum128())
 }
 
 // skipShortValue drops the id or number that text starts with, if it ends within 40 bytes.

@@ -3,7 +3,7 @@ package codex
 import (
 	"cmp"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -13,17 +13,17 @@ import (
 // token_count, and repeat that too. One file can hold both.
 type usageState struct {
 	// runningTotals is a hash of the last token_count's running totals.
-	runningTotals event.ID
+	runningTotals sessions.ID
 	// totalsAlone is the same for the last one that had no last usage.
-	totalsAlone event.ID
+	totalsAlone sessions.ID
 	// requestCounts counts the requests by their totals, which can fall and recur.
-	requestCounts map[event.ID]int64
+	requestCounts map[sessions.ID]int64
 	// turn numbers the current turn, and turnOfCount has the latest turn in which a
 	// token_count had certain figures.
 	turn        int64
-	turnOfCount map[event.ID]int64
+	turnOfCount map[sessions.ID]int64
 	// last is the latest request, and lastStream the stream that gave it.
-	last       event.Event
+	last       sessions.Event
 	lastStream usageStream
 	// unpaired is set until the other stream has repeated the latest request.
 	unpaired bool
@@ -65,7 +65,7 @@ func scanUsage(v jsonl.Value) (u usageFields) {
 }
 
 // tokens decodes the counts, and reports whether they are possible.
-func (u usageFields) tokens() (usage event.Usage, valid bool) {
+func (u usageFields) tokens() (usage sessions.Usage, valid bool) {
 	var counts format.TokenCounts
 	usage.CacheRead = counts.Decode(u.cached)
 	usage.CacheWrite5m = counts.Decode(u.written)
@@ -74,17 +74,17 @@ func (u usageFields) tokens() (usage event.Usage, valid bool) {
 	return usage, !counts.Invalid && usage.Input >= 0
 }
 
-func (u usageFields) hash() event.ID {
+func (u usageFields) hash() sessions.ID {
 	var numbers [5]int64
 	for i, v := range [...]jsonl.Value{u.input, u.cached, u.written, u.output, u.total} {
 		numbers[i], _ = v.Count(maxNumber)
 	}
-	return event.HashNumbers(numbers[:]...)
+	return sessions.HashNumbers(numbers[:]...)
 }
 
 // repeatsLast reports whether a usage is the latest request's, given again by the other stream.
-func (u *usageState) repeatsLast(usage event.Usage, stream usageStream) bool {
-	request, _ := u.last.Body.(event.Request)
+func (u *usageState) repeatsLast(usage sessions.Usage, stream usageStream) bool {
+	request, _ := u.last.Body.(sessions.Request)
 	return u.unpaired && u.lastStream != stream && request.Passes[0].Usage == usage
 }
 
@@ -98,12 +98,12 @@ func (r *reader) readUsageRecord(p *payload) format.Outcome {
 		return format.Used
 	}
 	id := format.ID(p.responseID)
-	if id == (event.ID{}) {
-		id = r.nextRequestID(event.Hash(p.usage))
+	if id == (sessions.ID{}) {
+		id = r.nextRequestID(sessions.Hash(p.usage))
 	}
-	e := r.requestEvent(event.Request{ID: id}, cmp.Or(format.Name(p.model), r.model), usage)
+	e := r.requestEvent(sessions.Request{ID: id}, cmp.Or(format.Name(p.model), r.model), usage)
 	if p.threadID.IsSet() && !format.IsName(p.threadID, r.identity.thread) && r.identity.hasRealID {
-		e.Origin = event.Inherited
+		e.Origin = sessions.Inherited
 	}
 	r.sendRequest(e, usageRecords)
 	return format.Used
@@ -124,7 +124,7 @@ func scanInfo(info jsonl.Value) (total, last jsonl.Value) {
 }
 
 // seenInTurn notes the figures of a token_count, and reports whether the turn has had them before.
-func (u *usageState) seenInTurn(figures event.ID) bool {
+func (u *usageState) seenInTurn(figures sessions.ID) bool {
 	turn, seen := u.turnOfCount[figures]
 	u.turnOfCount[figures] = u.turn
 	return seen && turn == u.turn
@@ -161,17 +161,17 @@ func (r *reader) readTokenCount(p *payload) format.Outcome {
 		return format.Used
 	}
 	u.runningTotals = runningTotals
-	if usage == (event.Usage{}) {
+	if usage == (sessions.Usage{}) {
 		return format.Used
 	}
 	if u.repeatsLast(usage, tokenCounts) {
 		u.unpaired = false
-		request, _ := u.last.Body.(event.Request)
+		request, _ := u.last.Body.(sessions.Request)
 		request.Totals = totals
 		r.resendRequest(request)
 		return format.Used
 	}
-	request := event.Request{ID: r.nextRequestID(totals), Totals: totals}
+	request := sessions.Request{ID: r.nextRequestID(totals), Totals: totals}
 	r.sendRequest(r.requestEvent(request, r.model, usage), tokenCounts)
 	return format.Used
 }
@@ -196,18 +196,18 @@ func (r *reader) readTotalsAlone(total usageFields) {
 	r.missing.noteUsage()
 	r.turnOpen = false
 	r.abandonRequest()
-	r.send(event.ResponseWithoutUsage{ID: r.nextRequestID(totals)})
+	r.send(sessions.ResponseWithoutUsage{ID: r.nextRequestID(totals)})
 }
 
 // nextRequestID gives an ID to a request that is known only by a hash of its figures.
-func (r *reader) nextRequestID(figures event.ID) event.ID {
+func (r *reader) nextRequestID(figures sessions.ID) sessions.ID {
 	r.usage.requestCounts[figures]++
-	return event.HashNumbers(r.usage.requestCounts[figures]).Within(figures).Within(r.identity.scope)
+	return sessions.HashNumbers(r.usage.requestCounts[figures]).Within(figures).Within(r.identity.scope)
 }
 
 // requestEvent completes a request from the state of the thread.
-func (r *reader) requestEvent(request event.Request, model string, usage event.Usage) event.Event {
-	request.Passes = []event.Pass{{Model: cmp.Or(model, r.settingsModel), Usage: usage}}
+func (r *reader) requestEvent(request sessions.Request, model string, usage sessions.Usage) sessions.Event {
+	request.Passes = []sessions.Pass{{Model: cmp.Or(model, r.settingsModel), Usage: usage}}
 	request.Tier = r.tier
 	request.ThirdParty = r.limits.isThirdParty
 	request.Stopped = true
@@ -217,7 +217,7 @@ func (r *reader) requestEvent(request event.Request, model string, usage event.U
 }
 
 // sendRequest reports a request, and after it the results that were logged before it.
-func (r *reader) sendRequest(e event.Event, stream usageStream) {
+func (r *reader) sendRequest(e sessions.Event, stream usageStream) {
 	u := &r.usage
 	u.last = e
 	u.lastStream = stream
@@ -228,11 +228,11 @@ func (r *reader) sendRequest(e event.Event, stream usageStream) {
 	r.missing.noteUsage()
 	r.turnOpen = false
 	r.Out.Send(e)
-	r.Out.Release(func(*event.Event) bool { return true })
+	r.Out.Release(func(*sessions.Event) bool { return true })
 }
 
 // resendRequest reports the latest request again, with what has been learnt since.
-func (r *reader) resendRequest(request event.Request) {
+func (r *reader) resendRequest(request sessions.Request) {
 	r.usage.last.Body = request
 	r.Out.Send(r.usage.last)
 }
@@ -240,14 +240,14 @@ func (r *reader) resendRequest(request event.Request) {
 // markCompactionCall marks the latest request as a compaction's, if it has this ID.
 // A compaction that a model switch forces goes to the old model, though its record
 // names the new one.
-func (r *reader) markCompactionCall(id event.ID) {
-	request, ok := r.usage.last.Body.(event.Request)
+func (r *reader) markCompactionCall(id sessions.ID) {
+	request, ok := r.usage.last.Body.(sessions.Request)
 	if !ok || request.ID != id {
 		return
 	}
 	logged := request.Passes[0]
 	request.Compacts = true
-	request.Passes = []event.Pass{{Model: cmp.Or(r.model, logged.Model), Usage: logged.Usage}}
+	request.Passes = []sessions.Pass{{Model: cmp.Or(r.model, logged.Model), Usage: logged.Usage}}
 	r.resendRequest(request)
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
 
@@ -33,13 +33,13 @@ func totalsAlone(total int) string {
 
 // countResponses returns how many different responses the lines have, with usage and without.
 func countResponses(lines []string) (requests, withoutUsage int) {
-	known := map[event.ID]bool{}
-	unknown := map[event.ID]bool{}
-	out := &format.Sequencer{Emit: func(e event.Event) {
+	known := map[sessions.ID]bool{}
+	unknown := map[sessions.ID]bool{}
+	out := &format.Sequencer{Emit: func(e sessions.Event) {
 		switch body := e.Body.(type) {
-		case event.Request:
+		case sessions.Request:
 			known[body.ID] = true
-		case event.ResponseWithoutUsage:
+		case sessions.ResponseWithoutUsage:
 			unknown[body.ID] = true
 		}
 	}}

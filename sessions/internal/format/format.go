@@ -3,7 +3,7 @@
 // and the Sequencer that puts events in order. It knows no agent's reader.
 package format
 
-import "session-replay/sessions/internal/event"
+import "session-replay/sessions"
 
 // Reader turns the lines of one file into events, which it sends to Config.Out.
 type Reader interface {
@@ -19,7 +19,7 @@ type Reader interface {
 // Config is what a Reader is made with.
 type Config struct {
 	Path   string
-	Detail event.Detail
+	Detail sessions.Detail
 	// Limits asks for each event.LimitReading and event.Refusal.
 	Limits bool
 	// Names asks for what package event marks as only set if names are read.
@@ -38,8 +38,8 @@ type FileInfo struct {
 	// Project is the first working folder that the file names.
 	Project string
 	// Repository stands for the git remote of that folder, if the file names it.
-	Repository event.ID
-	Lineage    event.Lineage
+	Repository sessions.ID
+	Lineage    sessions.Lineage
 	// IsScripted is as in the Transcript of package sessions.
 	IsScripted bool
 }

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
 // recorder returns a sequencer that writes a result as its text and any other event as a dot.
 func recorder() (*Sequencer, *strings.Builder) {
 	var order strings.Builder
-	emit := func(e event.Event) {
-		if result, ok := e.Body.(event.Result); ok {
+	emit := func(e sessions.Event) {
+		if result, ok := e.Body.(sessions.Result); ok {
 			order.Write(result.Text)
 		} else {
 			order.WriteByte('.')
@@ -26,11 +26,11 @@ func TestOnlyAReleasedResultMoves(t *testing.T) {
 	t.Parallel()
 	q, order := recorder()
 	buffer := []byte("a")
-	q.Hold(event.Event{Thread: "stays", Body: event.Result{Text: buffer}})
+	q.Hold(sessions.Event{Thread: "stays", Body: sessions.Result{Text: buffer}})
 	buffer[0] = 'b' // A reader reuses its buffer.
-	q.Hold(event.Event{Thread: "moves", Body: event.Result{Text: buffer}})
-	q.Send(event.Event{Body: event.Turn{}})
-	q.Release(func(e *event.Event) bool { return e.Thread == "moves" })
+	q.Hold(sessions.Event{Thread: "moves", Body: sessions.Result{Text: buffer}})
+	q.Send(sessions.Event{Body: sessions.Turn{}})
+	q.Release(func(e *sessions.Event) bool { return e.Thread == "moves" })
 	if order.Len() > 0 || !q.Holding() {
 		t.Errorf("%q passed a held result", order)
 	}
@@ -43,9 +43,9 @@ func TestOnlyAReleasedResultMoves(t *testing.T) {
 func TestAResultIsNotHeldForever(t *testing.T) {
 	t.Parallel()
 	q, order := recorder()
-	q.Hold(event.Event{Body: event.Result{Text: []byte("a")}})
+	q.Hold(sessions.Event{Body: sessions.Result{Text: []byte("a")}})
 	for range maxHeldEvents {
-		q.Send(event.Event{Body: event.Turn{}})
+		q.Send(sessions.Event{Body: sessions.Turn{}})
 	}
 	if order.String() != "a"+strings.Repeat(".", maxHeldEvents) {
 		t.Errorf("got %q", order)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -34,11 +34,11 @@ func IsName(v jsonl.Value, name string) bool {
 }
 
 // NameID returns the ID of what Name gives, or the zero ID if that is empty.
-func NameID(v jsonl.Value) event.ID {
+func NameID(v jsonl.Value) sessions.ID {
 	if len(v) <= MaxName || !v.IsString() {
 		return ID(v)
 	}
-	return event.Hash([]byte(Name(v)))
+	return sessions.Hash([]byte(Name(v)))
 }
 
 // shorten returns a text that is over the limit as its start and a hash of the whole.
@@ -47,7 +47,7 @@ func shorten(text []byte, limit int) string {
 		return string(text)
 	}
 	const kept = 100
-	return fmt.Sprintf("%s...%016x", strings.ToValidUTF8(string(text[:kept]), ""), event.Hash(text).Short())
+	return fmt.Sprintf("%s...%016x", strings.ToValidUTF8(string(text[:kept]), ""), sessions.Hash(text).Short())
 }
 
 // Identifier returns text if it has the form of a name for a skill, a hook or a type: one short

@@ -8,7 +8,7 @@ import (
 	"time"
 	_ "time/tzdata" // A message's zone has to be known where the system has none.
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -54,13 +54,13 @@ func RefusalText(v jsonl.Value) string {
 // ResetInWords finds when a limit is reset in a RefusalText that was written at some time. If
 // the words give a time of day and no zone, it returns that instead. Both are zero if they
 // give no time, an impossible one, or a zone that is not known.
-func ResetInWords(text string, written time.Time) (time.Time, event.WallTime) {
+func ResetInWords(text string, written time.Time) (time.Time, sessions.WallTime) {
 	if m := resetEpoch.FindStringSubmatch(text); m != nil {
-		return ResetTime(jsonl.Value(m[1])), event.WallTime{}
+		return ResetTime(jsonl.Value(m[1])), sessions.WallTime{}
 	}
 	if m := resetWait.FindStringSubmatch(text); m != nil && !written.IsZero() {
 		if minutes := (number(m[1])*24+number(m[2]))*60 + number(m[3]); minutes > 0 {
-			return written.Add(time.Duration(minutes) * time.Minute), event.WallTime{}
+			return written.Add(time.Duration(minutes) * time.Minute), sessions.WallTime{}
 		}
 	}
 	parts := map[string]string{}
@@ -73,14 +73,14 @@ func ResetInWords(text string, written time.Time) (time.Time, event.WallTime) {
 		return time.Time{}, wall
 	}
 	if zone := zoneNamed(parts["zone"]); zone != nil {
-		return wall.After(written, zone), event.WallTime{}
+		return wall.After(written, zone), sessions.WallTime{}
 	}
-	return time.Time{}, event.WallTime{}
+	return time.Time{}, sessions.WallTime{}
 }
 
 // wallTimeOf takes the groups of resetClock.
-func wallTimeOf(parts map[string]string) event.WallTime {
-	wall := event.WallTime{
+func wallTimeOf(parts map[string]string) sessions.WallTime {
+	wall := sessions.WallTime{
 		IsSet:  true,
 		Year:   number(parts["year"]),
 		Day:    number(parts["day"]),
@@ -89,7 +89,7 @@ func wallTimeOf(parts map[string]string) event.WallTime {
 	}
 	switch half := strings.ToLower(parts["half"]); {
 	case half == "" && (parts["minute"] == "" || wall.Hour > 23), half != "" && wall.Hour > 12:
-		return event.WallTime{}
+		return sessions.WallTime{}
 	case half == "a":
 		wall.Hour %= 12
 	case half == "p":

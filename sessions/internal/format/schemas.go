@@ -1,13 +1,13 @@
 package format
 
 import (
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
 // Schemas measures a list of tool definitions. An entry is a definition, a
 // namespace with a list of them, or a record with the definition under "schema".
-func Schemas(tools jsonl.Value) event.Schemas {
+func Schemas(tools jsonl.Value) sessions.Schemas {
 	sizes := map[string]int{}
 	for tool := range tools.Items {
 		members := tool.Get("tools")
@@ -20,5 +20,5 @@ func Schemas(tools jsonl.Value) event.Schemas {
 			sizes[tool.Get("name").Text()] += tool.Size()
 		}
 	}
-	return event.Schemas{Sizes: sizes}
+	return sessions.Schemas{Sizes: sizes}
 }

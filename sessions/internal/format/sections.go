@@ -1,7 +1,7 @@
 package format
 
 import (
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -13,7 +13,7 @@ func Opening(v jsonl.Value) []byte {
 
 // StretchSections resizes the sections of a content to fill it, so that they share
 // the text that frames them.
-func StretchSections(content *event.Content) {
+func StretchSections(content *sessions.Content) {
 	total := 0
 	for _, section := range content.Sections {
 		total += section.Size

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 )
 
 // A held result waits for at most this many later events or bytes of text.
@@ -19,7 +19,7 @@ const (
 // what it waits for or, if that never comes, keep its place.
 type Sequencer struct {
 	// Emit receives the events in their final order.
-	Emit func(event.Event)
+	Emit func(sessions.Event)
 
 	queue []queuedEvent
 	// texts holds a copy of the text of each queued result, since a reader reuses
@@ -29,12 +29,12 @@ type Sequencer struct {
 }
 
 type queuedEvent struct {
-	event event.Event
+	event sessions.Event
 	held  bool
 }
 
 // Send emits e, or queues it if a result is being held.
-func (q *Sequencer) Send(e event.Event) {
+func (q *Sequencer) Send(e sessions.Event) {
 	e = withDigests(e)
 	if len(q.queue) == 0 {
 		q.Emit(e)
@@ -44,13 +44,13 @@ func (q *Sequencer) Send(e event.Event) {
 }
 
 // Hold queues e, whose Body is a Result, until Release or Flush.
-func (q *Sequencer) Hold(e event.Event) { q.push(withDigests(e), true) }
+func (q *Sequencer) Hold(e sessions.Event) { q.push(withDigests(e), true) }
 
 // withDigests gives a result the digests of its text, if its reader has not.
-func withDigests(e event.Event) event.Event {
-	result, ok := e.Body.(event.Result)
-	if ok && (result.Digest == event.ID{} || result.Gist == event.ID{}) {
-		result.Digest = event.Hash(result.Text)
+func withDigests(e sessions.Event) sessions.Event {
+	result, ok := e.Body.(sessions.Result)
+	if ok && (result.Digest == sessions.ID{} || result.Gist == sessions.ID{}) {
+		result.Digest = sessions.Hash(result.Text)
 		result.Gist = cmp.Or(result.Gist, result.Digest)
 		e.Body = result
 	}
@@ -62,7 +62,7 @@ func (q *Sequencer) Holding() bool { return len(q.queue) > 0 }
 
 // Release moves the held results that ready accepts behind all that was sent.
 // Ready may change the event.
-func (q *Sequencer) Release(ready func(*event.Event) bool) {
+func (q *Sequencer) Release(ready func(*sessions.Event) bool) {
 	var moved []queuedEvent
 	kept := q.queue[:0]
 	for i := range q.queue {
@@ -86,8 +86,8 @@ func (q *Sequencer) Flush() {
 	q.drain()
 }
 
-func (q *Sequencer) push(e event.Event, held bool) {
-	if result, ok := e.Body.(event.Result); ok {
+func (q *Sequencer) push(e sessions.Event, held bool) {
+	if result, ok := e.Body.(sessions.Result); ok {
 		result.Text = q.copyText(result.Text)
 		e.Body = result
 	}
@@ -117,7 +117,7 @@ func (q *Sequencer) drain() {
 		e := q.queue[0].event
 		q.queue[0] = queuedEvent{}
 		q.queue = q.queue[1:]
-		if result, ok := e.Body.(event.Result); ok {
+		if result, ok := e.Body.(sessions.Result); ok {
 			q.queuedBytes -= len(result.Text)
 		}
 		q.Emit(e)

@@ -4,21 +4,21 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/sessions/internal/event"
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
 // ID returns the ID of a string, or the zero ID if v is empty or not a string.
-func ID(v jsonl.Value) event.ID {
+func ID(v jsonl.Value) sessions.ID {
 	if text := v.Bytes(); len(text) > 0 {
-		return event.Hash(text)
+		return sessions.Hash(text)
 	}
-	return event.ID{}
+	return sessions.ID{}
 }
 
 // StandInName names a session that has no name, after one of its lines.
 func StandInName(line []byte) string {
-	return fmt.Sprintf("%s%x", standInPrefix, event.Hash(line).Short())
+	return fmt.Sprintf("%s%x", standInPrefix, sessions.Hash(line).Short())
 }
 
 const standInPrefix = "unnamed-"
@@ -28,16 +28,16 @@ func IsStandInName(name string) bool { return strings.HasPrefix(name, standInPre
 
 // Content returns the event for a string or any other value that joins a history.
 // It reports false if the value is empty, or the detail leaves content out.
-func Content(detail event.Detail, source event.Source, v jsonl.Value) (event.Content, bool) {
-	content := event.Content{Source: source}
-	if detail == event.UsageOnly {
+func Content(detail sessions.Detail, source sessions.ContentKind, v jsonl.Value) (sessions.Content, bool) {
+	content := sessions.Content{Source: source}
+	if detail == sessions.UsageOnly {
 		return content, false
 	}
 	content.Size = v.Size()
-	if detail == event.AllText {
+	if detail == sessions.AllText {
 		content.Text = v.AppendStrings(nil)
 	}
-	return content, content.Size > 0 || source == event.Media
+	return content, content.Size > 0 || source == sessions.Media
 }
 
 // TokenCounts decodes counts of tokens, and remembers whether any was impossible.
@@ -49,7 +49,7 @@ type TokenCounts struct {
 // Decode returns one count. An absent count is 0, and so is every count from the
 // first invalid one on.
 func (t *TokenCounts) Decode(v jsonl.Value) int64 {
-	n, ok := v.Count(event.MaxTokens)
+	n, ok := v.Count(sessions.MaxTokens)
 	if !ok || t.Invalid {
 		t.Invalid = true
 		return 0

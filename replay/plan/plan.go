@@ -1,0 +1,76 @@
+package plan
+
+import (
+	"session-replay/cost"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
+)
+
+// Plan is the changes that are worth making. It is modelled. Its Estimate is the sum of its Steps.
+type Plan struct {
+	Costs summary.Costs `json:"costs,omitzero"`
+	// Baseline is the recorded work on the user's present set-up, at today's rates.
+	Baseline summary.Dollars `json:"baseline_usd"`
+	summary.Estimate
+	// Steps can be switched on today, and move no session to another line of models. Each one's saving is
+	// what it adds to the steps of its agent that come before it.
+	Steps []Advice `json:"steps"`
+	// Options trade quality or speed for money. Each is priced alone, after the steps.
+	Options []Advice `json:"options"`
+	// Habits are priced alone, at the baseline. Their figures are ceilings.
+	Habits []Advice `json:"habits"`
+	// Agents has what each agent's part of the plan rests on.
+	Agents []Basis `json:"agents"`
+}
+
+// Advice is a step, an option or a habit.
+type Advice struct {
+	Lever summary.Lever `json:"lever"`
+	Agent agents.ID     `json:"agent"`
+	summary.Step
+	// Unused names the tools and servers that an option removes, as the client knows them.
+	Unused []string `json:"unused,omitzero"`
+	// Worst is a habit's most expensive session. The habit of picking newer models has none.
+	Worst *Example `json:"worst,omitzero"`
+}
+
+// Example is what a habit cost in one session. At is the time of its most expensive
+// occurrence there, in RFC 3339, or empty if that is unknown.
+type Example struct {
+	Session string          `json:"session"`
+	At      string          `json:"at"`
+	Cost    summary.Dollars `json:"cost_usd"`
+}
+
+// Basis is what one agent's advice rests on.
+type Basis struct {
+	Agent    agents.ID       `json:"agent"`
+	Sessions int64           `json:"sessions" figure:"count"`
+	Baseline summary.Dollars `json:"baseline_usd"`
+	// Models has the present model of each line.
+	Models []cost.Name `json:"models"`
+	// Compactions is how many of the user's own the rework was measured on. If it is zero,
+	// the usual figures were taken.
+	Compactions int64 `json:"rework_measured_on" figure:"count"`
+	// Window is where the newest sessions compact unasked, if they show it.
+	Window int `json:"compacts_at,omitzero" figure:"setting"`
+	// TakesHook is set if the agent has a safe way to run the hook.
+	TakesHook bool `json:"takes_hook"`
+	// ProjectOnly is set if the settings belong in the chosen projects' own files, because they
+	// were not tried on the user's other projects.
+	ProjectOnly bool `json:"project_only,omitzero"`
+	// SettingsFile is where they go. The report fills it in.
+	SettingsFile string `json:"settings_file"`
+}
+
+// WithoutCost returns the plan with every amount in percent of its baseline.
+func (p Plan) WithoutCost() Plan {
+	if p.Costs == summary.InDollars {
+		p = summary.AsShares(p, p.Baseline)
+		p.Costs = summary.InShares
+	}
+	return p
+}
+
+// MarshalJSON names keys as Costs says.
+func (p Plan) MarshalJSON() ([]byte, error) { return summary.JSONObject(p, p.Costs).MarshalJSON() }

@@ -1,0 +1,36 @@
+package profile_test
+
+import (
+	"testing"
+
+	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+)
+
+func TestItemsAddUpUnderEveryFilter(t *testing.T) {
+	t.Parallel()
+	for name, filter := range Filters() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l, names, s := NamedLedger(t, Tangled(), filter)
+			p := LeavesUnchanged(t, profile.Itemize, profile.ItemsInput{Ledger: l, Names: names, Bill: s.Bill.Total})
+			for _, items := range [][]profile.Item{p.Items, p.ByProject} {
+				var cost, resultCost summary.Dollars
+				for _, item := range items {
+					cost += item.Cost
+					resultCost += item.ResultCost
+				}
+				Costs(t, "the items", cost, float64(s.Bill.Total))
+				Costs(t, "their results", resultCost, float64(s.Total.Cost))
+			}
+		})
+	}
+}
+
+func TestEveryFigureSaysWhatItIs(t *testing.T) {
+	t.Parallel()
+	if err := summary.CheckFigures[profile.Profile](); err != nil {
+		t.Error(err)
+	}
+}

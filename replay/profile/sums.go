@@ -1,0 +1,110 @@
+// Package sums adds up the ledger's records, for the summary and for the views. It
+// prices nothing, and it adds in the ledger's order, so the same ledger always gives
+// the same figures.
+
+package profile
+
+import (
+	"cmp"
+	"time"
+
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/levers"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/summary"
+)
+
+// SumsInput is the outcome of the stages, and how the results were measured.
+type SumsInput struct {
+	Ledger    *ledger.Ledger
+	Levers    levers.Output
+	Tokenizer summary.Tokenizer
+	Lossless  bool
+	// Identifiers is set if each result has a Comparison, with that many outside Compressors.
+	Identifiers bool
+	Compressors int
+	// Filters are those that were set. Days are counted in Zone, or in UTC if that is nil.
+	Filters summary.Filters
+	Zone    *time.Location
+}
+
+// Parts returns all that a summary is built from.
+func Parts(in SumsInput) summary.Parts {
+	l := in.Ledger
+	requests := sumRequests(l)
+	p := summary.Parts{
+		Tokenizer:     in.Tokenizer,
+		Lossless:      in.Lossless,
+		Coverage:      summary.Coverage{ActiveDays: countDays(l, cmp.Or(in.Zone, time.UTC)), Filters: in.Filters},
+		Sessions:      countSessions(l),
+		Skipped:       l.Files.Skipped,
+		Bill:          requests.all.Spend().Bill,
+		ByModel:       requests.byModel(),
+		SpendByAgent:  spendByAgent(l),
+		WhatIf:        whatIfs(l),
+		Caveats:       caveats(l),
+		Backtest:      in.Levers.Backtest,
+		Levers:        in.Levers.Results,
+		LeverSettings: in.Levers.Settings,
+		Plan:          in.Levers.Plan,
+	}
+	if l.BillOnly {
+		return p
+	}
+	p.Results = byAgentAndCategory(l)
+	p.DistinctResults = l.DistinctResults
+	p.BySource = bySource(l)
+	p.CacheMisses = cacheMisses(l)
+	p.Hook = hookSaving(l)
+	if in.Identifiers {
+		p.Names = identifiers(l)
+		p.Compressors = compressorEffects(l, in.Compressors)
+	}
+	return p
+}
+
+// Spend returns the sum of a ledger's counted requests.
+func Spend(l *ledger.Ledger) summary.Spend { return sumRequests(l).all.Spend() }
+
+// countSessions counts those with a counted request or result.
+func countSessions(l *ledger.Ledger) int64 {
+	sessions := map[record.SessionID]bool{}
+	for _, t := range l.Threads {
+		for r := range t.CountedRequests {
+			sessions[r.Session] = true
+		}
+		for r := range t.CountedResults {
+			sessions[r.Session] = true
+		}
+	}
+	return int64(len(sessions))
+}
+
+// countDays counts the days with a counted request.
+func countDays(l *ledger.Ledger, zone *time.Location) int64 {
+	days := map[[2]int]bool{}
+	for _, t := range l.Threads {
+		for r := range t.CountedRequests {
+			if r.At != 0 {
+				at := r.At.Time().In(zone)
+				days[[2]int{at.Year(), at.YearDay()}] = true
+			}
+		}
+	}
+	return int64(len(days))
+}
+
+// bySource returns what the items of each source cost.
+func bySource(l *ledger.Ledger) map[summary.Source]summary.Dollars {
+	totals := make([]summary.Dollars, len(summary.Sources()))
+	for _, t := range l.Threads {
+		for item := range t.Items {
+			totals[item.Source] += item.Cost()
+		}
+	}
+	bySource := map[summary.Source]summary.Dollars{}
+	for source, total := range totals {
+		bySource[summary.Source(source)] = total
+	}
+	return bySource
+}

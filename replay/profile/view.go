@@ -1,0 +1,167 @@
+// Package views groups a replay by a key, such as the day or the project. A view is a
+// sum over the ledger's records, or a rearrangement of a summary. It can hold dates,
+// folders and ids, so it is not for publishing.
+//
+// A key is one row of the table in keys.go.
+
+package profile
+
+import (
+	"cmp"
+	"slices"
+
+	"session-replay/replay/summary"
+)
+
+// View is a replay in groups. Dates are in their order, and anything else has the most
+// expensive first. The rows add up to Total.
+type View struct {
+	By Key `json:"by"`
+	// ThenBy is the second key, if there is one.
+	ThenBy *Key          `json:"then_by,omitzero"`
+	Costs  summary.Costs `json:"costs,omitzero"`
+	Rows   []Row         `json:"rows"`
+	Total  Row           `json:"total"`
+	// Course is there if the replay was of one session, and touched its results.
+	Course *Timeline `json:"course,omitzero"`
+}
+
+// Row is one group. It has no Spend where requests do not belong to groups, and no
+// Tally where results do not, or were not touched.
+type Row struct {
+	Key string `json:"key"`
+	// Keys is set in a view by two keys.
+	Keys *RowKeys `json:"keys,omitzero"`
+	// Project describes a session, a turn or a file, and FirstDay and LastDay a session.
+	Project  string `json:"project,omitzero"`
+	FirstDay string `json:"first_day,omitzero"`
+	LastDay  string `json:"last_day,omitzero"`
+	// Session, At, File and Line say where a turn starts. At is in RFC 3339. Line counts
+	// from 1, and is zero if the file lacks the message.
+	Session string `json:"session,omitzero"`
+	At      string `json:"at,omitzero"`
+	File    string `json:"file,omitzero"`
+	Line    int    `json:"line,omitzero" figure:"count"`
+	// Agent describes a session or a block. Models describes a session or a span of time, and has the
+	// most expensive first.
+	Agent  string    `json:"agent,omitzero"`
+	Models ModelList `json:"models,omitzero"`
+	// Block is nil unless the row is in one.
+	*ViewsBlock
+	// Active is set on a block that has not ended.
+	Active *ActiveBlock `json:"active,omitzero"`
+	// CostUnknown is IsUnpriced, for programs. Only ForJSON sets it.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
+	*summary.Spend
+	*summary.Tally
+}
+
+// RowKeys is a row's group under each of two keys.
+type RowKeys struct {
+	By     [2]Key
+	Groups [2]string
+}
+
+// MarshalJSON writes an object with a member for each key.
+func (k RowKeys) MarshalJSON() ([]byte, error) {
+	var object summary.Object
+	for i, key := range k.By {
+		object.Add(key.String(), k.Groups[i])
+	}
+	return object.MarshalJSON()
+}
+
+// Keys returns the one or two keys of the view.
+func (v View) Keys() []Key {
+	if v.ThenBy == nil {
+		return []Key{v.By}
+	}
+	return []Key{v.By, *v.ThenBy}
+}
+
+// totalKey is the key of a view's total.
+const totalKey = "total"
+
+// Amount returns the row's bill or, if it has none, what its results cost.
+func (r Row) Amount() summary.Dollars {
+	switch {
+	case r.Spend != nil:
+		return r.Bill.Total
+	case r.Tally != nil:
+		return r.Cost
+	}
+	return 0
+}
+
+// IsUnpriced reports whether the row's Amount is zero only because it is unknown: its
+// requests have no price, or its conversations no usage.
+func (r Row) IsUnpriced() bool {
+	resultsUnpriced := r.Tally != nil && r.Tally.IsUnpriced()
+	if r.Spend == nil {
+		return resultsUnpriced
+	}
+	return r.UnpricedRequests == r.Requests && r.Bill.Total == 0 && (r.Requests > 0 || resultsUnpriced)
+}
+
+// ForJSON returns the row with CostUnknown set, unless it has no amounts.
+func (r Row) ForJSON(costs summary.Costs) Row {
+	r.CostUnknown = costs != summary.LeftOut && r.IsUnpriced()
+	return r
+}
+
+func (r Row) resultTokens() int64 {
+	if r.Tally == nil {
+		return 0
+	}
+	return r.Tokens
+}
+
+// SumOf returns the total of some rows, under a key.
+func SumOf(key string, rows []Row) Row {
+	sum := Row{Key: key}
+	var spend summary.Spend
+	var tally summary.Tally
+	for _, r := range rows {
+		if r.Spend != nil {
+			spend = spend.Plus(*r.Spend)
+			sum.Spend = &spend
+		}
+		if r.Tally != nil {
+			tally = tally.Plus(*r.Tally)
+			sum.Tally = &tally
+		}
+	}
+	return sum
+}
+
+// compareAmounts puts the more expensive row first.
+func compareAmounts(a, b Row) int {
+	return cmp.Or(
+		cmp.Compare(b.Amount(), a.Amount()),
+		cmp.Compare(b.resultTokens(), a.resultTokens()),
+		cmp.Compare(a.Key, b.Key),
+		cmp.Compare(a.Project, b.Project),
+	)
+}
+
+// WithoutCost returns the view with every amount in percent of a bill in dollars.
+func (v View) WithoutCost(bill summary.Dollars) View {
+	if v.Costs == summary.InDollars {
+		v = summary.AsShares(v, bill)
+		v.Costs = summary.InShares
+	}
+	return v
+}
+
+// JSONObject returns the members of a view's JSON, for a report to add its own to.
+func JSONObject(v View) summary.Object {
+	v.Rows = slices.Clone(v.Rows)
+	for i, r := range v.Rows {
+		v.Rows[i] = r.ForJSON(v.Costs)
+	}
+	v.Total = v.Total.ForJSON(v.Costs)
+	return summary.JSONObject(v, v.Costs)
+}
+
+// MarshalJSON names and leaves out keys as Costs says.
+func (v View) MarshalJSON() ([]byte, error) { return JSONObject(v).MarshalJSON() }

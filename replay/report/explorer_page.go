@@ -1,0 +1,151 @@
+// Package explorer writes one self-contained, interactive page. The page has a part for
+// each field of Figures that is set, so a Table alone makes a page too.
+//
+// Names reach the page only as JSON, which its script shows as text. The page's content
+// security policy allows that script, its style sheet, and nothing else.
+
+package report
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"strings"
+
+	"session-replay/replay/summary"
+)
+
+// Page is the words around the figures, and the figures.
+type Page struct {
+	Title string
+	// Amount is the bill, Counts says of how much work, and Basis what the amounts are.
+	Amount, Counts, Basis string
+	// Warnings stand above all else, and Notes at the end.
+	Warnings, Notes []string
+	Figures         Figures
+}
+
+// Figures is what the script draws.
+type Figures struct {
+	// InShares is set if every amount is in percent of the bill.
+	InShares bool            `json:"inShares"`
+	Total    summary.Dollars `json:"total"`
+	// SomeUnpriced is set if a cost of zero may stand for requests that have no price.
+	SomeUnpriced bool      `json:"someUnpriced"`
+	Frames       []frame   `json:"frames,omitempty"`
+	Table        Table     `json:"table"`
+	Days         []dayCost `json:"days,omitempty"`
+	Sessions     []session `json:"sessions,omitempty"`
+}
+
+// Table can be searched and sorted, and ends with its sums. Its columns of text come first.
+type Table struct {
+	Title string `json:"title"`
+	// Noun is what one row is, such as "item".
+	Noun    string   `json:"noun"`
+	Texts   []Column `json:"texts"`
+	Numbers []Column `json:"numbers"`
+	Rows    []Row    `json:"rows"`
+}
+
+// Column is a column of a Table.
+type Column struct {
+	Heading string `json:"heading"`
+	// Format is for numbers.
+	Format Format `json:"format,omitzero"`
+	// Minor columns are left out on a narrow screen.
+	Minor bool `json:"minor,omitzero"`
+	// Sorts is set on the one that the rows are sorted by at first.
+	Sorts bool `json:"sorts,omitzero"`
+}
+
+// Format is how a number is shown.
+type Format string
+
+// The formats. The numbers of a Share column are amounts, which are shown as parts of the total.
+const (
+	Count Format = "count"
+	Money Format = "money"
+	Share Format = "share"
+	// Rate is from 0 to 1. The rate of several rows is their mean, by each row's Weight.
+	Rate Format = "rate"
+)
+
+// Row has a value for each column of its table.
+type Row struct {
+	Texts   []string  `json:"texts"`
+	Numbers []float64 `json:"numbers"`
+	// Note is shown beside the first text.
+	Note string `json:"note,omitzero"`
+	// Frame is the index of the row's frame, if the page has a flame graph.
+	Frame int `json:"frame,omitzero"`
+	// Folds is how many rows it stands for, if it stands for others.
+	Folds int64 `json:"folds,omitzero"`
+	// Weight is its part in a sum of rates.
+	Weight float64 `json:"weight,omitzero"`
+	// Unknown has the indexes of the Numbers that are not known. Nor is a sum with one of them.
+	Unknown []int `json:"unknown,omitzero"`
+}
+
+// AddNumber appends a number, which is nil if it is not known.
+func (r *Row) AddNumber(number *float64) {
+	if number == nil {
+		r.Unknown = append(r.Unknown, len(r.Numbers))
+		number = new(float64)
+	}
+	r.Numbers = append(r.Numbers, *number)
+}
+
+//go:embed assets
+var assets embed.FS
+
+// scripts are joined in this order.
+var scripts = []string{"basics.js", "flame.js", "table.js", "chart.js", "days.js", "sessions.js", "main.js"}
+
+// Write writes the page.
+func Write(w io.Writer, page Page) error {
+	style, err := readAssets("page.css")
+	if err != nil {
+		return err
+	}
+	script, err := readAssets(scripts...)
+	if err != nil {
+		return err
+	}
+	t, err := template.ParseFS(assets, "assets/page.html")
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, struct {
+		Page
+		Policy string
+		Style  template.CSS
+		Script template.JS
+	}{page, policy(style, script), template.CSS(style), template.JS(script)})
+}
+
+// readAssets joins files. A browser hashes them with plain line feeds, whatever a checkout has.
+func readAssets(names ...string) (string, error) {
+	var all strings.Builder
+	for _, name := range names {
+		text, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			return "", err
+		}
+		all.Write(text)
+	}
+	return strings.ReplaceAll(all.String(), "\r\n", "\n"), nil
+}
+
+// policy allows one style sheet and one script, and forbids that script to turn text into markup.
+func policy(style, script string) string {
+	return "default-src 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script) +
+		"; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

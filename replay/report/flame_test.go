@@ -1,0 +1,175 @@
+package report_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	pprof "github.com/google/pprof/profile"
+
+	"session-replay/categories"
+	"session-replay/replay/profile"
+	"session-replay/replay/report"
+	"session-replay/replay/summary"
+)
+
+func profileOf(items ...profile.Item) *profile.Profile {
+	p := &profile.Profile{ByProject: items}
+	for _, item := range items {
+		p.Total += item.Cost
+	}
+	return p
+}
+
+func item(project string, kind categories.ItemKind, name string, cost summary.Dollars) profile.Item {
+	return profile.Item{Project: project, Kind: kind, Name: name, Cost: cost, Count: 1, Tokens: 10}
+}
+
+func flameShop() *profile.Profile {
+	return profileOf(
+		item("/a/shop", categories.FileItem, "src/web/cart.go", 9),
+		item("/a/shop", categories.MCPItem, "db/query", 8),
+		item("/a/shop", categories.FileItem, "/etc/app/\x1b[2Jconf", 7),
+		item("/b/shop", categories.FileItem, "src/web/cart.go", 4),
+		item("/a/shop", categories.FileItem, "src/web/old/pay.go", 3),
+		item("/a/shop", categories.FileItem, "src/main.go", 2),
+		item("/c/blog", categories.CommandItem, "make", 1),
+	)
+}
+
+func outline(n *report.Node, indent string) string {
+	text := fmt.Sprintf("%s%s $%g\n", indent, n.Label, float64(n.Cost))
+	for _, child := range n.Children {
+		text += outline(child, indent+" ")
+	}
+	return text
+}
+
+func TestSmallItemsAreFoldedIntoTheirDeepestFolder(t *testing.T) {
+	t.Parallel()
+	p := flameShop()
+	got := outline(report.Tree(p, report.LabelProjects(p), report.Limits{Items: 3, Projects: 2}), "")
+	const want = `All projects $34
+ a/shop $29
+  file $21
+   src/ $14
+    web/ $12
+     cart.go $9
+     1 smaller item $3
+    1 smaller item $2
+   /etc/app/ $7
+    ?[2Jconf $7
+  mcp $8
+   db/query $8
+ b/shop $4
+  file $4
+   1 smaller item $4
+ 1 smaller project $1
+  command $1
+   1 smaller item $1
+`
+	if got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestAFoldedTreeOfManyItemsAddsUp(t *testing.T) {
+	t.Parallel()
+	const count = 100_000
+	var items []profile.Item
+	for i := range count {
+		name := fmt.Sprintf("d%d/e%d/%d.go", i%7, i%101, i)
+		items = append(items, item(fmt.Sprint("/p", i%307), categories.ItemKinds()[i%3], name, 1/summary.Dollars(i+1)))
+	}
+	p := profileOf(items...)
+	var sum report.Node
+	leaves := 0
+	var visit func(*report.Node)
+	visit = func(n *report.Node) {
+		for _, child := range n.Children {
+			visit(child)
+		}
+		if len(n.Children) == 0 {
+			leaves++
+			sum.Items += n.Items
+			sum.Count += n.Count
+			sum.Tokens += n.Tokens
+			sum.Cost += n.Cost
+		}
+	}
+	visit(report.Tree(p, report.LabelProjects(p), report.Limits{Items: 1000, Projects: 50}))
+	if sum.Items != count || sum.Count != count || sum.Tokens != 10*count || math.Abs(float64(sum.Cost-p.Total)) > 1e-9 {
+		t.Errorf("the leaves add up to %+v, of a bill of %v", sum, p.Total)
+	}
+	if leaves < 1000 || leaves > 2000 {
+		t.Errorf("%d leaves", leaves)
+	}
+}
+
+func TestAStackHasABoundedHeight(t *testing.T) {
+	t.Parallel()
+	name := strings.Repeat("a/", 500) + "b"
+	stack := stackOf(readBack(t, profileOf(item("/shop", categories.FileItem, name, 1))).Sample[0])
+	if len(stack) != 15 || stack[14] != "file: "+name {
+		t.Errorf("%d frames: %.200q", len(stack), stack)
+	}
+}
+
+func readBack(t *testing.T, p *profile.Profile) *pprof.Profile {
+	t.Helper()
+	var file bytes.Buffer
+	if err := report.WritePprof(&file, p, nil); err != nil {
+		t.Fatal(err)
+	}
+	read, err := pprof.Parse(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return read
+}
+
+func stackOf(sample *pprof.Sample) []string {
+	var names []string
+	for _, location := range slices.Backward(sample.Location) {
+		names = append(names, location.Line[0].Function.Name)
+	}
+	return names
+}
+
+func TestPprofStacks(t *testing.T) {
+	t.Parallel()
+	var got []string
+	for _, sample := range readBack(t, flameShop()).Sample[:4] {
+		got = append(got, fmt.Sprint(strings.Join(stackOf(sample), "; "), sample.Value))
+	}
+	want := []string{
+		"project: a/shop; file; folder: src/ in a/shop; folder: src/web/ in a/shop; file: src/web/cart.go in a/shop[9000000 10]",
+		"project: a/shop; mcp; mcp: db/query[8000000 10]",
+		"project: a/shop; file; folder: / in a/shop; folder: /etc/ in a/shop; folder: /etc/app/ in a/shop; file: /etc/app/?[2Jconf in a/shop[7000000 10]",
+		"project: b/shop; file; folder: src/ in b/shop; folder: src/web/ in b/shop; file: src/web/cart.go in b/shop[4000000 10]",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestPprofSamplesAddUpAlthoughEachIsRounded(t *testing.T) {
+	t.Parallel()
+	p := profileOf(slices.Repeat([]profile.Item{item("/shop", categories.CommandItem, "ls", 0.4e-6)}, 1000)...)
+	for unit, c := range map[string]struct {
+		profile *profile.Profile
+		want    int64
+	}{"microdollars": {p, 400}, "ppm": {new(p.WithoutCost()), 1e6}} {
+		read := readBack(t, c.profile)
+		var sum int64
+		for _, sample := range read.Sample {
+			sum += sample.Value[0]
+		}
+		if sum != c.want || read.SampleType[0].Unit != unit {
+			t.Errorf("%d %s, want %d %s", sum, read.SampleType[0].Unit, c.want, unit)
+		}
+	}
+}

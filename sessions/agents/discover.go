@@ -1,0 +1,261 @@
+package agents
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// File is something that may hold a transcript, plain or compressed.
+type File struct {
+	Path string
+	// Size is the size as stored.
+	Size int64
+	// Open may be called more than once.
+	Open func() (io.ReadCloser, error)
+	// Account tells apart the subscriptions of one agent. It is the config folder that the
+	// file lies in, or empty for the default account. Discover leaves it to its caller.
+	Account string
+
+	// isOnDisk is set if Discover found the file at Path.
+	isOnDisk bool
+}
+
+var errNotRegular = errors.New("not a regular file: save it to one first")
+
+// noMatchError is the fault of a glob that matches nothing.
+type noMatchError struct{}
+
+func (noMatchError) Error() string        { return "nothing matches this glob" }
+func (noMatchError) Is(target error) bool { return target == fs.ErrNotExist }
+
+// Discover lists the files that paths name, sorted and each once. A path is a
+// file of any name, a folder, or a glob in which ** crosses folders. Folders are
+// walked to any depth, through symbolic links, for names that IsTranscriptName
+// accepts. The same holds for the files that a glob matches, unless it spells out
+// how they end, as *.json does. A main transcript brings in those of its subagents.
+// A plain file that only makes sense after the compressed one beside it is joined to that.
+// A log that only repeats listed transcripts, as the desktop app's audit.jsonl does, is left out.
+//
+// Archives in a folder are listed too, so that reading them says to unpack them,
+// except in the folders where an agent keeps other things than transcripts.
+//
+// A glob in exclude leaves out each file or folder on the way whose path it
+// matches, in whole or from any folder on.
+//
+// What cannot be reached is listed too, and fails when it is opened. The only
+// error is a malformed glob.
+func Discover(paths, exclude []string) ([]File, error) {
+	w := newWalker(nil)
+	for _, pattern := range exclude {
+		glob := strings.TrimSuffix(filepath.ToSlash(filepath.Clean(pattern)), "/")
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("%q is not a valid glob", pattern)
+		}
+		w.exclude = append(w.exclude, glob, "**/"+glob)
+	}
+	for _, path := range slices.Sorted(slices.Values(paths)) {
+		w.root = path
+		if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
+			w.visit(path, true)
+		} else if err := w.visitGlob(path); err != nil {
+			return nil, err
+		}
+	}
+	w.addSubagents()
+	w.dropCopies()
+	w.joinHalves(slices.Sorted(maps.Keys(w.files)))
+
+	var files []File
+	for _, resolved := range slices.Sorted(maps.Keys(w.files)) {
+		files = append(files, w.files[resolved])
+	}
+	return files, nil
+}
+
+// walker keys files and folders by their resolved paths, which also ends loops.
+type walker struct {
+	exclude []string
+	files   map[string]File
+	folders map[string]bool
+	// root is the path at which the current walk began.
+	root string
+	// pattern, if set, is a glob whose matches are wanted whatever their names.
+	pattern string
+	// named lists the resolved paths of the files that were given outright or by a glob.
+	named []string
+}
+
+func newWalker(exclude []string) *walker {
+	return &walker{exclude: exclude, files: map[string]File{}, folders: map[string]bool{}}
+}
+
+func (w *walker) excludes(path string) bool {
+	if len(w.exclude) == 0 {
+		return false
+	}
+	absolute, _ := filepath.Abs(path)
+	return slices.ContainsFunc(w.exclude, func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(path)) ||
+			filepath.IsAbs(glob) && doublestar.MatchUnvalidated(glob, filepath.ToSlash(absolute))
+	})
+}
+
+// wants reports whether a file that was not named is to be listed.
+func (w *walker) wants(path string) bool {
+	if IsTranscriptName(path) || IsArchiveName(path) && !w.isAmongOtherFiles(path) {
+		return true
+	}
+	return w.pattern != "" && doublestar.MatchUnvalidated(w.pattern, filepath.ToSlash(path))
+}
+
+// isAmongOtherFiles reports whether the walk has reached a path through a folder in which
+// an agent keeps other things than transcripts.
+func (w *walker) isAmongOtherFiles(path string) bool {
+	below, err := filepath.Rel(w.root, filepath.Dir(path))
+	return err == nil && slices.ContainsFunc(strings.Split(filepath.ToSlash(below), "/"), isOtherFolderName)
+}
+
+// visitGlob visits what a pattern matches. The only error is a malformed pattern.
+func (w *walker) visitGlob(path string) error {
+	pattern := filepath.ToSlash(filepath.Clean(path))
+	if !doublestar.ValidatePattern(pattern) {
+		return fmt.Errorf("%q is not a valid glob", path)
+	}
+	base, _ := doublestar.SplitPattern(pattern)
+	base = filepath.FromSlash(base)
+	w.root = base
+	var matches []string
+	if strings.Contains(pattern, "**") {
+		matches = w.matchBelow(base, pattern)
+	} else {
+		matches, _ = doublestar.FilepathGlob(path) // Its only error is a malformed pattern.
+	}
+	if len(matches) == 0 {
+		w.fail(path, noMatchError{})
+	}
+	for _, match := range slices.Sorted(slices.Values(matches)) {
+		if !w.excludesFolderBetween(base, match) {
+			w.visitMatch(match, pattern)
+		}
+	}
+	return nil
+}
+
+// visitMatch visits one match of a pattern. It counts as named if it is a transcript
+// by its name, or has the ending that the pattern spells out.
+func (w *walker) visitMatch(match, pattern string) {
+	hasEnding := spellsOutEnding(pattern) && doublestar.MatchUnvalidated(pattern, filepath.ToSlash(match))
+	w.visit(match, hasEnding || IsTranscriptName(match))
+}
+
+// matchBelow walks the folder base, and returns the files that a pattern with **
+// matches. The library's own walk would either stop at a link or follow a loop of
+// links without end.
+func (w *walker) matchBelow(base, pattern string) (matches []string) {
+	all := newWalker(w.exclude)
+	all.root = base
+	if spellsOutEnding(pattern) {
+		all.pattern = pattern
+	}
+	all.visit(base, false)
+	for _, f := range all.files {
+		path := filepath.ToSlash(f.Path)
+		if doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(pattern+"/**", path) {
+			matches = append(matches, f.Path)
+		}
+	}
+	return matches
+}
+
+// excludesFolderBetween reports whether a folder on the way from base to path is excluded.
+func (w *walker) excludesFolderBetween(base, path string) bool {
+	folder := filepath.Dir(path)
+	for len(folder) > len(base) || base == "." && folder != "." {
+		if w.excludes(folder) {
+			return true
+		}
+		folder = filepath.Dir(folder)
+	}
+	return false
+}
+
+// visit takes a path that may be or pass through a link. Named is set if the
+// user gave it as it is.
+func (w *walker) visit(path string, named bool) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		resolved, err = filepath.Abs(resolved)
+	}
+	if err == nil {
+		w.visitResolved(path, resolved, named)
+		return
+	}
+	mayBeFolder := mayLinkToFolder(path) && !w.isAmongOtherFiles(path)
+	if (named || w.wants(path) || mayBeFolder) && !w.excludes(path) {
+		_, err := os.Stat(path)
+		w.fail(path, cmp.Or(err, errNotRegular)) // A link to a pipe resolves to nothing.
+	}
+}
+
+func (w *walker) visitResolved(path, resolved string, named bool) {
+	if _, seen := w.files[resolved]; seen || w.folders[resolved] || w.excludes(path) {
+		return
+	}
+	info, err := os.Stat(resolved)
+	switch {
+	case err != nil:
+		w.fail(path, err)
+	case info.IsDir():
+		w.walk(path, resolved)
+	case !named && !w.wants(path):
+	case !info.Mode().IsRegular():
+		w.fail(path, errNotRegular)
+	default:
+		open := func() (io.ReadCloser, error) { return os.Open(resolved) }
+		w.files[resolved] = File{Path: path, Size: info.Size(), Open: open, isOnDisk: true}
+		if named {
+			w.named = append(w.named, resolved)
+		}
+	}
+}
+
+func (w *walker) walk(path, resolved string) {
+	w.folders[resolved] = true
+	entries, err := os.ReadDir(resolved)
+	if err != nil {
+		w.fail(path, err)
+	}
+	for _, entry := range entries {
+		child := filepath.Join(path, entry.Name())
+		switch {
+		case entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // A Windows junction is irregular.
+			w.visit(child, false)
+		case entry.IsDir() || w.wants(child):
+			w.visitResolved(child, filepath.Join(resolved, entry.Name()), false)
+		}
+	}
+}
+
+// fail lists a path as a file that gives err when it is opened.
+func (w *walker) fail(path string, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	key := path
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		key, _ = filepath.Abs(filepath.Join(folder, filepath.Base(path)))
+	}
+	w.files[key] = File{Path: path, Open: func() (io.ReadCloser, error) {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}}
+}
