@@ -13,6 +13,7 @@ import (
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/needed"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -51,7 +52,7 @@ type Options struct {
 	// Compressors are replayed beside the router. They receive transcript text.
 	Compressors []compressor.Compressor
 	// Levers and Windows, the prompt sizes at which compacting is tried, default
-	// to those of DefaultLevers.
+	// to those of plan.Defaults.
 	Levers  summary.LeverSettings
 	Windows []int
 
@@ -91,13 +92,6 @@ type Options struct {
 	// readsAll is for tests. It has every file read in full, whatever the dates.
 	readsAll bool
 }
-
-// DefaultLevers returns the default settings, and the prompt sizes at which
-// compacting is tried by default.
-func DefaultLevers() (settings summary.LeverSettings, windows []int) { return levers.Defaults() }
-
-// LeverFlags returns a flag for each parameter of a lever. They point into the options.
-func (o *Options) LeverFlags() []levers.Flag { return levers.Flags(&o.Levers, &o.Windows) }
 
 // The limits on workers, by default and on request, bound the open files and the buffers.
 const defaultMaxJobs, maxJobs = 16, 64
@@ -197,29 +191,23 @@ func (o *Options) forLedger(h history.History) ledger.Input {
 	}
 }
 
-func (o *Options) forLevers(l *ledger.Ledger, names *record.NameReader) levers.Input {
+func (o *Options) forPlan(l *ledger.Ledger) plan.Input {
 	in := levers.Input{
 		Ledger:      l,
 		Prices:      o.Prices,
 		Lossless:    o.Lossless,
-		NoHook:      o.NoHook,
-		ByProject:   len(o.Projects) > 0,
-		OnlySteps:   o.OnlySteps,
 		Settings:    o.Levers,
 		Windows:     o.Windows,
 		Compressors: len(o.Compressors),
 		Workers:     o.Jobs,
 	}
-	if o.Plan {
-		in.Advice = &levers.AdviceInput{Unused: profile.UnusedSchemas(l, names), Zone: o.Zone}
-	}
-	return in
+	return plan.Input{Input: in, ByProject: len(o.Projects) > 0, NoHook: o.NoHook}
 }
 
-func (o *Options) forSums(l *ledger.Ledger, savings levers.Output) profile.SumsInput {
+func (o *Options) forSums(l *ledger.Ledger, savings profile.Savings) profile.SumsInput {
 	return profile.SumsInput{
 		Ledger:      l,
-		Levers:      savings,
+		Savings:     savings,
 		Tokenizer:   o.Tokenizer,
 		Lossless:    o.Lossless,
 		Identifiers: o.Names,

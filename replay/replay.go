@@ -8,11 +8,12 @@ package replay
 
 import (
 	"context"
+	"sync"
 
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/needed"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -37,16 +38,29 @@ func Run(ctx context.Context, files []agents.File, opts Options) (summary.Summar
 	fingerprints := settled.Fingerprints()
 	omitted := opts.priceUnplaced(settled.Unplaced(filter))
 	priced := ledger.Price(opts.forLedger(settled))
-	var savings levers.Output
-	if !opts.NoSavings && opts.Changed.IsZero() {
-		savings = levers.Replay(opts.forLevers(priced, readNames))
+	var savings profile.Savings
+	var advice *plan.Plan
+	if !opts.NoSavings && !opts.BillOnly && opts.Changed.IsZero() {
+		replays := plan.New(opts.forPlan(priced))
+		savings.Settings = replays.Settings()
+		var work sync.WaitGroup
+		if !opts.OnlySteps {
+			work.Go(func() { savings.Backtest = ledger.Backtest(priced.WithoutBackground().Threads) })
+			work.Go(func() { savings.Levers = replays.Levers() })
+		}
+		if opts.Plan {
+			advice, savings.Plan = replays.Plan(profile.UnusedSchemas(priced, readNames), opts.Zone)
+		} else {
+			savings.Plan = replays.Steps()
+		}
+		work.Wait()
 	}
 	s := summary.Build(profile.Parts(opts.forSums(priced, savings)))
 	s.Fingerprints = fingerprints
 	s.Omitted = omitted
 
 	notes := notesOf(priced, latency)
-	notes.Plan = savings.Advice
+	notes.Plan = advice
 	notes.View = profile.ViewOfLedger(opts.forViews(priced, s, readNames))
 	if opts.Profile {
 		notes.Profile = profile.Itemize(profile.ItemsInput{Ledger: priced, Names: readNames, Bill: s.Bill.Total, Zone: opts.Zone})
@@ -55,7 +69,7 @@ func Run(ctx context.Context, files []agents.File, opts Options) (summary.Summar
 		notes.Limits = profile.FindLimits(opts.forLimits(priced, readNames))
 	}
 	if !opts.Changed.IsZero() {
-		notes.Verification = levers.Verify(opts.forLevers(priced, readNames), opts.Changed, opts.Zone)
+		notes.Verification = plan.New(opts.forPlan(priced)).Verify(opts.Changed, opts.Zone)
 	}
 	return s, notes, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/compressor"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/sessions/agents"
 )
@@ -52,16 +53,31 @@ func (f *replayFlags) define(flags *pflag.FlagSet) {
 	flags.TextVar(&o.Tokenizer, "tokenizer", o.Tokenizer, "count with the tiktoken encoding `NAME`")
 	flags.BoolVar(&o.Unscaled, "unscaled", false, "take one counted token for one billed token")
 	flags.BoolVar(&o.BillOnly, "bill-only", false, "usage and prices only: leave tool results untouched")
-	for _, lever := range o.LeverFlags() {
-		if lever.List != nil {
-			flags.IntSliceVar(lever.List, lever.Name, lever.DefaultList, lever.Usage)
-		} else {
-			flags.IntVar(lever.Value, lever.Name, lever.Default, lever.Usage)
-		}
-	}
+	f.defineLeverFlags(flags)
 	flags.BoolVar(&f.demo, "demo", false, "generated sessions in place of yours")
 	flags.IntVar(&o.Jobs, "jobs", 0, "use `N` workers (default: one per processor, up to 16)")
 	flags.BoolVar(&f.version, "version", false, "print the version and the date of the prices")
+}
+
+// defineLeverFlags adds a flag for each parameter of a lever.
+func (f *replayFlags) defineLeverFlags(flags *pflag.FlagSet) {
+	o := &f.options
+	usual, windows := plan.Defaults()
+	flags.IntVar(&o.Levers.OutputCap, "output-cap", usual.OutputCap, "cap shell output at `TOKENS`")
+	flags.IntVar(&o.Levers.StaleAfter, "stale-after", usual.StaleAfter, "a result is stale after `N` requests")
+	flags.IntVar(&o.Levers.ClearBatch, "clear-batch", usual.ClearBatch, "clear stale results once they come to `TOKENS`")
+	flags.IntSliceVar(&o.Windows, "compact-at", windows, "try compacting at each of these `SIZES`")
+	flags.IntVar(&o.Levers.SummaryTokens, "summary-tokens", usual.SummaryTokens, "a compaction's summary has `TOKENS`")
+	flags.IntVar(&o.Levers.Pings, "pings", usual.Pings, "keep the cache alive with up to `N` pings a gap")
+}
+
+// leverFlags returns the names of those flags.
+func leverFlags() (names []string) {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SortFlags = false
+	new(replayFlags).defineLeverFlags(flags)
+	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return names
 }
 
 // resolve checks the flags, and completes the options from them.

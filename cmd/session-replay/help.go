@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay"
 	"session-replay/sessions/agents"
 )
 
@@ -83,14 +82,6 @@ func homeFlags() []string {
 	var names []string
 	for _, agent := range agents.All() {
 		names = append(names, agent.Traits().HomeFlag)
-	}
-	return names
-}
-
-func leverFlags() []string {
-	var names []string
-	for _, lever := range new(replay.Options).LeverFlags() {
-		names = append(names, lever.Name)
 	}
 	return names
 }

@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // SumsInput is the outcome of the stages, and how the results were measured.
 type SumsInput struct {
 	Ledger    *ledger.Ledger
-	Levers    levers.Output
+	Savings   Savings
 	Tokenizer summary.Tokenizer
 	Lossless  bool
 	// Identifiers is set if each result has a Comparison, with that many outside Compressors.
@@ -26,6 +26,15 @@ type SumsInput struct {
 	// Filters are those that were set. Days are counted in Zone, or in UTC if that is nil.
 	Filters summary.Filters
 	Zone    *time.Location
+}
+
+// Savings is the modelled figures of a summary. A section that is nil is left out.
+type Savings struct {
+	Settings summary.LeverSettings
+	Levers   map[summary.Lever]summary.LeverResult
+	// Backtest says how well the cache, on which some levers rest, is understood.
+	Backtest map[agents.ID]summary.Backtest
+	Plan     *summary.Plan
 }
 
 // Parts returns all that a summary is built from.
@@ -43,10 +52,10 @@ func Parts(in SumsInput) summary.Parts {
 		SpendByAgent:  spendByAgent(l),
 		WhatIf:        whatIfs(l),
 		Caveats:       caveats(l),
-		Backtest:      in.Levers.Backtest,
-		Levers:        in.Levers.Results,
-		LeverSettings: in.Levers.Settings,
-		Plan:          in.Levers.Plan,
+		Backtest:      in.Savings.Backtest,
+		Levers:        in.Savings.Levers,
+		LeverSettings: in.Savings.Settings,
+		Plan:          in.Savings.Plan,
 	}
 	if l.BillOnly {
 		return p

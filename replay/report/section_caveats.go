@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
 )
 
@@ -41,7 +40,7 @@ func planCaveats(in input) []string {
 	if !showsPlan(in) {
 		return nil
 	}
-	return levers.Limits(in.plan)
+	return planLimits(in.plan)
 }
 
 func countCaveats(in input) int {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
 )
 
@@ -252,7 +251,7 @@ func (t *table) addBillMoves(in input, diff FiguresDiff) {
 func (t *table) addLeverMoves(in input, diff FiguresDiff) {
 	var afterRework, beforeRework []namedPair
 	for _, lever := range diff.Levers {
-		title := levers.Title(lever.Key)
+		title := leverTitle(lever.Key)
 		if net, ok := CompareAfterRework(in.before, in.summary, lever.Key); ok {
 			afterRework = append(afterRework, namedPair{Key: title, Pair: net})
 		} else {
@@ -285,7 +284,7 @@ func mismatchNotes(in input) (notes []string) {
 			names = append(names, "what the bill paid for", "the levers")
 		}
 		for _, lever := range mismatch.Levers {
-			names = append(names, levers.Title(lever))
+			names = append(names, leverTitle(lever))
 		}
 		notes = append(notes, "Left out, as the two differ in "+mismatch.Flag+": "+strings.Join(names, ", ")+".")
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
 )
 
@@ -66,7 +65,7 @@ func leversSection(in input) content {
 		{key: moneyKey("high", costs)},
 	}
 	c.addAside(in.describeRework())
-	for i, a := range levers.Rank(in.summary, in.money) {
+	for i, a := range rankLevers(in.summary, in.money) {
 		c.notes = append(c.notes, note{prefix: "- ", text: a.Title + ": " + a.How, newParagraph: i == 0})
 		if a.IsPrice && in.report&(leversText|page) != 0 {
 			continue

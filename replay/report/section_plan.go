@@ -9,7 +9,6 @@ import (
 
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -75,7 +74,7 @@ func stepsSection(in input) content {
 	c.columns = adviceColumns("Steps (modelled, after rework)", "Would save", p.Steps)
 	savings := in.savingsThatAddUp(p.Steps, orZero(p.Net), false)
 	for i, step := range p.Steps {
-		how := levers.StepInstruction(step, in.program)
+		how := stepInstruction(step, in.program)
 		title := strconv.Itoa(i+1) + ". " + in.titled(step.Agent, how.Title)
 		note := strings.TrimSpace(how.Detail + " Undo: " + how.Undo + ".")
 		c.rows = append(c.rows, row{cells: []cell{textCell(title), savings[i], in.rangeCell(step.Estimate)}, note: note})
@@ -113,7 +112,7 @@ func (in input) standsInForStep(a plan.Advice) bool {
 
 func optionsSection(in input) content {
 	c := in.besideSection("Options (trade quality or speed", "Would save", in.plan.Options, func(a plan.Advice) (string, string) {
-		how := levers.OptionInstruction(a, in.program)
+		how := optionInstruction(a, in.program)
 		if len(how.Settings) > 0 {
 			how.Detail += " " + in.howToAdd(a.Agent, how.Settings)
 		}
@@ -121,7 +120,7 @@ func optionsSection(in input) content {
 	})
 	for i := range c.rows {
 		option := in.plan.Options[i]
-		lines := clients.Of(option.Agent).Lines(levers.OptionInstruction(option, in.program).Settings)
+		lines := clients.Of(option.Agent).Lines(optionInstruction(option, in.program).Settings)
 		c.rows[i].place = layout.Printable(strings.Join(lines, " "))
 	}
 	return c
@@ -129,7 +128,7 @@ func optionsSection(in input) content {
 
 func habitsSection(in input) content {
 	c := in.besideSection("Habits (alone, before the steps", "At most", in.plan.Habits, func(a plan.Advice) (string, string) {
-		how := levers.HabitInstruction(a)
+		how := habitInstruction(a)
 		if a.Worst == nil {
 			return how.Title, how.Detail
 		}
@@ -148,7 +147,7 @@ func (in input) settingsOf(agent agents.ID) []clients.Setting {
 	var settings []clients.Setting
 	for _, step := range in.plan.Steps {
 		if step.Agent == agent {
-			settings = append(settings, levers.StepInstruction(step, in.program).Settings...)
+			settings = append(settings, stepInstruction(step, in.program).Settings...)
 		}
 	}
 	return settings
@@ -201,7 +200,7 @@ func pasteSection(in input) content {
 // planLimitsSection says what a reader needs in order to follow the plan. The caveats have the rest.
 func planLimitsSection(in input) content {
 	var c content
-	sentences := levers.MainLimits(in.plan)
+	sentences := mainPlanLimits(in.plan)
 	if hasSettings(in) {
 		sentences = append(sentences, "Check it later with verify.")
 	}
@@ -219,9 +218,9 @@ func planFieldsSection(in input) content {
 		Baseline summary.Dollars `json:"baseline_usd"`
 		summary.Estimate
 	}{p.Baseline, p.Estimate}, p.Costs)
-	c.fields.Add("steps", in.adviceObjects(p.Steps, func(a plan.Advice) levers.Instruction { return levers.StepInstruction(a, in.program) }))
-	c.fields.Add("options", in.adviceObjects(p.Options, func(a plan.Advice) levers.Instruction { return levers.OptionInstruction(a, in.program) }))
-	c.fields.Add("habits", in.adviceObjects(p.Habits, levers.HabitInstruction))
+	c.fields.Add("steps", in.adviceObjects(p.Steps, func(a plan.Advice) instruction { return stepInstruction(a, in.program) }))
+	c.fields.Add("options", in.adviceObjects(p.Options, func(a plan.Advice) instruction { return optionInstruction(a, in.program) }))
+	c.fields.Add("habits", in.adviceObjects(p.Habits, habitInstruction))
 	settings := map[agents.ID]json.RawMessage{}
 	for _, agent := range agents.All() {
 		settings[agent] = clients.Of(agent).JSON(in.settingsOf(agent))
@@ -232,7 +231,7 @@ func planFieldsSection(in input) content {
 		agents = append(agents, summary.JSONObject(basis, p.Costs))
 	}
 	c.fields.Add("agents", agents)
-	c.fields.Add("notes", levers.Limits(p))
+	c.fields.Add("notes", planLimits(p))
 	c.fields.Add("unpriced_requests", in.summary.UnpricedRequests)
 	c.fields.Add("skipped", in.summary.Skipped)
 	if in.summary.Synthetic {
@@ -241,7 +240,7 @@ func planFieldsSection(in input) content {
 	return c
 }
 
-func (in input) adviceObjects(all []plan.Advice, word func(plan.Advice) levers.Instruction) []summary.Object {
+func (in input) adviceObjects(all []plan.Advice, word func(plan.Advice) instruction) []summary.Object {
 	objects := []summary.Object{}
 	for _, a := range all {
 		how := word(a)

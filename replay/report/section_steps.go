@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
@@ -32,7 +31,7 @@ func firstStepsSection(in input) content {
 		c.addNote("There is no plan, because a summary of the first release has none: export it again. `merge --levers` ranks its levers.")
 		return c
 	}
-	steps := levers.StepsOf(p)
+	steps := plan.StepsOf(p)
 	if len(steps) == 0 && orZero(p.Net) > 0 {
 		c.addNote("The plan would save " + in.money(*p.Net) + ", by steps that only a later release knows.")
 		return c
@@ -68,7 +67,7 @@ func firstStepsSection(in input) content {
 	hasRest := len(shown) < len(steps) || rest > rounding
 	savings := in.savingsThatAddUp(shown, orZero(p.Net), hasRest)
 	for i, step := range shown {
-		title := strconv.Itoa(i+1) + ". " + step.Agent.Traits().Title + ": " + lowerFirst(levers.StepInstruction(step, "").Title)
+		title := strconv.Itoa(i+1) + ". " + step.Agent.Traits().Title + ": " + lowerFirst(stepInstruction(step, "").Title)
 		c.addBarRow(float64(orZero(step.Net)), textCell(title), savings[i], in.rangeCell(step.Estimate))
 	}
 	if hasRest {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"session-replay/replay/internal/layout"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
 )
 
@@ -41,7 +40,7 @@ func sweepSection(in input) content {
 	}
 	if in.summary.Merged <= 1 {
 		for _, agent := range slices.Sorted(maps.Keys(result.MeasuredOn)) {
-			c.addAside(levers.ReworkSource(agent, result.MeasuredOn[agent].Compactions))
+			c.addAside(reworkSource(agent, result.MeasuredOn[agent].Compactions))
 		}
 	}
 	return c

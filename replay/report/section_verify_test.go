@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"session-replay/replay/internal/levers"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -16,7 +17,7 @@ func sampleVerification(project string) *plan.Verification {
 		Net: new(summary.Dollars(4)), Alone: new(summary.Dollars(5)),
 		Before: plan.Setting{Tokens: 300_000, AtLeast: true, Sessions: 4, Showing: 5},
 		After:  plan.Setting{Tokens: 117_000, Sessions: 3, Showing: 3},
-		Rework: &plan.Rework{Compactions: 2, Requests: 7, Tokens: 20_000},
+		Rework: &levers.Rework{Compactions: 2, Requests: 7, Tokens: 20_000},
 	}
 	hook := window
 	hook.Lever = summary.Compress

@@ -223,3 +223,6 @@ func (t Tokenizer) MarshalText() ([]byte, error) { return tokenizerList.Marshal(
 
 // UnmarshalText accepts an encoding's name.
 func (t *Tokenizer) UnmarshalText(text []byte) error { return tokenizerList.Unmarshal(t, text) }
+
+// IsPrice reports whether a lever's figure is what something costs, and no saving that can be had.
+func (l Lever) IsPrice() bool { return l == TrimPrefix }

@@ -1,34 +1,13 @@
 package levers
 
 import (
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/summary"
 )
 
-var clearStale = lever{
-	key:          summary.ClearStale,
-	title:        "Clear old results",
-	causesRework: true,
-	parameters: []parameter{{
-		flag:         "stale-after",
-		usage:        "a result is stale after `N` requests",
-		field:        func(s *summary.LeverSettings) *int { return &s.StaleAfter },
-		defaultValue: 20,
-	}, {
-		flag:         "clear-batch",
-		usage:        "clear stale results once they come to `TOKENS`",
-		field:        func(s *summary.LeverSettings) *int { return &s.ClearBatch },
-		defaultValue: 40_000,
-	}},
-	describe: func(w wording) string {
-		return "Replace results that are " + layout.Count(w.settings.StaleAfter) + " requests old by stubs, " +
-			layout.Count(w.settings.ClearBatch) + " tokens at a time. " + noSetting
-	},
-	replay: func(p *replayer) hooks {
-		c := &staleClearer{replayer: p}
-		return hooks{startContext: c.reset, editContext: c.clearBatch, changePrompt: c.rewriteCache}
-	},
+// clearStale replaces old results by stubs, a batch at a time.
+func clearStale(p *replayer) hooks {
+	c := &staleClearer{replayer: p}
+	return hooks{startContext: c.reset, editContext: c.clearBatch, changePrompt: c.rewriteCache}
 }
 
 // sizeOnceCleared returns the size of a result's stub, with what the agent fetches again.

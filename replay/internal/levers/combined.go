@@ -2,16 +2,10 @@ package levers
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	"session-replay/replay/summary"
 )
-
-// combined is the levers that pay before rework, replayed together. It takes only those
-// that come before it in package summary: the later ones change the model, or are ceilings.
-var combined = lever{key: summary.Combined, title: "Several at once", describe: describeCombined}
 
 // candidate is a lever that the combination may take, in some kinds of thread.
 type candidate struct {
@@ -22,28 +16,31 @@ type candidate struct {
 	afterRework change
 }
 
-// combine goes through the candidates that pay on their own, the best first, and keeps
+// combine replays together the levers that pay before rework. It takes only those that come
+// before it in package summary: the later ones change the model, or are ceilings.
+//
+// It goes through the candidates that pay on their own, the best first, and keeps
 // each that still adds to the saving. Two can cure the same miss, and the second is
 // then only a cost.
-func combine(r *runner, all []candidate) summary.LeverResult {
+func combine(r *Runner, all []candidate) summary.LeverResult {
 	waiting := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.savedAlone <= 0 || c.key > summary.Combined })
 	slices.SortStableFunc(waiting, func(a, b candidate) int { return cmp.Compare(b.savedAlone, a.savedAlone) })
 
 	var kept, keptAfterRework []choice
-	var best outcome
+	var best Outcome
 	includes := map[summary.Lever]summary.Threads{}
 	for len(waiting) > 0 {
 		for _, o := range tryInTurn(r, kept, waiting) {
 			c := waiting[0]
 			waiting = waiting[1:]
-			if o.total() <= best.total() {
+			if o.Total() <= best.Total() {
 				break // The later outcomes have this candidate in them.
 			}
 			kept = append(kept, c.choice)
 			if c.afterRework != nil {
 				c.change = c.afterRework
 			}
-			if !r.levers[r.placeOf(c.key)].isPrice {
+			if !c.key.IsPrice() {
 				keptAfterRework = append(keptAfterRework, c.choice)
 			}
 			best = o
@@ -54,8 +51,8 @@ func combine(r *runner, all []candidate) summary.LeverResult {
 		}
 	}
 	figures := r.figures(saving{
-		before: func() outcome { return best },
-		after:  r.startTrial(trial{threads: r.ledger.Threads, choices: keptAfterRework, withRework: true}),
+		before: func() Outcome { return best },
+		after:  r.startTrial(trial{threads: r.Ledger.Threads, choices: keptAfterRework, withRework: true}),
 	})
 	figures.Affected = 0 // Results and contexts cannot be added.
 	figures.Redo = 0
@@ -64,40 +61,16 @@ func combine(r *runner, all []candidate) summary.LeverResult {
 
 // tryInTurn adds the next candidates to those that are kept, each on top of the one
 // before. Most are kept, so it tries as many at once as there are workers.
-func tryInTurn(r *runner, kept []choice, waiting []candidate) []outcome {
+func tryInTurn(r *Runner, kept []choice, waiting []candidate) []Outcome {
 	choices := slices.Clone(kept)
-	var started []func() outcome
+	var started []func() Outcome
 	for _, c := range waiting[:min(len(waiting), cap(r.workers))] {
 		choices = append(choices, c.choice)
 		started = append(started, r.start(choices...))
 	}
-	var outcomes []outcome
+	var outcomes []Outcome
 	for _, wait := range started {
 		outcomes = append(outcomes, wait())
 	}
 	return outcomes
-}
-
-func describeCombined(w wording) string {
-	if w.merged {
-		return "Each summary's own best combination, added up."
-	}
-	rows := map[summary.Lever]lever{}
-	for _, l := range table {
-		rows[l.key] = l
-	}
-	var names []string
-	for _, key := range slices.Sorted(maps.Keys(w.result.Includes)) {
-		name := strings.ToLower(rows[key].title)
-		switch in := w.result.Includes[key]; {
-		case rows[key].isPrice:
-			name += " (only in the figure before rework)"
-		case in.Main && !in.Subagents:
-			name += " (main threads)"
-		case in.Subagents && !in.Main:
-			name += " (subagents)"
-		}
-		names = append(names, name)
-	}
-	return "Those that pay before rework, replayed together: " + cmp.Or(strings.Join(names, ", "), "none") + "."
 }

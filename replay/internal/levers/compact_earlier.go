@@ -2,40 +2,16 @@ package levers
 
 import (
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
 
-var compactEarlier = lever{
-	key:          summary.CompactEarlier,
-	title:        "Compact earlier",
-	causesRework: true,
-	parameters: []parameter{{
-		flag:           "compact-at",
-		usage:          "try compacting at each of these `SIZES`",
-		defaultWindows: []int{100_000, 150_000, 200_000, 300_000, 500_000},
-	}, {
-		flag:         "summary-tokens",
-		usage:        "a compaction's summary has `TOKENS`",
-		field:        func(s *summary.LeverSettings) *int { return &s.SummaryTokens },
-		defaultValue: 10_000,
-	}},
-	describe: func(w wording) string {
-		window := w.result.Window
-		return "Compact at " + layout.Count(window) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
-			return c.Window(window), c.TakesWindow(window)
-		})
-	},
-	measure: measureWindows,
-}
-
 // measureWindows tries each window. The lever's figure is that of the best one after rework.
 // Each of the combination's two figures has the window that is best for it.
-func measureWindows(r *runner) measurement {
+func measureWindows(r *Runner) measurement {
 	savings := map[int]saving{}
-	for _, window := range r.settings.windows {
+	for _, window := range r.Windows {
 		savings[window] = r.startSaving(compactAt(window))
 	}
 	sweep := map[int]summary.Saving{}

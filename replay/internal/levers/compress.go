@@ -5,16 +5,6 @@ import (
 	"session-replay/replay/summary"
 )
 
-var compress = lever{
-	key:          summary.Compress,
-	title:        "Compress results",
-	causesRework: true,
-	describe: func(wording) string {
-		return "Compress every result as it enters, which takes a gateway. `session-replay plan` counts what a hook can reach."
-	},
-	measure: measureCompress,
-}
-
 // typicalCut is about how many tokens a cap takes from a result. A compressor that takes
 // fewer makes the agent ask again less often, in proportion.
 const typicalCut = 4000
@@ -43,7 +33,7 @@ func useOutsideCompressor(number summary.CompressorNumber) change {
 }
 
 // measureCompress also replays each outside compressor, and compares the prompts before and after.
-func measureCompress(r *runner) measurement {
+func measureCompress(r *Runner) measurement {
 	router := choice{summary.Compress, useRouter}
 	alone := r.startSaving(router)
 	deduplicated := r.start(router, choice{summary.Dedupe, referToCopies})
@@ -68,4 +58,28 @@ func measureCompress(r *runner) measurement {
 		m.result.Input.Compressors[number] = s.before().input()
 	}
 	return m
+}
+
+// useLosslessHook is the compress lever as far as "hook" reaches.
+func useLosslessHook(p *replayer) hooks {
+	return p.hookLeaving(func(result *ledger.Result) float64 { return float64(result.HookTokens) })
+}
+
+// useCuttingHook is the same for "hook --cut". What goes beyond the lossless rewrites causes rework.
+func useCuttingHook(p *replayer) hooks {
+	return p.hookLeaving(func(result *ledger.Result) float64 {
+		return p.compressed(float64(result.HookTokens), float64(result.HookCutTokens))
+	})
+}
+
+// hookLeaving gives each result the size that the hook leaves. The client caps output before
+// it runs the hook, which leaves alone what has been capped.
+func (p *replayer) hookLeaving(sizeOf func(*ledger.Result) float64) hooks {
+	return hooks{rewriteResult: func(result *ledger.Result, size float64) float64 {
+		length := float64(result.Chars)
+		if p.capsOutput && p.client.Capped(length, p.OutputCap, result.InScript()) < length {
+			return size
+		}
+		return sizeOf(result)
+	}}
 }

@@ -1,12 +1,59 @@
 package levers
 
 import (
+	"slices"
+
+	"session-replay/categories"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/summary"
 )
 
-// ceiling ends the description of a habit.
-const ceiling = " The figure is a ceiling."
+// LargeAtBreak is the size of prompt from which compacting before a break is tried.
+const LargeAtBreak = 100_000
+
+// compactWhileWarm compacts a large prompt before each pause that cost it its cache. The
+// request after the pause is still cold, and small.
+func compactWhileWarm(p *replayer) hooks {
+	return hooks{changePrompt: func(r *ledger.Request, prompt, read float64) (float64, float64) {
+		if !p.recorded.MissedAfterPause(p.index) || prompt <= LargeAtBreak || !p.canCompact(r, prompt) {
+			return prompt, read
+		}
+		warm := min(prompt, p.lastPrompt)
+		p.noteOccurrence(r, r.MissPremium(warm-read))
+		compacted, readAfterwards := p.compact(r, prompt, warm)
+		return compacted, min(read, readAfterwards)
+	}}
+}
+
+// waitOnce spares the second and later of the requests in a row that only wait.
+func waitOnce(p *replayer) hooks {
+	onlyWait := func(results []ledger.Result) bool {
+		return !slices.ContainsFunc(results, func(r ledger.Result) bool { return !r.OnlyWaits() })
+	}
+	readAndOutput := func(r *ledger.Request) float64 { return readCost(r) + r.Charge().Output }
+	return p.repeatedCalls(onlyWait, onlyWait, readAndOutput)
+}
+
+// batchLoneEdits spares a lone edit its cache read, if it follows another that succeeded.
+// Its output would have been written anyway.
+func batchLoneEdits(p *replayer) hooks {
+	isLoneEdit := func(results []ledger.Result) bool {
+		return len(results) == 1 && results[0].Category == categories.Edit
+	}
+	succeeded := func(results []ledger.Result) bool { return !results[0].Failed() }
+	return p.repeatedCalls(isLoneEdit, succeeded, readCost)
+}
+
+// keepOneModel refunds the misses that a change of model caused inside a context.
+func keepOneModel(p *replayer) hooks {
+	return hooks{afterRequest: func(r *ledger.Request) {
+		i := p.index
+		if r.Miss == summary.Switch && !r.StartsContext && p.recorded.Requests[i].Price != p.recorded.Requests[i-1].Price {
+			p.refund(r, r.MissPremium(float64(p.thread.MissedTokens(i))))
+		}
+	}}
+}
 
 // occurrences has, for each session, the most expensive time that a habit showed in it.
 type occurrences map[record.SessionID]occurrence
@@ -46,15 +93,15 @@ func (p *replayer) refund(r *ledger.Request, dollars float64) {
 // readCost returns what a request paid for its cache read.
 func readCost(r *ledger.Request) float64 { return r.Charge().CacheRead }
 
-// worst returns the session in which the habit cost most.
-func (o occurrences) worst() (session string, worst occurrence) {
-	for id, candidate := range o {
-		if candidate.inSession > worst.inSession || candidate.inSession == worst.inSession && id.Value() < session {
-			session = id.Value()
-			worst = candidate
+// Worst returns the session in which a habit cost most, what it cost there, and the time of its
+// most expensive occurrence in it.
+func (o Outcome) Worst() (session string, dollars float64, at record.Instant) {
+	for id, candidate := range o.occurrences {
+		if candidate.inSession > dollars || candidate.inSession == dollars && id.Value() < session {
+			session, dollars, at = id.Value(), candidate.inSession, candidate.at
 		}
 	}
-	return session, worst
+	return session, dollars, at
 }
 
 // answers returns the results that the last request asked for, which are those that enter

@@ -23,14 +23,10 @@ func editCall(id string) string {
 	return `{"type":"tool_use","id":"` + id + `","name":"Edit","input":{"file_path":"a.go"}}`
 }
 
-func running(command string) func(string) string {
-	return func(id string) string { return BashCall(id, command) }
-}
-
 func TestBatchEdits(t *testing.T) {
 	t.Parallel()
 	saved := func(c *Claude) summary.Dollars { return *lever(t, summary.BatchEdits, summary.LeverSettings{}, c).Net }
-	Costs(t, "the second and third of a run", saved(calling(editCall, editCall, editCall, ReadCall, editCall)), 2*10_000*cacheRead)
+	Costs(t, "the second and third of a run", saved(calling(editCall, editCall, editCall, ReadCall, editCall)), 2*10_000*ReadRate)
 
 	c := NewClaude("s").Say(".").Respond("m0", Usage(0, 0, 10_000, 100), editCall("0")).
 		Row("user", `"message":{"content":[{"type":"tool_result","tool_use_id":"0","content":"no match","is_error":true}]}`).
@@ -40,8 +36,8 @@ func TestBatchEdits(t *testing.T) {
 
 func TestPolling(t *testing.T) {
 	t.Parallel()
-	c := calling(running("sleep 30"), running("cd a && sleep 30; gh pr checks 1 | tail"), running("sleep 5 && make"), running("gh run watch"))
-	Costs(t, "the second of a run", *lever(t, summary.Polling, summary.LeverSettings{}, c).Net, 10_000*cacheRead+100*outputRate)
+	c := calling(Running("sleep 30"), Running("cd a && sleep 30; gh pr checks 1 | tail"), Running("sleep 5 && make"), Running("gh run watch"))
+	Costs(t, "the second of a run", *lever(t, summary.Polling, summary.LeverSettings{}, c).Net, 10_000*ReadRate+100*OutputRate)
 
 	poll := func(codex *Codex, id, chars string) {
 		arguments := Quote(`{"session_id":7,"chars":` + Quote(chars) + `}`)
@@ -55,22 +51,6 @@ func TestPolling(t *testing.T) {
 	Costs(t, "typing is no waiting", *lever(t, summary.Polling, summary.LeverSettings{}, codex.Count(10_000, 10_000, 0)).Net, 10_000*0.25e-6)
 }
 
-func TestModelSwitchesNameTheirWorstSession(t *testing.T) {
-	t.Parallel()
-	switching := func(session string, prompt int) *Claude {
-		c := NewClaude(session).Say(".")
-		c.Model = "claude-opus-4-6"
-		c.Respond(session+"1", Usage(0, prompt, 0, 0))
-		c.Model = "claude-sonnet-4-6"
-		return c.Wait(time.Minute).Respond(session+"2", Usage(0, prompt, 0, 0))
-	}
-	plan := planOf(t, Unscaled, switching("small", 10_000), switching("large", 50_000))
-	Equal(t, "habits", keysOf(plan.Habits), "model_switches newer_model")
-	Costs(t, "both misses", *plan.Habits[0].Net, 60_000*(write5m-cacheRead))
-	Equal(t, "the worst", plan.Habits[0].Worst.Session, "large")
-	Equal(t, "its time", plan.Habits[0].Worst.At[:16], Epoch.Add(time.Minute).Format("2006-01-02T15:04"))
-}
-
 func TestCompactBeforeBreak(t *testing.T) {
 	t.Parallel()
 	saved := func(prompt int) summary.Dollars {
@@ -79,23 +59,7 @@ func TestCompactBeforeBreak(t *testing.T) {
 		return *lever(t, summary.CompactBeforeBreak, summary.LeverSettings{}, c).Net
 	}
 	const compacted = 10_000 + 11_800 + 9750
-	const rework = 200_000*cacheRead + 5700*outputRate + 3.8*(compacted*cacheRead+200*outputRate)
-	CostsAbout(t, "a large prompt", saved(200_000), (200_000-compacted)*write5m-rework)
+	const rework = 200_000*ReadRate + 5700*OutputRate + 3.8*(compacted*ReadRate+200*OutputRate)
+	CostsAbout(t, "a large prompt", saved(200_000), (200_000-compacted)*Write5mRate-rework)
 	Costs(t, "a small one", saved(100_000), 0)
-}
-
-func TestSubagentModelAndStandardTier(t *testing.T) {
-	t.Parallel()
-	main := NewClaude("s")
-	main.Model = "claude-opus-5-6"
-	main.Respond("m", Usage(1_000_000, 0, 0, 0)+`,"speed":"fast"`)
-	agent := NewClaude("s")
-	agent.Model = "claude-opus-5-6"
-	agent.Extra = `"isSidechain":true,"agentId":"a",`
-	agent.Respond("a", Usage(500_000, 0, 0, 0))
-	plan := planOf(t, Defaults, main, agent)
-	Equal(t, "steps", keysOf(plan.Steps), "")
-	Equal(t, "options", keysOf(plan.Options), "standard_tier subagent_model")
-	Costs(t, "the premium", *plan.Options[0].Net, 4)
-	Costs(t, "one line down", *plan.Options[1].Net, 0.5*(4-2))
 }

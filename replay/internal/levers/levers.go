@@ -1,5 +1,6 @@
-// Package levers is the fourth stage of a replay. It replays the ledger's threads
-// with one habit or setting changed, request by request.
+// Package levers replays a ledger's threads with a habit or a setting changed, request by
+// request. It comes after the ledger, and package plan chooses among its replays. It holds
+// no prose: the levers' words are in package report.
 //
 // The baseline is what was recorded, misses and all. A change moves a request's
 // prompt and its cache read only by what the change itself does to them, so one
@@ -8,58 +9,32 @@
 // A lever that removes text is replayed twice: as if the agent needed none of it, and with
 // the rework of fetching some of it again. The plan rests on the second.
 //
-// A lever is one file, with its key, its wording, its parameters and its replay, and
-// one row of the table. Flags and reports follow from that table.
+// A lever is a row of the table in table.go, and acts through the hooks that are listed
+// there. One that removes text passes the new size through fetchAgain, and sets
+// causesRework. One that changes whole contexts is also named in the summary's
+// AffectsContexts. To be a step of the plan it needs a field in Setup, and a key in each
+// agent's settings.
 //
-// A lever acts through the hooks in hooks.go. This one would halve each file view:
-//
-//	var halveReads = lever{
-//		key:      summary.HalveReads,
-//		title:    "Read less",
-//		describe: func(wording) string { return "Read half as much of each file." },
-//		replay: func(*replayer) hooks {
-//			return hooks{cutResult: func(result *ledger.Result, size float64) float64 {
-//				if result.IsFileView() {
-//					return size / 2
-//				}
-//				return size
-//			}}
-//		},
-//	}
-//
-// A lever that removes text passes the new size through fetchAgain, and sets causesRework.
-// One that changes whole contexts is also named in the summary's AffectsContexts. To be a
-// step of the plan it needs a field in setup, and a key for each client in package clients.
-//
-// A parameter is an entry in the lever's parameters, as in output_cap.go. Summaries store
-// it, so it is also a field of summary.LeverSettings, with omitzero since older ones lack it.
+// A parameter is a field of summary.LeverSettings, with omitzero since older summaries lack it.
 package levers
 
 import (
-	"sync"
+	"cmp"
+	"slices"
+	"time"
 
 	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
 )
 
-// Input is a ledger and the levers' parameters.
+// Input is a ledger, and the levers' parameters.
 type Input struct {
 	Ledger *ledger.Ledger
 	// Prices has the newest model of each line.
 	Prices *cost.Table
 	// Lossless is set if the router drops no information.
 	Lossless bool
-	// ByProject is set if a filter has chosen projects.
-	ByProject bool
-	// NoHook keeps the hook out of the plan.
-	NoHook bool
-	// OnlySteps asks for the plan alone, without Output.Results and Output.Backtest.
-	OnlySteps bool
-	// Advice, if set, asks for Output.Advice.
-	Advice *AdviceInput
 	// Settings and Windows have their defaults where they are zero or empty.
 	Settings summary.LeverSettings
 	Windows  []int
@@ -69,46 +44,93 @@ type Input struct {
 	Workers int
 }
 
-// Output is what each lever would have saved, without the ratios that package summary
-// derives. It is empty for a ledger that is BillOnly.
-type Output struct {
-	Results  map[summary.Lever]summary.LeverResult
-	Settings summary.LeverSettings
-	// Backtest says how well the cache, on which some levers rest, is understood.
-	Backtest map[agents.ID]summary.Backtest
-	// Plan has the steps. Advice has them too, with the options and the habits.
-	Plan   *summary.Plan
-	Advice *plan.Plan
+// Defaults returns the levers' default parameters, and the sizes at which compacting is tried.
+func Defaults() (settings summary.LeverSettings, windows []int) {
+	settings = summary.LeverSettings{OutputCap: 4000, StaleAfter: 20, ClearBatch: 40_000, SummaryTokens: 10_000, Pings: 4}
+	return settings, []int{100_000, 150_000, 200_000, 300_000, 500_000}
 }
 
-// Replay tries every lever, and makes the plan.
-func Replay(in Input) Output {
-	if in.Ledger.BillOnly {
-		return Output{}
-	}
-	r := newRunner(in, table)
-	if in.OnlySteps {
-		plan, advice := makePlan(r, in)
-		return Output{Settings: r.settings.LeverSettings, Plan: plan, Advice: advice}
-	}
-	out := Output{Settings: r.settings.LeverSettings, Results: map[summary.Lever]summary.LeverResult{}}
+// Parameters are the values with which the levers are replayed.
+type Parameters struct {
+	summary.LeverSettings
+	// Windows are sorted, and each is there once.
+	Windows []int
+}
 
-	var work sync.WaitGroup
-	work.Go(func() {
-		r.withWorker(func() { out.Backtest = ledger.Backtest(r.ledger.Threads) })
-	})
-	work.Go(func() { out.Plan, out.Advice = makePlan(r, in) })
-	measurements := make([]measurement, len(table))
-	for i, l := range table {
-		work.Go(func() { measurements[i] = l.measureAlone(r) })
+func parametersOf(in Input) Parameters {
+	usual, windows := Defaults()
+	if len(in.Windows) > 0 {
+		windows = slices.Compact(slices.Sorted(slices.Values(in.Windows)))
 	}
-	work.Wait()
+	return Parameters{Windows: windows, LeverSettings: summary.LeverSettings{
+		OutputCap:     cmp.Or(in.Settings.OutputCap, usual.OutputCap),
+		StaleAfter:    cmp.Or(in.Settings.StaleAfter, usual.StaleAfter),
+		ClearBatch:    cmp.Or(in.Settings.ClearBatch, usual.ClearBatch),
+		SummaryTokens: cmp.Or(in.Settings.SummaryTokens, usual.SummaryTokens),
+		Pings:         cmp.Or(in.Settings.Pings, usual.Pings),
+	}}
+}
 
-	var candidates []candidate
-	for i, l := range table {
-		out.Results[l.key] = measurements[i].result
-		candidates = append(candidates, measurements[i].candidates...)
+// A Setup is several changes at once. It is replayed as the client would really behave, and
+// with rework. The zero value leaves everything as it was recorded.
+type Setup struct {
+	// Terms each give a request's model and tier, from what those before them have made of it.
+	Terms []Terms
+	// Lifetimes are the cache's.
+	Lifetimes Lifetimes
+	// Window is the size at which a context is compacted.
+	Window int
+	// Capped caps shell output at Parameters.OutputCap.
+	Capped bool
+	Hook   Hook
+	// Trim returns the tokens to take off a context's start-up prompt.
+	Trim func(first *ledger.Request) float64
+	// Habits are levers that are replayed as they are on their own.
+	Habits []summary.Lever
+}
+
+// Terms returns those on which a thread's request is billed, given what they would be.
+type Terms func(*ledger.Thread, ledger.Substitute) ledger.Substitute
+
+// Lifetimes has a cache lifetime for each kind of thread. Zero leaves the recorded one.
+type Lifetimes [summary.Subagent + 1]time.Duration
+
+// Hook is how our hook is set up.
+type Hook uint8
+
+// The hook is absent, loses nothing, or also cuts.
+const (
+	NoHook Hook = iota
+	LosslessHook
+	CuttingHook
+)
+
+// Spending returns what some threads would have cost with a setup.
+func (r *Runner) Spending(threads []*ledger.Thread, s Setup) Outcome {
+	choices := []choice{{summary.TTL5m, func(p *replayer) hooks {
+		p.lifetimes = s.Lifetimes
+		return hooks{}
+	}}}
+	for _, terms := range s.Terms {
+		choices = append(choices, choice{summary.NewerModel, func(*replayer) hooks { return hooks{reprice: terms} }})
 	}
-	out.Results[summary.Combined] = combine(r, candidates)
-	return out
+	if s.Window > 0 {
+		choices = append(choices, compactAt(s.Window))
+	}
+	if s.Capped {
+		choices = append(choices, choice{summary.OutputCap, capShellOutput})
+	}
+	switch s.Hook {
+	case LosslessHook:
+		choices = append(choices, choice{summary.Compress, useLosslessHook})
+	case CuttingHook:
+		choices = append(choices, choice{summary.Compress, useCuttingHook})
+	}
+	if s.Trim != nil {
+		choices = append(choices, trimBy(s.Trim))
+	}
+	for _, habit := range s.Habits {
+		choices = append(choices, choice{habit, r.levers[r.placeOf(habit)].replay})
+	}
+	return r.spending(trial{threads: threads, choices: choices, withRework: true})
 }

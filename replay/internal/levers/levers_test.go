@@ -12,25 +12,6 @@ import (
 	"session-replay/replay/summary"
 )
 
-// The sessions here are on Sonnet 4.6. These are its dollars a token.
-const (
-	write5m, write1h = 3.75e-6, 6e-6
-	cacheRead        = 0.3e-6
-	outputRate       = 15e-6
-)
-
-// growing is a session with a start-up prompt of 10,000 tokens. Each result
-// enters with a request of its own, which grows by step, and one more follows.
-func growing(tool func(id string) string, step int, results ...string) *Claude {
-	c := NewClaude("s").Say(".").Respond("m", Usage(0, 10_000, 0, 0), tool("0"))
-	for i, text := range results {
-		c.Result(fmt.Sprint(i), text).Respond(fmt.Sprint("m", i), Usage(0, step, 10_000+i*step, 0), tool(fmt.Sprint(i+1)))
-	}
-	return c.Respond("last", Usage(0, 100, 10_000+len(results)*step, 0))
-}
-
-func shell(id string) string { return BashCall(id, "make") }
-
 func lever(t *testing.T, l summary.Lever, settings summary.LeverSettings, transcripts ...Transcript) summary.LeverResult {
 	t.Helper()
 	return Replay(t, replay.Options{Unscaled: true, Levers: settings}, transcripts...).Levers[l]
@@ -66,12 +47,12 @@ func TestCompressCanLeaveTheLongContextTier(t *testing.T) {
 	t.Parallel()
 	c := NewClaude("s")
 	c.Model = "claude-sonnet-4-5" // twice the price above 200,000 tokens
-	c.Respond("m1", Usage(0, 199_000, 0, 0), shell("a")).Result("a", strings.Repeat("waiting for the lock\n", 300)).
+	c.Respond("m1", Usage(0, 199_000, 0, 0), Shell("a")).Result("a", strings.Repeat("waiting for the lock\n", 300)).
 		Respond("m2", Usage(0, 1500, 199_000, 0))
 	s := Replay(t, Unscaled, c)
 	left := float64(1500 - (s.Total.Tokens - s.Total.TokensAfter))
 	r := s.Levers[summary.Compress]
-	Costs(t, "saving", r.Saved, 2*(199_000*cacheRead+1500*write5m)-(199_000*cacheRead+left*write5m))
+	Costs(t, "saving", r.Saved, 2*(199_000*ReadRate+1500*Write5mRate)-(199_000*ReadRate+left*Write5mRate))
 	Equal(t, "raw input", r.Input.Raw,
 		summary.Input{Prompt: 399_500, Read: 199_000, Effective: 200_500*1.25 + 19_900, HitRate: 0.4981, OfRaw: 1})
 }
@@ -84,12 +65,12 @@ func TestDedupe(t *testing.T) {
 		}
 		return text
 	}
-	repeat := lever(t, summary.Dedupe, summary.LeverSettings{}, growing(ReadCall, 2000, Words(1000, "red"), Words(1000, "red")))
-	Costs(t, "a repeat", repeat.Saved, (1000-15)*(write5m+cacheRead))
+	repeat := lever(t, summary.Dedupe, summary.LeverSettings{}, Growing(ReadCall, 2000, Words(1000, "red"), Words(1000, "red")))
+	Costs(t, "a repeat", repeat.Saved, (1000-15)*(Write5mRate+ReadRate))
 
-	c := growing(ReadCall, 2000, lines(1, 20), lines(11, 30)) // half of it again, under other numbers
-	second := Replay(t, Unscaled, growing(ReadCall, 2000, lines(11, 30))).Total.Tokens
-	Costs(t, "a run", lever(t, summary.Dedupe, summary.LeverSettings{}, c).Saved, (float64(second)/2-15)*(write5m+cacheRead))
+	c := Growing(ReadCall, 2000, lines(1, 20), lines(11, 30)) // half of it again, under other numbers
+	second := Replay(t, Unscaled, Growing(ReadCall, 2000, lines(11, 30))).Total.Tokens
+	Costs(t, "a run", lever(t, summary.Dedupe, summary.LeverSettings{}, c).Saved, (float64(second)/2-15)*(Write5mRate+ReadRate))
 
 	Costs(t, "not across a compaction",
 		lever(t, summary.Dedupe, summary.LeverSettings{}, Compacted("").Respond("m4", Usage(0, 200, 800, 0))).Saved, 0)
@@ -102,19 +83,19 @@ func TestLineNumbers(t *testing.T) {
 		view += fmt.Sprintf("%d\t= 1\n", i) // a number and its tab are two tokens
 	}
 	Costs(t, "in a view",
-		lever(t, summary.LineNumbers, summary.LeverSettings{}, growing(ReadCall, 2000, view)).Saved, 90*2*(write5m+cacheRead))
-	Costs(t, "in a build's output", lever(t, summary.LineNumbers, summary.LeverSettings{}, growing(shell, 2000, view)).Saved, 0)
+		lever(t, summary.LineNumbers, summary.LeverSettings{}, Growing(ReadCall, 2000, view)).Saved, 90*2*(Write5mRate+ReadRate))
+	Costs(t, "in a build's output", lever(t, summary.LineNumbers, summary.LeverSettings{}, Growing(Shell, 2000, view)).Saved, 0)
 }
 
 func TestOutputCapAndItsBreakEven(t *testing.T) {
 	t.Parallel()
 	settings := summary.LeverSettings{OutputCap: 490}
-	r := lever(t, summary.OutputCap, settings, growing(shell, 2000, Words(1500, "red")))
-	const saved, turn = 1000 * (write5m + cacheRead), 11_000*cacheRead + 200*outputRate
+	r := lever(t, summary.OutputCap, settings, Growing(Shell, 2000, Words(1500, "red")))
+	const saved, turn = 1000 * (Write5mRate + ReadRate), 11_000*ReadRate + 200*OutputRate
 	Costs(t, "saving", r.Saved, saved)
 	Costs(t, "one more turn", r.Redo, turn)
 	Equal(t, "break-even", r.BreakEvenShare, 0.3913) // saved / (saved + turn)
-	Costs(t, "not on Read", lever(t, summary.OutputCap, settings, growing(ReadCall, 2000, Words(1500, "red"))).Saved, 0)
+	Costs(t, "not on Read", lever(t, summary.OutputCap, settings, Growing(ReadCall, 2000, Words(1500, "red"))).Saved, 0)
 }
 
 func TestClearStalePaysForItsRewrite(t *testing.T) {
@@ -125,21 +106,21 @@ func TestClearStalePaysForItsRewrite(t *testing.T) {
 		for i := range later {
 			results = append(results, fmt.Sprint(i))
 		}
-		return growing(shell, 2000, results...)
+		return Growing(Shell, 2000, results...)
 	}
 	// The fourth request finds the result stale, and writes again the 2,500 tokens
 	// that are left between the start-up prompt and its own new ones.
-	const rewrite = 2500 * (write5m - cacheRead)
-	CostsAbout(t, "a short session loses", lever(t, summary.ClearStale, settings, session(2)).Saved, 2*1500*cacheRead-rewrite)
-	CostsAbout(t, "a long one gains", lever(t, summary.ClearStale, settings, session(40)).Saved, 40*1500*cacheRead-rewrite)
-	const turn = 14_500*cacheRead + 200*outputRate
-	CostsAbout(t, "fetching it again", lever(t, summary.ClearStale, settings, session(40)).Redo, turn+rewrite+1500*(write5m-cacheRead))
+	const rewrite = 2500 * (Write5mRate - ReadRate)
+	CostsAbout(t, "a short session loses", lever(t, summary.ClearStale, settings, session(2)).Saved, 2*1500*ReadRate-rewrite)
+	CostsAbout(t, "a long one gains", lever(t, summary.ClearStale, settings, session(40)).Saved, 40*1500*ReadRate-rewrite)
+	const turn = 14_500*ReadRate + 200*OutputRate
+	CostsAbout(t, "fetching it again", lever(t, summary.ClearStale, settings, session(40)).Redo, turn+rewrite+1500*(Write5mRate-ReadRate))
 }
 
 func TestCompactEarlier(t *testing.T) {
 	t.Parallel()
 	session := func(later int) *Claude {
-		c := growing(shell, 50_000, "a") // prompts of 10,000, 60,000 and 60,100
+		c := Growing(Shell, 50_000, "a") // prompts of 10,000, 60,000 and 60,100
 		for i := range later {
 			c.Respond(fmt.Sprint("n", i), Usage(0, 100, 60_100+100*i, 0))
 		}
@@ -148,13 +129,13 @@ func TestCompactEarlier(t *testing.T) {
 	opts := replay.Options{Unscaled: true, Windows: []int{50_000, 70_000}, Levers: summary.LeverSettings{SummaryTokens: 2000}}
 	// The summary call takes the place of the request, which then has to be sent
 	// as well. Each later one reads 48,000 tokens less.
-	const compaction = 2000*outputRate + 10_000*cacheRead + 2000*write5m
+	const compaction = 2000*OutputRate + 10_000*ReadRate + 2000*Write5mRate
 	r := Replay(t, opts, session(0)).Levers[summary.CompactEarlier]
-	CostsAbout(t, "too late to pay", r.Sweep[50_000].Saved, 48_000*cacheRead-compaction)
+	CostsAbout(t, "too late to pay", r.Sweep[50_000].Saved, 48_000*ReadRate-compaction)
 	Equal(t, "the loss is not hidden by a window that is never reached", r.Window, 50_000)
 
 	r = Replay(t, opts, session(9)).Levers[summary.CompactEarlier]
-	CostsAbout(t, "ten requests later", r.Saved, 10*48_000*cacheRead-compaction)
+	CostsAbout(t, "ten requests later", r.Saved, 10*48_000*ReadRate-compaction)
 	s := Replay(t, opts, session(9))
 	Equal(t, "compactions", r.Affected, 1)
 	CostsAbout(t, "a turn of rework is the average of the twelve", r.Redo, float64(s.Bill.Total-r.Saved)/12)
@@ -176,34 +157,34 @@ func TestLifetimes(t *testing.T) {
 	t.Parallel()
 	var none summary.LeverSettings
 	Costs(t, "an hour spans the gap", lever(t, summary.TTL1h, none, paused(20*time.Minute, 0, false)).Saved,
-		21_000*write5m-(11_000*write1h+10_000*cacheRead))
-	Costs(t, "nor would an hour have", lever(t, summary.TTL1h, none, paused(2*time.Hour, 0, false)).Saved, 21_000*(write5m-write1h))
-	Costs(t, "a miss with another cause stays", lever(t, summary.TTL1h, none, paused(time.Minute, 0, false)).Saved, 21_000*(write5m-write1h))
-	Costs(t, "five minutes would do", lever(t, summary.TTL5m, none, paused(time.Minute, 10_000, true)).Saved, 11_000*(write1h-write5m))
+		21_000*Write5mRate-(11_000*Write1hRate+10_000*ReadRate))
+	Costs(t, "nor would an hour have", lever(t, summary.TTL1h, none, paused(2*time.Hour, 0, false)).Saved, 21_000*(Write5mRate-Write1hRate))
+	Costs(t, "a miss with another cause stays", lever(t, summary.TTL1h, none, paused(time.Minute, 0, false)).Saved, 21_000*(Write5mRate-Write1hRate))
+	Costs(t, "five minutes would do", lever(t, summary.TTL5m, none, paused(time.Minute, 10_000, true)).Saved, 11_000*(Write1hRate-Write5mRate))
 	Costs(t, "five minutes would miss", lever(t, summary.TTL5m, none, paused(20*time.Minute, 10_000, true)).Saved,
-		11_000*write1h+10_000*cacheRead-21_000*write5m)
+		11_000*Write1hRate+10_000*ReadRate-21_000*Write5mRate)
 
 	agent := NewClaude("s")
 	agent.Extra = `"isSidechain":true,"agentId":"a",`
 	r := lever(t, summary.TTL1h, none, paused(time.Minute, 10_000, true), agent.Respond("a", Usage(0, 4000, 0, 0)))
 	Costs(t, "main", r.Main, 0)
-	Costs(t, "subagents", r.Subagents, 4000*(write5m-write1h))
+	Costs(t, "subagents", r.Subagents, 4000*(Write5mRate-Write1hRate))
 	Costs(t, "not for OpenAI", lever(t, summary.TTL1h, none, NewCodex("t", "").Count(5000, 0, 0)).Saved, 0)
 }
 
 func TestKeepAlivePaysForWastedPings(t *testing.T) {
 	t.Parallel()
 	settings := summary.LeverSettings{Pings: 3}
-	const ping, wasted = 10_000*cacheRead + outputRate, 3 * (11_000*cacheRead + outputRate)
+	const ping, wasted = 10_000*ReadRate + OutputRate, 3 * (11_000*ReadRate + OutputRate)
 	Costs(t, "two pings span twelve minutes", lever(t, summary.KeepAlive, settings, paused(12*time.Minute, 0, false)).Saved,
-		10_000*(write5m-cacheRead)-2*ping-wasted)
+		10_000*(Write5mRate-ReadRate)-2*ping-wasted)
 	Costs(t, "three do not span twenty", lever(t, summary.KeepAlive, settings, paused(20*time.Minute, 0, false)).Saved, -3*ping-wasted)
 }
 
 func TestTrimPrefix(t *testing.T) {
 	t.Parallel()
-	const carry = write5m + 2*cacheRead
-	c := growing(ReadCall, 500, "a")
+	const carry = Write5mRate + 2*ReadRate
+	c := Growing(ReadCall, 500, "a")
 	r := lever(t, summary.TrimPrefix, summary.LeverSettings{}, c)
 	Costs(t, "a thousand tokens", r.Saved, 1000*carry)
 
@@ -217,18 +198,18 @@ func TestTrimPrefix(t *testing.T) {
 func TestCombinedIsReplayedNotAdded(t *testing.T) {
 	t.Parallel()
 	text := Words(1500, "red")
-	s := Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{OutputCap: 490}}, growing(shell, 2000, text, text))
+	s := Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{OutputCap: 490}}, Growing(Shell, 2000, text, text))
 	combined := s.Levers[summary.Combined]
 	Equal(t, "includes", fmt.Sprint(combined.Includes), "map[dedupe:{true true} output_cap:{true true} trim_prefix:{true true}]")
 	// The repeat is a reference, and is not capped as well.
-	Costs(t, "saving", combined.Saved, 1000*(write5m+3*cacheRead)+1000*(write5m+2*cacheRead)+1485*(write5m+cacheRead))
+	Costs(t, "saving", combined.Saved, 1000*(Write5mRate+3*ReadRate)+1000*(Write5mRate+2*ReadRate)+1485*(Write5mRate+ReadRate))
 }
 
 func TestCombinedCountsNoPriceAsASavingAfterRework(t *testing.T) {
 	t.Parallel()
-	combined := lever(t, summary.Combined, summary.LeverSettings{}, growing(shell, 100, "a"))
+	combined := lever(t, summary.Combined, summary.LeverSettings{}, Growing(Shell, 100, "a"))
 	Equal(t, "includes", fmt.Sprint(combined.Includes), "map[trim_prefix:{true true}]")
-	Costs(t, "before rework", combined.Saved, 1000*(write5m+2*cacheRead))
+	Costs(t, "before rework", combined.Saved, 1000*(Write5mRate+2*ReadRate))
 	Costs(t, "after rework", *combined.Net, 0)
 }
 
@@ -254,7 +235,7 @@ func TestCombinedRefersOnlyToWhatIsStillThere(t *testing.T) {
 		return ReadCall(id)
 	}
 	s := Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{OutputCap: 100}},
-		growing(tool, 5000, strings.Join(lines, ""), strings.Join(lines[200:], "")))
+		Growing(tool, 5000, strings.Join(lines, ""), strings.Join(lines[200:], "")))
 	Costs(t, "lines that the cap has cut", s.Levers[summary.Combined].Saved,
 		float64(s.Levers[summary.OutputCap].Saved+s.Levers[summary.TrimPrefix].Saved))
 
@@ -265,11 +246,11 @@ func TestCombinedRefersOnlyToWhatIsStillThere(t *testing.T) {
 		results = append(results, fmt.Sprint(i))
 	}
 	s = Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{StaleAfter: 3, ClearBatch: 3000}},
-		growing(ReadCall, 2000, results...))
+		Growing(ReadCall, 2000, results...))
 	// Two of the three are stubs for the last 40 requests, and the third is a
 	// reference for the two before them. The 8,000 tokens after the start-up
 	// prompt, less those stubs, are written again.
-	const cleared, referred, rewrite = 3000 * 40 * cacheRead, 1500 * (write5m + cacheRead), 5000 * (write5m - cacheRead)
+	const cleared, referred, rewrite = 3000 * 40 * ReadRate, 1500 * (Write5mRate + ReadRate), 5000 * (Write5mRate - ReadRate)
 	CostsAbout(t, "a cleared original", s.Levers[summary.Combined].Saved-s.Levers[summary.TrimPrefix].Saved, cleared+referred-rewrite)
 }
 
@@ -277,5 +258,5 @@ func TestAnIdleMissIsCuredAsFarAsThePromptIsShared(t *testing.T) {
 	t.Parallel()
 	c := NewClaude("s").Say(".").Respond("m1", Usage(0, 10_000, 0, 0)).Respond("m2", Usage(0, 3000, 10_000, 0)).
 		Wait(20*time.Minute).Say(".").Respond("m3", Usage(0, 12_000, 0, 0)) // the last turn's reasoning is gone
-	Costs(t, "saving", lever(t, summary.TTL1h, summary.LeverSettings{}, c).Saved, 25_000*write5m-(15_000*write1h+10_000*cacheRead))
+	Costs(t, "saving", lever(t, summary.TTL1h, summary.LeverSettings{}, c).Saved, 25_000*Write5mRate-(15_000*Write1hRate+10_000*ReadRate))
 }

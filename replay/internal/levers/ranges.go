@@ -19,18 +19,18 @@ const maxSlots = 256
 type sessionSlots struct {
 	slots   map[record.SessionID]int
 	count   int
-	all     *sample
-	byAgent map[agents.ID]*sample
+	all     *Sample
+	byAgent map[agents.ID]*Sample
 }
 
-// sample is the sessions that one range rests on.
-type sample struct {
+// A Sample is the sessions that one range rests on.
+type Sample struct {
 	sessions int
 	slots    []int
 }
 
 func newSessionSlots(threads []*ledger.Thread) *sessionSlots {
-	s := &sessionSlots{slots: map[record.SessionID]int{}, all: new(sample), byAgent: map[agents.ID]*sample{}}
+	s := &sessionSlots{slots: map[record.SessionID]int{}, all: new(Sample), byAgent: map[agents.ID]*Sample{}}
 	for _, t := range threads {
 		var last record.SessionID
 		for r := range t.CountedRequests {
@@ -45,7 +45,7 @@ func newSessionSlots(threads []*ledger.Thread) *sessionSlots {
 
 func (s *sessionSlots) add(agent agents.ID, session record.SessionID) {
 	if s.byAgent[agent] == nil {
-		s.byAgent[agent] = new(sample)
+		s.byAgent[agent] = new(Sample)
 	}
 	if _, known := s.slots[session]; known {
 		return
@@ -61,12 +61,16 @@ func (s *sessionSlots) add(agent agents.ID, session record.SessionID) {
 	s.all.sessions++
 }
 
-func (s *sample) givesRange() bool { return s.sessions >= summary.MinSessionsForRange }
+// Sessions returns how many there are.
+func (s *Sample) Sessions() int { return s.sessions }
 
-// estimate returns what is saved of what was spent, with a range if there are enough sessions for one.
-func (s *sample) estimate(saved, spent outcome) summary.Estimate {
-	net := summary.Dollars(saved.total())
-	if !s.givesRange() {
+// GivesRange reports whether they are enough for a range.
+func (s *Sample) GivesRange() bool { return s.sessions >= summary.MinSessionsForRange }
+
+// Estimate returns what is saved of what was spent, with a range if there are enough sessions for one.
+func (s *Sample) Estimate(saved, spent Outcome) summary.Estimate {
+	net := summary.Dollars(saved.Total())
+	if !s.GivesRange() {
 		return summary.Estimate{Net: &net}
 	}
 	var parts []sessionSaving

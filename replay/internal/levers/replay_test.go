@@ -6,16 +6,22 @@ import (
 	"session-replay/replay/demo"
 	"session-replay/replay/internal/levers"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
+
+func replayAll(in levers.Input) map[summary.Lever]summary.LeverResult {
+	plan.New(plan.Input{Input: in}).Steps()
+	return levers.NewRunner(in).Levers()
+}
 
 func TestReplayLeavesItsInputUnchanged(t *testing.T) {
 	t.Parallel()
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			out := LeavesUnchanged(t, levers.Replay, LeversInput(t, Tangled(), filter))
-			Equal(t, "some levers pay", out.Results[summary.Combined].Saved > 0, true)
+			results := LeavesUnchanged(t, replayAll, LeversInput(t, Tangled(), filter))
+			Equal(t, "some levers pay", results[summary.Combined].Saved > 0, true)
 		})
 	}
 }

@@ -4,18 +4,15 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
-	"session-replay/replay/summary"
 )
 
 // replayer takes threads through one set of changes, and adds up what they would have cost.
 type replayer struct {
-	*runner
-	settings
+	*Runner
 	hooks []hooks
 	// withRework is as in trial.
 	withRework bool
@@ -28,11 +25,11 @@ type replayer struct {
 	// reworkInTurns is set if a lever affects whole contexts.
 	reworkInTurns bool
 	// lifetimes replace the recorded ones by kind of thread, unless they are zero.
-	lifetimes [summary.Subagent + 1]time.Duration
+	lifetimes Lifetimes
 	// isFree, if set, picks the requests that are replayed and not paid for.
 	isFree func(*ledger.Billing) bool
 
-	spent outcome
+	spent Outcome
 	// slot is that of lastSession.
 	lastSession record.SessionID
 	slot        int
@@ -67,12 +64,12 @@ type contextState struct {
 }
 
 // newReplayer applies the choices in the order given, and runs their hooks in the order of the levers.
-func newReplayer(r *runner, t trial) *replayer {
+func newReplayer(r *Runner, t trial) *replayer {
 	type placed struct {
 		hooks
 		place int
 	}
-	p := &replayer{runner: r, settings: r.settings, withRework: t.withRework}
+	p := &replayer{Runner: r, withRework: t.withRework}
 	p.spent.bySession = make([]float64, r.sessions.count)
 	var all []placed
 	for _, c := range t.choices {
@@ -86,7 +83,7 @@ func newReplayer(r *runner, t trial) *replayer {
 			h.rewriteResult != nil || h.cutResult != nil || h.referToEarlier != nil || h.editContext != nil
 	}
 	if slices.ContainsFunc(p.hooks, func(h hooks) bool { return h.reprice != nil }) {
-		p.repricer = r.ledger.NewRepricer(p.termsOf)
+		p.repricer = r.Ledger.NewRepricer(p.termsOf)
 	}
 	return p
 }

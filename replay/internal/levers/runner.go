@@ -9,16 +9,16 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// runner runs replays, several at once.
-type runner struct {
-	// ledger lacks the threads whose results were not measured, which everyThread has too.
-	ledger      *ledger.Ledger
-	everyThread []*ledger.Thread
-	settings    settings
+// A Runner replays one ledger, in several ways at once.
+type Runner struct {
+	// Ledger lacks the threads whose results were not measured.
+	Ledger *ledger.Ledger
+	Parameters
+	Lines Lines
+
 	compressors int
 	// lossless is set if the router drops no information.
 	lossless bool
-	lines    modelLines
 	sessions *sessionSlots
 	// compactions is what one costs with each agent.
 	compactions map[agents.ID]compactionCost
@@ -27,37 +27,39 @@ type runner struct {
 	// workers has one element for each replay that is running.
 	workers chan struct{}
 	// baseline returns what was spent with nothing changed.
-	baseline func() outcome
+	baseline func() Outcome
 }
 
-func newRunner(in Input, levers []lever) *runner {
+// NewRunner prepares the replays of a ledger.
+func NewRunner(in Input) *Runner {
 	measured := in.Ledger.WithoutBackground()
-	r := &runner{
-		ledger:      measured,
-		everyThread: in.Ledger.Threads,
-		settings:    withDefaults(levers, in.Settings, in.Windows),
+	r := &Runner{
+		Ledger:      measured,
+		Parameters:  parametersOf(in),
 		compressors: in.Compressors,
 		lossless:    in.Lossless,
-		lines:       newModelLines(in.Prices),
+		Lines:       in.Prices.Newest(),
 		sessions:    newSessionSlots(measured.Threads),
 		compactions: compactionCosts(measured.Threads),
-		levers:      levers,
+		levers:      table,
 		workers:     make(chan struct{}, in.Workers),
 	}
-	r.baseline = sync.OnceValue(func() outcome { return r.spending(trial{threads: r.ledger.Threads}) })
+	r.baseline = sync.OnceValue(func() Outcome { return r.spending(trial{threads: r.Ledger.Threads}) })
 	return r
 }
 
-// placeOf returns where a lever is in the table, or -1.
-func (r *runner) placeOf(key summary.Lever) int {
-	return slices.IndexFunc(r.levers, func(l lever) bool { return l.key == key })
-}
+// Samples returns the sessions of each agent that has a bill.
+func (r *Runner) Samples() map[agents.ID]*Sample { return r.sessions.byAgent }
 
-// withWorker waits for a free worker, and does some work with it.
-func (r *runner) withWorker(work func()) {
-	r.workers <- struct{}{}
-	defer func() { <-r.workers }()
-	work()
+// GivesRanges reports whether all the agents together have enough sessions for a range.
+func (r *Runner) GivesRanges() bool { return r.sessions.all.GivesRange() }
+
+// CompactionsMeasured returns how many of an agent's own the rework was measured on, or zero.
+func (r *Runner) CompactionsMeasured(agent agents.ID) int64 { return r.compactions[agent].measuredOn }
+
+// placeOf returns where a lever is in the table, or -1.
+func (r *Runner) placeOf(key summary.Lever) int {
+	return slices.IndexFunc(r.levers, func(l lever) bool { return l.key == key })
 }
 
 // trial is one replay.
@@ -70,55 +72,55 @@ type trial struct {
 }
 
 // spending returns what would have been spent in a trial.
-func (r *runner) spending(t trial) outcome {
+func (r *Runner) spending(t trial) Outcome {
 	p := newReplayer(r, t)
-	r.withWorker(func() {
-		for _, thread := range t.threads {
-			p.replayThread(thread)
-		}
-		p.repricer.Release()
-	})
+	r.workers <- struct{}{}
+	defer func() { <-r.workers }()
+	for _, thread := range t.threads {
+		p.replayThread(thread)
+	}
+	p.repricer.Release()
 	return p.spent
 }
 
-// inBackground begins some work. The function that it returns waits for the answer.
-func inBackground(work func() outcome) func() outcome {
+// InBackground begins some work. The function that it returns waits for the answer.
+func InBackground(work func() Outcome) func() Outcome {
 	answer := sync.OnceValue(work)
 	go answer()
 	return answer
 }
 
 // start begins to work out what some levers save together, before rework.
-func (r *runner) start(choices ...choice) func() outcome {
-	return r.startTrial(trial{threads: r.ledger.Threads, choices: slices.Clone(choices)})
+func (r *Runner) start(choices ...choice) func() Outcome {
+	return r.startTrial(trial{threads: r.Ledger.Threads, choices: slices.Clone(choices)})
 }
 
-func (r *runner) startTrial(t trial) func() outcome {
-	return inBackground(func() outcome { return r.spending(t).savingOn(r.baseline()) })
+func (r *Runner) startTrial(t trial) func() Outcome {
+	return InBackground(func() Outcome { return r.spending(t).SavingOn(r.baseline()) })
 }
 
 // saving is what some levers save together, before rework and after it.
 type saving struct {
-	before, after func() outcome
+	before, after func() Outcome
 }
 
 // startSaving begins both replays, or just one if the levers cause no rework.
-func (r *runner) startSaving(choices ...choice) saving {
+func (r *Runner) startSaving(choices ...choice) saving {
 	s := saving{before: r.start(choices...)}
 	s.after = s.before
 	if slices.ContainsFunc(choices, func(c choice) bool { return r.levers[r.placeOf(c.key)].causesRework }) {
-		s.after = r.startTrial(trial{threads: r.ledger.Threads, choices: slices.Clone(choices), withRework: true})
+		s.after = r.startTrial(trial{threads: r.Ledger.Threads, choices: slices.Clone(choices), withRework: true})
 	}
 	return s
 }
 
-func (r *runner) figures(s saving) summary.Saving {
+func (r *Runner) figures(s saving) summary.Saving {
 	o := s.before()
 	figures := summary.Saving{
-		Saved:     summary.Dollars(o.total()),
+		Saved:     summary.Dollars(o.Total()),
 		Main:      summary.Dollars(o.dollars[summary.MainThread]),
 		Subagents: summary.Dollars(o.dollars[summary.Subagent]),
-		Estimate:  r.sessions.all.estimate(s.after(), r.baseline()),
+		Estimate:  r.sessions.all.Estimate(s.after(), r.baseline()),
 	}
 	if o.redo != 0 {
 		figures.Affected = o.affected
@@ -127,8 +129,8 @@ func (r *runner) figures(s saving) summary.Saving {
 	return figures
 }
 
-// outcome is the figures of one replay.
-type outcome struct {
+// An Outcome is the figures of one replay.
+type Outcome struct {
 	// dollars is what was spent or saved by kind of thread, and bySession the same by slot.
 	dollars   [summary.Subagent + 1]float64
 	bySession []float64
@@ -142,10 +144,11 @@ type outcome struct {
 	occurrences occurrences
 }
 
-func (o outcome) total() float64 { return o.dollars[summary.MainThread] + o.dollars[summary.Subagent] }
+// Total returns the dollars of all threads.
+func (o Outcome) Total() float64 { return o.dollars[summary.MainThread] + o.dollars[summary.Subagent] }
 
-// savingOn turns what was spent into how much less that is than another replay spent.
-func (o outcome) savingOn(before outcome) outcome {
+// SavingOn turns what was spent into how much less that is than another replay spent.
+func (o Outcome) SavingOn(before Outcome) Outcome {
 	o.bySession = slices.Clone(o.bySession)
 	for kind, spent := range o.dollars {
 		o.dollars[kind] = before.dollars[kind] - spent
@@ -156,9 +159,9 @@ func (o outcome) savingOn(before outcome) outcome {
 	return o
 }
 
-// plus returns the dollars of two outcomes together.
-func (o outcome) plus(other outcome) outcome {
-	sum := outcome{dollars: o.dollars, bySession: slices.Clone(other.bySession)}
+// Plus returns the dollars of two outcomes together.
+func (o Outcome) Plus(other Outcome) Outcome {
+	sum := Outcome{dollars: o.dollars, bySession: slices.Clone(other.bySession)}
 	for kind, dollars := range other.dollars {
 		sum.dollars[kind] += dollars
 	}
@@ -168,7 +171,7 @@ func (o outcome) plus(other outcome) outcome {
 	return sum
 }
 
-func (o outcome) input() summary.Input {
+func (o Outcome) input() summary.Input {
 	round := func(tokens float64) int64 { return int64(tokens + 0.5) }
 	return summary.Input{Prompt: round(o.promptTokens), Read: round(o.readTokens), Effective: round(o.effectiveTokens)}
 }

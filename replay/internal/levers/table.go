@@ -1,39 +1,38 @@
 package levers
 
-import "session-replay/replay/summary"
+import (
+	"sync"
+	"time"
+
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/summary"
+)
 
 // table has every lever but the combination of them. Where several are replayed
 // together, their hooks run in this order.
 var table = []lever{
-	compress,
-	dedupe,
-	lineNumbers,
-	outputCap,
-	clearStale,
-	compactEarlier,
-	ttl5m,
-	ttl1h,
-	keepAlive,
-	trimPrefix,
-	newerModel,
-	subagentModel,
-	standardTier,
-	compactBeforeBreak,
-	polling,
-	batchEdits,
-	modelSwitches,
+	{key: summary.Compress, measure: measureCompress, causesRework: true},
+	{key: summary.Dedupe, replay: referToCopies},
+	{key: summary.LineNumbers, replay: numberFewerLines},
+	{key: summary.OutputCap, replay: capShellOutput, causesRework: true},
+	{key: summary.ClearStale, replay: clearStale, causesRework: true},
+	{key: summary.CompactEarlier, measure: measureWindows, causesRework: true},
+	{key: summary.TTL5m, replayIn: cacheFor(5 * time.Minute)},
+	{key: summary.TTL1h, replayIn: cacheFor(time.Hour)},
+	{key: summary.KeepAlive, replay: pingWhileIdle},
+	{key: summary.TrimPrefix, measure: measureTrim},
+	{key: summary.NewerModel, replay: useNewestModels},
+	{key: summary.SubagentModel, replay: useSmallerSubagents},
+	{key: summary.StandardTier, replay: useStandardTier},
+	{key: summary.CompactBeforeBreak, replay: compactWhileWarm, causesRework: true},
+	{key: summary.Polling, replay: waitOnce},
+	{key: summary.BatchEdits, replay: batchLoneEdits},
+	{key: summary.ModelSwitching, replay: keepOneModel},
 }
 
-// lever is all that is known of one change of habit or setting.
+// lever is how one change of habit or setting is replayed. It has one of replay, replayIn and measure.
 type lever struct {
 	key summary.Lever
-	// title names it for people.
-	title      string
-	parameters []parameter
-	// describe says in a sentence or two what to do.
-	describe func(wording) string
-	// isPrice is set if the figure is what something costs, and no saving that can be had.
-	isPrice bool
 	// causesRework is set if the replay differs with trial.withRework.
 	causesRework bool
 
@@ -42,7 +41,27 @@ type lever struct {
 	replay   change
 	replayIn func(summary.ThreadKind) change
 	// measure takes the place of one plain replay, for a lever that has more figures.
-	measure func(*runner) measurement
+	measure func(*Runner) measurement
+}
+
+// Levers replays each lever alone, and then those that pay together. The results lack the
+// ratios that package summary derives.
+func (r *Runner) Levers() map[summary.Lever]summary.LeverResult {
+	measurements := make([]measurement, len(table))
+	var work sync.WaitGroup
+	for i, l := range table {
+		work.Go(func() { measurements[i] = l.measureAlone(r) })
+	}
+	work.Wait()
+
+	results := map[summary.Lever]summary.LeverResult{}
+	var candidates []candidate
+	for i, l := range table {
+		results[l.key] = measurements[i].result
+		candidates = append(candidates, measurements[i].candidates...)
+	}
+	results[summary.Combined] = combine(r, candidates)
+	return results
 }
 
 // change applies a lever to a new replayer. It can read the replayer's settings, and
@@ -61,7 +80,7 @@ type measurement struct {
 	candidates []candidate
 }
 
-func (l lever) measureAlone(r *runner) measurement {
+func (l lever) measureAlone(r *Runner) measurement {
 	switch {
 	case l.measure != nil:
 		return l.measure(r)
@@ -73,14 +92,14 @@ func (l lever) measureAlone(r *runner) measurement {
 }
 
 // measurementOf is for a lever that applies to both kinds of thread alike.
-func (r *runner) measurementOf(chosen choice, s saving) measurement {
+func (r *Runner) measurementOf(chosen choice, s saving) measurement {
 	return measurement{
 		result:     summary.LeverResult{Saving: r.figures(s)},
-		candidates: []candidate{{choice: chosen, in: summary.Threads{Main: true, Subagents: true}, savedAlone: s.before().total()}},
+		candidates: []candidate{{choice: chosen, in: summary.Threads{Main: true, Subagents: true}, savedAlone: s.before().Total()}},
 	}
 }
 
-func (l lever) measureByKindOfThread(r *runner) measurement {
+func (l lever) measureByKindOfThread(r *Runner) measurement {
 	inMain := choice{l.key, l.replayIn(summary.MainThread)}
 	inSubagents := choice{l.key, l.replayIn(summary.Subagent)}
 	s := r.startSaving(inMain, inSubagents)
@@ -92,4 +111,33 @@ func (l lever) measureByKindOfThread(r *runner) measurement {
 			{choice: inSubagents, in: summary.Threads{Subagents: true}, savedAlone: o.dollars[summary.Subagent]},
 		},
 	}
+}
+
+// hooks are the points at which a lever can change a replay, in the order in which
+// a request meets them. A lever sets those that it needs. A result's size is in
+// counted tokens, and a prompt's in billed tokens.
+type hooks struct {
+	// reprice returns the terms of a thread's request, given what they would be.
+	reprice func(t *ledger.Thread, s ledger.Substitute) ledger.Substitute
+	// startContext is called with the first request of each context.
+	startContext func(r *ledger.Request)
+
+	// rewriteResult returns the size of an entering result with all its lines still in
+	// it. Size is what earlier levers have left of it.
+	rewriteResult func(result *ledger.Result, size float64) float64
+	// cutResult returns the size of a rewritten result once lines are cut from it.
+	cutResult func(result *ledger.Result, size float64) float64
+	// referToEarlier returns the size of a rewritten result that refers to earlier
+	// results in place of repeating them. It returns false if it cannot.
+	referToEarlier func(result *ledger.Result, size float64) (float64, bool)
+
+	// keepWarm is called for the gap after a request, whose prompt had some size. It
+	// returns how much longer that request's cache entry lasts. Billed says whether to pay.
+	keepWarm func(last *ledger.Request, prompt float64, gap time.Duration, billed bool) time.Duration
+	// editContext may change the results that are in the context before a request is sent.
+	editContext func(r *ledger.Request)
+	// changePrompt returns the request's prompt and cache read, given what they would be.
+	changePrompt func(r *ledger.Request, prompt, read float64) (newPrompt, newRead float64)
+	// afterRequest is called once the request has been paid for.
+	afterRequest func(r *ledger.Request)
 }

@@ -1,26 +1,62 @@
 package levers
 
 import (
-	"time"
-
-	"session-replay/replay/internal/changes"
+	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
-	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
+
+// An Undo is the old settings with which to replay the requests from some time on. A setting
+// that is not to be undone is zero.
+type Undo struct {
+	// From is the time of the changes. Earlier requests are neither changed nor paid for.
+	From record.Instant
+	// PaysForSummaries charges the calls of compactions that the client did not log.
+	PaysForSummaries bool
+
+	// OldModel takes the place of NewModel in main threads, and in subagents if they follow.
+	OldModel, NewModel *cost.Model
+	SubagentsFollow    bool
+	// OldWindow and NewWindow are where contexts are compacted. The old one is a lower bound if no
+	// session reached it.
+	OldWindow, NewWindow int
+	OldWindowUnreached   bool
+	OldLifetimes         Lifetimes
+	// OldCap and NewCap are the caps on shell output, in characters.
+	OldCap, NewCap int
+	OldHook        *Hook
+	// StartupTrimmed is how many tokens each thread's start-up prompt has lost. It is
+	// negative where that has grown.
+	StartupTrimmed map[*ledger.Thread]float64
+}
+
+// Rework is what a change made the agent do, as the transcripts show it.
+type Rework struct {
+	Compactions int64 `json:"compactions,omitzero" figure:"count"`
+	// Requests fetched something again, and Tokens is the results that were fetched again.
+	Requests int64 `json:"requests" figure:"count"`
+	Tokens   int64 `json:"tokens" figure:"count"`
+}
+
+// SpendingWithout returns what some threads would have cost without some changes, and the
+// rework that would then not have been.
+func (r *Runner) SpendingWithout(threads []*ledger.Thread, changes Undo) (summary.Dollars, Rework) {
+	u := &undoer{Undo: changes}
+	spent := r.spending(trial{threads: threads, choices: []choice{{summary.Combined, u.attach}}, withRework: true})
+	return summary.Dollars(spent.Total()), Rework{
+		Compactions: u.compactionsUndone,
+		Requests:    int64(max(0, u.requestsRemoved) + 0.5),
+		Tokens:      int64(max(0, u.tokensRemoved) + 0.5),
+	}
+}
 
 // undoer replays threads as they would have gone with their old settings. Where a change
 // shortened something, the rework that the transcript shows is taken out. Where the old
 // setting was the shorter one, its rework was never seen, and is modelled as for a lever.
 type undoer struct {
 	*replayer
-	// when is the time of the changes. Earlier requests are neither changed nor paid for.
-	when record.Instant
-	// paysForSummaries charges the calls of compactions that the client did not log.
-	paysForSummaries bool
-	// Each of these is nil unless that change is undone.
-	model, window, outputCap, hook, prefix *changes.Change
+	Undo
 
 	undoneThread
 	// The rework that has been taken out.
@@ -47,57 +83,26 @@ type undoneThread struct {
 }
 
 // attach prepares a replayer to undo some changes, and returns the hooks for that.
-func (u *undoer) attach(p *replayer, undone []changes.Change) hooks {
+func (u *undoer) attach(p *replayer) hooks {
 	u.replayer = p
-	p.isFree = func(r *ledger.Billing) bool { return r.At < u.when || u.dropped }
+	p.lifetimes = u.OldLifetimes
+	p.isFree = func(r *ledger.Billing) bool { return r.At < u.From || u.dropped }
 	h := hooks{
 		startContext:  u.beginContext,
 		rewriteResult: u.resultSize,
 		changePrompt:  u.prompt,
 		afterRequest:  u.endRequest,
 	}
-	for i := range undone {
-		switch c := &undone[i]; c.Lever {
-		case summary.NewerModel:
-			u.model = c
-			h.reprice = u.oldModel
-		case summary.CompactEarlier:
-			u.window = c
-		case summary.TTL5m, summary.TTL1h:
-			u.restoreLifetime(c)
-		case summary.OutputCap:
-			u.outputCap = c
-		case summary.Compress:
-			u.hook = c
-		case summary.TrimPrefix:
-			u.prefix = c
-		}
+	if u.OldModel != nil {
+		h.reprice = u.oldModel
 	}
 	return h
 }
 
-func (u *undoer) rework() plan.Rework {
-	return plan.Rework{
-		Compactions: u.compactionsUndone,
-		Requests:    int64(max(0, u.requestsRemoved) + 0.5),
-		Tokens:      int64(max(0, u.tokensRemoved) + 0.5),
-	}
-}
-
-func (u *undoer) restoreLifetime(c *changes.Change) {
-	lifetime := time.Duration(c.Before.Minutes) * time.Minute
-	if c.Threads.Main {
-		u.lifetimes[summary.MainThread] = lifetime
-	}
-	if c.Threads.Subagents {
-		u.lifetimes[summary.Subagent] = lifetime
-	}
-}
-
 // oldModel puts the old model in the place of the new one, at the rates of the request's day.
 func (u *undoer) oldModel(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
-	if terms.Price == u.model.NewModel && (t.Kind == summary.MainThread || u.model.SubagentsFollow) {
-		terms.Price = u.model.OldModel
+	if terms.Price == u.NewModel && (t.Kind == summary.MainThread || u.SubagentsFollow) {
+		terms.Price = u.OldModel
 	}
 	return terms
 }
@@ -130,7 +135,7 @@ func (u *undoer) prompt(r *ledger.Request, prompt, read float64) (newPrompt, new
 	}
 	read = min(read, prompt)
 
-	if r.At >= u.when && (u.isUndoneSummary(r) || u.onlyRefetches() || u.takeExtraRequest()) {
+	if r.At >= u.From && (u.isUndoneSummary(r) || u.onlyRefetches() || u.takeExtraRequest()) {
 		u.drop(r, read)
 		return prompt, read
 	}
@@ -154,15 +159,15 @@ func (u *undoer) endRequest(*ledger.Request) {
 
 // trimmedStartup returns how many tokens more the start-up prompt would have had.
 func (u *undoer) trimmedStartup(r *ledger.Request) float64 {
-	if u.prefix == nil {
+	if u.StartupTrimmed == nil {
 		return 0
 	}
-	return u.prefix.StartupTrimmed[u.recorded] * r.Scale / u.recorded.Requests[0].Scale
+	return u.StartupTrimmed[u.recorded] * r.Scale / u.recorded.Requests[0].Scale
 }
 
 // missedBySwitch reports whether the current request lost the cache to the change of model itself.
 func (u *undoer) missedBySwitch(r *ledger.Request) bool {
-	if u.model == nil || r.Miss != summary.Switch {
+	if u.OldModel == nil || r.Miss != summary.Switch {
 		return false
 	}
 	switched := u.recorded.Requests[u.index].Price != u.recorded.Requests[u.index-1].Price

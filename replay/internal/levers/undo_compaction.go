@@ -1,7 +1,8 @@
 package levers
 
 import (
-	"session-replay/replay/internal/changes"
+	"math"
+
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 )
@@ -19,17 +20,21 @@ type undoneContext struct {
 	firstPrompt float64
 }
 
+// WindowSlack is how far the last prompt before a compaction may be below the window that
+// caused it. The prompt that crosses the window is never sent.
+const WindowSlack = 1.15
+
 // nearWindow is the share of a window from which a compaction is put down to it, where the
 // client does not say who asked.
 const nearWindow = 0.7
 
-func (u *undoer) windowWasLarger() bool { return u.window.Before.Tokens > u.window.After.Tokens }
+func (u *undoer) windowWasLarger() bool { return u.OldWindow > u.NewWindow }
 
 // oldWindow returns the size at which a request's context would have been compacted.
 func (u *undoer) oldWindow(r *ledger.Request) float64 {
-	window := float64(u.window.Before.Tokens)
-	if u.window.Before.AtLeast {
-		window *= changes.WindowSlack
+	window := float64(u.OldWindow)
+	if u.OldWindowUnreached {
+		window *= WindowSlack
 	}
 	if r.Price != nil && r.Price.Window > 0 {
 		return min(window, float64(r.Price.Window))
@@ -39,17 +44,17 @@ func (u *undoer) oldWindow(r *ledger.Request) float64 {
 
 // undoesCompaction reports whether the new window caused a compaction before request i.
 func (u *undoer) undoesCompaction(i int) bool {
-	if u.window == nil || i == 0 || i == len(u.recorded.Requests) {
+	if u.OldWindow == 0 || i == 0 || i == len(u.recorded.Requests) {
 		return false
 	}
 	r, last := &u.recorded.Requests[i], &u.recorded.Requests[i-1]
-	if !r.StartsContext || r.At < u.when {
+	if !r.StartsContext || r.At < u.From {
 		return false
 	}
 	size := float64(last.Prompt())
-	unasked := r.Compacted == record.CompactedByClient || r.Compacted == record.CompactedByEither && size >= nearWindow*float64(u.window.After.Tokens)
+	unasked := r.Compacted == record.CompactedByClient || r.Compacted == record.CompactedByEither && size >= nearWindow*float64(u.NewWindow)
 	if u.windowWasLarger() {
-		return unasked && size*changes.WindowSlack < float64(u.window.Before.Tokens)
+		return unasked && size*WindowSlack < float64(u.OldWindow)
 	}
 	return unasked && u.diverged
 }
@@ -89,7 +94,7 @@ func (u *undoer) crossCompaction(r *ledger.Request, prompt, read float64) (newPr
 		u.rereads = u.rereadsAfter(u.index)
 		return whole, wholeRead
 	}
-	if u.paysForSummaries && !u.thread.Requests[u.index-1].Summarises {
+	if u.PaysForSummaries && !u.thread.Requests[u.index-1].Summarises {
 		summarySize := max(0, float64(r.Prompt())-r.Startup)
 		u.pay(r, whole, wholeRead, min(summarySize, u.compactionCost().SummaryOutput))
 	}
@@ -111,7 +116,7 @@ func (u *undoer) growthAtCompaction() float64 {
 // compactAtOldWindow compacts a prompt that has outgrown the old window. Nobody saw that
 // compaction, so it has the usual cost.
 func (u *undoer) compactAtOldWindow(r *ledger.Request, prompt, read float64) (newPrompt, newRead float64) {
-	if u.window == nil || r.At < u.when || r.Summarises || prompt <= u.oldWindow(r) {
+	if u.OldWindow == 0 || r.At < u.From || r.Summarises || prompt <= u.oldWindow(r) {
 		return prompt, read
 	}
 	// A context that is still the recorded one has shown that it can grow this far.
@@ -129,4 +134,59 @@ func (u *undoer) compactAtOldWindow(r *ledger.Request, prompt, read float64) (ne
 		return compacted, 0
 	}
 	return compacted, min(compacted, rework.StartupRead*startup)
+}
+
+// rereads is the rework that an undone compaction was seen to cause. An agent also reads
+// again what it still has in view, so only what goes beyond its thread's usual rate counts.
+type rereads struct {
+	// share is how much of what is read again counts, and requests how many are still to be dropped.
+	share    float64
+	requests int
+	// last is the index of the last request that is watched.
+	last int
+}
+
+func beforeCut(r record.Reread) record.OverlapPart { return r.BeforeCut }
+
+// rereadsAfter returns those of the compaction before request i.
+func (u *undoer) rereadsAfter(i int) rereads {
+	if u.seen == nil {
+		u.seen = map[int]seenCompaction{}
+		for _, c := range seenCompactions(u.recorded) {
+			u.seen[c.request] = c
+		}
+		u.fetched = newResults(u.recorded)
+	}
+	found := rereads{requests: int(math.Round(u.seen[i].ExtraRequests)), last: i}
+	all := 0.0
+	for found.last < i+reworkRequests && continuesContext(u.recorded, found.last+1) {
+		found.last++
+		all += rereadingOf(u.recorded, u.fetched, found.last, beforeCut).tokens
+	}
+	if all > 0 {
+		found.share = min(1, max(0, u.seen[i].ReadAgain)/all)
+	}
+	return found
+}
+
+// withoutRereads takes from an entering result what was only read again.
+func (u *undoer) withoutRereads(r *ledger.Result, size float64) float64 {
+	if u.index > u.rereads.last {
+		return size
+	}
+	again := size * r.Reread.BeforeCut.Share() * u.rereads.share
+	if r.Counted {
+		u.tokensRemoved += again
+	}
+	return size - again
+}
+
+// takeExtraRequest reports whether the current request is one of the extra ones, which are
+// the first that mostly fetch again.
+func (u *undoer) takeExtraRequest() bool {
+	if u.rereads.requests <= 0 || u.index >= u.rereads.last || rereadingOf(u.recorded, u.fetched, u.index+1, beforeCut).requests == 0 {
+		return false
+	}
+	u.rereads.requests--
+	return true
 }

@@ -3,7 +3,6 @@ package levers
 import (
 	"slices"
 
-	"session-replay/replay/internal/changes"
 	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
@@ -11,7 +10,7 @@ import (
 
 // resultSize returns the size that an entering result would have had with the old settings.
 func (u *undoer) resultSize(r *ledger.Result, size float64) float64 {
-	if r.At < u.when {
+	if r.At < u.From {
 		return size
 	}
 	if u.isRefetch(r) {
@@ -21,10 +20,10 @@ func (u *undoer) resultSize(r *ledger.Result, size float64) float64 {
 		return 0
 	}
 	recorded := size
-	if u.hook != nil {
+	if u.OldHook != nil {
 		size = u.withOldHook(r, size)
 	}
-	if u.outputCap != nil && changes.IsUnderCap(r, u.client) && r.Chars > 0 {
+	if u.OldCap > 0 && IsUnderCap(r, u.client) && r.Chars > 0 {
 		size = u.withOldCap(r, size)
 	}
 	u.restored[r.Shortened] = size > recorded
@@ -33,11 +32,10 @@ func (u *undoer) resultSize(r *ledger.Result, size float64) float64 {
 
 // withOldHook gives a result back what the hook took, or takes what it would have.
 func (u *undoer) withOldHook(r *ledger.Result, size float64) float64 {
-	old := u.hook.Before
 	switch {
-	case old.Cuts:
+	case *u.OldHook == CuttingHook:
 		return u.compressed(float64(r.HookTokens), float64(r.HookCutTokens))
-	case old.Hook:
+	case *u.OldHook == LosslessHook:
 		return float64(r.HookTokens)
 	case r.Shortened.ByHook():
 		return float64(r.Original.Tokens)
@@ -50,14 +48,14 @@ const nearCap = 0.75
 
 // withOldCap returns what the old cap would have left of a shell's output.
 func (u *undoer) withOldCap(r *ledger.Result, size float64) float64 {
-	oldCap, newCap := u.outputCap.Before.Characters, u.outputCap.After.Characters
+	oldCap, newCap := u.OldCap, u.NewCap
 	keptShare := func(length int32) float64 {
 		return u.client.Capped(float64(length), oldCap/clients.BytesPerToken, r.InScript()) / float64(length)
 	}
 	if oldCap < newCap {
 		return u.fetchAgain(size, min(size, keptShare(r.Chars)*float64(r.Tokens)), 1)
 	}
-	byCap := r.Shortened == record.Previewed || changes.IsCutByClient(r) && float64(r.Chars) > nearCap*float64(newCap)
+	byCap := r.Shortened == record.Previewed || IsCutByClient(r) && float64(r.Chars) > nearCap*float64(newCap)
 	if !byCap || r.Original.Chars == 0 || u.client.Previews() && int(r.Original.Chars) > oldCap {
 		return size
 	}
@@ -87,4 +85,18 @@ func (u *undoer) answers() []ledger.Result {
 func (u *undoer) onlyRefetches() bool {
 	answers := u.answers()
 	return len(answers) > 0 && !slices.ContainsFunc(answers, func(r ledger.Result) bool { return !u.isRefetch(&r) })
+}
+
+// SameLength is how far apart the lengths of two outputs may be that one cap has cut.
+const SameLength = 1.05
+
+// IsUnderCap reports whether the client's cap applies to a result. A client that previews
+// long output cuts that of a failed command by another rule.
+func IsUnderCap(r *ledger.Result, client *clients.Client) bool {
+	return r.Category.IsShell() && (!r.Failed() || !client.Previews())
+}
+
+// IsCutByClient reports whether a result was truncated to less than its own call asked for.
+func IsCutByClient(r *ledger.Result) bool {
+	return r.Shortened == record.Truncated && (r.Original.Asked == 0 || float64(r.Chars)*SameLength < float64(r.Original.Asked))
 }

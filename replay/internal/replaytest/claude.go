@@ -108,3 +108,28 @@ func Compacted(kept string) *Claude {
 		Row("user", `"isCompactSummary":true,"message":{"content":"so far"}`).
 		Respond("m3", Usage(0, 300, 500, 1), ReadCall("c")).Result("c", Words(100, "red"))
 }
+
+// Sonnet 4.6 costs these dollars a token.
+const (
+	Write5mRate, Write1hRate = 3.75e-6, 6e-6
+	ReadRate                 = 0.3e-6
+	OutputRate               = 15e-6
+)
+
+// Growing is a session with a start-up prompt of 10,000 tokens. Each result
+// enters with a request of its own, which grows by step, and one more follows.
+func Growing(tool func(id string) string, step int, results ...string) *Claude {
+	c := NewClaude("s").Say(".").Respond("m", Usage(0, 10_000, 0, 0), tool("0"))
+	for i, text := range results {
+		c.Result(fmt.Sprint(i), text).Respond(fmt.Sprint("m", i), Usage(0, step, 10_000+i*step, 0), tool(fmt.Sprint(i+1)))
+	}
+	return c.Respond("last", Usage(0, 100, 10_000+len(results)*step, 0))
+}
+
+// Shell returns a block that runs make.
+func Shell(id string) string { return BashCall(id, "make") }
+
+// Running returns the call of a command.
+func Running(command string) func(string) string {
+	return func(id string) string { return BashCall(id, command) }
+}

@@ -14,6 +14,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -124,17 +125,22 @@ func LedgerInput(t *testing.T, files []agents.File, filter history.Filter) ledge
 	return ledger.Input{History: settled, Prices: cost.Builtin(), WhatIf: Models(t, "gpt-5.5", "claude-haiku-4-5")}
 }
 
+func savingsOf(in levers.Input) profile.Savings {
+	replays := plan.New(plan.Input{Input: in})
+	return profile.Savings{Settings: replays.Settings(), Levers: replays.Levers(), Backtest: ledger.Backtest(in.Ledger.Threads), Plan: replays.Steps()}
+}
+
 // NamedLedger returns the ledger of a run that keeps names, with those names and its summary.
 func NamedLedger(t *testing.T, files []agents.File, filter history.Filter) (*ledger.Ledger, *record.NameReader, summary.Summary) {
 	t.Helper()
 	writer, names := record.NewNameTable()
 	settled := history.Settle(history.Input{Files: logsWithNames(t, files, writer).Files, Filter: filter})
 	l := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-	savings := levers.Replay(levers.Input{Prices: cost.Builtin(), Ledger: l, Workers: 1})
-	return l, names, summary.Build(profile.Parts(profile.SumsInput{Ledger: l, Levers: savings}))
+	savings := savingsOf(levers.Input{Prices: cost.Builtin(), Ledger: l, Workers: 1})
+	return l, names, summary.Build(profile.Parts(profile.SumsInput{Ledger: l, Savings: savings}))
 }
 
-// LeversInput returns the input of levers.Replay, with settings that small sessions reach.
+// LeversInput returns the input of the levers, with settings that small sessions reach.
 func LeversInput(t *testing.T, files []agents.File, filter history.Filter) levers.Input {
 	t.Helper()
 	return levers.Input{
@@ -151,5 +157,5 @@ func LeversInput(t *testing.T, files []agents.File, filter history.Filter) lever
 func SumsInput(t *testing.T, files []agents.File, filter history.Filter) profile.SumsInput {
 	t.Helper()
 	in := LeversInput(t, files, filter)
-	return profile.SumsInput{Ledger: in.Ledger, Levers: levers.Replay(in), Identifiers: true, Compressors: 1}
+	return profile.SumsInput{Ledger: in.Ledger, Savings: savingsOf(in), Identifiers: true, Compressors: 1}
 }

@@ -1,0 +1,134 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"session-replay/cost"
+	"session-replay/replay/internal/clients"
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/levers"
+	"session-replay/replay/summary"
+)
+
+// savingWith returns what one more change saves on top of a setup.
+func (p *planner) savingWith(s setup, change func(*levers.Setup)) levers.Outcome {
+	changes := p.changesOf(s)
+	change(&changes)
+	return p.runner.Spending(p.allThreads(), changes).SavingOn(p.spent(s))
+}
+
+// onTerms is the change that prices requests on further terms.
+func onTerms(terms levers.Terms) func(*levers.Setup) {
+	return func(s *levers.Setup) { s.Terms = append(s.Terms, terms) }
+}
+
+// smallestAdvice is the share of an agent's baseline below which an option or a habit is not mentioned.
+const smallestAdvice = 0.005
+
+// advise returns the advice for a saving, or nothing if that is too small to mention.
+func (p *planner) advise(a Advice, saved levers.Outcome) []Advice {
+	if saved.Total() <= smallestAdvice*p.baseline.Total() {
+		return nil
+	}
+	a.Agent = p.agent
+	a.Estimate = p.sample.Estimate(saved, p.baseline)
+	return []Advice{a}
+}
+
+// options prices each option after the steps.
+func (p *planner) options(after setup, unused ledger.Schemas) []Advice {
+	var options []Advice
+	try := func(a Advice, change func(*levers.Setup)) {
+		options = append(options, p.advise(a, p.savingWith(after, change))...)
+	}
+	if smaller := p.smallerSubagentModel(after); smaller != nil && !p.current.renamesModels {
+		try(Advice{Lever: summary.SubagentModel, Step: p.switchTo(smaller)}, onTerms(func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+			// That includes the subagents that had a smaller model still.
+			if p.takesSubagentModel(t) && terms.Price.Line != 0 && terms.Price.Vendor == smaller.Vendor {
+				terms.Price = smaller
+			}
+			return terms
+		}))
+	}
+	if p.current.paysPremium {
+		try(Advice{Lever: summary.StandardTier}, onTerms(levers.AtStandardTier))
+	}
+	if p.offersHook && !p.current.hookCuts {
+		try(Advice{Lever: summary.Compress}, func(s *levers.Setup) { s.Hook = levers.CuttingHook })
+	}
+	if len(unused.Names) > 0 && p.client.CanDenyTools() {
+		try(Advice{Lever: summary.TrimPrefix, Unused: unused.Names}, func(s *levers.Setup) {
+			s.Trim = func(first *ledger.Request) float64 { return unused.TokensIn(first, clients.DenyListBytes) }
+		})
+	}
+	return options
+}
+
+// takesSubagentModel reports whether the setting of the subagents' model reaches a thread.
+func (p *planner) takesSubagentModel(t *ledger.Thread) bool {
+	return t.Kind == summary.Subagent && (p.client.ForcesSubagentModel() || p.current.models.inherits[t])
+}
+
+// smallerSubagentModel returns the model one line below the one that subagents spent most on, or nil.
+func (p *planner) smallerSubagentModel(after setup) *cost.Model {
+	spent := map[*cost.Model]float64{}
+	for _, t := range p.threads[summary.Subagent] {
+		for r := range t.CountedRequests {
+			if r.Billed && r.Price.Line != 0 && p.takesSubagentModel(t) {
+				spent[p.modelFor(after, t, r.Price)] += r.Charge().Total()
+			}
+		}
+	}
+	models := slices.SortedFunc(maps.Keys(spent), func(a, b *cost.Model) int {
+		return cmp.Or(cmp.Compare(spent[b], spent[a]), cmp.Compare(a.ID, b.ID))
+	})
+	if len(models) == 0 || p.runner.Lines.Below(models[0]) == models[0] {
+		return nil
+	}
+	return p.runner.Lines.Below(models[0])
+}
+
+// habits prices each habit at the baseline.
+func (p *planner) habits(chosen setup, zone *time.Location) []Advice {
+	habits := p.pickNewerModels(chosen)
+	for _, habit := range []summary.Lever{summary.CompactBeforeBreak, summary.Polling, summary.BatchEdits, summary.ModelSwitching} {
+		saved := p.savingWith(p.current.setup, func(s *levers.Setup) { s.Habits = []summary.Lever{habit} })
+		session, dollars, at := saved.Worst()
+		example := &Example{Session: session, Cost: summary.Dollars(dollars)}
+		if at != 0 {
+			example.At = at.Time().In(cmp.Or(zone, time.UTC)).Format(time.RFC3339)
+		}
+		habits = append(habits, p.advise(Advice{Lever: habit, Worst: example}, saved)...)
+	}
+	return habits
+}
+
+// pickNewerModels prices the newest models in the threads that the chosen setup does not
+// move. No setting reaches those without changing somebody's line.
+func (p *planner) pickNewerModels(chosen setup) []Advice {
+	advice := Advice{Lever: summary.NewerModel, Step: summary.Step{Replaces: map[cost.Name]cost.Name{}}}
+	var saved levers.Outcome
+	for _, old := range p.modelsInUse() {
+		newest := p.runner.Lines.Newest(old)
+		if newest == old {
+			continue
+		}
+		// The terms of the current setup come before these, and leave the present model.
+		pick := func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+			if terms.Price == old && p.modelFor(chosen, t, old) == old {
+				terms.Price = newest
+			}
+			return terms
+		}
+		own := p.savingWith(p.current.setup, onTerms(pick))
+		if own.Total() > 0 {
+			saved = saved.Plus(own)
+			advice.Replaces[cost.PublicName(old)] = cost.PublicName(newest)
+			advice.StandardTier = advice.StandardTier || p.switchTo(newest).StandardTier
+		}
+	}
+	return p.advise(advice, saved)
+}

@@ -1,0 +1,144 @@
+// Package plan chooses the changes that are worth making, and finds those that were made. It
+// comes after the ledger, and has package levers replay each choice. Its steps go into the
+// summary, and the rest goes to the reports, which put it into words.
+//
+// A plan is the replay of exactly the settings that it names. Verify works the other way:
+// it replays the requests since a change with the old settings.
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/levers"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
+)
+
+// Input is a ledger, and how to replay it.
+type Input struct {
+	levers.Input
+	// ByProject is set if a filter has chosen projects.
+	ByProject bool
+	// NoHook keeps the hook out of the plan, for a program that has no lasting path to paste.
+	NoHook bool
+}
+
+// Replays answers questions about one ledger by replaying it. The ledger must have its tool results.
+type Replays struct {
+	runner *levers.Runner
+	// everyThread also has those whose results were not measured.
+	everyThread       []*ledger.Thread
+	byProject, noHook bool
+}
+
+// New prepares the replays of a ledger.
+func New(in Input) *Replays {
+	return &Replays{runner: levers.NewRunner(in.Input), everyThread: in.Ledger.Threads, byProject: in.ByProject, noHook: in.NoHook}
+}
+
+// Defaults returns the levers' default parameters, and the sizes at which compacting is tried.
+func Defaults() (settings summary.LeverSettings, windows []int) { return levers.Defaults() }
+
+// Settings returns the levers' parameters, with the defaults filled in.
+func (r *Replays) Settings() summary.LeverSettings { return r.runner.LeverSettings }
+
+// Levers returns what each lever would have saved alone, at the recorded prices.
+func (r *Replays) Levers() map[summary.Lever]summary.LeverResult { return r.runner.Levers() }
+
+// agentPlan is one agent's part of the plan.
+type agentPlan struct {
+	basis           Basis
+	stages          summary.Baseline
+	baseline        levers.Outcome
+	steps           []step
+	options, habits []Advice
+}
+
+// planEach plans for each agent with a bill. Finish, if set, adds to an agent's part.
+func (r *Replays) planEach(finish func(p *planner, chosen setup, part *agentPlan)) []agentPlan {
+	withBill := slices.Sorted(maps.Keys(r.runner.Samples()))
+	parts := make([]agentPlan, len(withBill))
+	var work sync.WaitGroup
+	for i, agent := range withBill {
+		work.Go(func() {
+			p := newPlanner(r, agent)
+			chosen, steps := p.choose()
+			parts[i] = agentPlan{basis: p.basis(), stages: p.fromBillToBaseline(), baseline: p.baseline, steps: steps}
+			if finish != nil {
+				finish(p, chosen, &parts[i])
+			}
+		})
+	}
+	work.Wait()
+	return parts
+}
+
+// Steps returns the part of the plan that is safe to publish.
+func (r *Replays) Steps() *summary.Plan { return r.sumOf(r.planEach(nil)) }
+
+// Plan returns the whole plan, and the same steps as Steps does. Unused has, by agent, the tools
+// and servers that were never called. Zone is that of the habits' examples.
+func (r *Replays) Plan(unused map[agents.ID]ledger.Schemas, zone *time.Location) (*Plan, *summary.Plan) {
+	parts := r.planEach(func(p *planner, chosen setup, part *agentPlan) {
+		part.options = p.options(chosen, unused[p.agent])
+		part.habits = p.habits(chosen, zone)
+	})
+	shared := r.sumOf(parts)
+	named := &Plan{Baseline: shared.Baseline, Estimate: shared.Estimate, Steps: StepsOf(shared)}
+	named.Options = []Advice{}
+	named.Habits = []Advice{}
+	named.Agents = []Basis{}
+	for _, part := range parts {
+		named.Options = append(named.Options, part.options...)
+		named.Habits = append(named.Habits, part.habits...)
+		named.Agents = append(named.Agents, part.basis)
+	}
+	slices.SortStableFunc(named.Options, largerFirst)
+	slices.SortStableFunc(named.Habits, largerFirst)
+	return named, shared
+}
+
+func (r *Replays) sumOf(parts []agentPlan) *summary.Plan {
+	shared := &summary.Plan{
+		Baselines: map[agents.ID]summary.Baseline{},
+		Steps:     map[agents.ID]map[summary.Lever]summary.Step{},
+	}
+	var ofAgents []summary.Estimate
+	for _, part := range parts {
+		agent := part.basis.Agent
+		shared.Baseline += part.basis.Baseline
+		shared.Baselines[agent] = part.stages
+		shared.Steps[agent] = map[summary.Lever]summary.Step{}
+		var saved levers.Outcome
+		for _, s := range part.steps {
+			shared.Steps[agent][s.lever] = s.Step
+			saved = saved.Plus(s.saved)
+		}
+		if len(part.steps) > 0 {
+			ofAgents = append(ofAgents, r.runner.Samples()[agent].Estimate(saved, part.baseline))
+		}
+	}
+	// Each agent has its own sessions, so their ranges add as those of separate summaries do.
+	shared.Net = new(summary.Dollars)
+	if r.runner.GivesRanges() {
+		shared.Low, shared.High = shared.Net, shared.Net
+	}
+	for _, estimate := range ofAgents {
+		shared.Estimate, _ = summary.SumFigures(shared.Estimate, estimate)
+	}
+	return shared
+}
+
+func netOf(a Advice) summary.Dollars {
+	if a.Net == nil {
+		return 0
+	}
+	return *a.Net
+}
+
+func largerFirst(a, b Advice) int { return cmp.Compare(netOf(b), netOf(a)) }

@@ -1,0 +1,206 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"session-replay/replay/internal/clients"
+	"session-replay/replay/internal/layout"
+	"session-replay/replay/internal/levers"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
+)
+
+// leverWords has each lever's name for people, and what to do about it in a sentence or two.
+var leverWords = map[summary.Lever]struct {
+	title    string
+	describe func(wording) string
+}{
+	summary.Compress: {"Compress results",
+		fixed("Compress every result as it enters, which takes a gateway. `session-replay plan` counts what a hook can reach.")},
+	summary.Dedupe:      {"Refer to repeated text", fixed("Refer to results and runs of lines that the context already holds. " + noSetting)},
+	summary.LineNumbers: {"Number fewer lines", fixed("Number only every tenth line of a file view. " + noSetting)},
+	summary.OutputCap: {"Cap shell output", func(w wording) string {
+		tokens := w.settings.OutputCap
+		return "Cap shell output at " + layout.Count(tokens) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
+			return c.OutputCap(tokens), c.TakesOutputCap(tokens)
+		})
+	}},
+	summary.ClearStale: {"Clear old results", func(w wording) string {
+		return "Replace results that are " + layout.Count(w.settings.StaleAfter) + " requests old by stubs, " +
+			layout.Count(w.settings.ClearBatch) + " tokens at a time. " + noSetting
+	}},
+	summary.CompactEarlier: {"Compact earlier", func(w wording) string {
+		window := w.result.Window
+		return "Compact at " + layout.Count(window) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
+			return c.Window(window), c.TakesWindow(window)
+		})
+	}},
+	summary.TTL5m: {"Cache for 5 minutes", func(w wording) string { return describeLifetime(w, summary.TTL5m, "5 minutes") }},
+	summary.TTL1h: {"Cache for an hour", func(w wording) string { return describeLifetime(w, summary.TTL1h, "an hour") }},
+	summary.KeepAlive: {"Keep the cache warm", func(w wording) string {
+		return "Keep an idle main thread's cache warm with up to " + layout.Plural(w.settings.Pings, "ping") + ". " + noSetting
+	}},
+	summary.TrimPrefix: {"Trim the start-up prompt", func(w wording) string {
+		return "Turn off unused tools, MCP servers and skills; shorten CLAUDE.md and AGENTS.md. " +
+			"Each 1,000 tokens of them cost " + w.money(orZero(w.result.PerThousand)) + "."
+	}},
+	summary.Combined:   {"Several at once", describeCombined},
+	summary.NewerModel: {"Use the newer model", fixed("Use the newest model of each line, priced in its own tokens. " + qualityUnseen)},
+	summary.SubagentModel: {"Use a smaller model in subagents",
+		fixed("Run each subagent on the newest model of the next line down. " + qualityUnseen)},
+	summary.StandardTier: {"Turn off fast mode", fixed("Pay no premium for the fast or the priority tier. Answers come more slowly.")},
+	summary.CompactBeforeBreak: {"Compact before a break", fixed("Run /compact before you leave a session of over " +
+		layout.Count(levers.LargeAtBreak) + " tokens, while its cache is still warm." + ceiling)},
+	summary.Polling: {"Wait without polling", fixed("Ask the agent, in its instructions, to wait for a long job with one long call." + ceiling)},
+	summary.BatchEdits: {"Batch edits",
+		fixed("Ask the agent, in its instructions, to send edits that belong together in one response." + ceiling)},
+	summary.ModelSwitching: {"Keep one model in a session", fixed("Each model has its own cache, so a switch sends the whole context again. " +
+		"Look for a `model:` line in slash commands and skills." + ceiling)},
+}
+
+func leverTitle(key summary.Lever) string { return leverWords[key].title }
+
+func fixed(words string) func(wording) string { return func(wording) string { return words } }
+
+const (
+	qualityUnseen = "No replay can see the quality of the answers."
+	// ceiling ends the description of a habit.
+	ceiling = " The figure is a ceiling."
+)
+
+// lifetimeValues has the lifetimes as a setting spells them.
+var lifetimeValues = map[summary.Lever]string{summary.TTL5m: "5m", summary.TTL1h: "1h"}
+
+func describeLifetime(w wording, key summary.Lever, inWords string) string {
+	how := "Write Claude's cache for " + inWords
+	var settings []string
+	for _, agent := range w.agents {
+		client := clients.Of(agent)
+		if client.SetsLifetime && w.result.Main > 0 {
+			settings = append(settings, client.Lifetime(lifetimeValues[key]).Key)
+		}
+		if client.SetsLifetime && w.result.Subagents > 0 {
+			settings = append(settings, client.SubagentLifetime(lifetimeValues[key]).Key)
+		}
+	}
+	switch {
+	case len(settings) == 0:
+		return how + ". Your agent has no setting for that."
+	case w.result.Subagents < 0:
+		how += ", in main threads only"
+	case w.result.Main < 0:
+		how += ", in subagents only"
+	}
+	return how + ": set " + strings.Join(settings, " and ") + " to " + strconv.Quote(lifetimeValues[key]) + "."
+}
+
+func describeCombined(w wording) string {
+	if w.merged {
+		return "Each summary's own best combination, added up."
+	}
+	var names []string
+	for _, key := range slices.Sorted(maps.Keys(w.result.Includes)) {
+		name := strings.ToLower(w.title(key))
+		switch in := w.result.Includes[key]; {
+		case key.IsPrice():
+			name += " (only in the figure before rework)"
+		case in.Main && !in.Subagents:
+			name += " (main threads)"
+		case in.Subagents && !in.Main:
+			name += " (subagents)"
+		}
+		names = append(names, name)
+	}
+	return "Those that pay before rework, replayed together: " + cmp.Or(strings.Join(names, ", "), "none") + "."
+}
+
+// rankedLever is a lever of a summary in words.
+type rankedLever struct {
+	// Name is its key, Title its name for people, and How what to do about it.
+	Name, Title, How string
+	Lever            summary.Lever
+	// IsPrice is set if its figure is what something costs, and no saving that can be had.
+	IsPrice bool
+	summary.Saving
+}
+
+// wording is what a lever may use to describe itself.
+type wording struct {
+	result   summary.LeverResult
+	settings summary.LeverSettings
+	// agents are those that were used, or all of them if that is not known.
+	agents []agents.ID
+	// merged is set if the summary is the sum of several.
+	merged bool
+	money  func(summary.Dollars) string
+	title  func(summary.Lever) string
+}
+
+const noSetting = "No agent has a setting for it today."
+
+// howToSet ends a sentence with a setting for each agent that was used, if its client takes it.
+func (w wording) howToSet(setting func(*clients.Client) (clients.Setting, bool)) string {
+	var used []string
+	for _, agent := range w.agents {
+		if s, ok := setting(clients.Of(agent)); ok {
+			used = append(used, s.Key+" to "+string(s.Value)+" ("+agent.Traits().Title+")")
+		}
+	}
+	if len(used) == 0 {
+		return ". Your agent cannot be set to that."
+	}
+	return ": set " + strings.Join(used, " or ") + "."
+}
+
+// rankLevers returns the levers of a summary and its outside compressors, the largest saving
+// after rework first, and then those that are prices. Money writes an amount as the report does.
+func rankLevers(s summary.Summary, money func(summary.Dollars) string) []rankedLever {
+	w := wording{agents: slices.Sorted(maps.Keys(s.Backtest)), merged: s.Merged > 1, money: money, title: leverTitle}
+	if len(w.agents) == 0 {
+		w.agents = agents.All()
+	}
+	if s.LeverSettings != nil {
+		w.settings = *s.LeverSettings
+	}
+	var savings, prices []rankedLever
+	for _, key := range summary.Levers() {
+		l := leverWords[key]
+		result, ok := s.Levers[key]
+		if !ok {
+			continue
+		}
+		w.result = result
+		a := rankedLever{Name: key.String(), Title: l.title, How: l.describe(w), Lever: key, IsPrice: key.IsPrice(), Saving: result.Saving}
+		if key.IsPrice() {
+			prices = append(prices, a)
+			continue
+		}
+		savings = append(savings, a.unlessItLoses())
+		for number, saving := range result.Compressors {
+			a = rankedLever{Name: fmt.Sprintf("compressor %d", number), Title: fmt.Sprintf("Compressor %d", number), Lever: key, Saving: saving}
+			a.How = "Put it in a hook or a gateway, in place of the built-in compression."
+			savings = append(savings, a.unlessItLoses())
+		}
+	}
+	slices.SortFunc(savings, func(a, b rankedLever) int {
+		return cmp.Or(cmp.Compare(b.Best(), a.Best()), cmp.Compare(a.Lever, b.Lever), cmp.Compare(a.Name, b.Name))
+	})
+	return append(savings, prices...)
+}
+
+// unlessItLoses takes the instruction away from a lever that saves nothing.
+func (a rankedLever) unlessItLoses() rankedLever {
+	const rounding = 5e-7 // A summary has six decimals.
+	switch {
+	case a.Best() < -rounding:
+		a.How = "It would cost more; leave it."
+	case a.Best() <= rounding:
+		a.How = "It would change nothing."
+	}
+	return a
+}

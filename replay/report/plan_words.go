@@ -1,0 +1,267 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"session-replay/cost"
+	"session-replay/replay/internal/clients"
+	"session-replay/replay/internal/layout"
+	"session-replay/replay/plan"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
+)
+
+// instruction is one piece of a plan's advice in words and settings.
+type instruction struct {
+	// Title says what to do, in a few words. Detail, which may be empty, says more.
+	Title, Detail string
+	// Settings switch it on. Undo says how to switch it off again. A habit has neither.
+	Settings []clients.Setting
+	Undo     string
+}
+
+// stepInstruction words a step. Program is the absolute path of this program, for the hook.
+func stepInstruction(a plan.Advice, program string) instruction {
+	client := clients.Of(a.Agent)
+	in := instruction{Title: leverTitle(a.Lever)}
+	switch a.Lever {
+	case summary.NewerModel:
+		in = newerModelInstruction(a.Step, client)
+	case summary.CompactEarlier:
+		if a.Window > 0 {
+			in.Title = "Compact at " + layout.Count(a.Window) + " tokens"
+			in.Settings = []clients.Setting{client.Window(a.Window)}
+			if margin := client.WindowMargin(); margin > 0 {
+				in.Detail = "The agent compacts " + layout.Count(margin) + " tokens early, so the setting is that much higher."
+			}
+		}
+	case summary.TTL5m, summary.TTL1h:
+		in = lifetimeInstruction(a, client)
+	case summary.OutputCap:
+		if a.OutputCap > 0 {
+			in.Title = "Cap shell output at " + layout.Count(a.OutputCap) + " tokens"
+			in.Settings = []clients.Setting{client.OutputCap(a.OutputCap)}
+		}
+	case summary.Compress:
+		in.Title = "Compress shell output without loss"
+		in.Settings = []clients.Setting{client.Hook(program, "hook")}
+	}
+	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
+	return in
+}
+
+// optionInstruction words an option.
+func optionInstruction(a plan.Advice, program string) instruction {
+	client := clients.Of(a.Agent)
+	in := instruction{Title: leverTitle(a.Lever)}
+	switch a.Lever {
+	case summary.SubagentModel:
+		in.Title = "Run subagents on " + a.Model.String()
+		in.Settings = withTier(client.SubagentModel(a.Model), a.Step, client)
+		if client.ForcesSubagentModel() {
+			in.Detail = "That includes any that now have a smaller model."
+		}
+	case summary.StandardTier:
+		if client.SetsTier() {
+			in.Settings = []clients.Setting{client.StandardTier()}
+		} else {
+			in.Detail = "Switch it off with /fast."
+			in.Undo = "switch it on again with /fast"
+		}
+	case summary.Compress:
+		in.Title = "Let the hook cut shell output"
+		in.Detail = "What it cuts is gone from the transcript too. Take out any other hook of this program."
+		in.Settings = []clients.Setting{client.Hook(program, "hook", "--cut")}
+	case summary.TrimPrefix:
+		in.Title = "Remove " + layout.Plural(len(a.Unused), "unused tool")
+		in.Settings = []clients.Setting{client.DenyTools(a.Unused)}
+	}
+	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
+	return in
+}
+
+// habitInstruction words a habit.
+func habitInstruction(a plan.Advice) instruction {
+	if a.Lever == summary.NewerModel {
+		return pickModelsInstruction(a)
+	}
+	l := leverWords[a.Lever]
+	return instruction{Title: l.title, Detail: strings.TrimSuffix(l.describe(wording{}), ceiling)}
+}
+
+func undoOf(settings []clients.Setting) string {
+	var keys []string
+	for _, s := range settings {
+		if s.HasEntries() {
+			return "take what you added out of " + s.Key
+		}
+		keys = append(keys, s.Key)
+	}
+	if len(keys) == 0 {
+		return ""
+	}
+	return "remove " + strings.Join(keys, " and ") + ", or restore your value"
+}
+
+// modelNamed returns the price of a model that a plan proposes, which is always a built-in one.
+func modelNamed(name cost.Name) *cost.Model {
+	m, _ := cost.Builtin().Lookup(name.String())
+	return m
+}
+
+// withTier returns a setting that names a model, and the one that keeps the tier if the step needs it.
+func withTier(model clients.Setting, step summary.Step, client *clients.Client) []clients.Setting {
+	if step.StandardTier {
+		return []clients.Setting{model, client.StandardTier()}
+	}
+	return []clients.Setting{model}
+}
+
+func newerModelInstruction(step summary.Step, client *clients.Client) instruction {
+	if step.Model == (cost.Name{}) {
+		return instruction{Title: "Use the newest models"} // It is a sum of plans that name different ones.
+	}
+	in := instruction{Title: "Use " + step.Model.String(), Settings: withTier(client.Model(step.Model), step, client)}
+	for old := range step.Replaces {
+		in.Undo = "go back to " + old.String()
+	}
+	var details []string
+	if step.StandardTier {
+		details = append(details, describeTier(client))
+	}
+	if step.Window > 0 {
+		keep := client.Window(step.Window)
+		in.Settings = append(in.Settings, keep)
+		details = append(details, keep.Key+" keeps it compacting at "+layout.Count(step.Window)+" tokens, as now.")
+	}
+	if len(in.Settings) > 1 {
+		in.Undo += ", and " + undoOf(in.Settings[1:])
+	}
+	in.Detail = strings.Join(details, " ")
+	return in
+}
+
+func describeTier(client *clients.Client) string {
+	return "Without " + client.Lines([]clients.Setting{client.StandardTier()})[0] + " it would run in fast mode, at twice the price."
+}
+
+// pickModelsInstruction says in words what no setting can do safely.
+func pickModelsInstruction(a plan.Advice) instruction {
+	var changes []string
+	for old, newer := range a.Replaces {
+		changes = append(changes, newer.String()+" in place of "+old.String())
+	}
+	slices.Sort(changes)
+	in := instruction{
+		Title:  "Pick newer models yourself",
+		Detail: "Update the agent. Wherever you name a model, take " + strings.Join(changes, ", and ") + ".",
+	}
+	if a.StandardTier {
+		in.Detail += " " + describeTier(clients.Of(a.Agent))
+	}
+	return in
+}
+
+func lifetimeInstruction(a plan.Advice, client *clients.Client) instruction {
+	in := instruction{Title: leverTitle(a.Lever)}
+	value := lifetimeValues[a.Lever]
+	if a.Threads.Main {
+		in.Settings = append(in.Settings, client.Lifetime(value))
+	}
+	if a.Threads.Subagents {
+		in.Settings = append(in.Settings, client.SubagentLifetime(value))
+	}
+	switch {
+	case !a.Threads.Subagents:
+		in.Title += " in main threads"
+	case !a.Threads.Main:
+		in.Title += " in subagents"
+	}
+	return in
+}
+
+// planLimits returns, as sentences, what a plan rests on and what it cannot promise.
+func planLimits(advice *plan.Plan) []string {
+	sentences := []string{}
+	for _, basis := range advice.Agents {
+		sentences = append(sentences, limitsOf(basis, advice)...)
+	}
+	if len(advice.Steps)+len(advice.Options) > 0 {
+		sentences = append(sentences, qualityUnseen)
+	}
+	return sentences
+}
+
+// mainPlanLimits returns the few of those limits that a reader needs in order to follow the plan, in short.
+func mainPlanLimits(advice *plan.Plan) []string {
+	var sentences, few []string
+	for _, basis := range advice.Agents {
+		if basis.Sessions < summary.MinSessionsForRange {
+			few = append(few, basis.Agent.Traits().Title)
+		}
+	}
+	if len(few) > 0 {
+		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that causes rework.")
+	}
+	if slices.ContainsFunc(advice.Steps, func(a plan.Advice) bool { return a.Lever == summary.NewerModel }) {
+		sentences = append(sentences, "A project's own settings override yours.")
+	}
+	if len(advice.Steps)+len(advice.Options) > 0 {
+		sentences = append(sentences, qualityUnseen)
+	}
+	return sentences
+}
+
+func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
+	var sentences []string
+	agent := basis.Agent.Traits().Title
+	find := func(all []plan.Advice, lever summary.Lever) (plan.Advice, bool) {
+		i := slices.IndexFunc(all, func(a plan.Advice) bool { return a.Agent == basis.Agent && a.Lever == lever })
+		if i < 0 {
+			return plan.Advice{}, false
+		}
+		return all[i], true
+	}
+	if basis.Sessions < summary.MinSessionsForRange {
+		sentences = append(sentences, agent+" has only "+layout.Plural(basis.Sessions, "session")+
+			" here. With fewer than five there is no range, and no step that causes rework is recommended.")
+	}
+	_, compacts := find(advice.Steps, summary.CompactEarlier)
+	if newer, ok := find(advice.Steps, summary.NewerModel); ok {
+		sentences = append(sentences, limitsOfNewerModel(newer)...)
+	}
+	if _, atBreaks := find(advice.Habits, summary.CompactBeforeBreak); compacts || atBreaks {
+		sentences = append(sentences, reworkSource(basis.Agent, basis.Compactions))
+	}
+	if !basis.TakesHook {
+		sentences = append(sentences, agent+" has no safe hook to compress output with.")
+	}
+	return sentences
+}
+
+func limitsOfNewerModel(step plan.Advice) []string {
+	sentences := []string{
+		clients.Of(step.Agent).ModelCaveat,
+		"A new model starts at its own default effort, and is taken to write as much as the old one.",
+	}
+	isOurReading := false
+	for old := range step.Replaces {
+		m := modelNamed(old)
+		isOurReading = isOurReading || m != nil && !strings.Contains(m.ID, m.Line.String())
+	}
+	if isOurReading {
+		sentences = append(sentences, "Which line an older GPT model belongs to is our reading.")
+	}
+	return sentences
+}
+
+// reworkSource says where the cost of an agent's compactions comes from.
+func reworkSource(agent agents.ID, measuredOn int64) string {
+	if measuredOn == 0 {
+		return "A compaction's rework in " + agent.Traits().Title + " is the mean of public sessions, as these have fewer than ten."
+	}
+	return "A compaction's rework in " + agent.Traits().Title + " is measured on " + layout.Count(measuredOn) +
+		" of your own; a summary call that is not logged has the usual size."
+}
