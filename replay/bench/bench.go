@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"session-replay/replay/bench/internal/samples"
-	"session-replay/replay/internal/layout"
+	"session-replay/replay/report"
 )
 
 type (
@@ -112,6 +112,6 @@ func (c Corpus) Files() (map[string][]byte, error) {
 		})
 	}
 	var err error
-	files["index.json"], err = layout.JSON(index)
+	files["index.json"], err = report.JSON(index)
 	return files, err
 }

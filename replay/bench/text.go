@@ -5,15 +5,15 @@ import (
 	"io"
 	"strings"
 
-	"session-replay/replay/internal/layout"
+	"session-replay/replay/report"
 )
 
 // WriteText writes the results for a terminal of 80 columns.
 func (r Results) WriteText(w io.Writer) error {
-	var d layout.Document
+	var d report.Document
 	d.Say(fmt.Sprintf("Synthetic corpus: %s, seed %d, digest %s. "+
 		"Sizes are in cl100k_base tokens; times are of the compress call, %d runs after a warm-up.",
-		layout.Plural(r.Runs[0].All().Samples, "sample"), r.Seed, r.Digest, timedRuns))
+		report.Plural(r.Runs[0].All().Samples, "sample"), r.Seed, r.Digest, timedRuns))
 	if len(r.Runs) > 1 {
 		d.Say("A sample's own row is " + r.Runs[0].name() + "; the rows under it are the other compressors.")
 	}
@@ -33,17 +33,17 @@ func (r Run) name() string {
 	if r.Compressor == "router" {
 		return "built-in"
 	}
-	return layout.Cut(layout.Printable(r.Compressor), 20)
+	return report.Cut(report.Printable(r.Compressor), 20)
 }
 
-func (r Results) scores(d *layout.Document, heading string, of func(Run) []Score) {
+func (r Results) scores(d *report.Document, heading string, of func(Run) []Score) {
 	d.Gap()
-	g := layout.NewGrid(heading, "Before", "After", "Removed", "Facts", "Changed", "p50", "p95")
+	g := report.NewGrid(heading, "Before", "After", "Removed", "Facts", "Changed", "p50", "p95")
 	for i := range of(r.Runs[0]) {
 		for n, run := range r.Runs {
 			s := of(run)[i]
 			name := s.Title()
-			before := layout.Count(s.Tokens)
+			before := report.LayoutCount(s.Tokens)
 			changed := "-"
 			p50 := "failed"
 			p95 := "-"
@@ -55,50 +55,50 @@ func (r Results) scores(d *layout.Document, heading string, of func(Run) []Score
 				changed = fmt.Sprintf("%d/%d", s.Violations, s.Exact)
 			}
 			if s.Latency != nil {
-				p50 = layout.Duration(s.Latency.P50.duration())
-				p95 = layout.Duration(s.Latency.P95.duration())
+				p50 = report.Duration(s.Latency.P50.duration())
+				p95 = report.Duration(s.Latency.P95.duration())
 			}
-			g.Add(name, before, layout.Count(s.TokensAfter), layout.Share(s.Tokens-s.TokensAfter, s.Tokens),
+			g.Add(name, before, report.LayoutCount(s.TokensAfter), report.LayoutShare(s.Tokens-s.TokensAfter, s.Tokens),
 				fmt.Sprintf("%d/%d", s.FactsKept, s.Facts), changed, p50, p95)
 		}
 	}
 	d.Table(g)
 }
 
-func (r Results) losses(d *layout.Document) {
+func (r Results) losses(d *report.Document) {
 	for _, run := range r.Runs {
 		if all := run.All(); all.FactsKept < all.Facts {
-			d.Hang("- ", run.name()+" lost "+layout.Plural(all.Facts-all.FactsKept, "fact")+"; --json lists them.")
+			d.Hang("- ", run.name()+" lost "+report.Plural(all.Facts-all.FactsKept, "fact")+"; --json lists them.")
 		}
 		if failures := run.All().Failures; failures > 0 {
-			d.Hang("- ", run.name()+" failed on "+layout.Plural(failures, "sample")+", counted as unchanged.")
+			d.Hang("- ", run.name()+" failed on "+report.Plural(failures, "sample")+", counted as unchanged.")
 		}
 	}
 }
 
-func (r Results) bills(d *layout.Document) {
+func (r Results) bills(d *report.Document) {
 	s := r.Session
 	d.Section("As one session (modelled)")
 	d.Say(fmt.Sprintf("%s at the prices of %s: a system prompt of %s tokens, then one result a request, "+
 		"and answers of %d tokens. With the cache, no request misses it.",
-		layout.Plural(s.Requests, "request"), s.Model, layout.Count(s.SystemPrompt), s.Answer))
-	g := layout.NewGrid("", "Cached", "Change", "Uncached", "Change")
-	g.Add("original", layout.Dollars(r.Runs[0].Bills.CachedOriginal), "", layout.Dollars(r.Runs[0].Bills.UncachedOriginal), "")
+		report.Plural(s.Requests, "request"), s.Model, report.LayoutCount(s.SystemPrompt), s.Answer))
+	g := report.NewGrid("", "Cached", "Change", "Uncached", "Change")
+	g.Add("original", report.Dollars(r.Runs[0].Bills.CachedOriginal), "", report.Dollars(r.Runs[0].Bills.UncachedOriginal), "")
 	for _, run := range r.Runs {
 		b := run.Bills
-		g.Add(run.name(), layout.Dollars(b.CachedCompressed), layout.Change(b.CachedCompressed, b.CachedOriginal),
-			layout.Dollars(b.UncachedCompressed), layout.Change(b.UncachedCompressed, b.UncachedOriginal))
+		g.Add(run.name(), report.Dollars(b.CachedCompressed), report.Change(b.CachedCompressed, b.CachedOriginal),
+			report.Dollars(b.UncachedCompressed), report.Change(b.UncachedCompressed, b.UncachedOriginal))
 	}
 	d.Table(g)
 }
 
-func (r Results) answers(d *layout.Document) {
+func (r Results) answers(d *report.Document) {
 	d.Section("A model in the loop")
-	g := layout.NewGrid("", "Asked", "Right on original", "Still right", "Share", "Failed")
+	g := report.NewGrid("", "Asked", "Right on original", "Still right", "Share", "Failed")
 	for _, run := range r.Runs {
 		a := run.Answers
-		g.Add(run.name(), layout.Count(a.Asked), layout.Count(a.Right), layout.Count(a.StillRight),
-			layout.Share(a.StillRight, a.Right), layout.Count(a.Failed))
+		g.Add(run.name(), report.LayoutCount(a.Asked), report.LayoutCount(a.Right), report.LayoutCount(a.StillRight),
+			report.LayoutShare(a.StillRight, a.Right), report.LayoutCount(a.Failed))
 	}
 	d.Table(g)
 	for _, run := range r.Runs {
@@ -110,15 +110,15 @@ func (r Results) answers(d *layout.Document) {
 
 // WriteText writes the comparison for a terminal of 80 columns.
 func (l Live) WriteText(w io.Writer) error {
-	var d layout.Document
+	var d report.Document
 	d.Say("Live commands, before and after compression. Size is in cl100k_base tokens. The time after is the command's and the compress call's.")
 	var notes []string
-	add := func(g *layout.Grid, within, name string, o Outcome) {
-		name = layout.Printable(name)
-		label := within + layout.Cut(strings.TrimSpace(name), 40)
+	add := func(g *report.Grid, within, name string, o Outcome) {
+		name = report.Printable(name)
+		label := within + report.Cut(strings.TrimSpace(name), 40)
 		switch {
 		case o.Skipped != "":
-			notes = append(notes, label+": skipped, "+layout.Printable(o.Skipped)+".")
+			notes = append(notes, label+": skipped, "+report.Printable(o.Skipped)+".")
 			g.Add(name, "-", "-", "-", "-", "-", "-")
 			return
 		case o.Capped:
@@ -128,18 +128,18 @@ func (l Live) WriteText(w io.Writer) error {
 		case o.Exit != 0:
 			notes = append(notes, fmt.Sprintf("%s: exit status %d.", label, o.Exit))
 		}
-		g.Add(name, layout.Count(o.Tokens), layout.Count(o.RoutedTokens), layout.Change(o.RoutedTokens, o.Tokens),
-			layout.Duration(o.Time.duration()), layout.Duration(o.RoutedTime.duration()), layout.Change(o.RoutedTime, o.Time))
+		g.Add(name, report.LayoutCount(o.Tokens), report.LayoutCount(o.RoutedTokens), report.Change(o.RoutedTokens, o.Tokens),
+			report.Duration(o.Time.duration()), report.Duration(o.RoutedTime.duration()), report.Change(o.RoutedTime, o.Time))
 	}
-	grid := func(heading string) *layout.Grid {
+	grid := func(heading string) *report.Grid {
 		d.Gap()
-		return layout.NewGrid(heading, "Size", "After", "Change", "Time", "After", "Change")
+		return report.NewGrid(heading, "Size", "After", "Change", "Time", "After", "Change")
 	}
 	cases := grid("Case")
 	for _, o := range l.Cases {
 		add(cases, "", o.Name, o)
 		if o.Alternative != nil {
-			add(cases, layout.Cut(layout.Printable(o.Name), 30)+", ", "  or "+o.Alternative.Name, *o.Alternative)
+			add(cases, report.Cut(report.Printable(o.Name), 30)+", ", "  or "+o.Alternative.Name, *o.Alternative)
 		}
 	}
 	d.Table(cases)
@@ -163,18 +163,18 @@ func (l Live) WriteText(w io.Writer) error {
 
 // alternatives compares raw output with raw output, where both commands ran and
 // ended alike. A usage error is no saving.
-func (l Live) alternatives(d *layout.Document) {
-	g := layout.NewGrid("Against the alternative", "Size", "Other", "Change", "Time", "Other", "Change")
+func (l Live) alternatives(d *report.Document) {
+	g := report.NewGrid("Against the alternative", "Size", "Other", "Change", "Time", "Other", "Change")
 	add := func(name string, o, a Outcome) {
-		g.Add(layout.Printable(name), layout.Count(o.Tokens), layout.Count(a.Tokens), layout.Change(a.Tokens, o.Tokens),
-			layout.Duration(o.Time.duration()), layout.Duration(a.Time.duration()), layout.Change(a.Time, o.Time))
+		g.Add(report.Printable(name), report.LayoutCount(o.Tokens), report.LayoutCount(a.Tokens), report.Change(a.Tokens, o.Tokens),
+			report.Duration(o.Time.duration()), report.Duration(a.Time.duration()), report.Change(a.Time, o.Time))
 	}
 	var commands, alternatives Outcome
 	var unlike []string
 	for _, o := range l.Cases {
 		if a := o.Alternative; a != nil && o.Skipped == "" && a.Skipped == "" {
 			if a.Exit != o.Exit {
-				unlike = append(unlike, layout.Cut(layout.Printable(o.Name), 40))
+				unlike = append(unlike, report.Cut(report.Printable(o.Name), 40))
 				continue
 			}
 			add(o.Name, o, *a)
@@ -193,7 +193,7 @@ func (l Live) alternatives(d *layout.Document) {
 }
 
 // WriteJSON writes the results for programs.
-func (r Results) WriteJSON(w io.Writer) error { return layout.WriteJSON(w, r) }
+func (r Results) WriteJSON(w io.Writer) error { return report.WriteJSON(w, r) }
 
 // WriteJSON writes the comparison for programs.
-func (l Live) WriteJSON(w io.Writer) error { return layout.WriteJSON(w, l) }
+func (l Live) WriteJSON(w io.Writer) error { return report.WriteJSON(w, l) }

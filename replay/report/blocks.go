@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/sessions/agents"
 )
@@ -82,10 +81,10 @@ func explainBlocks(c *content, view profile.View) {
 }
 
 func describeActive(in input, a profile.ActiveBlock) string {
-	text := fmt.Sprintf("Active: %s left, until %s.", layout.Minutes(a.MinutesLeft), reformat(a.EndsAt, "15:04"))
+	text := fmt.Sprintf("Active: %s left, until %s.", Minutes(a.MinutesLeft), reformat(a.EndsAt, "15:04"))
 	if in.inDollars() && a.Hourly > 0 {
 		text += fmt.Sprintf(" %s an hour and %s tokens a minute so far; at that rate it ends at %s.",
-			in.money(a.Hourly), layout.Short(a.TokensPerMinute), in.money(a.Projected))
+			in.money(a.Hourly), Short(a.TokensPerMinute), in.money(a.Projected))
 	}
 	return text
 }
@@ -96,7 +95,7 @@ func describeActiveBlocks(view profile.View) (texts []string) {
 	for _, r := range view.Rows {
 		if r.Active != nil {
 			texts = append(texts, fmt.Sprintf("The block until %s is active, with %s left.",
-				reformat(r.Active.EndsAt, "15:04"), layout.Minutes(r.Active.MinutesLeft)))
+				reformat(r.Active.EndsAt, "15:04"), Minutes(r.Active.MinutesLeft)))
 		}
 	}
 	switch {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -14,7 +13,7 @@ import (
 type cell struct {
 	text string
 	// ink colours the text in a terminal, if it is set.
-	ink layout.Ink
+	ink Ink
 	// kind says what CSV and JSON write: the text, the integer or the number.
 	kind    cellKind
 	integer int64
@@ -35,21 +34,21 @@ const (
 )
 
 // textCell holds a name or some words. They may come from a user's files.
-func textCell(text string) cell { return cell{text: layout.Printable(text), kind: textValue} }
+func textCell(text string) cell { return cell{text: Printable(text), kind: textValue} }
 
 // countCell holds a number that people see in full: 16,329.
 func countCell[N ~int | ~int64](n N) cell {
-	return cell{text: layout.Count(n), kind: integerValue, integer: int64(n)}
+	return cell{text: LayoutCount(n), kind: integerValue, integer: int64(n)}
 }
 
 // tokensCell holds a number that people see rounded: 59.0K.
-func tokensCell(n int64) cell { return cell{text: layout.Short(n), kind: integerValue, integer: n} }
+func tokensCell(n int64) cell { return cell{text: Short(n), kind: integerValue, integer: n} }
 
 // shareCell shows people a part of a whole, in percent.
-func shareCell[N ~int64 | ~float64](part, whole N) cell { return cell{text: layout.Share(part, whole)} }
+func shareCell[N ~int64 | ~float64](part, whole N) cell { return cell{text: LayoutShare(part, whole)} }
 
 // changeCell shows people how far a figure is from another, in percent.
-func changeCell[N ~float64](figure, from N) cell { return cell{text: layout.Change(figure, from)} }
+func changeCell[N ~float64](figure, from N) cell { return cell{text: Change(figure, from)} }
 
 // optionalCell gives programs a number, or nothing if it is zero.
 func optionalCell(number float64) cell {
@@ -103,9 +102,9 @@ func dollarParts[N ~float64](parts []N, total N) []string {
 	}
 	texts := make([]string, len(parts))
 	for i, rounded := range RoundParts(scaled(parts, 1), float64(total), decimals) {
-		texts[i] = layout.FixedDollars(rounded, decimals)
+		texts[i] = FixedDollars(rounded, decimals)
 		if rounded == 0 && parts[i] != 0 {
-			texts[i] = "<" + layout.FixedDollars(math.Pow10(-decimals), decimals)
+			texts[i] = "<" + FixedDollars(math.Pow10(-decimals), decimals)
 		}
 	}
 	return texts
@@ -144,9 +143,9 @@ func (in input) optionalMoneyCell(amount *summary.Dollars) cell {
 func (in input) savingCell(amount summary.Dollars) cell {
 	c := in.moneyCell(amount)
 	if amount > 0 {
-		c.ink = layout.Green
+		c.ink = Green
 	} else if amount < 0 {
-		c.ink = layout.Red
+		c.ink = Red
 	}
 	return c
 }
@@ -158,9 +157,9 @@ func (in input) differenceCell(amount summary.Dollars) cell {
 	case c.text == in.money(0) || strings.HasPrefix(c.text, "<"):
 	case amount > 0:
 		c.text = "+" + c.text
-		c.ink = layout.Red
+		c.ink = Red
 	default:
-		c.ink = layout.Green
+		c.ink = Green
 	}
 	return c
 }
@@ -197,9 +196,9 @@ func formatMoney(s summary.Summary, amount summary.Dollars) string {
 	case isUnpriced(s):
 		return "unpriced"
 	case s.Costs == summary.InShares:
-		return layout.Share(amount, 100)
+		return LayoutShare(amount, 100)
 	}
-	return layout.Dollars(amount)
+	return Dollars(amount)
 }
 
 func isUnpriced(s summary.Summary) bool { return IsUnpriced(s) }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -45,10 +44,10 @@ func TestPartsAddUpAsPrinted(t *testing.T) {
 			dollars += printedNumber(t, text)
 			percent += printedNumber(t, shares[i].text)
 		}
-		if want := layout.Dollars(total); math.Abs(dollars-printedNumber(t, want)) > 1e-9 {
+		if want := Dollars(total); math.Abs(dollars-printedNumber(t, want)) > 1e-9 {
 			t.Fatalf("%v is printed as %v, beside %s", parts, dollarParts(parts, total), want)
 		}
-		if math.Abs(percent-printedNumber(t, layout.Share(total, 10))) > 1e-9 {
+		if math.Abs(percent-printedNumber(t, LayoutShare(total, 10))) > 1e-9 {
 			t.Fatalf("the shares of %v come to %v%%", parts, percent)
 		}
 	}

@@ -1,9 +1,6 @@
 package report
 
-import (
-	"session-replay/replay/internal/layout"
-	"session-replay/replay/summary"
-)
+import "session-replay/replay/summary"
 
 // content is what a section holds. Every part is optional.
 //
@@ -19,7 +16,7 @@ type content struct {
 	title     string
 	certainty certainty
 	lead      string
-	chart     *layout.Chart
+	chart     *Chart
 	table
 	notes []note
 	// continues joins the section to the one before it, with no empty line between.

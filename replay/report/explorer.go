@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -58,7 +57,7 @@ func (r Report) namedWarnings() []string {
 		warnings = append(warnings, syntheticWarning)
 	}
 	if unpriced := r.Summary.UnpricedRequests; unpriced > 0 {
-		warnings = append(warnings, "Not in the bill: "+layout.Plural(unpriced, "request")+" with no price. --prices adds one.")
+		warnings = append(warnings, "Not in the bill: "+Plural(unpriced, "request")+" with no price. --prices adds one.")
 	}
 	if len(r.MissingPaths) > 0 {
 		warnings = append(warnings, "Not found: "+strings.Join(r.MissingPaths, ", "))

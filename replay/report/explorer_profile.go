@@ -1,7 +1,6 @@
 package report
 
 import (
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -45,7 +44,7 @@ func OfProfile(p *profile.Profile, causeTitle func(summary.MissCause) string) Fi
 	}
 	for _, day := range p.Days {
 		if day.Cost > 0 {
-			f.Days = append(f.Days, dayCost{Day: day.Day, Model: layout.Printable(day.Model), Cost: day.Cost})
+			f.Days = append(f.Days, dayCost{Day: day.Day, Model: Printable(day.Model), Cost: day.Cost})
 		}
 	}
 	for _, s := range p.Sessions {
@@ -113,7 +112,7 @@ func (c itemColumns) row(n *Node, frame int) Row {
 	case n.Unused:
 		r.Note = "never called"
 	case n.WholeReads > 1:
-		r.Note = "read whole " + layout.Plural(n.WholeReads, "time")
+		r.Note = "read whole " + Plural(n.WholeReads, "time")
 	}
 	return r
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"session-replay/categories"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -57,7 +56,7 @@ type bar struct {
 
 func describeSession(s profile.Session, project string, causeTitle func(summary.MissCause) string) session {
 	described := session{
-		ID:       layout.Printable(s.ID),
+		ID:       Printable(s.ID),
 		Project:  project,
 		Agent:    s.Agent.String(),
 		First:    s.First,
@@ -66,7 +65,7 @@ func describeSession(s profile.Session, project string, causeTitle func(summary.
 		Cost:     s.Cost,
 	}
 	for _, model := range s.Models {
-		described.Models = append(described.Models, layout.Printable(model))
+		described.Models = append(described.Models, Printable(model))
 	}
 	var bars []bar
 	for _, t := range s.Threads {
@@ -106,13 +105,13 @@ func barsOf(t profile.Thread, causeTitle func(summary.MissCause) string) []bar {
 		}
 		b := bar{At: r.At, Requests: 1, Prompt: r.Prompt, Cost: r.Cost, Compacted: r.Compacted, when: when}
 		if t.Kind == summary.Subagent {
-			b.Subagent = layout.Printable(cmp.Or(t.Type, t.ID, categories.UnknownName))
+			b.Subagent = Printable(cmp.Or(t.Type, t.ID, categories.UnknownName))
 		}
 		if r.Miss != summary.Hit {
 			b.Miss = &miss{At: r.At, Cause: causeTitle(r.Miss), Pause: r.Pause, Cost: r.MissCost}
 		}
 		if r.Largest != nil {
-			b.Added = layout.Printable(r.Largest.Name)
+			b.Added = Printable(r.Largest.Name)
 			b.AddedTokens = r.Largest.Tokens
 		}
 		bars = append(bars, b)

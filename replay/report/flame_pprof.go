@@ -7,7 +7,6 @@ import (
 
 	pprof "github.com/google/pprof/profile"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -64,10 +63,10 @@ func stackOf(item profile.Item, labels Labels) []string {
 	folders, _ := splitPath(item)
 	path := ""
 	for _, folder := range folders {
-		path += layout.Printable(folder)
+		path += Printable(folder)
 		stack = append(stack, "folder: "+path+suffix)
 	}
-	return append(stack, prefix+layout.Printable(item.Name)+suffix)
+	return append(stack, prefix+Printable(item.Name)+suffix)
 }
 
 func addLocation(p *pprof.Profile, name string) *pprof.Location {

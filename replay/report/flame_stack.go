@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 )
 
@@ -39,8 +38,8 @@ func LabelProjects(p *profile.Profile) Labels {
 		projects[session.Project] = true
 	}
 	labels := Labels{}
-	for project, short := range layout.ShortPaths(slices.Collect(maps.Keys(projects))) {
-		labels[project] = layout.Printable(cmp.Or(short, "(no project)"))
+	for project, short := range ShortPaths(slices.Collect(maps.Keys(projects))) {
+		labels[project] = Printable(cmp.Or(short, "(no project)"))
 	}
 	return labels
 }

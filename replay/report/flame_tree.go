@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"session-replay/categories"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -66,7 +65,7 @@ func Tree(p *profile.Profile, labels Labels, limits Limits) *Node {
 		root.project(item.Project, labels[item.Project]).kind(item.Kind).addItem(item)
 		shown++
 	}
-	others := layout.Plural(len(small), "smaller project")
+	others := Plural(len(small), "smaller project")
 	for _, item := range rest {
 		if small[item.Project] {
 			root.project(others, others).kind(item.Kind).fold(item)
@@ -111,7 +110,7 @@ func (n *Node) group(key string, newChild func() *Node) *Node {
 
 func (n *Node) project(path, label string) *Node {
 	return n.group(path, func() *Node {
-		return &Node{Role: Project, Label: label, Name: layout.Printable(path), Project: label}
+		return &Node{Role: Project, Label: label, Name: Printable(path), Project: label}
 	})
 }
 
@@ -123,7 +122,7 @@ func (n *Node) kind(kind categories.ItemKind) *Node {
 
 // below returns a new node for a folder or an item in n, which is a kind or a folder.
 func (n *Node) below(role Role, label string) *Node {
-	label = layout.Printable(label)
+	label = Printable(label)
 	return &Node{Role: role, Label: label, Name: n.Name + label, Project: n.Project, Kind: n.Kind}
 }
 
@@ -165,7 +164,7 @@ func (n *Node) count(item profile.Item) {
 // finish adds up and sorts the children, and joins a folder with its only subfolder.
 func (n *Node) finish() {
 	if n.Role == Folded {
-		n.Label = layout.Plural(n.Items, "smaller item")
+		n.Label = Plural(n.Items, "smaller item")
 		if n.Name == "" {
 			n.Name = n.Label
 		} else {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -26,24 +25,24 @@ var leverWords = map[summary.Lever]struct {
 	summary.LineNumbers: {"Number fewer lines", fixed("Number only every tenth line of a file view. " + noSetting)},
 	summary.OutputCap: {"Cap shell output", func(w wording) string {
 		tokens := w.settings.OutputCap
-		return "Cap shell output at " + layout.Count(tokens) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
+		return "Cap shell output at " + LayoutCount(tokens) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
 			return c.OutputCap(tokens), c.TakesOutputCap(tokens)
 		})
 	}},
 	summary.ClearStale: {"Clear old results", func(w wording) string {
-		return "Replace results that are " + layout.Count(w.settings.StaleAfter) + " requests old by stubs, " +
-			layout.Count(w.settings.ClearBatch) + " tokens at a time. " + noSetting
+		return "Replace results that are " + LayoutCount(w.settings.StaleAfter) + " requests old by stubs, " +
+			LayoutCount(w.settings.ClearBatch) + " tokens at a time. " + noSetting
 	}},
 	summary.CompactEarlier: {"Compact earlier", func(w wording) string {
 		window := w.result.Window
-		return "Compact at " + layout.Count(window) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
+		return "Compact at " + LayoutCount(window) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
 			return c.Window(window), c.TakesWindow(window)
 		})
 	}},
 	summary.TTL5m: {"Cache for 5 minutes", func(w wording) string { return describeLifetime(w, summary.TTL5m, "5 minutes") }},
 	summary.TTL1h: {"Cache for an hour", func(w wording) string { return describeLifetime(w, summary.TTL1h, "an hour") }},
 	summary.KeepAlive: {"Keep the cache warm", func(w wording) string {
-		return "Keep an idle main thread's cache warm with up to " + layout.Plural(w.settings.Pings, "ping") + ". " + noSetting
+		return "Keep an idle main thread's cache warm with up to " + Plural(w.settings.Pings, "ping") + ". " + noSetting
 	}},
 	summary.TrimPrefix: {"Trim the start-up prompt", func(w wording) string {
 		return "Turn off unused tools, MCP servers and skills; shorten CLAUDE.md and AGENTS.md. " +
@@ -55,7 +54,7 @@ var leverWords = map[summary.Lever]struct {
 		fixed("Run each subagent on the newest model of the next line down. " + qualityUnseen)},
 	summary.StandardTier: {"Turn off fast mode", fixed("Pay no premium for the fast or the priority tier. Answers come more slowly.")},
 	summary.CompactBeforeBreak: {"Compact before a break", fixed("Run /compact before you leave a session of over " +
-		layout.Count(levers.LargeAtBreak) + " tokens, while its cache is still warm." + ceiling)},
+		LayoutCount(levers.LargeAtBreak) + " tokens, while its cache is still warm." + ceiling)},
 	summary.Polling: {"Wait without polling", fixed("Ask the agent, in its instructions, to wait for a long job with one long call." + ceiling)},
 	summary.BatchEdits: {"Batch edits",
 		fixed("Ask the agent, in its instructions, to send edits that belong together in one response." + ceiling)},

@@ -7,7 +7,6 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -31,17 +30,17 @@ func stepInstruction(a plan.Advice, program string) instruction {
 		in = newerModelInstruction(a.Step, client)
 	case summary.CompactEarlier:
 		if a.Window > 0 {
-			in.Title = "Compact at " + layout.Count(a.Window) + " tokens"
+			in.Title = "Compact at " + LayoutCount(a.Window) + " tokens"
 			in.Settings = []clients.Setting{client.Window(a.Window)}
 			if margin := client.WindowMargin(); margin > 0 {
-				in.Detail = "The agent compacts " + layout.Count(margin) + " tokens early, so the setting is that much higher."
+				in.Detail = "The agent compacts " + LayoutCount(margin) + " tokens early, so the setting is that much higher."
 			}
 		}
 	case summary.TTL5m, summary.TTL1h:
 		in = lifetimeInstruction(a, client)
 	case summary.OutputCap:
 		if a.OutputCap > 0 {
-			in.Title = "Cap shell output at " + layout.Count(a.OutputCap) + " tokens"
+			in.Title = "Cap shell output at " + LayoutCount(a.OutputCap) + " tokens"
 			in.Settings = []clients.Setting{client.OutputCap(a.OutputCap)}
 		}
 	case summary.Compress:
@@ -75,7 +74,7 @@ func optionInstruction(a plan.Advice, program string) instruction {
 		in.Detail = "What it cuts is gone from the transcript too. Take out any other hook of this program."
 		in.Settings = []clients.Setting{client.Hook(program, "hook", "--cut")}
 	case summary.TrimPrefix:
-		in.Title = "Remove " + layout.Plural(len(a.Unused), "unused tool")
+		in.Title = "Remove " + Plural(len(a.Unused), "unused tool")
 		in.Settings = []clients.Setting{client.DenyTools(a.Unused)}
 	}
 	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
@@ -134,7 +133,7 @@ func newerModelInstruction(step summary.Step, client *clients.Client) instructio
 	if step.Window > 0 {
 		keep := client.Window(step.Window)
 		in.Settings = append(in.Settings, keep)
-		details = append(details, keep.Key+" keeps it compacting at "+layout.Count(step.Window)+" tokens, as now.")
+		details = append(details, keep.Key+" keeps it compacting at "+LayoutCount(step.Window)+" tokens, as now.")
 	}
 	if len(in.Settings) > 1 {
 		in.Undo += ", and " + undoOf(in.Settings[1:])
@@ -225,7 +224,7 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 		return all[i], true
 	}
 	if basis.Sessions < summary.MinSessionsForRange {
-		sentences = append(sentences, agent+" has only "+layout.Plural(basis.Sessions, "session")+
+		sentences = append(sentences, agent+" has only "+Plural(basis.Sessions, "session")+
 			" here. With fewer than five there is no range, and no step that causes rework is recommended.")
 	}
 	_, compacts := find(advice.Steps, summary.CompactEarlier)
@@ -262,6 +261,6 @@ func reworkSource(agent agents.ID, measuredOn int64) string {
 	if measuredOn == 0 {
 		return "A compaction's rework in " + agent.Traits().Title + " is the mean of public sessions, as these have fewer than ten."
 	}
-	return "A compaction's rework in " + agent.Traits().Title + " is measured on " + layout.Count(measuredOn) +
+	return "A compaction's rework in " + agent.Traits().Title + " is measured on " + LayoutCount(measuredOn) +
 		" of your own; a summary call that is not logged has the usual size."
 }

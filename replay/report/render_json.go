@@ -3,7 +3,6 @@ package report
 import (
 	"io"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -17,7 +16,7 @@ func writeJSON(w io.Writer, contents []content) error {
 			object.Add("rows", jsonRows(c.forPrograms()))
 		}
 	}
-	return layout.WriteJSON(w, object)
+	return WriteJSON(w, object)
 }
 
 func jsonRows(t table) []summary.Object {

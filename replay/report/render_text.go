@@ -1,17 +1,13 @@
 package report
 
-import (
-	"io"
-
-	"session-replay/replay/internal/layout"
-)
+import "io"
 
 func writeText(w io.Writer, style Style, contents []content) error {
 	return renderText(style, contents).Flush(w)
 }
 
-func renderText(style Style, contents []content) *layout.Document {
-	doc := &layout.Document{Blocks: style.Blocks, Colour: style.Colour}
+func renderText(style Style, contents []content) *Document {
+	doc := &Document{Blocks: style.Blocks, Colour: style.Colour}
 	for _, c := range contents {
 		if c.title != "" {
 			doc.Section(c.title)
@@ -34,20 +30,20 @@ func renderText(style Style, contents []content) *layout.Document {
 	return doc
 }
 
-func renderHeadline(doc *layout.Document, h headline) {
+func renderHeadline(doc *Document, h headline) {
 	if h.Warning != "" {
 		doc.Say(h.Warning)
 	}
 	if h.Amount != "" {
-		doc.Say(doc.Paint(layout.Bold, h.Amount) + " for " + h.Counts)
+		doc.Say(doc.Paint(Bold, h.Amount) + " for " + h.Counts)
 	} else {
 		doc.Say(h.Counts)
 	}
 	doc.Aside(h.Basis)
 }
 
-func renderTable(doc *layout.Document, t table) {
-	grid := &layout.Grid{Names: t.nameColumns, Whole: t.wholeNames, Width: t.width}
+func renderTable(doc *Document, t table) {
+	grid := &Grid{Names: t.nameColumns, Whole: t.wholeNames, Width: t.width}
 	if len(t.rows) == 0 || t.rows[0].group == "" {
 		grid.Head(t.headings()...)
 	}
@@ -70,7 +66,7 @@ func renderTable(doc *layout.Document, t table) {
 	doc.Table(grid)
 }
 
-func paintCells(doc *layout.Document, cells []cell) []string {
+func paintCells(doc *Document, cells []cell) []string {
 	texts := make([]string, len(cells))
 	for i, c := range cells {
 		texts[i] = c.text
@@ -81,7 +77,7 @@ func paintCells(doc *layout.Document, cells []cell) []string {
 	return texts
 }
 
-func renderNote(doc *layout.Document, n note) {
+func renderNote(doc *Document, n note) {
 	if n.newParagraph {
 		doc.Gap()
 	}

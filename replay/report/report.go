@@ -14,7 +14,6 @@ import (
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay/compressor"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
@@ -199,4 +198,4 @@ func PricesJSON(w io.Writer, t *cost.Table) error {
 }
 
 // Summary writes the summary in its published format.
-func Summary(w io.Writer, s summary.Summary) error { return layout.WriteJSON(w, s) }
+func Summary(w io.Writer, s summary.Summary) error { return WriteJSON(w, s) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -62,17 +61,17 @@ func caveatLine(in input) string {
 		return "No caveats: nothing was skipped, and every request has a price."
 	}
 	line := func(sizes []string) string {
-		text := layout.Plural(count, "caveat")
+		text := Plural(count, "caveat")
 		if len(sizes) > 0 {
 			text += ": " + strings.Join(sizes, ", ")
 		}
 		return text + ". See --caveats."
 	}
-	if full := line(caveatSizes(in, "about %s missing from the bill")); len(full) <= layout.Width {
+	if full := line(caveatSizes(in, "about %s missing from the bill")); len(full) <= Width {
 		return full
 	}
 	sizes := caveatSizes(in, "%s missing")
-	for len(line(sizes)) > layout.Width {
+	for len(line(sizes)) > Width {
 		sizes = sizes[:len(sizes)-1]
 	}
 	return line(sizes)
@@ -84,7 +83,7 @@ func caveatSizes(in input, missingFormat string) []string {
 	var sizes []string
 	add := func(count int64, noun string) {
 		if count > 0 {
-			sizes = append(sizes, layout.Plural(count, noun))
+			sizes = append(sizes, Plural(count, noun))
 		}
 	}
 	s := in.summary
@@ -92,7 +91,7 @@ func caveatSizes(in input, missingFormat string) []string {
 	add(s.Skipped.Lines, "skipped line")
 	add(s.Skipped.Files, "skipped file")
 	if count := s.Caveats.ResponsesWithoutUsage; count > 0 {
-		sizes = append(sizes, layout.Plural(count, "response")+" of unknown cost")
+		sizes = append(sizes, Plural(count, "response")+" of unknown cost")
 	}
 	if s.Caveats.MissingOutput > 0 {
 		sizes = append(sizes, fmt.Sprintf(missingFormat, in.money(s.Caveats.MissingOutput)))
@@ -106,15 +105,15 @@ func caveatSizes(in input, missingFormat string) []string {
 // describeSkipped says what could not be read, what could not be priced, and what has no usage.
 func describeSkipped(s summary.Summary) string {
 	text := fmt.Sprintf("Skipped: %s, %s. Unpriced: %s",
-		layout.Plural(s.Skipped.Lines, "line"), layout.Plural(s.Skipped.Files, "file"), layout.Plural(s.UnpricedRequests, "request"))
+		Plural(s.Skipped.Lines, "line"), Plural(s.Skipped.Files, "file"), Plural(s.UnpricedRequests, "request"))
 	if s.UnpricedRequests > 0 {
 		if s.Costs == summary.InDollars {
-			text += " (" + layout.Share(s.Caveats.UnpricedTokens, TotalTokens(s.Usage)) + " of tokens)"
+			text += " (" + LayoutShare(s.Caveats.UnpricedTokens, TotalTokens(s.Usage)) + " of tokens)"
 		}
 		text += ", not in the bill"
 	}
 	if count := s.Caveats.ResponsesWithoutUsage; count > 0 {
-		text += ". Cost unknown: " + layout.Plural(count, "response") + " with no usage, not in the bill"
+		text += ". Cost unknown: " + Plural(count, "response") + " with no usage, not in the bill"
 	}
 	return text + "."
 }
@@ -123,12 +122,12 @@ func describeSkipped(s summary.Summary) string {
 func DescribeOmitted(s summary.Summary) []string {
 	var list []string
 	add := func(count int64, noun string, amount summary.Dollars, why string) {
-		size := layout.Plural(count, noun)
+		size := Plural(count, noun)
 		switch {
 		case count == 0 && amount == 0:
 			return
 		case amount > 0 && s.Costs == summary.InDollars:
-			size += " (" + layout.Dollars(amount) + ")"
+			size += " (" + Dollars(amount) + ")"
 		}
 		list = append(list, size+" "+why)
 	}
@@ -148,7 +147,7 @@ func billWarnings(s summary.Summary) []string {
 		warnings = append(warnings, "Left out: "+strings.Join(omitted, "; ")+".")
 	}
 	if count := s.Caveats.OverlapUnchecked; count > 0 {
-		warnings = append(warnings, "Overlap could not be checked for "+layout.Plural(count, "summary")+
+		warnings = append(warnings, "Overlap could not be checked for "+Plural(count, "summary")+
 			" without fingerprints, so the sum may count some requests twice.")
 	}
 	return warnings
@@ -179,7 +178,7 @@ func listCaveats(in input) []string {
 	list := billWarnings(in.summary)
 	add := func(count int64, noun, text string) {
 		if count > 0 {
-			list = append(list, layout.Plural(count, noun)+" "+text)
+			list = append(list, Plural(count, noun)+" "+text)
 		}
 	}
 	s := in.summary

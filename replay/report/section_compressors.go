@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -82,12 +81,12 @@ func compressorTitle(number summary.CompressorNumber) string {
 	return fmt.Sprintf("No. %d", number)
 }
 
-func keptCell(kept, used int64) cell { return cell{text: layout.KeptShare(kept, used)} }
+func keptCell(kept, used int64) cell { return cell{text: KeptShare(kept, used)} }
 
 func latencyCells(in input, number summary.CompressorNumber) (p50, p95 cell) {
 	if int(number) >= len(in.latency) || in.latency[number].P95 <= 0 {
 		return textCell("-"), textCell("-")
 	}
 	latency := in.latency[number]
-	return textCell(layout.Duration(latency.P50)), textCell(layout.Duration(latency.P95))
+	return textCell(Duration(latency.P50)), textCell(Duration(latency.P95))
 }

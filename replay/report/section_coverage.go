@@ -3,7 +3,6 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -19,7 +18,7 @@ func coverageSection(in input) content {
 
 // describeSessions counts the sessions, and says so if they were chosen for being the newest.
 func describeSessions(s summary.Summary) string {
-	count := layout.Plural(s.Sessions, "session")
+	count := Plural(s.Sessions, "session")
 	switch {
 	case !s.Coverage.Filters.Limit || s.Merged > 1 || s.Sessions == 0:
 		return count
@@ -33,7 +32,7 @@ func describeSessions(s summary.Summary) string {
 // set. It is empty if the summary has neither.
 func describeCoverage(s summary.Summary) string {
 	var sentences []string
-	days := layout.Plural(s.Coverage.ActiveDays, "active day")
+	days := Plural(s.Coverage.ActiveDays, "active day")
 	switch {
 	case s.Coverage.ActiveDays == 0:
 	case s.Merged > 1:

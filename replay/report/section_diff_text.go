@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -40,24 +39,24 @@ func describeBillChange(in input) string {
 	case !ok:
 		return "The change in the bill is unknown: one of the two has no request with a price."
 	case math.Abs(bill.Difference()) < leastDollars:
-		return "The bill stayed at " + layout.Dollars(bill.After) + "."
+		return "The bill stayed at " + Dollars(bill.After) + "."
 	}
 	text := "The bill rose by "
 	if bill.Difference() < 0 {
 		text = "The bill fell by "
 	}
-	text += layout.Dollars(math.Abs(bill.Difference()))
+	text += Dollars(math.Abs(bill.Difference()))
 	if bill.Before > 0 {
-		text += " (" + layout.Change(bill.After, bill.Before) + ")"
+		text += " (" + Change(bill.After, bill.Before) + ")"
 	}
-	return text + ", from " + layout.Dollars(bill.Before) + " to " + layout.Dollars(bill.After) + "."
+	return text + ", from " + Dollars(bill.Before) + " to " + Dollars(bill.After) + "."
 }
 
 func describeSummary(s summary.Summary) string {
 	var gaps []string
 	add := func(count int64, noun string) {
 		if count > 0 {
-			gaps = append(gaps, layout.Plural(count, noun))
+			gaps = append(gaps, Plural(count, noun))
 		}
 	}
 	add(s.UnpricedRequests, "unpriced request")
@@ -91,7 +90,7 @@ func billCausesSection(in input) content {
 		}
 	}
 	add(change.Work, shown[0], "More work (requests)", "Less work (requests)",
-		layout.Count(int64(change.Requests.Before)), layout.Count(int64(change.Requests.After)))
+		LayoutCount(int64(change.Requests.Before)), LayoutCount(int64(change.Requests.After)))
 	add(change.Price, shown[1], "More expensive work (cost per request)", "Cheaper work (cost per request)",
 		fmt.Sprintf("$%.4f", cost.Before), fmt.Sprintf("$%.4f", cost.After))
 	if len(c.rows) == 2 && math.Abs(float64(change.Price)) > math.Abs(float64(change.Work)) {
@@ -129,7 +128,7 @@ func inWholeDollars(total float64) measure {
 		}
 		return signedParts(differences, total)
 	}
-	return measure{move: Pair.Difference, least: leastDollars, value: layout.Dollars[float64], changes: changes}
+	return measure{move: Pair.Difference, least: leastDollars, value: Dollars[float64], changes: changes}
 }
 
 // eachAlone is for changes that add up to no total.
@@ -146,14 +145,14 @@ var (
 	inPoints = measure{
 		move:    Pair.Difference,
 		least:   leastPercent,
-		value:   func(share float64) string { return layout.Share(share, 100) },
-		changes: eachAlone(func(p Pair) string { return layout.Points(p.Difference()) }),
+		value:   func(share float64) string { return LayoutShare(share, 100) },
+		changes: eachAlone(func(p Pair) string { return Points(p.Difference()) }),
 	}
 	inTokens = measure{
 		move:    Pair.Growth,
 		least:   leastPercent,
-		value:   layout.Short[float64],
-		changes: eachAlone(func(p Pair) string { return layout.Change(p.After, p.Before) }),
+		value:   Short[float64],
+		changes: eachAlone(func(p Pair) string { return Change(p.After, p.Before) }),
 	}
 )
 
@@ -169,7 +168,7 @@ func (t *table) addMoves(group string, m measure, areParts bool, pairs []namedPa
 		names = append(names, p.Key)
 		shown = append(shown, p.Pair)
 	}
-	rest := layout.Count(moves.RestCount) + " that moved less"
+	rest := LayoutCount(moves.RestCount) + " that moved less"
 	if moves.RestCount > 0 && areParts {
 		names = append(names, rest)
 		shown = append(shown, moves.Rest)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"session-replay/categories"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -52,7 +51,7 @@ func describeAlike(in input, alike Remainder, first string) string {
 	case 1:
 		return fmt.Sprintf(" The same goes for %s (%s).", first, in.amountInWords(alike.Cost))
 	}
-	return fmt.Sprintf(" The same goes for %s and %s more (%s together).", first, layout.Count(alike.Count-1), in.amountInWords(alike.Cost))
+	return fmt.Sprintf(" The same goes for %s and %s more (%s together).", first, LayoutCount(alike.Count-1), in.amountInWords(alike.Cost))
 }
 
 // amountInWords writes an amount for a sentence, in which a bare percentage would be unclear.
@@ -66,12 +65,12 @@ func (in input) amountInWords(amount summary.Dollars) string {
 func describeFinding(in input, f Finding, name string) string {
 	money := in.amountInWords
 	cost := money(f.Cost)
-	times := layout.Plural(f.Count, "time")
-	size := layout.Short(f.AverageTokens()) + " tokens"
+	times := Plural(f.Count, "time")
+	size := Short(f.AverageTokens()) + " tokens"
 	switch f.Rule {
 	case FileReadWhole:
 		return fmt.Sprintf("%s was read whole %s, and its results cost %s. Shorten or split it, or say which part to read.",
-			name, layout.Plural(f.WholeReads, "time"), money(f.ResultCost))
+			name, Plural(f.WholeReads, "time"), money(f.ResultCost))
 	case FileReadOften:
 		return fmt.Sprintf("%s was read or edited %s, and its results cost %s. Note in your instructions what is where in it, or split it.",
 			name, times, money(f.ResultCost))
@@ -80,12 +79,12 @@ func describeFinding(in input, f Finding, name string) string {
 			name, times, money(f.CallCost()))
 	case LargeOutput:
 		return fmt.Sprintf("%s averages %s over %s, and its output cost %s. Ask it for less at a time.",
-			name, size, layout.Plural(f.Count, "call"), money(f.ResultCost))
+			name, size, Plural(f.Count, "call"), money(f.ResultCost))
 	case FrequentCalls:
 		return fmt.Sprintf("%s was called %s at about %s each, for %s. Ask for fewer calls, or less output from each.", name, times, size, cost)
 	case LongCalls:
 		return fmt.Sprintf("Writing and carrying %s to %s cost %s, more than their results. Keep what they repeat in a file or a script.",
-			layout.Plural(f.Count, "call"), name, money(f.CallCost()))
+			Plural(f.Count, "call"), name, money(f.CallCost()))
 	case UnusedServer:
 		return fmt.Sprintf("The MCP server %s was never called here, and carrying its schemas cost %s. Switch it off where you do not need it.",
 			name, cost)
@@ -99,10 +98,10 @@ func describeFinding(in input, f Finding, name string) string {
 		return fmt.Sprintf("The hook %s added about %s %s, for %s. Have it print less, or less often.", name, size, times, cost)
 	case UnsplitStartup:
 		return fmt.Sprintf("%s began with about %s whose parts are not recorded, for %s. "+
-			"They include the tools' schemas, so switch off any server or plugin that you do not use.", layout.Plural(f.Count, "context"), size, cost)
+			"They include the tools' schemas, so switch off any server or plugin that you do not use.", Plural(f.Count, "context"), size, cost)
 	case LongContexts:
 		return fmt.Sprintf("Sending earlier answers and thinking again cost %s, and one context ran for %s. "+
-			"Start a new session for each task, or compact sooner.", cost, layout.Plural(f.Requests, "request"))
+			"Start a new session for each task, or compact sooner.", cost, Plural(f.Requests, "request"))
 	case MuchOutput:
 		return fmt.Sprintf("Writing answers and thinking cost %s. A lower effort writes less, and may do for routine work.", cost)
 	case LongMessages:

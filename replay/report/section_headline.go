@@ -3,7 +3,6 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -24,12 +23,12 @@ func headlineSection(in input) content {
 }
 
 func describeCounts(s summary.Summary) string {
-	text := describeSessions(s) + ", " + layout.Plural(s.Requests, "request")
+	text := describeSessions(s) + ", " + Plural(s.Requests, "request")
 	if s.Total != nil {
-		text += ", " + layout.Plural(s.Total.Results, "tool result")
+		text += ", " + Plural(s.Total.Results, "tool result")
 	}
 	if s.Merged > 1 {
-		text += ", from " + layout.Plural(s.Merged, "summary")
+		text += ", from " + Plural(s.Merged, "summary")
 	}
 	return text
 }
@@ -55,7 +54,7 @@ func keyFactsSection(in input) content {
 	s := in.summary
 	var c content
 	add := func(amount summary.Dollars, label string) {
-		c.facts = append(c.facts, fact{Figure: layout.Share(amount, s.Bill.Total), Label: label})
+		c.facts = append(c.facts, fact{Figure: LayoutShare(amount, s.Bill.Total), Label: label})
 	}
 	if s.Total != nil {
 		add(s.Total.Cost, "of the bill paid for tool results")
@@ -64,7 +63,7 @@ func keyFactsSection(in input) content {
 		add(Misses(s).Cost, "went on cache misses")
 	}
 	if plan := s.Plan; plan != nil && orZero(plan.Net) > 0 {
-		c.facts = append(c.facts, fact{Figure: layout.Share(*plan.Net, plan.Baseline), Label: "is what the plan would save, at today's prices"})
+		c.facts = append(c.facts, fact{Figure: LayoutShare(*plan.Net, plan.Baseline), Label: "is what the plan would save, at today's prices"})
 	}
 	return c
 }

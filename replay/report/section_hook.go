@@ -1,10 +1,6 @@
 package report
 
-import (
-	"fmt"
-
-	"session-replay/replay/internal/layout"
-)
+import "fmt"
 
 func hasHookSaving(in input) bool { return in.summary.Hook.Results > 0 }
 
@@ -12,7 +8,7 @@ func hasHookSaving(in input) bool { return in.summary.Hook.Results > 0 }
 func hookSection(in input) content {
 	hook := in.summary.Hook
 	text := fmt.Sprintf("The hook shortened %s from %s to %s bytes",
-		layout.Plural(hook.Results, "result"), layout.Short(hook.BytesBefore), layout.Short(hook.BytesAfter))
+		Plural(hook.Results, "result"), Short(hook.BytesBefore), Short(hook.BytesAfter))
 	if hasBill(in) {
 		text += ", saving about " + in.money(hook.Saved)
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -49,7 +48,7 @@ func inputCells(name string, r InputRow, costs summary.Costs) []cell {
 	}
 	hitRate := unknownCell
 	if r.HitRate != nil {
-		hitRate = cell{text: layout.Share(*r.HitRate, 1), kind: floatValue, number: summary.Ratio(*r.HitRate)}
+		hitRate = cell{text: LayoutShare(*r.HitRate, 1), kind: floatValue, number: summary.Ratio(*r.HitRate)}
 	} else if r.Requests == 0 {
 		hitRate.text = "-"
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"session-replay/categories"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -53,8 +52,8 @@ func itemTable(in input, ranked ItemTable) table {
 		{heading: "Cost", hidden: !in.inDollars()},
 		{heading: "Share"},
 	}
-	var labels []layout.Label
-	add := func(label layout.Label, kind, count, tokens cell) {
+	var labels []Label
+	add := func(label Label, kind, count, tokens cell) {
 		amount := ranked.Amounts[len(labels)]
 		cost := in.roundedCell(amount)
 		share := shareCell(amount.Percent, 100)
@@ -79,9 +78,9 @@ func itemTable(in input, ranked ItemTable) table {
 		add(labelOf(item), textCell(item.Kind.String()), times, tokensCell(item.Tokens))
 	}
 	if ranked.RestCount > 0 {
-		add(layout.Label{Name: layout.Plural(ranked.RestCount, "more item")}, cell{}, cell{}, cell{})
+		add(Label{Name: Plural(ranked.RestCount, "more item")}, cell{}, cell{}, cell{})
 	}
-	add(layout.Label{}, textCell("Total"), cell{}, cell{})
+	add(Label{}, textCell("Total"), cell{}, cell{})
 	t.fitLabels(1, labels, in.width)
 	return t
 }
@@ -92,19 +91,19 @@ func (in input) roundedCell(amount RoundedAmount) cell {
 	case isUnpriced(in.summary):
 		return in.moneyCell(0)
 	case in.inDollars():
-		return textCell(layout.FixedDollars(amount.Cost, amount.Decimals))
+		return textCell(FixedDollars(amount.Cost, amount.Decimals))
 	}
 	return shareCell(amount.Percent, 100)
 }
 
 // itemLabeller returns what names an item for people. Where the profile has several
 // projects, a path is followed by its own.
-func itemLabeller(in input) func(profile.Item) layout.Label {
-	projects := layout.ShortPaths(Projects(in.profile.ByProject))
-	return func(item profile.Item) layout.Label {
-		label := layout.Label{Name: layout.Printable(item.Name), IsPath: item.Kind.IsPerProject()}
+func itemLabeller(in input) func(profile.Item) Label {
+	projects := ShortPaths(Projects(in.profile.ByProject))
+	return func(item profile.Item) Label {
+		label := Label{Name: Printable(item.Name), IsPath: item.Kind.IsPerProject()}
 		if label.IsPath && item.Project != "" && len(projects) > 1 {
-			label.Suffix = " (" + layout.Printable(projects[item.Project]) + ")"
+			label.Suffix = " (" + Printable(projects[item.Project]) + ")"
 		}
 		return label
 	}
@@ -112,23 +111,23 @@ func itemLabeller(in input) func(profile.Item) layout.Label {
 
 // fitLabels fills an empty column with a label for each row, in the room that the other
 // columns leave of a terminal's width. A label of several lines adds rows.
-func (t *table) fitLabels(labelColumn int, labels []layout.Label, width int) {
+func (t *table) fitLabels(labelColumn int, labels []Label, width int) {
 	const gap, leastRoom = 2, 12
-	t.width = max(width, layout.Width)
+	t.width = max(width, Width)
 	room := t.width
 	for i, c := range t.columns {
 		if i == labelColumn || c.hidden {
 			continue
 		}
-		widest := layout.Columns(c.heading)
+		widest := Columns(c.heading)
 		for _, r := range t.rows {
-			widest = max(widest, layout.Columns(r.cells[i].text))
+			widest = max(widest, Columns(r.cells[i].text))
 		}
 		room -= widest + gap
 	}
 	rows := slices.Clone(t.rows)
 	t.rows = nil
-	for i, lines := range layout.FitLabels(labels, max(room, leastRoom)) {
+	for i, lines := range FitLabels(labels, max(room, leastRoom)) {
 		cells := rows[i].cells
 		for _, line := range lines {
 			cells[labelColumn] = textCell(line)

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -129,7 +128,7 @@ func breakEvenCell(s summary.Saving) cell {
 	case s.BreakEvenShare > 0:
 		return textCell(fmt.Sprintf("%.0f%% re-fetched", min(100*s.BreakEvenShare, 100)))
 	case s.BreakEvenTurns >= 9.95:
-		return textCell(layout.Short(s.BreakEvenTurns) + " more turns")
+		return textCell(Short(s.BreakEvenTurns) + " more turns")
 	case s.BreakEvenTurns > 0:
 		return textCell(fmt.Sprintf("%.1f more turns", max(s.BreakEvenTurns, 0.1)))
 	}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -71,7 +70,7 @@ func earlierWindowsSection(in input) content {
 	}
 	text := "--at WHEN shows what used one of them."
 	if more := len(earlier) - len(listed); more > 0 {
-		text += " --json also lists the " + layout.Count(more) + " before them."
+		text += " --json also lists the " + LayoutCount(more) + " before them."
 	}
 	c.addAside(text)
 	return c
@@ -90,7 +89,7 @@ func refusalsSection(in input) content {
 			textCell(cmp.Or(r.Limit, "not named")), textCell(cmp.Or(toTheMinute(r.ResetsAt), "-")))
 	}
 	if more := len(refusals) - maxRefusals; more > 0 {
-		c.addAside("--json also lists the " + layout.Count(more) + " before them.")
+		c.addAside("--json also lists the " + LayoutCount(more) + " before them.")
 	}
 	for _, blocks := range in.limits.RefusedBlocks {
 		isCompared := func(w profile.Window) bool { return isOfAccount(w, blocks) && w.MinutesLeft > 0 }
@@ -117,10 +116,10 @@ func limitsNotesSection(in input) content {
 		c.addNote("No window was in use at that time.")
 	}
 	if limits.ThirdParty > 0 {
-		c.addNote("In no subscription: " + layout.Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
+		c.addNote("In no subscription: " + Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
 	}
 	if limits.Unplaced > 0 {
-		c.addNote("Requests, percentages and refusals left out because they have no time: " + layout.Count(limits.Unplaced) + ".")
+		c.addNote("Requests, percentages and refusals left out because they have no time: " + LayoutCount(limits.Unplaced) + ".")
 	}
 	if i := slices.IndexFunc(limits.Windows, func(w profile.Window) bool { return w.Percentages == nil }); i >= 0 {
 		c.addAside(limits.Windows[i].Agent.Traits().Title + " records no percentages. Its blocks matter only on a subscription, " +

@@ -3,7 +3,6 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -12,7 +11,7 @@ func DescribeUnknown(unknown summary.UnknownNames) string {
 	var parts []string
 	add := func(count int64, noun, fate string) {
 		if count > 0 {
-			parts = append(parts, layout.Plural(count, noun)+" "+fate)
+			parts = append(parts, Plural(count, noun)+" "+fate)
 		}
 	}
 	add(unknown.Levers, "lever", "left out")

@@ -3,7 +3,6 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -14,8 +13,8 @@ func hasMissingPaths(in input) bool { return len(in.missingPaths) > 0 }
 func missingPathsSection(in input) content {
 	const prefix = "Not found: "
 	text := strings.Join(in.missingPaths, ", ")
-	if in.report == overview && layout.Columns(prefix+text) > layout.Width {
-		text = layout.Count(len(in.missingPaths)) + " of the paths that were given."
+	if in.report == overview && Columns(prefix+text) > Width {
+		text = LayoutCount(len(in.missingPaths)) + " of the paths that were given."
 	}
 	return content{
 		notes:     []note{{prefix: prefix, text: text, unwrapped: true}},

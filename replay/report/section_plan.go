@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"session-replay/replay/internal/clients"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -121,7 +120,7 @@ func optionsSection(in input) content {
 	for i := range c.rows {
 		option := in.plan.Options[i]
 		lines := clients.Of(option.Agent).Lines(optionInstruction(option, in.program).Settings)
-		c.rows[i].place = layout.Printable(strings.Join(lines, " "))
+		c.rows[i].place = Printable(strings.Join(lines, " "))
 	}
 	return c
 }
@@ -132,7 +131,7 @@ func habitsSection(in input) content {
 		if a.Worst == nil {
 			return how.Title, how.Detail
 		}
-		example := "Worst: session " + layout.Printable(a.Worst.Session)
+		example := "Worst: session " + Printable(a.Worst.Session)
 		if at, err := time.Parse(time.RFC3339, a.Worst.At); err == nil {
 			example += ", " + at.Format("2006-01-02 15:04")
 		}
@@ -173,7 +172,7 @@ func withSettingsFiles(p *plan.Plan, homes map[agents.ID][]string) *plan.Plan {
 // howToAdd says into which file some of an agent's settings go.
 func (in input) howToAdd(agent agents.ID, settings []clients.Setting) string {
 	basis := in.plan.Agents[slices.IndexFunc(in.plan.Agents, func(b plan.Basis) bool { return b.Agent == agent })]
-	file := layout.Printable(basis.SettingsFile)
+	file := Printable(basis.SettingsFile)
 	if basis.ProjectOnly {
 		file = "the project's " + file
 	}
@@ -191,7 +190,7 @@ func pasteSection(in input) content {
 		}
 		c.addNote(in.howToAdd(agent, settings))
 		for _, line := range client.Lines(settings) {
-			c.notes = append(c.notes, note{prefix: "  ", text: layout.Printable(line), unwrapped: true})
+			c.notes = append(c.notes, note{prefix: "  ", text: Printable(line), unwrapped: true})
 		}
 	}
 	return c

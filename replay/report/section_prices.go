@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -52,14 +51,14 @@ func pricesSection(in input) content {
 		for _, period := range slices.Backward(model.Periods) {
 			indent := "  "
 			if period.Before.IsZero() {
-				asOf := layout.Cut(layout.Printable(model.AsOf), len(time.DateOnly))
+				asOf := Cut(Printable(model.AsOf), len(time.DateOnly))
 				add(model.ID, period.Rates, fastCell(model), textCell(asOf))
 			} else {
 				add("  before "+period.Before.Format(time.DateOnly), period.Rates, cell{}, cell{})
 				indent += "  "
 			}
 			for _, step := range period.LongContexts() {
-				add(indent+"over "+layout.Count(step.Above), step.Rates, cell{}, cell{})
+				add(indent+"over "+LayoutCount(step.Above), step.Rates, cell{}, cell{})
 			}
 		}
 	}
@@ -70,7 +69,7 @@ func pricesSection(in input) content {
 	}}
 	for _, model := range in.prices.Models() {
 		if model.Caveat != "" {
-			c.addNote(layout.Printable("The price of " + model.ID + " " + model.Caveat + "."))
+			c.addNote(Printable("The price of " + model.ID + " " + model.Caveat + "."))
 		}
 	}
 	return c

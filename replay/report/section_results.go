@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -20,7 +19,7 @@ func topRows(rows []profile.Row, limit int) []profile.Row {
 	if top.RestCount == 0 {
 		return top.Rows
 	}
-	top.Rest.Key = layout.Count(top.RestCount) + " more"
+	top.Rest.Key = LayoutCount(top.RestCount) + " more"
 	return append(top.Rows, top.Rest)
 }
 
@@ -54,7 +53,7 @@ func resultsSection(in input) content {
 	s := in.summary
 	c := content{table: resultsTable(in, in.view, len(in.view.Rows))}
 	if s.DistinctResults != nil {
-		distinct := layout.Count(*s.DistinctResults)
+		distinct := LayoutCount(*s.DistinctResults)
 		if s.Merged > 1 {
 			distinct = "at most " + distinct
 		}

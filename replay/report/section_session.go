@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -41,7 +40,7 @@ func sessionFactsSection(in input) content {
 	}
 	return content{notes: []note{
 		{prefix: "Agent:  ", text: session.Agent.Traits().Title},
-		{prefix: "Models: ", text: layout.Printable(strings.Join(session.Models, ", "))},
+		{prefix: "Models: ", text: Printable(strings.Join(session.Models, ", "))},
 		{prefix: "Dates:  ", text: dates},
 	}}
 }
@@ -69,14 +68,14 @@ func jumpsSection(in input) content {
 		{heading: "Size"},
 		{heading: "Cost"},
 	}
-	var labels []layout.Label
+	var labels []Label
 	labelOf := itemLabeller(in)
 	for _, jump := range LargestJumps(in.session(), maxJumps) {
 		labels = append(labels, labelOf(*jump.Largest))
 		c.addRow(
 			cell{},
 			requestCell(in.view.Course, jump.Place.Thread, jump.Place.Request),
-			textCell("+"+layout.Short(jump.Growth)),
+			textCell("+"+Short(jump.Growth)),
 			tokensCell(jump.Largest.Tokens),
 			in.moneyCell(jump.Largest.Cost),
 		)
@@ -96,12 +95,12 @@ func subagentsSection(in input) content {
 	var c content
 	c.nameColumns = 2
 	c.columns = []column{{heading: "Subagents"}, {heading: "Id"}, {heading: "Requests"}, {heading: "Cost"}}
-	var labels []layout.Label
+	var labels []Label
 	for _, subagent := range CostliestSubagents(in.view.Course, maxSubagents) {
 		thread := in.session().Threads[subagent.Thread]
 		name := fmt.Sprintf("%d: %s", SubagentNumber(in.view.Course, subagent.Thread), cmp.Or(thread.Type, "type not recorded"))
-		labels = append(labels, layout.Label{Name: layout.Printable(name)})
-		c.addRow(cell{}, textCell(layout.Cut(layout.Printable(thread.ID), longestID)), countCell(subagent.Count),
+		labels = append(labels, Label{Name: Printable(name)})
+		c.addRow(cell{}, textCell(Cut(Printable(thread.ID), longestID)), countCell(subagent.Count),
 			in.costCell(subagent.Cost, subagent.IsUnpriced()))
 	}
 	c.fitLabels(0, labels, in.width)

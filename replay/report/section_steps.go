@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
@@ -81,7 +80,7 @@ func firstStepsSection(in input) content {
 }
 
 func together(net, baseline summary.Dollars) string {
-	return "Together, " + layout.Share(net, baseline) + " of the baseline"
+	return "Together, " + LayoutShare(net, baseline) + " of the baseline"
 }
 
 // savingsThatAddUp returns a cell for each step, one for the rest if hasRest is set, and one for their total.
@@ -93,9 +92,9 @@ func (in input) savingsThatAddUp(steps []plan.Advice, total summary.Dollars, has
 	var cells []cell
 	for _, amount := range RoundedParts(parts, total, hasRest) {
 		c := in.savingCell(amount.Cost)
-		c.text = layout.FixedDollars(amount.Cost, amount.Decimals)
+		c.text = FixedDollars(amount.Cost, amount.Decimals)
 		if !in.inDollars() {
-			c.text = layout.Share(amount.Percent, 100)
+			c.text = LayoutShare(amount.Percent, 100)
 		}
 		cells = append(cells, c)
 	}
@@ -172,7 +171,7 @@ func (in input) rangeCell(e summary.Estimate) cell {
 	case !e.HasRange() || *e.Low == 0 && *e.High == 0:
 		return cell{text: "-"}
 	case in.inDollars() && *e.High-*e.Low >= 10:
-		return cell{text: layout.FixedDollars(*e.Low, 0) + " to " + layout.FixedDollars(*e.High, 0)}
+		return cell{text: FixedDollars(*e.Low, 0) + " to " + FixedDollars(*e.High, 0)}
 	}
 	return cell{text: in.money(*e.Low) + " to " + in.money(*e.High)}
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -27,7 +26,7 @@ func sweepSection(in input) content {
 	for _, window := range slices.Sorted(maps.Keys(result.Sweep)) {
 		saving := result.Sweep[window]
 		c.addRow(
-			textCell(layout.Count(window)),
+			textCell(LayoutCount(window)),
 			countCell(saving.Affected),
 			in.savingCell(saving.Best()),
 			in.rangeCell(saving.Estimate),

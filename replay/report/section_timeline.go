@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -27,7 +26,7 @@ func chartSection(in input) content {
 			cost = "whose cost is unknown"
 		}
 		c.addNote(fmt.Sprintf("Not drawn: %s with %s, %s.",
-			layout.Plural(len(others), "subagent"), layout.Plural(sum.Count, "request"), cost))
+			Plural(len(others), "subagent"), Plural(sum.Count, "request"), cost))
 	}
 	return c
 }
@@ -41,12 +40,12 @@ func smallChartSection(in input) content {
 
 func contextChart(in input, lines int) content {
 	thread := in.view.Course.Threads[0]
-	chart := &layout.Chart{Lines: lines, Marks: "xC"}
+	chart := &Chart{Lines: lines, Marks: "xC"}
 	if in.inDollars() {
-		chart.TopLabel = layout.Short(LargestPrompt(thread))
+		chart.TopLabel = Short(LargestPrompt(thread))
 	}
 	for _, request := range thread.Requests {
-		point := layout.Point{Height: request.OfLargest}
+		point := Point{Height: request.OfLargest}
 		if request.Compacted {
 			point.Mark = 'C'
 		} else if request.Miss != summary.Hit {
@@ -55,7 +54,7 @@ func contextChart(in input, lines int) content {
 		chart.Points = append(chart.Points, point)
 	}
 	return content{
-		title: "Context size over " + layout.Plural(len(thread.Requests), "request") + " (x cache miss, C compaction)",
+		title: "Context size over " + Plural(len(thread.Requests), "request") + " (x cache miss, C compaction)",
 		chart: chart,
 	}
 }
@@ -91,14 +90,14 @@ func missTable(in input, misses RankedMisses) table {
 		{heading: "Pause", hidden: !hasTimes},
 		{heading: "Extra cost"},
 	}
-	var labels []layout.Label
+	var labels []Label
 	add := func(name string, isUnknown bool, at, when, pause cell) {
 		cost := in.roundedCell(misses.Amounts[len(labels)])
 		if isUnknown {
 			cost = unpricedCell
 		}
 		t.addRow(cell{}, at, when, pause, cost)
-		labels = append(labels, layout.Label{Name: name})
+		labels = append(labels, Label{Name: name})
 	}
 	for _, miss := range misses.Costliest {
 		var when, pause cell
@@ -106,13 +105,13 @@ func missTable(in input, misses RankedMisses) table {
 			request := in.session().Threads[miss.Thread].Requests[miss.Request-1]
 			when = textCell(formatTime(request.At, "Jan _2 15:04"))
 			if miss.Request > 1 && request.At != "" {
-				pause = textCell(layout.Pause(request.Pause))
+				pause = textCell(Pause(request.Pause))
 			}
 		}
 		add(causeTitles[miss.Miss], miss.CostUnknown, requestCell(in.view.Course, miss.Thread, miss.Request), when, pause)
 	}
 	if misses.Rest.Count > 0 {
-		add(layout.Count(misses.Rest.Count)+" more", misses.Rest.IsUnpriced(), cell{}, cell{}, cell{})
+		add(LayoutCount(misses.Rest.Count)+" more", misses.Rest.IsUnpriced(), cell{}, cell{}, cell{})
 	}
 	if misses.All.Count > 1 {
 		add("Total", misses.All.IsUnpriced(), cell{}, cell{}, cell{})
@@ -130,7 +129,7 @@ func describeCompactions(timeline *profile.Timeline, places []Place) string {
 	if len(places) > maxListed {
 		names = append(names, "and later ones")
 	}
-	return layout.Plural(len(places), "compaction") + ", before " + strings.Join(names, "; ") + "."
+	return Plural(len(places), "compaction") + ", before " + strings.Join(names, "; ") + "."
 }
 
 // hasCostliestResults is false where there is a profile, whose items say more.
@@ -161,7 +160,7 @@ func costliestResultsSection(in input) content {
 
 // requestCell names a request of one of a session's threads.
 func requestCell(timeline *profile.Timeline, thread, request int) cell {
-	name := "request " + layout.Count(request)
+	name := "request " + LayoutCount(request)
 	if subagent := SubagentNumber(timeline, thread); subagent > 0 {
 		name = fmt.Sprintf("subagent %d, %s", subagent, name)
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"strconv"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 )
 
@@ -29,7 +28,7 @@ func turnsSection(in input) content {
 		bill, share := billCells(in, r)
 		c.addRow(textCell(name), textCell(in.short.session(r.Session)), textCell(in.short.project(r.Project)),
 			countCell(r.Requests), bill, share)
-		c.rows[len(c.rows)-1].place = layout.Printable(placeOfTurn(r))
+		c.rows[len(c.rows)-1].place = Printable(placeOfTurn(r))
 	}
 	for _, r := range topRows(view.Rows, maxTurnRows) {
 		add(turnName(r), r)

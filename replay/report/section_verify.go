@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
@@ -66,7 +65,7 @@ func changesSection(in input) content {
 func timeOfChange(v *plan.Verification) string {
 	at, err := time.Parse(time.RFC3339, v.Changed)
 	if err != nil {
-		return layout.Printable(v.Changed)
+		return Printable(v.Changed)
 	}
 	return at.Format("2006-01-02 15:04 -07:00")
 }
@@ -100,14 +99,14 @@ func shortProjects(v *plan.Verification) map[string]string {
 		projects = append(projects, c.Project)
 	}
 	slices.Sort(projects)
-	return layout.ShortPaths(slices.Compact(projects))
+	return ShortPaths(slices.Compact(projects))
 }
 
 func placeOfChange(c plan.Change, projects map[string]string) string {
 	if c.Project == "" {
 		return c.Agent.Traits().Title
 	}
-	return c.Agent.Traits().Title + " in " + layout.Printable(projects[c.Project])
+	return c.Agent.Traits().Title + " in " + Printable(projects[c.Project])
 }
 
 func describeChange(c plan.Change) string {
@@ -123,7 +122,7 @@ func describeChange(c plan.Change) string {
 	case summary.OutputCap:
 		return "Output cap of " + describeSize(c.After.Characters, c.After) + " characters, was " + describeSize(c.Before.Characters, c.Before)
 	case summary.TrimPrefix:
-		return "Start-up prompt of " + layout.Short(c.After.Tokens) + " tokens, was " + layout.Short(c.Before.Tokens)
+		return "Start-up prompt of " + Short(c.After.Tokens) + " tokens, was " + Short(c.Before.Tokens)
 	}
 	if c.After.Hook {
 		return "Hook added"
@@ -134,11 +133,11 @@ func describeChange(c plan.Change) string {
 func describeSize(size int, s plan.Setting) string {
 	switch {
 	case s.AtLeast:
-		return "over " + layout.Short(size)
+		return "over " + Short(size)
 	case s.AtMost:
-		return "under " + layout.Short(size)
+		return "under " + Short(size)
 	}
-	return layout.Short(size)
+	return Short(size)
 }
 
 func describeThreads(in summary.Threads) string {
@@ -153,8 +152,8 @@ func describeThreads(in summary.Threads) string {
 
 // describeEvidence says what a change rests on, and what rework it caused.
 func describeEvidence(c plan.Change) string {
-	text := "Seen in " + layout.Count(c.After.Sessions) + " of " + layout.Plural(c.After.Showing, "session") + ", and the old setting in " +
-		layout.Count(c.Before.Sessions) + " of " + layout.Count(c.Before.Showing) + "."
+	text := "Seen in " + LayoutCount(c.After.Sessions) + " of " + Plural(c.After.Showing, "session") + ", and the old setting in " +
+		LayoutCount(c.Before.Sessions) + " of " + LayoutCount(c.Before.Showing) + "."
 	if *c.Net <= -smallestLoss {
 		text = "A loss. " + text
 	}
@@ -163,13 +162,13 @@ func describeEvidence(c plan.Change) string {
 	}
 	var rework []string
 	if c.Rework.Compactions > 0 {
-		rework = append(rework, layout.Plural(c.Rework.Compactions, "compaction"))
+		rework = append(rework, Plural(c.Rework.Compactions, "compaction"))
 	}
 	if c.Rework.Requests > 0 {
-		rework = append(rework, layout.Plural(c.Rework.Requests, "extra request"))
+		rework = append(rework, Plural(c.Rework.Requests, "extra request"))
 	}
 	if c.Rework.Tokens > 0 {
-		rework = append(rework, layout.Short(c.Rework.Tokens)+" tokens fetched again")
+		rework = append(rework, Short(c.Rework.Tokens)+" tokens fetched again")
 	}
 	if len(rework) == 0 {
 		return text + " No rework was seen."
@@ -182,9 +181,9 @@ func verifyNotesSection(in input) content {
 	v := in.verification
 	var c content
 	if len(v.Changes) > 0 {
-		outcome := "Saved in all: " + in.money(v.Net) + ", " + layout.Share(v.Net, v.Baseline)
+		outcome := "Saved in all: " + in.money(v.Net) + ", " + LayoutShare(v.Net, v.Baseline)
 		if v.Net <= -smallestLoss {
-			outcome = "Lost in all: " + in.money(-v.Net) + ", " + layout.Share(-v.Net, v.Baseline)
+			outcome = "Lost in all: " + in.money(-v.Net) + ", " + LayoutShare(-v.Net, v.Baseline)
 		}
 		c.addNote(outcome + " of the " + in.money(v.Baseline) + " that this work would have cost.")
 	}
@@ -210,13 +209,13 @@ func verifyNotes(v *plan.Verification) []string {
 		notes = append(notes, "No two periods' bills are compared. No replay can see the quality of the answers.")
 	}
 	if v.Compared > 0 {
-		notes = append(notes, "Projects compared: "+layout.Count(v.Compared)+".")
+		notes = append(notes, "Projects compared: "+LayoutCount(v.Compared)+".")
 	}
 	if v.Compared > 0 && v.OneSided > 0 {
-		notes = append(notes, "Left out, with requests on one side only: "+layout.Count(v.OneSided)+".")
+		notes = append(notes, "Left out, with requests on one side only: "+LayoutCount(v.OneSided)+".")
 	}
 	if v.RequestsUndated > 0 {
-		notes = append(notes, "Left out, without a time: "+layout.Plural(v.RequestsUndated, "request")+".")
+		notes = append(notes, "Left out, without a time: "+Plural(v.RequestsUndated, "request")+".")
 	}
 	return notes
 }

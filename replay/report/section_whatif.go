@@ -1,9 +1,6 @@
 package report
 
-import (
-	"session-replay/cost"
-	"session-replay/replay/internal/layout"
-)
+import "session-replay/cost"
 
 const whatIfNote = "Models count the same text differently. Difference is the cost with its tokenizer, less the bill."
 
@@ -50,7 +47,7 @@ func whatIfSection(in input) content {
 			overWindow,
 		)
 		if count := orZero(whatIf.OverWindow); count > 0 {
-			c.rows[len(c.rows)-1].note = layout.Plural(count, "request") + " would not fit its context window."
+			c.rows[len(c.rows)-1].note = Plural(count, "request") + " would not fit its context window."
 		}
 	}
 	c.addAside(whatIfNote)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 )
 
@@ -45,7 +44,7 @@ func windowSection(in input) content {
 		add(in.short.session(s.Session), in.short.project(s.Project), s.Use)
 	}
 	if rest := w.Sessions[len(listed):]; len(rest) > 0 {
-		add(layout.Count(len(rest))+" more", "", SumOfUses(rest))
+		add(LayoutCount(len(rest))+" more", "", SumOfUses(rest))
 	}
 	if w.Others != nil {
 		add("other sessions", "", *w.Others)
@@ -54,7 +53,7 @@ func windowSection(in input) content {
 		c.addRow(textCell("elsewhere"), cell{}, shareCell(w.Elsewhere, 100), cell{}, cell{})
 	}
 	if w.Unpriced > 0 {
-		c.addNote("Unpriced, and not in the cost: " + layout.Plural(w.Unpriced, "request") + ".")
+		c.addNote("Unpriced, and not in the cost: " + Plural(w.Unpriced, "request") + ".")
 	}
 	if w.RefusedAt != "" {
 		c.addNote(describeRefused(in, w))
@@ -84,7 +83,7 @@ func windowTitle(in input, w profile.Window) string {
 	}
 	title += windowName(w) + " until " + windowEnd(w)
 	if w.MinutesLeft > 0 {
-		title += " (" + layout.Minutes(w.MinutesLeft) + " left)"
+		title += " (" + Minutes(w.MinutesLeft) + " left)"
 	}
 	if w.Percentages == nil {
 		return title + ": " + windowCost(in, w).text
@@ -138,7 +137,7 @@ func describeRefusedBlocks(in input, b profile.RefusedBlocks) string {
 		return "The one block that was refused had cost " + in.money(b.Low) + " by then."
 	}
 	return fmt.Sprintf("The %s that were refused had cost %s to %s by then, with a median of %s.",
-		layout.Plural(b.Count, "block"), in.money(b.Low), in.money(b.High), in.money(b.Median))
+		Plural(b.Count, "block"), in.money(b.Low), in.money(b.High), in.money(b.Median))
 }
 
 func hasWindowItems(in input) bool { return hasWindow(in) && len(in.window.Items) > 0 }
@@ -149,21 +148,21 @@ func windowItemsSection(in input) content {
 	var c content
 	c.nameColumns = 2
 	c.columns = []column{{heading: "Kind"}, {heading: "Item"}, {heading: "Cost"}, {heading: "Share of cost"}}
-	var labels []layout.Label
-	add := func(kind cell, label layout.Label, item profile.WindowItem) {
+	var labels []Label
+	add := func(kind cell, label Label, item profile.WindowItem) {
 		c.addRow(kind, cell{}, in.moneyCell(item.Cost), shareCell(item.Cost, w.Bill))
 		labels = append(labels, label)
 	}
 	hasSeveralProjects := slices.ContainsFunc(w.Sessions, func(s profile.SessionUse) bool { return s.Project != w.Sessions[0].Project })
 	for _, item := range w.Items {
-		label := layout.Label{Name: layout.Printable(item.Name), IsPath: item.Kind.IsPerProject()}
+		label := Label{Name: Printable(item.Name), IsPath: item.Kind.IsPerProject()}
 		if hasSeveralProjects && item.Project != "" {
-			label.Suffix = " (" + layout.Printable(in.short.project(item.Project)) + ")"
+			label.Suffix = " (" + Printable(in.short.project(item.Project)) + ")"
 		}
 		add(textCell(item.Kind.String()), label, item)
 	}
 	if rest, ok := UnlistedCost(w); ok {
-		add(cell{}, layout.Label{Name: "the rest"}, rest)
+		add(cell{}, Label{Name: "the rest"}, rest)
 	}
 	c.fitLabels(1, labels, in.width)
 	return c

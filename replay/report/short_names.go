@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/profile"
 	"session-replay/sessions/agents"
 )
@@ -49,9 +48,9 @@ func shortenNames(view profile.View, limits *profile.Limits) shortNames {
 		}
 	}
 	return shortNames{
-		projects: layout.ShortPaths(slices.Collect(maps.Keys(projects))),
-		accounts: layout.ShortPaths(slices.Collect(maps.Keys(accounts))),
-		sessions: layout.ShortIDs(slices.Collect(maps.Keys(sessions))),
+		projects: ShortPaths(slices.Collect(maps.Keys(projects))),
+		accounts: ShortPaths(slices.Collect(maps.Keys(accounts))),
+		sessions: ShortIDs(slices.Collect(maps.Keys(sessions))),
 	}
 }
 
@@ -66,5 +65,5 @@ func (n shortNames) account(agent agents.ID, folder string) string {
 	if folder == "" {
 		return agent.Traits().Title
 	}
-	return agent.Traits().Title + " (" + layout.Printable(n.accounts[folder]) + ")"
+	return agent.Traits().Title + " (" + Printable(n.accounts[folder]) + ")"
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay/internal/layout"
 	"session-replay/replay/summary"
 )
 
@@ -73,13 +72,13 @@ func inputsForExplorer(team InputTable) Figures {
 		{Heading: billHeading, Format: Money, Sorts: true},
 	}
 	for _, r := range team.Rows {
-		row := Row{Texts: []string{layout.Printable(r.Name)}, Weight: r.PromptShare}
+		row := Row{Texts: []string{Printable(r.Name)}, Weight: r.PromptShare}
 		row.AddNumber(new(float64(r.Sessions)))
 		row.AddNumber(r.HitRate)
 		row.AddNumber((*float64)(r.PlanSaving))
 		row.AddNumber((*float64)(r.Bill))
 		if r.UnpricedRequests > 0 {
-			row.Note = layout.Plural(r.UnpricedRequests, "unpriced request")
+			row.Note = Plural(r.UnpricedRequests, "unpriced request")
 		}
 		if r.IsUnpriced {
 			row.Unknown = slices.DeleteFunc(row.Unknown, func(column int) bool { return table.Numbers[column].Sorts })

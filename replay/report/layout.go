@@ -1,5 +1,6 @@
 // Package layout sets tables, sentences and numbers for a terminal of 80 columns.
-package layout
+
+package report
 
 import (
 	"io"

@@ -1,4 +1,4 @@
-package layout
+package report
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/table"
+	pretty "github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 )
 
@@ -20,10 +20,10 @@ type Grid struct {
 	// Width is the room for the table, if that is more than the document's.
 	Width int
 
-	rows []row
+	rows []layoutRow
 }
 
-type row struct {
+type layoutRow struct {
 	cells   []string
 	bar     float64
 	heading bool
@@ -43,7 +43,7 @@ func (g *Grid) Head(headings ...string) {
 	if len(g.rows) > 0 {
 		g.Add("")
 	}
-	g.rows = append(g.rows, row{cells: headings, heading: true})
+	g.rows = append(g.rows, layoutRow{cells: headings, heading: true})
 }
 
 // Add appends a row.
@@ -52,7 +52,7 @@ func (g *Grid) Add(cells ...string) { g.AddBar(0, cells...) }
 // AddBar appends a row with a bar after its names. The largest fills the room
 // that the columns leave.
 func (g *Grid) AddBar(size float64, cells ...string) {
-	g.rows = append(g.rows, row{cells: cells, bar: size})
+	g.rows = append(g.rows, layoutRow{cells: cells, bar: size})
 }
 
 // Note puts some sentences under the last row, in a table whose rows are one line each.
@@ -97,7 +97,7 @@ func narrowNames(widths []int, excess int) {
 
 // cutNames returns the rows with their names cut to some widths. A name that has to stay
 // whole, or that would look like another, leaves its cell and is returned under its row's index.
-func (g *Grid) cutNames(widths []int) (rows []row, whole map[int][]string) {
+func (g *Grid) cutNames(widths []int) (rows []layoutRow, whole map[int][]string) {
 	rows = slices.Clone(g.rows)
 	for n := range rows {
 		rows[n].cells = slices.Clone(rows[n].cells)
@@ -146,7 +146,7 @@ func (d *Document) Table(g *Grid) {
 
 	w := newTableWriter(len(widths)+1, names, hasBars)
 	for _, r := range rows {
-		var cells table.Row
+		var cells pretty.Row
 		for i, cell := range r.cells {
 			if r.heading && !strings.Contains(cell, "\n") {
 				cell = d.Paint(Bold, cell)
@@ -172,10 +172,10 @@ func (d *Document) Table(g *Grid) {
 	}
 }
 
-func newTableWriter(columns, names int, hasBars bool) table.Writer {
-	w := table.NewWriter()
-	style := table.StyleDefault
-	style.Options = table.OptionsNoBordersAndSeparators
+func newTableWriter(columns, names int, hasBars bool) pretty.Writer {
+	w := pretty.NewWriter()
+	style := pretty.StyleDefault
+	style.Options = pretty.OptionsNoBordersAndSeparators
 	style.Options.SeparateColumns = true
 	style.Box.PaddingLeft = ""
 	style.Box.PaddingRight = ""
@@ -185,9 +185,9 @@ func newTableWriter(columns, names int, hasBars bool) table.Writer {
 	if hasBars {
 		names++
 	}
-	var configs []table.ColumnConfig
+	var configs []pretty.ColumnConfig
 	for i := names; i < columns; i++ {
-		configs = append(configs, table.ColumnConfig{Number: i + 1, Align: text.AlignRight})
+		configs = append(configs, pretty.ColumnConfig{Number: i + 1, Align: text.AlignRight})
 	}
 	w.SetColumnConfigs(configs)
 	return w

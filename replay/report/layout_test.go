@@ -1,4 +1,4 @@
-package layout
+package report
 
 import (
 	"strings"
@@ -8,9 +8,9 @@ import (
 func TestWording(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][2]string{
-		{Count(16_329), "16,329"}, {Short(9999), "9,999"}, {Short(59_049), "59.0K"}, {Short(999_500), "1.0M"}, {Short(1_234_567), "1.2M"},
+		{LayoutCount(16_329), "16,329"}, {Short(9999), "9,999"}, {Short(59_049), "59.0K"}, {Short(999_500), "1.0M"}, {Short(1_234_567), "1.2M"},
 		{Dollars(1234.561), "$1,234.56"}, {Dollars(-0.004), "-$0.0040"}, {Dollars(1e-9), "<$0.0001"}, {Dollars(-1e-9), "$0.00"},
-		{Share(1, 3), "33.3%"}, {Share(-1, 1e6), "0.0%"}, {Share(1, 0), "-"}, {Change(3, 2), "+50.0%"}, {Change(1, 2), "-50.0%"},
+		{LayoutShare(1, 3), "33.3%"}, {LayoutShare(-1, 1e6), "0.0%"}, {LayoutShare(1, 0), "-"}, {Change(3, 2), "+50.0%"}, {Change(1, 2), "-50.0%"},
 		{Plural(1, "miss"), "1 miss"}, {Plural(2, "miss"), "2 misses"}, {Plural(2, "summary"), "2 summaries"},
 		{KeptShare(99_999, 100_000), "99.99%"}, {KeptShare(0, 0), "-"}, {Points(1.26), "+1.3 pt"}, {Points(-0.01), "+0.0 pt"},
 		{Printable("a\x1b[2J\u202e\n\xff"), "a?[2J??\ufffd"},

@@ -1,4 +1,4 @@
-package layout
+package report
 
 import (
 	"fmt"
@@ -14,8 +14,8 @@ import (
 
 var english = message.NewPrinter(language.English)
 
-// Count writes a number in full as long as it fits a column: 16,329.
-func Count[N ~int | ~int64](n N) string {
+// LayoutCount writes a number in full as long as it fits a column: 16,329.
+func LayoutCount[N ~int | ~int64](n N) string {
 	if n >= 1e8 {
 		return Short(n)
 	}
@@ -49,7 +49,7 @@ func Plural[N ~int | ~int64](n N, noun string) string {
 	default:
 		noun += "s"
 	}
-	return Count(n) + " " + noun
+	return LayoutCount(n) + " " + noun
 }
 
 // Dollars keeps four decimals of an amount that would otherwise show as nothing.
@@ -77,8 +77,8 @@ func FixedDollars[N ~float64](d N, decimals int) string {
 	return "$" + english.Sprint(number.Decimal(math.Abs(float64(d)), number.Scale(decimals)))
 }
 
-// Share writes a part of a whole in percent.
-func Share[N ~int | ~int64 | ~float64](part, whole N) string {
+// LayoutShare writes a part of a whole in percent.
+func LayoutShare[N ~int | ~int64 | ~float64](part, whole N) string {
 	if whole == 0 {
 		return "-"
 	}
@@ -92,9 +92,9 @@ func Share[N ~int | ~int64 | ~float64](part, whole N) string {
 // Change writes how far a figure is from another, with its sign.
 func Change[N ~int | ~int64 | ~float64](figure, from N) string {
 	if figure > from && from != 0 {
-		return "+" + Share(figure-from, from)
+		return "+" + LayoutShare(figure-from, from)
 	}
-	return Share(figure-from, from)
+	return LayoutShare(figure-from, from)
 }
 
 // Duration writes a time with two or three digits.
