@@ -270,7 +270,7 @@ func (f *mergeFlags) compare(ctx context.Context, env environment, paths []strin
 		before = before.WithoutCost()
 		after = after.WithoutCost()
 	}
-	diff := report.Diff{Before: before, After: after, Style: f.style(env)}
+	diff := report.OldDiff{Before: before, After: after, Style: f.style(env)}
 	if f.json || f.csv {
 		f.warn(env, diff.Notes())
 	}

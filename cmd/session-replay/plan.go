@@ -52,7 +52,7 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 					"because go run deletes its copy; install the program to have the hook considered"})
 			}
 			// Claude Code runs a hook in a POSIX shell, also on Windows.
-			advice := report.Plan{Report: r, Program: filepath.ToSlash(program), Homes: map[agents.ID][]string{}}
+			advice := report.OldPlan{Report: r, Program: filepath.ToSlash(program), Homes: map[agents.ID][]string{}}
 			for _, agent := range agents.All() {
 				advice.Homes[agent] = splitFolders(env.getenv(agent.Traits().HomeVariable))
 			}

@@ -56,7 +56,7 @@ func pricesCommand(_ context.Context, args []string, env environment) error {
 	if *asJSON {
 		return report.PricesJSON(env.stdout, table)
 	}
-	return report.Prices(env.stdout, table)
+	return report.OldPrices(env.stdout, table)
 }
 
 // withOnlyModels keeps the model that each text names, or else those whose id holds it.

@@ -42,7 +42,7 @@ func topCommand(ctx context.Context, args []string, env environment) error {
 		},
 		prepare: prepareTop,
 		chooseReport: func(o *output, r report.Report) func(io.Writer) error {
-			items := report.Top{Report: r, Kind: kind}
+			items := report.OldTop{Report: r, Kind: kind}
 			switch {
 			case o.json:
 				return items.JSON

@@ -10,7 +10,7 @@ import (
 
 // WriteText writes the results for a terminal of 80 columns.
 func (r Results) WriteText(w io.Writer) error {
-	var d report.Document
+	var d report.Sheet
 	d.Say(fmt.Sprintf("Synthetic corpus: %s, seed %d, digest %s. "+
 		"Sizes are in cl100k_base tokens; times are of the compress call, %d runs after a warm-up.",
 		report.Plural(r.Runs[0].All().Samples, "sample"), r.Seed, r.Digest, timedRuns))
@@ -36,7 +36,7 @@ func (r Run) name() string {
 	return report.Cut(report.Printable(r.Compressor), 20)
 }
 
-func (r Results) scores(d *report.Document, heading string, of func(Run) []Score) {
+func (r Results) scores(d *report.Sheet, heading string, of func(Run) []Score) {
 	d.Gap()
 	g := report.NewGrid(heading, "Before", "After", "Removed", "Facts", "Changed", "p50", "p95")
 	for i := range of(r.Runs[0]) {
@@ -65,7 +65,7 @@ func (r Results) scores(d *report.Document, heading string, of func(Run) []Score
 	d.Table(g)
 }
 
-func (r Results) losses(d *report.Document) {
+func (r Results) losses(d *report.Sheet) {
 	for _, run := range r.Runs {
 		if all := run.All(); all.FactsKept < all.Facts {
 			d.Hang("- ", run.name()+" lost "+report.Plural(all.Facts-all.FactsKept, "fact")+"; --json lists them.")
@@ -76,7 +76,7 @@ func (r Results) losses(d *report.Document) {
 	}
 }
 
-func (r Results) bills(d *report.Document) {
+func (r Results) bills(d *report.Sheet) {
 	s := r.Session
 	d.Section("As one session (modelled)")
 	d.Say(fmt.Sprintf("%s at the prices of %s: a system prompt of %s tokens, then one result a request, "+
@@ -92,7 +92,7 @@ func (r Results) bills(d *report.Document) {
 	d.Table(g)
 }
 
-func (r Results) answers(d *report.Document) {
+func (r Results) answers(d *report.Sheet) {
 	d.Section("A model in the loop")
 	g := report.NewGrid("", "Asked", "Right on original", "Still right", "Share", "Failed")
 	for _, run := range r.Runs {
@@ -110,7 +110,7 @@ func (r Results) answers(d *report.Document) {
 
 // WriteText writes the comparison for a terminal of 80 columns.
 func (l Live) WriteText(w io.Writer) error {
-	var d report.Document
+	var d report.Sheet
 	d.Say("Live commands, before and after compression. Size is in cl100k_base tokens. The time after is the command's and the compress call's.")
 	var notes []string
 	add := func(g *report.Grid, within, name string, o Outcome) {
@@ -163,7 +163,7 @@ func (l Live) WriteText(w io.Writer) error {
 
 // alternatives compares raw output with raw output, where both commands ran and
 // ended alike. A usage error is no saving.
-func (l Live) alternatives(d *report.Document) {
+func (l Live) alternatives(d *report.Sheet) {
 	g := report.NewGrid("Against the alternative", "Size", "Other", "Change", "Time", "Other", "Change")
 	add := func(name string, o, a Outcome) {
 		g.Add(report.Printable(name), report.LayoutCount(o.Tokens), report.LayoutCount(a.Tokens), report.Change(a.Tokens, o.Tokens),

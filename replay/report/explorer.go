@@ -22,11 +22,11 @@ func (r Report) Explorer(w io.Writer) error {
 }
 
 // explorerPage puts the summary's headline and caveats around some figures, and a note on those.
-func (r Report) explorerPage(figures Figures, note string) Page {
+func (r Report) explorerPage(figures Figures, note string) ExplorerPage {
 	in := input{report: page, summary: r.Summary}
 	h := headlineSection(in).headline
 	figures.SomeUnpriced = r.Summary.UnpricedRequests > 0
-	return Page{
+	return ExplorerPage{
 		Title:    "Where the money went",
 		Amount:   h.Amount,
 		Counts:   h.Counts,

@@ -76,7 +76,7 @@ func (b browser) screen(width int64, scheme string) {
 func (b browser) save(figures report.Figures) string {
 	b.Helper()
 	var text bytes.Buffer
-	if err := report.Write(&text, report.Page{Title: "Test", Figures: figures}); err != nil {
+	if err := report.Write(&text, report.ExplorerPage{Title: "Test", Figures: figures}); err != nil {
 		b.Fatal(err)
 	}
 	path := filepath.Join(b.TempDir(), "page.html")

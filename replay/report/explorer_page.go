@@ -17,8 +17,8 @@ import (
 	"session-replay/replay/summary"
 )
 
-// Page is the words around the figures, and the figures.
-type Page struct {
+// ExplorerPage is the words around the figures, and the figures.
+type ExplorerPage struct {
 	Title string
 	// Amount is the bill, Counts says of how much work, and Basis what the amounts are.
 	Amount, Counts, Basis string
@@ -105,7 +105,7 @@ var assets embed.FS
 var scripts = []string{"basics.js", "flame.js", "table.js", "chart.js", "days.js", "sessions.js", "main.js"}
 
 // Write writes the page.
-func Write(w io.Writer, page Page) error {
+func Write(w io.Writer, page ExplorerPage) error {
 	style, err := readAssets("page.css")
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func Write(w io.Writer, page Page) error {
 		return err
 	}
 	return t.Execute(w, struct {
-		Page
+		ExplorerPage
 		Policy string
 		Style  template.CSS
 		Script template.JS

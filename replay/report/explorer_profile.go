@@ -6,7 +6,7 @@ import (
 )
 
 // limits keeps the page quick to open, however many items there are.
-var limits = Limits{Items: 5000, Projects: 200}
+var limits = TreeLimits{Items: 5000, Projects: 200}
 
 // frame is a node of the flame graph. The first is the root, and a parent precedes its children.
 type frame struct {

@@ -51,7 +51,7 @@ func outline(n *report.Node, indent string) string {
 func TestSmallItemsAreFoldedIntoTheirDeepestFolder(t *testing.T) {
 	t.Parallel()
 	p := flameShop()
-	got := outline(report.Tree(p, report.LabelProjects(p), report.Limits{Items: 3, Projects: 2}), "")
+	got := outline(report.Tree(p, report.LabelProjects(p), report.TreeLimits{Items: 3, Projects: 2}), "")
 	const want = `All projects $34
  a/shop $29
   file $21
@@ -100,7 +100,7 @@ func TestAFoldedTreeOfManyItemsAddsUp(t *testing.T) {
 			sum.Cost += n.Cost
 		}
 	}
-	visit(report.Tree(p, report.LabelProjects(p), report.Limits{Items: 1000, Projects: 50}))
+	visit(report.Tree(p, report.LabelProjects(p), report.TreeLimits{Items: 1000, Projects: 50}))
 	if sum.Items != count || sum.Count != count || sum.Tokens != 10*count || math.Abs(float64(sum.Cost-p.Total)) > 1e-9 {
 		t.Errorf("the leaves add up to %+v, of a bill of %v", sum, p.Total)
 	}

@@ -46,13 +46,13 @@ type Node struct {
 	folded *Node
 }
 
-// Limits says how many items a tree shows singly. Where there are more, it also shows only
+// TreeLimits says how many items a tree shows singly. Where there are more, it also shows only
 // that many projects.
-type Limits struct{ Items, Projects int }
+type TreeLimits struct{ Items, Projects int }
 
 // Tree returns a profile as a tree. The items beyond the limits are folded into one node in
 // the deepest of their folders that the tree has, so every node's figures are complete.
-func Tree(p *profile.Profile, labels Labels, limits Limits) *Node {
+func Tree(p *profile.Profile, labels Labels, limits TreeLimits) *Node {
 	root := &Node{Role: Root, Label: "All projects"}
 	small := smallProjects(p.ByProject, limits)
 	shown := 0
@@ -78,7 +78,7 @@ func Tree(p *profile.Profile, labels Labels, limits Limits) *Node {
 }
 
 // smallProjects returns the projects that get no node of their own.
-func smallProjects(items []profile.Item, limits Limits) map[string]bool {
+func smallProjects(items []profile.Item, limits TreeLimits) map[string]bool {
 	if len(items) <= limits.Items {
 		return nil
 	}

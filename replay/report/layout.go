@@ -16,8 +16,8 @@ const Width = 80
 
 func init() { text.OverrideRuneWidthEastAsianWidth(false) } // bars are narrow in every locale
 
-// Document collects the lines of a report. The zero value writes plain ASCII.
-type Document struct {
+// Sheet collects the lines of a report. The zero value writes plain ASCII.
+type Sheet struct {
 	// Blocks draws bars with block characters.
 	Blocks, Colour bool
 
@@ -37,7 +37,7 @@ const (
 )
 
 // Paint returns a text in an ink, if the document has colour.
-func (d *Document) Paint(ink Ink, s string) string {
+func (d *Sheet) Paint(ink Ink, s string) string {
 	if !d.Colour || s == "" {
 		return s
 	}
@@ -45,20 +45,20 @@ func (d *Document) Paint(ink Ink, s string) string {
 }
 
 // Line adds a line as it is.
-func (d *Document) Line(s string) { d.text.WriteString(strings.TrimRight(s, " ") + "\n") }
+func (d *Sheet) Line(s string) { d.text.WriteString(strings.TrimRight(s, " ") + "\n") }
 
 // Say adds a sentence or two, wrapped to the width.
-func (d *Document) Say(sentences string) { d.Hang("", sentences) }
+func (d *Sheet) Say(sentences string) { d.Hang("", sentences) }
 
 // Aside is like Say, in faint ink.
-func (d *Document) Aside(sentences string) {
+func (d *Sheet) Aside(sentences string) {
 	for _, line := range wrap(sentences, Width) {
 		d.Line(d.Paint(Faint, line))
 	}
 }
 
 // Hang adds sentences that are indented to the end of a prefix.
-func (d *Document) Hang(prefix, sentences string) {
+func (d *Sheet) Hang(prefix, sentences string) {
 	for _, line := range wrap(sentences, Width-len(prefix)) {
 		d.Line(prefix + line)
 		prefix = strings.Repeat(" ", len(prefix))
@@ -73,14 +73,14 @@ func wrap(sentences string, width int) (lines []string) {
 }
 
 // Gap adds an empty line, unless the document is empty.
-func (d *Document) Gap() {
+func (d *Sheet) Gap() {
 	if d.text.Len() > 0 {
 		d.Line("")
 	}
 }
 
 // Section starts a part with a title.
-func (d *Document) Section(title string) {
+func (d *Sheet) Section(title string) {
 	d.Gap()
 	for _, line := range wrap(title, Width) {
 		d.Line(d.Paint(Bold, line))
@@ -88,10 +88,10 @@ func (d *Document) Section(title string) {
 }
 
 // Lines returns how many lines the document has.
-func (d *Document) Lines() int { return strings.Count(d.text.String(), "\n") }
+func (d *Sheet) Lines() int { return strings.Count(d.text.String(), "\n") }
 
 // Flush writes the document.
-func (d *Document) Flush(w io.Writer) error {
+func (d *Sheet) Flush(w io.Writer) error {
 	_, err := io.WriteString(w, d.text.String())
 	return err
 }

@@ -26,7 +26,7 @@ type Point struct {
 
 // Chart adds a chart that has at least one point. Where points share a column, the
 // highest is drawn.
-func (d *Document) Chart(c Chart) {
+func (d *Sheet) Chart(c Chart) {
 	const labelWidth, mostColumns, widestPoint = 6, Width - 8, 3
 	count := len(c.Points)
 	width := min(mostColumns, count*max(1, min(widestPoint, mostColumns/count)))
@@ -53,7 +53,7 @@ func (d *Document) Chart(c Chart) {
 }
 
 // columns returns the lines of a chart, the top one first.
-func (d *Document) columns(heights []float64, lines int) []string {
+func (d *Sheet) columns(heights []float64, lines int) []string {
 	levels := []rune(" .#")
 	if d.Blocks {
 		levels = []rune(" ▁▂▃▄▅▆▇█")

@@ -130,7 +130,7 @@ func (g *Grid) cutNames(widths []int) (rows []layoutRow, whole map[int][]string)
 }
 
 // Table adds a grid. Where it would be too wide its names are cut, but never two to the same text.
-func (d *Document) Table(g *Grid) {
+func (d *Sheet) Table(g *Grid) {
 	const shortestBar, longestBar = 4, 24
 	names := cmp.Or(g.Names, 1)
 	widths, largestBar := g.measure()
@@ -193,7 +193,7 @@ func newTableWriter(columns, names int, hasBars bool) pretty.Writer {
 	return w
 }
 
-func (d *Document) bar(width float64) string {
+func (d *Sheet) bar(width float64) string {
 	if !d.Blocks {
 		return strings.Repeat("#", int(math.Round(max(width, 0))))
 	}

@@ -24,7 +24,7 @@ func TestWording(t *testing.T) {
 
 func TestALongNameGivesWayToTheFigures(t *testing.T) {
 	t.Parallel()
-	var d Document
+	var d Sheet
 	g := NewGrid("Project", "Bill")
 	g.AddBar(1, strings.Repeat("/long", 40)+"/shop", "$1.00")
 	d.Table(g)
@@ -47,7 +47,7 @@ func TestNoTwoNamesAreCutAlike(t *testing.T) {
 	long := strings.Repeat("/long", 20)
 	names := []string{long + "/a" + long, long + "/b" + long}
 	for _, width := range []int{0, 240} {
-		var d Document
+		var d Sheet
 		g := NewGrid("Project", "Cost")
 		g.Width = width
 		for _, name := range names {

@@ -6,8 +6,8 @@ func writeText(w io.Writer, style Style, contents []content) error {
 	return renderText(style, contents).Flush(w)
 }
 
-func renderText(style Style, contents []content) *Document {
-	doc := &Document{Blocks: style.Blocks, Colour: style.Colour}
+func renderText(style Style, contents []content) *Sheet {
+	doc := &Sheet{Blocks: style.Blocks, Colour: style.Colour}
 	for _, c := range contents {
 		if c.title != "" {
 			doc.Section(c.title)
@@ -30,7 +30,7 @@ func renderText(style Style, contents []content) *Document {
 	return doc
 }
 
-func renderHeadline(doc *Document, h headline) {
+func renderHeadline(doc *Sheet, h headline) {
 	if h.Warning != "" {
 		doc.Say(h.Warning)
 	}
@@ -42,7 +42,7 @@ func renderHeadline(doc *Document, h headline) {
 	doc.Aside(h.Basis)
 }
 
-func renderTable(doc *Document, t table) {
+func renderTable(doc *Sheet, t table) {
 	grid := &Grid{Names: t.nameColumns, Whole: t.wholeNames, Width: t.width}
 	if len(t.rows) == 0 || t.rows[0].group == "" {
 		grid.Head(t.headings()...)
@@ -66,7 +66,7 @@ func renderTable(doc *Document, t table) {
 	doc.Table(grid)
 }
 
-func paintCells(doc *Document, cells []cell) []string {
+func paintCells(doc *Sheet, cells []cell) []string {
 	texts := make([]string, len(cells))
 	for i, c := range cells {
 		texts[i] = c.text
@@ -77,7 +77,7 @@ func paintCells(doc *Document, cells []cell) []string {
 	return texts
 }
 
-func renderNote(doc *Document, n note) {
+func renderNote(doc *Sheet, n note) {
 	if n.newParagraph {
 		doc.Gap()
 	}

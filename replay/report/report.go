@@ -105,30 +105,30 @@ func (r Report) LeversJSON(w io.Writer) error {
 // WhatIfCSV writes the what-ifs, the cheapest first.
 func (r Report) WhatIfCSV(w io.Writer) error { return writeCSV(w, build(sections, r.input(whatIfCSV))) }
 
-// Top is the whole bill as named items. Its Report needs a Profile.
-type Top struct {
+// OldTop is the whole bill as named items. Its Report needs a Profile.
+type OldTop struct {
 	Report Report
 	// Kind, if set, keeps the items of one kind.
 	Kind *categories.ItemKind
 }
 
-func (top Top) build(report reportSet) []content {
+func (top OldTop) build(report reportSet) []content {
 	in := top.Report.input(report)
 	in.kind = top.Kind
 	return build(sections, in)
 }
 
 // Text writes the most expensive items, or all of one kind, and what stands out among them.
-func (top Top) Text(w io.Writer) error { return writeText(w, top.Report.Style, top.build(topText)) }
+func (top OldTop) Text(w io.Writer) error { return writeText(w, top.Report.Style, top.build(topText)) }
 
 // CSV writes all the items. It has no total, so that a column can be summed.
-func (top Top) CSV(w io.Writer) error { return writeCSV(w, top.build(topCSV)) }
+func (top OldTop) CSV(w io.Writer) error { return writeCSV(w, top.build(topCSV)) }
 
 // JSON writes the bill and all the items.
-func (top Top) JSON(w io.Writer) error { return writeJSON(w, top.build(topJSON)) }
+func (top OldTop) JSON(w io.Writer) error { return writeJSON(w, top.build(topJSON)) }
 
-// Plan is the changes that are worth making. Its Report needs a Plan.
-type Plan struct {
+// OldPlan is the changes that are worth making. Its Report needs a Plan.
+type OldPlan struct {
 	Report Report
 	// Program is the absolute path of the command, for the hook's setting.
 	Program string
@@ -136,7 +136,7 @@ type Plan struct {
 	Homes map[agents.ID][]string
 }
 
-func (p Plan) input(report reportSet) input {
+func (p OldPlan) input(report reportSet) input {
 	in := p.Report.input(report)
 	in.plan = withSettingsFiles(p.Report.Plan, p.Homes)
 	in.program = p.Program
@@ -144,47 +144,49 @@ func (p Plan) input(report reportSet) input {
 }
 
 // Text writes the steps, the largest options and habits, and the lines to paste.
-func (p Plan) Text(w io.Writer) error {
+func (p OldPlan) Text(w io.Writer) error {
 	style := p.Report.Style
 	return writeText(w, style, build(sections, fitPlan(p.input(planText), style)))
 }
 
 // JSON writes the whole plan.
-func (p Plan) JSON(w io.Writer) error { return writeJSON(w, build(sections, p.input(planJSON))) }
+func (p OldPlan) JSON(w io.Writer) error { return writeJSON(w, build(sections, p.input(planJSON))) }
 
-// Diff is two summaries side by side: the change in the bill, how much of it the amount of
+// OldDiff is two summaries side by side: the change in the bill, how much of it the amount of
 // work explains, and what moved. It shows what both of them have.
-type Diff struct {
+type OldDiff struct {
 	Before, After summary.Summary
 	Style
 }
 
-func (diff Diff) input(report reportSet) input {
+func (diff OldDiff) input(report reportSet) input {
 	return input{report: report, before: diff.Before, summary: diff.After}
 }
 
 // Notes says which figures are left out because the two were made with different
 // settings. Text and JSON include them.
-func (diff Diff) Notes() []string { return mismatchNotes(diff.input(diffText)) }
+func (diff OldDiff) Notes() []string { return mismatchNotes(diff.input(diffText)) }
 
 // Text writes the comparison for a terminal.
-func (diff Diff) Text(w io.Writer) error {
+func (diff OldDiff) Text(w io.Writer) error {
 	return writeText(w, diff.Style, build(sections, diff.input(diffText)))
 }
 
 // JSON writes the comparison for programs.
-func (diff Diff) JSON(w io.Writer) error { return writeJSON(w, build(sections, diff.input(diffJSON))) }
+func (diff OldDiff) JSON(w io.Writer) error {
+	return writeJSON(w, build(sections, diff.input(diffJSON)))
+}
 
 // CSV writes the comparison for spreadsheets.
-func (diff Diff) CSV(w io.Writer) error { return writeCSV(w, build(sections, diff.input(diffCSV))) }
+func (diff OldDiff) CSV(w io.Writer) error { return writeCSV(w, build(sections, diff.input(diffCSV))) }
 
 // HTML writes one self-contained page, which has no script and makes no request.
 func HTML(w io.Writer, s summary.Summary) error {
 	return writePage(w, build(sections, input{report: page, summary: s}))
 }
 
-// Prices writes a price table with its dates.
-func Prices(w io.Writer, t *cost.Table) error {
+// OldPrices writes a price table with its dates.
+func OldPrices(w io.Writer, t *cost.Table) error {
 	return writeText(w, Style{}, build(sections, input{report: pricesText, prices: t}))
 }
 

@@ -101,7 +101,7 @@ func FuzzSummary(f *testing.F) {
 			all = append(all, sum)
 		}
 		for _, s := range all {
-			r, diff := report.Report{Summary: s}, report.Diff{Before: other, After: s}
+			r, diff := report.Report{Summary: s}, report.OldDiff{Before: other, After: s}
 			forms := []func(io.Writer) error{r.Overview, r.Levers, r.LeversCSV, diff.Text, diff.JSON, func(w io.Writer) error { return report.HTML(w, s) }}
 			team := report.Team{Report: r, Inputs: []report.Input{{Name: "a.json", Summary: s}}}
 			forms = append(forms, diff.CSV, team.InputsText, team.InputsJSON, team.AgentsText, team.AgentsCSV, team.AgentsJSON)
