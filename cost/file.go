@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"session-replay/cost/jsonfile"
 )
 
 // maxRate bounds rates and multipliers, so that no total can overflow.
@@ -105,13 +105,13 @@ func (t *Table) With(file []byte) (*Table, error) { return t.with(file, true) }
 
 // with is With. Looking for slips takes most of its time.
 func (t *Table) with(file []byte, findSlips bool) (*Table, error) {
-	file, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	file, err := io.ReadAll(jsonfile.UTF8(bytes.NewReader(file)))
 	if err != nil {
 		return nil, errors.New("not a text file")
 	}
-	var parsed priceFile
-	if err := json.Unmarshal(file, &parsed); err != nil {
-		return nil, describeJSONError(err, file)
+	parsed, err := jsonfile.Decode[priceFile](file)
+	if err != nil {
+		return nil, err
 	}
 	if parsed.Schema > 1 {
 		return nil, fmt.Errorf("schema %d is newer than this program reads", parsed.Schema)
@@ -244,18 +244,6 @@ func vendorOf(id string) Vendor {
 		return OpenAI
 	}
 	return 0
-}
-
-// describeJSONError says in which line a decoder failed, without quoting the input.
-func describeJSONError(err error, file []byte) error {
-	line := func(offset int64) int { return 1 + bytes.Count(file[:min(offset, int64(len(file)))], []byte("\n")) }
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("line %d: %s has the wrong type", line(e.Offset), cmp.Or(e.Field, "the file"))
-	}
-	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: not valid JSON", line(e.Offset))
-	}
-	return errors.New("not valid JSON")
 }
 
 // vendorNames are the values of "provider". Any other value means no known vendor.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"session-replay/replay/summary"
+	"session-replay/cost/jsonfile"
 )
 
 // Case is a command to run in a repository, as a program and its arguments.
@@ -36,12 +36,12 @@ type Case struct {
 // "name" and an "alternative". Commands are split at spaces and quotes as a shell
 // would split them, and nothing in them is expanded.
 func ReadCases(r io.Reader) (cases []Case, err error) {
-	text, err := summary.ReadJSONFile(r)
+	text, err := jsonfile.Read(r)
 	if err != nil {
 		return nil, err
 	}
 	const form = `expected [{"name": "todo", "command": "grep -rn TODO .", "alternative": "rg -n TODO"}]`
-	rows, unknownKeys, err := summary.Decode[[]struct{ Name, Command, Alternative string }](text)
+	rows, unknownKeys, err := jsonfile.DecodeKnown[[]struct{ Name, Command, Alternative string }](text)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w; %s", err, form)

@@ -27,10 +27,3 @@ func TestItemsAddUpUnderEveryFilter(t *testing.T) {
 		})
 	}
 }
-
-func TestEveryFigureSaysWhatItIs(t *testing.T) {
-	t.Parallel()
-	if err := summary.CheckFigures[profile.Profile](); err != nil {
-		t.Error(err)
-	}
-}

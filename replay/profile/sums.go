@@ -37,39 +37,46 @@ type Savings struct {
 	Plan     *summary.Plan
 }
 
-// Parts returns all that a summary is built from.
-func Parts(in SumsInput) summary.Parts {
+// Parts returns the sums that summary.Build completes.
+func Parts(in SumsInput) (summary.Summary, summary.Results) {
 	l := in.Ledger
 	requests := sumRequests(l)
-	p := summary.Parts{
-		Tokenizer:     in.Tokenizer,
-		Lossless:      in.Lossless,
-		Coverage:      summary.Coverage{ActiveDays: countDays(l, cmp.Or(in.Zone, time.UTC)), Filters: in.Filters},
-		Sessions:      countSessions(l),
-		Skipped:       l.Files.Skipped,
-		Bill:          requests.all.Spend().Bill,
-		ByModel:       requests.byModel(),
-		SpendByAgent:  spendByAgent(l),
-		WhatIf:        whatIfs(l),
-		Caveats:       caveats(l),
-		Backtest:      in.Savings.Backtest,
-		Levers:        in.Savings.Levers,
-		LeverSettings: in.Savings.Settings,
-		Plan:          in.Savings.Plan,
+	s := summary.Summary{
+		Tokenizer:    in.Tokenizer,
+		Coverage:     summary.Coverage{ActiveDays: countDays(l, cmp.Or(in.Zone, time.UTC)), Filters: in.Filters},
+		Sessions:     countSessions(l),
+		Skipped:      l.Files.Skipped,
+		Bill:         requests.all.Spend().Bill,
+		ByModel:      requests.byModel(),
+		SpendByAgent: map[agents.ID]summary.AgentSpend{},
+		WhatIf:       whatIfs(l),
+		Caveats:      caveats(l),
+	}
+	for agent, spend := range spendByAgent(l) {
+		s.SpendByAgent[agent] = summary.AgentSpend{Spend: &spend}
 	}
 	if l.BillOnly {
-		return p
+		return s, nil
 	}
-	p.Results = byAgentAndCategory(l)
-	p.DistinctResults = l.DistinctResults
-	p.BySource = bySource(l)
-	p.CacheMisses = cacheMisses(l)
-	p.Hook = hookSaving(l)
+	s.Lossless = in.Lossless
+	s.DistinctResults = new(l.DistinctResults)
+	s.Attribution = bySource(l)
+	s.CacheMisses = cacheMisses(l)
+	s.Hook = hookSaving(l)
+	s.Backtest = in.Savings.Backtest
+	s.Levers = in.Savings.Levers
+	s.LeverSettings = &in.Savings.Settings
+	s.Plan = in.Savings.Plan
 	if in.Identifiers {
-		p.Names = identifiers(l)
-		p.Compressors = compressorEffects(l, in.Compressors)
+		s.Names = &summary.Names{ByCategory: identifiers(l)}
 	}
-	return p
+	if in.Identifiers && in.Compressors > 0 {
+		s.Compressors = map[summary.CompressorNumber]summary.Comparison{}
+		for i, byCategory := range compressorEffects(l, in.Compressors) {
+			s.Compressors[summary.CompressorNumber(i+1)] = summary.Comparison{ByCategory: byCategory}
+		}
+	}
+	return s, byAgentAndCategory(l)
 }
 
 // Spend returns the sum of a ledger's counted requests.

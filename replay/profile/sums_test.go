@@ -13,9 +13,13 @@ func TestPartsLeavesItsInputUnchanged(t *testing.T) {
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			parts := LeavesUnchanged(t, profile.Parts, SumsInput(t, Tangled(), filter))
+			sums := func(in profile.SumsInput) summary.Summary {
+				s, _ := profile.Parts(in)
+				return s
+			}
+			parts := LeavesUnchanged(t, sums, SumsInput(t, Tangled(), filter))
 			var sources summary.Dollars
-			for _, part := range parts.BySource {
+			for _, part := range parts.Attribution {
 				sources += part
 			}
 			Equal(t, "there is a bill", parts.Bill.Total > 0, true)

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -10,78 +11,52 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// Parts is what a Summary is built from: the sums of a replay, unrounded and
-// without their totals and ratios. A field that Summary also has means the same.
-type Parts struct {
-	Tokenizer Tokenizer
-	Lossless  bool
+// Results is the tool results of a replay, by agent and category.
+type Results map[agents.ID]map[categories.Category]Tally
 
-	Coverage Coverage
-	Sessions int64
-	Skipped  Skipped
-	Bill     Bill
-	ByModel  map[cost.Name]ModelUse
-	WhatIf   map[cost.Name]WhatIf
-	Caveats  Caveats
-
-	SpendByAgent map[agents.ID]Spend
-
-	// Results is nil if tool results were not read, and all below is then ignored.
-	Results         map[agents.ID]map[categories.Category]Tally
-	DistinctResults int64
-	BySource        map[Source]Dollars
-	CacheMisses     map[ThreadKind]map[MissCause]Misses
-	Hook            HookSaving
-	// Names is nil unless they were measured. Compressors has an entry for each
-	// outside compressor, in order.
-	Names       map[categories.Category]NameCount
-	Compressors []map[categories.Category]Effect
-
-	Backtest      map[agents.ID]Backtest
-	Levers        map[Lever]LeverResult
-	LeverSettings LeverSettings
-	Plan          *Plan
-}
-
-// Build makes the summary of a replay. It adds in a fixed order, so the same parts
-// always give the same bytes. The summary may share memory with the parts.
-func Build(p Parts) Summary {
-	s := Summary{
-		Schema:    Schema,
-		Tokenizer: p.Tokenizer,
-		Coverage:  p.Coverage,
-		Sessions:  p.Sessions,
-		Skipped:   p.Skipped,
-		Bill:      p.Bill,
-		ByModel:   p.ByModel,
-		WhatIf:    p.WhatIf,
-		Caveats:   p.Caveats,
-	}
-	s.SpendByAgent = agentSpendsOf(p.SpendByAgent)
-	all := sumOfModels(p.ByModel)
+// Build completes a summary in which the sums of a replay have been filled in. Results is nil if
+// tool results were not read, and the sections that depend on them then have to be nil too.
+//
+// It derives all that follows from those sums: the totals of requests, agents, results, names
+// and compressors, an attribution that adds up as it is written, and the levers' ratios. It adds
+// in a fixed order, so the same sums always give the same bytes. The summary may share memory
+// with them, and they are not changed.
+func Build(s Summary, results Results) Summary {
+	s.Schema = Schema
+	all := sumOfModels(s.ByModel)
 	s.Requests = all.Requests
 	s.UnpricedRequests = all.UnpricedRequests
 	s.Usage = all.Usage
-	if p.Results == nil {
+	s.SpendByAgent = mapValues(s.SpendByAgent, func(agent AgentSpend) AgentSpend {
+		agent.Total = agent.Bill.Total
+		return agent
+	})
+	if results == nil {
 		return s
 	}
-
-	s.Lossless = p.Lossless
-	s.DistinctResults = &p.DistinctResults
-	s.ByCategory, s.ByAgent = talliesOf(p.Results)
-	s.Total = new(sumOfCategories(s.ByCategory))
-	s.Attribution = attributionOf(p.BySource, s.Bill, s.Total.Cost)
-	s.CacheMisses = p.CacheMisses
-	s.Hook = p.Hook
-	s.Names = namesOf(p.Names)
-	s.Compressors = comparisonsOf(p.Compressors)
-	s.Backtest = p.Backtest
-	s.Levers = withRatios(p.Levers)
-	s.LeverSettings = &p.LeverSettings
-	s.Plan = p.Plan
+	s.ByCategory, s.ByAgent = results.tallies()
+	s.Total = new(sumOf(s.ByCategory, Tally.Plus))
+	s.Attribution = attributionOf(s.Attribution, s.Bill, s.Total.Cost)
+	if s.Names != nil {
+		s.Names = &Names{NameCount: sumOf(s.Names.ByCategory, NameCount.plus), ByCategory: s.Names.ByCategory}
+	}
+	s.Compressors = mapValues(s.Compressors, func(c Comparison) Comparison {
+		c.Effect = sumOf(c.ByCategory, Effect.plus)
+		return c
+	})
+	s.Levers = withRatios(s.Levers)
 	return s
 }
 
+// sumOf adds up a map's values in the order of its keys.
+func sumOf[K cmp.Ordered, V any](m map[K]V, plus func(V, V) V) (sum V) {
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		sum = plus(sum, m[key])
+	}
+	return sum
+}
+
+// sumOfModels adds in any order, so its bill is only good for comparing.
 func sumOfModels(byModel map[cost.Name]ModelUse) Spend {
 	var sum Spend
 	for _, use := range byModel {
@@ -90,15 +65,8 @@ func sumOfModels(byModel map[cost.Name]ModelUse) Spend {
 	return sum
 }
 
-func sumOfCategories(byCategory map[categories.Category]Tally) Tally {
-	var sum Tally
-	for _, category := range slices.Sorted(maps.Keys(byCategory)) {
-		sum = sum.Plus(byCategory[category])
-	}
-	return sum
-}
-
-func talliesOf(results map[agents.ID]map[categories.Category]Tally) (map[categories.Category]Tally, map[agents.ID]Tally) {
+// tallies adds up the results both ways, and leaves out the empty ones.
+func (results Results) tallies() (map[categories.Category]Tally, map[agents.ID]Tally) {
 	byCategory := map[categories.Category]Tally{}
 	byAgent := map[agents.ID]Tally{}
 	for _, agent := range slices.Sorted(maps.Keys(results)) {
@@ -127,16 +95,16 @@ func attributionOf(bySource map[Source]Dollars, bill Bill, results Dollars) map[
 			shares[source] = float64(dollars)
 		}
 	}
-	if sumOf(shares) <= 0 {
+	if total(shares) <= 0 {
 		shares[Unexplained] = 1
 	}
-	factor := rest / sumOf(shares)
+	factor := rest / total(shares)
 	for source, share := range shares {
 		// The thousandth keeps a whole number from being rounded down by a floating-point error.
 		shares[source] = math.Floor(max(0, share*factor) + 1e-3)
 	}
 	largest := slices.Index(shares, slices.Max(shares))
-	shares[largest] += rest - sumOf(shares)
+	shares[largest] += rest - total(shares)
 
 	attribution := map[Source]Dollars{}
 	for source, share := range shares {
@@ -147,37 +115,9 @@ func attributionOf(bySource map[Source]Dollars, bill Bill, results Dollars) map[
 	return attribution
 }
 
-func sumOf(numbers []float64) float64 {
-	sum := 0.0
+func total(numbers []float64) (sum float64) {
 	for _, n := range numbers {
 		sum += n
 	}
 	return sum
-}
-
-func namesOf(byCategory map[categories.Category]NameCount) *Names {
-	if byCategory == nil {
-		return nil
-	}
-	names := &Names{ByCategory: byCategory}
-	for _, count := range byCategory {
-		names.Used += count.Used
-		names.Kept += count.Kept
-	}
-	return names
-}
-
-func comparisonsOf(compressors []map[categories.Category]Effect) map[CompressorNumber]Comparison {
-	if len(compressors) == 0 {
-		return nil
-	}
-	comparisons := map[CompressorNumber]Comparison{}
-	for i, byCategory := range compressors {
-		comparison := Comparison{ByCategory: byCategory}
-		for _, category := range slices.Sorted(maps.Keys(byCategory)) {
-			comparison.Effect = comparison.plus(byCategory[category])
-		}
-		comparisons[CompressorNumber(i+1)] = comparison
-	}
-	return comparisons
 }

@@ -14,8 +14,14 @@ func TestBuildLeavesItsInputUnchanged(t *testing.T) {
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := LeavesUnchanged(t, summary.Build, profile.Parts(SumsInput(t, Tangled(), filter)))
-			AttributionAddsUp(t, s)
+			type input struct {
+				Sums    summary.Summary
+				Results summary.Results
+			}
+			var in input
+			in.Sums, in.Results = profile.Parts(SumsInput(t, Tangled(), filter))
+			build := func(in input) summary.Summary { return summary.Build(in.Sums, in.Results) }
+			AttributionAddsUp(t, LeavesUnchanged(t, build, in))
 		})
 	}
 }

@@ -9,6 +9,10 @@ type NameCount struct {
 	Kept int64 `json:"kept" figure:"count"`
 }
 
+func (c NameCount) plus(other NameCount) NameCount {
+	return NameCount{Used: c.Used + other.Used, Kept: c.Kept + other.Kept}
+}
+
 // Names is the router's NameCount, in all and by category.
 type Names struct {
 	NameCount

@@ -6,6 +6,12 @@ import (
 	"time"
 )
 
+// Fingerprint is a hash. It is no figure: it is neither added nor scaled.
+type Fingerprint int64
+
+// fingerprintBits is as many as survive a JSON tool that keeps its numbers as floats.
+const fingerprintBits = 53
+
 // Fingerprints let Merge recognise requests that two summaries share. The lists are sorted
 // by value, so their order tells nothing.
 type Fingerprints struct {
@@ -44,7 +50,7 @@ type Sighting struct {
 func (s Sighting) fingerprint() Fingerprint { return fingerprintOf(s.Hash) }
 
 func fingerprintOf(hash uint64) Fingerprint {
-	return Fingerprint(hash >> (64 - FingerprintBits))
+	return Fingerprint(hash >> (64 - fingerprintBits))
 }
 
 func (s Sighting) slot() int64 { return s.At / slotLength.Microseconds() }
@@ -175,20 +181,15 @@ func (f Fingerprints) stored() *Fingerprints {
 	return &f
 }
 
-// all returns every fingerprint of a request, some of them twice. It may be called on nil.
-func (f *Fingerprints) all() []Fingerprint {
-	if f == nil {
-		return nil
-	}
-	return slices.Concat(f.Requests, f.Parts)
-}
+// fingerprints returns empty lists for a summary that has none.
+func (s Summary) fingerprints() Fingerprints { return *cmp.Or(s.Fingerprints, &Fingerprints{}) }
 
 // sumOfFingerprints returns the fingerprints of the summaries' sum.
 func sumOfFingerprints(summaries []Summary) *Fingerprints {
 	var sum Fingerprints
 	for _, s := range summaries {
-		f := s.Fingerprints
-		if f == nil || len(f.Requests) == 0 {
+		f := s.fingerprints()
+		if len(f.Requests) == 0 {
 			continue
 		}
 		sum.Requests = append(sum.Requests, f.Requests...)
@@ -206,8 +207,8 @@ func sumOfFingerprints(summaries []Summary) *Fingerprints {
 // it takes to check them for overlap. It is then from an older release, or was made with
 // --no-cost, or is so large that some were dropped.
 func (s Summary) LacksFingerprints() bool {
-	f := s.Fingerprints
-	return s.Requests > 0 && (f == nil || len(f.Requests) == 0 || len(f.Requests)+len(f.Totals)+len(f.Sessions) >= mostFingerprints)
+	f := s.fingerprints()
+	return s.Requests > 0 && (len(f.Requests) == 0 || len(f.Requests)+len(f.Totals)+len(f.Sessions) >= mostFingerprints)
 }
 
 // countUnchecked returns how many of the summaries that a sum goes back to could not be checked for overlap.

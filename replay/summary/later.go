@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"session-replay/categories"
 	"session-replay/cost"
@@ -70,9 +69,7 @@ func withKnownNames(text []byte) ([]byte, UnknownNames) {
 // filter returns the JSON of a value of some type. If that is a map, areAlternatives says
 // that its entries are no parts of a whole, and so cannot be added together.
 func (f *nameFilter) filter(text json.RawMessage, t reflect.Type, areAlternatives bool) json.RawMessage {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
+	t = withoutPointer(t)
 	var members map[string]json.RawMessage
 	if json.Unmarshal(text, &members) != nil || members == nil {
 		return text
@@ -88,14 +85,15 @@ func (f *nameFilter) filter(text json.RawMessage, t reflect.Type, areAlternative
 
 func (f *nameFilter) filterFields(members map[string]json.RawMessage, t reflect.Type) {
 	for _, field := range reflect.VisibleFields(t) {
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		figure := figureOf(t, field)
+		key := figure.key
 		value, present := members[key]
 		switch {
 		case key == "" || !present:
 		case f.isUnknownValue(field.Type, value):
 			delete(members, key)
 		default:
-			members[key] = f.filter(value, field.Type, field.Tag.Get("merge") == "common")
+			members[key] = f.filter(value, field.Type, figure.alternatives)
 		}
 	}
 }
@@ -147,32 +145,25 @@ func (f *nameFilter) isUnknownValue(t reflect.Type, value json.RawMessage) bool 
 // sumOfJSON adds values of one type. If one of them is faulty it returns that one, so that
 // the summary is refused.
 func sumOfJSON(texts []json.RawMessage, t reflect.Type) json.RawMessage {
-	var sum any
-	for _, text := range texts {
-		pointer := reflect.New(t)
-		if json.Unmarshal(text, pointer.Interface()) != nil || InRange(pointer.Interface()) != nil {
+	var sum node
+	for i, text := range texts {
+		part := node{value: reflect.New(t).Elem()}
+		if json.Unmarshal(text, part.value.Addr().Interface()) != nil || part.checkRange() != nil {
 			return text
 		}
-		sum = plus(sum, pointer.Elem().Interface())
-		if InRange(sum) != nil {
+		if i == 0 {
+			sum = part
+			continue
+		}
+		if use, isModel := reflect.TypeAssert[*ModelUse](sum.value.Addr()); isModel {
+			other, _ := reflect.TypeAssert[ModelUse](part.value)
+			use.TokenScale = meanScale([]ModelUse{*use, other})
+		}
+		sum.add(part.value)
+		if sum.checkRange() != nil {
 			break
 		}
 	}
-	text, _ := json.Marshal(sum) // It holds only finite numbers.
+	text, _ := json.Marshal(sum.value.Interface()) // It holds only finite numbers.
 	return text
-}
-
-// plus adds two values of one type, of which the first may be nil.
-func plus(a, b any) any {
-	if a == nil {
-		return b
-	}
-	sum, _ := SumFigures(a, b)
-	if use, isModel := sum.(ModelUse); isModel {
-		first, _ := a.(ModelUse)
-		second, _ := b.(ModelUse)
-		use.TokenScale = meanScale([]ModelUse{first, second})
-		return use
-	}
-	return sum
 }

@@ -167,7 +167,7 @@ func (c *InputComparison) withRatios() *InputComparison {
 }
 
 // mapValues returns a copy of a map with each value changed. Nil stays nil.
-func mapValues[K comparable, V Saving | Input](m map[K]V, change func(V) V) map[K]V {
+func mapValues[K comparable, V any](m map[K]V, change func(V) V) map[K]V {
 	changed := maps.Clone(m)
 	for key, value := range m {
 		changed[key] = change(value)

@@ -1,6 +1,49 @@
 package summary
 
-import "strings"
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// A ClosedList is a small set of names, compiled into the program, that may be keys in a summary
+// or values of a flag. It names the values of T, which count up from zero.
+type ClosedList[T ~uint8] struct {
+	// Names has the name of each value at that value's index.
+	Names []string
+	// Unknown is the error message for any other name. It never quotes that name,
+	// which may come from a file.
+	Unknown string
+}
+
+// Name returns the name of a value. It never returns text from outside the list.
+func (l ClosedList[T]) Name(value T) string {
+	return l.Names[int(value)%len(l.Names)]
+}
+
+// Marshal returns the name of a value, for its MarshalText method.
+func (l ClosedList[T]) Marshal(value T) ([]byte, error) {
+	return []byte(l.Name(value)), nil
+}
+
+// Unmarshal sets a value from its name, for its UnmarshalText method.
+func (l ClosedList[T]) Unmarshal(value *T, name []byte) error {
+	i := slices.Index(l.Names, string(name))
+	if i < 0 {
+		return errors.New(l.Unknown)
+	}
+	*value = T(i)
+	return nil
+}
+
+// Values returns every value, in order.
+func (l ClosedList[T]) Values() []T {
+	values := make([]T, len(l.Names))
+	for i := range values {
+		values[i] = T(i)
+	}
+	return values
+}
 
 // Lever is a change of habit or setting.
 type Lever uint8
@@ -69,6 +112,9 @@ func (l *Lever) UnmarshalText(text []byte) error { return leverList.Unmarshal(l,
 func (l Lever) AffectsContexts() bool {
 	return l == CompactEarlier || l == TrimPrefix || l == CompactBeforeBreak
 }
+
+// IsPrice reports whether a lever's figure is what something costs, and no saving that can be had.
+func (l Lever) IsPrice() bool { return l == TrimPrefix }
 
 // Source is something that a bill pays for.
 type Source uint8
@@ -223,6 +269,3 @@ func (t Tokenizer) MarshalText() ([]byte, error) { return tokenizerList.Marshal(
 
 // UnmarshalText accepts an encoding's name.
 func (t *Tokenizer) UnmarshalText(text []byte) error { return tokenizerList.Unmarshal(t, text) }
-
-// IsPrice reports whether a lever's figure is what something costs, and no saving that can be had.
-func (l Lever) IsPrice() bool { return l == TrimPrefix }

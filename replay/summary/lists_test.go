@@ -2,6 +2,7 @@ package summary
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -16,11 +17,11 @@ import (
 func TestEveryValueHasANameOfItsOwn(t *testing.T) {
 	t.Parallel()
 	for list, err := range map[string]error{
-		"levers":          leverList.Check(),
-		"sources":         sourceList.Check(),
-		"causes":          causeList.Check(),
-		"kinds of thread": threadKindList.Check(),
-		"tokenizers":      tokenizerList.Check(),
+		"levers":          leverList.check(),
+		"sources":         sourceList.check(),
+		"causes":          causeList.check(),
+		"kinds of thread": threadKindList.check(),
+		"tokenizers":      tokenizerList.check(),
 	} {
 		if err != nil {
 			t.Errorf("the %s in lists.go: %v", list, err)
@@ -28,10 +29,54 @@ func TestEveryValueHasANameOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestEveryFigureSaysWhatItIs(t *testing.T) {
+// check returns an error if a value has no name, or the name of another.
+func (l ClosedList[T]) check() error {
+	for i, name := range l.Names {
+		if name == "" {
+			return errors.New("a value has no name")
+		}
+		if slices.Index(l.Names, name) != i {
+			return errors.New("two values are named " + name)
+		}
+	}
+	return nil
+}
+
+type colour uint8
+
+var colours = ClosedList[colour]{Names: []string{"red", "green"}, Unknown: "unknown colour"}
+
+func TestNamesReadBack(t *testing.T) {
 	t.Parallel()
-	if err := CheckFigures[Summary](); err != nil {
+	if values := colours.Values(); !slices.Equal(values, []colour{0, 1}) {
+		t.Errorf("the values are %v", values)
+	}
+	for _, value := range colours.Values() {
+		name, _ := colours.Marshal(value)
+		var read colour
+		if err := colours.Unmarshal(&read, name); err != nil || read != value {
+			t.Errorf("%s was read as %d: %v", name, read, err)
+		}
+	}
+}
+
+func TestAnUnknownNameIsNotQuoted(t *testing.T) {
+	t.Parallel()
+	err := colours.Unmarshal(new(colour), []byte("secret"))
+	if err == nil || err.Error() != "unknown colour" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCheck(t *testing.T) {
+	t.Parallel()
+	if err := colours.check(); err != nil {
 		t.Error(err)
+	}
+	for _, names := range [][]string{{"red", ""}, {"red", "red"}} {
+		if (ClosedList[colour]{Names: names}).check() == nil {
+			t.Errorf("%q passes", names)
+		}
 	}
 }
 

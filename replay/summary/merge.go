@@ -32,7 +32,7 @@ func Merge(summaries ...Summary) (sum Summary, notes []string, err error) {
 			return Summary{}, nil, fmt.Errorf("tokens of %v and of %v cannot be added: export all with one --tokenizer", sum.Tokenizer, s.Tokenizer)
 		}
 		sum = m.add(sum, s)
-		if InRange(sum) != nil {
+		if nodeOf(&sum).checkRange() != nil {
 			return Summary{}, nil, errors.New("the sum is absurdly large")
 		}
 	}

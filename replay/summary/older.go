@@ -6,6 +6,23 @@ import (
 	"session-replay/sessions/agents"
 )
 
+// AgentSpends returns each agent's part of the bill, or nil if that is unknown. A summary
+// of the first release has it in its Backtest, unless tool results were not read. That leaves
+// out side calls, so the parts may add up to less than the bill.
+func (s Summary) AgentSpends() map[agents.ID]AgentSpend {
+	if s.SpendByAgent != nil || s.Backtest == nil && s.Requests > 0 {
+		return s.SpendByAgent
+	}
+	byAgent := map[agents.ID]AgentSpend{}
+	for agent := range s.ByAgent {
+		byAgent[agent] = AgentSpend{} // The backtest lacks an agent that has no price.
+	}
+	for agent, backtest := range s.Backtest {
+		byAgent[agent] = AgentSpend{Total: backtest.Recorded}
+	}
+	return byAgent
+}
+
 // LumpsSources reports whether the summary has an attribution from a release that left
 // the sources after Unexplained, and some of the earlier answers, in Unexplained.
 func (s Summary) LumpsSources() bool {

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"maps"
+	"strings"
 	"testing"
 )
 
@@ -28,5 +29,19 @@ func TestMissingOutputIsAddedOnlyIfAllOfItIsSized(t *testing.T) {
 	sum, notes, _ = Merge(sized, Summary{Caveats: Caveats{UnfinishedRequests: 1}})
 	if sum.Caveats.MissingOutput != 0 || len(notes) != 1 {
 		t.Errorf("got %v with %q, want a note and no figure", sum.Caveats.MissingOutput, notes)
+	}
+}
+
+func TestASumIsLosslessOnlyIfEveryPartIs(t *testing.T) {
+	t.Parallel()
+	lossless, other := Summary{Lossless: true}, Summary{}
+	for _, mixed := range [][]Summary{{lossless, other}, {other, lossless}, {lossless, other, lossless}} {
+		sum, notes, err := Merge(mixed...)
+		if err != nil || sum.Lossless || len(notes) != 1 || !strings.Contains(notes[0], "--lossless") {
+			t.Errorf("a mixed sum is lossless: %t, with %q and %v", sum.Lossless, notes, err)
+		}
+	}
+	if sum, notes, err := Merge(lossless, lossless); err != nil || !sum.Lossless || len(notes) > 0 {
+		t.Errorf("a sum of lossless summaries is lossless: %t, with %q and %v", sum.Lossless, notes, err)
 	}
 }

@@ -18,7 +18,7 @@ func (Overlap) Error() string {
 func findOverlap(summaries []Summary) (Overlap, bool) {
 	holders := map[Fingerprint]int{}
 	for i, s := range summaries {
-		for _, fingerprint := range s.Fingerprints.all() {
+		for _, fingerprint := range slices.Concat(s.fingerprints().Requests, s.fingerprints().Parts) {
 			if holder, isHeld := holders[fingerprint]; isHeld && holder != i {
 				return Overlap{Summary: holder, Others: []int{i}}, true
 			}
@@ -39,18 +39,12 @@ func findOverlap(summaries []Summary) (Overlap, bool) {
 func findTotalBesideRequests(summaries []Summary) (Overlap, bool) {
 	holders := map[Fingerprint]int{}
 	for i, s := range summaries {
-		if s.Fingerprints == nil {
-			continue
-		}
-		for _, session := range s.Fingerprints.Totals {
+		for _, session := range s.fingerprints().Totals {
 			holders[session] = i
 		}
 	}
 	for i, s := range summaries {
-		if s.Fingerprints == nil {
-			continue
-		}
-		for _, session := range s.Fingerprints.Sessions {
+		for _, session := range s.fingerprints().Sessions {
 			if holder, isHeld := holders[session]; isHeld && holder != i {
 				return Overlap{Summary: min(holder, i), Others: []int{max(holder, i)}}, true
 			}

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"maps"
+	"math"
 
 	"session-replay/cost"
 	"session-replay/sessions/agents"
@@ -9,6 +10,43 @@ import (
 
 // MinSessionsForRange is how many sessions it takes to have a range.
 const MinSessionsForRange = 5
+
+// Estimate is a modelled saving after rework, with its 90% range. A negative one is a loss.
+type Estimate struct {
+	// Net is nil in a summary of the first release, and in a sum that includes one.
+	Net *Dollars `json:"net_usd,omitzero" figure:"signed"`
+	// Low and High are nil where there were too few sessions to resample.
+	Low  *Dollars `json:"low_usd,omitzero" figure:"signed"`
+	High *Dollars `json:"high_usd,omitzero" figure:"signed"`
+}
+
+// HasRange reports whether the saving and both ends of its range are known.
+func (e Estimate) HasRange() bool { return e.Net != nil && e.Low != nil && e.High != nil }
+
+// add adds the estimate of other sessions, and returns the keys of what only one of them has.
+// Their errors are independent, so the distances to the ends of the ranges add as squares.
+func (e *Estimate) add(b Estimate) (missing []string) {
+	a := *e
+	*e = Estimate{}
+	switch {
+	case (a.Net == nil) != (b.Net == nil):
+		return []string{"net_usd"}
+	case a.Net == nil:
+		return nil
+	}
+	net := (*a.Net + *b.Net).rounded()
+	e.Net = &net
+	if a.HasRange() != b.HasRange() {
+		return []string{"low_usd", "high_usd"}
+	}
+	if a.HasRange() {
+		below := Dollars(math.Hypot(float64(*a.Net-*a.Low), float64(*b.Net-*b.Low)))
+		above := Dollars(math.Hypot(float64(*a.High-*a.Net), float64(*b.High-*b.Net)))
+		e.Low = new((net - below).rounded())
+		e.High = new((net + above).rounded())
+	}
+	return nil
+}
 
 // Plan is the settings that are worth changing. Its Estimate is the sum of its steps.
 // After a merge it is the sum of each input's own plan.

@@ -116,12 +116,9 @@ func (c *checker) checkResults() {
 	c.refuseIf(c.DistinctResults != nil && *c.DistinctResults > total.Results, "distinct_results", "is more than total.results")
 	eachEntry("by_category", c.ByCategory, c.checkTally)
 	eachEntry("by_agent", c.ByAgent, c.checkTally)
-	c.refuseIf(!c.sameTally(sumOfCategories(c.ByCategory), total), "by_category", "does not add up to total")
+	c.refuseIf(!c.sameTally(sumOf(c.ByCategory, Tally.Plus), total), "by_category", "does not add up to total")
 
-	var agents Tally
-	for _, tally := range c.ByAgent {
-		agents = agents.Plus(tally)
-	}
+	agents := sumOf(c.ByAgent, Tally.Plus)
 	isAbove := agents.Results > total.Results || agents.Tokens > total.Tokens
 	hasAll := c.ByAgent != nil && c.Unknown.Agents == 0
 	c.refuseIf(isAbove || hasAll && !c.sameTally(agents, total), "by_agent", "does not add up to total")

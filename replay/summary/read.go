@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+
+	"session-replay/cost/jsonfile"
 )
 
 // ErrNotSummary is Read's error for valid JSON of another kind.
@@ -15,12 +16,12 @@ var ErrNotSummary = errors.New("not a summary")
 // has keys which this release does not know; the summary's Unknown counts those that
 // are names on a list. An error gives the key of a fault, and quotes none of the text.
 func Read(r io.Reader) (s Summary, unknownKeys bool, err error) {
-	text, err := ReadJSONFile(r)
+	text, err := jsonfile.Read(r)
 	if err != nil {
 		return s, false, err
 	}
-	text = WithDollarKeys(text)
-	keys, _, err := Decode[map[string]json.RawMessage](text)
+	text = withDollarKeys(text)
+	keys, _, err := jsonfile.DecodeKnown[map[string]json.RawMessage](text)
 	if err != nil && json.Valid(text) {
 		return s, false, fmt.Errorf("%w: %w", ErrNotSummary, err)
 	}
@@ -31,10 +32,10 @@ func Read(r io.Reader) (s Summary, unknownKeys bool, err error) {
 		return s, false, err
 	}
 	text, unknown := withKnownNames(text)
-	plain, unknownKeys, err := Decode[plainSummary](text)
+	plain, unknownKeys, err := jsonfile.DecodeKnown[plainSummary](text)
 	s = Summary(plain)
-	if err != nil && unknown != (UnknownNames{}) {
-		err = errors.New(linePrefix.ReplaceAllString(err.Error(), "")) // The lines are no longer the file's.
+	if e, ok := errors.AsType[*jsonfile.Error](err); ok && unknown != (UnknownNames{}) {
+		err = errors.New(e.Fault) // The lines are no longer the file's.
 	}
 	if err != nil {
 		return s, false, err
@@ -48,14 +49,12 @@ func Read(r io.Reader) (s Summary, unknownKeys bool, err error) {
 			return s, false, fmt.Errorf("not a whole summary: it has no %q", key)
 		}
 	}
-	if err := InRange(s); err != nil {
+	if err := nodeOf(&s).checkRange(); err != nil {
 		return s, false, err
 	}
 	s.Unknown, _ = SumFigures(s.Unknown, unknown)
 	return s, unknownKeys || unknown != (UnknownNames{}), s.checkPossible()
 }
-
-var linePrefix = regexp.MustCompile(`^line \d+: `)
 
 func checkSchema(keys map[string]json.RawMessage) error {
 	if keys["schema"] == nil && keys["summary"] != nil {

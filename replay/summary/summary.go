@@ -1,11 +1,20 @@
-// Package summary holds the figures of a replay that are safe to publish. It is
-// the last stage: Build makes a Summary from the sums of the stages before it,
-// none of which it imports. It also reads summaries, merges them and hides their
-// cost, and it owns the closed lists that are their keys.
+// Package summary holds the figures of a replay that are safe to publish. It is the last stage
+// before the reports: package profile adds up a ledger, and Build completes those sums. It also
+// reads summaries, merges them and hides their cost, and it owns the closed lists that are their keys.
 //
-// Nothing that a Summary can reach is a string. Each number says what it is, by its
-// type or by its "figure" tag, and that decides whether WithoutCost hides it,
-// whether Read lets it be negative, and how Merge adds it.
+// Nothing that a Summary can reach is a string. Each number says what it is, and that decides
+// whether --no-cost hides it, whether Read lets it be negative, and how Merge adds it. No rule looks
+// at what a key is called, so other packages' views can be hidden and written in the same way.
+//
+// Dollars is money and cost.Usage is billed tokens. Any other number has a "figure" tag:
+//
+//	count    adds up, and is always shown
+//	billed   billed tokens, from which the bill could be worked out; adds up
+//	ratio    is derived from other figures, and derived again after a merge
+//	setting  is given, and does not add up
+//
+// The word "signed" in the tag allows a negative value. A number that does not say what it is
+// stays hidden like billed tokens, and fails a test.
 package summary
 
 import (
@@ -70,6 +79,28 @@ type Summary struct {
 	Unknown UnknownNames `json:"unknown_names,omitzero"`
 	// Fingerprints is nil without a request, without dollars, and in an older summary.
 	Fingerprints *Fingerprints `json:"fingerprints,omitzero"`
+}
+
+// Coverage says how much a summary covers, without a date or a name. A summary of the
+// first release has none.
+type Coverage struct {
+	// ActiveDays counts the days with a request, in the time zone of the run. Summaries may
+	// share days, so a sum has the largest count of its parts, which is a lower bound.
+	ActiveDays int64 `json:"active_days,omitzero" figure:"count"`
+	// Filters has, in a sum, those of any of its parts.
+	Filters Filters `json:"filters,omitzero"`
+}
+
+// Filters says which kinds of filter chose the sessions and the requests.
+type Filters struct {
+	Date    bool `json:"date,omitzero"`
+	Agent   bool `json:"agent,omitzero"`
+	Project bool `json:"project,omitzero"`
+	Session bool `json:"session,omitzero"`
+	// Exclude is set if files were left out by their paths, and Limit if only the newest
+	// sessions were kept.
+	Exclude bool `json:"exclude,omitzero"`
+	Limit   bool `json:"limit,omitzero"`
 }
 
 // Skipped counts what could not be read.
@@ -161,6 +192,13 @@ func (s Spend) Plus(other Spend) Spend {
 	return s
 }
 
+// AgentSpend is one agent's part of the bill.
+type AgentSpend struct {
+	Total Dollars `json:"total_usd"`
+	// Spend is nil where a summary of the first release went in, which has only the total.
+	*Spend
+}
+
 // ModelUse is one model's part of the bill.
 type ModelUse struct {
 	Spend
@@ -198,6 +236,17 @@ type Backtest struct {
 	ReadsMatched int64   `json:"reads_matched" figure:"count"`
 	Recorded     Dollars `json:"recorded_usd"`
 	Emulated     Dollars `json:"emulated_usd"`
+}
+
+// HookSaving is what "session-replay hook" has removed from results before the model saw them.
+// The bill is already lower by it, and it is no part of any other saving.
+type HookSaving struct {
+	// Results, BytesBefore and BytesAfter are what the hook recorded.
+	Results     int64 `json:"results" figure:"count"`
+	BytesBefore int64 `json:"bytes_before" figure:"count"`
+	BytesAfter  int64 `json:"bytes_after" figure:"count"`
+	// Saved is an estimate of what carrying the removed text would have cost.
+	Saved Dollars `json:"saved_usd"`
 }
 
 // Caveats count what makes the bill a floor, or is in it unseen.

@@ -1,10 +1,12 @@
 package summary_test
 
 import (
+	"errors"
 	"reflect"
 	"testing"
 
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
@@ -42,4 +44,16 @@ func TestSummaryHasNoFreeText(t *testing.T) {
 		Names map[string]int64
 	}
 	Equal(t, "leaks that the check finds", len(freeText(reflect.TypeFor[leaky](), "")), 3)
+}
+
+func TestEveryFigureSaysWhatItIs(t *testing.T) {
+	t.Parallel()
+	err := errors.Join(
+		summary.CheckFigures[summary.Summary](),
+		summary.CheckFigures[profile.View](),
+		summary.CheckFigures[profile.Profile](),
+	)
+	if err != nil {
+		t.Error(err)
+	}
 }

@@ -3,59 +3,13 @@ package summary
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"strings"
 )
 
-// No real figure comes near these limits, and no sum of two figures overflows.
-const (
-	maxInteger  = 1e17
-	maxFraction = 1e12
-)
-
-// InRange returns an error for a figure in a struct that is absurdly large, or
-// negative without being signed.
-func InRange[T any](value T) error {
-	return inRange(reflect.ValueOf(value), false, "")
-}
-
-func inRange(v reflect.Value, signed bool, path string) error {
-	switch {
-	case v.CanInt():
-		return numberInRange(float64(v.Int()), maxInteger, signed, path)
-	case v.CanFloat():
-		return numberInRange(v.Float(), maxFraction, signed, path)
-	case v.Kind() == reflect.Pointer:
-		return inRange(v.Elem(), signed, path)
-	case v.Kind() == reflect.Map:
-		for key, value := range v.Seq2() {
-			err := errors.Join(inRange(key, false, path), inRange(value, signed, within(path, fmt.Sprint(key))))
-			if err != nil {
-				return err
-			}
-		}
-	case v.Kind() == reflect.Struct:
-		for field, value := range v.Fields() {
-			f := figureOf(v.Type(), field)
-			if err := inRange(value, f.signed, within(path, f.key)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func numberInRange(number, limit float64, signed bool, path string) error {
-	if math.Abs(number) > limit || number < 0 && !signed {
-		return fmt.Errorf("%s is negative or absurdly large", path)
-	}
-	return nil
-}
-
 // CheckFigures returns an error for each field within T that this package would get wrong:
 // a number that does not say what it is, or a key whose ending does not match
-// whether it is money. Tests call it for every type that is published.
+// whether it is money. It is exported for the tests of package summary_test.
 func CheckFigures[T any]() error {
 	return checkType(reflect.TypeFor[T](), "")
 }

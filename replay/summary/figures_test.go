@@ -64,7 +64,7 @@ func TestANumberThatDoesNotSayWhatItIsStaysHidden(t *testing.T) {
 	}
 }
 
-func TestCheckInQuantity(t *testing.T) {
+func TestCheckFigures(t *testing.T) {
 	t.Parallel()
 	if err := CheckFigures[sample](); err != nil {
 		t.Error(err)
@@ -100,7 +100,7 @@ func TestSum(t *testing.T) {
 
 func TestOnlySignedFiguresMayBeNegative(t *testing.T) {
 	t.Parallel()
-	if err := InRange(sample{Either: map[string]part{"a": {Saved: -1}}}); err != nil {
+	if err := nodeOf(&sample{Either: map[string]part{"a": {Saved: -1}}}).checkRange(); err != nil {
 		t.Error(err)
 	}
 	for path, s := range map[string]sample{
@@ -109,8 +109,21 @@ func TestOnlySignedFiguresMayBeNegative(t *testing.T) {
 		"either.a.sent":      {Either: map[string]part{"a": {Sent: -1}}},
 		"either.a.saved_usd": {Either: map[string]part{"a": {Saved: -1e13}}},
 	} {
-		if err := InRange(s); err == nil || !strings.HasPrefix(err.Error(), path+" ") {
+		if err := nodeOf(&s).checkRange(); err == nil || !strings.HasPrefix(err.Error(), path+" ") {
 			t.Errorf("%s: got %v", path, err)
 		}
+	}
+}
+
+func TestKeysKeepTheirOrder(t *testing.T) {
+	t.Parallel()
+	var o Object
+	o.Add("z", 1)
+	o.Add(`a "quoted" key`, Object{{"inner", []string{"x"}}})
+	o.Add("empty", Object(nil))
+	got, err := json.Marshal(o)
+	const want = `{"z":1,"a \"quoted\" key":{"inner":["x"]},"empty":{}}`
+	if err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
