@@ -29,6 +29,20 @@ type Answers struct {
 	Lost       []string `json:"lost,omitzero"`
 }
 
+// add counts a question that was answered from both texts.
+func (a *Answers) add(sample string, right, stillRight bool) {
+	a.Asked++
+	if !right {
+		return
+	}
+	a.Right++
+	if stillRight {
+		a.StillRight++
+	} else {
+		a.Lost = append(a.Lost, sample)
+	}
+}
+
 const (
 	maxAnswer = 1 << 20
 	// maxFailures is how many prompts a model may fail on before its first answer.
@@ -56,25 +70,15 @@ func (m *Model) askAll(ctx context.Context, c Corpus, outputs [][]string) ([]Ans
 			break
 		}
 		for n := range answers {
-			a := &answers[n]
 			stillRight := right
 			compressedErr := err
 			if err == nil && outputs[n][i] != s.Text { // a second answer to the same text would only be noise
 				stillRight, compressedErr = m.ask(ctx, s, outputs[n][i])
 			}
-			switch {
-			case compressedErr != nil:
-				a.Failed++
-			case !right:
-				a.Asked++
-			case stillRight:
-				a.Asked++
-				a.Right++
-				a.StillRight++
-			default:
-				a.Asked++
-				a.Right++
-				a.Lost = append(a.Lost, s.Name)
+			if compressedErr != nil {
+				answers[n].Failed++
+			} else {
+				answers[n].add(s.Name, right, stillRight)
 			}
 		}
 	}

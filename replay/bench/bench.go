@@ -1,6 +1,9 @@
 // Package bench measures compressors in ways that anyone can repeat: on a seeded
 // corpus whose samples list the facts that an agent needs, on live commands in a
 // repository, and with a model in the loop. Only timings differ from run to run.
+//
+// It stands beside the replay and reads no transcript. The files named samples_*.go write the
+// corpus, of which the seed fixes every byte.
 package bench
 
 import (
@@ -9,18 +12,65 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/replay/bench/internal/samples"
 	"session-replay/replay/report"
 )
 
-type (
-	// Sample is one tool result, with what an agent needs from it.
-	Sample = samples.Sample
-	// Group is "agent", "scenario" or "awkward".
-	Group = samples.Group
-	// Kind is what sort of output a sample is, such as "search".
-	Kind = samples.Kind
+// Sample is one result of a tool in a fictional project. What an agent needs from it is listed
+// with it, and is never changed to suit a compressor. Its JSON is its entry in a dump's index.
+type Sample struct {
+	// Name is unique, and safe as a file's name.
+	Name  string `json:"-"`
+	Group Group  `json:"group"`
+	Kind  Kind   `json:"kind"`
+	// Why says what the sample is there to show.
+	Why string `json:"why"`
+	// Tool is the agent's name for the tool. Command is the shell command, or empty.
+	Tool    string `json:"tool"`
+	Command string `json:"command,omitzero"`
+	Text    string `json:"-"`
+	// Facts are the parts of Text that an agent needs, as they stand there.
+	Facts []string `json:"facts,omitzero"`
+	// Exact is set on a file read, which has to come back byte for byte.
+	Exact bool `json:"byte_exact"`
+	// Question can be answered from Text, and a right answer contains Answer.
+	Question string `json:"question,omitzero"`
+	Answer   string `json:"answer,omitzero"`
+}
+
+// Group is one of the corpora.
+type Group string
+
+// The groups.
+const (
+	// agentGroup is the everyday output of an agent's tools.
+	agentGroup Group = "agent"
+	// scenarioGroup is a few large results.
+	scenarioGroup Group = "scenario"
+	// awkwardGroup is individually written cases, which do not depend on the seed.
+	awkwardGroup Group = "awkward"
 )
+
+// Kind is what sort of output a sample is, such as "search".
+type Kind string
+
+// The kinds.
+const (
+	searchKind  Kind = "search"
+	gitKind     Kind = "git"
+	testsKind   Kind = "tests"
+	logsKind    Kind = "logs"
+	listingKind Kind = "listing"
+	jsonKind    Kind = "json"
+	webKind     Kind = "web"
+	stackKind   Kind = "stack"
+	proseKind   Kind = "prose"
+	fileKind    Kind = "file"
+	// floorKind is small or incompressible output, from which nothing is to be gained.
+	floorKind Kind = "floor"
+)
+
+// allKinds lists them in the order of reports.
+var allKinds = []Kind{searchKind, gitKind, testsKind, logsKind, listingKind, jsonKind, webKind, stackKind, proseKind, fileKind, floorKind}
 
 // DefaultSeed is the seed of the published results.
 const DefaultSeed = 1
@@ -32,7 +82,7 @@ type Corpus struct {
 }
 
 // Generate returns all samples. The same seed gives the same bytes.
-func Generate(seed uint64) Corpus { return Corpus{seed, samples.All(seed)} }
+func Generate(seed uint64) Corpus { return Corpus{seed, allSamples(seed)} }
 
 // Select keeps the samples that are of one of the kinds or groups, and whose name
 // holds one of the texts, up to a limit. An empty list or a zero is no filter.
@@ -79,16 +129,8 @@ func (c Corpus) Digest() string {
 // that is known of them.
 func (c Corpus) Files() (map[string][]byte, error) {
 	type entry struct {
-		File     string   `json:"file"`
-		Group    Group    `json:"group"`
-		Kind     Kind     `json:"kind"`
-		Why      string   `json:"why"`
-		Tool     string   `json:"tool"`
-		Command  string   `json:"command,omitzero"`
-		Facts    []string `json:"facts,omitzero"`
-		Exact    bool     `json:"byte_exact"`
-		Question string   `json:"question,omitzero"`
-		Answer   string   `json:"answer,omitzero"`
+		File string `json:"file"`
+		Sample
 	}
 	index := struct {
 		Seed    uint64  `json:"seed"`
@@ -98,18 +140,7 @@ func (c Corpus) Files() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, s := range c.Samples {
 		files[s.Name+".txt"] = []byte(s.Text)
-		index.Samples = append(index.Samples, entry{
-			File:     s.Name + ".txt",
-			Group:    s.Group,
-			Kind:     s.Kind,
-			Why:      s.Why,
-			Tool:     s.Tool,
-			Command:  s.Command,
-			Facts:    s.Facts,
-			Exact:    s.Exact,
-			Question: s.Question,
-			Answer:   s.Answer,
-		})
+		index.Samples = append(index.Samples, entry{File: s.Name + ".txt", Sample: s})
 	}
 	var err error
 	files["index.json"], err = report.JSON(index)

@@ -64,6 +64,7 @@ func ReadCases(r io.Reader) (cases []Case, err error) {
 	return cases, nil
 }
 
+// split returns a command's words, and refuses what only a shell could run.
 func split(line string) ([]string, error) {
 	words, err := shellquote.Split(line)
 	if err != nil {

@@ -107,8 +107,10 @@ func RunLive(ctx context.Context, folder string, cases []Case, opts LiveOptions)
 	return live, ctx.Err()
 }
 
+// verb is the name of a command's program.
 func verb(command []string) string { return filepath.Base(command[0]) }
 
+// runner runs the commands of one live run, within its time.
 type runner struct {
 	folder  string
 	timeout time.Duration
@@ -157,6 +159,7 @@ func (r *runner) run(ctx context.Context, command []string, readOnly bool) Outco
 	return o
 }
 
+// runOnce returns a command's output, or why there is none to count.
 func (r *runner) runOnce(ctx context.Context, command []string) (out compressor.Output, skipped string) {
 	limit := r.limit()
 	if limit <= 0 {

@@ -6,10 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay/bench/internal/samples"
+	"session-replay/cost"
 	"session-replay/replay/compressor"
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/router"
+	"session-replay/replay/summary"
 )
 
 // timedRuns is how many runs are timed, after one that warms up.
@@ -75,6 +76,7 @@ type attempt struct {
 	times []time.Duration
 }
 
+// compressAll also closes the contender. If that fails, none of its answers can be trusted.
 func compressAll(ctx context.Context, c Corpus, contender Contender) []attempt {
 	attempts := make([]attempt, len(c.Samples))
 	for i, s := range c.Samples {
@@ -108,6 +110,7 @@ func compressSample(ctx context.Context, s Sample, contender Contender) (t attem
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
+// score counts a fact as kept if it is literally there, apart from white space.
 func score(s Sample, t attempt, counter tokens.Counter) Score {
 	out := Score{
 		Name:        s.Name,
@@ -140,6 +143,7 @@ func score(s Sample, t attempt, counter tokens.Counter) Score {
 	return out
 }
 
+// totals returns the sums of Run.Totals, in their order.
 func totals(scores []Score) (all []Score) {
 	total := func(group Group, kind Kind) {
 		sum := Score{Group: group, Kind: kind}
@@ -153,11 +157,49 @@ func totals(scores []Score) (all []Score) {
 			all = append(all, sum)
 		}
 	}
-	for _, group := range []Group{samples.Agent, samples.Scenario, samples.Awkward} {
-		for _, kind := range slices.Concat(samples.Kinds, []Kind{""}) {
+	for _, group := range []Group{agentGroup, scenarioGroup, awkwardGroup} {
+		for _, kind := range slices.Concat(allKinds, []Kind{""}) {
 			total(group, kind)
 		}
 	}
 	total("", "")
 	return all
+}
+
+// shapeOf makes a corpus one session: a first request with the system prompt
+// alone, and one more for each result.
+func shapeOf(c Corpus) Shape {
+	return Shape{Model: "claude-sonnet-5-5", SystemPrompt: 20_000, Answer: 50, Requests: 1 + len(c.Samples)}
+}
+
+// bill prices the session with the samples as they were, and as they were compressed.
+func bill(shape Shape, scores []Score) (b Bills) {
+	var before, after []int
+	for _, s := range scores {
+		before = append(before, s.Tokens)
+		after = append(after, s.TokensAfter)
+	}
+	b.CachedOriginal, b.UncachedOriginal = shape.price(before)
+	b.CachedCompressed, b.UncachedCompressed = shape.price(after)
+	return b
+}
+
+// price bills a session with results of these sizes. With the cache, each request
+// reads the prompt before it and writes the rest for five minutes.
+func (shape Shape) price(results []int) (cached, uncached summary.Dollars) {
+	model, _ := cost.Builtin().Lookup(shape.Model) // no model ever leaves the table
+	var with, without cost.Bill
+	var prompt int64
+	send := func(added int) {
+		rates := model.Rates(cost.Terms{Prompt: prompt + int64(added)})
+		output := int64(shape.Answer)
+		with.Add(rates, cost.Usage{CacheRead: prompt, CacheWrite5m: int64(added), Output: output})
+		prompt += int64(added)
+		without.Add(rates, cost.Usage{Input: prompt, Output: output})
+	}
+	send(shape.SystemPrompt)
+	for _, size := range results {
+		send(shape.Answer + size)
+	}
+	return summary.Dollars(with.Charge().Total()), summary.Dollars(without.Charge().Total())
 }

@@ -1,5 +1,3 @@
-// Package child runs other programs so that none outlives its use.
-
 package compressor
 
 import (
@@ -15,7 +13,7 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	isolate(cmd)
 	cmd.Cancel = func() error {
-		Kill(cmd)
+		kill(cmd)
 		return nil
 	}
 	cmd.WaitDelay = 200 * time.Millisecond // its children may keep its pipes open
@@ -44,7 +42,7 @@ func (c *capture) Write(p []byte) (int, error) {
 	c.Text = append(c.Text, p[:n]...)
 	if n < len(p) {
 		c.Capped = true
-		Kill(c.cmd)
+		kill(c.cmd)
 		return n, io.ErrShortWrite
 	}
 	return n, nil
@@ -63,7 +61,7 @@ func Run(cmd *exec.Cmd, limit int, withErrors bool) (Output, error) {
 		return Output{}, err
 	}
 	if err := cmd.Wait(); errors.Is(err, exec.ErrWaitDelay) {
-		Kill(cmd)
+		kill(cmd)
 	}
 	c.Took = time.Since(start)
 	c.Exit = cmd.ProcessState.ExitCode()

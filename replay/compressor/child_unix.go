@@ -14,7 +14,7 @@ func Shell(ctx context.Context, line string) *exec.Cmd { return Command(ctx, "/b
 // isolate gives the command a process group, so that a pipeline can be ended whole.
 func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
-// Kill ends a started command and all that it has started.
-func Kill(cmd *exec.Cmd) {
+// kill ends a started command and all that it has started.
+func kill(cmd *exec.Cmd) {
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may have ended already
 }

@@ -19,8 +19,8 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 
 func isolate(*exec.Cmd) {}
 
-// Kill ends a started command and all that it has started. It may have ended already.
-func Kill(cmd *exec.Cmd) {
+// kill ends a started command and all that it has started. It may have ended already.
+func kill(cmd *exec.Cmd) {
 	_ = exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run()
 	_ = cmd.Process.Kill()
 }

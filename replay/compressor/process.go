@@ -182,7 +182,7 @@ func (p *Process) stop() string {
 	}
 	p.running = nil
 	close(c.stopped)
-	Kill(c.cmd)
+	kill(c.cmd)
 	_ = c.cmd.Wait() // ProcessState says how it ended
 	return c.cmd.ProcessState.String()
 }

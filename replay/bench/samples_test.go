@@ -1,4 +1,4 @@
-package samples
+package bench
 
 import (
 	"encoding/json"
@@ -11,12 +11,12 @@ import (
 
 func TestSeedFixesEveryByte(t *testing.T) {
 	t.Parallel()
-	one, other := All(1), All(2)
-	if !reflect.DeepEqual(one, All(1)) {
+	one, other := allSamples(1), allSamples(2)
+	if !reflect.DeepEqual(one, allSamples(1)) {
 		t.Error("the same seed gave different samples")
 	}
 	for i, s := range one {
-		if same := s.Text == other[i].Text; same != (s.Group == Awkward) {
+		if same := s.Text == other[i].Text; same != (s.Group == awkwardGroup) {
 			t.Errorf("%s: same text under another seed: %t", s.Name, same)
 		}
 	}
@@ -24,7 +24,7 @@ func TestSeedFixesEveryByte(t *testing.T) {
 
 func TestSampleIgnoresItsNeighbours(t *testing.T) {
 	t.Parallel()
-	if !reflect.DeepEqual(generate(1, Agent, agent)[5:], generate(1, Agent, agent[5:])) {
+	if !reflect.DeepEqual(samplesOf(1, agentGroup, agentRecipes)[5:], samplesOf(1, agentGroup, agentRecipes[5:])) {
 		t.Error("removing samples changed the others")
 	}
 }
@@ -34,22 +34,22 @@ func TestShape(t *testing.T) {
 	safe := regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	names, kinds := map[string]bool{}, map[Kind]bool{}
 	var groups []Group
-	for _, s := range All(1) {
+	for _, s := range allSamples(1) {
 		if names[s.Name] || !safe.MatchString(s.Name) {
 			t.Errorf("%q is repeated or unsafe", s.Name)
 		}
-		if s.Why == "" || s.Tool == "" || (s.Tool == "Bash") != (s.Command != "") || s.Exact != (s.Kind == File) {
+		if s.Why == "" || s.Tool == "" || (s.Tool == "Bash") != (s.Command != "") || s.Exact != (s.Kind == fileKind) {
 			t.Errorf("%s is described wrongly", s.Name)
 		}
 		names[s.Name] = true
-		kinds[s.Kind] = kinds[s.Kind] || s.Group == Agent
+		kinds[s.Kind] = kinds[s.Kind] || s.Group == agentGroup
 		groups = append(groups, s.Group)
 	}
-	want := slices.Concat(slices.Repeat([]Group{Agent}, 44), slices.Repeat([]Group{Scenario}, 4), slices.Repeat([]Group{Awkward}, 10))
+	want := slices.Concat(slices.Repeat([]Group{agentGroup}, 44), slices.Repeat([]Group{scenarioGroup}, 4), slices.Repeat([]Group{awkwardGroup}, 10))
 	if !slices.Equal(groups, want) {
 		t.Errorf("groups are %v", groups)
 	}
-	for _, k := range Kinds {
+	for _, k := range allKinds {
 		if !kinds[k] {
 			t.Errorf("no agent sample of kind %s", k)
 		}
@@ -59,7 +59,7 @@ func TestShape(t *testing.T) {
 func TestAnySeed(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(50) {
-		for _, s := range All(seed) {
+		for _, s := range allSamples(seed) {
 			for _, problem := range slices.Concat(textProblems(s), rowProblems(s)) {
 				t.Errorf("seed %d, %s: %s", seed, s.Name, problem)
 			}
@@ -71,7 +71,7 @@ func textProblems(s Sample) (problems []string) {
 	if s.Name == "empty" {
 		return nil
 	}
-	if n := len(s.Text); s.Group == Agent && (n < 80 || n > 15_000 && s.Name != "read-large") || s.Group == Scenario && (n < 20_000 || n > 60_000) {
+	if n := len(s.Text); s.Group == agentGroup && (n < 80 || n > 15_000 && s.Name != "read-large") || s.Group == scenarioGroup && (n < 20_000 || n > 60_000) {
 		problems = append(problems, "size out of range")
 	}
 	if strings.Contains(s.Text, "%!") {
@@ -94,7 +94,7 @@ func textProblems(s Sample) (problems []string) {
 var rowID = regexp.MustCompile(`"(?:id|path)": ?"([^"]+)"`)
 
 func rowProblems(s Sample) []string {
-	if s.Kind != JSON && s.Name != "code-search" || s.Group == Awkward {
+	if s.Kind != jsonKind && s.Name != "code-search" || s.Group == awkwardGroup {
 		return nil
 	}
 	if !json.Valid([]byte(s.Text)) {

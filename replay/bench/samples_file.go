@@ -1,4 +1,4 @@
-package samples
+package bench
 
 import (
 	"fmt"
@@ -46,13 +46,13 @@ func (g *gen) source(n int, constant string) string {
 		if i == at {
 			parts = append(parts, "const "+constant+"\n")
 		}
-		parts = append(parts, fmt.Sprintf(g.pick(methods...), title(name), g.noun(), title(g.ident()), 10*g.between(2, 90)))
+		parts = append(parts, fmt.Sprintf(g.pick(methods...), capitalized(name), g.noun(), capitalized(g.ident()), 10*g.between(2, 90)))
 	}
 	return strings.Join(parts, "\n")
 }
 
 func (g *gen) numbered(text string) {
-	for i, l := range lines(text) {
+	for i, l := range splitLines(text) {
 		g.line("%6d\t%s", i+1, l)
 	}
 }
@@ -79,7 +79,7 @@ func readJSON(g *gen) Sample {
 	ids := distinct(30, func() string { return "zone-" + g.hex(4) })
 	at := g.middle(len(ids))
 	base := g.between(1000, 4000)
-	g.numbered(indented(rows(len(ids), func(i int) string {
+	g.numbered(indented(jsonRows(len(ids), func(i int) string {
 		return fmt.Sprintf(`{"id":%q,"base_cents":%d,"per_kg_cents":%d,"express":%t}`, ids[i], base+35*(i-at), g.between(20, 300), g.IntN(2) == 0)
 	})))
 	return Sample{
@@ -107,7 +107,7 @@ func catConfig(g *gen) Sample {
 
 func sedRange(g *gen) Sample {
 	queue := "pickups-" + g.hex(4)
-	text := lines(g.source(9, fmt.Sprintf("deadLetterQueue = %q", queue)))
+	text := splitLines(g.source(9, fmt.Sprintf("deadLetterQueue = %q", queue)))
 	text = text[2 : len(text)-2]
 	g.line("%s", strings.Join(text, "\n"))
 	return Sample{

@@ -1,11 +1,11 @@
-package samples
+package bench
 
 import (
 	"fmt"
 	"strings"
 )
 
-func (g *gen) testName() string { return g.snake() + "_" + g.pick(cases...) }
+func (g *gen) testName() string { return g.snake() + "_" + g.pick(testCases...) }
 
 // banner centres text in 80 columns, as pytest does.
 func (g *gen) banner(fill, text string) {
@@ -21,8 +21,8 @@ func pytest(g *gen) Sample {
 	where := fmt.Sprintf("%s:%d", file, g.between(30, 200))
 	assertion := fmt.Sprintf("assert %d == %d", cents-1, cents)
 	g.banner("=", "test session starts")
-	g.line("platform linux -- Python 3.12.4, pytest-8.3.2, pluggy-1.5.0 -- %s/.venv/bin/python", root)
-	g.line("cachedir: .pytest_cache\nrootdir: %s\nconfigfile: pyproject.toml\ncollecting ... collected 70 items\n", root)
+	g.line("platform linux -- Python 3.12.4, pytest-8.3.2, pluggy-1.5.0 -- %s/.venv/bin/python", projectRoot)
+	g.line("cachedir: .pytest_cache\nrootdir: %s\nconfigfile: pyproject.toml\ncollecting ... collected 70 items\n", projectRoot)
 	for i, id := range ids {
 		result := "PASSED"
 		if i == at {
@@ -61,7 +61,7 @@ func vitest(g *gen) Sample {
 	passed := 0
 	got := fmt.Sprintf("'%d.5 EUR'", euros)
 	want := fmt.Sprintf("'%d.50 EUR'", euros)
-	g.line("\n RUN  v2.1.4 %s/web\n", root)
+	g.line("\n RUN  v2.1.4 %s/web\n", projectRoot)
 	for i, f := range files {
 		n := g.between(2, 18)
 		passed += n
@@ -108,7 +108,7 @@ func cargoTest(g *gen) Sample {
 	left := fmt.Sprintf("Some(%d)", metres)
 	right := fmt.Sprintf("Some(%d)", metres+g.between(1, 900))
 	for _, crate := range distinct(9, g.noun) {
-		g.line("   Compiling parcelry-%[1]s v%[2]s (%[3]s/crates/%[1]s)", crate, g.version(), root)
+		g.line("   Compiling parcelry-%[1]s v%[2]s (%[3]s/crates/%[1]s)", crate, g.version(), projectRoot)
 	}
 	g.line("    Finished ´test´ profile [unoptimized + debuginfo] target(s) in %d.31s", g.between(5, 50))
 	g.line("     Running unittests src/lib.rs (target/debug/deps/planner-%s)\n\nrunning 55 tests", g.hex(16))
@@ -144,7 +144,7 @@ error: test failed, to rerun pass ´--lib´`, names[at], where, left, right)
 }
 
 func goTest(g *gen) Sample {
-	names := distinct(48, func() string { return "Test" + title(g.ident()) + title(g.pick(cases...)) })
+	names := distinct(48, func() string { return "Test" + capitalized(g.ident()) + capitalized(g.pick(testCases...)) })
 	at := g.middle(len(names))
 	where := fmt.Sprintf("%s_test.go:%d", g.noun(), g.between(30, 300))
 	message := fmt.Sprintf("got %d stops, want %d", g.between(2, 9), g.between(10, 19))

@@ -1,4 +1,4 @@
-package samples
+package bench
 
 import (
 	"bytes"
@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// rows joins n JSON values into an array.
-func rows(n int, row func(i int) string) string {
+// jsonRows joins n JSON values into an array.
+func jsonRows(n int, row func(i int) string) string {
 	out := make([]string, n)
 	for i := range out {
 		out[i] = row(i)
@@ -37,7 +37,7 @@ func apiShipments(g *gen) Sample {
 	codes := distinct(len(ids), func() string { return "PX" + g.chars("0123456789", 10) })
 	at := g.middle(len(ids))
 	cursor := g.hex(16)
-	data := rows(len(ids), func(i int) string {
+	data := jsonRows(len(ids), func(i int) string {
 		return fmt.Sprintf(`{"id":%q,"status":%q,"tracking_code":%q,"weight_g":%d,"destination":{"country":%q,"postcode":"%d"},"insured":%t,"created_at":%q}`,
 			ids[i], g.pick("created", "in_transit", "delivered"), codes[i], g.between(100, 20000),
 			g.pick("DE", "FR", "IT", "ES"), g.between(10000, 49999), g.IntN(4) == 0, g.stamp(time.Hour))
@@ -56,7 +56,7 @@ func apiDeployments(g *gen) Sample {
 	ids := distinct(40, func() string { return "dep_" + g.hex(8) })
 	at := g.middle(len(ids))
 	commit := g.hex(12)
-	g.line("%s", rows(len(ids), func(i int) string {
+	g.line("%s", jsonRows(len(ids), func(i int) string {
 		state := "live"
 		sha := g.hex(12)
 		why := "null"
@@ -88,7 +88,7 @@ func mcpIssues(g *gen) Sample {
 	at := g.middle(len(titles))
 	first := g.between(1000, 8000)
 	id := func(i int) string { return fmt.Sprintf("PAR-%d", first+i) }
-	g.line(`{"issues":%s,"total":%d}`, rows(len(titles), func(i int) string {
+	g.line(`{"issues":%s,"total":%d}`, jsonRows(len(titles), func(i int) string {
 		if i == at {
 			return g.issue(id(i), heading, detail)
 		}
@@ -104,7 +104,7 @@ func mcpQuery(g *gen) Sample {
 	ids := distinct(60, func() string { return "INV-" + g.chars("0123456789", 6) })
 	at := g.middle(len(ids))
 	negative := -g.between(10000, 90000)
-	g.line("%s", indented(rows(len(ids), func(i int) string {
+	g.line("%s", indented(jsonRows(len(ids), func(i int) string {
 		cents := g.between(500, 90000)
 		if i == at {
 			cents = negative

@@ -1,4 +1,4 @@
-package samples
+package bench
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 )
 
 func (g *gen) subject() string {
-	return title(g.pick(verbs...)) + " the " + g.noun() + " " + g.pick(occasions...)
+	return capitalized(g.pick(verbs...)) + " the " + g.noun() + " " + g.pick(occasions...)
 }
 
 func gitLog(g *gen) Sample {
@@ -76,7 +76,7 @@ func gitDiff(g *gen) Sample {
 +		return fmt.Errorf("%[3]s %%s: %%w", id, err)
  	}
  	s.metrics.Inc("%[5]s")
- 	return s.publish(ctx, %[3]s)`, n, title(g.ident()), g.noun(), title(g.ident()), g.snake())
+ 	return s.publish(ctx, %[3]s)`, n, capitalized(g.ident()), g.noun(), capitalized(g.ident()), g.snake())
 		}
 		if i == at {
 			g.line(`@@ -%[1]d,7 +%[1]d,7 @@ func (s *Service) deliver(ctx context.Context, m Message) error {

@@ -1,4 +1,4 @@
-package samples
+package bench
 
 import (
 	"fmt"
@@ -25,7 +25,7 @@ func lsLong(g *gen) Sample {
 	}
 }
 
-func find(g *gen) Sample {
+func findFiles(g *gen) Sample {
 	paths := distinct(110, g.goPath)
 	at := g.middle(len(paths))
 	dir := path.Dir(paths[at])
@@ -69,8 +69,8 @@ func (g *gen) drawTree(top, extra string, each int, file func() string) (summary
 	return summary
 }
 
-func tree(g *gen) Sample {
-	summary := g.drawTree("web/src", "useDriverPosition.ts", 12, func() string { return title(g.ident()) + g.pick(".tsx", ".css") })
+func treeListing(g *gen) Sample {
+	summary := g.drawTree("web/src", "useDriverPosition.ts", 12, func() string { return capitalized(g.ident()) + g.pick(".tsx", ".css") })
 	return Sample{
 		Why: "A drawn tree, where the lines carry the structure.", Tool: "Bash", Command: "tree web/src",
 		Facts:    []string{"useDriverPosition.ts", "dispatch", summary},
@@ -101,7 +101,7 @@ func kubectlPods(g *gen) Sample {
 	}
 }
 
-func glob(g *gen) Sample {
+func globFiles(g *gen) Sample {
 	at := g.middle(60)
 	want := fmt.Sprintf("%04d_add_vat_number.sql", at+1)
 	var name string
@@ -110,7 +110,7 @@ func glob(g *gen) Sample {
 		if i == at {
 			name = want
 		}
-		g.line("%s/db/migrations/%s", root, name)
+		g.line("%s/db/migrations/%s", projectRoot, name)
 	}
 	return Sample{
 		Why: "Absolute paths in one directory, with an ordinary one wanted.", Tool: "Glob",

@@ -1,4 +1,4 @@
-package samples
+package bench
 
 import "fmt"
 
@@ -65,7 +65,7 @@ func rgContext(g *gen) Sample {
 		if i > 0 {
 			g.line("--")
 		}
-		g.line("%s-%d-\terr := s.store.%s(ctx, id)", p, n-1, title(g.ident()))
+		g.line("%s-%d-\terr := s.store.%s(ctx, id)", p, n-1, capitalized(g.ident()))
 		g.line("%s:%d:\tif errors.Is(err, store.ErrLocked) {", p, n)
 		g.line("%s-%d-\t\t%s", p, n+1, next)
 	}

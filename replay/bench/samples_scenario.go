@@ -1,4 +1,4 @@
-package samples
+package bench
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ func codeSearch(g *gen) Sample {
 	const unsafe = "fmt.Sprintf(lookupByReference, reference)"
 	paths := distinct(100, g.goPath)
 	at := g.middle(len(paths))
-	g.line("%s", indented(fmt.Sprintf(`{"total_count":100,"incomplete_results":false,"items":%s}`, rows(len(paths), func(i int) string {
+	g.line("%s", indented(fmt.Sprintf(`{"total_count":100,"incomplete_results":false,"items":%s}`, jsonRows(len(paths), func(i int) string {
 		query := fmt.Sprintf(`"SELECT id, %s_id FROM %s WHERE %s = $1", arg`, g.noun(), g.noun(), g.pick("id", "account_id", "state"))
 		if i == at {
 			query = unsafe
@@ -61,7 +61,7 @@ func explore(g *gen) Sample {
 	summary := g.drawTree("internal", file, 36, func() string { return g.snake() + ".go" })
 	dir := ""
 	// The second command has to name the files that the first one drew.
-	for _, l := range lines(g.out.String()) {
+	for _, l := range splitLines(g.out.String()) {
 		before, name, ok := strings.Cut(l, "── ")
 		switch {
 		case ok && len([]rune(before)) == 1:
@@ -75,8 +75,8 @@ func explore(g *gen) Sample {
 			g.line("%s:%d:%s {", f, g.between(10, 40), entry)
 			continue
 		}
-		g.line("%s:%d:func %s(%s) %s {", f, g.between(10, 40), title(g.ident()),
-			g.pick("ctx context.Context, id string", "r io.Reader", "cfg Config", "items []Item"), g.pick("error", "(*"+title(g.noun())+", error)"))
+		g.line("%s:%d:func %s(%s) %s {", f, g.between(10, 40), capitalized(g.ident()),
+			g.pick("ctx context.Context, id string", "r io.Reader", "cfg Config", "items []Item"), g.pick("error", "(*"+capitalized(g.noun())+", error)"))
 	}
 	return Sample{
 		Why: "A first look at a codebase: two formats in one result.", Tool: "Bash", Command: `tree internal && grep -rn -m1 "^func [A-Z]" internal`,
@@ -92,7 +92,7 @@ func triage(g *gen) Sample {
 	at := g.middle(len(titles))
 	first := g.between(1000, 8000)
 	id := func(i int) string { return fmt.Sprintf("PAR-%d", first+i) }
-	g.line("%s", indented(fmt.Sprintf(`{"issues":%s,"total":%d}`, rows(len(titles), func(i int) string {
+	g.line("%s", indented(fmt.Sprintf(`{"issues":%s,"total":%d}`, jsonRows(len(titles), func(i int) string {
 		switch i {
 		case at:
 			return g.issue(id(i), leak, leakDetail)
@@ -100,7 +100,7 @@ func triage(g *gen) Sample {
 			return g.issue(id(i), charge, "Both payments reach the statement.")
 		}
 		return g.issue(id(i), strings.TrimSuffix(titles[i], "."),
-			fmt.Sprintf("\n\nSteps:\n1. Open %s.\n2. %s.\n\nPerhaps related: %s", title(g.area()), g.subject(), g.symptom()))
+			fmt.Sprintf("\n\nSteps:\n1. Open %s.\n2. %s.\n\nPerhaps related: %s", capitalized(g.area()), g.subject(), g.symptom()))
 	}), len(titles))))
 	return Sample{
 		Why: "A backlog in which no label marks the two urgent issues.", Tool: "mcp__tracker__list_issues",
