@@ -12,7 +12,7 @@ import (
 	"session-replay/categories/mask"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/record"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // Context is the latest context of a transcript's main thread.
@@ -39,7 +39,7 @@ type Item struct {
 }
 
 // Read reads as much of a transcript as it can.
-func Read(file agents.File) Context {
+func Read(file sessions.Source) Context {
 	writer, names := record.NewNameTable()
 	live := record.ReadLiveContext(file, writer)
 	c := Context{Tokens: live.Prompt, SummedTokens: live.SummedPrompt, LastRequest: live.LastRequest, HourCache: live.HourCache}

@@ -15,7 +15,7 @@ import (
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // The runs are on Sonnet 4.5, which has higher rates for a prompt of over 200,000 tokens.
@@ -182,10 +182,10 @@ func TestATotalIsNotMergedWithItsTranscript(t *testing.T) {
 	transcript.Model = printedModel
 	transcript.Respond("m1", Usage(1000, 0, 0, 5)).Wait(48*time.Hour).Respond("m2", Usage(1000, 0, 0, 5))
 	output := printed(closingRow("s", "r", "", cost.Usage{Input: 3000, Output: 20}))
-	both := []agents.File{transcript.File(), output.File()}
+	both := []sessions.Source{transcript.File(), output.File()}
 	early, late := replay.Options{Until: Epoch.Add(24 * time.Hour)}, replay.Options{Since: Epoch.Add(24 * time.Hour)}
 	total := Run(t, both[1:], replay.Options{})
-	other := Run(t, []agents.File{NewClaude("other").Respond("m3", Usage(10, 0, 0, 5)).File()}, replay.Options{})
+	other := Run(t, []sessions.Source{NewClaude("other").Respond("m3", Usage(10, 0, 0, 5)).File()}, replay.Options{})
 	sum, _, err := summary.Merge(total, other)
 	if err != nil {
 		t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // tangleHours is how long the sessions of a tangle go on.
@@ -183,7 +183,7 @@ func (g *tangle) saved(lines []string) string {
 	return text
 }
 
-func tangledOverTime(seed uint64) (files []agents.File) {
+func tangledOverTime(seed uint64) (files []sessions.Source) {
 	g := tangle{Rand: rand.New(rand.NewPCG(seed, 1))}
 	for range 16 {
 		g.addClaude()

@@ -12,6 +12,7 @@ import (
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -24,7 +25,7 @@ type dated struct {
 
 // datedOutcome leaves out the backtest, which learns from other sessions, and what
 // describes the reading itself. It also returns how many transcripts were parsed.
-func datedOutcome(t *testing.T, files []agents.File, opts replay.Options) (string, int) {
+func datedOutcome(t *testing.T, files []sessions.Source, opts replay.Options) (string, int) {
 	t.Helper()
 	s, notes, err := replay.Run(t.Context(), files, opts)
 	if err != nil {

@@ -9,23 +9,23 @@ import (
 	"session-replay/replay/internal/history"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // The tests read better without a prefix.
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // growthShapes write transcripts whose size is proportional to n, in one dimension each.
-var growthShapes = map[string]func(n int) []agents.File{
-	"evictions": func(n int) []agents.File {
+var growthShapes = map[string]func(n int) []sessions.Source{
+	"evictions": func(n int) []sessions.Source {
 		return claudeTurns(n, func(c *Claude, i int) {
 			c.Row("system", fmt.Sprintf(`"subtype":"microcompact_boundary","microcompactMetadata":{"compactedToolIds":["t%d"]}`, i/2))
 		})
 	},
-	"compactions-that-keep-all": func(n int) []agents.File {
+	"compactions-that-keep-all": func(n int) []sessions.Source {
 		return claudeTurns(n, func(c *Claude, i int) {
 			const segment = `"subtype":"compact_boundary","compactMetadata":{"preservedSegment":{"headUuid":"s-0","tailUuid":"s-%d"}}`
 			c.Row("system", fmt.Sprintf(segment, 3*i+1))
 		})
 	},
-	"compactions-and-schemas": func(n int) []agents.File {
+	"compactions-and-schemas": func(n int) []sessions.Source {
 		var tools []string
 		for i := range n {
 			tools = append(tools, fmt.Sprintf(`{"name":"tool%d","schema":"x"}`, i))
@@ -37,22 +37,22 @@ var growthShapes = map[string]func(n int) []agents.File{
 			c.Row("system", `"subtype":"compact_boundary"`)
 		})
 	},
-	"one-context":                 func(n int) []agents.File { return claudeTurns(n, func(*Claude, int) {}) },
-	"chain-of-forks":              func(n int) []agents.File { return chainOfForks(n, true) },
-	"chain-of-forks-never-cut":    func(n int) []agents.File { return chainOfForks(n, false) },
-	"forks-of-a-parent":           func(n int) []agents.File { return forksOfAParent(n, 50) },
-	"forks-of-a-parent-never-cut": func(n int) []agents.File { return forksOfAParent(n, 10*n) },
+	"one-context":                 func(n int) []sessions.Source { return claudeTurns(n, func(*Claude, int) {}) },
+	"chain-of-forks":              func(n int) []sessions.Source { return chainOfForks(n, true) },
+	"chain-of-forks-never-cut":    func(n int) []sessions.Source { return chainOfForks(n, false) },
+	"forks-of-a-parent":           func(n int) []sessions.Source { return forksOfAParent(n, 50) },
+	"forks-of-a-parent-never-cut": func(n int) []sessions.Source { return forksOfAParent(n, 10*n) },
 }
 
 // claudeTurns writes one session, with something after each request and its result.
-func claudeTurns(n int, after func(c *Claude, i int)) []agents.File {
+func claudeTurns(n int, after func(c *Claude, i int)) []sessions.Source {
 	c := NewClaude("s")
 	for i := range n {
 		id := fmt.Sprint("t", i)
 		c.Respond(id, Usage(0, 100, 10_000+100*i, 20), BashCall(id, "./app")).Result(id, Words(30, "red")+id)
 		after(c, i)
 	}
-	return []agents.File{c.File()}
+	return []sessions.Source{c.File()}
 }
 
 // rollout is a Codex file that goes on from where its base ends, if it has one.
@@ -86,9 +86,9 @@ func (r *rollout) turn(nth int) {
 	r.add("response_item", `"type":"function_call_output","call_id":"`+id+`","output":`+Quote(Words(50, "red")))
 }
 
-func (r *rollout) file() agents.File { return TextFile(r.name+".jsonl", r.text.String()) }
+func (r *rollout) file() sessions.Source { return TextFile(r.name+".jsonl", r.text.String()) }
 
-func chainOfForks(n int, compacts bool) (files []agents.File) {
+func chainOfForks(n int, compacts bool) (files []sessions.Source) {
 	const turns = 4
 	var last *rollout
 	for i := range n {
@@ -106,7 +106,7 @@ func chainOfForks(n int, compacts bool) (files []agents.File) {
 	return files
 }
 
-func forksOfAParent(n, contextLength int) (files []agents.File) {
+func forksOfAParent(n, contextLength int) (files []sessions.Source) {
 	parent := newRollout("p", nil)
 	for i := range 5 * n {
 		if i > 0 && i%contextLength == 0 {

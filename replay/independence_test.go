@@ -16,6 +16,7 @@ import (
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -59,7 +60,7 @@ func sameItems(t *testing.T, what string, got, want itemTotals) {
 }
 
 // profileOf returns the items of each project, and a row for each session.
-func profileOf(t *testing.T, files []agents.File, opts replay.Options) ([]profile.Item, []profile.Row) {
+func profileOf(t *testing.T, files []sessions.Source, opts replay.Options) ([]profile.Item, []profile.Row) {
 	t.Helper()
 	opts.Profile, opts.NoSavings, opts.By, opts.Jobs = true, true, profile.BySession, 1
 	_, notes, err := replay.Run(t.Context(), files, opts)
@@ -70,14 +71,14 @@ func profileOf(t *testing.T, files []agents.File, opts replay.Options) ([]profil
 }
 
 // strangers are long sessions on the models of a tangle, with a far higher token scale.
-func strangers() []agents.File {
+func strangers() []sessions.Source {
 	claude, codex := NewClaude("stranger"), NewCodex(UUID(1_000_000), "")
 	for i := range 200 {
 		id := fmt.Sprint("strange", i)
 		claude.Respond(id, Usage(0, 1400, 1400*i, 1), ReadCall(id)).Result(id, Words(500, "blue"))
 		codex.Call(id, "ls").Count(1400*(i+1), 0, 1).Output(id, Words(500, "blue"))
 	}
-	return []agents.File{claude.File(), codex.File()}
+	return []sessions.Source{claude.File(), codex.File()}
 }
 
 // daysOf returns the dates that just hold a session. It reports false if it has none.
@@ -164,7 +165,7 @@ func TestRealSessionsAddUpToTheWhole(t *testing.T) {
 
 func TestNoFilterChangesTheSpellingOfAWindowsPath(t *testing.T) {
 	t.Parallel()
-	var files []agents.File
+	var files []sessions.Source
 	for session, name := range map[string]string{"a": "Main.go", "b": "main.go"} {
 		c := NewClaude(session).Respond(session, Usage(100, 0, 0, 50), strings.Replace(ReadCall(session), "a.go", name, 1))
 		files = append(files, TextFile(session+".jsonl", strings.Replace(c.Lines[0], "/home/"+session, "C:/app", 1)+"\n"))

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // toJoin returns transcripts of both agents: sessions, a fork of each, and subagents.
@@ -38,11 +38,11 @@ func TestJoinedTranscriptsGiveWhatTheFilesGive(t *testing.T) {
 	transcripts := toJoin()
 	check := func(order ...int) {
 		t.Helper()
-		var files []agents.File
+		var files []sessions.Source
 		var texts []string
 		for _, i := range order {
 			file := transcripts[i].File()
-			reader, _ := file.Open()
+			reader, _ := file.(interface{ Stored() (io.ReadCloser, error) }).Stored()
 			text, _ := io.ReadAll(reader)
 			files = append(files, file)
 			texts = append(texts, strings.TrimSpace(string(text)))
@@ -50,7 +50,7 @@ func TestJoinedTranscriptsGiveWhatTheFilesGive(t *testing.T) {
 		want := Marshal(t, Run(t, files, Unscaled))
 		for _, lastNewline := range []string{"\n", ""} {
 			joined := TextFile("all.jsonl", strings.Join(texts, lastNewline))
-			if got := Marshal(t, Run(t, []agents.File{joined}, Unscaled)); !slices.Equal(got, want) {
+			if got := Marshal(t, Run(t, []sessions.Source{joined}, Unscaled)); !slices.Equal(got, want) {
 				t.Errorf("transcripts %v, each ending in %q:\ngot  %s\nwant %s", order, lastNewline, got, want)
 			}
 		}

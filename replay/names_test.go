@@ -13,10 +13,10 @@ import (
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
-func filesOf(transcripts ...Transcript) (files []agents.File) {
+func filesOf(transcripts ...Transcript) (files []sessions.Source) {
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}
@@ -53,7 +53,7 @@ func hasItems(t *testing.T, got, want map[string]int64) {
 }
 
 // hasGroups checks the requests of each group, with results and without. A turn goes by its line.
-func hasGroups(t *testing.T, files []agents.File, key profile.Key, want map[string]int64) {
+func hasGroups(t *testing.T, files []sessions.Source, key profile.Key, want map[string]int64) {
 	t.Helper()
 	for _, billOnly := range []bool{false, true} {
 		_, notes, err := replay.Run(t.Context(), files, replay.Options{By: key, BillOnly: billOnly})
@@ -287,7 +287,7 @@ func TestClaudeSubagentTypes(t *testing.T) {
 
 func TestNamesLeaveTheSummaryUnchanged(t *testing.T) {
 	t.Parallel()
-	check := func(t *testing.T, files []agents.File) {
+	check := func(t *testing.T, files []sessions.Source) {
 		t.Helper()
 		for _, billOnly := range []bool{false, true} {
 			nameless := Run(t, files, replay.Options{BillOnly: billOnly})

@@ -16,6 +16,7 @@ import (
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -137,7 +138,7 @@ func (o Options) withDefaults() Options {
 
 // The methods below give each stage its input: the last stage's output, and its own options.
 
-func (o *Options) forNeeded(files []agents.File, names *record.NameWriter) needed.Input {
+func (o *Options) forNeeded(files []sessions.Source, names *record.NameWriter) needed.Input {
 	in := needed.Input{Ingest: o.forIngest(files, names)}
 	if o.readsAll {
 		return in
@@ -158,7 +159,7 @@ func (o *Options) groupsBy(key profile.Key) bool {
 	return o.By == key || o.ThenBy != nil && *o.ThenBy == key
 }
 
-func (o *Options) forIngest(files []agents.File, names *record.NameWriter) record.Input {
+func (o *Options) forIngest(files []sessions.Source, names *record.NameWriter) record.Input {
 	return record.Input{
 		Files:            files,
 		Tokenizer:        o.Tokenizer,

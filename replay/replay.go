@@ -16,11 +16,11 @@ import (
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // Run replays files. A file that cannot be read is counted, not an error.
-func Run(ctx context.Context, files []agents.File, opts Options) (summary.Summary, Notes, error) {
+func Run(ctx context.Context, files []sessions.Source, opts Options) (summary.Summary, Notes, error) {
 	if err := opts.Check(); err != nil {
 		return summary.Summary{}, Notes{}, err
 	}

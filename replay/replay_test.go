@@ -10,7 +10,7 @@ import (
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // FuzzRun gives the engine any two files. Whatever they hold, the figures are sane.
@@ -21,7 +21,7 @@ func FuzzRun(f *testing.F) {
 	f.Add(join(&parent.Script), join(&NewCodex(UUID(5), `,"forked_from_id":`+Quote(UUID(1))).Inherit(parent).Count(50, 0, 0).
 		Row("event_msg", `"type":"thread_rolled_back","num_turns":1`).Row("compacted", `"message":""`).Script))
 	f.Fuzz(func(t *testing.T, a, b string) {
-		s := Run(t, []agents.File{TextFile("a", a), TextFile("b", b)}, replay.Options{Jobs: 1})
+		s := Run(t, []sessions.Source{TextFile("a", a), TextFile("b", b)}, replay.Options{Jobs: 1})
 		AttributionAddsUp(t, s)
 		const slack = 1e-6
 		total := s.Total
@@ -45,7 +45,7 @@ func ExampleRun() {
 func ExampleMerge() {
 	var parts []summary.Summary
 	for _, file := range demo.Files(1) {
-		summary, _, _ := replay.Run(context.Background(), []agents.File{file}, replay.Options{})
+		summary, _, _ := replay.Run(context.Background(), []sessions.Source{file}, replay.Options{})
 		parts = append(parts, summary)
 	}
 	sum, _, err := summary.Merge(parts...)

@@ -142,12 +142,11 @@ type corpusResult struct {
 
 func corpusResults(tb testing.TB) (results []corpusResult, size int64) {
 	tb.Helper()
-	var reader agents.Reader
 	seen := map[sessions.ID]bool{}
 	for _, f := range Discover(tb, SharedFolder(tb, "corpus")) {
 		var tracker categories.Tracker
 		calls := map[sessions.ID]categories.Pending{}
-		if _, err := reader.Read(f, func(e sessions.Event) {
+		if err := f.Read(tb.Context(), sessions.ReadOptions{}, func(e sessions.Event) {
 			switch body := e.Body.(type) {
 			case sessions.Call:
 				calls[body.ID] = tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle})
@@ -157,7 +156,7 @@ func corpusResults(tb testing.TB) (results []corpusResult, size int64) {
 					results = append(results, corpusResult{slices.Clone(body.Text), origin})
 				}
 			}
-		}); err != nil {
+		}, func(sessions.Transcript) {}); err != nil {
 			tb.Fatal(err)
 		}
 	}
@@ -241,7 +240,7 @@ func unpackedCorpus(b *testing.B) (folder string, size int64) {
 	}
 	defer decoder.Close()
 	for i, f := range Discover(b, SharedFolder(b, "corpus")) {
-		data, err := os.ReadFile(f.Path)
+		data, err := os.ReadFile(f.Info().Path)
 		if err == nil {
 			data, err = decoder.DecodeAll(data, nil)
 		}

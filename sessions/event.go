@@ -6,7 +6,11 @@
 
 package sessions
 
-import "time"
+import (
+	"time"
+
+	"session-replay/cost"
+)
 
 // MaxTokens is the largest count that one request may report, a hundred times a
 // large context. A line with a count above it, or below zero, is skipped.
@@ -60,29 +64,6 @@ const (
 // Rollback, Clues, UnloggedCall, ResponseWithoutUsage and RunTotals.
 type Body interface{ body() }
 
-// Usage is the tokens of one request. The fields do not overlap, whatever the
-// vendor's own convention is. Writes with no recorded lifetime are CacheWrite5m.
-type Usage struct {
-	Input, CacheWrite5m, CacheWrite1h, CacheRead, Output int64
-}
-
-// Prompt returns the size of the request's whole prompt.
-func (u Usage) Prompt() int64 { return u.Input + u.CacheWrite5m + u.CacheWrite1h + u.CacheRead }
-
-// Tier is the service tier that a request was made in.
-type Tier uint8
-
-// The tiers. OpenAI's priority tier is Fast.
-const (
-	Standard Tier = iota
-	Fast
-	Ultrafast
-	Flex
-	Batch
-	// OtherTier is any other, such as Anthropic's priority tier.
-	OtherTier
-)
-
 // Role says what one pass of a model over a prompt was for.
 type Role uint8
 
@@ -102,7 +83,7 @@ const (
 // Pass is one run of one model over one prompt.
 type Pass struct {
 	Model string
-	Usage Usage
+	Usage cost.Usage
 	Role  Role
 }
 
@@ -123,7 +104,10 @@ type Request struct {
 	Totals ID
 	// Passes has one entry, unless the server ran several for one response.
 	Passes []Pass
-	Tier   Tier
+	// Provider is the vendor whose API the request was written for. It stands in for the
+	// vendor of a model that is not known.
+	Provider cost.Vendor
+	Tier     cost.Tier
 	// USOnly is set when inference was pinned to the United States.
 	USOnly bool
 	// ThirdParty is set if a cloud, a gateway or another vendor served the request, so that

@@ -1,5 +1,7 @@
 package sessions
 
+import "session-replay/cost"
+
 // RunTotals is the closing row of a run that had no terminal, such as "claude -p". It has
 // sums over requests, which this file or others may also report one by one.
 type RunTotals struct {
@@ -11,22 +13,23 @@ type RunTotals struct {
 	// same process, of the session that was resumed, or of the session that was forked.
 	Models []ModelTotals
 	// Added is the least that the run has added to such a row.
-	Added Usage
+	Added cost.Usage
 	// Continues is set if the row is known to go on from an earlier one.
 	Continues bool
 	// MainOnly is set if Models leaves out subagents and side calls.
 	MainOnly bool
 	// HasLifetimes is set if Models tells the cache writes apart by their lifetime.
 	HasLifetimes bool
-	// Tier and USOnly are those of the main thread's requests.
-	Tier   Tier
-	USOnly bool
+	// Provider, Tier and USOnly are those of the main thread's requests.
+	Provider cost.Vendor
+	Tier     cost.Tier
+	USOnly   bool
 }
 
 // ModelTotals is the sum of some requests to one model.
 type ModelTotals struct {
 	Model       string
-	Usage       Usage
+	Usage       cost.Usage
 	WebSearches int64
 }
 

@@ -76,14 +76,14 @@ func tenths(folder string) (first, last time.Time, err error) {
 	files, err := agents.Discover([]string{folder}, nil)
 	var pieces []piece
 	var total float64
-	var reader agents.Reader
 	for _, f := range files {
 		var times []time.Time
-		_, readErr := reader.Read(f, func(e sessions.Event) { times = append(times, e.Time) })
+		addTime := func(e sessions.Event) { times = append(times, e.Time) }
+		readErr := f.Read(context.Background(), sessions.ReadOptions{}, addTime, func(sessions.Transcript) {})
 		err = errors.Join(err, readErr)
 		times = slices.DeleteFunc(times, time.Time.IsZero)
 		for _, at := range times {
-			share := float64(f.Size) / float64(len(times))
+			share := float64(f.Info().Size) / float64(len(times))
 			pieces = append(pieces, piece{at, share})
 			total += share
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -109,8 +110,8 @@ func (j *job) compare(ctx context.Context, t workspace, s *speed) error {
 		add("Unseen", "unseen", "claude", "codex")
 	}
 	files, _ := agents.Discover([]string{t.path("corpus")}, nil) // It is no glob.
-	slices.SortFunc(files, func(a, b agents.File) int { return int(a.Size - b.Size) })
-	return timeInTurn(ctx, s.Rounds, append(all, t.ours(&s.OneFile, 0, files[len(files)/2].Path))...)
+	slices.SortFunc(files, func(a, b sessions.Source) int { return int(a.Info().Size - b.Info().Size) })
+	return timeInTurn(ctx, s.Rounds, append(all, t.ours(&s.OneFile, 0, files[len(files)/2].Info().Path))...)
 }
 
 // sideBySide returns the commands that fill in a comparison, on some agents' homes in a folder.
@@ -155,9 +156,9 @@ func unpack(from, to string) error {
 	defer decoder.Close()
 	files, err := agents.Discover([]string{from}, nil)
 	for _, f := range files {
-		name, isPacked := strings.CutSuffix(strings.TrimPrefix(f.Path, from), ".zst")
+		name, isPacked := strings.CutSuffix(strings.TrimPrefix(f.Info().Path, from), ".zst")
 		err = errors.Join(err, create(filepath.Join(to, name), func(out *os.File) error {
-			in, err := f.Open()
+			in, err := os.Open(f.Info().Path)
 			if err != nil {
 				return err
 			}

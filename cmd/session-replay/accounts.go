@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"session-replay/categories/mask"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -25,12 +26,12 @@ type configFolder struct {
 // all the default account: they are one user's, who has not asked for a second login. So is
 // a transcript in no config folder. Where an agent has only one config folder, there is
 // nothing to tell apart, and that is the default account wherever it lies.
-func (in *inputs) setAccounts(env environment, files []agents.File) {
+func (in *inputs) setAccounts(env environment, files []sessions.Source) {
 	finder := in.newFolderFinder(env)
 	folders := make([]configFolder, len(files))
 	paths := map[agents.ID]map[string]bool{}
 	for i, file := range files {
-		folder := finder.find(filepath.Dir(file.Path))
+		folder := finder.find(filepath.Dir(file.Info().Path))
 		if paths[folder.agent] == nil {
 			paths[folder.agent] = map[string]bool{}
 		}
@@ -44,7 +45,7 @@ func (in *inputs) setAccounts(env environment, files []agents.File) {
 		}
 	}
 	for i, folder := range folders {
-		files[i].Account = names[folder.agent][folder.path]
+		files[i].Info().Account = names[folder.agent][folder.path]
 	}
 }
 
@@ -76,7 +77,7 @@ func (in *inputs) newFolderFinder(env environment) *folderFinder {
 	f := &folderFinder{found: map[string]configFolder{}}
 	if userHome, err := env.homeDir(); err == nil {
 		for _, agent := range agents.All() {
-			for _, home := range within(userHome, agent.Traits().DefaultHomes) {
+			for _, home := range within(userHome, agent.Info().DefaultHomes) {
 				f.defaults = append(f.defaults, resolvedPath(home))
 			}
 		}
@@ -84,7 +85,7 @@ func (in *inputs) newFolderFinder(env environment) *folderFinder {
 	for i, agent := range agents.All() {
 		for _, home := range in.homes[i].folders {
 			// Above a config folder this changes nothing, since the nearest one counts.
-			if !slices.Contains(agent.Traits().Subfolders, filepath.Base(home)) {
+			if !slices.Contains(agent.Info().Subfolders, filepath.Base(home)) {
 				f.found[absolutePath(home)] = f.describe(agent, home)
 			}
 		}
@@ -113,8 +114,8 @@ func (f *folderFinder) search(path string) configFolder {
 	}
 	for _, agent := range agents.All() {
 		switch {
-		case !slices.Contains(agent.Traits().Subfolders, filepath.Base(path)):
-		case isAppFolder(agent.Traits(), path):
+		case !slices.Contains(agent.Info().Subfolders, filepath.Base(path)):
+		case isAppFolder(agent.Info(), path):
 			return configFolder{agent: agent}
 		default:
 			return f.describe(agent, parent)
@@ -132,7 +133,7 @@ func (f *folderFinder) describe(agent agents.ID, home string) configFolder {
 }
 
 // isAppFolder reports whether an application keeps the agent's transcripts in a folder.
-func isAppFolder(traits agents.Traits, path string) bool {
+func isAppFolder(traits *sessions.Agent, path string) bool {
 	return slices.ContainsFunc(slices.Concat(traits.AppFolders, traits.AppDataFolders), func(pattern string) bool {
 		return doublestar.MatchUnvalidated("**/"+pattern, filepath.ToSlash(path))
 	})

@@ -19,7 +19,7 @@ func defaultFolders(env environment, agents []agents.ID) (folders []string) {
 	userHome, err := env.homeDir()
 	hasUserHome := err == nil
 	for _, agent := range agents {
-		traits := agent.Traits()
+		traits := agent.Info()
 		homes := splitFolders(env.getenv(traits.HomeVariable))
 		if len(homes) == 0 && hasUserHome {
 			homes = within(userHome, traits.DefaultHomes)
@@ -67,8 +67,8 @@ func appFolders(env environment, agents []agents.ID) (folders []string) {
 		}
 	}
 	for _, agent := range agents {
-		folders = append(folders, matchWithin(homes, agent.Traits().AppFolders)...)
-		folders = append(folders, matchWithin(dataFolders, agent.Traits().AppDataFolders)...)
+		folders = append(folders, matchWithin(homes, agent.Info().AppFolders)...)
+		folders = append(folders, matchWithin(dataFolders, agent.Info().AppDataFolders)...)
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders) // A variable usually names one of the default folders.

@@ -81,7 +81,7 @@ func flagGroups() []flagGroup {
 func homeFlags() []string {
 	var names []string
 	for _, agent := range agents.All() {
-		names = append(names, agent.Traits().HomeFlag)
+		names = append(names, agent.Info().HomeFlag)
 	}
 	return names
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -24,14 +25,14 @@ type inputs struct {
 
 // agentHomes is the folders that one agent's flag was given.
 type agentHomes struct {
-	traits  agents.Traits
+	traits  *sessions.Agent
 	folders []string
 }
 
 // defineHomeFlags defines a flag for each agent, such as --codex-dir.
 func (in *inputs) defineHomeFlags(flags *pflag.FlagSet) {
 	for _, agent := range agents.All() {
-		homes := &agentHomes{traits: agent.Traits()}
+		homes := &agentHomes{traits: agent.Info()}
 		usage := "read " + homes.traits.Title + "'s `FOLDER` in place of the defaults"
 		flags.StringArrayVar(&homes.folders, homes.traits.HomeFlag, nil, usage)
 		in.homes = append(in.homes, homes)
@@ -51,7 +52,7 @@ func (in *inputs) givenPaths() []string {
 func (in *inputs) explicit() bool { return len(in.givenPaths()) > 0 }
 
 // find returns the files to read, and the places where it looked for them.
-func (in *inputs) find(env environment) (files []agents.File, looked []string, err error) {
+func (in *inputs) find(env environment) (files []sessions.Source, looked []string, err error) {
 	var roots []string
 	if in.explicit() {
 		roots = slices.Clone(in.paths)
@@ -103,7 +104,7 @@ func agentFolders(homes, subfolders []string) (folders []string) {
 func (in *inputs) nothingFound(looked []string) error {
 	var titles []string
 	for _, agent := range in.agent.chosen() {
-		titles = append(titles, agent.Traits().Title)
+		titles = append(titles, agent.Info().Title)
 	}
 	message := "no " + strings.Join(titles, " or ") + " transcripts found"
 	if len(in.exclude) > 0 {

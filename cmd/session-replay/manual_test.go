@@ -122,7 +122,7 @@ func newExampleShell(t *testing.T) *exampleShell {
 func shellWithGeneratedSessions(t *testing.T) *exampleShell {
 	s := newExampleShell(t)
 	for _, file := range demo.Tour() {
-		reader, err := file.Open()
+		reader, err := file.(interface{ Stored() (io.ReadCloser, error) }).Stored()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -134,7 +134,7 @@ func shellWithGeneratedSessions(t *testing.T) *exampleShell {
 		if bytes.Contains(text, []byte(`"session_meta"`)) {
 			folder = ".codex/sessions"
 		}
-		s.write(filepath.Join(folder, file.Path), text)
+		s.write(filepath.Join(folder, file.Info().Path), text)
 	}
 	s.write("run.json", []byte(runOfClaude))
 	return s

@@ -7,7 +7,7 @@ import (
 	"session-replay/replay/demo"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // demoSummaries stands for a team, with a summary for each project of the demo.
@@ -35,7 +35,7 @@ func demoPeriods(ctx context.Context) (before, after summary.Summary, err error)
 	return before, after, err
 }
 
-func syntheticSummary(ctx context.Context, files []agents.File, opts replay.Options) (summary.Summary, error) {
+func syntheticSummary(ctx context.Context, files []sessions.Source, opts replay.Options) (summary.Summary, error) {
 	summary, _, err := replay.Run(ctx, files, opts)
 	summary.Synthetic = true
 	return summary, err

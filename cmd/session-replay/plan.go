@@ -54,7 +54,7 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 			// Claude Code runs a hook in a POSIX shell, also on Windows.
 			advice := report.OldPlan{Report: r, Program: filepath.ToSlash(program), Homes: map[agents.ID][]string{}}
 			for _, agent := range agents.All() {
-				advice.Homes[agent] = splitFolders(env.getenv(agent.Traits().HomeVariable))
+				advice.Homes[agent] = splitFolders(env.getenv(agent.Info().HomeVariable))
 			}
 			if o.json {
 				return advice.JSON

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -142,10 +143,13 @@ func topLevelKeys(text []byte) map[string]bool {
 }
 
 func holdsTranscript(path string) bool {
-	reader := agents.Reader{Detail: sessions.UsageOnly}
-	file := agents.File{Path: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
-	transcript, _ := reader.Read(file, func(sessions.Event) {}) // A file that cannot be read has no agent.
-	return transcript.Agent != 0
+	file := agents.NewFile(path, 0, func() (io.ReadCloser, error) { return os.Open(path) })
+	hasAgent := false
+	// A file that cannot be read has no agent.
+	_ = file.Read(context.Background(), sessions.ReadOptions{Detail: sessions.UsageOnly}, func(sessions.Event) {}, func(t sessions.Transcript) {
+		hasAgent = hasAgent || t.AgentName != ""
+	})
+	return hasAgent
 }
 
 // readStart returns as much of a file as a summary can fill, as UTF-8 and without the space around it.

@@ -15,7 +15,7 @@ import (
 	"session-replay/replay/demo"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 func replayCommand(ctx context.Context, args []string, env environment) error {
@@ -53,7 +53,7 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 
 	f.options.OnlySteps = !f.showsLevers()
 
-	var files []agents.File
+	var files []sessions.Source
 	var looked []string
 	if f.demo {
 		files = demo.Tour()
@@ -63,7 +63,7 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 	f.setAccounts(env, files)
 	inputs := slices.Clone(f.pricePaths)
 	for _, file := range files {
-		inputs = append(inputs, file.Path)
+		inputs = append(inputs, file.Info().Path)
 	}
 	if err := f.check(inputs); err != nil {
 		return err
@@ -114,7 +114,7 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 
 // replay runs the replay. It catches an interrupt, so that no compressor and no progress
 // bar is left behind.
-func (f *replayFlags) replay(ctx context.Context, env environment, files []agents.File) (summary.Summary, replay.Notes, error) {
+func (f *replayFlags) replay(ctx context.Context, env environment, files []sessions.Source) (summary.Summary, replay.Notes, error) {
 	var s summary.Summary
 	var notes replay.Notes
 	err := catchingInterrupts(ctx, func(ctx context.Context) (err error) {

@@ -14,7 +14,7 @@ import (
 func (f *replayFlags) retentionWarnings(notes replay.Notes) (warnings []string) {
 	o := &f.options
 	for _, agent := range agents.All() {
-		traits := agent.Traits()
+		traits := agent.Info()
 		oldest, wasRead := notes.Oldest[agent]
 		if !wasRead || traits.RetentionDays == 0 || f.demo {
 			continue

@@ -4,12 +4,12 @@ import (
 	"time"
 
 	"session-replay/replay"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // Example returns the line as it would be right after a transcript's last request, with
 // made-up figures for what only the client knows: the cost and the limits.
-func Example(file agents.File, model string, zone *time.Location) string {
+func Example(file sessions.Source, model string, zone *time.Location) string {
 	var s status
 	s.Model.ID = model
 	s.Cost.Total = new(6.30)

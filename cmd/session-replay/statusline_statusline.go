@@ -95,7 +95,7 @@ func readTranscript(path string) replay.Context {
 	}
 	size := info.Size() - start
 	open := func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, start, size)), nil }
-	context := replay.Read(agents.File{Path: path, Size: size, Open: open})
+	context := replay.Read(agents.NewFile(path, size, open))
 	if start > 0 {
 		context.Largest = replay.Item{} // A larger one may have come before.
 	}

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"session-replay/replay/report"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // isTerminal reports whether a writer is a terminal that takes escape codes.
@@ -56,10 +56,10 @@ func (o *output) style(env environment) report.Style {
 const progressDelay = 600 * time.Millisecond
 
 // showProgress starts a progress bar. Call add with the bytes that were read, and end to remove the bar.
-func showProgress(ctx context.Context, out io.Writer, files []agents.File) (add func(int), end func()) {
+func showProgress(ctx context.Context, out io.Writer, files []sessions.Source) (add func(int), end func()) {
 	var total int64
 	for _, f := range files {
-		total += f.Size
+		total += f.Info().Size
 	}
 	var read atomic.Int64
 	ctx, cancel := context.WithCancel(ctx)

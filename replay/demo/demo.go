@@ -13,15 +13,16 @@ import (
 	"time"
 
 	"session-replay/replay/internal/tokens"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
 const startupPrompt = 16_000
 
 // Files returns a few sessions of each agent.
-func Files(seed uint64) []agents.File {
+func Files(seed uint64) []sessions.Source {
 	g := generator{random: rand.New(rand.NewPCG(seed, 0)), counter: tokens.NewCL100K()}
-	var files []agents.File
+	var files []sessions.Source
 	for i, s := range []struct {
 		write func(*conversation)
 		model string
@@ -50,10 +51,8 @@ func Files(seed uint64) []agents.File {
 	return files
 }
 
-func inMemory(path string, text []byte) agents.File {
-	return agents.File{Path: path, Size: int64(len(text)), Open: func() (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewReader(text)), nil
-	}}
+func inMemory(path string, text []byte) sessions.Source {
+	return agents.InMemory(path, text)
 }
 
 type generator struct {

@@ -2,17 +2,17 @@ package demo_test
 
 import (
 	"bytes"
-	"io"
 	"testing"
 
 	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
 func TestWrittenSessionsAreDistinctAndRepeatable(t *testing.T) {
 	t.Parallel()
-	var files []agents.File
+	var files []sessions.Source
 	first, second, size := demo.Writer{Seed: 1}, demo.Writer{Seed: 1}, 0
 	for nth := range 3 {
 		var text, again bytes.Buffer
@@ -20,7 +20,7 @@ func TestWrittenSessionsAreDistinctAndRepeatable(t *testing.T) {
 			t.Fatal("the same seed gave other bytes")
 		}
 		size += text.Len()
-		files = append(files, agents.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text.Bytes())), nil }})
+		files = append(files, agents.InMemory("", text.Bytes()))
 	}
 	s, _, err := replay.Run(t.Context(), files, replay.Options{})
 	if err != nil || s.Sessions != 3 || s.Requests != 600 || *s.DistinctResults < 540 || s.Skipped.Lines > 0 || s.Caveats.UnloggedCalls == 0 {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"session-replay/replay/internal/tokens"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // TourChanged returns the time from which the shop of Tour has a newer model and a shorter CLAUDE.md.
@@ -22,10 +22,10 @@ func TourNow() time.Time { return time.Date(2026, time.December, 11, 17, 30, 0, 
 func TourProjects() []string { return []string{"api", "blog", "shop"} }
 
 // LastOfTour returns the newest of Claude Code's sessions in Tour, and its model.
-func LastOfTour() (file agents.File, model string) {
+func LastOfTour() (file sessions.Source, model string) {
 	last := claudeSchedule[len(claudeSchedule)-1]
 	files := Tour()
-	i := slices.IndexFunc(files, func(f agents.File) bool { return f.Path == last.id+".jsonl" })
+	i := slices.IndexFunc(files, func(f sessions.Source) bool { return f.Info().Path == last.id+".jsonl" })
 	return files[i], last.model
 }
 
@@ -62,7 +62,7 @@ var (
 // Tour returns two weeks of sessions in which every report has something to find: a large
 // file that is read again and again, an MCP server that is never called, long contexts,
 // breaks that outlast the cache, subscription limits, and a change of settings on TourChanged.
-func Tour() []agents.File {
+func Tour() []sessions.Source {
 	g := generator{random: rand.New(rand.NewPCG(1, 0)), counter: tokens.NewCL100K()}
 	t := tour{generator: g, largeFile: g.databaseSchema(), toolSchemas: g.toolSchemas()}
 	for _, s := range claudeSchedule {
@@ -83,7 +83,7 @@ type tour struct {
 	generator
 	largeFile   action
 	toolSchemas string
-	files       []agents.File
+	files       []sessions.Source
 }
 
 // requestsInTurn is how many requests follow each of the user's messages.

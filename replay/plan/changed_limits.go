@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // bounds is what a session shows of a limit on size, such as the cap on output.
@@ -212,7 +212,7 @@ func (p *project) lowerCap(side limitSide) Setting {
 
 // higherCap returns the client's own cap, as far as the sessions allow.
 func (p *project) higherCap(side limitSide) Setting {
-	length := float64(p.client().DefaultOutputCap * clients.BytesPerToken)
+	length := float64(p.client().DefaultOutputCap * sessions.BytesPerToken)
 	if len(side.stopped) > 0 {
 		length = min(length, median(side.stopped))
 	}
@@ -221,7 +221,7 @@ func (p *project) higherCap(side limitSide) Setting {
 }
 
 // capBounds looks at a session's shell output. A cut counts only if no result is longer.
-func capBounds(s *sessionPart, client *clients.Client) bounds {
+func capBounds(s *sessionPart, client *sessions.Settings) bounds {
 	b := bounds{stopped: math.Inf(1)}
 	for _, r := range s.results {
 		if levers.IsUnderCap(r, client) && r.Shortened != record.Previewed {

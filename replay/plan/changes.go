@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -69,7 +69,7 @@ func findChanges(l *ledger.Ledger, when record.Instant) []*project {
 	return projects
 }
 
-func (p *project) client() *clients.Client { return clients.Of(p.Agent) }
+func (p *project) client() *sessions.Settings { return p.Agent.Settings() }
 
 type projectKey struct {
 	agent agents.ID

@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // current is how an agent is set up now, as far as its newest typical sessions show it. For
@@ -176,7 +176,7 @@ func evidenceOfCuttingHook(r *ledger.Result) evidence {
 
 // evidenceOfCap says whether a result shows a cap of at most some tokens. A model can ask
 // for a short output by itself, so one long result in a session outweighs any short ones.
-func evidenceOfCap(r *ledger.Result, client *clients.Client, tokens int) evidence {
+func evidenceOfCap(r *ledger.Result, client *sessions.Settings, tokens int) evidence {
 	length := float64(r.Chars)
 	switch {
 	case !r.Category.IsShell() || r.Failed():

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // savingWith returns what one more change saves on top of a setup.
@@ -61,7 +61,7 @@ func (p *planner) options(after setup, unused ledger.Schemas) []Advice {
 	}
 	if len(unused.Names) > 0 && p.client.CanDenyTools() {
 		try(Advice{Lever: summary.TrimPrefix, Unused: unused.Names}, func(s *levers.Setup) {
-			s.Trim = func(first *ledger.Request) float64 { return unused.TokensIn(first, clients.DenyListBytes) }
+			s.Trim = func(first *ledger.Request) float64 { return unused.TokensIn(first, sessions.DenyListBytes) }
 		})
 	}
 	return options

@@ -11,7 +11,7 @@ import (
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 const newestSonnet = "claude-sonnet-5-6"
@@ -41,7 +41,7 @@ func long(c *Claude, day int) { grow(c, fmt.Sprint(day, "-"), 10_000, 400_000) }
 
 func planOf(t *testing.T, opts replay.Options, transcripts ...Transcript) *plan.Plan {
 	t.Helper()
-	var files []agents.File
+	var files []sessions.Source
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -36,7 +36,7 @@ const smallestStep = 0.01
 type planner struct {
 	*Replays
 	agent   agents.ID
-	client  *clients.Client
+	client  *sessions.Settings
 	sample  *levers.Sample
 	threads [summary.Subagent + 1][]*ledger.Thread
 	// largest is the size of the largest recorded prompt, by kind of thread.
@@ -63,7 +63,7 @@ type step struct {
 }
 
 func newPlanner(r *Replays, agent agents.ID) *planner {
-	p := &planner{Replays: r, agent: agent, client: clients.Of(agent), sample: r.runner.Samples()[agent]}
+	p := &planner{Replays: r, agent: agent, client: agent.Settings(), sample: r.runner.Samples()[agent]}
 	p.offersHook = p.client.TakesHook && !r.noHook
 	p.replays = map[replayKey]func() levers.Outcome{}
 	for _, t := range r.runner.Ledger.Threads {

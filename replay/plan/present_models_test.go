@@ -9,7 +9,7 @@ import (
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 const (
@@ -95,9 +95,9 @@ type inFile struct {
 	path string
 }
 
-func (f inFile) File() agents.File {
+func (f inFile) File() sessions.Source {
 	file := f.Claude.File()
-	file.Path = f.path
+	file.Info().Path = f.path
 	return file
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // This file simulates a client and a vendor's cache. It shares no code with the product, and
@@ -195,7 +195,7 @@ func newSimThread(session, agent string, start time.Time, settings simSettings) 
 	return s
 }
 
-func (s *simThread) file(project string) agents.File {
+func (s *simThread) file(project string) sessions.Source {
 	text := strings.Join(s.Lines, "\n") + "\n"
 	session := strings.TrimSuffix(s.name, "sub")
 	text = strings.ReplaceAll(text, `"cwd":"/home/`+session+`"`, `"cwd":"/home/`+project+`"`)
@@ -203,7 +203,7 @@ func (s *simThread) file(project string) agents.File {
 }
 
 // simSession returns a session of the project shop, with one subagent, on some day from the change.
-func simSession(day int, settings simSettings) (files []agents.File, dollars float64) {
+func simSession(day int, settings simSettings) (files []sessions.Source, dollars float64) {
 	random := rand.New(rand.NewPCG(uint64(day+100), 1))
 	session := fmt.Sprint("day", day)
 	start := simChange.Add(time.Duration(day)*24*time.Hour + time.Hour)
@@ -220,7 +220,7 @@ func simSession(day int, settings simSettings) (files []agents.File, dollars flo
 }
 
 // simDays returns a session for each day from one up to another, and what those from the change on cost.
-func simDays(from, to int, settings simSettings) (files []agents.File, dollars float64) {
+func simDays(from, to int, settings simSettings) (files []sessions.Source, dollars float64) {
 	for day := from; day < to; day++ {
 		session, spent := simSession(day, settings)
 		files = append(files, session...)

@@ -13,10 +13,10 @@ import (
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
-func verifyAt(t *testing.T, when time.Time, files ...[]agents.File) *plan.Verification {
+func verifyAt(t *testing.T, when time.Time, files ...[]sessions.Source) *plan.Verification {
 	t.Helper()
 	_, notes, err := replay.Run(t.Context(), slices.Concat(files...), replay.Options{Changed: when})
 	if err != nil {
@@ -119,7 +119,7 @@ func TestVerifyCountsNoDollarTwice(t *testing.T) {
 }
 
 func TestVerifyClaimsNothingWhereNothingChanged(t *testing.T) {
-	var files []agents.File
+	var files []sessions.Source
 	for day := -6; day < 6; day++ {
 		noisy := simUsual
 		noisy.isIdle = day%2 == 0
@@ -164,17 +164,17 @@ func TestVerifySplitsASessionAtTheChange(t *testing.T) {
 		return s
 	}
 	switched := session(simWith(func(s *simSettings) { s.model = simSonnet }))
-	v := verifyAt(t, simChange, []agents.File{switched.file("shop")})
+	v := verifyAt(t, simChange, []sessions.Source{switched.file("shop")})
 	wantChanges(t, v, summary.NewerModel)
 	wantSaving(t, v.Net, session(simUsual).dollars-switched.dollars, 0.01)
 }
 
 func TestVerifyKeepsProjectsApart(t *testing.T) {
-	session := func(project string, day int, model simModel) []agents.File {
+	session := func(project string, day int, model simModel) []sessions.Source {
 		settings := simWith(func(s *simSettings) { s.model = model })
 		s := newSimThread(fmt.Sprint(project, day), "", simChange.AddDate(0, 0, day), settings)
 		s.work(rand.New(rand.NewPCG(1, 1)), 5)
-		return []agents.File{s.file(project)}
+		return []sessions.Source{s.file(project)}
 	}
 	v := verifyAt(t, simChange, session("shop", -1, simOpus), session("blog", 1, simSonnet))
 	if len(v.Changes) > 0 || v.Compared != 0 || v.OneSided != 2 {
@@ -184,7 +184,7 @@ func TestVerifyKeepsProjectsApart(t *testing.T) {
 
 // cappedRollout has ten commands with 36,000 bytes of output. Codex cuts them to the smaller
 // of its cap and what the model asks for, both in tokens of four bytes.
-func cappedRollout(day, outputCap, asked int) (files []agents.File, dollars float64) {
+func cappedRollout(day, outputCap, asked int) (files []sessions.Source, dollars float64) {
 	random := rand.New(rand.NewPCG(uint64(day+100), 1))
 	c := NewCodex(fmt.Sprint("day", day), "")
 	c.Now = simChange.AddDate(0, 0, day)
@@ -201,7 +201,7 @@ func cappedRollout(day, outputCap, asked int) (files []agents.File, dollars floa
 		cached = context
 		context += len(strings.Fields(output)) + strings.Count(output, "\n")
 	}
-	return []agents.File{c.File()}, dollars
+	return []sessions.Source{c.File()}, dollars
 }
 
 func TestVerifyTellsACapFromWhatTheModelAskedFor(t *testing.T) {
@@ -218,14 +218,14 @@ func TestVerifyTellsACapFromWhatTheModelAskedFor(t *testing.T) {
 
 func TestVerifyFindsACapOnOutputThatIsAlwaysTheSame(t *testing.T) {
 	output := prose(rand.New(rand.NewPCG(1, 1)), 400)
-	session := func(day, outputCap int) ([]agents.File, float64) {
+	session := func(day, outputCap int) ([]sessions.Source, float64) {
 		s := newSimThread(fmt.Sprint("day", day), "", simChange.AddDate(0, 0, day), simWith(func(s *simSettings) { s.outputCap = outputCap }))
 		s.context = s.startup
 		s.Say("Run it.")
 		for range 10 {
 			s.runCommand(output, false)
 		}
-		return []agents.File{s.file("shop")}, s.dollars
+		return []sessions.Source{s.file("shop")}, s.dollars
 	}
 	before, _ := session(-1, 30_000)
 	after, spent := session(1, 16_000)
@@ -240,10 +240,10 @@ func TestVerifyFindsACapOnOutputThatIsAlwaysTheSame(t *testing.T) {
 }
 
 func TestVerifyIsNotMisledByOneOddSession(t *testing.T) {
-	startingWith := func(day, startup int) []agents.File {
+	startingWith := func(day, startup int) []sessions.Source {
 		s := newSimThread(fmt.Sprint("day", day), "", simChange.AddDate(0, 0, day), simWith(func(s *simSettings) { s.startup = startup }))
 		s.work(rand.New(rand.NewPCG(1, 1)), 5)
-		return []agents.File{s.file("shop")}
+		return []sessions.Source{s.file("shop")}
 	}
 	wantChanges(t, verifyAt(t, simChange, startingWith(-2, 8000), startingWith(-1, 16_000), startingWith(1, 19_000), startingWith(2, 19_000)))
 
@@ -275,7 +275,7 @@ func TestVerifyChargesTheHookForARerun(t *testing.T) {
 		return s
 	}
 	hooked := session(1, true)
-	v := verifyAt(t, simChange, []agents.File{session(-1, false).file("shop"), hooked.file("shop")})
+	v := verifyAt(t, simChange, []sessions.Source{session(-1, false).file("shop"), hooked.file("shop")})
 	wantChanges(t, v, summary.Compress)
 	wantSaving(t, v.Net, session(1, false).dollars-hooked.dollars, 0.05)
 }

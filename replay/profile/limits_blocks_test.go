@@ -12,6 +12,7 @@ import (
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -40,7 +41,7 @@ func refuseClaude(c *Claude, text string) {
 	c.Row("assistant", `"error":"rate_limit","message":{"model":"<synthetic>","content":[{"type":"text","text":`+Quote(text)+`}]}`)
 }
 
-func blocksOf(t *testing.T, files ...agents.File) string {
+func blocksOf(t *testing.T, files ...sessions.Source) string {
 	t.Helper()
 	clock := func(at string) string { return at[len("2026-12-01T"):len("2026-12-01T00:00")] }
 	var rows []string
@@ -113,15 +114,15 @@ func TestAThirdPartyIsInNoBlock(t *testing.T) {
 	Equal(t, "a proxy that passes the limits on", blocksOf(t, proxied.File()), "09:00-14:00 1")
 }
 
-func inAccount(folder string, t Transcript) agents.File {
+func inAccount(folder string, t Transcript) sessions.Source {
 	file := t.File()
-	file.Account = folder
+	file.Info().Account = folder
 	return file
 }
 
 func TestAccountsShareNoWindow(t *testing.T) {
 	t.Parallel()
-	files := []agents.File{
+	files := []sessions.Source{
 		inAccount("a:", day("a", "09:10")),
 		inAccount("b:", day("b", "09:20", "09:30")),
 		inAccount("c:", use(use(NewCodex("c", ""), fiveHours(10, 4*time.Hour)), fiveHours(20, 4*time.Hour))),
@@ -148,7 +149,7 @@ func TestASessionThatMovesToAnotherAccountLeavesItsUseBehind(t *testing.T) {
 }
 
 // busyDays writes sessions of both agents and two accounts, with resets that are off the hour.
-func busyDays(random *rand.Rand) (files []agents.File) {
+func busyDays(random *rand.Rand) (files []sessions.Source) {
 	minutes := func(most int) time.Duration { return time.Duration(random.IntN(most)) * time.Minute }
 	for i := range 24 {
 		name := fmt.Sprint("s", i)

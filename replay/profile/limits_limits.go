@@ -46,7 +46,7 @@ func FindLimits(in LimitsInput) *Limits {
 	for _, all := range accountsOf(in.Ledger, in.Now) {
 		limits.Unplaced += all.unplaced
 		refusals = append(refusals, all.refusals...)
-		hasBlocks := all.agent.Traits().HasBlocks
+		hasBlocks := all.agent.Info().HasBlocks
 		for _, w := range all.windows {
 			// Where an agent records percentages, a session without any is on an API key.
 			if w.hasReadings() || hasBlocks && len(w.requests) > 0 {

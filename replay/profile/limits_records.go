@@ -77,7 +77,7 @@ func accountsOf(l *ledger.Ledger, now time.Time) []*records {
 		all.sort()
 		all.markThirdParties()
 		all.dropThirdPartyRefusals()
-		if all.agent.Traits().HasBlocks {
+		if all.agent.Info().HasBlocks {
 			all.placeBlocksByRefusals()
 		} else {
 			all.placeRecordedWindows()

@@ -12,10 +12,10 @@ import (
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
-func notesOf(t *testing.T, opts replay.Options, files ...agents.File) replay.Notes {
+func notesOf(t *testing.T, opts replay.Options, files ...sessions.Source) replay.Notes {
 	t.Helper()
 	_, notes, err := replay.Run(t.Context(), files, opts)
 	if err != nil {
@@ -26,7 +26,7 @@ func notesOf(t *testing.T, opts replay.Options, files ...agents.File) replay.Not
 
 func limitsOf(t *testing.T, transcripts ...Transcript) *profile.Limits {
 	t.Helper()
-	var files []agents.File
+	var files []sessions.Source
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}
@@ -178,7 +178,7 @@ func TestABlocksItemsAreTheProfileOfItsHours(t *testing.T) {
 	t.Parallel()
 	long := NewClaude("long")
 	long.Lines = claudeSession()
-	for _, files := range [][]agents.File{{long.File()}, demo.Files(1)} {
+	for _, files := range [][]sessions.Source{{long.File()}, demo.Files(1)} {
 		compared := 0
 		for _, w := range notesOf(t, replay.Options{Subscription: true}, files...).Limits.Windows {
 			if !w.Recent || w.Percentages != nil {

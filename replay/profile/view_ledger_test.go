@@ -11,7 +11,7 @@ import (
 	"session-replay/replay/internal/history"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 func TestOfLedgerLeavesItsInputUnchanged(t *testing.T) {
@@ -66,7 +66,7 @@ func TestAPairWithoutAMeaningIsRefused(t *testing.T) {
 
 func replayedView(t *testing.T, opts replay.Options, transcripts ...Transcript) profile.View {
 	t.Helper()
-	var files []agents.File
+	var files []sessions.Source
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}

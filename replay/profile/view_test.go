@@ -10,10 +10,10 @@ import (
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
-func viewOf(t *testing.T, files []agents.File, opts replay.Options) profile.View {
+func viewOf(t *testing.T, files []sessions.Source, opts replay.Options) profile.View {
 	t.Helper()
 	_, notes, err := replay.Run(t.Context(), files, opts)
 	if err != nil {
@@ -22,7 +22,7 @@ func viewOf(t *testing.T, files []agents.File, opts replay.Options) profile.View
 	return notes.View
 }
 
-func rowsAddUp(t *testing.T, files []agents.File) {
+func rowsAddUp(t *testing.T, files []sessions.Source) {
 	t.Helper()
 	l, names, s := NamedLedger(t, files, history.Filter{})
 	for _, by := range profile.Keys() {
@@ -66,7 +66,7 @@ func TestTimeline(t *testing.T) {
 		Respond("2", Usage(0, 1000, 10_000, 0), BashCall("b", "git log")).Result("b", Words(3000, "two"))
 	c.Now = c.Now.Add(2 * time.Hour)
 	c.Respond("3", Usage(0, 14_000, 0, 0)).Row("system", `"subtype":"compact_boundary"`).Respond("4", Usage(0, 7000, 0, 0))
-	course := viewOf(t, []agents.File{c.File()}, replay.Options{By: profile.BySession, Unscaled: true}).Course
+	course := viewOf(t, []sessions.Source{c.File()}, replay.Options{By: profile.BySession, Unscaled: true}).Course
 
 	made := course.Threads[0].Requests
 	Equal(t, "requests", len(made), 4)

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -25,7 +25,7 @@ var leverWords = map[summary.Lever]struct {
 	summary.LineNumbers: {"Number fewer lines", fixed("Number only every tenth line of a file view. " + noSetting)},
 	summary.OutputCap: {"Cap shell output", func(w wording) string {
 		tokens := w.settings.OutputCap
-		return "Cap shell output at " + LayoutCount(tokens) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
+		return "Cap shell output at " + LayoutCount(tokens) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
 			return c.OutputCap(tokens), c.TakesOutputCap(tokens)
 		})
 	}},
@@ -35,7 +35,7 @@ var leverWords = map[summary.Lever]struct {
 	}},
 	summary.CompactEarlier: {"Compact earlier", func(w wording) string {
 		window := w.result.Window
-		return "Compact at " + LayoutCount(window) + " tokens" + w.howToSet(func(c *clients.Client) (clients.Setting, bool) {
+		return "Compact at " + LayoutCount(window) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
 			return c.Window(window), c.TakesWindow(window)
 		})
 	}},
@@ -79,7 +79,7 @@ func describeLifetime(w wording, key summary.Lever, inWords string) string {
 	how := "Write Claude's cache for " + inWords
 	var settings []string
 	for _, agent := range w.agents {
-		client := clients.Of(agent)
+		client := agent.Settings()
 		if client.SetsLifetime && w.result.Main > 0 {
 			settings = append(settings, client.Lifetime(lifetimeValues[key]).Key)
 		}
@@ -143,11 +143,11 @@ type wording struct {
 const noSetting = "No agent has a setting for it today."
 
 // howToSet ends a sentence with a setting for each agent that was used, if its client takes it.
-func (w wording) howToSet(setting func(*clients.Client) (clients.Setting, bool)) string {
+func (w wording) howToSet(setting func(*sessions.Settings) (sessions.Setting, bool)) string {
 	var used []string
 	for _, agent := range w.agents {
-		if s, ok := setting(clients.Of(agent)); ok {
-			used = append(used, s.Key+" to "+string(s.Value)+" ("+agent.Traits().Title+")")
+		if s, ok := setting(agent.Settings()); ok {
+			used = append(used, s.Key+" to "+string(s.Value)+" ("+agent.Info().Title+")")
 		}
 	}
 	if len(used) == 0 {

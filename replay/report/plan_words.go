@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -17,13 +17,13 @@ type instruction struct {
 	// Title says what to do, in a few words. Detail, which may be empty, says more.
 	Title, Detail string
 	// Settings switch it on. Undo says how to switch it off again. A habit has neither.
-	Settings []clients.Setting
+	Settings []sessions.Setting
 	Undo     string
 }
 
 // stepInstruction words a step. Program is the absolute path of this program, for the hook.
 func stepInstruction(a plan.Advice, program string) instruction {
-	client := clients.Of(a.Agent)
+	client := a.Agent.Settings()
 	in := instruction{Title: leverTitle(a.Lever)}
 	switch a.Lever {
 	case summary.NewerModel:
@@ -31,7 +31,7 @@ func stepInstruction(a plan.Advice, program string) instruction {
 	case summary.CompactEarlier:
 		if a.Window > 0 {
 			in.Title = "Compact at " + LayoutCount(a.Window) + " tokens"
-			in.Settings = []clients.Setting{client.Window(a.Window)}
+			in.Settings = []sessions.Setting{client.Window(a.Window)}
 			if margin := client.WindowMargin(); margin > 0 {
 				in.Detail = "The agent compacts " + LayoutCount(margin) + " tokens early, so the setting is that much higher."
 			}
@@ -41,11 +41,11 @@ func stepInstruction(a plan.Advice, program string) instruction {
 	case summary.OutputCap:
 		if a.OutputCap > 0 {
 			in.Title = "Cap shell output at " + LayoutCount(a.OutputCap) + " tokens"
-			in.Settings = []clients.Setting{client.OutputCap(a.OutputCap)}
+			in.Settings = []sessions.Setting{client.OutputCap(a.OutputCap)}
 		}
 	case summary.Compress:
 		in.Title = "Compress shell output without loss"
-		in.Settings = []clients.Setting{client.Hook(program, "hook")}
+		in.Settings = []sessions.Setting{client.Hook(program, "hook")}
 	}
 	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
 	return in
@@ -53,7 +53,7 @@ func stepInstruction(a plan.Advice, program string) instruction {
 
 // optionInstruction words an option.
 func optionInstruction(a plan.Advice, program string) instruction {
-	client := clients.Of(a.Agent)
+	client := a.Agent.Settings()
 	in := instruction{Title: leverTitle(a.Lever)}
 	switch a.Lever {
 	case summary.SubagentModel:
@@ -64,7 +64,7 @@ func optionInstruction(a plan.Advice, program string) instruction {
 		}
 	case summary.StandardTier:
 		if client.SetsTier() {
-			in.Settings = []clients.Setting{client.StandardTier()}
+			in.Settings = []sessions.Setting{client.StandardTier()}
 		} else {
 			in.Detail = "Switch it off with /fast."
 			in.Undo = "switch it on again with /fast"
@@ -72,10 +72,10 @@ func optionInstruction(a plan.Advice, program string) instruction {
 	case summary.Compress:
 		in.Title = "Let the hook cut shell output"
 		in.Detail = "What it cuts is gone from the transcript too. Take out any other hook of this program."
-		in.Settings = []clients.Setting{client.Hook(program, "hook", "--cut")}
+		in.Settings = []sessions.Setting{client.Hook(program, "hook", "--cut")}
 	case summary.TrimPrefix:
 		in.Title = "Remove " + Plural(len(a.Unused), "unused tool")
-		in.Settings = []clients.Setting{client.DenyTools(a.Unused)}
+		in.Settings = []sessions.Setting{client.DenyTools(a.Unused)}
 	}
 	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
 	return in
@@ -90,7 +90,7 @@ func habitInstruction(a plan.Advice) instruction {
 	return instruction{Title: l.title, Detail: strings.TrimSuffix(l.describe(wording{}), ceiling)}
 }
 
-func undoOf(settings []clients.Setting) string {
+func undoOf(settings []sessions.Setting) string {
 	var keys []string
 	for _, s := range settings {
 		if s.HasEntries() {
@@ -111,14 +111,14 @@ func modelNamed(name cost.Name) *cost.Model {
 }
 
 // withTier returns a setting that names a model, and the one that keeps the tier if the step needs it.
-func withTier(model clients.Setting, step summary.Step, client *clients.Client) []clients.Setting {
+func withTier(model sessions.Setting, step summary.Step, client *sessions.Settings) []sessions.Setting {
 	if step.StandardTier {
-		return []clients.Setting{model, client.StandardTier()}
+		return []sessions.Setting{model, client.StandardTier()}
 	}
-	return []clients.Setting{model}
+	return []sessions.Setting{model}
 }
 
-func newerModelInstruction(step summary.Step, client *clients.Client) instruction {
+func newerModelInstruction(step summary.Step, client *sessions.Settings) instruction {
 	if step.Model == (cost.Name{}) {
 		return instruction{Title: "Use the newest models"} // It is a sum of plans that name different ones.
 	}
@@ -142,8 +142,8 @@ func newerModelInstruction(step summary.Step, client *clients.Client) instructio
 	return in
 }
 
-func describeTier(client *clients.Client) string {
-	return "Without " + client.Lines([]clients.Setting{client.StandardTier()})[0] + " it would run in fast mode, at twice the price."
+func describeTier(client *sessions.Settings) string {
+	return "Without " + client.Lines([]sessions.Setting{client.StandardTier()})[0] + " it would run in fast mode, at twice the price."
 }
 
 // pickModelsInstruction says in words what no setting can do safely.
@@ -158,12 +158,12 @@ func pickModelsInstruction(a plan.Advice) instruction {
 		Detail: "Update the agent. Wherever you name a model, take " + strings.Join(changes, ", and ") + ".",
 	}
 	if a.StandardTier {
-		in.Detail += " " + describeTier(clients.Of(a.Agent))
+		in.Detail += " " + describeTier(a.Agent.Settings())
 	}
 	return in
 }
 
-func lifetimeInstruction(a plan.Advice, client *clients.Client) instruction {
+func lifetimeInstruction(a plan.Advice, client *sessions.Settings) instruction {
 	in := instruction{Title: leverTitle(a.Lever)}
 	value := lifetimeValues[a.Lever]
 	if a.Threads.Main {
@@ -198,7 +198,7 @@ func mainPlanLimits(advice *plan.Plan) []string {
 	var sentences, few []string
 	for _, basis := range advice.Agents {
 		if basis.Sessions < summary.MinSessionsForRange {
-			few = append(few, basis.Agent.Traits().Title)
+			few = append(few, basis.Agent.Info().Title)
 		}
 	}
 	if len(few) > 0 {
@@ -215,7 +215,7 @@ func mainPlanLimits(advice *plan.Plan) []string {
 
 func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 	var sentences []string
-	agent := basis.Agent.Traits().Title
+	agent := basis.Agent.Info().Title
 	find := func(all []plan.Advice, lever summary.Lever) (plan.Advice, bool) {
 		i := slices.IndexFunc(all, func(a plan.Advice) bool { return a.Agent == basis.Agent && a.Lever == lever })
 		if i < 0 {
@@ -242,7 +242,7 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 
 func limitsOfNewerModel(step plan.Advice) []string {
 	sentences := []string{
-		clients.Of(step.Agent).ModelCaveat,
+		step.Agent.Settings().ModelCaveat,
 		"A new model starts at its own default effort, and is taken to write as much as the old one.",
 	}
 	isOurReading := false
@@ -259,8 +259,8 @@ func limitsOfNewerModel(step plan.Advice) []string {
 // reworkSource says where the cost of an agent's compactions comes from.
 func reworkSource(agent agents.ID, measuredOn int64) string {
 	if measuredOn == 0 {
-		return "A compaction's rework in " + agent.Traits().Title + " is the mean of public sessions, as these have fewer than ten."
+		return "A compaction's rework in " + agent.Info().Title + " is the mean of public sessions, as these have fewer than ten."
 	}
-	return "A compaction's rework in " + agent.Traits().Title + " is measured on " + LayoutCount(measuredOn) +
+	return "A compaction's rework in " + agent.Info().Title + " is measured on " + LayoutCount(measuredOn) +
 		" of your own; a summary call that is not logged has the usual size."
 }

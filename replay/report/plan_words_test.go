@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"session-replay/cost"
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -25,7 +24,7 @@ func TestTheLinesOfAModel(t *testing.T) {
 	lines := func(word func(plan.Advice, string) instruction, lever summary.Lever, agent agents.ID, id string, keepsTier bool) string {
 		model, _ := cost.Builtin().Lookup(id)
 		advice := plan.Advice{Lever: lever, Agent: agent, Step: summary.Step{Model: cost.PublicName(model), StandardTier: keepsTier}}
-		return strings.Join(clients.Of(agent).Lines(word(advice, "").Settings), "; ")
+		return strings.Join(agent.Settings().Lines(word(advice, "").Settings), "; ")
 	}
 	for want, got := range map[string]string{
 		// The option is priced for all subagents. Explore and Plan follow it only if it is forced.

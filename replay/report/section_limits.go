@@ -105,7 +105,7 @@ func limitsNotesSection(in input) content {
 	limits := in.limits
 	var c content
 	for _, agent := range limits.Unrecorded {
-		c.addNote(agent.Traits().Title + ": no windows recorded. Its transcripts hold no percentages.")
+		c.addNote(agent.Info().Title + ": no windows recorded. Its transcripts hold no percentages.")
 	}
 	switch {
 	case len(limits.Windows) > 0:
@@ -122,7 +122,7 @@ func limitsNotesSection(in input) content {
 		c.addNote("Requests, percentages and refusals left out because they have no time: " + LayoutCount(limits.Unplaced) + ".")
 	}
 	if i := slices.IndexFunc(limits.Windows, func(w profile.Window) bool { return w.Percentages == nil }); i >= 0 {
-		c.addAside(limits.Windows[i].Agent.Traits().Title + " records no percentages. Its blocks matter only on a subscription, " +
+		c.addAside(limits.Windows[i].Agent.Info().Title + " records no percentages. Its blocks matter only on a subscription, " +
 			"which transcripts do not tell from an API key.")
 	}
 	if slices.ContainsFunc(limits.Windows, func(w profile.Window) bool { return w.Guessed }) {

@@ -24,7 +24,7 @@ func modelCheckSection(in input) content {
 	for _, agent := range slices.Sorted(maps.Keys(in.summary.Backtest)) {
 		b := in.summary.Backtest[agent]
 		c.addRow(
-			textCell(agent.Traits().Title),
+			textCell(agent.Info().Title),
 			countCell(b.Requests),
 			shareCell(b.ReadsMatched, b.Requests),
 			changeCell(b.Emulated, b.Recorded),

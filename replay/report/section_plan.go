@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -44,7 +44,7 @@ func (in input) titled(agent agents.ID, title string) string {
 	if len(in.plan.Agents) == 1 {
 		return title
 	}
-	return agent.Traits().Title + ": " + lowerFirst(title)
+	return agent.Info().Title + ": " + lowerFirst(title)
 }
 
 // planMoney writes one of the summary's amounts in the unit of the plan, whose shares are of the baseline.
@@ -119,7 +119,7 @@ func optionsSection(in input) content {
 	})
 	for i := range c.rows {
 		option := in.plan.Options[i]
-		lines := clients.Of(option.Agent).Lines(optionInstruction(option, in.program).Settings)
+		lines := option.Agent.Settings().Lines(optionInstruction(option, in.program).Settings)
 		c.rows[i].place = Printable(strings.Join(lines, " "))
 	}
 	return c
@@ -142,8 +142,8 @@ func habitsSection(in input) content {
 }
 
 // settingsOf returns the settings of an agent's steps.
-func (in input) settingsOf(agent agents.ID) []clients.Setting {
-	var settings []clients.Setting
+func (in input) settingsOf(agent agents.ID) []sessions.Setting {
+	var settings []sessions.Setting
 	for _, step := range in.plan.Steps {
 		if step.Agent == agent {
 			settings = append(settings, stepInstruction(step, in.program).Settings...)
@@ -160,7 +160,7 @@ func withSettingsFiles(p *plan.Plan, homes map[agents.ID][]string) *plan.Plan {
 	named := *p
 	named.Agents = slices.Clone(p.Agents)
 	for i, basis := range named.Agents {
-		client := clients.Of(basis.Agent)
+		client := basis.Agent.Settings()
 		named.Agents[i].SettingsFile = client.UsersFiles(homes[basis.Agent])
 		if basis.ProjectOnly {
 			named.Agents[i].SettingsFile = client.ProjectsFile
@@ -170,20 +170,20 @@ func withSettingsFiles(p *plan.Plan, homes map[agents.ID][]string) *plan.Plan {
 }
 
 // howToAdd says into which file some of an agent's settings go.
-func (in input) howToAdd(agent agents.ID, settings []clients.Setting) string {
+func (in input) howToAdd(agent agents.ID, settings []sessions.Setting) string {
 	basis := in.plan.Agents[slices.IndexFunc(in.plan.Agents, func(b plan.Basis) bool { return b.Agent == agent })]
 	file := Printable(basis.SettingsFile)
 	if basis.ProjectOnly {
 		file = "the project's " + file
 	}
-	return clients.Of(agent).HowToAdd(settings, file)
+	return agent.Settings().HowToAdd(settings, file)
 }
 
 // pasteSection has the lines that switch the steps on.
 func pasteSection(in input) content {
 	var c content
 	for _, agent := range agents.All() {
-		client := clients.Of(agent)
+		client := agent.Settings()
 		settings := in.settingsOf(agent)
 		if len(settings) == 0 {
 			continue
@@ -222,7 +222,7 @@ func planFieldsSection(in input) content {
 	c.fields.Add("habits", in.adviceObjects(p.Habits, habitInstruction))
 	settings := map[agents.ID]json.RawMessage{}
 	for _, agent := range agents.All() {
-		settings[agent] = clients.Of(agent).JSON(in.settingsOf(agent))
+		settings[agent] = agent.Settings().JSON(in.settingsOf(agent))
 	}
 	c.fields.Add("settings", settings)
 	agents := []summary.Object{}
@@ -249,7 +249,7 @@ func (in input) adviceObjects(all []plan.Advice, word func(plan.Advice) instruct
 			object.Add("detail", how.Detail)
 		}
 		if len(how.Settings) > 0 {
-			object.Add("settings", clients.Of(a.Agent).JSON(how.Settings))
+			object.Add("settings", a.Agent.Settings().JSON(how.Settings))
 		}
 		if how.Undo != "" {
 			object.Add("undo", how.Undo)

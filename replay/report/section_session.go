@@ -39,7 +39,7 @@ func sessionFactsSection(in input) content {
 		dates = formatTime(session.First, minute) + " to " + formatTime(session.Last, minute+" -07:00")
 	}
 	return content{notes: []note{
-		{prefix: "Agent:  ", text: session.Agent.Traits().Title},
+		{prefix: "Agent:  ", text: session.Agent.Info().Title},
 		{prefix: "Models: ", text: Printable(strings.Join(session.Models, ", "))},
 		{prefix: "Dates:  ", text: dates},
 	}}

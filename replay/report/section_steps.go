@@ -66,7 +66,7 @@ func firstStepsSection(in input) content {
 	hasRest := len(shown) < len(steps) || rest > rounding
 	savings := in.savingsThatAddUp(shown, orZero(p.Net), hasRest)
 	for i, step := range shown {
-		title := strconv.Itoa(i+1) + ". " + step.Agent.Traits().Title + ": " + lowerFirst(stepInstruction(step, "").Title)
+		title := strconv.Itoa(i+1) + ". " + step.Agent.Info().Title + ": " + lowerFirst(stepInstruction(step, "").Title)
 		c.addBarRow(float64(orZero(step.Net)), textCell(title), savings[i], in.rangeCell(step.Estimate))
 	}
 	if hasRest {
@@ -124,7 +124,7 @@ func (in input) whyBaselineDiffers(money func(summary.Dollars) string) string {
 			net += orZero(step.Net)
 		}
 		if needsReason(stages.Recorded, stages.PresentSetup, net) {
-			sentences += " The bill for " + agent.Traits().Title + " was " + money(stages.Recorded) + ", but " + describeStages(stages, money) + "."
+			sentences += " The bill for " + agent.Info().Title + " was " + money(stages.Recorded) + ", but " + describeStages(stages, money) + "."
 		}
 	}
 	return sentences

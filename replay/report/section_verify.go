@@ -104,9 +104,9 @@ func shortProjects(v *plan.Verification) map[string]string {
 
 func placeOfChange(c plan.Change, projects map[string]string) string {
 	if c.Project == "" {
-		return c.Agent.Traits().Title
+		return c.Agent.Info().Title
 	}
-	return c.Agent.Traits().Title + " in " + Printable(projects[c.Project])
+	return c.Agent.Info().Title + " in " + Printable(projects[c.Project])
 }
 
 func describeChange(c plan.Change) string {

@@ -63,7 +63,7 @@ func (n shortNames) session(id string) string { return cmp.Or(n.sessions[id], id
 // account names an agent, with the folder of any account but its default one.
 func (n shortNames) account(agent agents.ID, folder string) string {
 	if folder == "" {
-		return agent.Traits().Title
+		return agent.Info().Title
 	}
-	return agent.Traits().Title + " (" + Printable(n.accounts[folder]) + ")"
+	return agent.Info().Title + " (" + Printable(n.accounts[folder]) + ")"
 }

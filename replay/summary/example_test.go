@@ -9,14 +9,14 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // Two people replay their own sessions and send the JSON to a third, who adds it up.
 func Example() {
 	files := demo.Files(1)
 	var received []summary.Summary
-	for _, own := range [][]agents.File{files[:2], files[2:]} {
+	for _, own := range [][]sessions.Source{files[:2], files[2:]} {
 		made, _, err := replay.Run(context.Background(), own, replay.Options{})
 		if err != nil {
 			panic(err)

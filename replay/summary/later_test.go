@@ -12,6 +12,7 @@ import (
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -48,7 +49,7 @@ func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 	Equal(t, "other results", later.ByCategory[categories.Other].Tokens, s.ByCategory[categories.Other].Tokens+s.ByCategory[categories.Read].Tokens)
 	Equal(t, "misses", later.CacheMisses[summary.MainThread][summary.ChangedOrUnknown], summary.Misses{Count: 3, Cost: 3})
 
-	sum, _ := merged(t, later, Run(t, []agents.File{NewClaude("other").Respond("m", Usage(1, 0, 0, 1)).File()}, replay.Options{}))
+	sum, _ := merged(t, later, Run(t, []sessions.Source{NewClaude("other").Respond("m", Usage(1, 0, 0, 1)).File()}, replay.Options{}))
 	Equal(t, "the note is kept", sum.Unknown, later.Unknown)
 	Equal(t, "a name is kept", strings.Contains(Encode(t, sum), "secret"), false)
 }

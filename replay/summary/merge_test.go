@@ -14,7 +14,7 @@ import (
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // stored returns a summary as it is after being written and read.
@@ -36,7 +36,7 @@ func merged(t *testing.T, parts ...summary.Summary) (summary.Summary, string) {
 	return stored(t, sum), strings.Join(notes, "\n")
 }
 
-func eachAlone(t *testing.T, files []agents.File, opts replay.Options) (parts []summary.Summary) {
+func eachAlone(t *testing.T, files []sessions.Source, opts replay.Options) (parts []summary.Summary) {
 	t.Helper()
 	for i := range files {
 		parts = append(parts, stored(t, Run(t, files[i:i+1], opts)))
@@ -113,13 +113,13 @@ func TestOnlySharedRequestsOverlap(t *testing.T) {
 		"the same behind a gateway":   {a: gateway, b: gateway.Fork("fork").Respond("m3", usage), overlaps: true},
 		"a transcript that has grown": {a: parent, b: NewClaude("parent").Respond("m1", usage).Respond("m4", usage), overlaps: true},
 	} {
-		a := stored(t, Run(t, []agents.File{c.a.File()}, replay.Options{}))
-		b := stored(t, Run(t, []agents.File{c.b.File()}, replay.Options{BillOnly: true}))
+		a := stored(t, Run(t, []sessions.Source{c.a.File()}, replay.Options{}))
+		b := stored(t, Run(t, []sessions.Source{c.b.File()}, replay.Options{BillOnly: true}))
 		_, _, err := summary.Merge(a, b)
 		Equal(t, name, errors.As(err, new(summary.Overlap)), c.overlaps)
 	}
 
-	both := []agents.File{parent.File(), parent.Fork("fork").Respond("m3", usage).File()}
+	both := []sessions.Source{parent.File(), parent.Fork("fork").Respond("m3", usage).File()}
 	sum, _ := merged(t, Run(t, both, replay.Options{Sessions: []string{"parent"}}), Run(t, both, replay.Options{Sessions: []string{"fork"}}))
 	Equal(t, "a fork that only carries its copy", sum.Requests, 2)
 }
@@ -129,7 +129,7 @@ func TestFingerprintsNeverChange(t *testing.T) {
 	t.Parallel()
 	c := NewClaude("s").Respond("m1", Usage(10, 1000, 0, 5))
 	c.Row("assistant", c.Message("msg_1", Usage(10, 20, 1000, 5)))
-	s := Run(t, []agents.File{c.File()}, replay.Options{})
+	s := Run(t, []sessions.Source{c.File()}, replay.Options{})
 	Equal(t, "fingerprints", fmt.Sprint(s.Fingerprints.Requests), "[4782171814259496 7352527227388746]")
 	Equal(t, "under --no-cost", s.WithoutCost().Fingerprints == nil, true)
 }

@@ -1,11 +1,13 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"session-replay/sessions"
 	"session-replay/sessions/internal/claudecode"
 	"session-replay/sessions/internal/codex"
 	"session-replay/sessions/internal/format"
@@ -20,43 +22,10 @@ const (
 	Codex
 )
 
-// Traits is what sets an agent apart, other than the format of its transcripts.
-type Traits struct {
-	// Title is the agent's name as people write it.
-	Title string
-	// Provider is the agent's default provider, spelled as in a price file.
-	Provider string
-	// CachesToBreakpoint is set if what a request sends after its last cache
-	// breakpoint, which is its uncached input, is never stored in the cache.
-	CachesToBreakpoint bool
-	// LogsPromptChanges is set if whatever changes a prompt within a turn is in the transcript.
-	LogsPromptChanges bool
-	// HasBlocks is set if a subscription counts in five-hour blocks that are not recorded.
-	HasBlocks bool
-	// RetentionDays is how long the agent keeps a transcript by default. Zero means for ever.
-	RetentionDays int
-
-	// HomeFlag is the command-line flag that names the agent's home folder, and
-	// HomeVariable is the environment variable that does.
-	HomeFlag, HomeVariable string
-	// DefaultHomes lists where that folder is otherwise, relative to the user's home folder.
-	DefaultHomes []string
-	// Subfolders lists the folders in the agent's home that hold transcripts.
-	Subfolders []string
-
-	// AppFolders lists the folders of transcripts of the applications that have the agent
-	// built in, relative to the user's home folder. AppDataFolders lists those that are
-	// relative to one of the system's folders for applications' data or caches. Both are
-	// globs, in which ** crosses folders.
-	AppFolders, AppDataFolders []string
-}
-
 // agentRow is all that is known of one agent.
 type agentRow struct {
 	agent ID
-	// name stands for the agent in summaries, so it never changes.
-	name   string
-	traits Traits
+	*sessions.Agent
 
 	// detect reports whether a well-formed line shows that the agent wrote its
 	// file. The first line that an agent detects decides until another agent detects one.
@@ -88,31 +57,11 @@ type agentRow struct {
 	copyName, copyOf string
 }
 
-// desktopSessions is where Claude's desktop app keeps transcripts, within its own folder.
-var desktopSessions = "local-agent-mode-sessions/**/.claude/projects"
-
 // agentTable has one row for each agent, in the order of the constants.
 var agentTable = []agentRow{
 	{
-		agent: ClaudeCode,
-		name:  "claude-code",
-		traits: Traits{
-			Title:              "Claude Code",
-			Provider:           "anthropic",
-			CachesToBreakpoint: true,
-			HasBlocks:          true,
-			RetentionDays:      30,
-			HomeFlag:           "claude-dir",
-			HomeVariable:       "CLAUDE_CONFIG_DIR",
-			DefaultHomes:       []string{".claude", ".config/claude"},
-			Subfolders:         []string{"projects"},
-			AppFolders:         []string{"Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"},
-			AppDataFolders: []string{
-				"Claude/" + desktopSessions,
-				"Claude-3p/" + desktopSessions, // with a third party's models
-				"Packages/*Claude_*/LocalCache/{Roaming,Local}/{Claude,Claude-3p}/" + desktopSessions, // from the Microsoft Store
-			},
-		},
+		agent:          ClaudeCode,
+		Agent:          &claudecode.Agent,
 		detect:         claudecode.Detect,
 		ownsLineType:   claudecode.OwnsLineType,
 		standsAlone:    claudecode.StandsAlone,
@@ -127,19 +76,8 @@ var agentTable = []agentRow{
 		copyOf:         ".claude/projects",
 	},
 	{
-		agent: Codex,
-		name:  "codex",
-		traits: Traits{
-			Title:             "Codex",
-			Provider:          "openai",
-			LogsPromptChanges: true,
-			HomeFlag:          "codex-dir",
-			HomeVariable:      "CODEX_HOME",
-			DefaultHomes:      []string{".codex"},
-			Subfolders:        []string{"sessions", "archived_sessions"},
-			AppFolders:        []string{"Library/Developer/Xcode/CodingAssistant/codex/{sessions,archived_sessions}"},
-			AppDataFolders:    []string{"JetBrains/*/aia/codex/{sessions,archived_sessions}"},
-		},
+		agent:             Codex,
+		Agent:             &codex.Agent,
 		detect:            codex.Detect,
 		ownsLineType:      codex.OwnsLineType,
 		standsAlone:       codex.StandsAlone,
@@ -169,19 +107,29 @@ func (a ID) row() *agentRow {
 	return nil
 }
 
-// Traits returns the agent's traits, or the zero value for an unknown agent.
-// The lists in it are shared by all callers, and must not be changed.
-func (a ID) Traits() Traits {
-	if row := a.row(); row != nil {
-		return row.traits
-	}
-	return Traits{}
+// Named returns the agent that has a name, or zero.
+func Named(name string) ID {
+	return ID(1 + slices.IndexFunc(agentTable, func(row agentRow) bool { return row.Name == name }))
 }
+
+// Info returns all that is known of the agent. For the zero ID that is nothing.
+func (a ID) Info() *sessions.Agent {
+	if row := a.row(); row != nil {
+		return row.Agent
+	}
+	return new(sessions.Agent)
+}
+
+// Settings returns those of the agent's client. It never returns nil: a client of which
+// none are known takes no setting.
+func (a ID) Settings() *sessions.Settings { return cmp.Or(a.Info().Settings, &noSettings) }
+
+var noSettings sessions.Settings
 
 // String returns the agent's name in summaries.
 func (a ID) String() string {
 	if row := a.row(); row != nil {
-		return row.name
+		return row.Name
 	}
 	return "unknown"
 }
@@ -191,7 +139,7 @@ func (a ID) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
 // UnmarshalText accepts the names that MarshalText writes.
 func (a *ID) UnmarshalText(text []byte) error {
-	i := slices.IndexFunc(agentTable, func(row agentRow) bool { return row.name == string(text) })
+	i := slices.IndexFunc(agentTable, func(row agentRow) bool { return row.Name == string(text) })
 	if i < 0 {
 		return errors.New("unknown agent")
 	}

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"session-replay/sessions"
 )
 
 // agentConstants returns the names of the Agent constants, as the source declares them.
@@ -44,28 +46,11 @@ func TestEveryAgentHasARow(t *testing.T) {
 	}
 }
 
-func TestEveryRowIsComplete(t *testing.T) {
-	t.Parallel()
-	optional := []string{
-		"CachesToBreakpoint", "DropsReasoning", "LogsPromptChanges", "HasBlocks", "RetentionDays",
-		"extraFileNames", "subagentFolder", "subagentPrefix", "needsEarlierLines", "isBookkeeping", "copyName", "copyOf",
-	}
-	for i, row := range agentTable {
-		for _, part := range []any{row, row.traits} {
-			for field, value := range reflect.ValueOf(part).Fields() {
-				if value.IsZero() && !slices.Contains(optional, field.Name) {
-					t.Errorf("row %d has no %s", i+1, field.Name)
-				}
-			}
-		}
-	}
-}
-
 func TestRowsShareNoName(t *testing.T) {
 	t.Parallel()
 	taken := map[string]bool{ID(0).String(): true}
 	for _, row := range agentTable {
-		for _, name := range []string{row.name, row.traits.HomeFlag, row.traits.HomeVariable} {
+		for _, name := range []string{row.Name, row.HomeFlag, row.HomeVariable} {
 			if taken[name] {
 				t.Errorf("%q is used twice", name)
 			}
@@ -90,8 +75,8 @@ func TestAgentsKeepTheirNumbersAndNames(t *testing.T) {
 func TestAnUnknownAgentHasNoTraits(t *testing.T) {
 	t.Parallel()
 	for _, agent := range []ID{0, ID(len(agentTable) + 1)} {
-		if agent.String() != "unknown" || !reflect.DeepEqual(agent.Traits(), Traits{}) {
-			t.Errorf("agent %d is %s, with %+v", agent, agent, agent.Traits())
+		if agent.String() != "unknown" || !reflect.DeepEqual(*agent.Info(), sessions.Agent{}) {
+			t.Errorf("agent %d is %s, with %+v", agent, agent, agent.Info())
 		}
 	}
 	if err := new(ID).UnmarshalText([]byte("unknown")); err == nil {
@@ -138,7 +123,7 @@ func TestAnotherAgentsTranscriptIsReadToo(t *testing.T) {
 		first, _, _ := readAll(fileOf([]byte(c.first)))
 		second, _, _ := readAll(fileOf([]byte(c.second)))
 		got, transcript, err := readAll(fileOf([]byte(c.first + c.second + nobodys)))
-		if err != nil || transcript.Agent != c.agent || transcript.SkippedLines != 0 || !reflect.DeepEqual(got, slices.Concat(first, second)) {
+		if err != nil || Named(transcript.AgentName) != c.agent || transcript.SkippedLines != 0 || !reflect.DeepEqual(got, slices.Concat(first, second)) {
 			t.Errorf("%v: %d events, %+v, %v", c.agent, len(got), transcript, err)
 		}
 	}

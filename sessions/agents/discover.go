@@ -13,18 +13,15 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"session-replay/sessions"
 )
 
 // File is something that may hold a transcript, plain or compressed.
 type File struct {
-	Path string
-	// Size is the size as stored.
-	Size int64
+	sessions.SourceInfo
 	// Open may be called more than once.
 	Open func() (io.ReadCloser, error)
-	// Account tells apart the subscriptions of one agent. It is the config folder that the
-	// file lies in, or empty for the default account. Discover leaves it to its caller.
-	Account string
 
 	// isOnDisk is set if Discover found the file at Path.
 	isOnDisk bool
@@ -54,7 +51,7 @@ func (noMatchError) Is(target error) bool { return target == fs.ErrNotExist }
 //
 // What cannot be reached is listed too, and fails when it is opened. The only
 // error is a malformed glob.
-func Discover(paths, exclude []string) ([]File, error) {
+func Discover(paths, exclude []string) ([]sessions.Source, error) {
 	w := newWalker(nil)
 	for _, pattern := range exclude {
 		glob := strings.TrimSuffix(filepath.ToSlash(filepath.Clean(pattern)), "/")
@@ -75,9 +72,9 @@ func Discover(paths, exclude []string) ([]File, error) {
 	w.dropCopies()
 	w.joinHalves(slices.Sorted(maps.Keys(w.files)))
 
-	var files []File
+	var files []sessions.Source
 	for _, resolved := range slices.Sorted(maps.Keys(w.files)) {
-		files = append(files, w.files[resolved])
+		files = append(files, new(w.files[resolved]))
 	}
 	return files, nil
 }
@@ -222,7 +219,7 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 		w.fail(path, errNotRegular)
 	default:
 		open := func() (io.ReadCloser, error) { return os.Open(resolved) }
-		w.files[resolved] = File{Path: path, Size: info.Size(), Open: open, isOnDisk: true}
+		w.files[resolved] = File{SourceInfo: sessions.SourceInfo{Path: path, Size: info.Size()}, Open: open, isOnDisk: true}
 		if named {
 			w.named = append(w.named, resolved)
 		}
@@ -255,7 +252,7 @@ func (w *walker) fail(path string, err error) {
 	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		key, _ = filepath.Abs(filepath.Join(folder, filepath.Base(path)))
 	}
-	w.files[key] = File{Path: path, Open: func() (io.ReadCloser, error) {
+	w.files[key] = File{SourceInfo: sessions.SourceInfo{Path: path}, Open: func() (io.ReadCloser, error) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 	}}
 }

@@ -46,8 +46,8 @@ func TestDiscover(t *testing.T) {
 		files, err := Discover(strings.Fields(c.paths), strings.Fields(c.exclude))
 		var got []string
 		for _, f := range files {
-			name := filepath.Base(f.Path)
-			if file, err := f.Open(); err != nil {
+			name := filepath.Base(f.Info().Path)
+			if file, err := f.(*File).Open(); err != nil {
 				name = "!" + name
 			} else if err := file.Close(); err != nil {
 				t.Fatal(err)
@@ -63,7 +63,7 @@ func TestDiscover(t *testing.T) {
 		t.Fatal(err)
 	}
 	files, _ := Discover([]string{"self"}, nil)
-	if _, _, err := readAll(files[0]); !errors.Is(err, syscall.ELOOP) {
+	if _, _, err := readAll(*files[0].(*File)); !errors.Is(err, syscall.ELOOP) {
 		t.Errorf("a link to itself: %v", err)
 	}
 	if _, err := Discover([]string{"real"}, []string{"[a"}); err == nil {
@@ -102,7 +102,7 @@ func TestDiscoverFindsWhatBelongsToAPath(t *testing.T) {
 		files, err := Discover([]string{c.path}, strings.Fields(c.exclude))
 		var got []string
 		for _, f := range files {
-			got = append(got, filepath.Base(f.Path))
+			got = append(got, filepath.Base(f.Info().Path))
 		}
 		slices.Sort(got)
 		if err != nil || strings.Join(got, " ") != c.want {

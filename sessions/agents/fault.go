@@ -1,5 +1,7 @@
 package agents
 
+import "session-replay/sessions"
+
 // Fault is what went wrong in one file.
 type Fault struct {
 	Path string
@@ -8,5 +10,5 @@ type Fault struct {
 	// Lines counts the skipped lines, and FirstLine is the number of the first.
 	Lines, FirstLine int
 	// Causes says why those lines were skipped.
-	Causes SkipCauses
+	Causes sessions.SkipCauses
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"session-replay/sessions"
 	"session-replay/sessions/internal/codex"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
@@ -29,10 +30,10 @@ type fileReader struct {
 	lines  *jsonl.LineReader
 	config format.Config
 	// end receives each part after its events.
-	end func(Transcript)
+	end func(sessions.Transcript)
 
 	// part is the one that is being read. Its reader is nil until a line shows which agent wrote it.
-	part        Transcript
+	part        sessions.Transcript
 	agentReader format.Reader
 
 	// digest is that of all the file's records and damaged pieces.
@@ -53,7 +54,7 @@ func (f *fileReader) read() error {
 	err := f.readLines()
 	if f.agentReader == nil {
 		if err == nil && f.isSideFile() {
-			f.end(Transcript{Digest: f.digest, IsSideFile: true})
+			f.end(sessions.Transcript{Digest: f.digest, IsSideFile: true})
 			return nil
 		}
 		f.part.Digest = f.digest
@@ -78,7 +79,7 @@ func (f *fileReader) readLines() error {
 			return nil
 		}
 		if errors.Is(err, jsonl.ErrLongLine) {
-			f.skip(nil, tooLong)
+			f.skip(nil, sessions.TooLong)
 			continue
 		}
 		if err != nil {
@@ -129,7 +130,7 @@ func (f *fileReader) salvage(line []byte) {
 		}
 	})
 	if hasRecord && hasDamage {
-		f.part.SkipCauses.salvaged++
+		f.part.SkipCauses.Salvaged++
 	}
 }
 
@@ -154,19 +155,19 @@ func (f *fileReader) readRecord(record []byte) bool {
 	switch f.agentReader.ReadLine(record) {
 	case format.Used:
 		if f.config.Times.Invalid {
-			f.skip(record, unreadableTime)
+			f.skip(record, sessions.UnreadableTime)
 		} else {
 			f.addToDigests(record)
 		}
 	case format.Unusable:
-		f.skip(record, impossibleCount)
+		f.skip(record, sessions.ImpossibleCount)
 	case format.Malformed:
 		if !jsonl.WellFormed(record) {
 			return false
 		}
-		f.skip(record, tooManyParts)
+		f.skip(record, sessions.TooManyParts)
 	case format.Boundary:
-		f.readInNewPart(f.part.Agent.row(), record)
+		f.readInNewPart(Named(f.part.AgentName).row(), record)
 	case format.Unknown:
 		f.readUnknown(record)
 	}
@@ -176,12 +177,12 @@ func (f *fileReader) readRecord(record []byte) bool {
 // readUnknown deals with a record that the agent's reader has no use for.
 func (f *fileReader) readUnknown(record []byte) {
 	lineType := f.agentReader.LineType()
-	row := detectOtherAgent(f.part.Agent, record)
+	row := detectOtherAgent(Named(f.part.AgentName), record)
 	switch {
 	case row != nil:
 		f.readInNewPart(row, record)
-	case belongsToOther(f.part.Agent, lineType):
-		f.skip(record, otherAgent)
+	case belongsToOther(Named(f.part.AgentName), lineType):
+		f.skip(record, sessions.OtherAgent)
 	default:
 		f.hasExecOutput = f.hasExecOutput || codex.IsExecLineType(lineType)
 		f.ignore(record)
@@ -196,7 +197,7 @@ func (f *fileReader) readInNewPart(row *agentRow, record []byte) {
 }
 
 func (f *fileReader) startPart(row *agentRow) {
-	f.part.Agent = row.agent
+	f.part.AgentName = row.Name
 	f.agentReader = row.newReader(f.config)
 }
 
@@ -210,18 +211,18 @@ func (f *fileReader) endPart() {
 	}
 	f.config.Out.Flush()
 	f.end(f.part)
-	f.part = Transcript{}
+	f.part = sessions.Transcript{}
 }
 
 // skip counts the current line as skipped, once however many of its pieces are.
-func (f *fileReader) skip(piece []byte, cause skipCause) {
+func (f *fileReader) skip(piece []byte, cause sessions.SkipCause) {
 	f.addToDigests(piece)
 	if f.lastSkipped == f.lines.Number() {
 		return
 	}
 	f.lastSkipped = f.lines.Number()
 	f.part.SkippedLines++
-	f.part.SkipCauses.lines[cause]++
+	f.part.SkipCauses.Lines[cause]++
 	if f.part.SkippedLines == 1 {
 		f.part.FirstSkipped = f.lastSkipped
 	}
@@ -242,4 +243,11 @@ func extend(digest, hash uint64) uint64 {
 	binary.LittleEndian.PutUint64(pair[:], digest)
 	binary.LittleEndian.PutUint64(pair[8:], hash)
 	return xxh3.Hash(pair[:])
+}
+
+var causeOfDamage = map[jsonl.Damage]sessions.SkipCause{
+	jsonl.NotJSON:  sessions.NotJSON,
+	jsonl.CutShort: sessions.CutShort,
+	jsonl.TooDeep:  sessions.TooDeep,
+	jsonl.Padding:  sessions.Padding,
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -27,7 +28,7 @@ func (w *walker) joinHalves(resolvedPaths []string) {
 			go func() { writer.CloseWithError(writeHalves(writer, start, rest)) }()
 			return reader, nil
 		}
-		w.files[resolved] = File{Path: start.Path, Size: start.Size + rest.Size, Open: open}
+		w.files[resolved] = File{SourceInfo: sessions.SourceInfo{Path: start.Path, Size: start.Size + rest.Size}, Open: open}
 		delete(w.files, plainName(resolved))
 	}
 }

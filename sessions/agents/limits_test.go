@@ -77,13 +77,13 @@ func TestAFileThatGrowsOrVanishes(t *testing.T) {
 	}
 	files, err := Discover([]string{folder}, nil)
 	grown := []byte(claudeSample + `{"type":"assi`)
-	if err := errors.Join(err, os.WriteFile(files[0].Path, grown, 0o600), os.Remove(files[1].Path)); err != nil {
+	if err := errors.Join(err, os.WriteFile(files[0].Info().Path, grown, 0o600), os.Remove(files[1].Info().Path)); err != nil {
 		t.Fatal(err)
 	}
-	if events, transcript, err := readAll(files[0]); len(events) != 7 || transcript.SkippedLines != 1 || err != nil {
+	if events, transcript, err := readAll(*files[0].(*File)); len(events) != 7 || transcript.SkippedLines != 1 || err != nil {
 		t.Errorf("grown: %d events, %+v, %v", len(events), transcript, err)
 	}
-	if _, _, err := readAll(files[1]); !errors.Is(err, os.ErrNotExist) {
+	if _, _, err := readAll(*files[1].(*File)); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("vanished: %v", err)
 	}
 }

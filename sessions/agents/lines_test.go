@@ -153,7 +153,7 @@ func FuzzReadParts(f *testing.F) {
 	var reader Reader
 	f.Fuzz(func(t *testing.T, data []byte) {
 		parts, lastSkipped := 0, 0
-		_ = reader.ReadParts(fileOf(data), func(sessions.Event) {}, func(part Transcript) {
+		_ = reader.ReadParts(fileOf(data), func(sessions.Event) {}, func(part sessions.Transcript) {
 			parts++
 			if part.SkippedLines > 0 && part.FirstSkipped <= lastSkipped {
 				t.Errorf("line %d is skipped after line %d", part.FirstSkipped, lastSkipped)

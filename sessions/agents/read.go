@@ -14,37 +14,17 @@
 package agents
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"io"
+	"sync"
+	"time"
 
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
-
-// Transcript is what is known of a file once it has been read.
-type Transcript struct {
-	// Agent is zero if no line was recognised.
-	Agent ID
-	// IsSideFile is set if the file is no transcript, but something else that an agent keeps
-	// among them, such as the journal of a workflow. Nothing is missing for want of it.
-	IsSideFile bool
-	// Digest is a hash of the file's lines, however they were compressed or ended.
-	Digest uint64
-	// Project is the first working folder that the file names.
-	Project string
-	// Repository is a hash of that folder's git remote, the same however its address
-	// is spelled. It is zero unless the file names one, as Codex's do.
-	Repository sessions.ID
-	// IsScripted is set if a program started the session, as with `claude -p` or `codex exec`.
-	IsScripted bool
-	// SkippedLines counts the lines that could not be used, or not all of which could,
-	// and FirstSkipped is the number of the first, from 1.
-	SkippedLines, FirstSkipped int
-	// SkipCauses says why they were skipped.
-	SkipCauses SkipCauses
-	// Lineage is set for Codex.
-	Lineage sessions.Lineage
-}
 
 // Reader reads transcripts one after another, reusing its buffers. The zero
 // value is ready to use. It is not safe for concurrent use.
@@ -66,10 +46,10 @@ type Reader struct {
 //
 // If f is several transcripts joined together, the events of all are emitted. The
 // digest and the skipped lines are then the whole file's, and the rest is the first's.
-func (r *Reader) Read(f File, emit func(sessions.Event)) (Transcript, error) {
-	var whole Transcript
-	digest, err := r.read(f, emit, func(part Transcript) {
-		if whole.Agent == 0 {
+func (r *Reader) Read(f File, emit func(sessions.Event)) (sessions.Transcript, error) {
+	var whole sessions.Transcript
+	digest, err := r.read(f, emit, func(part sessions.Transcript) {
+		if whole.AgentName == "" {
 			whole = part
 			return
 		}
@@ -86,15 +66,15 @@ func (r *Reader) Read(f File, emit func(sessions.Event)) (Transcript, error) {
 //
 // Lines are numbered from the start of f. A part's digest leaves out the lines that its
 // agent's reader ignores, since those do not show which of two parts they belong to.
-func (r *Reader) ReadParts(f File, emit func(sessions.Event), end func(Transcript)) error {
+func (r *Reader) ReadParts(f File, emit func(sessions.Event), end func(sessions.Transcript)) error {
 	_, err := r.read(f, emit, end)
 	return err
 }
 
 // read returns the digest of the whole file.
-func (r *Reader) read(f File, emit func(sessions.Event), end func(Transcript)) (uint64, error) {
+func (r *Reader) read(f File, emit func(sessions.Event), end func(sessions.Transcript)) (uint64, error) {
 	if err := r.lines.Open(f.Open); err != nil {
-		end(Transcript{})
+		end(sessions.Transcript{})
 		return 0, err
 	}
 	defer r.lines.Close()
@@ -113,4 +93,66 @@ func (r *Reader) read(f File, emit func(sessions.Event), end func(Transcript)) (
 	}
 	err := file.read()
 	return file.digest, err
+}
+
+// NewFile returns the source for a file of JSON lines, plain or compressed, that open gives.
+// Open may be called more than once.
+func NewFile(path string, size int64, open func() (io.ReadCloser, error)) sessions.Source {
+	return &File{SourceInfo: sessions.SourceInfo{Path: path, Size: size}, Open: open}
+}
+
+// InMemory returns the source for a file of JSON lines that has some text.
+func InMemory(path string, text []byte) sessions.Source {
+	return NewFile(path, int64(len(text)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil })
+}
+
+var readers = sync.Pool{New: func() any { return new(Reader) }}
+
+// Read implements sessions.Source.
+func (f *File) Read(ctx context.Context, o sessions.ReadOptions, emit func(sessions.Event), end func(sessions.Transcript)) error {
+	r := readers.Get().(*Reader)
+	defer readers.Put(r)
+	defer func() { r.out.Emit = nil }()
+	r.Detail, r.Names, r.Limits = o.Detail, o.Names, o.Limits
+	return r.ReadParts(monitored(ctx, *f, o.Progress), emit, end)
+}
+
+// Skim implements sessions.Skimmer.
+func (f *File) Skim(ctx context.Context, isWanted func(time.Time) bool) (sessions.Outline, bool) {
+	r := readers.Get().(*Reader)
+	defer readers.Put(r)
+	return r.Skim(monitored(ctx, *f, nil), isWanted)
+}
+
+// Stored opens the file as it is stored.
+func (f *File) Stored() (io.ReadCloser, error) { return f.Open() }
+
+// monitored returns a file that ends early once ctx is done, and that reports the
+// progress of its first reading. A file with a very long line is opened twice.
+func monitored(ctx context.Context, f File, progress func(int)) File {
+	open := f.Open
+	f.Open = func() (io.ReadCloser, error) {
+		file, err := open()
+		reader := monitoredReader{ctx, file, progress}
+		progress = nil
+		return reader, err
+	}
+	return f
+}
+
+type monitoredReader struct {
+	ctx context.Context
+	io.ReadCloser
+	progress func(int)
+}
+
+func (r monitoredReader) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := r.ReadCloser.Read(p)
+	if r.progress != nil {
+		r.progress(n)
+	}
+	return n, err
 }

@@ -41,7 +41,7 @@ func fileOf(data []byte) File {
 	return File{Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
 }
 
-func readAll(f File) (events []sessions.Event, t Transcript, err error) {
+func readAll(f File) (events []sessions.Event, t sessions.Transcript, err error) {
 	t, err = new(Reader).Read(f, func(e sessions.Event) {
 		if r, ok := e.Body.(sessions.Result); ok {
 			r.Text = slices.Clone(r.Text)
@@ -148,8 +148,8 @@ func TestCutArchiveKeepsWhatCameBefore(t *testing.T) {
 func TestFilesThatAreNoTranscripts(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]error{"": nil, `{"session_id":"s","text":"history"}`: nil, "plain words\n": errNotJSON} {
-		if events, transcript, err := readAll(fileOf([]byte(text))); len(events) > 0 || transcript.Agent != 0 || !errors.Is(err, want) {
-			t.Errorf("%q: %d events from %v, %v", text, len(events), transcript.Agent, err)
+		if events, transcript, err := readAll(fileOf([]byte(text))); len(events) > 0 || Named(transcript.AgentName) != 0 || !errors.Is(err, want) {
+			t.Errorf("%q: %d events from %v, %v", text, len(events), Named(transcript.AgentName), err)
 		}
 	}
 }
@@ -209,7 +209,7 @@ func ExampleReader_Read() {
 			fmt.Println("prompt:", request.Passes[0].Usage.Prompt())
 		}
 	})
-	fmt.Println(transcript.Agent, err)
+	fmt.Println(Named(transcript.AgentName), err)
 	// Output:
 	// prompt: 9
 	// codex <nil>

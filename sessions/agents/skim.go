@@ -13,26 +13,15 @@ import (
 	"session-replay/sessions/internal/jsonl"
 )
 
-// Outline is what a file shows without being parsed.
-type Outline struct {
-	// Agents has those that wrote any of its lines.
-	Agents []ID
-	// Every event of the file has a time from Earliest to Latest.
-	Earliest, Latest time.Time
-	// Mentions has the short IDOf every id in the file: of requests, calls, lines, sessions
-	// and threads, its own and those that it refers to. One may be there several times.
-	Mentions []uint64
-}
-
 // Skim returns the outline of a file that has no event at a wanted time. It reports false
 // as soon as it cannot be sure of that: the file has such a time anywhere, or a line of a
 // conversation or a damaged line has no time, or the file is not a transcript that can be
 // read to its end. Only Read can tell more of such a file.
 //
 // It searches the lines and does not parse them, so it is several times faster than Read.
-func (r *Reader) Skim(f File, isWanted func(time.Time) bool) (Outline, bool) {
+func (r *Reader) Skim(f File, isWanted func(time.Time) bool) (sessions.Outline, bool) {
 	if r.lines.Open(f.Open) != nil {
-		return Outline{}, false
+		return sessions.Outline{}, false
 	}
 	defer r.lines.Close()
 
@@ -44,11 +33,11 @@ func (r *Reader) Skim(f File, isWanted func(time.Time) bool) (Outline, bool) {
 		line, err := r.lines.Next()
 		if errors.Is(err, io.EOF) {
 			s.outline.Mentions = slices.Clone(s.outline.Mentions) // A clone has no spare capacity.
-			return s.outline, len(s.outline.Agents) > 0
+			return s.outline, len(s.outline.AgentNames) > 0
 		}
 		isBomb := int64(r.lines.Number()+len(s.outline.Mentions)) > max(manyLines, r.lines.StoredBytes())
 		if err != nil || isBomb || !s.skimLine(line) {
-			return Outline{}, false
+			return sessions.Outline{}, false
 		}
 	}
 }
@@ -60,7 +49,7 @@ func IsStandInName(session string) bool { return format.IsStandInName(session) }
 // skimmer is the state of skimming one file.
 type skimmer struct {
 	isWanted func(time.Time) bool
-	outline  Outline
+	outline  sessions.Outline
 	found    jsonl.Found
 	// hadPayload is that of the last line whose agent was detected.
 	hadPayload bool
@@ -121,7 +110,7 @@ func (s *skimmer) mention(id sessions.ID) {
 // noteAgent parses a line only where the agent may have changed. Codex's lines have a
 // payload, and Claude Code's have none.
 func (s *skimmer) noteAgent(line []byte) {
-	agents := &s.outline.Agents
+	agents := &s.outline.AgentNames
 	if len(*agents) > 0 && s.found.HasPayload == s.hadPayload {
 		return
 	}
@@ -130,7 +119,7 @@ func (s *skimmer) noteAgent(line []byte) {
 		return
 	}
 	s.hadPayload = s.found.HasPayload
-	if !slices.Contains(*agents, row.agent) {
-		*agents = append(*agents, row.agent)
+	if !slices.Contains(*agents, row.Name) {
+		*agents = append(*agents, row.Name)
 	}
 }

@@ -41,7 +41,7 @@ func FuzzSkim(f *testing.F) {
 	})
 }
 
-func skim(text string) (agents.Outline, bool) {
+func skim(text string) (sessions.Outline, bool) {
 	var reader agents.Reader
 	return reader.Skim(skimmedFile(text), func(time.Time) bool { return false })
 }

@@ -9,7 +9,7 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // spawn returns a subagent of UUID(1) that states where its own history starts, unless
@@ -121,13 +121,13 @@ func BenchmarkSubagents(b *testing.B) {
 	for _, n := range []int{1000, 10000} {
 		parent := NewCodex(UUID(1), "").Count(10, 0, 1)
 		opening := slices.Clone(parent.Lines[1:])
-		var fan, chain []agents.File
+		var fan, chain []sessions.Source
 		for i := range n {
 			parent.Count(10, 0, 1)
 			fan = append(fan, spawn(fmt.Sprint("f", i), true, 0, opening).Count(7, 0, 1).File())
 			chain = append(chain, NewCodex(fmt.Sprint("c", i+1), fmt.Sprintf(`,"parent_thread_id":"c%d"`, i)).Count(7, 0, 1).File())
 		}
-		for shape, files := range map[string][]agents.File{"fan": append(fan, parent.File()), "chain": chain} {
+		for shape, files := range map[string][]sessions.Source{"fan": append(fan, parent.File()), "chain": chain} {
 			b.Run(fmt.Sprint(shape, "/", n), func(b *testing.B) {
 				for b.Loop() {
 					if _, _, err := replay.Run(b.Context(), files, replay.Options{BillOnly: true}); err != nil {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"session-replay/cost"
 	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
@@ -47,8 +48,8 @@ func (t tally) addRequest(r *record.Request) {
 
 func (t tally) clone() tally { return maps.Clone(t) }
 
-func (t tally) sum() sessions.Usage {
-	var sum sessions.Usage
+func (t tally) sum() cost.Usage {
+	var sum cost.Usage
 	for _, model := range t {
 		sum = plus(sum, model.Usage)
 	}
@@ -147,8 +148,8 @@ func (t tally) assumeHourWrites(tokens int64) {
 	t[key] = model
 }
 
-func plus(a, b sessions.Usage) sessions.Usage {
-	return sessions.Usage{
+func plus(a, b cost.Usage) cost.Usage {
+	return cost.Usage{
 		Input:        a.Input + b.Input,
 		CacheWrite5m: a.CacheWrite5m + b.CacheWrite5m,
 		CacheWrite1h: a.CacheWrite1h + b.CacheWrite1h,
@@ -157,12 +158,12 @@ func plus(a, b sessions.Usage) sessions.Usage {
 	}
 }
 
-func size(u sessions.Usage) int64 { return u.Prompt() + u.Output }
+func size(u cost.Usage) int64 { return u.Prompt() + u.Output }
 
 // promptCounts is the part of some usage that every account of it agrees on.
 type promptCounts struct{ input, written, read int64 }
 
-func promptCountsOf(u sessions.Usage) promptCounts {
+func promptCountsOf(u cost.Usage) promptCounts {
 	return promptCounts{input: u.Input, written: u.CacheWrite5m + u.CacheWrite1h, read: u.CacheRead}
 }
 

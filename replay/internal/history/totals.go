@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"session-replay/cost"
 	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
@@ -19,7 +20,7 @@ type run struct {
 	entry *entry
 	// total is as the row gives it, and sum adds that up.
 	total tally
-	sum   sessions.Usage
+	sum   cost.Usage
 	// before is the run before it in its file, if that is of the same session.
 	before *run
 	// continued is set once a later run of its session is known to go on from it.
@@ -222,7 +223,7 @@ func (s *runSession) settle(bases map[promptCounts]base, remainders map[*record.
 
 // dropRepeatedRows leaves out a row that stands alone, and has the totals of one that closes a stream.
 func (s *runSession) dropRepeatedRows() {
-	streamed := map[sessions.Usage]bool{}
+	streamed := map[cost.Usage]bool{}
 	for _, r := range s.runs {
 		if len(r.printed) > 0 {
 			streamed[r.sum] = true
@@ -301,11 +302,11 @@ func (r *run) remainderEntries(rest, recorded tally, at record.Instant) []*recor
 	mainModel := r.total.largest()
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
 		model := rest[key]
-		if model.Usage == (sessions.Usage{}) && model.WebSearches == 0 {
+		if model.Usage == (cost.Usage{}) && model.WebSearches == 0 {
 			continue
 		}
 		_, isRecorded := recorded[key]
-		attrs := record.RequestAttrs{USOnly: r.USOnly, Supplements: isRecorded}
+		attrs := record.RequestAttrs{Provider: r.Provider, USOnly: r.USOnly, Supplements: isRecorded}
 		if key == mainModel {
 			attrs.Tier = r.Tier
 		}

@@ -11,7 +11,6 @@ import (
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
-	"session-replay/sessions/agents"
 )
 
 // threadPricer follows the changes of one thread after another, and writes their records.
@@ -37,9 +36,8 @@ type threadPricer struct {
 
 // threadState is what the pricer knows of the thread that it is following.
 type threadState struct {
-	thread      *Thread
-	usualVendor cost.Vendor
-	traits      agents.Traits
+	thread *Thread
+	traits *sessions.Agent
 
 	// payer is the session of the latest request that the thread owns, or else of its first.
 	payer record.SessionID
@@ -73,17 +71,6 @@ type threadState struct {
 // request to carry it.
 type resultPlace struct{ result, request int32 }
 
-var vendorsByProvider = map[string]cost.Vendor{"anthropic": cost.Anthropic, "openai": cost.OpenAI}
-
-var tiers = [...]cost.Tier{
-	sessions.Standard:  cost.Standard,
-	sessions.Fast:      cost.Fast,
-	sessions.Ultrafast: cost.Ultrafast,
-	sessions.Flex:      cost.Flex,
-	sessions.Batch:     cost.Batch,
-	sessions.OtherTier: cost.OtherTier,
-}
-
 func newThreadPricer(models *modelSet, whatIfs []*WhatIf, billOnly bool) *threadPricer {
 	empty := cost.Context{Unbounded: models.unscaled}
 	return &threadPricer{
@@ -105,11 +92,9 @@ func (p *threadPricer) price(t *history.Thread) *Thread {
 		thread.Requests = make([]Request, 0, requests)
 		thread.Results = make([]Result, 0, results)
 	}
-	traits := t.Agent.Traits()
 	p.threadState = threadState{
 		thread:      thread,
-		usualVendor: vendorsByProvider[traits.Provider],
-		traits:      traits,
+		traits:      t.Agent.Info(),
 		payer:       t.FirstPayer(),
 		contextFits: map[*Model]*Fit{},
 	}
@@ -219,7 +204,7 @@ func (p *threadPricer) send(c history.Change) {
 		attrs := p.attrsOf(c, pass)
 		r := Billing{
 			At:        c.At(),
-			Usage:     cost.Usage(pass.Usage),
+			Usage:     pass.Usage,
 			Scope:     c.Scope,
 			Billed:    c.Scope == history.Counted && attrs.Price != nil,
 			ExtraPass: isAnswer && answers > 0 || logged.Supplements,
@@ -252,9 +237,9 @@ func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
 		Labels:     c.Request().Labels,
 		Model:      model.Model,
 		Fit:        p.fitFor(model.Model),
-		Vendor:     p.usualVendor,
+		Vendor:     c.Request().Provider,
 		Role:       pass.Role,
-		Tier:       tiers[c.Request().Tier],
+		Tier:       c.Request().Tier,
 		USOnly:     c.Request().USOnly,
 		Region:     model.region,
 		Routed:     model.routed,

@@ -1,9 +1,9 @@
 package levers
 
 import (
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -61,12 +61,12 @@ const requestsToReadAgain = 10
 
 // compactionCost returns what a compaction costs in the current thread. Before rework it
 // is a summary and nothing else.
-func (p *replayer) compactionCost() clients.Rework {
+func (p *replayer) compactionCost() sessions.Rework {
 	if p.withRework {
 		return p.compactions[p.thread.Agent].Rework
 	}
 	size := float64(p.SummaryTokens)
-	return clients.Rework{SummaryOutput: size, Afterwards: size, StartupRead: 1}
+	return sessions.Rework{SummaryOutput: size, Afterwards: size, StartupRead: 1}
 }
 
 // compact pays for a summary call, which is sent the prompt. It returns the prompt and the

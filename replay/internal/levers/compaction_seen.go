@@ -1,9 +1,9 @@
 package levers
 
 import (
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -12,7 +12,7 @@ const minCompactions = 10
 
 // compactionCost is what one compaction costs with an agent.
 type compactionCost struct {
-	clients.Rework
+	sessions.Rework
 	// measuredOn is how many of the user's own compactions it is the mean of. If it is
 	// zero, the figures are the client's usual ones.
 	measuredOn int64
@@ -25,7 +25,7 @@ func compactionCosts(threads []*ledger.Thread) map[agents.ID]compactionCost {
 	}
 	costs := map[agents.ID]compactionCost{}
 	for _, agent := range agents.All() {
-		costs[agent] = compactionCost{Rework: clients.Of(agent).Compaction}
+		costs[agent] = compactionCost{Rework: agent.Settings().Compaction}
 		if own := seen[agent]; len(own) >= minCompactions {
 			costs[agent] = compactionCost{Rework: meanRework(own), measuredOn: int64(len(own))}
 		}
@@ -35,7 +35,7 @@ func compactionCosts(threads []*ledger.Thread) map[agents.ID]compactionCost {
 
 // meanRework is never below zero. A single compaction's figures can be, by chance, and
 // to raise each of them would overstate the mean.
-func meanRework(all []seenCompaction) clients.Rework {
+func meanRework(all []seenCompaction) sessions.Rework {
 	mean := func(figure func(seenCompaction) float64) float64 {
 		sum := 0.0
 		for _, c := range all {
@@ -43,7 +43,7 @@ func meanRework(all []seenCompaction) clients.Rework {
 		}
 		return max(0, sum/float64(len(all)))
 	}
-	return clients.Rework{
+	return sessions.Rework{
 		SummaryOutput: mean(func(c seenCompaction) float64 { return c.SummaryOutput }),
 		Afterwards:    mean(func(c seenCompaction) float64 { return c.Afterwards }),
 		StartupRead:   mean(func(c seenCompaction) float64 { return c.StartupRead }),
@@ -67,7 +67,7 @@ const (
 type seenCompaction struct {
 	// request is the index of the first one after it.
 	request int
-	clients.Rework
+	sessions.Rework
 }
 
 // seenCompactions returns the counted compactions of a thread that have a request on both sides.
@@ -95,11 +95,11 @@ func seenCompactions(t *ledger.Thread) []seenCompaction {
 }
 
 // costOfCut returns the figures that the requests on each side of a compaction give.
-func costOfCut(t *ledger.Thread, next int) clients.Rework {
+func costOfCut(t *ledger.Thread, next int) sessions.Rework {
 	before := &t.Requests[next-1]
 	after := &t.Requests[next]
-	rework := clients.Rework{
-		SummaryOutput: clients.Of(t.Agent).Compaction.SummaryOutput,
+	rework := sessions.Rework{
+		SummaryOutput: t.Agent.Settings().Compaction.SummaryOutput,
 		Afterwards:    float64(after.Prompt()) - before.Startup,
 		StartupRead:   min(1, float64(after.Usage.CacheRead)/max(1, before.Startup)),
 	}

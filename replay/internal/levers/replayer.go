@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
+	"session-replay/sessions"
 )
 
 // replayer takes threads through one set of changes, and adds up what they would have cost.
@@ -36,7 +36,7 @@ type replayer struct {
 
 	// thread is the recorded one, on the terms of this replay.
 	thread, recorded *ledger.Thread
-	client           *clients.Client
+	client           *sessions.Settings
 	// index is that of the current request.
 	index int
 	// lastPrompt is the size that the thread's last prompt would have had.
@@ -105,7 +105,7 @@ func (p *replayer) replayThread(t *ledger.Thread) {
 		t = p.repricer.Reprice(t)
 	}
 	p.thread = t
-	p.client = clients.Of(t.Agent)
+	p.client = t.Agent.Settings()
 	for r := range t.StandaloneRequests {
 		if r.Billed {
 			p.charge(r, r.Charge().Total())

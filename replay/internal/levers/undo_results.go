@@ -3,9 +3,9 @@ package levers
 import (
 	"slices"
 
-	"session-replay/replay/internal/clients"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
+	"session-replay/sessions"
 )
 
 // resultSize returns the size that an entering result would have had with the old settings.
@@ -50,7 +50,7 @@ const nearCap = 0.75
 func (u *undoer) withOldCap(r *ledger.Result, size float64) float64 {
 	oldCap, newCap := u.OldCap, u.NewCap
 	keptShare := func(length int32) float64 {
-		return u.client.Capped(float64(length), oldCap/clients.BytesPerToken, r.InScript()) / float64(length)
+		return u.client.Capped(float64(length), oldCap/sessions.BytesPerToken, r.InScript()) / float64(length)
 	}
 	if oldCap < newCap {
 		return u.fetchAgain(size, min(size, keptShare(r.Chars)*float64(r.Tokens)), 1)
@@ -92,7 +92,7 @@ const SameLength = 1.05
 
 // IsUnderCap reports whether the client's cap applies to a result. A client that previews
 // long output cuts that of a failed command by another rule.
-func IsUnderCap(r *ledger.Result, client *clients.Client) bool {
+func IsUnderCap(r *ledger.Result, client *sessions.Settings) bool {
 	return r.Category.IsShell() && (!r.Failed() || !client.Previews())
 }
 

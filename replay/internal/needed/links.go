@@ -20,7 +20,7 @@ func (s idSet) addNames(names ...string) {
 	}
 }
 
-func (s idSet) isMentionedBy(o *agents.Outline) bool {
+func (s idSet) isMentionedBy(o *sessions.Outline) bool {
 	return slices.ContainsFunc(o.Mentions, func(id uint64) bool { return s[id] })
 }
 

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"session-replay/replay/internal/record"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -77,8 +78,8 @@ type chooser struct {
 }
 
 // read reads the unread files that isNeeded accepts, and returns their logs.
-func (c *chooser) read(depth record.Depth, isNeeded func(*agents.Outline) bool) []*record.Record {
-	var files []agents.File
+func (c *chooser) read(depth record.Depth, isNeeded func(*sessions.Outline) bool) []*record.Record {
+	var files []sessions.Source
 	left := c.unread[:0]
 	for _, f := range c.unread {
 		if isNeeded(&f.Outline) {
@@ -93,4 +94,4 @@ func (c *chooser) read(depth record.Depth, isNeeded func(*agents.Outline) bool) 
 	return logs
 }
 
-func everyFile(*agents.Outline) bool { return true }
+func everyFile(*sessions.Outline) bool { return true }

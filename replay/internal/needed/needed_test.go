@@ -19,7 +19,7 @@ import (
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 func hour(n int) time.Time { return Epoch.Add(time.Duration(n) * time.Hour) }
@@ -45,7 +45,7 @@ func depths(t *testing.T, in needed.Input, transcripts ...Transcript) string {
 		t.Fatal(err)
 	}
 	for _, f := range in.Ingest.Files {
-		size.Add(f.Size)
+		size.Add(f.Info().Size)
 	}
 	Equal(t, "progress", progress.Load(), size.Load())
 
@@ -142,7 +142,7 @@ func TestALongChainIsFollowedToItsEnd(t *testing.T) {
 func TestAnInterruptEndsTheReading(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
-	in := record.Input{Files: []agents.File{sessionAt("a", 0).File()}, Workers: 1, Progress: func(int) { cancel() }}
+	in := record.Input{Files: []sessions.Source{sessionAt("a", 0).File()}, Workers: 1, Progress: func(int) { cancel() }}
 	_, err := needed.Read(ctx, needed.Input{Ingest: in, Since: hour(5)})
 	Equal(t, "interrupted", errors.Is(err, context.Canceled), true)
 }

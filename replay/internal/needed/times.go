@@ -15,7 +15,7 @@ type period struct{ since, until time.Time }
 // contains compares whole microseconds, as the filter does.
 func (p period) contains(at time.Time) bool { return p.meetsSpan(at, at) }
 
-func (p period) meets(o *agents.Outline) bool { return p.meetsSpan(o.Earliest, o.Latest) }
+func (p period) meets(o *sessions.Outline) bool { return p.meetsSpan(o.Earliest, o.Latest) }
 
 func (p period) meetsSpan(first, last time.Time) bool {
 	startsInTime := p.until.IsZero() || record.InstantOf(first) < record.InstantOf(p.until)
@@ -46,7 +46,7 @@ const (
 func longestWindow(logs []*record.Record) time.Duration {
 	longest := blockLength
 	for _, f := range logs {
-		if f.Agent != 0 && !f.Agent.Traits().HasBlocks {
+		if f.Agent != 0 && !f.Agent.Info().HasBlocks {
 			longest = max(longest, week)
 		}
 		for e := range f.Entries {
@@ -86,8 +86,9 @@ func (c *chooser) readOldest() {
 			}
 		}
 		taken := map[agents.ID]int{}
-		latest = c.read(record.AsBackground, func(o *agents.Outline) bool {
-			for _, agent := range o.Agents {
+		latest = c.read(record.AsBackground, func(o *sessions.Outline) bool {
+			for _, name := range o.AgentNames {
+				agent := agents.Named(name)
 				if taken[agent] < batch && (oldest[agent] == 0 || record.InstantOf(o.Earliest) < oldest[agent]) {
 					taken[agent]++
 					return true

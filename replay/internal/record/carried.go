@@ -2,11 +2,11 @@ package record
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"session-replay/categories"
 	"session-replay/sessions"
-	"session-replay/sessions/agents"
 )
 
 // LiveContext is the last context of one file's main thread. Its parts are sized by how
@@ -44,12 +44,13 @@ const (
 )
 
 // ReadLiveContext reads as much of a file as it can.
-func ReadLiveContext(file agents.File, names *NameWriter) LiveContext {
+func ReadLiveContext(file sessions.Source, names *NameWriter) LiveContext {
 	s := liveSizer{namer: newNamer(names), tracker: categories.Tracker{Names: true}, calls: newPendingCalls()}
 	s.places = map[sessions.ID]int{}
-	reader := agents.Reader{Names: true}
-	transcript, _ := reader.Read(file, s.add) // What came before a fault still counts.
-	s.Project = transcript.Project
+	// What came before a fault still counts.
+	_ = file.Read(context.Background(), sessions.ReadOptions{Names: true}, s.add, func(t sessions.Transcript) {
+		s.Project = cmp.Or(s.Project, t.Project)
+	})
 	replaced := s.namer.replacements()
 	for i, part := range s.Parts {
 		s.Parts[i].Subject = cmp.Or(replaced[part.Subject], part.Subject)

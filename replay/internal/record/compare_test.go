@@ -13,7 +13,7 @@ import (
 	"session-replay/replay/compressor"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // firstLine keeps only the first line of a text, and notes what it was asked.
@@ -75,7 +75,7 @@ func TestOutsideCompressor(t *testing.T) {
 		Respond("m2", Usage(0, 1000, 1000, 1))
 	outside := new(firstLine)
 	opts := replay.Options{Unscaled: true, Compressors: []compressor.Compressor{outside}}
-	s, notes, err := replay.Run(t.Context(), []agents.File{c.File()}, opts)
+	s, notes, err := replay.Run(t.Context(), []sessions.Source{c.File()}, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

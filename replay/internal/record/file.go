@@ -12,7 +12,7 @@ import (
 
 // fileIngester is one worker. It turns the events of one file after another into logs.
 type fileIngester struct {
-	reader   agents.Reader
+	options  sessions.ReadOptions
 	measurer measurer
 	requests slab[Request]
 	results  slab[Result]
@@ -47,22 +47,23 @@ func newFileIngester(shared *sharedState) *fileIngester {
 	g := &fileIngester{measurer: measurer{sharedState: shared}, calls: newPendingCalls(), attrs: attrInterner{}}
 	g.namer = newNamer(shared.in.Names)
 	g.extras = map[SubjectID]*ResultExtras{}
-	g.reader.Limits = shared.in.Limits
-	g.reader.Names = g.namer.isOn()
+	g.options.Limits = shared.in.Limits
+	g.options.Names = g.namer.isOn()
 	switch {
 	case shared.in.BillOnly:
-		g.reader.Detail = sessions.UsageOnly
+		g.options.Detail = sessions.UsageOnly
 	case shared.in.TrackIdentifiers:
-		g.reader.Detail = sessions.AllText
+		g.options.Detail = sessions.AllText
 	}
 	return g
 }
 
 // read returns a File for each transcript that was joined into the source, and at least one.
-func (g *fileIngester) read(source agents.File) []*Record {
+func (g *fileIngester) read(source sessions.Source, progress func(bytes int)) []*Record {
 	var files []*Record
 	g.startFile(source)
-	err := g.reader.ReadParts(source, g.add, func(part agents.Transcript) {
+	g.options.Progress = progress
+	err := source.Read(g.measurer.ctx, g.options, g.add, func(part sessions.Transcript) {
 		files = append(files, g.endFile(part))
 		g.startFile(source)
 	})
@@ -70,15 +71,16 @@ func (g *fileIngester) read(source agents.File) []*Record {
 	return files
 }
 
-func (g *fileIngester) startFile(source agents.File) {
-	g.file = &Record{Path: source.Path, Account: source.Account, Depth: g.depth}
+func (g *fileIngester) startFile(source sessions.Source) {
+	g.file = &Record{Path: source.Info().Path, Account: source.Info().Account, Depth: g.depth}
 	g.threads = map[string]*openThread{}
 	g.namer = newNamer(g.namer.table)
 	g.tracker = categories.Tracker{Names: g.namer.isOn()}
 }
 
-func (g *fileIngester) endFile(transcript agents.Transcript) *Record {
+func (g *fileIngester) endFile(transcript sessions.Transcript) *Record {
 	g.file.Transcript = transcript
+	g.file.Agent = agents.Named(transcript.AgentName)
 	for _, thread := range g.threads {
 		thread.content.endThread()
 		thread.Entries = slices.Clone(thread.Entries) // A clone has no spare capacity.

@@ -10,7 +10,6 @@ package record
 import (
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,12 +17,12 @@ import (
 	"session-replay/replay/compressor"
 	"session-replay/replay/internal/tokens"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // Input is the files to read, and how to measure their tool results.
 type Input struct {
-	Files     []agents.File
+	Files     []sessions.Source
 	Tokenizer summary.Tokenizer
 	// BillOnly leaves tool results untouched.
 	BillOnly bool
@@ -61,8 +60,8 @@ func Read(ctx context.Context, in Input) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	r.readEach(in.Files, InFull, func(g *fileIngester, f agents.File) []*Record {
-		return g.read(monitored(ctx, f, in.Progress))
+	r.readEach(in.Files, InFull, func(g *fileIngester, f sessions.Source) []*Record {
+		return g.read(f, in.Progress)
 	})
 	return r.Finish()
 }
@@ -90,9 +89,9 @@ func NewReader(ctx context.Context, in Input) (*Reader, error) {
 }
 
 // readEach is one round. It has the workers call read for each file, and returns the logs.
-func (r *Reader) readEach(sources []agents.File, depth Depth, read func(*fileIngester, agents.File) []*Record) []*Record {
+func (r *Reader) readEach(sources []sessions.Source, depth Depth, read func(*fileIngester, sessions.Source) []*Record) []*Record {
 	// The largest files go first, so that the workers finish together.
-	queue := slices.SortedStableFunc(slices.Values(sources), func(a, b agents.File) int { return cmp.Compare(b.Size, a.Size) })
+	queue := slices.SortedStableFunc(slices.Values(sources), func(a, b sessions.Source) int { return cmp.Compare(b.Info().Size, a.Info().Size) })
 	files := make([][]*Record, len(queue))
 	r.shared.overflow.start(len(r.workers))
 	var taken atomic.Int64
@@ -126,34 +125,4 @@ func (r *Reader) Finish() (Output, error) {
 	}
 	completeOriginals(r.files)
 	return Output{Files: r.files, Latency: r.shared.latencies()}, nil
-}
-
-// monitored returns a file that ends early once ctx is done, and that reports the
-// progress of its first reading. A file with a very long line is opened twice.
-func monitored(ctx context.Context, f agents.File, progress func(int)) agents.File {
-	open := f.Open
-	f.Open = func() (io.ReadCloser, error) {
-		file, err := open()
-		reader := monitoredReader{ctx, file, progress}
-		progress = nil
-		return reader, err
-	}
-	return f
-}
-
-type monitoredReader struct {
-	ctx context.Context
-	io.ReadCloser
-	progress func(int)
-}
-
-func (r monitoredReader) Read(p []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := r.ReadCloser.Read(p)
-	if r.progress != nil {
-		r.progress(n)
-	}
-	return n, err
 }

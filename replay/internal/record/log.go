@@ -11,8 +11,10 @@ import (
 
 // Record is what is kept of one transcript. Those that were joined into one file share its Path.
 type Record struct {
-	agents.Transcript
-	// Path and Account are as in sessions.File.
+	sessions.Transcript
+	// Agent is zero if nothing was recognised.
+	Agent agents.ID
+	// Path and Account are as in sessions.SourceInfo.
 	Path, Account string
 	Depth         Depth
 	// Err is why reading stopped before the end, if it did.

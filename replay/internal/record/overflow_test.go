@@ -8,7 +8,7 @@ import (
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 func TestOverflowOfALargeFileChangesNothing(t *testing.T) {
@@ -18,7 +18,7 @@ func TestOverflowOfALargeFileChangesNothing(t *testing.T) {
 		if err := new(demo.Writer).Write(&text, nth, 600); err != nil {
 			t.Fatal(err)
 		}
-		files := []agents.File{TextFile("large", text.String())}
+		files := []sessions.Source{TextFile("large", text.String())}
 		alone := Run(t, files, replay.Options{Jobs: 1})
 		Equal(t, "with helpers", Encode(t, Run(t, files, replay.Options{Jobs: 8})), Encode(t, alone))
 		Equal(t, "results", alone.Total.Results, 600)
@@ -33,6 +33,6 @@ func TestALateResultKeepsItsCategory(t *testing.T) {
 		id := UUID(i)
 		c.Respond(id, Usage(1, 0, 0, 0), ReadCall(id)).Result(id, "x")
 	}
-	view, _ := profile.ViewOfSummary(Run(t, []agents.File{c.Result("late", "y").File()}, replay.Options{}), profile.ByCategory)
+	view, _ := profile.ViewOfSummary(Run(t, []sessions.Source{c.Result("late", "y").File()}, replay.Options{}), profile.ByCategory)
 	Equal(t, "the smaller category", view.Rows[1].Key, "shell:git")
 }

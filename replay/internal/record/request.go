@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 )
 
@@ -30,7 +31,8 @@ type RequestAttrs struct {
 	// Model is that of the first pass.
 	Model                               string
 	Subject                             string
-	Tier                                sessions.Tier
+	Provider                            cost.Vendor
+	Tier                                cost.Tier
 	USOnly, Stopped, Compacts, Detached bool
 	WebSearches                         int64
 	ThirdParty                          bool
@@ -70,6 +72,7 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 	attrs := RequestAttrs{
 		Model:       first.Model,
 		Subject:     logged.Subject,
+		Provider:    logged.Provider,
 		Tier:        logged.Tier,
 		USOnly:      logged.USOnly,
 		ThirdParty:  logged.ThirdParty,
@@ -139,7 +142,7 @@ func (r *Request) FirstPass() sessions.Pass {
 	if r.passes != nil {
 		return (*r.passes)[0]
 	}
-	return sessions.Pass{Model: r.Model, Usage: sessions.Usage{
+	return sessions.Pass{Model: r.Model, Usage: cost.Usage{
 		Input:        int64(r.usage.input),
 		CacheWrite5m: int64(r.usage.write5m),
 		CacheWrite1h: int64(r.usage.write1h),

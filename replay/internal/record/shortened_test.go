@@ -8,12 +8,12 @@ import (
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
-func resultsOf(t *testing.T, file agents.File) (results []*record.Result) {
+func resultsOf(t *testing.T, file sessions.Source) (results []*record.Result) {
 	t.Helper()
-	out, err := record.Read(t.Context(), record.Input{Files: []agents.File{file}, Workers: 2})
+	out, err := record.Read(t.Context(), record.Input{Files: []sessions.Source{file}, Workers: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,16 +63,16 @@ func TestTheHooksReach(t *testing.T) {
 
 func TestLengthsAndCaps(t *testing.T) {
 	t.Parallel()
-	claude := func(text, more string) agents.File {
+	claude := func(text, more string) sessions.Source {
 		return NewClaude("s").Respond("m", Usage(1, 0, 0, 1), BashCall("a", "make")).Row("user", ResultMessage("a", Quote(text)+more)).File()
 	}
-	codex := func(text string) agents.File {
+	codex := func(text string) sessions.Source {
 		return TextFile("r.jsonl", `{"type":"session_meta","payload":{"id":"t"}}`+"\n"+
 			`{"type":"response_item","payload":{"type":"function_call_output","call_id":"a","output":`+Quote(text)+"}}\n")
 	}
 	const middle = "ab\n\n... [500 characters truncated] ...\n\ncd"
 	for i, c := range []struct {
-		file          agents.File
+		file          sessions.Source
 		by            record.Shortening
 		chars, before int32
 	}{

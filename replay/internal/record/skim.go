@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // Depth is how closely a file is read.
@@ -21,8 +21,8 @@ const (
 
 // Skimmed is a file that has not been parsed.
 type Skimmed struct {
-	File agents.File
-	agents.Outline
+	File sessions.Source
+	sessions.Outline
 }
 
 // ReadOrSkim is the first round. It reads in full the files of the input that may have
@@ -30,13 +30,17 @@ type Skimmed struct {
 func (r *Reader) ReadOrSkim(isWanted func(time.Time) bool) (logs []*Record, others []Skimmed) {
 	ctx, in := r.shared.ctx, r.shared.in
 	var mu sync.Mutex
-	logs = r.readEach(in.Files, InFull, func(g *fileIngester, f agents.File) []*Record {
-		outline, isOutside := g.reader.Skim(monitored(ctx, f, nil), isWanted)
+	logs = r.readEach(in.Files, InFull, func(g *fileIngester, f sessions.Source) []*Record {
+		skimmer, canSkim := f.(sessions.Skimmer)
+		if !canSkim {
+			return g.read(f, in.Progress)
+		}
+		outline, isOutside := skimmer.Skim(ctx, isWanted)
 		if !isOutside {
-			return g.read(monitored(ctx, f, in.Progress))
+			return g.read(f, in.Progress)
 		}
 		if in.Progress != nil {
-			in.Progress(int(f.Size))
+			in.Progress(int(f.Info().Size))
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -47,11 +51,11 @@ func (r *Reader) ReadOrSkim(isWanted func(time.Time) bool) (logs []*Record, othe
 }
 
 // ReadSkimmed is a later round. The progress of its files has been reported already.
-func (r *Reader) ReadSkimmed(files []agents.File, depth Depth) []*Record {
+func (r *Reader) ReadSkimmed(files []sessions.Source, depth Depth) []*Record {
 	if len(files) == 0 {
 		return nil
 	}
-	return r.readEach(files, depth, func(g *fileIngester, f agents.File) []*Record {
-		return g.read(monitored(r.shared.ctx, f, nil))
+	return r.readEach(files, depth, func(g *fileIngester, f sessions.Source) []*Record {
+		return g.read(f, nil)
 	})
 }

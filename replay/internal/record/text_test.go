@@ -15,7 +15,7 @@ import (
 
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // bodyTypes has every type that an ingest.Body can be.
@@ -28,7 +28,7 @@ var bodyTypes = []reflect.Type{
 // allowedText has the only fields of the output that can hold text. None is for a
 // prompt, an answer, a command or a result.
 var allowedText = []string{
-	"Record.Path", "Record.Account", "Record.Err", "Transcript.Project",
+	"Record.Path", "Record.Account", "Record.Err", "Transcript.Project", "Transcript.AgentName",
 	"Lineage.Thread", "Lineage.Session", "Lineage.Rollout", "Lineage.Base", "Lineage.Unmarked",
 	"ThreadLog.Name", "Entry.Session", "SubagentType.Session", "SubagentType.Thread",
 	"RequestAttrs.Model", "Pass.Model", "ModelTotals.Model", "RequestAttrs.Subject",
@@ -144,7 +144,7 @@ func TestPlantedTextIsNotInTheOutput(t *testing.T) {
 		Row("response_item", `"type":"message","role":"assistant","content":[{"type":"output_text","text":`+text+`}]`).
 		Call("a", "rg "+planted).Count(1000, 0, 50).Output("a", planted).Count(2000, 1000, 50).
 		Row("compacted", `"message":`+text)
-	files := []agents.File{claude.File(), codex.File()}
+	files := []sessions.Source{claude.File(), codex.File()}
 
 	outputs := map[string]record.Output{"with a compressor": Logs(t, files)}
 	for name, billOnly := range map[string]bool{"by default": false, "for the bill only": true} {

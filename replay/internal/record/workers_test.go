@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"session-replay/replay"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -25,15 +26,15 @@ func TestOpenFilesGoWithWorkersAndNotWithFiles(t *testing.T) {
 	t.Parallel()
 	const jobs = 4
 	var open atomic.Int32
-	files := make([]agents.File, 1000)
+	files := make([]sessions.Source, 1000)
 	for i := range files {
-		files[i].Open = func() (io.ReadCloser, error) {
+		files[i] = agents.NewFile("", 0, func() (io.ReadCloser, error) {
 			if n := open.Add(1); n > jobs {
 				t.Errorf("%d files are open", n)
 			}
 			line := fmt.Sprintf(`{"type":"assistant","message":{"id":"%d","model":"x","usage":{"input_tokens":1}}}`, i)
 			return countedFile{strings.NewReader(line), &open}, nil
-		}
+		})
 	}
 	summary, _, err := replay.Run(t.Context(), files, replay.Options{Jobs: jobs})
 	if err != nil || summary.Requests != 1000 || open.Load() != 0 {

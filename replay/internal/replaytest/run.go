@@ -11,18 +11,19 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
 // Replay runs transcripts, and checks that their order does not matter.
 func Replay(t *testing.T, opts replay.Options, transcripts ...Transcript) summary.Summary {
 	t.Helper()
-	var files, reversed []agents.File
+	var files, reversed []sessions.Source
 	for i := range transcripts {
 		files = append(files, transcripts[i].File())
 		reversed = append(reversed, transcripts[len(transcripts)-1-i].File())
-		reversed[i].Path = fmt.Sprint(i, "/", reversed[i].Path)
-		reversed[i].Size = int64(-i)
+		reversed[i].Info().Path = fmt.Sprint(i, "/", reversed[i].Info().Path)
+		reversed[i].Info().Size = int64(-i)
 	}
 	s := Run(t, files, opts)
 	opts.Jobs = 1
@@ -45,7 +46,7 @@ func ModelName(t *testing.T, id string) cost.Name {
 }
 
 // Run replays files, and stops the test on an error.
-func Run(tb testing.TB, files []agents.File, opts replay.Options) summary.Summary {
+func Run(tb testing.TB, files []sessions.Source, opts replay.Options) summary.Summary {
 	tb.Helper()
 	s, _, err := replay.Run(tb.Context(), files, opts)
 	if err != nil {
@@ -99,7 +100,7 @@ func SharedFolder(tb testing.TB, set string) string {
 }
 
 // Discover returns the transcripts under a path.
-func Discover(tb testing.TB, path string) []agents.File {
+func Discover(tb testing.TB, path string) []sessions.Source {
 	tb.Helper()
 	files, err := agents.Discover([]string{path}, nil)
 	if err != nil {

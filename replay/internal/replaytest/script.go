@@ -5,10 +5,10 @@ package replaytest
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 	"strings"
 	"time"
 
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -37,19 +37,17 @@ func (s *Script) stamp() string {
 }
 
 // File returns the transcript as it stands.
-func (s *Script) File() agents.File {
+func (s *Script) File() sessions.Source {
 	return TextFile(s.path, strings.Join(s.Lines, "\n")+"\n")
 }
 
 // TextFile returns a file that is held in memory.
-func TextFile(path, text string) agents.File {
-	return agents.File{Path: path, Size: int64(len(text)), Open: func() (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader(text)), nil
-	}}
+func TextFile(path, text string) sessions.Source {
+	return agents.InMemory(path, []byte(text))
 }
 
 // Transcript is a Script, or an agent's builder.
-type Transcript interface{ File() agents.File }
+type Transcript interface{ File() sessions.Source }
 
 // Sized returns a text that is taken for n tokens, at 3.8 bytes each.
 func Sized(n int) string { return strings.Repeat("x", n*38/10) }

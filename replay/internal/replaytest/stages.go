@@ -17,12 +17,12 @@ import (
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
+	"session-replay/sessions"
 )
 
 // Tangled returns files in which there is much to settle: forks, copies, a nested
 // subagent, a revert, reused ids, a compaction's call in a file of its own, and repeats.
-func Tangled() []agents.File {
+func Tangled() []sessions.Source {
 	parent := NewClaude("parent").Say("go").
 		Respond("p1", Usage(0, 10_000, 0, 50), ReadCall("p-a")).Result("p-a", Words(1000, "red")).
 		Respond("p2", Usage(0, 1500, 10_000, 50), BashCall("p-b", "make")).Result("p-b", strings.Repeat("waiting for lock_file\n", 200)).
@@ -54,7 +54,7 @@ func Tangled() []agents.File {
 	revert.Total = root.Total
 	revert.Recount(6000, 4000, 10).Count(5000, 4000, 10)
 
-	var files []agents.File
+	var files []sessions.Source
 	for _, transcript := range []Transcript{
 		parent, parent, fork, resumed,
 		behindGateway("gateway-a"), behindGateway("gateway-b"), behindGateway("gateway-b").Fork("gateway-c"),
@@ -64,7 +64,7 @@ func Tangled() []agents.File {
 		revert,
 	} {
 		file := transcript.File()
-		file.Path = fmt.Sprint(len(files), "/", file.Path)
+		file.Info().Path = fmt.Sprint(len(files), "/", file.Info().Path)
 		files = append(files, file)
 	}
 	return files
@@ -103,12 +103,12 @@ func (firstHalf) Compress(_ context.Context, _, _ string, text []byte) ([]byte, 
 // measurement turned on. The stage under test is then the first to touch its input.
 
 // Logs returns the output of ingest.
-func Logs(t *testing.T, files []agents.File) record.Output {
+func Logs(t *testing.T, files []sessions.Source) record.Output {
 	t.Helper()
 	return logsWithNames(t, files, nil)
 }
 
-func logsWithNames(t *testing.T, files []agents.File, names *record.NameWriter) record.Output {
+func logsWithNames(t *testing.T, files []sessions.Source, names *record.NameWriter) record.Output {
 	t.Helper()
 	in := record.Input{Files: files, Names: names, TrackIdentifiers: true, Compressors: []compressor.Compressor{firstHalf{}}, Workers: 2}
 	logs, err := record.Read(t.Context(), in)
@@ -119,7 +119,7 @@ func logsWithNames(t *testing.T, files []agents.File, names *record.NameWriter) 
 }
 
 // LedgerInput returns the input of ledger.Price.
-func LedgerInput(t *testing.T, files []agents.File, filter history.Filter) ledger.Input {
+func LedgerInput(t *testing.T, files []sessions.Source, filter history.Filter) ledger.Input {
 	t.Helper()
 	settled := history.Settle(history.Input{Files: Logs(t, files).Files, Filter: filter})
 	return ledger.Input{History: settled, Prices: cost.Builtin(), WhatIf: Models(t, "gpt-5.5", "claude-haiku-4-5")}
@@ -131,7 +131,7 @@ func savingsOf(in levers.Input) profile.Savings {
 }
 
 // NamedLedger returns the ledger of a run that keeps names, with those names and its summary.
-func NamedLedger(t *testing.T, files []agents.File, filter history.Filter) (*ledger.Ledger, *record.NameReader, summary.Summary) {
+func NamedLedger(t *testing.T, files []sessions.Source, filter history.Filter) (*ledger.Ledger, *record.NameReader, summary.Summary) {
 	t.Helper()
 	writer, names := record.NewNameTable()
 	settled := history.Settle(history.Input{Files: logsWithNames(t, files, writer).Files, Filter: filter})
@@ -141,7 +141,7 @@ func NamedLedger(t *testing.T, files []agents.File, filter history.Filter) (*led
 }
 
 // LeversInput returns the input of the levers, with settings that small sessions reach.
-func LeversInput(t *testing.T, files []agents.File, filter history.Filter) levers.Input {
+func LeversInput(t *testing.T, files []sessions.Source, filter history.Filter) levers.Input {
 	t.Helper()
 	return levers.Input{
 		Ledger:      ledger.Price(LedgerInput(t, files, filter)),
@@ -154,7 +154,7 @@ func LeversInput(t *testing.T, files []agents.File, filter history.Filter) lever
 }
 
 // SumsInput returns the input of sums.Parts.
-func SumsInput(t *testing.T, files []agents.File, filter history.Filter) profile.SumsInput {
+func SumsInput(t *testing.T, files []sessions.Source, filter history.Filter) profile.SumsInput {
 	t.Helper()
 	in := LeversInput(t, files, filter)
 	return profile.SumsInput{Ledger: in.Ledger, Savings: savingsOf(in), Identifiers: true, Compressors: 1}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"regexp"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
@@ -29,7 +30,7 @@ type openResponse struct {
 }
 
 // variantOf tells apart the requests of a gateway that logs no request id.
-func variantOf(fields *lineFields, usage sessions.Usage, session string) sessions.Variant {
+func variantOf(fields *lineFields, usage cost.Usage, session string) sessions.Variant {
 	return sessions.Variant{
 		Prompt: promptHash(usage),
 		Session: cmp.Or(
@@ -40,13 +41,13 @@ func variantOf(fields *lineFields, usage sessions.Usage, session string) session
 	}
 }
 
-func promptHash(usage sessions.Usage) sessions.ID {
+func promptHash(usage cost.Usage) sessions.ID {
 	return sessions.HashNumbers(usage.Input, usage.CacheWrite5m+usage.CacheWrite1h, usage.CacheRead)
 }
 
 // followResponse takes in a line that has a Variant, and sets the request's Estimate if
 // the line replaces the figures of the one before.
-func (r *reader) followResponse(fields *lineFields, t *thread, request *sessions.Request, usage sessions.Usage) {
+func (r *reader) followResponse(fields *lineFields, t *thread, request *sessions.Request, usage cost.Usage) {
 	open := &t.open
 	switch {
 	case open.id != request.ID:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
@@ -74,7 +75,7 @@ func (r *reader) readAssistant(fields *lineFields, t *thread, e sessions.Event, 
 }
 
 func hasTokens(request sessions.Request) bool {
-	return slices.ContainsFunc(request.Passes, func(pass sessions.Pass) bool { return pass.Usage != sessions.Usage{} })
+	return slices.ContainsFunc(request.Passes, func(pass sessions.Pass) bool { return pass.Usage != cost.Usage{} })
 }
 
 // sendRequest completes a request from its line, and reports it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
@@ -142,7 +143,7 @@ func (r *reader) readStreamEvent(fields *lineFields, t *thread, e sessions.Event
 }
 
 // finalUsage lays the counts of a stream's last event over those of its first.
-func finalUsage(first, last sessions.Usage, given *usageFields) sessions.Usage {
+func finalUsage(first, last cost.Usage, given *usageFields) cost.Usage {
 	usage := first
 	usage.Output = last.Output
 	if last.Prompt() == 0 {
@@ -192,10 +193,10 @@ func runTotals(row *printedFields, mainModel string) (sessions.RunTotals, bool) 
 	var main usageFields
 	main.scan(jsonl.NewScanner(row.usage))
 	var sums sumDecoder
-	totals := sessions.RunTotals{Tier: main.serviceTier(), USOnly: main.geography.Is("us")}
+	totals := sessions.RunTotals{Provider: cost.Anthropic, Tier: main.serviceTier(), USOnly: main.geography.Is("us")}
 	totals.Added = sums.usage(main.input, main.write, main.write1h, main.read, main.output)
 	totals.Models, totals.HasLifetimes = sums.models(row.modelUsage)
-	if len(totals.Models) == 0 && totals.Added != (sessions.Usage{}) {
+	if len(totals.Models) == 0 && totals.Added != (cost.Usage{}) {
 		totals.Models = []sessions.ModelTotals{{Model: mainModel, Usage: totals.Added}}
 		totals.MainOnly = true
 		totals.HasLifetimes = true
@@ -205,7 +206,7 @@ func runTotals(row *printedFields, mainModel string) (sessions.RunTotals, bool) 
 	totals.Continues = index > 0
 
 	if added, _ := sums.models(row.addedUsage); len(added) > 0 {
-		totals.Added = sessions.Usage{}
+		totals.Added = cost.Usage{}
 		for _, model := range added {
 			totals.Added.Input += model.Usage.Input
 			totals.Added.CacheWrite5m += model.Usage.CacheWrite5m
@@ -229,8 +230,8 @@ func (d *sumDecoder) count(v jsonl.Value) int64 {
 	return n
 }
 
-func (d *sumDecoder) usage(input, write, write1h, read, output jsonl.Value) sessions.Usage {
-	usage := sessions.Usage{Input: d.count(input), CacheRead: d.count(read), Output: d.count(output)}
+func (d *sumDecoder) usage(input, write, write1h, read, output jsonl.Value) cost.Usage {
+	usage := cost.Usage{Input: d.count(input), CacheRead: d.count(read), Output: d.count(output)}
 	written := d.count(write)
 	usage.CacheWrite1h = min(d.count(write1h), written)
 	usage.CacheWrite5m = written - usage.CacheWrite1h
@@ -249,7 +250,7 @@ func (d *sumDecoder) models(byModel jsonl.Value) (models []sessions.ModelTotals,
 		usage := d.usage(v.Get("inputTokens"), write, write1h, v.Get("cacheReadInputTokens"), v.Get("outputTokens"))
 		if len(models) == maxModels {
 			d.invalid = true
-		} else if usage != (sessions.Usage{}) {
+		} else if usage != (cost.Usage{}) {
 			models = append(models, sessions.ModelTotals{
 				Model:       modelName(name, v.Get("canonicalModel").Text()),
 				Usage:       usage,

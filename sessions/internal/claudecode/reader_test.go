@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 )
@@ -55,8 +56,8 @@ func TestAFallbackBillsTheDeclinedOutput(t *testing.T) {
 	events, _ := readLines(`{"type":"assistant","message":{"model":"first","usage":{"output_tokens":9,"iterations":[` +
 		`{"type":"message","output_tokens":2},{"type":"fallback_message","model":"second","output_tokens":9}]}}}`)
 	want := []sessions.Pass{
-		{Model: "first", Usage: sessions.Usage{Output: 2}, Role: sessions.Declined},
-		{Model: "second", Usage: sessions.Usage{Output: 9}, Role: sessions.Answer},
+		{Model: "first", Usage: cost.Usage{Output: 2}, Role: sessions.Declined},
+		{Model: "second", Usage: cost.Usage{Output: 9}, Role: sessions.Answer},
 	}
 	if got := events[0].Body.(sessions.Request).Passes; !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

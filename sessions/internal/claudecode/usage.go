@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
@@ -58,7 +59,7 @@ func (u *usageFields) scan(s *jsonl.Scanner) {
 // tokens decodes the counts. It trusts the total of the cache writes over their
 // split by lifetime, because a fork sets the totals in its copy to zero and leaves
 // the split as it was. Blanked reports such a copy.
-func (u *usageFields) tokens() (usage sessions.Usage, blanked, valid bool) {
+func (u *usageFields) tokens() (usage cost.Usage, blanked, valid bool) {
 	var counts format.TokenCounts
 	usage.Input = counts.Decode(u.input)
 	written := counts.Decode(u.write)
@@ -71,7 +72,7 @@ func (u *usageFields) tokens() (usage sessions.Usage, blanked, valid bool) {
 	}
 	usage.CacheWrite1h = min(written1h, written)
 	usage.CacheWrite5m = written - usage.CacheWrite1h
-	blanked = usage == sessions.Usage{} && written5m+written1h > 0
+	blanked = usage == cost.Usage{} && written5m+written1h > 0
 	return usage, blanked, !counts.Invalid
 }
 
@@ -82,22 +83,22 @@ func (u *usageFields) request(model string) (sessions.Request, bool) {
 	if !ok || blanked {
 		return sessions.Request{}, ok
 	}
-	r := sessions.Request{Tier: u.serviceTier(), USOnly: u.geography.Is("us")}
+	r := sessions.Request{Provider: cost.Anthropic, Tier: u.serviceTier(), USOnly: u.geography.Is("us")}
 	r.WebSearches, _ = u.server.Get("web_search_requests").Count(sessions.MaxTokens)
 	r.Passes, ok = u.passes(sessions.Pass{Model: model, Usage: top})
 	return r, ok
 }
 
-func (u *usageFields) serviceTier() sessions.Tier {
+func (u *usageFields) serviceTier() cost.Tier {
 	switch {
 	case u.speed.Is("fast"):
-		return sessions.Fast
+		return cost.Fast
 	case u.tier.Is("batch"):
-		return sessions.Batch
+		return cost.Batch
 	case u.tier.Is("priority"):
-		return sessions.OtherTier
+		return cost.OtherTier
 	}
-	return sessions.Standard
+	return cost.Standard
 }
 
 // MaxPasses is the most iterations that one response may have.

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"time"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
@@ -39,7 +40,7 @@ type reader struct {
 	ordinal    int64
 	// model is the latest turn_context's, and settingsModel the latest setting's.
 	model, settingsModel string
-	tier                 sessions.Tier
+	tier                 cost.Tier
 	// turnSettings is a hash of the latest turn_context's settings.
 	turnSettings sessions.ID
 	// turnOpen is set from the start of a turn until the model answers.
@@ -230,18 +231,18 @@ func (r *reader) readCompletedItem(item jsonl.Value) {
 	}
 }
 
-func tierOf(name jsonl.Value) sessions.Tier {
+func tierOf(name jsonl.Value) cost.Tier {
 	switch string(name.Bytes()) {
 	case "priority", "fast":
-		return sessions.Fast
+		return cost.Fast
 	case "ultrafast":
-		return sessions.Ultrafast
+		return cost.Ultrafast
 	case "flex":
-		return sessions.Flex
+		return cost.Flex
 	case "", "default", "auto", "standard":
-		return sessions.Standard
+		return cost.Standard
 	}
-	return sessions.OtherTier
+	return cost.OtherTier
 }
 
 // startTurn is called for each of the lines that can open a turn. Which of them

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
@@ -65,7 +66,7 @@ func scanUsage(v jsonl.Value) (u usageFields) {
 }
 
 // tokens decodes the counts, and reports whether they are possible.
-func (u usageFields) tokens() (usage sessions.Usage, valid bool) {
+func (u usageFields) tokens() (usage cost.Usage, valid bool) {
 	var counts format.TokenCounts
 	usage.CacheRead = counts.Decode(u.cached)
 	usage.CacheWrite5m = counts.Decode(u.written)
@@ -83,7 +84,7 @@ func (u usageFields) hash() sessions.ID {
 }
 
 // repeatsLast reports whether a usage is the latest request's, given again by the other stream.
-func (u *usageState) repeatsLast(usage sessions.Usage, stream usageStream) bool {
+func (u *usageState) repeatsLast(usage cost.Usage, stream usageStream) bool {
 	request, _ := u.last.Body.(sessions.Request)
 	return u.unpaired && u.lastStream != stream && request.Passes[0].Usage == usage
 }
@@ -101,7 +102,7 @@ func (r *reader) readUsageRecord(p *payload) format.Outcome {
 	if id == (sessions.ID{}) {
 		id = r.nextRequestID(sessions.Hash(p.usage))
 	}
-	e := r.requestEvent(sessions.Request{ID: id}, cmp.Or(format.Name(p.model), r.model), usage)
+	e := r.requestEvent(sessions.Request{Provider: cost.OpenAI, ID: id}, cmp.Or(format.Name(p.model), r.model), usage)
 	if p.threadID.IsSet() && !format.IsName(p.threadID, r.identity.thread) && r.identity.hasRealID {
 		e.Origin = sessions.Inherited
 	}
@@ -161,7 +162,7 @@ func (r *reader) readTokenCount(p *payload) format.Outcome {
 		return format.Used
 	}
 	u.runningTotals = runningTotals
-	if usage == (sessions.Usage{}) {
+	if usage == (cost.Usage{}) {
 		return format.Used
 	}
 	if u.repeatsLast(usage, tokenCounts) {
@@ -171,7 +172,7 @@ func (r *reader) readTokenCount(p *payload) format.Outcome {
 		r.resendRequest(request)
 		return format.Used
 	}
-	request := sessions.Request{ID: r.nextRequestID(totals), Totals: totals}
+	request := sessions.Request{Provider: cost.OpenAI, ID: r.nextRequestID(totals), Totals: totals}
 	r.sendRequest(r.requestEvent(request, r.model, usage), tokenCounts)
 	return format.Used
 }
@@ -206,7 +207,7 @@ func (r *reader) nextRequestID(figures sessions.ID) sessions.ID {
 }
 
 // requestEvent completes a request from the state of the thread.
-func (r *reader) requestEvent(request sessions.Request, model string, usage sessions.Usage) sessions.Event {
+func (r *reader) requestEvent(request sessions.Request, model string, usage cost.Usage) sessions.Event {
 	request.Passes = []sessions.Pass{{Model: cmp.Or(model, r.settingsModel), Usage: usage}}
 	request.Tier = r.tier
 	request.ThirdParty = r.limits.isThirdParty
