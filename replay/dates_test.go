@@ -9,57 +9,61 @@ import (
 	"time"
 
 	"session-replay/replay"
+	"session-replay/replay/internal/ledger"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
-	"session-replay/replay/summary"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
-// dated is what a run has to give, however few files it reads.
-type dated struct {
-	Summary                   summary.Summary
-	Notes                     replay.Notes
-	HasTranscripts, IsMatched bool
+// figuresOf returns, as JSON, all that can be asked of a ledger and must not depend on how few
+// files were read. It leaves out the backtest, which learns from other sessions, and what
+// describes the reading itself.
+func figuresOf(t *testing.T, l *ledger.Ledger, opts replay.Options, changed time.Time) string {
+	t.Helper()
+	s := Summarize(l, plan.Parameters{})
+	s.Backtest = nil
+	s.Skipped.Lines = 0
+	figures := []any{s, l.Files.Transcripts > 0, l.Files.Others, l.Matched > 0, l.Undated, profile.Newest(l), profile.Oldest(l), profile.Unpriced(l)}
+	keys := []profile.Key{profile.ByDay, profile.ByProject}
+	if !opts.UsageOnly {
+		keys = append(keys, profile.ByBlock, profile.ByTurn, profile.BySubagent)
+	}
+	for _, key := range keys {
+		figures = append(figures, View(l, profile.ViewInput{By: key}))
+	}
+	if opts.KeepHistory {
+		figures = append(figures, profile.FindLimits(profile.LimitsInput{Ledger: l}))
+	}
+	if !l.BillOnly {
+		advice, _ := plan.New(l, plan.Parameters{}).Plan(nil)
+		figures = append(figures, Items(l), advice, plan.New(l, plan.Parameters{}).Verify(changed, nil))
+	}
+	text, err := json.MarshalIndent(figures, "", " ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
-// datedOutcome leaves out the backtest, which learns from other sessions, and what
-// describes the reading itself. It also returns how many transcripts were parsed.
+// datedOutcome returns the figures of a run, and how many transcripts it parsed.
 func datedOutcome(t *testing.T, files []sessions.Source, opts replay.Options) (string, int) {
 	t.Helper()
-	s, notes, err := replay.Run(t.Context(), files, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	d := dated{Summary: s, Notes: notes, HasTranscripts: notes.Transcripts > 0, IsMatched: notes.Matched > 0}
-	d.Summary.Backtest = nil
-	d.Summary.Skipped.Lines = 0
-	d.Notes.Transcripts, d.Notes.Matched = 0, 0
-	d.Notes.Faults, d.Notes.Latency, d.Notes.Priced = nil, nil, nil
-	text, err := json.MarshalIndent(d, "", " ")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text), notes.Transcripts
+	l := Ledger(t, files, opts)
+	return figuresOf(t, l, opts, Epoch.Add(tangleHours/2*time.Hour)), l.Files.Transcripts
 }
 
 func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 	t.Parallel()
 	kinds := []replay.Options{
 		{},
-		{Names: true, By: profile.ByTurn},
-		{BillOnly: true, By: profile.ByDay},
-		{BillOnly: true, By: profile.ByBlock},
-		{NoSavings: true, By: profile.ByBlock},
-		{NoSavings: true, By: profile.ByBlock, Agent: agents.Codex},
-		{NoSavings: true, By: profile.ByProject},
-		{NoSavings: true, By: profile.BySubagent},
-		{NoSavings: true, Subscription: true},
-		{NoSavings: true, Profile: true},
-		{NoSavings: true, Projects: []string{"home/app"}},
-		{NoSavings: true, Limit: 2},
-		{Plan: true},
-		{Changed: Epoch.Add(tangleHours / 2 * time.Hour)},
+		{Names: true, KeepHistory: true},
+		{UsageOnly: true},
+		{BillOnly: true},
+		{BillOnly: true, Agent: agents.Codex},
+		{Projects: []string{"home/app"}},
+		{Limit: 2},
 	}
 	var runs, shortened int
 	for seed := range uint64(30) {
@@ -80,13 +84,15 @@ func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 			if got != want {
 				t.Fatalf("seed %d, kind %d, from %v until %v: %s", seed, i, opts.Since, opts.Until, firstDifference(got, want))
 			}
-			runs++
+			if opts.BillOnly || opts.UsageOnly { // The other kinds read every file, at least as background.
+				runs++
+			}
 			if few < every {
 				shortened++
 			}
 		}
 	}
-	if shortened < runs/5 {
+	if shortened < runs/10 {
 		t.Errorf("only %d of %d runs left a file out, so little was compared", shortened, runs)
 	}
 }

@@ -62,12 +62,9 @@ func sameItems(t *testing.T, what string, got, want itemTotals) {
 // profileOf returns the items of each project, and a row for each session.
 func profileOf(t *testing.T, files []sessions.Source, opts replay.Options) ([]profile.Item, []profile.Row) {
 	t.Helper()
-	opts.Profile, opts.NoSavings, opts.By, opts.Jobs = true, true, profile.BySession, 1
-	_, notes, err := replay.Run(t.Context(), files, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return notes.Profile.ByProject, notes.View.Rows
+	opts.Jobs = 1
+	l := Ledger(t, files, opts)
+	return Items(l).ByProject, View(l, profile.ViewInput{By: profile.BySession}).Rows
 }
 
 // strangers are long sessions on the models of a tangle, with a far higher token scale.
@@ -133,7 +130,7 @@ func TestASessionsItemsAreTheSameWhateverElseIsSelected(t *testing.T) {
 				dated++
 			}
 		}
-		for _, use := range Run(t, files, replay.Options{NoSavings: true}).ByModel {
+		for _, use := range Run(t, files, replay.Options{}).ByModel {
 			fitted += int(min(1, use.ScaleSamples))
 		}
 	}
@@ -153,7 +150,8 @@ func TestRealSessionsAddUpToTheWhole(t *testing.T) {
 	itemsUnder := func(filter history.Filter) []profile.Item {
 		settled := history.Settle(history.Input{Files: logs.Files, Filter: filter})
 		priced := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-		return profile.Itemize(profile.ItemsInput{Ledger: priced, Names: names}).ByProject
+		priced.Names = names
+		return Items(priced).ByProject
 	}
 	var parts [][]profile.Item
 	for id := range history.Settle(history.Input{Files: logs.Files}).Projects {

@@ -26,12 +26,9 @@ func filesOf(transcripts ...Transcript) (files []sessions.Source) {
 // itemTokens returns the tokens of each item, by its kind and name.
 func itemTokens(t *testing.T, transcript Transcript) map[string]int64 {
 	t.Helper()
-	_, notes, err := replay.Run(t.Context(), filesOf(transcript), replay.Options{Profile: true})
-	if err != nil {
-		t.Fatal(err)
-	}
+	items := Items(Ledger(t, filesOf(transcript), Defaults)).Items
 	tokens := map[string]int64{}
-	for _, item := range notes.Profile.Items {
+	for _, item := range items {
 		tokens[item.Kind.String()+" "+item.Name] += item.Tokens
 	}
 	return tokens
@@ -56,12 +53,9 @@ func hasItems(t *testing.T, got, want map[string]int64) {
 func hasGroups(t *testing.T, files []sessions.Source, key profile.Key, want map[string]int64) {
 	t.Helper()
 	for _, billOnly := range []bool{false, true} {
-		_, notes, err := replay.Run(t.Context(), files, replay.Options{By: key, BillOnly: billOnly})
-		if err != nil {
-			t.Fatal(err)
-		}
+		view := View(Ledger(t, files, replay.Options{BillOnly: billOnly}), profile.ViewInput{By: key})
 		got := map[string]int64{}
-		for _, row := range notes.View.Rows {
+		for _, row := range view.Rows {
 			if key == profile.ByTurn {
 				row.Key = fmt.Sprint("line ", row.Line)
 			}
@@ -230,12 +224,9 @@ func TestWordsThatWereNotFoundAreNoNames(t *testing.T) {
 	run("Write", `"file_path":"/home/s/new.go"`, "File created", false)
 	c.Respond("last", Usage(0, 200, 200*(calls+1), 50), BashCall("unanswered", "secret-unanswered"))
 
-	_, notes, err := replay.Run(t.Context(), filesOf(c), replay.Options{Profile: true})
-	if err != nil {
-		t.Fatal(err)
-	}
+	items := Items(Ledger(t, filesOf(c), Defaults)).Items
 	got := map[string]int64{}
-	for _, item := range notes.Profile.Items {
+	for _, item := range items {
 		if slices.Contains([]string{"command", "file", "tool", "skill"}, item.Kind.String()) {
 			got[item.Kind.String()+" "+item.Name] = item.Count
 		}
@@ -289,12 +280,8 @@ func TestNamesLeaveTheSummaryUnchanged(t *testing.T) {
 	t.Parallel()
 	check := func(t *testing.T, files []sessions.Source) {
 		t.Helper()
-		for _, billOnly := range []bool{false, true} {
-			nameless := Run(t, files, replay.Options{BillOnly: billOnly})
-			named := Run(t, files, replay.Options{BillOnly: billOnly, By: profile.ByBranch})
-			if Encode(t, named) != Encode(t, nameless) {
-				t.Errorf("bill only %t: the summary changes when names are read", billOnly)
-			}
+		if Encode(t, Run(t, files, replay.Options{BillOnly: true})) != Encode(t, Run(t, files, replay.Options{UsageOnly: true})) {
+			t.Error("the summary changes when names are read")
 		}
 	}
 	check(t, Tangled())

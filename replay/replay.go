@@ -1,83 +1,170 @@
-// Package replay is the engine: transcripts in, a Summary out.
+// Package replay is the engine: transcripts in, a ledger out.
 //
-// Run takes the files through five stages, each a package of its own. Only the first
-// sees text. The others work on a few numbers per request and result, in an order
-// that depends on the content alone, so the same transcripts always give the same
-// Summary. docs/architecture.md has the picture.
+// Run takes the transcripts through three stages, each a package of its own: record, history
+// and ledger. Only the first sees text. The others work on a few numbers per request and
+// result, in an order that depends on the content alone, so the same transcripts always give
+// the same ledger. Run knows no report: its caller asks packages profile and plan for the
+// figures that it wants. docs/architecture.md has the picture.
 package replay
 
 import (
+	"cmp"
 	"context"
-	"sync"
+	"runtime"
+	"time"
 
+	"session-replay/cost"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/needed"
-	"session-replay/replay/plan"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
+// Options adjust a replay. The zero value replays everything at built-in prices.
+type Options struct {
+	// Prices is the built-in table if nil.
+	Prices *cost.Table
+	// WhatIf lists the models to price the same requests at.
+	WhatIf []*cost.Model
+
+	// Since and Until keep what happened at or after the one and before the
+	// other. A zero time is no limit. Files that cannot matter to those dates are not
+	// parsed, so their skipped lines are not counted.
+	Since, Until time.Time
+	// Agent, if set, leaves out the other agents' transcripts, as if they were not there.
+	Agent agents.ID
+	// Projects keeps the sessions whose folder holds one of these, in any case.
+	Projects []string
+	// Sessions keeps those with one of these ids, or else with an id that starts so.
+	Sessions []string
+	// Limit, if above zero, keeps that many sessions: the last to be active.
+	Limit int
+
+	Tokenizer summary.Tokenizer
+	// Unscaled takes a counted token for a billed one.
+	Unscaled bool
+	// BillOnly leaves tool results untouched.
+	BillOnly bool
+	// UsageOnly implies BillOnly, and also reads no names and nothing of a subscription's limits.
+	UsageOnly bool
+	// Lossless keeps the router to rewrites that drop no information.
+	Lossless bool
+	// Names measures how many of the names that the agent went on to use survive
+	// compression. Compressors implies it.
+	Names bool
+	// Compressors are replayed beside the router. They receive transcript text.
+	Compressors []compressor.Compressor
+
+	// KeepHistory keeps in memory what it takes to price a subscription's windows on their
+	// own, and whole where they reach beyond the dates.
+	KeepHistory bool
+	// Progress, if set, is told of stored bytes as they are read, from several goroutines.
+	Progress func(bytes int)
+	// Jobs is how many workers read files and replay levers; zero means one per
+	// processor, up to 16.
+	Jobs int
+
+	// readsAll is for tests. It has every file read in full, whatever the dates.
+	readsAll bool
+}
+
+// The limits on workers, by default and on request, bound the open files and the buffers.
+const defaultMaxJobs, maxJobs = 16, 64
+
+func (o Options) withDefaults() Options {
+	if o.Jobs <= 0 {
+		o.Jobs = min(runtime.GOMAXPROCS(0), defaultMaxJobs)
+	}
+	o.Jobs = min(o.Jobs, maxJobs)
+	o.BillOnly = o.BillOnly || o.UsageOnly
+	o.Names = o.Names || len(o.Compressors) > 0
+	o.Prices = cmp.Or(o.Prices, cost.Builtin())
+	return o
+}
+
 // Run replays files. A file that cannot be read is counted, not an error.
-func Run(ctx context.Context, files []sessions.Source, opts Options) (summary.Summary, Notes, error) {
-	if err := opts.Check(); err != nil {
-		return summary.Summary{}, Notes{}, err
-	}
+func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Ledger, error) {
 	opts = opts.withDefaults()
-
-	addNames, readNames := opts.nameTable()
-	logs, err := needed.Read(ctx, opts.forNeeded(files, addNames))
+	records, names, err := read(ctx, files, opts)
 	if err != nil {
-		return summary.Summary{}, Notes{}, err
+		return nil, err
 	}
-	latency := logs.Latency // Nothing else of a stage is kept once the next has run.
-	toSettle := opts.forHistory(logs)
-	filter := toSettle.Filter
-	settled := history.Settle(toSettle)
-	fingerprints := settled.Fingerprints()
-	omitted := opts.priceUnplaced(settled.Unplaced(filter))
-	priced := ledger.Price(opts.forLedger(settled))
-	var savings profile.Savings
-	var advice *plan.Plan
-	if !opts.NoSavings && !opts.BillOnly && opts.Changed.IsZero() {
-		replays := plan.New(opts.forPlan(priced))
-		savings.Settings = replays.Settings()
-		var work sync.WaitGroup
-		if !opts.OnlySteps {
-			work.Go(func() { savings.Backtest = ledger.Backtest(priced.WithoutBackground().Threads) })
-			work.Go(func() { savings.Levers = replays.Levers() })
-		}
-		if opts.Plan {
-			advice, savings.Plan = replays.Plan(profile.UnusedSchemas(priced, readNames), opts.Zone)
-		} else {
-			savings.Plan = replays.Steps()
-		}
-		work.Wait()
+	// Each stage's value is used for the last time by the next stage, which frees its memory.
+	origin := ledger.Origin{
+		Names:       names,
+		Prices:      opts.Prices,
+		Tokenizer:   opts.Tokenizer,
+		Lossless:    opts.Lossless,
+		Identifiers: opts.Names,
+		Compressors: len(opts.Compressors),
+		Latency:     records.Latency,
+		Workers:     opts.Jobs,
+		Filters: summary.Filters{
+			Date:    !opts.Since.IsZero() || !opts.Until.IsZero(),
+			Agent:   opts.Agent != 0,
+			Project: len(opts.Projects) > 0,
+			Session: len(opts.Sessions) > 0,
+			Limit:   opts.Limit > 0,
+		},
 	}
-	s := summary.Build(profile.Parts(opts.forSums(priced, savings)))
-	s.Fingerprints = fingerprints
-	s.Omitted = omitted
+	filter := history.Filter{Since: opts.Since, Until: opts.Until, Projects: opts.Projects, Sessions: opts.Sessions, Limit: opts.Limit}
+	settled := history.Settle(history.Input{Files: records.Files, Agent: opts.Agent, Filter: filter})
+	origin.Fingerprints = settled.Fingerprints()
+	origin.Omitted = priceUnplaced(settled.Unplaced(filter), opts.Prices)
 
-	notes := notesOf(priced, latency)
-	notes.Plan = advice
-	notes.View = profile.ViewOfLedger(opts.forViews(priced, s, readNames))
-	if opts.Profile {
-		notes.Profile = profile.Itemize(profile.ItemsInput{Ledger: priced, Names: readNames, Bill: s.Bill.Total, Zone: opts.Zone})
+	l := ledger.Price(ledger.Input{
+		History:     settled,
+		Prices:      opts.Prices,
+		WhatIf:      opts.WhatIf,
+		Unscaled:    opts.Unscaled,
+		KeepHistory: opts.KeepHistory,
+		BillOnly:    opts.BillOnly,
+	})
+	l.Origin = origin
+	return l, nil
+}
+
+// read returns the records of the files that matter to the dates, and their names.
+func read(ctx context.Context, files []sessions.Source, opts Options) (record.Output, *record.NameReader, error) {
+	in := needed.Input{Ingest: record.Input{
+		Files:            files,
+		Tokenizer:        opts.Tokenizer,
+		BillOnly:         opts.BillOnly,
+		Lossless:         opts.Lossless,
+		TrackIdentifiers: opts.Names,
+		Compressors:      opts.Compressors,
+		Limits:           !opts.UsageOnly,
+		Progress:         opts.Progress,
+		Workers:          opts.Jobs,
+	}}
+	var names *record.NameReader
+	if !opts.UsageOnly {
+		in.Ingest.Names, names = record.NewNameTable()
 	}
-	if opts.Subscription {
-		notes.Limits = profile.FindLimits(opts.forLimits(priced, readNames))
+	if !opts.readsAll {
+		in.Since = opts.Since
+		in.Until = opts.Until
+		in.Agent = opts.Agent
+		in.Blocks = !opts.UsageOnly
+		in.Windows = opts.KeepHistory
+		in.Projects = true
+		// Sessions are chosen among all, a tool is unused only if no session has called it, and
+		// a plan must not change the line of models that the sessions of other dates start on.
+		in.AllAsBackground = len(opts.Projects)+len(opts.Sessions) > 0 || opts.Limit > 0 || !opts.BillOnly
 	}
-	if !opts.Changed.IsZero() {
-		notes.Verification = plan.New(opts.forPlan(priced)).Verify(opts.Changed, opts.Zone)
-	}
-	return s, notes, nil
+	records, err := needed.Read(ctx, in)
+	return records, names, err
 }
 
 // priceUnplaced sizes what the filters had to leave out.
-func (o *Options) priceUnplaced(unplaced history.Unplaced) summary.Omitted {
+func priceUnplaced(unplaced history.Unplaced, prices *cost.Table) summary.Omitted {
 	spend := func(h history.History) summary.Spend {
-		return profile.Spend(ledger.Price(ledger.Input{History: h, Prices: o.Prices, BillOnly: true}))
+		return profile.Spend(ledger.Price(ledger.Input{History: h, Prices: prices, BillOnly: true}))
 	}
 	undated, withoutProject := spend(unplaced.Undated), spend(unplaced.WithoutProject)
 	return summary.Omitted{

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -33,20 +35,21 @@ func FuzzRun(f *testing.F) {
 }
 
 func ExampleRun() {
-	summary, _, err := replay.Run(context.Background(), demo.Files(1), replay.Options{})
+	l, err := replay.Run(context.Background(), demo.Files(1), replay.Options{})
 	if err != nil {
 		fmt.Println(err)
 		return
 	}
-	fmt.Println(summary.Sessions, "sessions; unpriced requests:", summary.UnpricedRequests)
+	s := profile.Summarize(l, profile.Savings{}, time.UTC)
+	fmt.Println(s.Sessions, "sessions; unpriced requests:", s.UnpricedRequests)
 	// Output: 5 sessions; unpriced requests: 0
 }
 
 func ExampleMerge() {
 	var parts []summary.Summary
 	for _, file := range demo.Files(1) {
-		summary, _, _ := replay.Run(context.Background(), []sessions.Source{file}, replay.Options{})
-		parts = append(parts, summary)
+		l, _ := replay.Run(context.Background(), []sessions.Source{file}, replay.Options{})
+		parts = append(parts, profile.Summarize(l, profile.Savings{}, time.UTC))
 	}
 	sum, _, err := summary.Merge(parts...)
 	fmt.Println(sum.Sessions, "sessions;", sum.Requests, "requests;", err)

@@ -11,6 +11,8 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/bench"
 	"session-replay/replay/compressor"
+	"session-replay/replay/plan"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
@@ -142,9 +144,13 @@ func (j *job) replay(ctx context.Context, name string) (summary.Summary, error) 
 	if err != nil {
 		return summary.Summary{}, err
 	}
-	summary, _, err := replay.Run(ctx, files, realRuns[name])
-	if err == nil && summary.Requests == 0 {
-		err = fmt.Errorf("no transcripts in %s", j.folderOf(name))
+	l, err := replay.Run(ctx, files, realRuns[name])
+	if err != nil {
+		return summary.Summary{}, err
 	}
-	return summary, err
+	s := profile.Summarize(l, plan.Savings(l, plan.Parameters{}), nil)
+	if s.Requests == 0 {
+		return s, fmt.Errorf("no transcripts in %s", j.folderOf(name))
+	}
+	return s, nil
 }

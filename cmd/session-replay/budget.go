@@ -11,7 +11,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"session-replay/replay"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
 )
@@ -51,7 +50,7 @@ func exactDollars(amount summary.Dollars) string {
 }
 
 // checkBudget returns an error unless the bill is known to be within the budget, or there is none.
-func (f *replayFlags) checkBudget(s summary.Summary, notes replay.Notes) error {
+func (f *replayFlags) checkBudget(s summary.Summary, notes findings) error {
 	var gaps []string
 	for _, path := range f.missingPaths(notes.Faults) {
 		gaps = append(gaps, path+", which was not found")
@@ -103,7 +102,7 @@ func gapsInBill(s summary.Summary, hideCost bool) []string {
 }
 
 // emptyFiles returns the files that the command line names, and that hold no conversation.
-func (in *inputs) emptyFiles(notes replay.Notes) []string {
+func (in *inputs) emptyFiles(notes findings) []string {
 	return slices.DeleteFunc(slices.Clone(notes.OtherFiles), func(path string) bool { return !in.isGivenPath(path) })
 }
 

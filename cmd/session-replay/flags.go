@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"session-replay/replay"
 	"session-replay/replay/compressor"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
@@ -20,7 +19,7 @@ import (
 type replayFlags struct {
 	inputs
 	output
-	options                replay.Options
+	options                question
 	pricePaths             []string
 	timeout                string
 	models, compressors    []string
@@ -113,7 +112,7 @@ func (f *replayFlags) resolve(flags *pflag.FlagSet, now time.Time) (err error) {
 		return wrongCall(errors.New("--bill-only leaves tool results untouched, " +
 			"and levers, --names, --compressor and --by category, tool, mcp, command or file need them"))
 	}
-	if err := o.Check(); err != nil {
+	if err := o.check(); err != nil {
 		return wrongCall(err)
 	}
 	timeout, err := parseTimeout(f.timeout)

@@ -38,7 +38,7 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 			if err != nil {
 				return wrongCall(err)
 			}
-			o.Subscription = true
+			o.KeepHistory = true
 			o.OpenFrom = open.start
 			o.OpenUntil = open.end
 			o.NoSavings = true

@@ -5,6 +5,8 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/replay/plan"
+	"session-replay/replay/profile"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -36,7 +38,11 @@ func demoPeriods(ctx context.Context) (before, after summary.Summary, err error)
 }
 
 func syntheticSummary(ctx context.Context, files []sessions.Source, opts replay.Options) (summary.Summary, error) {
-	summary, _, err := replay.Run(ctx, files, opts)
-	summary.Synthetic = true
-	return summary, err
+	l, err := replay.Run(ctx, files, opts)
+	if err != nil {
+		return summary.Summary{}, err
+	}
+	s := profile.Summarize(l, plan.Savings(l, plan.Parameters{}), nil)
+	s.Synthetic = true
+	return s, nil
 }

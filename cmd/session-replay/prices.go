@@ -13,7 +13,6 @@ import (
 
 	"session-replay/categories/mask"
 	"session-replay/cost"
-	"session-replay/replay"
 	"session-replay/replay/report"
 )
 
@@ -45,7 +44,7 @@ func pricesCommand(_ context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range priceWarnings(table, replay.Notes{}, nil) {
+	for _, warning := range priceWarnings(table, findings{}, nil) {
 		env.warn(warning)
 	}
 	if flags.NArg() > 0 {
@@ -133,7 +132,7 @@ func whatIfModels(table *cost.Table, ids []string) (models []*cost.Model, err er
 const maxPriceAge = 90 * 24 * time.Hour
 
 // priceWarnings says what the prices do not cover, and how to mend that.
-func priceWarnings(table *cost.Table, notes replay.Notes, whatIfs []*cost.Model) (warnings []string) {
+func priceWarnings(table *cost.Table, notes findings, whatIfs []*cost.Model) (warnings []string) {
 	var rows []string
 	requests := map[string]int64{} // Two ids may differ only in what is masked.
 	for id, count := range notes.Unpriced {

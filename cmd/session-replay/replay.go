@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"session-replay/cost"
-	"session-replay/replay"
 	"session-replay/replay/demo"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
@@ -114,20 +113,20 @@ func (f *replayFlags) run(ctx context.Context, args []string, env environment) e
 
 // replay runs the replay. It catches an interrupt, so that no compressor and no progress
 // bar is left behind.
-func (f *replayFlags) replay(ctx context.Context, env environment, files []sessions.Source) (summary.Summary, replay.Notes, error) {
+func (f *replayFlags) replay(ctx context.Context, env environment, files []sessions.Source) (summary.Summary, findings, error) {
 	var s summary.Summary
-	var notes replay.Notes
+	var notes findings
 	err := catchingInterrupts(ctx, func(ctx context.Context) (err error) {
 		if !f.quiet && env.isTerminal(env.stderr) {
 			var end func()
 			f.options.Progress, end = showProgress(ctx, env.stderr, files)
 			defer end()
 		}
-		s, notes, err = replay.Run(ctx, files, f.options)
+		s, notes, err = f.options.answer(ctx, files)
 		return err
 	})
 	if err != nil {
-		return summary.Summary{}, replay.Notes{}, err
+		return summary.Summary{}, findings{}, err
 	}
 	return s, notes, nil
 }

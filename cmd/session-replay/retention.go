@@ -4,14 +4,13 @@ import (
 	"fmt"
 	"time"
 
-	"session-replay/replay"
 	"session-replay/replay/profile"
 	"session-replay/sessions/agents"
 )
 
 // retentionWarnings says so if the period that was asked for reaches back to days whose
 // transcripts an agent may have deleted.
-func (f *replayFlags) retentionWarnings(notes replay.Notes) (warnings []string) {
+func (f *replayFlags) retentionWarnings(notes findings) (warnings []string) {
 	o := &f.options
 	for _, agent := range agents.All() {
 		traits := agent.Info()

@@ -49,7 +49,7 @@ func (f *replayFlags) prepareUsage(key profile.Key) error {
 	default:
 		return wrongCall(fmt.Errorf("%s is by %s already: give --by one more key", f.variant.name, key))
 	}
-	if err := o.Check(); err != nil {
+	if err := o.check(); err != nil {
 		return wrongCall(err)
 	}
 	isText := !f.json && !f.csv

@@ -7,13 +7,12 @@ import (
 	"unicode"
 
 	"session-replay/categories/mask"
-	"session-replay/replay"
 	"session-replay/replay/compressor"
 	"session-replay/replay/summary"
 )
 
 // warnings describes the problems of a replay. They may name a path, which a report never does.
-func warnings(s summary.Summary, notes replay.Notes, dated bool) []string {
+func warnings(s summary.Summary, notes findings, dated bool) []string {
 	var faults []string
 	for _, f := range notes.Faults {
 		var causes []string

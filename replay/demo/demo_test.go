@@ -6,6 +6,7 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/replay/internal/replaytest"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
@@ -22,9 +23,9 @@ func TestWrittenSessionsAreDistinctAndRepeatable(t *testing.T) {
 		size += text.Len()
 		files = append(files, agents.InMemory("", text.Bytes()))
 	}
-	s, _, err := replay.Run(t.Context(), files, replay.Options{})
-	if err != nil || s.Sessions != 3 || s.Requests != 600 || *s.DistinctResults < 540 || s.Skipped.Lines > 0 || s.Caveats.UnloggedCalls == 0 {
-		t.Errorf("%+v, %v", s, err)
+	s := replaytest.Run(t, files, replay.Options{})
+	if s.Sessions != 3 || s.Requests != 600 || *s.DistinctResults < 540 || s.Skipped.Lines > 0 || s.Caveats.UnloggedCalls == 0 {
+		t.Errorf("%+v", s)
 	}
 	if each := size / 600; each < 10_000 || each > 13_000 {
 		t.Errorf("a request takes %d bytes", each)

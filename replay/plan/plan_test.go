@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -41,16 +42,17 @@ func long(c *Claude, day int) { grow(c, fmt.Sprint(day, "-"), 10_000, 400_000) }
 
 func planOf(t *testing.T, opts replay.Options, transcripts ...Transcript) *plan.Plan {
 	t.Helper()
+	return planWith(t, opts, plan.Parameters{}, transcripts...)
+}
+
+func planWith(t *testing.T, opts replay.Options, levers plan.Parameters, transcripts ...Transcript) *plan.Plan {
+	t.Helper()
 	var files []sessions.Source
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}
-	opts.Plan = true
-	_, notes, err := replay.Run(t.Context(), files, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return notes.Plan
+	p, _ := plan.New(Ledger(t, files, opts), levers).Plan(nil)
+	return p
 }
 
 func keysOf(advice []plan.Advice) string {
@@ -63,17 +65,17 @@ func keysOf(advice []plan.Advice) string {
 
 func TestStepsAddUpAndTheSummaryHasThem(t *testing.T) {
 	t.Parallel()
-	s, notes, err := replay.Run(t.Context(), demo.Files(1), replay.Options{Plan: true})
-	if err != nil || len(notes.Plan.Steps) < 2 {
-		t.Fatalf("want several steps: %v, %+v", err, notes.Plan)
+	p, s := plan.New(Ledger(t, demo.Files(1), Defaults), plan.Parameters{}).Plan(nil)
+	if len(p.Steps) < 2 {
+		t.Fatalf("want several steps: %+v", p)
 	}
 	sum := 0.0
-	for _, step := range notes.Plan.Steps {
+	for _, step := range p.Steps {
 		sum += float64(*step.Net)
 		Equal(t, "in the summary", *s.Plan.Steps[step.Agent][step.Lever].Net, *step.Net)
 		Equal(t, "its range is above zero", !step.HasRange() || *step.Low > 0, true)
 	}
-	CostsAbout(t, "the sum", *notes.Plan.Net, sum)
+	CostsAbout(t, "the sum", *p.Net, sum)
 }
 
 func TestTheBaselineHasTodaysRatesOfTheLastUsedModel(t *testing.T) {
@@ -126,8 +128,8 @@ func TestAStepWhoseRangeReachesZeroIsLeftOut(t *testing.T) {
 
 func TestAWindowThatTheClientWouldIgnoreIsNoStep(t *testing.T) {
 	t.Parallel()
-	Equal(t, "below its least", keysOf(planOf(t, replay.Options{Windows: []int{66_000}}, days(5, long)...).Steps), "")
-	Equal(t, "at its least", planOf(t, replay.Options{Windows: []int{66_000, 67_000}}, days(5, long)...).Steps[0].Window, 67_000)
+	Equal(t, "below its least", keysOf(planWith(t, Defaults, plan.Parameters{Windows: []int{66_000}}, days(5, long)...).Steps), "")
+	Equal(t, "at its least", planWith(t, Defaults, plan.Parameters{Windows: []int{66_000, 67_000}}, days(5, long)...).Steps[0].Window, 67_000)
 }
 
 func TestWhatTheNewestSessionsHaveIsNoStep(t *testing.T) {
@@ -169,8 +171,8 @@ func TestWhatTheNewestSessionsHaveIsNoStep(t *testing.T) {
 
 func TestTheCombinationHasTheWindowThatIsBestAfterRework(t *testing.T) {
 	t.Parallel()
-	opts := replay.Options{Unscaled: true, Windows: []int{35_000, 120_000}, Levers: summary.LeverSettings{SummaryTokens: 500}}
-	all := Replay(t, opts, days(1, long)...).Levers
+	opts := plan.Parameters{Windows: []int{35_000, 120_000}, Levers: summary.LeverSettings{SummaryTokens: 500}}
+	all := ReplayWith(t, Unscaled, opts, days(1, long)...).Levers
 	sweep := all[summary.CompactEarlier].Sweep
 	Equal(t, "the small window is best before rework", sweep[35_000].Saved > sweep[120_000].Saved, true)
 	Equal(t, "the large one is best after it", *sweep[120_000].Net > *sweep[35_000].Net, true)
@@ -342,4 +344,14 @@ func TestSubagentModelAndStandardTier(t *testing.T) {
 	Equal(t, "options", keysOf(plan.Options), "standard_tier subagent_model")
 	Costs(t, "the premium", *plan.Options[0].Net, 4)
 	Costs(t, "one line down", *plan.Options[1].Net, 0.5*(4-2))
+}
+
+func TestTheStepsAreTheSameWithoutTheRestOfThePlan(t *testing.T) {
+	t.Parallel()
+	l := Ledger(t, demo.Files(1), Defaults)
+	whole, want := plan.New(l, plan.Parameters{}).Plan(nil)
+	got := plan.New(l, plan.Parameters{}).Steps()
+	Equal(t, "there are steps", len(whole.Steps) > 0, true)
+	Equal(t, "the same", reflect.DeepEqual(got, want), true)
+	Equal(t, "levers", len(got.Levers), 0)
 }

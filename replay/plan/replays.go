@@ -15,21 +15,24 @@ import (
 
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
 
-// Input is a ledger, and how to replay it.
-type Input struct {
-	levers.Input
-	// ByProject is set if a filter has chosen projects.
-	ByProject bool
+// Parameters say how the levers are replayed.
+type Parameters struct {
+	// Levers and Windows, the prompt sizes at which compacting is tried, are those of Defaults
+	// where they are zero or empty.
+	Levers  summary.LeverSettings
+	Windows []int
 	// NoHook keeps the hook out of the plan, for a program that has no lasting path to paste.
 	NoHook bool
 }
 
 // Replays answers questions about one ledger by replaying it. The ledger must have its tool results.
 type Replays struct {
+	ledger *ledger.Ledger
 	runner *levers.Runner
 	// everyThread also has those whose results were not measured.
 	everyThread       []*ledger.Thread
@@ -37,18 +40,40 @@ type Replays struct {
 }
 
 // New prepares the replays of a ledger.
-func New(in Input) *Replays {
-	return &Replays{runner: levers.NewRunner(in.Input), everyThread: in.Ledger.Threads, byProject: in.ByProject, noHook: in.NoHook}
+func New(l *ledger.Ledger, p Parameters) *Replays {
+	runner := levers.NewRunner(levers.Input{
+		Ledger:      l,
+		Prices:      l.Prices,
+		Lossless:    l.Lossless,
+		Settings:    p.Levers,
+		Windows:     p.Windows,
+		Compressors: l.Compressors,
+		Workers:     max(1, l.Workers),
+	})
+	return &Replays{ledger: l, runner: runner, everyThread: l.Threads, byProject: l.Filters.Project, noHook: p.NoHook}
+}
+
+// Savings returns all the modelled figures of a summary. A ledger without tool results has none.
+func Savings(l *ledger.Ledger, p Parameters) profile.Savings {
+	if l.BillOnly {
+		return profile.Savings{}
+	}
+	replays := New(l, p)
+	return replays.WithLevers(replays.Steps())
 }
 
 // Defaults returns the levers' default parameters, and the sizes at which compacting is tried.
 func Defaults() (settings summary.LeverSettings, windows []int) { return levers.Defaults() }
 
-// Settings returns the levers' parameters, with the defaults filled in.
-func (r *Replays) Settings() summary.LeverSettings { return r.runner.LeverSettings }
-
-// Levers returns what each lever would have saved alone, at the recorded prices.
-func (r *Replays) Levers() map[summary.Lever]summary.LeverResult { return r.runner.Levers() }
+// WithLevers adds what each lever would have saved alone, at the recorded prices, and the
+// check of the cache's model. It takes longer than the steps do.
+func (r *Replays) WithLevers(s profile.Savings) profile.Savings {
+	var work sync.WaitGroup
+	work.Go(func() { s.Backtest = ledger.Backtest(r.ledger.WithoutBackground().Threads) })
+	s.Levers = r.runner.Levers()
+	work.Wait()
+	return s
+}
 
 // agentPlan is one agent's part of the plan.
 type agentPlan struct {
@@ -79,11 +104,13 @@ func (r *Replays) planEach(finish func(p *planner, chosen setup, part *agentPlan
 }
 
 // Steps returns the part of the plan that is safe to publish.
-func (r *Replays) Steps() *summary.Plan { return r.sumOf(r.planEach(nil)) }
+func (r *Replays) Steps() profile.Savings {
+	return profile.Savings{Settings: r.runner.LeverSettings, Plan: r.sumOf(r.planEach(nil))}
+}
 
-// Plan returns the whole plan, and the same steps as Steps does. Unused has, by agent, the tools
-// and servers that were never called. Zone is that of the habits' examples.
-func (r *Replays) Plan(unused map[agents.ID]ledger.Schemas, zone *time.Location) (*Plan, *summary.Plan) {
+// Plan returns the whole plan, and the same steps as Steps does. Zone is that of the habits' examples.
+func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
+	unused := profile.UnusedSchemas(r.ledger)
 	parts := r.planEach(func(p *planner, chosen setup, part *agentPlan) {
 		part.options = p.options(chosen, unused[p.agent])
 		part.habits = p.habits(chosen, zone)
@@ -100,7 +127,7 @@ func (r *Replays) Plan(unused map[agents.ID]ledger.Schemas, zone *time.Location)
 	}
 	slices.SortStableFunc(named.Options, largerFirst)
 	slices.SortStableFunc(named.Habits, largerFirst)
-	return named, shared
+	return named, profile.Savings{Settings: r.runner.LeverSettings, Plan: shared}
 }
 
 func (r *Replays) sumOf(parts []agentPlan) *summary.Plan {

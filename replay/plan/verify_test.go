@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
@@ -18,11 +17,7 @@ import (
 
 func verifyAt(t *testing.T, when time.Time, files ...[]sessions.Source) *plan.Verification {
 	t.Helper()
-	_, notes, err := replay.Run(t.Context(), slices.Concat(files...), replay.Options{Changed: when})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return notes.Verification
+	return plan.New(Ledger(t, slices.Concat(files...), Defaults), plan.Parameters{}).Verify(when, nil)
 }
 
 func wantChanges(t *testing.T, v *plan.Verification, want ...summary.Lever) {

@@ -20,7 +20,6 @@ import (
 // ItemsInput is a scaled ledger with results, its names and its bill.
 type ItemsInput struct {
 	Ledger *ledger.Ledger
-	Names  *record.NameReader
 	Bill   summary.Dollars
 	// Zone is that of days and times. Nil means UTC.
 	Zone *time.Location
@@ -29,7 +28,7 @@ type ItemsInput struct {
 // Itemize returns the bill as named items.
 func Itemize(in ItemsInput) *Profile {
 	in.Zone = cmp.Or(in.Zone, time.UTC)
-	namer := NewNamer(in.Ledger, in.Names)
+	namer := NewNamer(in.Ledger, in.Ledger.Names)
 	byProject := newItemSums()
 	for _, t := range in.Ledger.Threads {
 		for share := range newSplitter(namer, t).shares {

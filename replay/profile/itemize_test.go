@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -13,8 +14,9 @@ func TestItemsAddUpUnderEveryFilter(t *testing.T) {
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			l, names, s := NamedLedger(t, Tangled(), filter)
-			p := LeavesUnchanged(t, profile.Itemize, profile.ItemsInput{Ledger: l, Names: names, Bill: s.Bill.Total})
+			l := FilteredLedger(t, Tangled(), filter)
+			s := Summarize(l, plan.Parameters{})
+			p := LeavesUnchanged(t, profile.Itemize, profile.ItemsInput{Ledger: l, Bill: s.Bill.Total})
 			for _, items := range [][]profile.Item{p.Items, p.ByProject} {
 				var cost, resultCost summary.Dollars
 				for _, item := range items {

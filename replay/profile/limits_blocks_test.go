@@ -45,7 +45,7 @@ func blocksOf(t *testing.T, files ...sessions.Source) string {
 	t.Helper()
 	clock := func(at string) string { return at[len("2026-12-01T"):len("2026-12-01T00:00")] }
 	var rows []string
-	for _, r := range notesOf(t, replay.Options{By: profile.ByBlock}, files...).View.Rows {
+	for _, r := range View(Ledger(t, files, Defaults), profile.ViewInput{By: profile.ByBlock}).Rows {
 		text := r.Key
 		if r.ViewsBlock != nil {
 			text = r.Account + clock(r.Key) + "-" + clock(r.ResetsAt)
@@ -130,7 +130,7 @@ func TestAccountsShareNoWindow(t *testing.T) {
 	}
 	Equal(t, "blocks", blocksOf(t, files...), "a:09:00-14:00 guessed 1, b:09:00-14:00 guessed 2, c:09:00-14:00 2, d:09:00-14:00 1")
 	var current int
-	for _, w := range notesOf(t, replay.Options{Subscription: true, Now: Epoch.Add(time.Hour)}, files...).Limits.Windows {
+	for _, w := range limitsAt(t, Epoch.Add(time.Hour), files...).Windows {
 		if w.MinutesLeft > 0 {
 			current++
 		}
@@ -179,12 +179,13 @@ func TestBlocksAgreeWithLimitsAndAddUp(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(20) {
 		files := busyDays(rand.New(rand.NewPCG(seed, 1)))
-		notes := notesOf(t, replay.Options{By: profile.ByBlock, Subscription: true, BillOnly: true}, files...)
+		l := Ledger(t, files, replay.Options{KeepHistory: true, BillOnly: true})
+		view := View(l, profile.ViewInput{By: profile.ByBlock})
 		var windows, blocks []string
-		for _, w := range notes.Limits.Windows {
+		for _, w := range profile.FindLimits(profile.LimitsInput{Ledger: l}).Windows {
 			windows = append(windows, fmt.Sprintf("%s %s %s %s %v %s %.6f", w.Agent, w.Account, w.StartsAt, w.ResetsAt, w.Guessed, w.RefusedAt, w.Bill))
 		}
-		for _, r := range notes.View.Rows {
+		for _, r := range view.Rows {
 			if r.ViewsBlock != nil && (!r.Guessed || r.Agent == agents.ClaudeCode.String()) {
 				blocks = append(blocks, fmt.Sprintf("%s %s %s %s %v %s %.6f", r.Agent, r.Account, r.Key, r.ResetsAt, r.Guessed, r.RefusedAt, r.Bill.Total))
 			}
@@ -193,7 +194,7 @@ func TestBlocksAgreeWithLimitsAndAddUp(t *testing.T) {
 		slices.Sort(blocks)
 		Equal(t, "there are many", len(blocks) > 20, true)
 		Equal(t, fmt.Sprint("seed ", seed), strings.Join(blocks, "\n"), strings.Join(windows, "\n"))
-		Equal(t, "the rows add up", math.Abs(float64(profile.SumOf("", notes.View.Rows).Bill.Total-notes.View.Total.Bill.Total)) < 1e-9, true)
+		Equal(t, "the rows add up", math.Abs(float64(profile.SumOf("", view.Rows).Bill.Total-view.Total.Bill.Total)) < 1e-9, true)
 	}
 }
 
@@ -202,16 +203,16 @@ func TestDatesDoNotMoveABlock(t *testing.T) {
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		files := busyDays(random)
-		opts := replay.Options{By: profile.ByBlock, BillOnly: true}
+		opts := replay.Options{BillOnly: true}
 		identify := func(r profile.Row) string { return fmt.Sprint(r.Key, r.Agent, r.ViewsBlock) }
 		var all []string
-		for _, r := range notesOf(t, opts, files...).View.Rows {
+		for _, r := range View(Ledger(t, files, opts), profile.ViewInput{By: profile.ByBlock}).Rows {
 			all = append(all, identify(r))
 		}
 		for range 10 {
 			opts.Since = Epoch.Add(time.Duration(random.IntN(120)) * time.Hour)
 			opts.Until = opts.Since.Add(2 * time.Hour)
-			for _, r := range notesOf(t, opts, files...).View.Rows {
+			for _, r := range View(Ledger(t, files, opts), profile.ViewInput{By: profile.ByBlock}).Rows {
 				if !slices.Contains(all, identify(r)) {
 					t.Errorf("seed %d, from %v: %s is no block of the whole", seed, opts.Since, identify(r))
 				}
@@ -225,11 +226,12 @@ func TestAResetWithoutAZoneIsInTheMachines(t *testing.T) {
 	file := day("s", "09:40", "11:00 You've hit your session limit · resets 3pm").File()
 	now := Epoch.In(time.FixedZone("machine", 2*60*60))
 	for _, hours := range []int{-8, 0, 1, 9} {
-		opts := replay.Options{By: profile.ByBlock, Subscription: true, Now: now, Zone: time.FixedZone("report", hours*60*60)}
-		want := at("13:00").Add(time.Second).In(opts.Zone).Format(time.RFC3339)
-		notes := notesOf(t, opts, file)
-		Equal(t, "in blocks", notes.View.Rows[0].ResetsAt, want)
-		Equal(t, "in limits", notes.Limits.Windows[0].ResetsAt, want)
+		zone := time.FixedZone("report", hours*60*60)
+		want := at("13:00").Add(time.Second).In(zone).Format(time.RFC3339)
+		l := Ledger(t, []sessions.Source{file}, replay.Options{KeepHistory: true})
+		view := View(l, profile.ViewInput{By: profile.ByBlock, Now: now, Zone: zone})
+		Equal(t, "in blocks", view.Rows[0].ResetsAt, want)
+		Equal(t, "in limits", profile.FindLimits(profile.LimitsInput{Ledger: l, Now: now, Zone: zone}).Windows[0].ResetsAt, want)
 	}
 }
 

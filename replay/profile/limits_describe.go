@@ -68,7 +68,7 @@ func (in LimitsInput) describe(w *window) Window {
 		percents = r.bySession
 	}
 	described.Sessions, described.Others = in.sessionsOf(w, percents)
-	if w.recent && in.Names != nil {
+	if w.recent && !in.Ledger.BillOnly {
 		described.Items = in.itemsOf(w)
 	}
 	return described
@@ -146,7 +146,7 @@ func (in LimitsInput) itemsOf(w *window) (items []WindowItem) {
 		}
 	}
 	part := in.Ledger.Reprice(threads, func(session record.SessionID, at record.Instant) bool { return inWindow[moment{session, at}] })
-	for _, item := range Itemize(ItemsInput{Ledger: part, Names: in.Names, Bill: costOf(w.requests), Zone: in.Zone}).Items {
+	for _, item := range Itemize(ItemsInput{Ledger: part, Bill: costOf(w.requests), Zone: in.Zone}).Items {
 		if item.Cost > 0 && len(items) < topItems {
 			items = append(items, WindowItem{Kind: item.Kind, Name: item.Name, Project: item.Project, Cost: item.Cost})
 		}

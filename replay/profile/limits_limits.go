@@ -24,8 +24,6 @@ import (
 // A window is described whole, if the filter keeps any of its requests or refusals.
 type LimitsInput struct {
 	Ledger *ledger.Ledger
-	// Names is nil if the ledger is BillOnly. The windows then have no items.
-	Names *record.NameReader
 	// Zone is that of the times. Nil means UTC.
 	Zone *time.Location
 	// Now tells which windows are current. If it is zero, none is. Its zone is the machine's,

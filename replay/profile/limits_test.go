@@ -15,13 +15,10 @@ import (
 	"session-replay/sessions"
 )
 
-func notesOf(t *testing.T, opts replay.Options, files ...sessions.Source) replay.Notes {
+// limitsAt returns the windows of some files, as they are at a time.
+func limitsAt(t *testing.T, now time.Time, files ...sessions.Source) *profile.Limits {
 	t.Helper()
-	_, notes, err := replay.Run(t.Context(), files, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return notes
+	return profile.FindLimits(profile.LimitsInput{Ledger: Ledger(t, files, replay.Options{KeepHistory: true}), Now: now})
 }
 
 func limitsOf(t *testing.T, transcripts ...Transcript) *profile.Limits {
@@ -30,7 +27,7 @@ func limitsOf(t *testing.T, transcripts ...Transcript) *profile.Limits {
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}
-	return notesOf(t, replay.Options{Subscription: true, Now: Epoch.Add(time.Hour)}, files...).Limits
+	return limitsAt(t, Epoch.Add(time.Hour), files...)
 }
 
 // use logs a request of $0.10, and the limits that came with it.
@@ -180,13 +177,13 @@ func TestABlocksItemsAreTheProfileOfItsHours(t *testing.T) {
 	long.Lines = claudeSession()
 	for _, files := range [][]sessions.Source{{long.File()}, demo.Files(1)} {
 		compared := 0
-		for _, w := range notesOf(t, replay.Options{Subscription: true}, files...).Limits.Windows {
+		for _, w := range limitsAt(t, time.Time{}, files...).Windows {
 			if !w.Recent || w.Percentages != nil {
 				continue
 			}
 			start, _ := time.Parse(time.RFC3339, w.StartsAt)
-			opts := replay.Options{Profile: true, Agent: w.Agent, Since: start, Until: start.Add(5 * time.Hour)}
-			whole := notesOf(t, opts, files...).Profile
+			opts := replay.Options{Agent: w.Agent, Since: start, Until: start.Add(5 * time.Hour)}
+			whole := Items(Ledger(t, files, opts))
 			Equal(t, "bill", math.Abs(float64(whole.Total-w.Bill)) < 1e-6, true)
 			for i, item := range w.Items {
 				want := whole.Items[i]

@@ -137,7 +137,7 @@ func (s *sessionSums) describeThreads(in ItemsInput, namer *Namer) []Thread {
 	described := []Thread{}
 	for _, t := range threads {
 		if t.Kind == summary.Subagent || len(described) == 0 {
-			described = append(described, Thread{Kind: t.Kind, ID: t.Name, Type: in.Names.Name(t.Type)})
+			described = append(described, Thread{Kind: t.Kind, ID: t.Name, Type: in.Ledger.Names.Name(t.Type)})
 		}
 		last := &described[len(described)-1]
 		largest := largestEntering(namer, t)

@@ -14,20 +14,6 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// SumsInput is the outcome of the stages, and how the results were measured.
-type SumsInput struct {
-	Ledger    *ledger.Ledger
-	Savings   Savings
-	Tokenizer summary.Tokenizer
-	Lossless  bool
-	// Identifiers is set if each result has a Comparison, with that many outside Compressors.
-	Identifiers bool
-	Compressors int
-	// Filters are those that were set. Days are counted in Zone, or in UTC if that is nil.
-	Filters summary.Filters
-	Zone    *time.Location
-}
-
 // Savings is the modelled figures of a summary. A section that is nil is left out.
 type Savings struct {
 	Settings summary.LeverSettings
@@ -37,13 +23,18 @@ type Savings struct {
 	Plan     *summary.Plan
 }
 
+// Summarize returns the figures of a ledger that are safe to publish. Days are counted in
+// zone, or in UTC if that is nil.
+func Summarize(l *ledger.Ledger, savings Savings, zone *time.Location) summary.Summary {
+	return summary.Build(Parts(l, savings, zone))
+}
+
 // Parts returns the sums that summary.Build completes.
-func Parts(in SumsInput) (summary.Summary, summary.Results) {
-	l := in.Ledger
+func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summary, summary.Results) {
 	requests := sumRequests(l)
 	s := summary.Summary{
-		Tokenizer:    in.Tokenizer,
-		Coverage:     summary.Coverage{ActiveDays: countDays(l, cmp.Or(in.Zone, time.UTC)), Filters: in.Filters},
+		Tokenizer:    l.Tokenizer,
+		Coverage:     summary.Coverage{ActiveDays: countDays(l, cmp.Or(zone, time.UTC)), Filters: l.Filters},
 		Sessions:     countSessions(l),
 		Skipped:      l.Files.Skipped,
 		Bill:         requests.all.Spend().Bill,
@@ -51,6 +42,8 @@ func Parts(in SumsInput) (summary.Summary, summary.Results) {
 		SpendByAgent: map[agents.ID]summary.AgentSpend{},
 		WhatIf:       whatIfs(l),
 		Caveats:      caveats(l),
+		Omitted:      l.Omitted,
+		Fingerprints: l.Fingerprints,
 	}
 	for agent, spend := range spendByAgent(l) {
 		s.SpendByAgent[agent] = summary.AgentSpend{Spend: &spend}
@@ -58,21 +51,21 @@ func Parts(in SumsInput) (summary.Summary, summary.Results) {
 	if l.BillOnly {
 		return s, nil
 	}
-	s.Lossless = in.Lossless
+	s.Lossless = l.Lossless
 	s.DistinctResults = new(l.DistinctResults)
 	s.Attribution = bySource(l)
 	s.CacheMisses = cacheMisses(l)
 	s.Hook = hookSaving(l)
-	s.Backtest = in.Savings.Backtest
-	s.Levers = in.Savings.Levers
-	s.LeverSettings = &in.Savings.Settings
-	s.Plan = in.Savings.Plan
-	if in.Identifiers {
+	s.Backtest = savings.Backtest
+	s.Levers = savings.Levers
+	s.LeverSettings = &savings.Settings
+	s.Plan = savings.Plan
+	if l.Identifiers {
 		s.Names = &summary.Names{ByCategory: identifiers(l)}
 	}
-	if in.Identifiers && in.Compressors > 0 {
+	if l.Identifiers && l.Compressors > 0 {
 		s.Compressors = map[summary.CompressorNumber]summary.Comparison{}
-		for i, byCategory := range compressorEffects(l, in.Compressors) {
+		for i, byCategory := range compressorEffects(l, l.Compressors) {
 			s.Compressors[summary.CompressorNumber(i+1)] = summary.Comparison{ByCategory: byCategory}
 		}
 	}

@@ -3,7 +3,9 @@ package profile_test
 import (
 	"testing"
 
+	"session-replay/replay/internal/ledger"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -13,11 +15,11 @@ func TestPartsLeavesItsInputUnchanged(t *testing.T) {
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			sums := func(in profile.SumsInput) summary.Summary {
-				s, _ := profile.Parts(in)
+			sums := func(l *ledger.Ledger) summary.Summary {
+				s, _ := profile.Parts(l, plan.Savings(l, SmallLevers()), nil)
 				return s
 			}
-			parts := LeavesUnchanged(t, sums, SumsInput(t, Tangled(), filter))
+			parts := LeavesUnchanged(t, sums, FilteredLedger(t, Tangled(), filter))
 			var sources summary.Dollars
 			for _, part := range parts.Attribution {
 				sources += part

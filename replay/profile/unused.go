@@ -18,7 +18,8 @@ import (
 // that no session called. That includes the sessions which a filter leaves out, since a
 // setting would reach those too. An agent's basic tools, such as those that read and edit, are
 // never among them.
-func UnusedSchemas(l *ledger.Ledger, names *record.NameReader) map[agents.ID]ledger.Schemas {
+func UnusedSchemas(l *ledger.Ledger) map[agents.ID]ledger.Schemas {
+	names := l.Names
 	called := calledAnywhere(l, NewNamer(l, names))
 	unused := map[agents.ID]ledger.Schemas{}
 	for agent, openings := range newestOpenings(l) {

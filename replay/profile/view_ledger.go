@@ -14,9 +14,7 @@ import (
 type ViewInput struct {
 	Ledger  *ledger.Ledger
 	Summary summary.Summary
-	// Names may be nil unless a key needs names.
-	Names *record.NameReader
-	By    Key
+	By      Key
 	// ThenBy is nil, or a key that CheckPair accepts beside By.
 	ThenBy *Key
 	// Zone is that of the dates. Nil means UTC.
@@ -97,7 +95,7 @@ func newGrouper(in ViewInput, keys []Key) *grouper {
 	for _, key := range keys {
 		g.resultsOnly = g.resultsOnly || key.ResultsOnly()
 		if key.grouping().ofItem {
-			g.namer = NewNamer(in.Ledger, in.Names)
+			g.namer = NewNamer(in.Ledger, in.Ledger.Names)
 		}
 	}
 	return g

@@ -10,15 +10,17 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/internal/history"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/sessions"
 )
 
 func TestOfLedgerLeavesItsInputUnchanged(t *testing.T) {
 	t.Parallel()
-	l, names, s := NamedLedger(t, Tangled(), history.Filter{})
+	l := FilteredLedger(t, Tangled(), history.Filter{})
+	s := Summarize(l, plan.Parameters{})
 	for _, by := range profile.Keys() {
-		view := LeavesUnchanged(t, profile.ViewOfLedger, profile.ViewInput{Ledger: l, Summary: s, Names: names, By: by})
+		view := LeavesUnchanged(t, profile.ViewOfLedger, profile.ViewInput{Ledger: l, Summary: s, By: by})
 		Equal(t, "the view's key", view.By, by)
 		Equal(t, by.String()+" has rows", len(view.Rows) > 0, true)
 	}
@@ -29,9 +31,10 @@ func TestTheRowsOfEveryKeyAndPairAddUp(t *testing.T) {
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			l, names, s := NamedLedger(t, Tangled(), filter)
+			l := FilteredLedger(t, Tangled(), filter)
+			s := Summarize(l, plan.Parameters{})
 			for _, by := range profile.Keys() {
-				in := profile.ViewInput{Ledger: l, Summary: s, Names: names, By: by}
+				in := profile.ViewInput{Ledger: l, Summary: s, By: by}
 				addsUp(t, profile.ViewOfLedger(in))
 				for _, thenBy := range profile.Keys() {
 					if profile.CheckPair(by, thenBy) == nil {
@@ -64,17 +67,13 @@ func TestAPairWithoutAMeaningIsRefused(t *testing.T) {
 	}
 }
 
-func replayedView(t *testing.T, opts replay.Options, transcripts ...Transcript) profile.View {
+func replayedView(t *testing.T, opts replay.Options, by profile.ViewInput, transcripts ...Transcript) profile.View {
 	t.Helper()
 	var files []sessions.Source
 	for _, transcript := range transcripts {
 		files = append(files, transcript.File())
 	}
-	_, notes, err := replay.Run(t.Context(), files, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return notes.View
+	return View(Ledger(t, files, opts), by)
 }
 
 func requestsByGroup(v profile.View) string {
@@ -94,10 +93,10 @@ func TestABlockStartsAtTheHourOfTheFirstRequestAfterTheLast(t *testing.T) {
 		c.Respond(fmt.Sprint("r", i), Usage(100, 0, 0, 5))
 	}
 	want := "2026-03-01T09:00:00Z=2 2026-03-01T14:00:00Z=1 2026-03-02T00:00:00Z=1"
-	Equal(t, "blocks", requestsByGroup(replayedView(t, replay.Options{By: profile.ByBlock}, c)), want)
+	Equal(t, "blocks", requestsByGroup(replayedView(t, Defaults, profile.ViewInput{By: profile.ByBlock}, c)), want)
 
-	later := replay.Options{By: profile.ByBlock, Since: start.Add(time.Hour), Until: start.Add(6 * time.Hour)}
-	Equal(t, "blocks after a filter", requestsByGroup(replayedView(t, later, c)), "2026-03-01T09:00:00Z=1 2026-03-01T14:00:00Z=1")
+	later := replay.Options{Since: start.Add(time.Hour), Until: start.Add(6 * time.Hour)}
+	Equal(t, "blocks after a filter", requestsByGroup(replayedView(t, later, profile.ViewInput{By: profile.ByBlock}, c)), "2026-03-01T09:00:00Z=1 2026-03-01T14:00:00Z=1")
 }
 
 func TestTheRepeatedHourOfANightIsTwoRowsInOrder(t *testing.T) {
@@ -109,7 +108,7 @@ func TestTheRepeatedHourOfANightIsTwoRowsInOrder(t *testing.T) {
 	c := NewClaude("s")
 	c.Now = time.Date(2026, 10, 25, 0, 30, 0, 0, time.UTC)
 	c.Respond("a", Usage(100, 0, 0, 5)).Wait(time.Hour).Respond("b", Usage(100, 0, 0, 5))
-	got := requestsByGroup(replayedView(t, replay.Options{By: profile.ByHour, Zone: zone}, c))
+	got := requestsByGroup(replayedView(t, Defaults, profile.ViewInput{By: profile.ByHour, Zone: zone}, c))
 	Equal(t, "hours", got, "2026-10-25T02:00:00+02:00=1 2026-10-25T02:00:00+01:00=1")
 }
 
@@ -119,8 +118,8 @@ func TestAResultsCostGoesToTheDaysThatCarriedIt(t *testing.T) {
 		Respond("r1", Usage(0, 10_000, 0, 50), ReadCall("a")).Result("a", Words(1000, "red")).
 		Respond("r2", Usage(0, 1500, 10_000, 50)).
 		Wait(48*time.Hour).Respond("r3", Usage(0, 11_600, 0, 50))
-	days := replayedView(t, replay.Options{By: profile.ByDay}, c)
-	pairs := replayedView(t, replay.Options{By: profile.ByDay, ThenBy: new(profile.ByTool)}, c)
+	days := replayedView(t, Defaults, profile.ViewInput{By: profile.ByDay}, c)
+	pairs := replayedView(t, Defaults, profile.ViewInput{By: profile.ByDay, ThenBy: new(profile.ByTool)}, c)
 	Equal(t, "rows", len(pairs.Rows), 2)
 	for _, pair := range pairs.Rows {
 		day := days.Rows[slices.IndexFunc(days.Rows, func(r profile.Row) bool { return r.Key == pair.Keys.Groups[0] })]

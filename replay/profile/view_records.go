@@ -67,20 +67,20 @@ func modelOf(r *entry) string {
 	return r.model.Name.String()
 }
 
-func branchOf(r *entry) string { return r.Names.Name(r.labels.Branch) }
+func branchOf(r *entry) string { return r.Ledger.Names.Name(r.labels.Branch) }
 
-func skillOf(r *entry) string { return cmp.Or(r.Names.Name(r.labels.Skill), noSkill) }
+func skillOf(r *entry) string { return cmp.Or(r.Ledger.Names.Name(r.labels.Skill), noSkill) }
 
 func subagentOf(r *entry) string {
 	if r.thread.Kind == summary.MainThread {
 		return mainThread
 	}
-	return r.Names.Name(r.thread.Type)
+	return r.Ledger.Names.Name(r.thread.Type)
 }
 
 func categoryOf(r *entry) string { return r.result.Category.String() }
 
-func toolOf(r *entry) string { return r.Names.Subject(r.result.Subject).Tool }
+func toolOf(r *entry) string { return r.Ledger.Names.Subject(r.result.Subject).Tool }
 
 func fileOf(r *entry) string { return r.itemName(categories.FileItem) }
 

@@ -8,25 +8,18 @@ import (
 	"session-replay/replay/demo"
 	"session-replay/replay/internal/history"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
 
-func viewOf(t *testing.T, files []sessions.Source, opts replay.Options) profile.View {
-	t.Helper()
-	_, notes, err := replay.Run(t.Context(), files, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return notes.View
-}
-
 func rowsAddUp(t *testing.T, files []sessions.Source) {
 	t.Helper()
-	l, names, s := NamedLedger(t, files, history.Filter{})
+	l := FilteredLedger(t, files, history.Filter{})
+	s := Summarize(l, plan.Parameters{})
 	for _, by := range profile.Keys() {
-		v := profile.ViewOfLedger(profile.ViewInput{Ledger: l, Summary: s, Names: names, By: by})
+		v := profile.ViewOfLedger(profile.ViewInput{Ledger: l, Summary: s, By: by})
 		if len(v.Rows) == 0 {
 			t.Errorf("%v has no rows", by)
 		}
@@ -45,7 +38,7 @@ func TestRowsAddUp(t *testing.T) {
 func TestADaysRowIsAReplayOfThatDay(t *testing.T) {
 	t.Parallel()
 	zone, files := time.FixedZone("", -(11*60+10)*60), demo.Files(1)
-	days := viewOf(t, files, replay.Options{By: profile.ByDay, Zone: zone}).Rows
+	days := View(Ledger(t, files, replay.Options{}), profile.ViewInput{By: profile.ByDay, Zone: zone}).Rows
 	Equal(t, "first day", days[0].Key, "2026-11-30")
 	Equal(t, "it has requests on both", days[0].Requests > 0 && days[0].Requests < 50, true)
 	for _, day := range days {
@@ -53,7 +46,7 @@ func TestADaysRowIsAReplayOfThatDay(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		alone := viewOf(t, files, replay.Options{By: profile.ByAgent, Since: since, Until: since.AddDate(0, 0, 1)}).Total
+		alone := View(Ledger(t, files, replay.Options{Since: since, Until: since.AddDate(0, 0, 1)}), profile.ViewInput{By: profile.ByAgent}).Total
 		alone.Key = day.Key
 		alone.Models = day.Models
 		SameNumbers(t, day.Key, Marshal(t, day), Marshal(t, alone), 2e-6)
@@ -66,7 +59,7 @@ func TestTimeline(t *testing.T) {
 		Respond("2", Usage(0, 1000, 10_000, 0), BashCall("b", "git log")).Result("b", Words(3000, "two"))
 	c.Now = c.Now.Add(2 * time.Hour)
 	c.Respond("3", Usage(0, 14_000, 0, 0)).Row("system", `"subtype":"compact_boundary"`).Respond("4", Usage(0, 7000, 0, 0))
-	course := viewOf(t, []sessions.Source{c.File()}, replay.Options{By: profile.BySession, Unscaled: true}).Course
+	course := View(Ledger(t, []sessions.Source{c.File()}, replay.Options{Unscaled: true}), profile.ViewInput{By: profile.BySession}).Course
 
 	made := course.Threads[0].Requests
 	Equal(t, "requests", len(made), 4)
@@ -79,5 +72,5 @@ func TestTimeline(t *testing.T) {
 	Costs(t, "written once", course.Dearest[0].Cost, 3000*3.75e-6)
 	Costs(t, "written twice", course.Dearest[1].Cost, 2*1000*3.75e-6)
 
-	Equal(t, "the course of several", viewOf(t, demo.Files(1), replay.Options{By: profile.BySession}).Course, nil)
+	Equal(t, "the course of several", View(Ledger(t, demo.Files(1), replay.Options{}), profile.ViewInput{By: profile.BySession}).Course, nil)
 }

@@ -23,7 +23,7 @@ func mainTurns(in ViewInput) map[record.SessionID][]record.Turn {
 		}
 		var last record.TurnID
 		for r := range t.OwnedRequests {
-			turn := in.Names.Turn(r.Turn)
+			turn := in.Ledger.Names.Turn(r.Turn)
 			if r.Turn != last && !turn.At.IsZero() {
 				turns[r.Session] = append(turns[r.Session], turn)
 			}
@@ -46,7 +46,7 @@ func (r *entry) turn() record.Turn {
 			return turns[later-1]
 		}
 	}
-	return r.Names.Turn(r.labels.Turn)
+	return r.Ledger.Names.Turn(r.labels.Turn)
 }
 
 // turnOf names a turn by its session and its time, or by its line if it has no time.

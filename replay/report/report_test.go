@@ -14,6 +14,8 @@ import (
 	"session-replay/categories"
 	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/replay/internal/replaytest"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
@@ -45,10 +47,9 @@ func written(t *testing.T, write func(io.Writer) error) string {
 
 func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
 	t.Parallel()
-	s, notes, err := replay.Run(t.Context(), demo.Files(1)[:1], replay.Options{Windows: []int{30_000}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	l := replaytest.Ledger(t, demo.Files(1)[:1], replay.Options{})
+	s := replaytest.Summarize(l, plan.Parameters{Windows: []int{30_000}})
+	view := replaytest.View(l, profile.ViewInput{})
 	const many = 12_345_678
 	s.Synthetic, s.UnpricedRequests, s.Skipped = true, 1, summary.Skipped{Lines: many, Files: many}
 	s.Caveats = summary.Caveats{
@@ -58,7 +59,7 @@ func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
 	for category := range categories.Category(20) {
 		s.ByCategory[category] = summary.Tally{Results: many, Tokens: many, Cost: 999_999, Saved: 999_999}
 	}
-	text := written(t, report.Report{Summary: s, View: notes.View, Style: report.Style{Blocks: true}}.Overview)
+	text := written(t, report.Report{Summary: s, View: view, Style: report.Style{Blocks: true}}.Overview)
 	if lines := strings.Count(text, "\n"); lines > 50 || !strings.Contains(text, " more ") || !strings.Contains(text, "Context size") {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}
@@ -121,9 +122,11 @@ func FuzzSummary(f *testing.F) {
 }
 
 func ExampleReport_CSV() {
-	summary, notes, err := replay.Run(context.Background(), demo.Files(1), replay.Options{By: profile.ByMonth, BillOnly: true})
+	l, err := replay.Run(context.Background(), demo.Files(1), replay.Options{BillOnly: true})
 	if err == nil {
-		err = report.Report{Summary: summary, View: notes.View.WithoutCost(summary.Bill.Total)}.CSV(os.Stdout)
+		summary := profile.Summarize(l, profile.Savings{}, nil)
+		view := profile.ViewOfLedger(profile.ViewInput{Ledger: l, Summary: summary, By: profile.ByMonth})
+		err = report.Report{Summary: summary, View: view.WithoutCost(summary.Bill.Total)}.CSV(os.Stdout)
 	}
 	if err != nil {
 		fmt.Println(err)

@@ -18,6 +18,7 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/compressor"
 	"session-replay/replay/demo"
+	"session-replay/replay/internal/replaytest"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
@@ -122,15 +123,15 @@ func sampleInputs(t *testing.T) []input {
 			}
 		}
 	}
+	l := replaytest.Ledger(t, demo.Files(1)[:1], replay.Options{})
+	replayed := replaytest.Summarize(l, plan.Parameters{})
+	advice, _ := plan.New(l, plan.Parameters{}).Plan(nil)
 	for _, by := range []profile.Key{profile.BySession, profile.ByTurn, profile.ByFile} {
-		s, notes, err := replay.Run(t.Context(), demo.Files(1)[:1], replay.Options{By: by, Profile: true, Plan: true})
-		if err != nil {
-			t.Fatal(err)
-		}
-		add(s, notes.View)
-		add(s, notes.View)
-		inputs[len(inputs)-1].profile = notes.Profile
-		inputs[len(inputs)-1].plan = notes.Plan
+		view := replaytest.View(l, profile.ViewInput{By: by})
+		add(replayed, view)
+		add(replayed, view)
+		inputs[len(inputs)-1].profile = replaytest.Items(l)
+		inputs[len(inputs)-1].plan = advice
 	}
 	p := inputs[len(inputs)-1].plan
 	saving := summary.Step{Estimate: summary.Estimate{Net: new(summary.Dollars(1))}}
@@ -141,13 +142,10 @@ func sampleInputs(t *testing.T) []input {
 	withLimits.limits = &profile.Limits{Windows: []profile.Window{*withLimits.window}, Refusals: []profile.Refusal{{}}}
 	withLimits.verification = sampleVerification("/srv/shop")
 	inputs = append(inputs, withLimits)
-	s, notes, err := replay.Run(t.Context(), demo.Files(1)[:1], replay.Options{By: profile.BySession, Profile: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	notes.View.Course.Threads[0].Kind = summary.Subagent
-	add(s, notes.View)
-	inputs[len(inputs)-1].profile = notes.Profile
+	view := replaytest.View(l, profile.ViewInput{By: profile.BySession})
+	view.Course.Threads[0].Kind = summary.Subagent
+	add(replayed, view)
+	inputs[len(inputs)-1].profile = replaytest.Items(l)
 	return inputs
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -19,7 +20,8 @@ func TestBuildLeavesItsInputUnchanged(t *testing.T) {
 				Results summary.Results
 			}
 			var in input
-			in.Sums, in.Results = profile.Parts(SumsInput(t, Tangled(), filter))
+			l := FilteredLedger(t, Tangled(), filter)
+			in.Sums, in.Results = profile.Parts(l, plan.Savings(l, SmallLevers()), nil)
 			build := func(in input) summary.Summary { return summary.Build(in.Sums, in.Results) }
 			AttributionAddsUp(t, LeavesUnchanged(t, build, in))
 		})
@@ -29,7 +31,7 @@ func TestBuildLeavesItsInputUnchanged(t *testing.T) {
 func TestMergeLeavesItsInputUnchanged(t *testing.T) {
 	t.Parallel()
 	build := func(filter string) summary.Summary {
-		return summary.Build(profile.Parts(SumsInput(t, Tangled(), Filters()[filter])))
+		return Summarize(FilteredLedger(t, Tangled(), Filters()[filter]), SmallLevers())
 	}
 	for name, parts := range map[string][]summary.Summary{
 		"alone":          {build("no filter")},

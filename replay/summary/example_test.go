@@ -8,6 +8,8 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/replay/plan"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -17,11 +19,11 @@ func Example() {
 	files := demo.Files(1)
 	var received []summary.Summary
 	for _, own := range [][]sessions.Source{files[:2], files[2:]} {
-		made, _, err := replay.Run(context.Background(), own, replay.Options{})
+		l, err := replay.Run(context.Background(), own, replay.Options{})
 		if err != nil {
 			panic(err)
 		}
-		sent, err := json.Marshal(made)
+		sent, err := json.Marshal(profile.Summarize(l, plan.Savings(l, plan.Parameters{}), nil))
 		if err != nil {
 			panic(err)
 		}

@@ -13,6 +13,7 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -79,7 +80,10 @@ func TestMergeEqualsOneRun(t *testing.T) {
 
 func TestMergeInAnyOrderAndGrouping(t *testing.T) {
 	t.Parallel()
-	parts := eachAlone(t, demo.Files(1), replay.Options{Windows: []int{30_000, 60_000}})
+	var parts []summary.Summary
+	for _, file := range demo.Files(1) {
+		parts = append(parts, Summarize(Ledger(t, []sessions.Source{file}, Defaults), plan.Parameters{Windows: []int{30_000, 60_000}}))
+	}
 	flat, _ := merged(t, parts...)
 	rapid.Check(t, func(r *rapid.T) {
 		left := rapid.Permutation(parts).Draw(r, "order")
@@ -138,7 +142,7 @@ func TestMergeLeavesOutWhatCannotBeAdded(t *testing.T) {
 	t.Parallel()
 	files := demo.Files(1)
 	first := Run(t, files[:1], replay.Options{})
-	sum, notes := merged(t, first, Run(t, files[1:], replay.Options{Levers: summary.LeverSettings{Pings: 1}}))
+	sum, notes := merged(t, first, Summarize(Ledger(t, files[1:], Defaults), plan.Parameters{Levers: summary.LeverSettings{Pings: 1}}))
 	_, hasPings := sum.Levers[summary.KeepAlive]
 	Equal(t, "keep_alive", hasPings, false)
 	Equal(t, "other levers", len(sum.Levers), len(first.Levers)-2)

@@ -130,7 +130,7 @@ func BenchmarkSubagents(b *testing.B) {
 		for shape, files := range map[string][]sessions.Source{"fan": append(fan, parent.File()), "chain": chain} {
 			b.Run(fmt.Sprint(shape, "/", n), func(b *testing.B) {
 				for b.Loop() {
-					if _, _, err := replay.Run(b.Context(), files, replay.Options{BillOnly: true}); err != nil {
+					if _, err := replay.Run(b.Context(), files, replay.Options{BillOnly: true}); err != nil {
 						b.Fatal(err)
 					}
 				}

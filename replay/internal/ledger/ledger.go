@@ -10,7 +10,10 @@ import (
 	"slices"
 
 	"session-replay/cost"
+	"session-replay/replay/compressor"
 	"session-replay/replay/internal/history"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/summary"
 )
 
 // Input is a history and the prices to apply to it.
@@ -35,10 +38,34 @@ type Ledger struct {
 	// BillOnly is set if the threads have only standalone requests, and no items but those.
 	BillOnly bool
 	history.Facts
+	Origin
 
 	// models and sources are for pricing again. Sources is empty unless the history is kept.
 	models  *modelSet
 	sources map[*Thread]*history.Thread
+}
+
+// Origin is what a ledger was made with, and what was learnt on the way. With it, a function
+// of the ledger needs nothing else of the run.
+type Origin struct {
+	// Names is nil if usage alone was read.
+	Names  *record.NameReader
+	Prices *cost.Table
+	// Filters are those that were set, and Omitted is what they could not place.
+	Filters      summary.Filters
+	Omitted      summary.Omitted
+	Fingerprints *summary.Fingerprints
+
+	Tokenizer summary.Tokenizer
+	// Lossless is set if the router dropped no information.
+	Lossless bool
+	// Identifiers is set if each result has a Comparison, with that many outside Compressors.
+	Identifiers bool
+	Compressors int
+	// Latency has an entry for the router and then for each compressor, unless no result was touched.
+	Latency []compressor.Latency
+	// Workers is how many replays of the ledger may run at once.
+	Workers int
 }
 
 // Price makes the ledger of a history. If the caller does not keep the history, each

@@ -13,7 +13,7 @@ type RequestFilter func(session record.SessionID, at record.Instant) bool
 // that a filter accepts are counted. It replaces the dates of the history's filter, and not
 // its choice of sessions. The ledger has to have been made with Input.KeepHistory.
 func (l *Ledger) Reprice(threads []*Thread, counts RequestFilter) *Ledger {
-	part := &Ledger{BillOnly: l.BillOnly, Facts: l.Facts}
+	part := &Ledger{BillOnly: l.BillOnly, Facts: l.Facts, Origin: l.Origin}
 	pricer := newThreadPricer(l.models, nil, l.BillOnly)
 	pricer.counts = counts
 	for _, t := range threads {

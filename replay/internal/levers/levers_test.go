@@ -6,15 +6,15 @@ import (
 	"testing"
 	"time"
 
-	"session-replay/replay"
 	"session-replay/replay/demo"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
 func lever(t *testing.T, l summary.Lever, settings summary.LeverSettings, transcripts ...Transcript) summary.LeverResult {
 	t.Helper()
-	return Replay(t, replay.Options{Unscaled: true, Levers: settings}, transcripts...).Levers[l]
+	return ReplayWith(t, Unscaled, plan.Parameters{Levers: settings}, transcripts...).Levers[l]
 }
 
 func savesNothing(t *testing.T, what string, s summary.Saving) {
@@ -37,7 +37,7 @@ func TestChangesThatDoNothingSaveExactlyNothing(t *testing.T) {
 		savesNothing(t, l.String(), s.Levers[l].Saving)
 	}
 	const never = 1_000_000_000
-	s = Run(t, demo.Files(1), replay.Options{Levers: summary.LeverSettings{OutputCap: never, ClearBatch: never}, Windows: []int{never}})
+	s = Summarize(Ledger(t, demo.Files(1), Defaults), plan.Parameters{Levers: summary.LeverSettings{OutputCap: never, ClearBatch: never}, Windows: []int{never}})
 	for _, l := range []summary.Lever{summary.OutputCap, summary.ClearStale, summary.CompactEarlier, summary.TTL1h} {
 		savesNothing(t, l.String()+" on the demo", s.Levers[l].Saving)
 	}
@@ -126,17 +126,17 @@ func TestCompactEarlier(t *testing.T) {
 		}
 		return c
 	}
-	opts := replay.Options{Unscaled: true, Windows: []int{50_000, 70_000}, Levers: summary.LeverSettings{SummaryTokens: 2000}}
+	opts := plan.Parameters{Windows: []int{50_000, 70_000}, Levers: summary.LeverSettings{SummaryTokens: 2000}}
 	// The summary call takes the place of the request, which then has to be sent
 	// as well. Each later one reads 48,000 tokens less.
 	const compaction = 2000*OutputRate + 10_000*ReadRate + 2000*Write5mRate
-	r := Replay(t, opts, session(0)).Levers[summary.CompactEarlier]
+	r := ReplayWith(t, Unscaled, opts, session(0)).Levers[summary.CompactEarlier]
 	CostsAbout(t, "too late to pay", r.Sweep[50_000].Saved, 48_000*ReadRate-compaction)
 	Equal(t, "the loss is not hidden by a window that is never reached", r.Window, 50_000)
 
-	r = Replay(t, opts, session(9)).Levers[summary.CompactEarlier]
+	r = ReplayWith(t, Unscaled, opts, session(9)).Levers[summary.CompactEarlier]
 	CostsAbout(t, "ten requests later", r.Saved, 10*48_000*ReadRate-compaction)
-	s := Replay(t, opts, session(9))
+	s := ReplayWith(t, Unscaled, opts, session(9))
 	Equal(t, "compactions", r.Affected, 1)
 	CostsAbout(t, "a turn of rework is the average of the twelve", r.Redo, float64(s.Bill.Total-r.Saved)/12)
 }
@@ -198,7 +198,7 @@ func TestTrimPrefix(t *testing.T) {
 func TestCombinedIsReplayedNotAdded(t *testing.T) {
 	t.Parallel()
 	text := Words(1500, "red")
-	s := Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{OutputCap: 490}}, Growing(Shell, 2000, text, text))
+	s := ReplayWith(t, Unscaled, plan.Parameters{Levers: summary.LeverSettings{OutputCap: 490}}, Growing(Shell, 2000, text, text))
 	combined := s.Levers[summary.Combined]
 	Equal(t, "includes", fmt.Sprint(combined.Includes), "map[dedupe:{true true} output_cap:{true true} trim_prefix:{true true}]")
 	// The repeat is a reference, and is not capped as well.
@@ -234,7 +234,7 @@ func TestCombinedRefersOnlyToWhatIsStillThere(t *testing.T) {
 		}
 		return ReadCall(id)
 	}
-	s := Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{OutputCap: 100}},
+	s := ReplayWith(t, Unscaled, plan.Parameters{Levers: summary.LeverSettings{OutputCap: 100}},
 		Growing(tool, 5000, strings.Join(lines, ""), strings.Join(lines[200:], "")))
 	Costs(t, "lines that the cap has cut", s.Levers[summary.Combined].Saved,
 		float64(s.Levers[summary.OutputCap].Saved+s.Levers[summary.TrimPrefix].Saved))
@@ -245,7 +245,7 @@ func TestCombinedRefersOnlyToWhatIsStillThere(t *testing.T) {
 	for i := range 40 {
 		results = append(results, fmt.Sprint(i))
 	}
-	s = Replay(t, replay.Options{Unscaled: true, Levers: summary.LeverSettings{StaleAfter: 3, ClearBatch: 3000}},
+	s = ReplayWith(t, Unscaled, plan.Parameters{Levers: summary.LeverSettings{StaleAfter: 3, ClearBatch: 3000}},
 		Growing(ReadCall, 2000, results...))
 	// Two of the three are stubs for the last 40 requests, and the third is a
 	// reference for the two before them. The 8,000 tokens after the start-up

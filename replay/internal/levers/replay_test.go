@@ -4,15 +4,14 @@ import (
 	"testing"
 
 	"session-replay/replay/demo"
-	"session-replay/replay/internal/levers"
+	"session-replay/replay/internal/ledger"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
-func replayAll(in levers.Input) map[summary.Lever]summary.LeverResult {
-	plan.New(plan.Input{Input: in}).Steps()
-	return levers.NewRunner(in).Levers()
+func replayAll(l *ledger.Ledger) map[summary.Lever]summary.LeverResult {
+	return plan.Savings(l, SmallLevers()).Levers
 }
 
 func TestReplayLeavesItsInputUnchanged(t *testing.T) {
@@ -20,7 +19,7 @@ func TestReplayLeavesItsInputUnchanged(t *testing.T) {
 	for name, filter := range Filters() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			results := LeavesUnchanged(t, replayAll, LeversInput(t, Tangled(), filter))
+			results := LeavesUnchanged(t, replayAll, FilteredLedger(t, Tangled(), filter))
 			Equal(t, "some levers pay", results[summary.Combined].Saved > 0, true)
 		})
 	}

@@ -7,13 +7,14 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
 func TestCompactingPaysForItsRework(t *testing.T) {
 	t.Parallel()
 	c := Growing(Shell, 90_000, "a") // prompts of 10,000, 100,000 and 100,100
-	r := Replay(t, replay.Options{Unscaled: true, Windows: []int{90_000}}, c).Levers[summary.CompactEarlier]
+	r := ReplayWith(t, Unscaled, plan.Parameters{Windows: []int{90_000}}, c).Levers[summary.CompactEarlier]
 	const compacted = 10_000 + 11_800 + 9750
 	const summaryCall = 5700 * OutputRate // It takes the place of the request, which is then sent as well.
 	const request = 6800*ReadRate + (compacted-6800)*Write5mRate
@@ -32,7 +33,7 @@ func TestWhatIsReadAgainDoesNotSetOffTheNextCompactionAtOnce(t *testing.T) {
 		return c
 	}
 	netAt := func(window, later int) summary.Dollars {
-		return *Replay(t, replay.Options{Unscaled: true, Windows: []int{window}}, session(later)).Levers[summary.CompactEarlier].Net
+		return *ReplayWith(t, Unscaled, plan.Parameters{Windows: []int{window}}, session(later)).Levers[summary.CompactEarlier].Net
 	}
 	Equal(t, "nine requests later", netAt(30_000, 8), netAt(90_000, 8))
 	Equal(t, "the tenth pays for a second one", netAt(30_000, 9) < netAt(90_000, 9), true)

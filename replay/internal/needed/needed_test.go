@@ -18,7 +18,6 @@ import (
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
-	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
 
@@ -152,7 +151,7 @@ func figures(t *testing.T, logs record.Output, filter history.Filter) string {
 	t.Helper()
 	settled := history.Settle(history.Input{Files: logs.Files, Filter: filter})
 	priced := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-	s := summary.Build(profile.Parts(profile.SumsInput{Ledger: priced}))
+	s := profile.Summarize(priced, profile.Savings{}, nil)
 	s.Skipped.Lines = 0
 	text, err := json.Marshal(s)
 	if err != nil {

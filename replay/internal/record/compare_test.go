@@ -12,6 +12,7 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/compressor"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -75,16 +76,14 @@ func TestOutsideCompressor(t *testing.T) {
 		Respond("m2", Usage(0, 1000, 1000, 1))
 	outside := new(firstLine)
 	opts := replay.Options{Unscaled: true, Compressors: []compressor.Compressor{outside}}
-	s, notes, err := replay.Run(t.Context(), []sessions.Source{c.File()}, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
+	l := Ledger(t, []sessions.Source{c.File()}, opts)
+	s := Summarize(l, plan.Parameters{})
 	Equal(t, "asked", strings.Join(outside.asked, ", "), "Bash: ls, Read: , Bash: make")
 	effect := s.Compressors[1].Effect
 	Costs(t, "saving", effect.Saved, 3*90*3.75e-6)
 	effect.Saved = 0
 	Equal(t, "effect", effect, summary.Effect{TokensAfter: 3*10 + 101, ViewsChanged: 1, ViewTokensRemoved: 90, Failures: 1})
-	Equal(t, "latencies", len(notes.Latency), 2)
+	Equal(t, "latencies", len(l.Latency), 2)
 
 	s = Replay(t, replay.Options{Compressors: []compressor.Compressor{&firstLine{verdict: errors.New("out of step")}}}, c)
 	Equal(t, "withdrawn", s.Compressors[1].Effect, summary.Effect{TokensAfter: s.Total.Tokens, Failures: 4})

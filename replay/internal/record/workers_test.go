@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"session-replay/replay"
+	"session-replay/replay/internal/replaytest"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
@@ -36,8 +37,8 @@ func TestOpenFilesGoWithWorkersAndNotWithFiles(t *testing.T) {
 			return countedFile{strings.NewReader(line), &open}, nil
 		})
 	}
-	summary, _, err := replay.Run(t.Context(), files, replay.Options{Jobs: jobs})
-	if err != nil || summary.Requests != 1000 || open.Load() != 0 {
-		t.Errorf("%d requests, %d files left open, %v", summary.Requests, open.Load(), err)
+	summary := replaytest.Run(t, files, replay.Options{Jobs: jobs})
+	if summary.Requests != 1000 || open.Load() != 0 {
+		t.Errorf("%d requests, %d files left open", summary.Requests, open.Load())
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay"
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -18,6 +20,12 @@ import (
 // Replay runs transcripts, and checks that their order does not matter.
 func Replay(t *testing.T, opts replay.Options, transcripts ...Transcript) summary.Summary {
 	t.Helper()
+	return ReplayWith(t, opts, plan.Parameters{}, transcripts...)
+}
+
+// ReplayWith is Replay with parameters for the levers.
+func ReplayWith(t *testing.T, opts replay.Options, levers plan.Parameters, transcripts ...Transcript) summary.Summary {
+	t.Helper()
 	var files, reversed []sessions.Source
 	for i := range transcripts {
 		files = append(files, transcripts[i].File())
@@ -25,9 +33,9 @@ func Replay(t *testing.T, opts replay.Options, transcripts ...Transcript) summar
 		reversed[i].Info().Path = fmt.Sprint(i, "/", reversed[i].Info().Path)
 		reversed[i].Info().Size = int64(-i)
 	}
-	s := Run(t, files, opts)
+	s := Summarize(Ledger(t, files, opts), levers)
 	opts.Jobs = 1
-	if Encode(t, Run(t, reversed, opts)) != Encode(t, s) {
+	if Encode(t, Summarize(Ledger(t, reversed, opts), levers)) != Encode(t, s) {
 		t.Error("the summary depends on the order of the files")
 	}
 	return s
@@ -45,14 +53,37 @@ func ModelName(t *testing.T, id string) cost.Name {
 	return cost.PublicName(Models(t, id)[0])
 }
 
-// Run replays files, and stops the test on an error.
-func Run(tb testing.TB, files []sessions.Source, opts replay.Options) summary.Summary {
+// Ledger replays files, and stops the test on an error.
+func Ledger(tb testing.TB, files []sessions.Source, opts replay.Options) *ledger.Ledger {
 	tb.Helper()
-	s, _, err := replay.Run(tb.Context(), files, opts)
+	l, err := replay.Run(tb.Context(), files, opts)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return s
+	return l
+}
+
+// Summarize returns the summary of a ledger, with every lever.
+func Summarize(l *ledger.Ledger, levers plan.Parameters) summary.Summary {
+	return profile.Summarize(l, plan.Savings(l, levers), nil)
+}
+
+// Run replays files, and returns their summary.
+func Run(tb testing.TB, files []sessions.Source, opts replay.Options) summary.Summary {
+	tb.Helper()
+	return Summarize(Ledger(tb, files, opts), plan.Parameters{})
+}
+
+// View groups a ledger as the input says, whose Ledger and Summary it fills in.
+func View(l *ledger.Ledger, in profile.ViewInput) profile.View {
+	in.Ledger = l
+	in.Summary = profile.Summarize(l, profile.Savings{}, in.Zone)
+	return profile.ViewOfLedger(in)
+}
+
+// Items returns the bill of a ledger as named items.
+func Items(l *ledger.Ledger) *profile.Profile {
+	return profile.Itemize(profile.ItemsInput{Ledger: l, Bill: profile.Spend(l).Bill.Total})
 }
 
 // Models returns models of the built-in table.

@@ -9,13 +9,12 @@ import (
 	"time"
 
 	"session-replay/cost"
+	"session-replay/replay"
 	"session-replay/replay/compressor"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/plan"
-	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -105,12 +104,7 @@ func (firstHalf) Compress(_ context.Context, _, _ string, text []byte) ([]byte, 
 // Logs returns the output of ingest.
 func Logs(t *testing.T, files []sessions.Source) record.Output {
 	t.Helper()
-	return logsWithNames(t, files, nil)
-}
-
-func logsWithNames(t *testing.T, files []sessions.Source, names *record.NameWriter) record.Output {
-	t.Helper()
-	in := record.Input{Files: files, Names: names, TrackIdentifiers: true, Compressors: []compressor.Compressor{firstHalf{}}, Workers: 2}
+	in := record.Input{Files: files, TrackIdentifiers: true, Compressors: []compressor.Compressor{firstHalf{}}, Workers: 2}
 	logs, err := record.Read(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
@@ -125,37 +119,19 @@ func LedgerInput(t *testing.T, files []sessions.Source, filter history.Filter) l
 	return ledger.Input{History: settled, Prices: cost.Builtin(), WhatIf: Models(t, "gpt-5.5", "claude-haiku-4-5")}
 }
 
-func savingsOf(in levers.Input) profile.Savings {
-	replays := plan.New(plan.Input{Input: in})
-	return profile.Savings{Settings: replays.Settings(), Levers: replays.Levers(), Backtest: ledger.Backtest(in.Ledger.Threads), Plan: replays.Steps()}
+// FilteredLedger returns the ledger under one of Filters, with every measurement turned on.
+func FilteredLedger(t *testing.T, files []sessions.Source, f history.Filter) *ledger.Ledger {
+	t.Helper()
+	return Ledger(t, files, replay.Options{
+		Since: f.Since, Until: f.Until, Projects: f.Projects, Sessions: f.Sessions, Limit: f.Limit,
+		WhatIf: Models(t, "gpt-5.5", "claude-haiku-4-5"), Compressors: []compressor.Compressor{firstHalf{}}, Jobs: 2,
+	})
 }
 
-// NamedLedger returns the ledger of a run that keeps names, with those names and its summary.
-func NamedLedger(t *testing.T, files []sessions.Source, filter history.Filter) (*ledger.Ledger, *record.NameReader, summary.Summary) {
-	t.Helper()
-	writer, names := record.NewNameTable()
-	settled := history.Settle(history.Input{Files: logsWithNames(t, files, writer).Files, Filter: filter})
-	l := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-	savings := savingsOf(levers.Input{Prices: cost.Builtin(), Ledger: l, Workers: 1})
-	return l, names, summary.Build(profile.Parts(profile.SumsInput{Ledger: l, Savings: savings}))
-}
-
-// LeversInput returns the input of the levers, with settings that small sessions reach.
-func LeversInput(t *testing.T, files []sessions.Source, filter history.Filter) levers.Input {
-	t.Helper()
-	return levers.Input{
-		Ledger:      ledger.Price(LedgerInput(t, files, filter)),
-		Prices:      cost.Builtin(),
-		Settings:    summary.LeverSettings{OutputCap: 100, StaleAfter: 1, ClearBatch: 100, SummaryTokens: 100},
-		Windows:     []int{50_000, 11_000, 11_000},
-		Compressors: 1,
-		Workers:     2,
+// SmallLevers returns parameters that small sessions reach.
+func SmallLevers() plan.Parameters {
+	return plan.Parameters{
+		Levers:  summary.LeverSettings{OutputCap: 100, StaleAfter: 1, ClearBatch: 100, SummaryTokens: 100},
+		Windows: []int{50_000, 11_000, 11_000},
 	}
-}
-
-// SumsInput returns the input of sums.Parts.
-func SumsInput(t *testing.T, files []sessions.Source, filter history.Filter) profile.SumsInput {
-	t.Helper()
-	in := LeversInput(t, files, filter)
-	return profile.SumsInput{Ledger: in.Ledger, Savings: savingsOf(in), Identifiers: true, Compressors: 1}
 }
