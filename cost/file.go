@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -15,87 +14,8 @@ import (
 	"session-replay/cost/jsonfile"
 )
 
-// maxRate bounds rates and multipliers, so that no total can overflow.
-const maxRate = 1e6
-
 var errNoModels = errors.New(`no "models": expected {"models": [{"id": "…", "rates": {"input": 3, "output": 15}}]}, ` +
 	"or LiteLLM's file")
-
-// priceFile is the format of the built-in table and of users' files. Keys that
-// it does not know are notes, except among rates, where they must be mistakes.
-type priceFile struct {
-	Schema   int        `json:"schema"`
-	Compiled string     `json:"compiled"`
-	Models   []priceRow `json:"models"`
-}
-
-type priceRow struct {
-	ID           string          `json:"id"`
-	Aliases      []string        `json:"aliases"`
-	Provider     string          `json:"provider"`
-	Tokenizer    string          `json:"tokenizer"`
-	MinCacheable int64           `json:"min_cacheable_tokens"`
-	Newest       bool            `json:"newest"`
-	AsOf         string          `json:"as_of"`
-	Rates        numbers         `json:"rates"`
-	Long         *longContextRow `json:"long_context"`
-	Multipliers  numbers         `json:"multipliers"`
-	Earlier      []earlierRow    `json:"earlier"`
-
-	// A file may use these keys for notes of its own, so a value of another type is no error.
-	Line         json.RawMessage `json:"line"`
-	Window       json.RawMessage `json:"context_window"`
-	Caveat       json.RawMessage `json:"caveat"`
-	OtherNames   json.RawMessage `json:"also_known_as"`
-	CacheMinutes json.RawMessage `json:"cache_minutes"`
-}
-
-func (row priceRow) line() Line {
-	return lineNamed(foldID(decodeOrZero[string](row.Line)))
-}
-
-// earlierRow is the prices that applied before a day.
-type earlierRow struct {
-	Before string          `json:"before"`
-	Rates  numbers         `json:"rates"`
-	Long   *longContextRow `json:"long_context"`
-}
-
-type longContextRow struct {
-	Over  int64   `json:"over_prompt_tokens"`
-	Rates numbers `json:"rates"`
-}
-
-var (
-	rateKeys       = []string{"input", "output", "cache_read", "cache_write_5m", "cache_write_1h", "cache_write_30m", "cache_write_12h"}
-	multiplierKeys = []string{"fast", "ultrafast", "flex", "batch", "us_only", "regional"}
-)
-
-// numbers is a JSON object of rates or multipliers. A null stands for "not offered".
-type numbers map[string]*float64
-
-// check refuses a key that is not known and a value that is out of range.
-func (n numbers) check(known ...string) error {
-	for _, key := range slices.Sorted(maps.Keys(n)) {
-		if !slices.Contains(known, key) {
-			return fmt.Errorf("unknown key %.40q: use %s", key, strings.Join(known, ", "))
-		}
-		if v := n[key]; v != nil && (*v < 0 || *v > maxRate) {
-			return fmt.Errorf("%s must be between 0 and %.0f", key, maxRate)
-		}
-	}
-	return nil
-}
-
-// first returns the value of the first key that has one, or else zero.
-func (n numbers) first(keys ...string) float64 {
-	for _, key := range keys {
-		if v := n[key]; v != nil {
-			return *v
-		}
-	}
-	return 0
-}
 
 // With returns a table that also has the models of a price file, which is either in
 // this package's format or LiteLLM's as it is published. In the former, a model whose
@@ -197,16 +117,11 @@ func (t *Table) modelOf(row priceRow, claimed map[string]bool) (*Model, error) {
 	if claimed[id] {
 		id = t.exactID(row)
 	}
-	if known == nil {
-		m.ID = id
-	} else if known.ID != id {
-		// A price for a wrapped id, such as a regional one, leaves the known model alone.
-		m.separate(id)
-	}
+	m.takeID(id, known)
 	m.newest = m.newest || row.Newest
 	m.aliases = slices.Concat(m.aliases, foldIDs(row.Aliases))
 	m.otherNames = slices.Concat(m.otherNames, foldIDs(decodeOrZero[[]string](row.OtherNames)))
-	m.hasRegionalID = IsRegional(m.ID) || slices.ContainsFunc(m.aliases, IsRegional)
+	m.hasRegionalID = isRegional(m.ID) || slices.ContainsFunc(m.aliases, isRegional)
 	return m, nil
 }
 
@@ -217,158 +132,69 @@ func foldIDs(ids []string) (folded []string) {
 	return folded
 }
 
-// slipsOf describes what is unlikely to be meant in a file whose rows have made models.
-func (t *Table) slipsOf(file []byte, rows []priceRow, models []*Model) []string {
-	slips := decodeOrZero[object](file).keySlips(fileKeys)
-	slips = append(slips, repeatedKeySlips(file)...)
-	objects := decodeOrZero[struct{ Models []object }](file).Models
-	for i, row := range rows {
-		known, _ := t.Lookup(row.ID)
-		found := slices.Concat(objects[i].keySlips(rowKeys), row.slips(models[i], known))
-		if meant := t.meantID(row); meant != models[i].ID {
-			found = append(found, fmt.Sprintf("another row prices %.60q too, so this one is only for its exact spelling", meant))
-		}
-		for _, slip := range found {
-			slips = append(slips, fmt.Sprintf("%.60q: %s", row.ID, slip))
-		}
+// File returns the table as a price file, in the format that With reads.
+func (t *Table) File() ([]byte, error) {
+	file := priceFile{Schema: 1, Compiled: t.Date.Format(time.DateOnly)}
+	for _, m := range t.models {
+		file.Models = append(file.Models, m.row())
 	}
-	return slips
+	return json.MarshalIndent(file, "", "  ")
 }
 
-// vendorOf guesses the vendor from a model's id. It returns zero if it cannot.
-func vendorOf(id string) Vendor {
-	switch {
-	case strings.Contains(id, "claude"):
-		return Anthropic
-	case strings.Contains(id, "gpt") || strings.Contains(id, "codex"):
-		return OpenAI
+// row is the reverse of priceRow.model, for the model's prices and the facts that users see.
+func (m *Model) row() priceRow {
+	row := priceRow{
+		ID:          m.ID,
+		Aliases:     m.aliases,
+		Provider:    keyOf(vendorNames, m.Vendor),
+		Tokenizer:   keyOf(tokenizerNames, m.Tokenizer),
+		Line:        encodeUnlessZero(m.Line.String()),
+		Window:      encodeUnlessZero(m.Window),
+		AsOf:        m.AsOf,
+		Caveat:      encodeUnlessZero(m.Caveat),
+		Rates:       m.currentPeriod().Rates.numbers(),
+		Long:        longContextRowOf(m.currentPeriod().LongContexts),
+		Multipliers: numbers{},
 	}
-	return 0
-}
-
-// vendorNames are the values of "provider". Any other value means no known vendor.
-var vendorNames = map[string]Vendor{"anthropic": Anthropic, "openai": OpenAI, "other": OtherVendor}
-
-// defaultTokenizers are for models whose row names no tokenizer.
-var defaultTokenizers = map[Vendor]Tokenizer{Anthropic: ClaudeNew, OpenAI: GPT}
-
-// model returns the model that a row describes. Facts that the row leaves out come
-// from the known model, which may be nil.
-func (row priceRow) model(known *Model) (*Model, error) {
-	m := &Model{ID: strings.ToLower(row.ID)}
-	switch {
-	case row.ID == "":
-		return nil, errors.New(`it has no "id"`)
-	case known != nil:
-		*m = *known
-	default:
-		m.Vendor = vendorOf(m.ID)
-	}
-	m.AsOf = row.AsOf
-	m.source = fromUser
-	m.override = ""
-	m.Caveat = decodeOrZero[string](row.Caveat)
-	m.Line = cmp.Or(row.line(), m.Line)
-	if window := decodeOrZero[int64](row.Window); window > 0 {
-		m.Window = window
-	}
-	if minutes := decodeOrZero[uint16](row.CacheMinutes); minutes > 0 {
-		m.cacheLifetime = time.Duration(minutes) * time.Minute
-	}
-	if row.MinCacheable > 0 {
-		m.minCacheable = row.MinCacheable
-	}
-	if row.Provider != "" {
-		m.Vendor = vendorNames[strings.ToLower(row.Provider)]
-	}
-	switch row.Tokenizer {
-	case "":
-		m.Tokenizer = cmp.Or(m.Tokenizer, defaultTokenizers[m.Vendor])
-	case "old":
-		m.Tokenizer = ClaudeOld
-	case "new":
-		m.Tokenizer = ClaudeNew
-	default:
-		return nil, errors.New(`"tokenizer" must be "old" or "new"`)
-	}
-
-	if err := row.Multipliers.check(multiplierKeys...); err != nil {
-		return nil, fmt.Errorf("multipliers: %w", err)
-	}
-	if given := row.Multipliers; given != nil {
-		m.tiers = [OtherTier + 1]float64{
-			Fast:      given.first("fast"),
-			Ultrafast: given.first("ultrafast"),
-			Flex:      given.first("flex"),
-			Batch:     given.first("batch"),
+	for i, factor := range []float64{m.tiers[Fast], m.tiers[Ultrafast], m.tiers[Flex], m.tiers[Batch], m.usOnly, m.regional} {
+		if factor != 0 {
+			row.Multipliers[multiplierKeys[i]] = &factor
 		}
-		m.usOnly = cmp.Or(given.first("us_only"), m.usOnly)
-		m.regional = cmp.Or(given.first("regional"), m.regional)
 	}
-
-	periods, err := row.periods()
-	if err != nil {
-		return nil, err
+	for _, p := range m.Periods[:len(m.Periods)-1] {
+		row.Earlier = append(row.Earlier, periodRow{p.Before.Format(time.DateOnly), p.Rates.numbers(), longContextRowOf(p.LongContexts)})
 	}
-	m.Periods = periods
-	return m, nil
+	return row
 }
 
-// periods returns the row's prices, from the earliest to the current.
-func (row priceRow) periods() ([]Period, error) {
-	var periods []Period
-	for _, earlier := range row.Earlier {
-		p, err := parsePeriod(earlier.Rates, earlier.Long)
-		if err != nil {
-			return nil, fmt.Errorf("earlier: %w", err)
+func (r Rates) numbers() numbers {
+	n := numbers{}
+	for _, rate := range r.named() {
+		n[rate.key] = &rate.value
+	}
+	return n
+}
+
+func longContextRowOf(steps []LongContext) *longContextRow {
+	if len(steps) == 0 {
+		return nil
+	}
+	return &longContextRow{Over: steps[0].Above, Rates: steps[0].Rates.numbers(), Longer: encodeUnlessZero(longContextRowOf(steps[1:]))}
+}
+
+// keyOf returns the name of a value, or nothing.
+func keyOf[T comparable](names map[string]T, value T) string {
+	for name, named := range names {
+		if named == value {
+			return name
 		}
-		p.Before, err = time.Parse(time.DateOnly, earlier.Before)
-		if err != nil {
-			return nil, errors.New(`earlier: "before" must be a date such as 2026-08-21`)
-		}
-		periods = append(periods, p)
 	}
-	slices.SortStableFunc(periods, func(a, b Period) int { return a.Before.Compare(b.Before) })
-	current, err := parsePeriod(row.Rates, row.Long)
-	if err != nil {
-		return nil, err
-	}
-	return append(periods, current), nil
+	return ""
 }
 
-func parsePeriod(base numbers, long *longContextRow) (Period, error) {
-	rates, err := parseRates(base)
-	if err != nil {
-		return Period{}, err
+func encodeUnlessZero[T comparable](value T) (text json.RawMessage) {
+	if value != *new(T) {
+		text, _ = json.Marshal(value) // A table holds only texts and finite numbers.
 	}
-	if long == nil {
-		return Period{Rates: rates}, nil
-	}
-	if long.Over <= 0 {
-		return Period{}, errors.New(`long_context: "over_prompt_tokens" must be above 0`)
-	}
-	longRates, err := parseRates(long.Rates)
-	if err != nil {
-		return Period{}, fmt.Errorf("long_context: %w", err)
-	}
-	return Period{Rates: rates, LongAbove: long.Over, Long: longRates}, nil
-}
-
-// parseRates bills as plain input whatever has no rate of its own. Transcripts do not
-// record OpenAI's lifetimes, so its 12-hour rate is accepted and not used.
-func parseRates(n numbers) (Rates, error) {
-	err := n.check(rateKeys...)
-	if err != nil {
-		return Rates{}, fmt.Errorf("rates: %w", err)
-	}
-	if n["input"] == nil || n["output"] == nil {
-		return Rates{}, errors.New(`rates: "input" and "output" are required, in dollars per million tokens`)
-	}
-	return Rates{
-		Input:        n.first("input"),
-		CacheWrite5m: n.first("cache_write_5m", "cache_write_30m", "input"),
-		CacheWrite1h: n.first("cache_write_1h", "cache_write_5m", "cache_write_30m", "input"),
-		CacheRead:    n.first("cache_read", "input"),
-		Output:       n.first("output"),
-	}, nil
+	return text
 }

@@ -1,7 +1,10 @@
 package cost
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -97,5 +100,55 @@ func RegionOf(id string) Region {
 	return Regional
 }
 
-// IsRegional reports whether an id names a regional Bedrock endpoint.
-func IsRegional(id string) bool { return RegionOf(id) != Global }
+// isRegional reports whether an id names a regional Bedrock endpoint.
+func isRegional(id string) bool { return RegionOf(id) != Global }
+
+// Name is a model's name that is safe to publish: it can only be an id in the
+// built-in table, or "other". The zero value is "other".
+type Name struct {
+	// row is the place in the built-in table, counted from 1. It is 0 for any other model.
+	row uint16
+	// nth numbers those other models, from 0.
+	nth uint16
+}
+
+// PublicName returns the name under which a model, or nil for an unpriced one,
+// may be published.
+func PublicName(m *Model) Name {
+	if m != nil {
+		if known, ok := Builtin().Lookup(m.ID); ok {
+			return Name{row: builtinRows()[known.ID]}
+		}
+	}
+	return Name{}
+}
+
+// Next returns the name of one more model outside the built-in table: "other_2"
+// after "other".
+func (n Name) Next() Name { return Name{nth: n.nth + 1} }
+
+// String returns the model's id, or "other".
+func (n Name) String() string {
+	switch {
+	case n.row > 0:
+		return Builtin().models[n.row-1].ID
+	case n.nth > 0:
+		return fmt.Sprintf("other_%d", int(n.nth)+1)
+	}
+	return "other"
+}
+
+// MarshalText returns the name.
+func (n Name) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
+
+// UnmarshalText accepts the names that MarshalText writes.
+func (n *Name) UnmarshalText(text []byte) error {
+	*n = Name{row: builtinRows()[string(text)]}
+	if nth, err := strconv.ParseUint(strings.TrimPrefix(string(text), "other_"), 10, 16); err == nil {
+		n.nth = uint16(nth - 1)
+	}
+	if n.String() != string(text) {
+		return errors.New("unknown model: a newer release may know it")
+	}
+	return nil
+}

@@ -16,10 +16,7 @@ import (
 type liteLLMEntry map[string]json.RawMessage
 
 // number returns the value of a key, or zero if it is absent or not a number.
-func (e liteLLMEntry) number(key string) (n float64) {
-	_ = json.Unmarshal(e[key], &n)
-	return n
-}
+func (e liteLLMEntry) number(key string) float64 { return decodeOrZero[float64](e[key]) }
 
 // rates returns the rates whose keys end in suffix. A rate that the entry does not
 // state has the same ratio to the input rate as it has in defaults.
@@ -40,9 +37,7 @@ func (e liteLLMEntry) rates(suffix string, defaults Rates) Rates {
 }
 
 func (e liteLLMEntry) isChatModel() bool {
-	var mode string
-	_ = json.Unmarshal(e["mode"], &mode)
-	return slices.Contains([]string{"", "chat", "responses", "completion"}, mode)
+	return slices.Contains([]string{"", "chat", "responses", "completion"}, decodeOrZero[string](e["mode"]))
 }
 
 // model returns nil for an entry that is not a chat model with a price per token.
@@ -66,8 +61,7 @@ func (e liteLLMEntry) model(id string, known *Model) *Model {
 	}
 	e.setRates(current, baseRates)
 
-	var providerEntry liteLLMEntry
-	_ = json.Unmarshal(e["provider_specific_entry"], &providerEntry)
+	providerEntry := decodeOrZero[liteLLMEntry](e["provider_specific_entry"])
 	m.tiers[Fast] = cmp.Or(providerEntry.number("fast"), m.tiers[Fast])
 	m.usOnly = cmp.Or(providerEntry.number("us"), m.usOnly)
 	for tier, suffix := range tierSuffixes {
@@ -79,7 +73,7 @@ func (e liteLLMEntry) model(id string, known *Model) *Model {
 	if current.Rates.Input == 0 || current.Rates.Output == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(current.LongContexts(), func(step LongContext) bool { return !step.Rates.inRange() }) {
+	if slices.ContainsFunc(current.LongContexts, func(step LongContext) bool { return !step.Rates.inRange() }) {
 		return nil
 	}
 	if !current.Rates.inRange() || !inRange(m.tiers[:]...) || !inRange(m.usOnly) {
@@ -119,7 +113,7 @@ const (
 // setRates gives a period the entry's rates. Those that it does not state keep the
 // proportions of defaults.
 func (e liteLLMEntry) setRates(p *Period, defaults Rates) {
-	steps := p.LongContexts()
+	steps := slices.Clone(p.LongContexts)
 	p.Rates = e.rates("", defaults)
 	if tiers := e.tieredRates(defaults); len(tiers) > 0 {
 		*p = Period{Rates: tiers[0].Rates}
@@ -131,9 +125,7 @@ func (e liteLLMEntry) setRates(p *Period, defaults Rates) {
 			steps[i].Rates = steps[i].Rates.Times(p.Rates.Input / defaults.Input)
 		}
 	}
-	if len(steps) > 0 {
-		p.setLongContexts(steps)
-	}
+	p.LongContexts = steps
 }
 
 // tieredRates returns the steps of "tiered_pricing", each of which is for a range of prompts.
@@ -223,12 +215,8 @@ func (t *Table) liteLLMModel(id string, entry liteLLMEntry) *Model {
 	if m == nil {
 		return nil
 	}
-	if known == nil {
-		m.ID = id
-	} else if known.ID != id { // An alias too becomes a model of its own.
-		m.separate(id)
-	}
-	m.hasRegionalID = m.hasRegionalID || IsRegional(id)
+	m.takeID(id, known) // An alias too becomes a model of its own.
+	m.hasRegionalID = m.hasRegionalID || isRegional(id)
 	if known != nil {
 		m.override = cmp.Or(describeOverride(m, known), known.override)
 	}

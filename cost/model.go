@@ -2,10 +2,6 @@ package cost
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -44,6 +40,35 @@ func (t Tokenizer) DefaultScale() float64 {
 	default:
 		return 1
 	}
+}
+
+// Line is a vendor's series of models of one size. The zero value is no line.
+type Line uint8
+
+var lines = [...]struct {
+	name string
+	rank int
+}{
+	{"", 0},
+	{"fable", 1}, {"mythos", 1}, {"opus", 2}, {"sonnet", 3}, {"haiku", 4},
+	{"astra", 1}, {"sol", 2}, {"terra", 3}, {"luna", 4},
+}
+
+// String returns the line's name, such as "opus", or nothing.
+func (l Line) String() string { return lines[l].name }
+
+// Rank is 1 for a vendor's most capable lines, and one more for each line down. It is
+// 0 for no line.
+func (l Line) Rank() int { return lines[l].rank }
+
+// lineNamed returns zero for a name that is no line's.
+func lineNamed(name string) Line {
+	for i, line := range lines {
+		if line.name == name {
+			return Line(i)
+		}
+	}
+	return 0
 }
 
 // Model is one row of a price table.
@@ -92,13 +117,17 @@ const (
 	fromLiteLLM
 )
 
-// separate makes a copy of a known model into a model of its own, for exactly one id.
-func (m *Model) separate(id string) {
-	m.wraps = cmp.Or(m.wraps, m.ID)
+// takeID gives a model the id that a file has for it. Known is the model that this id named
+// before, of which m is a copy, or nil. Under another id than its own, such as a regional one,
+// the copy becomes a model for exactly that id, and the known model is left alone.
+func (m *Model) takeID(id string, known *Model) {
+	if known != nil && known.ID != id {
+		m.wraps = cmp.Or(m.wraps, m.ID)
+		m.aliases = nil
+		m.otherNames = nil
+		m.newest = false
+	}
 	m.ID = id
-	m.aliases = nil
-	m.otherNames = nil
-	m.newest = false
 }
 
 // Period is a model's prices over a span of time.
@@ -106,13 +135,8 @@ type Period struct {
 	// Before is the UTC midnight at which they ended, or zero for the current.
 	Before time.Time
 	Rates  Rates
-	// Long replaces Rates for a whole request whose prompt exceeds LongAbove
-	// tokens, unless LongAbove is zero.
-	LongAbove int64
-	Long      Rates
-
-	// longer has any further steps. It is a pointer so that periods can be compared.
-	longer *[]LongContext
+	// LongContexts go from the smallest prompt to the largest. Only LiteLLM's file gives more than one.
+	LongContexts []LongContext
 }
 
 // LongContext is the rates of a whole request whose prompt exceeds Above tokens.
@@ -121,25 +145,12 @@ type LongContext struct {
 	Rates Rates
 }
 
-// LongContexts returns each step of a period's rates, from the smallest prompt to the largest.
-func (p Period) LongContexts() []LongContext {
-	if p.LongAbove == 0 {
-		return nil
+// LongAbove returns the largest prompt that has the base rates, or zero if all have.
+func (p *Period) LongAbove() int64 {
+	if len(p.LongContexts) == 0 {
+		return 0
 	}
-	steps := []LongContext{{Above: p.LongAbove, Rates: p.Long}}
-	if p.longer != nil {
-		steps = append(steps, *p.longer...)
-	}
-	return steps
-}
-
-func (p *Period) setLongContexts(steps []LongContext) {
-	p.LongAbove = steps[0].Above
-	p.Long = steps[0].Rates
-	p.longer = nil
-	if len(steps) > 1 {
-		p.longer = new(steps[1:])
-	}
+	return p.LongContexts[0].Above
 }
 
 func (m *Model) currentPeriod() *Period { return &m.Periods[len(m.Periods)-1] }
@@ -155,11 +166,9 @@ func (m *Model) Rates(t Terms) Rates {
 		}
 	}
 	rates := period.Rates
-	if period.LongAbove > 0 && t.Prompt > period.LongAbove {
-		for _, step := range period.LongContexts() {
-			if t.Prompt > step.Above {
-				rates = step.Rates
-			}
+	for _, step := range period.LongContexts {
+		if t.Prompt > step.Above {
+			rates = step.Rates
 		}
 	}
 	if factor, ok := m.Multiplier(t.Tier); ok {
@@ -210,54 +219,4 @@ func (m *Model) Rebill(u Usage, from Vendor) Usage {
 		rebilled.CacheWrite5m = u.Fresh()
 	}
 	return rebilled
-}
-
-// Name is a model's name that is safe to publish: it can only be an id in the
-// built-in table, or "other". The zero value is "other".
-type Name struct {
-	// row is the place in the built-in table, counted from 1. It is 0 for any other model.
-	row uint16
-	// nth numbers those other models, from 0.
-	nth uint16
-}
-
-// PublicName returns the name under which a model, or nil for an unpriced one,
-// may be published.
-func PublicName(m *Model) Name {
-	if m != nil {
-		if known, ok := Builtin().Lookup(m.ID); ok {
-			return Name{row: builtinRows()[known.ID]}
-		}
-	}
-	return Name{}
-}
-
-// Next returns the name of one more model outside the built-in table: "other_2"
-// after "other".
-func (n Name) Next() Name { return Name{nth: n.nth + 1} }
-
-// String returns the model's id, or "other".
-func (n Name) String() string {
-	switch {
-	case n.row > 0:
-		return Builtin().models[n.row-1].ID
-	case n.nth > 0:
-		return fmt.Sprintf("other_%d", int(n.nth)+1)
-	}
-	return "other"
-}
-
-// MarshalText returns the name.
-func (n Name) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
-
-// UnmarshalText accepts the names that MarshalText writes.
-func (n *Name) UnmarshalText(text []byte) error {
-	*n = Name{row: builtinRows()[string(text)]}
-	if nth, err := strconv.ParseUint(strings.TrimPrefix(string(text), "other_"), 10, 16); err == nil {
-		n.nth = uint16(nth - 1)
-	}
-	if n.String() != string(text) {
-		return errors.New("unknown model: a newer release may know it")
-	}
-	return nil
 }

@@ -1,5 +1,6 @@
 // Package cost holds dated list prices, adds up a bill, and works out what it
-// costs to carry a token through a conversation. It knows nothing of transcripts.
+// costs to carry a token through a conversation. It knows nothing of transcripts:
+// the ledger prices requests with it, and the levers price them again.
 //
 // Every figure is in US dollars at list price. A model without a price is never
 // free: Table.Lookup says that it is missing, and the caller has to say so too.

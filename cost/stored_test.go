@@ -2,7 +2,7 @@ package cost_test
 
 import (
 	"os"
-	"slices"
+	"reflect"
 	"testing"
 	"time"
 
@@ -45,19 +45,17 @@ func TestStoredPricesKeepTheirModels(t *testing.T) {
 			id: "house-large", asOf: "2026-11-04", vendor: cost.Anthropic, tokenizer: cost.ClaudeOld, minPrefix: 2048,
 			periods: []cost.Period{
 				{
-					Before:    midnight(time.March, 1),
-					Rates:     cost.Rates{Input: 10, CacheWrite5m: 12, CacheWrite1h: 12, CacheRead: 1, Output: 40},
-					LongAbove: 90_000,
-					Long:      cost.Rates{Input: 20, CacheWrite5m: 20, CacheWrite1h: 20, CacheRead: 20, Output: 60},
+					Before:       midnight(time.March, 1),
+					Rates:        cost.Rates{Input: 10, CacheWrite5m: 12, CacheWrite1h: 12, CacheRead: 1, Output: 40},
+					LongContexts: []cost.LongContext{{Above: 90_000, Rates: cost.Rates{Input: 20, CacheWrite5m: 20, CacheWrite1h: 20, CacheRead: 20, Output: 60}}},
 				},
 				{
 					Before: midnight(time.September, 1),
 					Rates:  cost.Rates{Input: 5, CacheWrite5m: 5, CacheWrite1h: 5, CacheRead: 5, Output: 21},
 				},
 				{
-					Rates:     cost.Rates{Input: 3, CacheWrite5m: 4, CacheWrite1h: 7, CacheRead: 0.25, Output: 17},
-					LongAbove: 150_000,
-					Long:      cost.Rates{Input: 6, CacheWrite5m: 8, CacheWrite1h: 14, CacheRead: 0.5, Output: 26},
+					Rates:        cost.Rates{Input: 3, CacheWrite5m: 4, CacheWrite1h: 7, CacheRead: 0.25, Output: 17},
+					LongContexts: []cost.LongContext{{Above: 150_000, Rates: cost.Rates{Input: 6, CacheWrite5m: 8, CacheWrite1h: 14, CacheRead: 0.5, Output: 26}}},
 				},
 			},
 		},
@@ -75,7 +73,7 @@ func TestStoredPricesKeepTheirModels(t *testing.T) {
 			t.Fatalf("%s is missing", want.id)
 		}
 		if got.ID != want.id || got.AsOf != want.asOf || got.Vendor != want.vendor || got.Tokenizer != want.tokenizer ||
-			got.CacheRules().MinPrefix != want.minPrefix || !slices.Equal(got.Periods, want.periods) {
+			got.CacheRules().MinPrefix != want.minPrefix || !reflect.DeepEqual(got.Periods, want.periods) {
 			t.Errorf("got %+v, want %+v", *got, want)
 		}
 	}

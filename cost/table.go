@@ -57,6 +57,13 @@ func Builtin() *Table { return builtin() }
 // Models returns every row, the built-in ones first.
 func (t *Table) Models() []*Model { return slices.Clone(t.models) }
 
+// Only returns a table with nothing but some of this one's models.
+func (t *Table) Only(models ...*Model) *Table {
+	only := &Table{Date: t.Date}
+	only.add(new(Table), models)
+	return only
+}
+
 // Newest returns the latest model of each line.
 func (t *Table) Newest() []*Model {
 	return slices.DeleteFunc(t.Models(), func(m *Model) bool { return !m.newest })

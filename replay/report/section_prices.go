@@ -57,7 +57,7 @@ func pricesSection(in input) content {
 				add("  before "+period.Before.Format(time.DateOnly), period.Rates, cell{}, cell{})
 				indent += "  "
 			}
-			for _, step := range period.LongContexts() {
+			for _, step := range period.LongContexts {
 				add(indent+"over "+LayoutCount(step.Above), step.Rates, cell{}, cell{})
 			}
 		}

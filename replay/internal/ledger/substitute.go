@@ -150,7 +150,7 @@ func (p *Repricer) reprice(t *Thread, r *Billing) float64 {
 // paysBaseRates reports whether neither its day nor the size of its prompt changes a request's rates.
 func (r *Billing) paysBaseRates() bool {
 	periods := r.Price.Periods
-	longAbove := periods[len(periods)-1].LongAbove
+	longAbove := periods[len(periods)-1].LongAbove()
 	return (r.current || len(periods) == 1) && (longAbove == 0 || r.Prompt() <= longAbove)
 }
 

@@ -64,7 +64,7 @@ func cachesNothing(r *ledger.Request) bool {
 // crossesLongContextLimit reports whether a prompt of another size may have other rates.
 func crossesLongContextLimit(r *ledger.Request, size int64) bool {
 	for i := range r.Price.Periods {
-		if limit := r.Price.Periods[i].LongAbove; (size > limit) != (r.Prompt() > limit) {
+		if limit := r.Price.Periods[i].LongAbove(); (size > limit) != (r.Prompt() > limit) {
 			return true
 		}
 	}

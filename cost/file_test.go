@@ -1,7 +1,7 @@
 package cost
 
 import (
-	"slices"
+	"reflect"
 	"testing"
 )
 
@@ -21,7 +21,7 @@ func TestAnExportedTableGivesTheSamePrices(t *testing.T) {
 		}
 		sameFacts := got.Vendor == want.Vendor && got.Tokenizer == want.Tokenizer && got.Line == want.Line && got.Window == want.Window
 		sameFactors := got.tiers == want.tiers && got.usOnly == want.usOnly && got.regional == want.regional
-		if !sameFacts || !sameFactors || !slices.Equal(got.Periods, want.Periods) {
+		if !sameFacts || !sameFactors || !reflect.DeepEqual(got.Periods, want.Periods) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
