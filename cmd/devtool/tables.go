@@ -7,14 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"session-replay/replay/bench"
+	"session-replay/replay/report"
 	"session-replay/replay/summary"
 )
-
-var english = message.NewPrinter(language.English)
 
 // table is Markdown, with a column of names and then columns of figures.
 type table struct{ strings.Builder }
@@ -33,38 +29,26 @@ func (t *table) add(cells ...string) {
 	t.WriteString("|\n")
 }
 
-func percent[N int | int64 | summary.Dollars](part, whole N) string {
-	if whole == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
+func outOf[N int | int64](part, whole N) string {
+	return report.LayoutCount(part) + " of " + report.LayoutCount(whole)
 }
 
-func outOf[N int | int64](part, whole N) string { return english.Sprintf("%d of %d", part, whole) }
-
-func dollars(d summary.Dollars) string {
-	if d < 0 {
-		return "-" + dollars(-d)
-	}
-	return english.Sprintf("$%.2f", float64(d))
-}
-
-func saved(s bench.Score) string { return percent(s.Tokens-s.TokensAfter, s.Tokens) }
+func saved(s bench.Score) string { return report.LayoutShare(s.Tokens-s.TokensAfter, s.Tokens) }
 
 func (f figures) headline() string {
 	t := newTable("Compression on", "Result tokens", "Tokens saved", "Bill saved", "Kept")
 	addReal := func(title string, s summary.Summary) {
-		t.add(english.Sprintf(title, s.Sessions), english.Sprint(s.Total.Tokens),
-			percent(s.Total.Tokens-s.Total.TokensAfter, s.Total.Tokens), percent(s.Total.Saved, s.Bill.Total),
+		t.add(fmt.Sprintf(title, report.LayoutCount(s.Sessions)), report.LayoutCount(s.Total.Tokens),
+			report.LayoutShare(s.Total.Tokens-s.Total.TokensAfter, s.Total.Tokens), report.LayoutShare(s.Total.Saved, s.Bill.Total),
 			outOf(s.Names.Kept, s.Names.Used)+" identifiers used next")
 	}
-	addReal("**%d real sessions that no rule was written for**", f.unseen)
-	addReal("%d real sessions that it was tuned on", f.real)
+	addReal("**%s real sessions that no rule was written for**", f.unseen)
+	addReal("%s real sessions that it was tuned on", f.real)
 	run, _ := runOf(f.bench, "router")
 	all := run.All()
 	bills := run.Bills
-	t.add(english.Sprintf("%d synthetic samples", all.Samples), english.Sprint(all.Tokens), saved(all),
-		percent(bills.CachedOriginal-bills.CachedCompressed, bills.CachedOriginal), outOf(all.FactsKept, all.Facts)+" facts")
+	t.add(report.Plural(all.Samples, "synthetic sample"), report.LayoutCount(all.Tokens), saved(all),
+		report.LayoutShare(bills.CachedOriginal-bills.CachedCompressed, bills.CachedOriginal), outOf(all.FactsKept, all.Facts)+" facts")
 	return t.String()
 }
 
@@ -78,7 +62,7 @@ func (f figures) corpusTable() string {
 		if total.Group == "awkward" && total.Kind != "" {
 			continue
 		}
-		cells := []string{fmt.Sprintf("%s (%d)", total.Title(), total.Samples), english.Sprint(total.Tokens)}
+		cells := []string{fmt.Sprintf("%s (%d)", total.Title(), total.Samples), report.LayoutCount(total.Tokens)}
 		for _, run := range f.bench.Runs {
 			cells = append(cells, saved(run.Totals[i]), fmt.Sprintf("%d/%d", run.Totals[i].FactsKept, total.Facts))
 		}
@@ -99,14 +83,14 @@ func (f figures) sessionTable() string {
 	shape := f.bench.Session
 	first := f.bench.Runs[0].Bills
 	t := newTable("Results", "With the cache", "Saved", "Without", "Saved")
-	t.add("original", dollars(first.CachedOriginal), "", dollars(first.UncachedOriginal), "")
+	t.add("original", report.Dollars(first.CachedOriginal), "", report.Dollars(first.UncachedOriginal), "")
 	for _, run := range f.bench.Runs {
 		b := run.Bills
-		t.add(run.Compressor, dollars(b.CachedCompressed), percent(b.CachedOriginal-b.CachedCompressed, b.CachedOriginal),
-			dollars(b.UncachedCompressed), percent(b.UncachedOriginal-b.UncachedCompressed, b.UncachedOriginal))
+		t.add(run.Compressor, report.Dollars(b.CachedCompressed), report.LayoutShare(b.CachedOriginal-b.CachedCompressed, b.CachedOriginal),
+			report.Dollars(b.UncachedCompressed), report.LayoutShare(b.UncachedOriginal-b.UncachedCompressed, b.UncachedOriginal))
 	}
-	return english.Sprintf("%s\n%d requests at the rates of `%s`, with a system prompt of %d tokens and answers of %d.\n",
-		t.String(), shape.Requests, shape.Model, shape.SystemPrompt, shape.Answer)
+	return fmt.Sprintf("%s\n%d requests at the rates of `%s`, with a system prompt of %s tokens and answers of %d.\n",
+		t, shape.Requests, shape.Model, report.LayoutCount(shape.SystemPrompt), shape.Answer)
 }
 
 // effectRow is what one compressor did to a set of real sessions.
@@ -131,26 +115,25 @@ func effectsTable(s summary.Summary, rows ...effectRow) string {
 	tokens := s.Total.Tokens
 	for _, row := range rows {
 		e := row.effect
-		t.add(row.name, percent(tokens-e.TokensAfter, tokens), percent(tokens-e.TokensAfter-e.ViewTokensRemoved, tokens),
-			percent(e.Saved, s.Bill.Total), outOf(e.NamesKept, s.Names.Used), english.Sprint(e.ViewsChanged))
+		t.add(row.name, report.LayoutShare(tokens-e.TokensAfter, tokens), report.LayoutShare(tokens-e.TokensAfter-e.ViewTokensRemoved, tokens),
+			report.LayoutShare(e.Saved, s.Bill.Total), outOf(e.NamesKept, s.Names.Used), report.LayoutCount(e.ViewsChanged))
 	}
-	size := english.Sprintf("%d sessions, %d requests and %d results of %d tokens.", s.Sessions, s.Requests, s.Total.Results, s.Total.Tokens)
-	bill := english.Sprintf("The bill is %s, of which results are %s and %s is unexplained.",
-		dollars(s.Bill.Total), percent(s.Total.Cost, s.Bill.Total), percent(s.Attribution[summary.Unexplained], s.Bill.Total))
+	size := fmt.Sprintf("%s, %s and %s of %s.", report.Plural(s.Sessions, "session"), report.Plural(s.Requests, "request"),
+		report.Plural(s.Total.Results, "result"), report.Plural(tokens, "token"))
+	bill := fmt.Sprintf("The bill is %s, of which results are %s and %s is unexplained.",
+		report.Dollars(s.Bill.Total), report.LayoutShare(s.Total.Cost, s.Bill.Total), report.LayoutShare(s.Attribution[summary.Unexplained], s.Bill.Total))
 	return size + " " + bill + "\n\n" + t.String()
 }
 
-func (f figures) rankedLevers() []summary.Lever {
-	return slices.SortedFunc(maps.Keys(f.real.Levers), func(a, b summary.Lever) int {
-		return cmp.Or(cmp.Compare(f.real.Levers[b].Best(), f.real.Levers[a].Best()), cmp.Compare(a, b))
-	})
-}
-
 func (f figures) leverTable() string {
+	levers := f.real.Levers
+	bestFirst := func(a, b summary.Lever) int {
+		return cmp.Or(cmp.Compare(levers[b].Best(), levers[a].Best()), cmp.Compare(a, b))
+	}
 	t := newTable("Lever", "Would save", "Of the bill", "Before rework")
-	for _, lever := range f.rankedLevers() {
-		result := f.real.Levers[lever]
-		t.add("`"+lever.String()+"`", dollars(result.Best()), percent(result.Best(), f.real.Bill.Total), dollars(result.Saved))
+	for _, lever := range slices.SortedFunc(maps.Keys(levers), bestFirst) {
+		result := levers[lever]
+		t.add("`"+lever.String()+"`", report.Dollars(result.Best()), report.LayoutShare(result.Best(), f.real.Bill.Total), report.Dollars(result.Saved))
 	}
 	return t.String()
 }
@@ -159,7 +142,7 @@ func (f figures) backtestTable() string {
 	t := newTable("Model check", "Requests", "Cache reads matched", "Bill off by")
 	for _, agent := range slices.Sorted(maps.Keys(f.real.Backtest)) {
 		b := f.real.Backtest[agent]
-		t.add(agent.String(), english.Sprint(b.Requests), percent(b.ReadsMatched, b.Requests), percent(b.Emulated-b.Recorded, b.Recorded))
+		t.add(agent.String(), report.LayoutCount(b.Requests), report.LayoutShare(b.ReadsMatched, b.Requests), report.LayoutShare(b.Emulated-b.Recorded, b.Recorded))
 	}
 	return t.String()
 }

@@ -16,9 +16,7 @@ func TestAnArchiveRunsOnItsOwn(t *testing.T) {
 		t.Skip("it needs tar")
 	}
 	out := t.TempDir()
-	if err := release("../..", out, []string{runtime.GOOS + "/" + runtime.GOARCH}); err != nil {
-		t.Fatal(err)
-	}
+	scratch{&job{root: "../.."}, t}.call(0, "", "release", "--out", out, "--targets", runtime.GOOS+"/"+runtime.GOARCH)
 	name := "session-replay_" + runtime.GOOS + "_" + runtime.GOARCH + ".tar.gz"
 	archive, _ := os.ReadFile(filepath.Join(out, name))
 	if sums, err := os.ReadFile(filepath.Join(out, "SHA256SUMS")); string(sums) != fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), name) {

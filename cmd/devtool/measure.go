@@ -35,8 +35,8 @@ func (ends) Close() error { return nil }
 // ours are the contenders that the gates hold.
 func ours() []bench.Contender { return []bench.Contender{bench.Router(false), bench.Router(true)} }
 
-// timing is one compressor's latencies, by sample and by kind.
-type timing struct {
+// latencies is one compressor's latencies, by sample and by kind.
+type latencies struct {
 	Machine string                   `json:"machine"`
 	Digest  string                   `json:"digest"`
 	Latency map[string]bench.Latency `json:"latency_ms"`
@@ -46,7 +46,11 @@ type timing struct {
 // stay, as long as they are of the same corpus.
 func (j *job) measure(ctx context.Context) error {
 	contenders := append(ours(), bench.Contender{Name: "ends", Compressor: ends{}})
-	for _, o := range j.externalCompressors {
+	processes, err := compressor.Parse(j.compressors, j.timeout)
+	if err != nil {
+		return err
+	}
+	for _, o := range processes {
 		if slices.ContainsFunc(contenders, func(c bench.Contender) bool { return c.Name == o.Name }) {
 			return fmt.Errorf("the name %q is taken", o.Name)
 		}
@@ -56,32 +60,32 @@ func (j *job) measure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	timings := map[string]timing{}
+	times := map[string]latencies{}
 	for _, run := range results.Runs {
 		if run.All().Failures == run.All().Samples {
 			return fmt.Errorf("%s failed on every sample, and nothing was written", run.Compressor)
 		}
 		if n := run.All().Failures; n > 0 {
-			_, _ = fmt.Fprintf(j.out, "%s failed on %d samples, which count as unchanged.\n", run.Compressor, n)
+			j.say("%s failed on %d samples, which count as unchanged.", run.Compressor, n)
 		}
-		timings[run.Compressor] = takeTimings(run)
+		times[run.Compressor] = takeLatencies(run)
 	}
 
 	earlier, err := load[bench.Results](j, benchFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	earlierTimings, _ := load[map[string]timing](j, timingsFile) // nothing depends on them
+	earlierTimes, _ := load[map[string]latencies](j, timingsFile) // nothing depends on them
 	for _, run := range earlier.Runs {
-		if _, measured := timings[run.Compressor]; measured {
+		if _, measured := times[run.Compressor]; measured {
 			continue
 		}
 		if run.Digest != results.Digest {
-			_, _ = fmt.Fprintf(j.out, "The figures of %s were of another corpus, and are dropped.\n", run.Compressor)
+			j.say("The figures of %s were of another corpus, and are dropped.", run.Compressor)
 			continue
 		}
 		results.Runs = append(results.Runs, run)
-		timings[run.Compressor] = earlierTimings[run.Compressor]
+		times[run.Compressor] = earlierTimes[run.Compressor]
 	}
 	summaries := map[string]summary.Summary{}
 	for _, name := range j.realFiles() {
@@ -90,16 +94,19 @@ func (j *job) measure(ctx context.Context) error {
 			return err
 		}
 	}
-	err = errors.Join(save(j, benchFile, results), save(j, timingsFile, timings))
+	err = errors.Join(save(j, benchFile, results), save(j, timingsFile, times))
 	for name, summary := range summaries {
 		err = errors.Join(err, save(j, name, summary))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return j.redraw(ctx)
 }
 
-// takeTimings moves the latencies out of a run, which then is the same on any machine.
-func takeTimings(run bench.Run) timing {
-	t := timing{machine(), run.Digest, map[string]bench.Latency{}}
+// takeLatencies moves the latencies out of a run, which then is the same on any machine.
+func takeLatencies(run bench.Run) latencies {
+	t := latencies{machine(), run.Digest, map[string]bench.Latency{}}
 	for _, scores := range [][]bench.Score{run.Totals, run.Samples} {
 		for i, s := range scores {
 			scores[i].Latency = nil
@@ -139,6 +146,7 @@ func (o asExternal) Compress(ctx context.Context, tool, command string, text []b
 	return slices.Clone(out), err
 }
 
+// replay returns the summary that belongs in one of realRuns' files.
 func (j *job) replay(ctx context.Context, name string) (summary.Summary, error) {
 	files, err := agents.Discover([]string{j.folderOf(name)}, nil)
 	if err != nil {

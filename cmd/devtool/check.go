@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"session-replay/replay/bench"
 	"session-replay/replay/summary"
@@ -37,18 +39,19 @@ func (j *job) checkGates(ctx context.Context) error {
 	pages, err := j.render()
 	for _, name := range slices.Sorted(maps.Keys(pages)) {
 		if text, _ := j.text(name); text != pages[name] {
-			failures = append(failures, name+" differs from the committed results; --render-only redraws it")
+			failures = append(failures, name+" differs from the committed results; devtool render redraws it")
 		}
 	}
 	if len(failures) > 0 {
 		return errors.Join(errors.New(strings.Join(failures, "\n")), err)
 	}
 	if err == nil {
-		_, err = fmt.Fprintln(j.out, "All gates hold, on the corpus", now.Digest)
+		j.say("All gates hold, on the corpus %s", now.Digest)
 	}
 	return err
 }
 
+// runOf returns a compressor's run. Where there is none, its digest is that of no corpus.
 func runOf(results bench.Results, compressor string) (bench.Run, bool) {
 	i := slices.IndexFunc(results.Runs, func(r bench.Run) bool { return r.Compressor == compressor })
 	if i < 0 || len(results.Runs[i].Totals) == 0 {
@@ -123,10 +126,49 @@ func (j *job) checkTranscripts(ctx context.Context) (failures []string, err erro
 	return failures, nil
 }
 
+// summary loads one of realRuns.
 func (j *job) summary(name string) (summary.Summary, error) {
 	s, err := load[summary.Summary](j, name)
 	if err == nil && (s.Total == nil || s.Names == nil || len(s.Compressors) != len(realRuns[name].Compressors)) {
 		err = fmt.Errorf("%s lacks results, names or compressors", name)
 	}
 	return s, err
+}
+
+// printTrend has a row for each commit that changed the results, the oldest first.
+func (j *job) printTrend(ctx context.Context) error {
+	log, err := j.tool(ctx, nil, "git", "log", "--reverse", "--diff-filter=AM", "--format=%h %cs", "--", benchFile)
+	if err != nil {
+		return err
+	}
+	if len(log) == 0 {
+		return errors.New("no commit has " + benchFile)
+	}
+	rows := []string{"Commit\tDate\tCorpus\tSaved\tChange\tFacts\tFile reads changed"}
+	var last bench.Run
+	for line := range strings.Lines(log) {
+		commit, date, _ := strings.Cut(strings.TrimSpace(line), " ")
+		text, err := j.tool(ctx, nil, "git", "show", commit+":./"+benchFile)
+		if err != nil {
+			return err
+		}
+		var results bench.Results
+		_ = json.Unmarshal([]byte(text), &results) // what cannot be read has no run
+		run, ok := runOf(results, "router")
+		if !ok {
+			rows = append(rows, commit+"\t"+date+"\tunreadable\t\t\t\t")
+			continue
+		}
+		all := run.All()
+		change := "new corpus"
+		if run.Digest == last.Digest {
+			change = fmt.Sprintf("%+.2f", all.Saved()-last.All().Saved())
+		}
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%.2f%%\t%s\t%d/%d\t%d",
+			commit, date, run.Digest, all.Saved(), change, all.FactsKept, all.Facts, all.Violations))
+		last = run
+	}
+	out := tabwriter.NewWriter(j.stdout, 0, 0, 2, ' ', 0)
+	_, err = fmt.Fprintln(out, strings.Join(rows, "\n"))
+	return errors.Join(err, out.Flush())
 }
