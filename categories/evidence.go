@@ -51,7 +51,7 @@ func (t *Tracker) Findings(p Pending, outcome *Outcome) []Finding {
 	}
 	var findings []Finding
 	var result *ending
-	for _, m := range p.mentionsWith(ran) {
+	for _, m := range p.mentions(ran) {
 		word := m.ownWord()
 		if word == "" {
 			continue
@@ -71,9 +71,9 @@ func (t *Tracker) Findings(p Pending, outcome *Outcome) []Finding {
 // ownWord returns the part of a name that an error would quote, unless it is a well-known word.
 func (m mention) ownWord() string {
 	switch {
-	case m.Kind == FileSubject:
+	case m.Kind == FileItem:
 		return path.Base(strings.ReplaceAll(m.Name, `\`, "/"))
-	case m.Kind == ToolSubject, m.program == "":
+	case m.Kind == ToolItem, m.program == "":
 		return m.Name
 	case m.isEvident:
 		return ""
@@ -81,11 +81,11 @@ func (m mention) ownWord() string {
 	return strings.TrimSpace(strings.TrimPrefix(m.Name, m.program))
 }
 
-func (m mention) isPatched() bool { return m.Kind == FileSubject && m.program == "" }
+func (m mention) isPatched() bool { return m.Kind == FileItem && m.program == "" }
 
 // presumed returns the evidence that a subject's form and place give.
 func (m mention) presumed() Evidence {
-	if m.Kind == ToolSubject || m.Kind == FileSubject && m.isEvident || m.isPatched() {
+	if m.Kind == ToolItem || m.Kind == FileItem && m.isEvident || m.isPatched() {
 		return Likely
 	}
 	return NoEvidence
@@ -93,12 +93,12 @@ func (m mention) presumed() Evidence {
 
 func (m mention) fallback() Subject {
 	switch {
-	case m.Kind == ToolSubject:
-		return Subject{Kind: ToolSubject}
+	case m.Kind == ToolItem:
+		return Subject{Kind: ToolItem}
 	case m.isPatched():
-		return Subject{Kind: ToolSubject, Name: "apply_patch"}
+		return Subject{Kind: ToolItem, Name: patchTool}
 	}
-	return Subject{Kind: ProgramSubject, Name: m.program}
+	return Subject{Kind: CommandItem, Name: m.program}
 }
 
 // ending is how a call has ended, as far as one result shows.
@@ -114,16 +114,14 @@ type ending struct {
 	lacksCommand bool
 	// succeeded is set if the command is known to have ended with success.
 	succeeded bool
-	// isCut is set if the client has left out some of the output.
-	isCut bool
 }
 
 // These match what the clients say at the start of a result.
 var (
 	exitStatus = regexp.MustCompile(`xit(?:[ _][Cc]ode|ed with code)\\?"?[:=>]? ?(-?\d+)`)
 	refusal    = regexp.MustCompile(`^(?:<tool_use_error>|The user doesn't want|Permission (?:to use|for this)|\[Request interrupted|aborted)`)
-	stopped    = regexp.MustCompile(`(?im)^(?:Error: )?command (?:timed out|was (?:aborted|interrupted|killed))`)
-	noOutput   = regexp.MustCompile(`(?:^|\nOutput:|^\(\w+ completed with no output\))\s*$|"output":""`)
+	stopped    = regexp.MustCompile(`^(?i)(?:Error: )?command (?:timed out|was (?:aborted|interrupted|killed))`)
+	noOutput   = regexp.MustCompile(`^\(\w+ completed with no output\)$`)
 )
 
 // notEnded are more of their words for a call that is still running, or has never run.
@@ -141,9 +139,8 @@ func endingOf(p Pending, outcome *Outcome) *ending {
 	e := &ending{
 		text:    outcome.Text,
 		isPoll:  p.onlyWaits && p.kind != shellCall || p.kind == otherCall || len(p.polled) > 0,
-		failed:  outcome.Failed || stopped.Match(header),
-		isCut:   slices.ContainsFunc(cutMarks, func(mark string) bool { return bytes.Contains(outcome.Text, []byte(mark)) }),
-		isEmpty: len(header) < headerBytes && noOutput.Match(header),
+		failed:  outcome.Failed || isStopped(header),
+		isEmpty: len(header) < headerBytes && saysNoOutput(header),
 	}
 	e.showsNothing = !e.isPoll && (refusal.Match(header) || containsAny(string(header), notEnded...))
 	e.succeeded = !e.failed && p.kind == shellCall && !e.isPoll
@@ -163,12 +160,33 @@ func endingOf(p Pending, outcome *Outcome) *ending {
 	return e
 }
 
+// isStopped reports whether any line says that the client has stopped the command.
+func isStopped(header []byte) bool {
+	for line := range bytes.Lines(header) {
+		if stopped.Match(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// saysNoOutput reports whether a short result holds nothing of the command's own.
+func saysNoOutput(text []byte) bool {
+	text = bytes.TrimRight(text, " \t\n\f\r")
+	return len(text) == 0 || noOutput.Match(text) || bytes.HasSuffix(text, []byte("\nOutput:")) || bytes.Contains(text, []byte(`"output":""`))
+}
+
+// isCut reports whether the client has left out some of the output.
+func (e *ending) isCut() bool {
+	return slices.ContainsFunc(cutMarks, func(mark string) bool { return bytes.Contains(e.text, []byte(mark)) })
+}
+
 func (e *ending) evidence(m mention, word string) Evidence {
-	isFile := m.Kind == FileSubject
+	isFile := m.Kind == FileItem
 	switch {
 	case e.complainsOf(m, word):
 		return NotFound
-	case e.showsNothing, m.Kind == ToolSubject:
+	case e.showsNothing, m.Kind == ToolItem:
 		return m.presumed()
 	case e.lacksCommand && !isFile:
 		return NoEvidence
@@ -186,7 +204,7 @@ func (e *ending) evidence(m mention, word string) Evidence {
 
 // showsRun reports whether the shell has reached a command, and the result would say if it was not found.
 func (e *ending) showsRun(m mention) bool {
-	if e.isCut && m.hidesStatus {
+	if m.hidesStatus && e.isCut() {
 		return false
 	}
 	switch m.needs {
@@ -205,9 +223,9 @@ func (e *ending) showsRun(m mention) bool {
 // complainsOf reports whether an error in the result is about a subject.
 func (e *ending) complainsOf(m mention, word string) bool {
 	switch m.Kind {
-	case ToolSubject:
+	case ToolItem:
 		return bytes.Contains(e.text, []byte(word+" is not a function"))
-	case ProgramSubject:
+	case CommandItem:
 		return anyUse(e.text, word, use.isOfMissingCommand)
 	}
 	if anyUse(e.text, word, func(u use) bool { return u.isOfMissingFile(m.program) }) {
@@ -229,16 +247,21 @@ var (
 	colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
 )
 
+// plainText returns a part of a result without escapes and colours.
+func plainText(part []byte) string {
+	text := string(part)
+	if containsAny(text, `\`, "\r", `"output":"`) {
+		text = unescaper.Replace(text)
+	}
+	if strings.Contains(text, "\x1b") {
+		return colourCode.ReplaceAllString(text, "")
+	}
+	return text
+}
+
 // anyUse reports whether a test holds for any place where a text has a whole word.
 func anyUse(text []byte, word string, test func(use) bool) bool {
 	const reach = 300
-	plain := func(part []byte) string {
-		line := unescaper.Replace(string(part))
-		if strings.Contains(line, "\x1b") {
-			return colourCode.ReplaceAllString(line, "")
-		}
-		return line
-	}
 	for end := 0; ; {
 		i := bytes.Index(text[end:], []byte(word))
 		if i < 0 {
@@ -249,9 +272,11 @@ func anyUse(text []byte, word string, test func(use) bool) bool {
 		if end < len(text) && isWordByte(text[end]) {
 			continue
 		}
-		before := plain(text[max(0, start-reach):start])
+		left := text[max(0, start-reach):start]
+		before := plainText(left[bytes.LastIndexByte(left, '\n')+1:])
 		before = before[strings.LastIndexByte(before, '\n')+1:]
-		after, _, _ := strings.Cut(plain(text[end:min(len(text), end+reach)]), "\n")
+		right, _, _ := bytes.Cut(text[end:min(len(text), end+reach)], []byte("\n"))
+		after, _, _ := strings.Cut(plainText(right), "\n")
 		if (before == "" || !isWordByte(before[len(before)-1])) && test(use{before, after}) {
 			return true
 		}

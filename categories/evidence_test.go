@@ -9,7 +9,7 @@ import (
 // evidenceFor returns the evidence for each subject of a call whose name has a word in it.
 func evidenceFor(t *testing.T, word string, call Call, result string) Evidence {
 	t.Helper()
-	tracker := Tracker{Names: true}
+	var tracker Tracker
 	for _, f := range tracker.Findings(tracker.Start(call), &Outcome{Text: []byte(result)}) {
 		if strings.Contains(f.Name, word) {
 			return f.Evidence
@@ -151,9 +151,9 @@ func FuzzFindings(f *testing.F) {
 		f.Add(c[0], c[1])
 	}
 	f.Fuzz(func(t *testing.T, command, result string) {
-		tracker := Tracker{Names: true}
+		var tracker Tracker
 		for _, f := range tracker.Findings(tracker.Start(Call{Command: command}), &Outcome{Text: []byte(result)}) {
-			if f.Fallback.Kind == ProgramSubject && f.Fallback.Name != "" && !isListedProgram(f.Fallback.Name) {
+			if f.Fallback.Kind == CommandItem && f.Fallback.Name != "" && !programNamed(f.Fallback.Name).isWellKnown() {
 				t.Errorf("%q falls back on %q", command, f.Fallback.Name)
 			}
 		}

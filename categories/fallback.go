@@ -1,6 +1,7 @@
 package categories
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -20,28 +21,47 @@ func isCmdlet(word string) bool {
 	return found && len(verb) > 1 && noun != "" && isUpper(verb[0]) && isLower(verb[1]) && isUpper(noun[0])
 }
 
-// fallbackLabel labels PowerShell, and whatever else Bash's grammar rejects, from
-// its words alone. Brackets only separate statements, so nesting costs nothing.
-func fallbackLabel(command string, depth int) Label {
-	return scanFallback(command, depth, nil)
+// unparsed reads PowerShell, and whatever else Bash's grammar does not cover, from its words
+// alone. They cannot be told from its data for sure, so only evident names are taken. Unless
+// it is PowerShell, they are taken from the first line alone.
+func (w *walker) unparsed(line commandLine) stage {
+	start, rest, _ := strings.Cut(strings.TrimSpace(line.text), "\n")
+	if line.isPowerShell {
+		start, _, _ = strings.Cut(line.text, "<#") // a comment of several lines
+	}
+	s := w.scan(start)
+	if start != line.text {
+		whole := walker{labelOnly: true, depth: w.depth}
+		s.label = whole.scan(line.text).label
+	}
+	s.found = s.found.cautious()
+	s.found.note(doubts{hidesErrors: containsAny(strings.ToLower(start), "2>$null", "2> $null", "2>nul", "2>/dev/null", "silentlycontinue")})
+	if slices.ContainsFunc(s.found, func(m mention) bool { return m.Name == patchTool }) {
+		if files := patchMentions(markVariables(rest), w.folder); len(files) > 0 {
+			s.found = files
+		}
+	}
+	return s
 }
 
-// scanFallback labels a command line. If visit is not nil, it gets each simple command instead.
-func scanFallback(command string, depth int, visit func(c invocation, isPiped bool)) Label {
-	s := fallbackScanner{rest: command, depth: depth, visit: visit}
+func markVariables(text string) string { return strings.ReplaceAll(text, "$", expansion) }
+
+// scan goes through a text with a scanner. Brackets only separate statements, so nesting costs nothing.
+func (w *walker) scan(text string) stage {
+	s := scanner{walker: w, rest: text}
 	for s.rest != "" {
 		s.scanToken()
 	}
 	s.endStatement()
-	return s.label.withoutOrder()
+	s.ended.label = s.ended.label.withoutOrder()
+	return s.ended
 }
 
-// fallbackScanner splits a command line into statements, pipelines and words.
-type fallbackScanner struct {
+// scanner splits a command line into statements, pipelines and words.
+type scanner struct {
+	walker *walker
 	// rest is the text that has not been read yet.
-	rest  string
-	depth int
-	visit func(c invocation, isPiped bool)
+	rest string
 
 	// words are those of the current command.
 	words    []string
@@ -52,16 +72,16 @@ type fallbackScanner struct {
 	assigned bool
 	// heredocEnd is the line that ends the here-document which the line has opened.
 	heredocEnd string
-	// label is that of the statements that have ended.
-	label Label
+	// ended holds the statements that have ended.
+	ended stage
 }
 
 // scanToken reads one word, operator, comment or blank.
-func (s *fallbackScanner) scanToken() {
+func (s *scanner) scanToken() {
 	switch c := s.rest[0]; {
 	case strings.HasPrefix(s.rest, "@'") || strings.HasPrefix(s.rest, `@"`): // a here-string
 		_, s.rest, _ = strings.Cut(s.rest, "\n"+s.rest[1:2]+"@")
-		s.words = append(s.words, "$x")
+		s.words = append(s.words, variable)
 	case strings.HasPrefix(s.rest, "<<") && !strings.HasPrefix(s.rest, "<<<"):
 		s.rest = strings.TrimLeft(s.rest, "<- ")
 		s.heredocEnd = s.scanWord()
@@ -89,9 +109,9 @@ func (s *fallbackScanner) scanToken() {
 	}
 }
 
-func (s *fallbackScanner) addWord(quoted bool, word string) {
+func (s *scanner) addWord(quoted bool, word string) {
 	if strings.Contains(word, "$(") { // a command inside a string is not followed
-		s.label.unknownOutput = true
+		s.ended.label.unknownOutput = true
 	}
 	switch {
 	case len(s.words) == 0 && quoted: // a string on its own is printed
@@ -110,7 +130,7 @@ func (s *fallbackScanner) addWord(quoted bool, word string) {
 }
 
 // scanWord reads the next word and drops its quotes.
-func (s *fallbackScanner) scanWord() string {
+func (s *scanner) scanWord() string {
 	var b strings.Builder
 	var quote byte
 	i := 0
@@ -136,38 +156,34 @@ func (s *fallbackScanner) scanWord() string {
 	return b.String()
 }
 
-func (s *fallbackScanner) endCommand() {
-	words := s.words
-	toFile := false
-	output := ""
-	for len(words) > 0 && keywords[words[0]] {
-		words = words[1:]
+func (s *scanner) endCommand() {
+	c := simpleCommand{words: s.words}
+	for keywords.has(first(c.words)) {
+		c.words = c.words[1:]
 	}
-	for i, word := range words {
-		if strings.HasPrefix(word, ">") && !strings.HasPrefix(word, ">&") {
-			output = expansion
-			if i+1 < len(words) && strings.Trim(word, ">") == "" {
-				output = words[i+1]
-			}
-			words = words[:i]
-			toFile = true
-			break
+	isRedirection := func(word string) bool { return strings.HasPrefix(word, ">") && !strings.HasPrefix(word, ">&") }
+	if i := slices.IndexFunc(c.words, isRedirection); i >= 0 {
+		c.writesFile = true
+		c.output = expansion
+		if i+1 < len(c.words) && strings.Trim(c.words[i], ">") == "" {
+			c.output = markVariables(c.words[i+1])
 		}
+		c.words = c.words[:i]
 	}
-	var next stage
-	switch {
-	case s.visit != nil:
-		s.visit(invocation{words: words, output: output}, s.piped)
-	case len(words) > 0 && canBeProgram(words[0]):
-		next = simpleCommand(words, s.depth)
-	case len(words) > 0 && strings.Contains(words[0], "File]::Read"):
+	next := stage{naming: naming{isFilter: true}}
+	switch name := first(c.words); {
+	case canBeProgram(name):
+		for _, word := range c.words {
+			c.values = append(c.values, markVariables(word))
+		}
+		next = s.walker.simple(c)
+	case strings.Contains(name, "File]::Read"):
 		next.label = primary(ShellFileView)
 	default:
-		next.isFilter = true
-		next.label.unknownOutput = len(words) > 0 && mayPrintAnything(words[0])
+		next.output = output{label: Label{unknownOutput: mayPrintAnything(name)}, isFilter: true}
 	}
-	if toFile {
-		next = next.redirectedToFile()
+	if c.writesFile {
+		next.output = next.redirectedToFile()
 	}
 	if s.piped {
 		next = s.pipeline.pipedTo(next)
@@ -193,16 +209,15 @@ func canBeProgram(word string) bool {
 	return isWordByte(word[0]) && !isDigit(word[0]) || strings.ContainsAny(word, `/\`)
 }
 
-func (s *fallbackScanner) endStatement() {
+func (s *scanner) endStatement() {
 	s.endCommand()
 	if s.assigned {
 		s.pipeline.label = s.pipeline.label.asSecondary()
 	}
-	s.label = s.label.followedBy(s.pipeline.label)
+	s.ended.append(s.pipeline)
 	s.pipeline = stage{}
 	s.assigned = false
 }
 
 // keywords can stand before a command, in Bash or in PowerShell.
-var keywords = wordSet(`if then else elif elseif fi while until do done esac foreach try catch finally
-	function param return switch !`)
+const keywords wordList = "if then else elif elseif fi while until do done esac foreach try catch finally function param return switch !"

@@ -16,11 +16,22 @@ type jsToken struct {
 
 func (t jsToken) isLiteral() bool { return t.kind == js.StringToken || js.IsNumeric(t.kind) }
 
-// lex returns the tokens up to the first error, without white space and comments. A
-// template becomes one string, followed by the tokens of its substitutions.
-func lex(source string) []jsToken {
+// jsTokens is a script without its white space and comments.
+type jsTokens []jsToken
+
+// at returns a token, or the zero token beyond either end.
+func (tokens jsTokens) at(i int) jsToken {
+	if i < 0 || i >= len(tokens) {
+		return jsToken{}
+	}
+	return tokens[i]
+}
+
+// lex returns the tokens up to the first error. A template becomes one string,
+// followed by the tokens of its substitutions.
+func lex(source string) jsTokens {
 	lexer := js.NewLexer(parse.NewInputString(source))
-	tokens := make([]jsToken, 0, min(len(source)/3, 256))
+	tokens := make(jsTokens, 0, min(len(source)/3, 256))
 	type template struct {
 		tokenIndex int
 		parts      []string
@@ -53,7 +64,7 @@ func lex(source string) []jsToken {
 				t.parts = append(t.parts, inner(2))
 				break
 			}
-			tokens[t.tokenIndex].text = strings.Join(append(t.parts, inner(1)), "${x}")
+			tokens[t.tokenIndex].text = strings.Join(append(t.parts, inner(1)), substitution)
 			templates = templates[:len(templates)-1]
 		default:
 			tokens = append(tokens, jsToken{kind, string(raw)})

@@ -8,16 +8,10 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	// expansion stands in a word for whatever is only known when the command runs.
-	expansion = "\x00"
-	// substitution is what stands for the same in a script's strings.
-	substitution = "${x}"
-	maxPathBytes = 512
-)
+const maxPathBytes = 512
 
 var (
-	fileEnding   = regexp.MustCompile(`\.[A-Za-z][A-Za-z0-9]{0,9}$`)
+	fileEnding   = regexp.MustCompile(`^\.[A-Za-z][A-Za-z0-9]{0,9}$`)
 	replacement  = regexp.MustCompile(`^[0-9,$]*[sy]/.*/.*/[gIip0-9]*$`)
 	hostThenPath = regexp.MustCompile(`^(www\.[^/]+|[^/]+\.(com|org|net|io|dev|ai)|[0-9]+(\.[0-9]+){3})/`)
 )
@@ -51,7 +45,8 @@ func isPath(word string) bool {
 	case word[0] == '~':
 		return word == "~" || word[1] == '/'
 	}
-	return word[0] == '/' || !hostThenPath.MatchString(word)
+	top, _, isInFolder := strings.Cut(word, "/")
+	return !isInFolder || !strings.Contains(top, ".") || !hostThenPath.MatchString(word)
 }
 
 // fileMention returns the file that a word names, if it can name one.
@@ -59,12 +54,12 @@ func fileMention(word, folder string, readsWhole bool) (mention, bool) {
 	if !isPath(word) || strings.HasSuffix(word, "/") || strings.Trim(word, ".0123456789") == "" {
 		return mention{}, false
 	}
-	hasEnding := fileEnding.MatchString(path.Base(word))
+	hasEnding := fileEnding.MatchString(path.Ext(word))
 	if !hasEnding && (strings.ContainsAny(word, " =$@") || replacement.MatchString(word)) {
 		return mention{}, false
 	}
 	name := strings.Clone(joinPath(folder, word))
-	file := mention{Subject: Subject{Kind: FileSubject, Name: name, ReadsWhole: readsWhole}, weight: loud, isEvident: hasEnding}
+	file := mention{Subject: Subject{Kind: FileItem, Name: name, ReadsWhole: readsWhole}, rank: primaryRank, isEvident: hasEnding}
 	return file, !strings.Contains(name, expansion)
 }
 
@@ -86,13 +81,16 @@ func patchMentions(patch, folder string) mentions {
 	var files mentions
 	for line := range strings.Lines(patch) {
 		header, isHeader := strings.CutPrefix(line, "*** ")
-		action, name, _ := strings.Cut(header, " File: ")
-		if !isHeader || action != "Add" && action != "Update" && action != "Delete" {
+		if !isHeader {
 			continue
 		}
-		if file, ok := fileMention(strings.TrimSpace(name), folder, false); ok && len(files) < maxSubjects {
-			files = append(files, file)
+		action, name, _ := strings.Cut(header, " File: ")
+		if action != "Add" && action != "Update" && action != "Delete" {
+			continue
+		}
+		if file, ok := fileMention(strings.TrimSpace(name), folder, false); ok {
+			files.add(file)
 		}
 	}
-	return mentions{}.with(files)
+	return files
 }

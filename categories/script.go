@@ -1,7 +1,9 @@
 package categories
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 )
@@ -13,131 +15,233 @@ const (
 	maxValueTokens = 64
 )
 
-// script is what a Codex code-mode call does, as far as its JavaScript shows.
+// The tools that a script calls to poll a process, and to apply a patch.
+const (
+	pollTool  = "write_stdin"
+	patchTool = "apply_patch"
+)
+
+// script is what a call's JavaScript does, as far as its tokens show.
 type script struct {
+	jsTokens
 	// tools are the names that follow "tools.", each once.
 	tools []string
+	// runsCommands and pollsProcesses say which kinds of shell tool are among them.
+	runsCommands, pollsProcesses bool
 	// commands are the cmd arguments that are written out.
-	commands []string
-	// commandTokens gives the token that names the property of each command.
-	commandTokens []int
-	// polled are the ids of the processes that it polls.
-	polled []string
-	// sendsInput is set if it writes to one of them.
-	sendsInput bool
-	// computesCommands is set if some command is not written out.
+	commands []scriptCommand
+	// computesCommands is set if some command is not.
 	computesCommands bool
-	// candidates are the strings in arrays and first arguments, where computed
-	// commands usually come from.
+	// candidates are the strings in arrays and first arguments, where computed commands
+	// usually come from. Listed has those in arrays.
 	candidates []string
-}
-
-// scriptReader collects a script from its tokens.
-type scriptReader struct {
-	script
-	tokens []jsToken
+	listed     map[string]bool
+	// polled are the ids of the processes that it polls, and sendsInput is set if it writes to one.
+	polled     []string
+	sendsInput bool
+	// called holds the tools that it calls, other than shells, and patched the files in its patches.
+	called, patched mentions
+	// workdirs gives, for the brace that opens an object, the token that names its working folder.
+	workdirs map[int]int
 	// constants are the variables that have been assigned a string or a number.
 	constants map[string]string
-	// runsCommands and pollsProcesses say which kinds of shell tool the script calls.
-	runsCommands, pollsProcesses bool
 }
 
-func readScript(source string) *scriptReader {
-	r := scriptReader{tokens: lex(source[:min(len(source), maxSourceBytes)]), constants: map[string]string{}}
-	r.readTokens()
-	if !r.runsCommands {
-		r.commands = nil
-	}
-	if !r.pollsProcesses {
-		r.polled = nil
-	} else if !r.runsCommands && len(r.polled) == 0 {
-		r.polled = []string{""} // a process that cannot be traced
-	}
-	r.computesCommands = r.runsCommands && (r.computesCommands || len(r.commands) == 0)
-	return &r
+// scriptCommand is a command line in a script.
+type scriptCommand struct {
+	text string
+	// bracket is the token that opens the object, or whatever else, that it stands in.
+	bracket int
 }
 
-// at returns a token, or the zero token beyond either end.
-func (r *scriptReader) at(i int) jsToken {
-	if i < 0 || i >= len(r.tokens) {
-		return jsToken{}
+func readScript(source string) *script {
+	s := &script{
+		jsTokens:  lex(source[:min(len(source), maxSourceBytes)]),
+		listed:    map[string]bool{},
+		workdirs:  map[int]int{},
+		constants: map[string]string{},
 	}
-	return r.tokens[i]
+	open := []int{-1} // the brackets that are open, after one that stands for none
+	for i, token := range s.jsTokens {
+		switch token.kind {
+		case js.OpenBracketToken, js.OpenParenToken, js.OpenBraceToken:
+			open = append(open, i)
+		case js.CloseBracketToken, js.CloseParenToken, js.CloseBraceToken:
+			open = open[:max(1, len(open)-1)]
+		default:
+			s.readToken(i, open[len(open)-1])
+		}
+	}
+	if !s.runsCommands {
+		s.commands = nil
+	}
+	if !s.pollsProcesses {
+		s.polled = nil
+	} else if !s.runsCommands && len(s.polled) == 0 {
+		s.polled = []string{""} // a process that cannot be traced
+	}
+	s.computesCommands = s.runsCommands && (s.computesCommands || len(s.commands) == 0)
+	return s
 }
 
-func (r *scriptReader) readTokens() {
-	var brackets []js.TokenType // those that are open
-	for i, token := range r.tokens {
-		previous, next := r.at(i-1).kind, r.at(i+1).kind
-		value := r.at(i + 2)
-		inArray := len(brackets) > 0 && brackets[len(brackets)-1] == js.OpenBracketToken
-		switch {
-		case token.kind == js.OpenBracketToken || token.kind == js.OpenParenToken || token.kind == js.OpenBraceToken:
-			brackets = append(brackets, token.kind)
-		case token.kind == js.CloseBracketToken || token.kind == js.CloseParenToken || token.kind == js.CloseBraceToken:
-			brackets = brackets[:max(0, len(brackets)-1)]
-		case token.kind == js.IdentifierToken && token.text == "tools" &&
-			(next == js.DotToken || next == js.OpenBracketToken && value.kind == js.StringToken):
-			r.addTool(value.text)
-		case token.kind == js.IdentifierToken && next == js.EqToken && value.isLiteral():
-			r.constants[token.text] = value.text
-		case token.kind == js.StringToken && (inArray || previous == js.OpenParenToken):
-			r.candidates = append(r.candidates, token.text)
-		case inArray || previous != js.OpenBraceToken && previous != js.CommaToken:
-			// The token is not the name of a property.
-		case token.text == "cmd" || token.text == "command":
-			if command, known := r.propertyValue(i); known {
-				r.commands = append(r.commands, command)
-				r.commandTokens = append(r.commandTokens, i)
-			} else {
-				r.computesCommands = true
-			}
-		case token.text == "chars":
-			text, known := r.propertyValue(i)
-			r.sendsInput = r.sendsInput || !known || text != ""
-		case token.text == "session_id":
-			if id, known := r.propertyValue(i); known {
-				r.polled = append(r.polled, id)
-			}
+// readToken takes in token i, which stands directly inside a bracket.
+func (s *script) readToken(i, bracket int) {
+	token, previous, next, value := s.at(i), s.at(i-1).kind, s.at(i+1).kind, s.at(i+2)
+	inArray := s.at(bracket).kind == js.OpenBracketToken
+	mayBeProperty := !inArray && (previous == js.OpenBraceToken || previous == js.CommaToken)
+	switch {
+	case mayBeProperty && token.text == "workdir" && s.at(bracket).kind == js.OpenBraceToken:
+		s.workdirs[bracket] = i
+	case token.kind == js.StringToken && strings.HasPrefix(strings.TrimSpace(token.text), "*** "):
+		patch := token.text
+		if next == js.AddToken {
+			patch += substitution
+		}
+		s.patched.add(patchMentions(patch, "")...)
+	case token.kind == js.StringToken && inArray:
+		s.listed[token.text] = true
+	}
+	switch {
+	case token.kind == js.IdentifierToken && token.text == "tools" &&
+		(next == js.DotToken || next == js.OpenBracketToken && value.kind == js.StringToken):
+		s.addTool(value.text, s.toolCalledAt(i) != "")
+	case token.kind == js.IdentifierToken && next == js.EqToken && value.isLiteral():
+		s.constants[token.text] = value.text
+	case token.kind == js.StringToken && (inArray || previous == js.OpenParenToken):
+		s.candidates = append(s.candidates, token.text)
+	case mayBeProperty:
+		s.readProperty(i, bracket)
+	}
+}
+
+func (s *script) readProperty(i, bracket int) {
+	switch s.at(i).text {
+	case "cmd", "command":
+		if text, known := s.propertyValue(i); known {
+			s.commands = append(s.commands, scriptCommand{text, bracket})
+		} else {
+			s.computesCommands = true
+		}
+	case "chars":
+		text, known := s.propertyValue(i)
+		s.sendsInput = s.sendsInput || !known || text != ""
+	case "session_id":
+		if id, known := s.propertyValue(i); known {
+			s.polled = append(s.polled, id)
 		}
 	}
 }
 
-func (r *scriptReader) addTool(name string) {
-	if len(r.tools) < maxScriptTools && !slices.Contains(r.tools, name) {
-		r.tools = append(r.tools, name)
+// addTool notes a word that follows "tools.". It is only a subject if it is plainly called.
+func (s *script) addTool(name string, isCalled bool) {
+	if len(s.tools) < maxScriptTools && !slices.Contains(s.tools, name) {
+		s.tools = append(s.tools, name)
 	}
-	if name == "write_stdin" {
-		r.pollsProcesses = true
-	} else if tools[name] == ShellOther {
-		r.runsCommands = true
+	switch category := tools[name]; {
+	case name == pollTool:
+		s.pollsProcesses = true
+	case category == ShellOther: // Its commands say more.
+		s.runsCommands = true
+	case isCalled && category == Todo:
+		s.called.add(toolMention(name, secondaryRank))
+	case isCalled:
+		s.called.add(toolMention(name, primaryRank))
 	}
+}
+
+func toolMention(name string, r rank) mention {
+	return mention{Subject: Subject{Kind: ToolItem, Name: name}, rank: r}
 }
 
 // propertyValue returns the value of the property whose name is token i, if the script
 // spells it out. Whatever is appended to it and is not a string becomes ${x}.
-func (r *scriptReader) propertyValue(i int) (text string, known bool) {
-	value := r.at(i + 2)
-	if r.at(i+1).kind != js.ColonToken {
-		value = r.at(i) // the shorthand {cmd}
+func (s *script) propertyValue(i int) (text string, known bool) {
+	value := s.at(i + 2)
+	if s.at(i+1).kind != js.ColonToken {
+		value = s.at(i) // the shorthand {cmd}
 	}
 	switch {
-	case value.text == "String" && r.at(i+4).text == "raw" && r.at(i+5).kind == js.StringToken:
-		text = r.at(i + 5).text
+	case value.text == "String" && s.at(i+4).text == "raw" && s.at(i+5).kind == js.StringToken:
+		text = s.at(i + 5).text
 	case value.isLiteral():
 		text = value.text
 	default:
-		text, known = r.constants[value.text]
+		text, known = s.constants[value.text]
 		if !known {
 			return "", false
 		}
 	}
-	for j := i + 3; j < i+maxValueTokens && r.at(j).kind == js.AddToken; j += 2 {
-		if operand := r.at(j + 1); operand.kind == js.StringToken {
+	for j := i + 3; j < i+maxValueTokens && s.at(j).kind == js.AddToken; j += 2 {
+		if operand := s.at(j + 1); operand.kind == js.StringToken {
 			text += operand.text
 		} else {
-			text += "${x}"
+			text += substitution
 		}
 	}
 	return text, true
+}
+
+// arrayMethods follow "tools." where a script has a list of its own by that name.
+const arrayMethods wordList = "map filter find forEach some every slice join push includes sort reduce flatMap concat"
+
+// toolCalledAt returns the name in tools.name( or tools["name"]( if that starts at token i.
+func (s *script) toolCalledAt(i int) string {
+	if s.at(i).kind != js.IdentifierToken || s.at(i).text != "tools" || s.at(i-1).kind == js.DotToken {
+		return ""
+	}
+	name := s.at(i + 2)
+	switch {
+	case s.at(i+1).kind == js.DotToken && s.at(i+3).kind == js.OpenParenToken && !arrayMethods.has(name.text):
+		return name.text
+	case s.at(i+1).kind == js.OpenBracketToken && name.kind == js.StringToken && s.at(i+4).kind == js.OpenParenToken:
+		return name.text
+	}
+	return ""
+}
+
+// isForShell reports whether a bracket opens an object that is not the argument of another tool.
+func (s *script) isForShell(bracket int) bool {
+	name := cmp.Or(s.toolCalledAt(bracket-4), s.toolCalledAt(bracket-5))
+	isForAnother := name != "" && s.at(bracket-1).kind == js.OpenParenToken && tools[name] != ShellOther
+	return s.at(bracket).kind == js.OpenBraceToken && !isForAnother
+}
+
+// folderOf returns the working folder that an object gives, if it gives one.
+func (s *script) folderOf(brace int) (folder string, isGiven bool) {
+	token, isGiven := s.workdirs[brace]
+	if !isGiven {
+		return "", false
+	}
+	if folder, known := s.propertyValue(token); known && isPath(folder) {
+		return folder, true
+	}
+	return expansion, true
+}
+
+// onlyFolder returns the folder in which all commands run, or an expansion if there are several.
+func (s *script) onlyFolder() (only string) {
+	for brace := range s.workdirs {
+		folder, _ := s.folderOf(brace)
+		if only != "" && folder != only {
+			return expansion
+		}
+		only = folder
+	}
+	return only
+}
+
+// toolMentions returns the tools that the script calls, with the files that it patches in place of that tool.
+func (s *script) toolMentions() mentions {
+	if len(s.patched) == 0 || !slices.Contains(s.tools, patchTool) {
+		return s.called
+	}
+	found := s.called.keeping(func(m mention) bool { return m.Name != patchTool })
+	found.add(s.patched...)
+	return found
+}
+
+// usesOnlyShells reports whether the script does nothing but run written-out commands and poll.
+func (s *script) usesOnlyShells() bool {
+	callsOtherTool := slices.ContainsFunc(s.tools, func(tool string) bool { return tools[tool] != ShellOther })
+	return len(s.tools) > 0 && !callsOtherTool && !s.computesCommands && !s.sendsInput
 }

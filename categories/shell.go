@@ -19,212 +19,376 @@ const (
 	maxNesting = 8
 )
 
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
-// labelCache remembers the labels of recent commands by their hashes, since agents run
-// the same few commands again and again.
-var labelCache struct {
-	sync.Mutex
-	entries [1 << 12]labelCacheEntry
-}
-
-type labelCacheEntry struct {
-	hash  xxh3.Uint128
-	label Label
-	// mentions is nil unless names were asked for.
-	mentions mentions
-}
-
-// describeCached is describe for a Bash command, with a cache.
-func describeCached(command string, withNames bool) (Label, mentions) {
-	hash := xxh3.HashString128(command)
-	slot := &labelCache.entries[hash.Lo%uint64(len(labelCache.entries))]
-	labelCache.Lock()
-	entry := *slot
-	labelCache.Unlock()
-	switch {
-	case entry.hash == hash && !withNames:
-		return entry.label, nil
-	case entry.hash == hash && entry.mentions != nil:
-		return entry.label, entry.mentions
-	}
-	label, found := parseCommand(command, false).describe(withNames)
-	if label.above == "" && label.below == "" { // a heading is a transcript's text, which is never kept
-		labelCache.Lock()
-		*slot = labelCacheEntry{hash: hash, label: label, mentions: found}
-		labelCache.Unlock()
-	}
-	return label, found
-}
-
-// describeCommand labels the whole command of a shell tool, and finds its subjects if asked to.
-func describeCommand(command string, isPowerShell, withNames bool) (label Label, found mentions) {
-	switch {
-	case len(command) > maxSourceBytes:
-		bothEnds := command[:maxSourceBytes/2] + command[len(command)-maxSourceBytes/2:]
-		label, _ = describeCommand(bothEnds, isPowerShell, false)
-		if withNames {
-			found = commandMentions(parsedCommand{text: command[:maxSourceBytes]}, "", 0)
-		}
-		return label.withFileView(), found // the middle could print anything
-	case isPowerShell:
-		label, found = parseCommand(command, true).describe(withNames)
-	default:
-		label, found = describeCached(command, withNames)
-	}
-	if label.primary == 0 && label.secondary == 0 {
-		label.secondary = setOf(ShellOther)
-	}
-	return label, found
-}
-
-// parsedCommand is a command line. It has a file if Bash's grammar covers it.
-type parsedCommand struct {
+// commandLine is the text that a shell is given.
+type commandLine struct {
 	text         string
-	file         *syntax.File
 	isPowerShell bool
 }
 
-func parseCommand(text string, isPowerShell bool) parsedCommand {
-	command := parsedCommand{text: text, isPowerShell: isPowerShell || looksLikePowerShell(text)}
-	if command.isPowerShell || len(text) > maxParsedBytes {
-		return command
+// description is all that a command line says of itself.
+type description struct {
+	label Label
+	// found is shared with the cache, and must not be changed.
+	found     mentions
+	onlyWaits bool
+}
+
+// cache remembers the descriptions of recent commands by their hashes, since agents run
+// the same few commands again and again.
+var cache struct {
+	sync.Mutex
+	entries [1 << 12]struct {
+		hash xxh3.Uint128
+		description
+	}
+}
+
+// describe returns what the command line of a shell tool says. It may leave out the
+// subjects if only the label is wanted.
+func describe(line commandLine, labelOnly bool) description {
+	w := walker{labelOnly: labelOnly}
+	if text := line.text; len(text) > maxSourceBytes {
+		line.text = text[:maxSourceBytes/2] + text[len(text)-maxSourceBytes/2:]
+		label := describe(line, true).label.withFileView() // The middle could print anything.
+		return description{label: label, found: w.unparsed(commandLine{text: text[:maxSourceBytes]}).found.orUnnamed()}
+	}
+	if line.isPowerShell {
+		return w.describe(line)
+	}
+	hash := xxh3.HashString128(line.text)
+	slot := &cache.entries[hash.Lo%uint64(len(cache.entries))]
+	cache.Lock()
+	entry := *slot
+	cache.Unlock()
+	if entry.hash == hash && (labelOnly || entry.found != nil) {
+		return entry.description
+	}
+	entry.hash = hash
+	entry.description = w.describe(line)
+	if entry.label.above == "" && entry.label.below == "" { // A heading is a transcript's text, which is never kept.
+		cache.Lock()
+		*slot = entry
+		cache.Unlock()
+	}
+	return entry.description
+}
+
+// walker goes through a command line once, in the order in which it runs, and works out its
+// label, its subjects and its waits together. A copy of a walker stands for a subshell.
+type walker struct {
+	// labelOnly is set if nobody will look at the subjects.
+	labelOnly bool
+	// depth is how many other commands the line is nested in.
+	depth int
+	// folder is where cd has led: empty at the start, and an expansion if it is not known.
+	folder string
+	// functions are those that the command line defines.
+	functions map[string]bool
+	// hidesErrors is set once exec has sent the shell's own errors elsewhere.
+	hidesErrors bool
+	// mayHaveLeft is set once a command may have ended the shell with success.
+	mayHaveLeft bool
+	// nested is the last line inside an argument, as of bash -c, that was walked for its subjects.
+	nested labelledLine
+}
+
+// stage is what a command, a pipeline or a list of them comes to.
+type stage struct {
+	output
+	naming
+	activity
+}
+
+// activity says whether the commands wait for something, do anything else, or both. What
+// a pipe feeds does not count.
+type activity uint8
+
+const (
+	waits activity = 1 << iota
+	works
+)
+
+// append adds commands that run after those of s.
+func (s *stage) append(next stage) {
+	s.label = s.label.followedBy(next.label)
+	s.found.add(next.found...)
+	s.activity |= next.activity
+}
+
+func (s stage) pipedTo(next stage) stage {
+	return stage{s.output.pipedTo(next.output), s.naming.pipedTo(next.naming), s.activity}
+}
+
+func (w *walker) describe(line commandLine) description {
+	s := w.line(line)
+	if s.activity == 0 && containsAny(line.text, "sleep ", "gh pr checks", "gh run watch") {
+		if file := parseBash(line.text); file != nil { // PowerShell spells these as Bash does.
+			s.activity = w.statements(file.Stmts).activity
+		}
+	}
+	d := description{label: s.label, onlyWaits: s.activity == waits}
+	if d.label.primary == 0 && d.label.secondary == 0 {
+		d.label.secondary = setOf(ShellOther)
+	}
+	if !w.labelOnly {
+		d.found = s.found.orUnnamed()
+	}
+	return d
+}
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+// parseBash returns nil for a text that is too long, or that Bash's grammar does not cover.
+func parseBash(text string) *syntax.File {
+	if len(text) > maxParsedBytes {
+		return nil
 	}
 	parser, _ := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
-	if file, err := parser.Parse(strings.NewReader(text), ""); err == nil {
-		command.file = file
+	file, err := parser.Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil
 	}
-	return command
+	return file
 }
 
-func (c parsedCommand) describe(withNames bool) (Label, mentions) {
-	if !withNames {
-		return c.label(0), nil
+func (w *walker) line(line commandLine) stage {
+	if w.depth > maxNesting {
+		return stage{output: output{label: primary(ShellOther).withFileView()}}
 	}
-	return c.label(0), commandMentions(c, "", 0)
+	line.isPowerShell = line.isPowerShell || looksLikePowerShell(line.text)
+	if !line.isPowerShell {
+		if file := parseBash(line.text); file != nil {
+			return w.statements(file.Stmts)
+		}
+	}
+	return w.unparsed(line)
 }
 
-func (c parsedCommand) label(depth int) Label {
-	if c.file == nil {
-		return fallbackLabel(c.text, depth)
+func (w *walker) statements(list []*syntax.Stmt) (all stage) {
+	needs := anyResult
+	for i, stmt := range list {
+		s := w.statement(stmt)
+		s.found.note(doubts{needs: needs, hidesStatus: i < len(list)-1})
+		if !onlyChangesFolder(stmt) {
+			needs = normalEnd
+		}
+		all.append(s)
 	}
-	return statementsLabel(c.file.Stmts, depth)
+	return all
 }
 
-// shellLabel labels a command line for Bash, or else for a shell that the parser
-// does not know. Depth is how many other commands it is nested in.
-func shellLabel(command string, depth int) Label {
-	if depth > maxNesting {
-		return primary(ShellOther).withFileView()
+func (w *walker) statement(stmt *syntax.Stmt) (s stage) {
+	r := redirectionsOf(stmt)
+	d := doubts{hidesStatus: stmt.Negated || stmt.Background}
+	if w.mayHaveLeft {
+		d.needs = unprovable
 	}
-	return parseCommand(command, false).label(depth)
-}
-
-func statementsLabel(list []*syntax.Stmt, depth int) (label Label) {
-	for _, stmt := range list {
-		label = label.followedBy(statementStage(stmt, depth).label)
-	}
-	return label
-}
-
-func statementStage(stmt *syntax.Stmt, depth int) stage {
-	var s stage
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		words := make([]string, len(cmd.Args))
-		for i, arg := range cmd.Args {
-			words[i] = literal(arg.Parts)
-		}
-		if slices.ContainsFunc(stmt.Redirs, readsFile) {
-			words = append(words, "<file")
-		}
-		s = simpleCommand(words, depth)
-		if !s.label.hasPrimary() { // as in x=$(git log) and echo "$(cat file)"
-			s.label = s.label.followedBy(nestedLabel(cmd, depth).asSecondary())
-		}
+		s = w.call(cmd, r)
 	case *syntax.BinaryCmd:
-		left := statementStage(cmd.X, depth)
-		right := statementStage(cmd.Y, depth)
-		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
-			s = left.pipedTo(right)
-		} else {
-			s.label = left.label.followedBy(right.label)
-		}
-	case *syntax.DeclClause, *syntax.TestClause:
-		s.label = nestedLabel(cmd, depth).asSecondary()
+		s = w.binary(cmd)
 	default:
-		s.label = nestedLabel(cmd, depth).withoutOrder()
-		// A loop at the end of a pipe may do nothing but echo its input.
-		s.isFilter = !s.label.hasPrimary()
+		s = w.compound(cmd)
 	}
-	if slices.ContainsFunc(stmt.Redirs, readsFile) && !s.label.isRecognised() { // as in $(<file)
+	if r.readsFile && !s.label.isRecognised() { // as in $(<file)
 		s.label = s.label.withFileView()
 	}
-	if slices.ContainsFunc(stmt.Redirs, writesFile) {
-		s = s.redirectedToFile()
+	if r.writesFile {
+		s.output = s.output.redirectedToFile()
+		if _, isCall := stmt.Cmd.(*syntax.CallExpr); !isCall { // A simple command may be about that file.
+			s.found.silence()
+		}
 	}
 	if stmt.Background {
 		s.label = s.label.withoutOrder()
 	}
+	if s.activity&works == 0 {
+		for _, redirect := range stmt.Redirs {
+			s.activity |= w.subshell().inside(redirect).activity
+		}
+	}
+	s.pipesErrors = s.pipesErrors || r.joinsErrors
+	d.hidesErrors = r.hidesErrors || w.hidesErrors
+	s.found.note(d)
 	return s
 }
 
-// nestedLabel labels the statements inside a node. Those of a substitution are secondary.
-func nestedLabel(node syntax.Node, depth int) (label Label) {
-	syntax.Walk(node, func(n syntax.Node) bool {
-		switch n := n.(type) {
+func (w *walker) subshell() *walker { return new(*w) }
+
+// call walks a simple command, and any commands that are substituted into it.
+func (w *walker) call(call *syntax.CallExpr, r redirections) stage {
+	count := len(call.Args)
+	both := make([]string, 2*count+1)
+	c := simpleCommand{values: both[:count:count], words: both[count : 2*count], redirections: r}
+	for i, arg := range call.Args {
+		c.words[i] = written(arg.Parts)
+		c.values[i] = value(arg.Parts, unescapeBare)
+	}
+	activity := activityOf(c.words)
+	if r.readsFile {
+		c.words = append(c.words, "<file")
+	}
+	s := w.simple(c)
+	s.activity = activity
+	if len(call.Assigns) > 0 || anyContains(c.values, expansion) {
+		inner := w.subshell().inside(call)
+		s.activity |= inner.activity
+		if !s.label.hasPrimary() { // as in x=$(git log) and echo "$(cat file)"
+			s.label = s.label.followedBy(inner.label.asSecondary())
+		}
+		if s.found.highestRank() == ignoredRank {
+			s.found.add(inner.found...)
+		}
+	}
+	switch name := first(c.words); {
+	case name == "exec" && count == 1:
+		w.hidesErrors = w.hidesErrors || r.hidesErrors
+	case name == "exec", name == "exit" && (count == 1 || strings.Trim(call.Args[1].Lit(), "0") == ""):
+		w.mayHaveLeft = true
+	}
+	return s
+}
+
+func activityOf(words []string) activity {
+	start := words[:min(len(words), 3)]
+	switch name := first(words); {
+	case len(words) == 0, name == "cd", name == "echo":
+		return 0
+	case name == "sleep", slices.Equal(start, []string{"gh", "pr", "checks"}), slices.Equal(start, []string{"gh", "run", "watch"}):
+		return waits
+	}
+	return works
+}
+
+// binary walks two statements that are joined by a pipe, by && or by ||.
+func (w *walker) binary(cmd *syntax.BinaryCmd) stage {
+	left := w.statement(cmd.X)
+	right := w.statement(cmd.Y)
+	switch {
+	case cmd.Op == syntax.Pipe, cmd.Op == syntax.PipeAll:
+		left.pipesErrors = left.pipesErrors || cmd.Op == syntax.PipeAll
+		return left.pipedTo(right)
+	case cmd.Op == syntax.OrStmt:
+		left.found.note(doubts{hidesStatus: true, mayNotRun: true})
+		right.found.note(doubts{needs: unprovable, mayNotRun: true})
+	case onlyChangesFolder(cmd.X):
+		right.found.note(doubts{needs: noCdError})
+	default:
+		right.found.note(doubts{needs: ownSuccess})
+	}
+	left.pipesErrors = false
+	left.append(right)
+	return left
+}
+
+// onlyChangesFolder reports whether a statement is a cd whose error would be seen.
+func onlyChangesFolder(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && len(stmt.Redirs) == 0 && !stmt.Negated && call.Args[0].Lit() == "cd"
+}
+
+// compound walks a group, a branch, a loop, a function or a declaration.
+func (w *walker) compound(cmd syntax.Command) (s stage) {
+	d := doubts{mayNotRun: true, needs: unprovable}
+	mayPassOn := true
+	switch cmd := cmd.(type) {
+	case *syntax.Subshell:
+		s = w.subshell().statements(cmd.Stmts)
+		d = doubts{}
+		mayPassOn = false
+	case *syntax.FuncDecl:
+		if w.functions == nil {
+			w.functions = map[string]bool{}
+		}
+		if cmd.Name != nil {
+			w.functions[cmd.Name.Value] = true
+		}
+		s = w.subshell().inside(cmd)
+		mayPassOn = false
+	case *syntax.Block:
+		s = w.statements(cmd.Stmts)
+		d.needs = anyResult
+	case *syntax.TimeClause:
+		s = w.inside(cmd)
+		d.needs = anyResult
+	default:
+		s = w.inside(cmd)
+	}
+	s.found.note(d)
+	// A loop at the end of a pipe may do nothing but echo its input.
+	s.naming.isFilter = mayPassOn && s.found.highestRank() < primaryRank
+	switch cmd.(type) {
+	case *syntax.DeclClause, *syntax.TestClause:
+		s.label = s.label.asSecondary()
+	default:
+		s.label = s.label.withoutOrder()
+		s.output.isFilter = !s.label.hasPrimary()
+	}
+	return s
+}
+
+// inside walks the statements inside a node. The output of a substitution is secondary.
+func (w *walker) inside(node syntax.Node) (all stage) {
+	syntax.Walk(node, func(child syntax.Node) bool {
+		switch child := child.(type) {
 		case *syntax.CmdSubst:
-			label = label.followedBy(statementsLabel(n.Stmts, depth).asSecondary())
+			s := w.subshell().statements(child.Stmts)
+			s.label = s.label.asSecondary()
+			s.found = s.found.evident() // Backquotes in a message make a substitution by mistake.
+			s.found.silence()
+			all.append(s)
 			return false
 		case *syntax.Stmt:
-			label = label.followedBy(statementStage(n, depth).label)
+			all.append(w.statement(child))
 			return false
 		}
 		return true
 	})
-	return label
+	return all
 }
 
-func readsFile(r *syntax.Redirect) bool {
-	return r.Op == syntax.RdrIn && literal(r.Word.Parts) != "/dev/null"
+// redirections says where a statement's input, output and errors go.
+type redirections struct {
+	readsFile, writesFile bool
+	// input and output are the values of the words that name those files.
+	input, output string
+	heredoc       *syntax.Word
+	// joinsErrors is set if errors go where the output does, and hidesErrors if the model does not get them.
+	joinsErrors, hidesErrors bool
 }
 
-func writesFile(r *syntax.Redirect) bool {
-	switch r.Op {
-	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
-		target := literal(r.Word.Parts)
-		return (r.N == nil || r.N.Value == "1") && target != "/dev/stdout" && target != "/dev/stderr"
-	}
-	return false
-}
-
-// literal returns a word without its quotes, and with $x for each expansion.
-func literal(parts []syntax.WordPart) string {
-	if len(parts) == 1 {
-		if lit, ok := parts[0].(*syntax.Lit); ok {
-			return lit.Value
+func redirectionsOf(stmt *syntax.Stmt) (all redirections) {
+	for _, r := range stmt.Redirs {
+		target := written(r.Word.Parts)
+		stream := "1"
+		if r.N != nil {
+			stream = r.N.Value
 		}
-	}
-	var b strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			if part.Value == `\'` {
-				b.WriteByte('\'')
-			} else {
-				b.WriteString(part.Value)
+		switch r.Op {
+		case syntax.RdrIn:
+			if target != "/dev/null" {
+				all.readsFile = true
+				all.input = value(r.Word.Parts, unescapeBare)
 			}
-		case *syntax.SglQuoted:
-			b.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			b.WriteString(quotedEscapes.Replace(literal(part.Parts)))
-		default:
-			b.WriteString("$x")
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
+			if stream == "1" && target != "/dev/stdout" && target != "/dev/stderr" {
+				all.writesFile = true
+				all.output = value(r.Word.Parts, unescapeBare)
+			}
+		}
+		if r.Hdoc != nil {
+			all.heredoc = r.Hdoc
+		}
+		switch {
+		case stream == "2" && r.Op == syntax.DplOut && target == "1":
+			all.joinsErrors = true
+		case stream == "2", r.Op == syntax.RdrAll, r.Op == syntax.AppAll, r.Op == syntax.DplOut && r.N == nil && target != "2":
+			all.hidesErrors = true
 		}
 	}
-	return b.String()
+	all.hidesErrors = all.hidesErrors || all.joinsErrors && all.writesFile
+	return all
 }
-
-var quotedEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, `$`, "\\`", "`")

@@ -11,9 +11,9 @@ func spell(subjects []Subject) string {
 	var words []string
 	for _, s := range subjects {
 		switch {
-		case s.Kind == ProgramSubject:
+		case s.Kind == CommandItem:
 			words = append(words, "<"+s.Name+">")
-		case s.Kind == ToolSubject:
+		case s.Kind == ToolItem:
 			words = append(words, "["+s.Name+"]")
 		case s.ReadsWhole:
 			words = append(words, s.Name+"!")
@@ -25,7 +25,7 @@ func spell(subjects []Subject) string {
 }
 
 func subjectsOf(call Call, ran ...string) []Subject {
-	tracker := Tracker{Names: true}
+	var tracker Tracker
 	return tracker.Subjects(tracker.Start(call), ran)
 }
 
@@ -143,7 +143,7 @@ func TestSubjectsOfAPatch(t *testing.T) {
 }
 
 func TestPollsBelongToTheirCommand(t *testing.T) {
-	tracker := Tracker{Names: true}
+	var tracker Tracker
 	tracker.Finish(tracker.Start(Call{Command: "cat a.go; go test"}), []byte("Process running with session ID 7"), nil)
 	tracker.Finish(tracker.Start(Call{Script: `tools.exec_command({cmd: "cat b.go"})`}), []byte("Script running with cell ID 7"), nil)
 	for call, want := range map[Call]string{
@@ -158,15 +158,15 @@ func TestPollsBelongToTheirCommand(t *testing.T) {
 	}
 }
 
-func TestNoSubjectsUnlessAskedFor(t *testing.T) {
-	for _, call := range []Call{{Command: "cat a.go"}, {Script: `tools.exec_command({cmd: "cat a.go"})`}, {Patch: samplePatch}} {
-		if len(subjectsOf(call)) == 0 { // this also fills the cache
-			t.Errorf("%+v has no subjects", call)
-		}
-		var tracker Tracker
-		if got := tracker.Subjects(tracker.Start(call), []string{"cat b.go"}); got != nil {
-			t.Errorf("%+v is about %v without names", call, got)
-		}
+func TestTheCacheKeepsSubjectsWhole(t *testing.T) {
+	const command = "cat cached.go"
+	Classify("Bash", command) // This caches a label without subjects.
+	var tracker Tracker
+	tracker.Start(Call{Command: command, Patch: "*** Add File: cached.go\n*** Add File: b.go\n"})
+	script := Call{Script: `tools.exec_command({cmd: "cat cached.go"})`}
+	tracker.Finish(tracker.Start(script), []byte("Script running with cell ID 7"), nil)
+	if got := spell(subjectsOf(Call{Command: command})); got != "cached.go!" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -179,15 +179,13 @@ func FuzzSubjects(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, call := range []Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Script: text}, {Patch: text}} {
-			var plain Tracker
-			named := Tracker{Names: true}
-			p := named.Start(call)
-			if named.Finish(p, nil, nil) != plain.Finish(plain.Start(call), nil, nil) {
-				t.Errorf("names change the origin of %+v", call)
+			line := commandLine{call.Command, call.Tool == "PowerShell"}
+			if named, plain := new(walker), (&walker{labelOnly: true}); named.line(line).label != plain.line(line).label {
+				t.Errorf("names change the label of %+v", call)
 			}
-			for _, s := range named.Subjects(p, []string{text}) {
+			for _, s := range subjectsOf(call, text) {
 				isText := strings.ContainsFunc(s.Name, unicode.IsControl) || containsAny(s.Name, "://", "${", "*")
-				if s.Kind != ToolSubject && isText || s.Kind == ProgramSubject && strings.Count(s.Name, " ") > 1 {
+				if s.Kind != ToolItem && isText || s.Kind == CommandItem && strings.Count(s.Name, " ") > 1 {
 					t.Errorf("%+v names %q", call, s.Name)
 				}
 			}

@@ -22,8 +22,7 @@ type Call struct {
 // empty. A Tracker also reads scripts and follows continuations.
 func Classify(tool, command string) Label {
 	if command != "" {
-		label, _ := describeCommand(command, tool == "PowerShell", false)
-		return label
+		return describe(commandLine{command, tool == "PowerShell"}, true).label
 	}
 	label := toolLabel(tool)
 	switch tool {
@@ -36,21 +35,21 @@ func Classify(tool, command string) Label {
 }
 
 // tools gives the category of each tool that is built into an agent.
-var tools = invert(map[Category]string{
-	Read:      "Read NotebookRead read_file view_image",
-	Grep:      "Grep grep_files",
-	Glob:      "Glob LS list_dir",
-	Edit:      "Edit MultiEdit NotebookEdit apply_patch",
-	Write:     "Write",
-	WebFetch:  "WebFetch web_fetch",
-	WebSearch: "WebSearch web_search web__run",
-	Agent: `Agent Task TaskOutput TaskStop SendMessage Workflow spawn_agent wait_agent close_agent resume_agent
-		send_input send_message followup_task interrupt_agent list_agents`,
-	Todo: "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet update_plan",
-	MCP: `ListMcpResourcesTool ReadMcpResourceTool list_mcp_resources list_mcp_resource_templates
-		read_mcp_resource`,
-	ShellOther: `Bash BashOutput KillBash KillShell PowerShell shell shell_command local_shell container.exec
-		exec_command write_stdin`,
+var tools = byWord(map[wordList]Category{
+	"Read NotebookRead read_file view_image":  Read,
+	"Grep grep_files":                         Grep,
+	"Glob LS list_dir":                        Glob,
+	"Edit MultiEdit NotebookEdit apply_patch": Edit,
+	"Write":                         Write,
+	"WebFetch web_fetch":            WebFetch,
+	"WebSearch web_search web__run": WebSearch,
+	`Agent Task TaskOutput TaskStop SendMessage Workflow spawn_agent wait_agent close_agent resume_agent
+		send_input send_message followup_task interrupt_agent list_agents`: Agent,
+	"TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet update_plan": Todo,
+	`ListMcpResourcesTool ReadMcpResourceTool list_mcp_resources list_mcp_resource_templates
+		read_mcp_resource`: MCP,
+	`Bash BashOutput KillBash KillShell PowerShell shell shell_command local_shell container.exec
+		exec_command write_stdin`: ShellOther,
 })
 
 // toolLabel labels a call by the tool's name alone.
@@ -80,4 +79,14 @@ func namesFileView(name string) bool {
 	name = strings.ReplaceAll(name, "review", "")
 	return containsAny(name, "read", "view", "str_replace") ||
 		strings.Contains(name, "file") && containsAny(name, "get", "fetch", "open", "show")
+}
+
+// namesSearch guesses from a tool's name whether it searches.
+func namesSearch(name string) bool {
+	return containsAny(name, "grep", "search", "query", "filter", "find")
+}
+
+// reportingTool guesses from the name of an MCP tool whether it answers with records.
+func reportingTool(action string) bool {
+	return namesSearch(action) || containsAny(action, "list", "issue", "pull_request")
 }

@@ -16,9 +16,6 @@ const (
 // Tracker labels the calls of one transcript in order, so that a call which only
 // polls a running command gets that command's label. The zero value is ready.
 type Tracker struct {
-	// Names makes Subjects work.
-	Names bool
-
 	running map[handle]Pending
 }
 
@@ -51,12 +48,21 @@ type Pending struct {
 	onlyWaits bool
 	// polled lists the processes that the call polls.
 	polled []string
-	// guess is the likely label of the commands that a script computes as it runs. It
-	// is nil if there are none.
-	guess *Label
-	// mentions and computed are only set if names are asked for.
-	mentions mentions
+	// found holds its subjects, as far as the call itself shows them.
+	found mentions
+	// computed is nil unless it is a script that works out commands as it runs.
 	computed *computedCommands
+}
+
+// computedCommands is kept for such a script until the agent has logged what the commands were.
+type computedCommands struct {
+	// guess is their likely label. It is nil if they are written out but for some substitutions.
+	guess *Label
+	// certain are the subjects of all else that the script does.
+	certain mentions
+	// written are the commands that certain covers.
+	written []string
+	folder  string
 }
 
 // callKind decides how a call's output announces that something is still running.
@@ -78,15 +84,13 @@ type work struct {
 	firstLabel Label
 }
 
-func commandWork(tool, command string, withNames bool) (work, mentions) {
-	var label Label
-	var found mentions
-	if command == "" {
-		label = toolLabel(tool)
-	} else {
-		label, found = describeCommand(command, tool == "PowerShell", withNames)
+// commandWork returns the work of one command line, and all that the line says.
+func commandWork(line commandLine) (work, description) {
+	d := description{label: toolLabel("")}
+	if line.text != "" {
+		d = describe(line, false)
 	}
-	return work{label: label, commands: []string{command}, firstLabel: label}, found
+	return work{label: d.label, commands: []string{line.text}, firstLabel: d.label}, d
 }
 
 func (w work) followedBy(next work) work {
@@ -104,72 +108,138 @@ func (w work) followedBy(next work) work {
 	return w
 }
 
+// waitingTools do nothing but wait for something that is running, or look at how far it is.
+const waitingTools wordList = "wait wait_agent TaskOutput BashOutput"
+
 // Start labels a call. Its result is to be given to Finish with each of the call's outputs.
 func (t *Tracker) Start(call Call) Pending {
-	p, isContinuation := t.running[handle{isCell: call.Tool == "wait", id: call.Handle}]
+	var p Pending
 	switch {
 	case call.Script != "":
 		p = t.startScript(call.Script)
 	case call.Command != "":
-		p = Pending{kind: shellCall}
-		p.work, p.mentions = commandWork(call.Tool, call.Command, t.Names)
-	case !isContinuation:
-		p.work.label = toolLabel(call.Tool)
+		w, d := commandWork(commandLine{call.Command, call.Tool == "PowerShell"})
+		p = Pending{kind: shellCall, work: w, found: d.found, onlyWaits: d.onlyWaits}
+	default:
+		var isContinuation bool
+		if p, isContinuation = t.running[handle{isCell: call.Tool == "wait", id: call.Handle}]; !isContinuation {
+			p.work.label = toolLabel(call.Tool)
+		}
+		p.onlyWaits = waitingTools.has(call.Tool) || call.Tool == pollTool && !call.SendsInput
 	}
-	if t.Names && call.Patch != "" {
-		p.mentions = p.mentions.with(patchMentions(call.Patch, ""))
+	if call.Patch != "" {
+		p.found = slices.Clone(p.found)
+		p.found.add(patchMentions(call.Patch, "")...)
 	}
 	p.tool = call.Tool
-	if call.Script == "" {
-		p.onlyWaits = call.onlyWaits()
-	}
 	return p
 }
 
+// startScript puts together what a script's tools, commands and polls say.
 func (t *Tracker) startScript(source string) Pending {
 	s := readScript(source)
-	p := Pending{kind: scriptCall, polled: s.polled, onlyWaits: s.onlyWaits()}
+	p := Pending{kind: scriptCall, polled: s.polled, onlyWaits: s.usesOnlyShells()}
+	c := computedCommands{certain: s.toolMentions(), folder: s.onlyFolder()}
 	for _, tool := range s.tools {
 		label := toolLabel(tool)
-		if c := label.Category(); c == Edit || c == Todo || c == ShellOther {
+		if category := label.Category(); category == Edit || category == Todo || category == ShellOther {
 			label = label.asSecondary()
 		}
 		p.work = p.work.followedBy(work{label: label, hiddenFileView: label.MayHoldFile()})
 	}
-	var written, candidates []mentions
-	for _, command := range s.commands {
-		w, found := commandWork("", command, t.Names)
-		p.work = p.work.followedBy(w)
-		if t.Names {
-			written = append(written, found)
-		}
-	}
+	var polled []work
 	for _, id := range s.polled {
 		earlier, ok := t.running[handle{id: id}]
 		if !ok {
 			earlier.work = work{label: primary(ShellOther), hiddenFileView: true}
 		}
-		p.work = p.work.followedBy(earlier.work)
+		polled = append(polled, earlier.work)
+		if len(earlier.found) == 0 {
+			c.certain.add(toolMention(pollTool, primaryRank))
+		}
+		c.certain.add(earlier.found...)
 	}
-	if s.computesCommands || len(source) > maxSourceBytes {
-		var guess Label
-		for _, candidate := range s.candidates {
-			w, found := commandWork("", candidate, t.Names)
-			if w.label.isRecognised() {
-				guess = guess.followedBy(w.label)
-			} else {
-				found = nil
-			}
-			if t.Names {
-				candidates = append(candidates, found)
+	var likely mentions
+	for _, command := range s.commands {
+		w, d := commandWork(commandLine{text: command.text})
+		p.work = p.work.followedBy(w)
+		p.onlyWaits = p.onlyWaits && d.onlyWaits
+		folder, hasFolder := s.folderOf(command.bracket)
+		if !hasFolder && s.computesCommands { // a table of commands, which are run elsewhere
+			folder = c.folder
+		}
+		switch {
+		case !s.isForShell(command.bracket):
+		case strings.Contains(command.text, substitution):
+			likely.add(d.found.within(folder)...)
+		default:
+			c.certain.add(d.found.within(folder)...)
+			if len(c.written) < maxCommands {
+				c.written = append(c.written, command.text)
 			}
 		}
-		p.guess = new(guess)
 	}
-	if t.Names {
-		t.nameScript(&p, s, written, candidates)
+	for _, w := range polled {
+		p.work = p.work.followedBy(w)
+	}
+	if s.computesCommands || len(source) > maxSourceBytes {
+		label, found := s.guessCommands(c.folder)
+		c.guess = &label
+		likely.add(found...)
+		if len(likely) == 0 && len(c.written) == 0 {
+			likely.add(mention{Subject: Subject{Kind: CommandItem}, rank: primaryRank})
+		}
+	}
+	p.found = c.certain
+	if c.guess != nil || len(likely) > 0 {
+		p.computed = new(c)
+		p.found = slices.Clone(c.certain)
+		p.found.add(likely...)
 	}
 	return p
+}
+
+// guessCommands takes those of a script's strings that look like commands for the ones that it computes.
+func (s *script) guessCommands(folder string) (label Label, found mentions) {
+	for _, text := range s.candidates {
+		_, d := commandWork(commandLine{text: text})
+		if !d.label.isRecognised() {
+			continue
+		}
+		label = label.followedBy(d.label)
+		if s.listed[text] && strings.Contains(text, " ") {
+			found.add(d.found.evident().within(folder)...)
+		}
+	}
+	return label, found
+}
+
+// Subjects returns what a shell command, a script or a patch is about, each once. It
+// returns nothing for any other call. Ran is as for Finish.
+func (t *Tracker) Subjects(p Pending, ran []string) []Subject {
+	var subjects []Subject
+	found := p.mentions(ran)
+	highest := found.highestRank()
+	for _, m := range found {
+		if m.rank == highest {
+			subjects = append(subjects, m.Subject)
+		}
+	}
+	return subjects
+}
+
+// mentions returns the call's subjects, with those of the logged commands in place of any guess.
+func (p Pending) mentions(ran []string) mentions {
+	if p.computed == nil || len(ran) == 0 {
+		return p.found
+	}
+	found := slices.Clone(p.computed.certain)
+	for _, command := range ran {
+		if !slices.Contains(p.computed.written, command) {
+			found.add(describe(commandLine{text: command}, false).found.within(p.computed.folder)...)
+		}
+	}
+	return found
 }
 
 // Finish describes one of a call's outputs, and notes any process or cell that
@@ -177,12 +247,12 @@ func (t *Tracker) startScript(source string) Pending {
 // for this output, if it logs them.
 func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 	w := p.work
-	if p.guess != nil {
+	if p.computed != nil && p.computed.guess != nil {
 		if len(ran) == 0 {
-			w = w.followedBy(work{label: *p.guess, hiddenFileView: true})
+			w = w.followedBy(work{label: *p.computed.guess, hiddenFileView: true})
 		}
 		for _, command := range ran {
-			logged, _ := commandWork("", command, false)
+			logged, _ := commandWork(commandLine{text: command})
 			w = w.followedBy(logged)
 		}
 	}
@@ -200,7 +270,8 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 	default:
 		origin.Label = Classify(origin.Tool, origin.Command)
 	}
-	if w.label.showsFile && !origin.Label.showsFile || w.label.MayHoldFile() && !origin.Label.MayHoldFile() { // joining the commands has hidden a file view
+	// Joining the commands may have hidden a file view.
+	if w.label.showsFile && !origin.Label.showsFile || w.label.MayHoldFile() && !origin.Label.MayHoldFile() {
 		origin.Command = ""
 		origin.Label = Classify(origin.Tool, "")
 	}
@@ -216,44 +287,48 @@ func joinAsBackgroundJobs(commands []string) string {
 
 // recordRunning remembers the processes and cells that a call's output announces.
 func (t *Tracker) recordRunning(p Pending, w work, output []byte, ran []string) {
-	// A process goes on as a shell command, even if a script started it.
-	process := Pending{work: w, polled: p.polled}
-	if t.Names && p.kind != otherCall {
-		process.mentions = p.mentionsWith(ran).stillRunning()
-		p.mentions = p.mentions.inPart() // waiting for a script reads no file again
-	}
+	var processes, cells []string
 	switch p.kind {
 	case shellCall:
 		// The header can repeat the command before it names the process.
 		header := output[:min(len(output), 2*len(w.commands[0])+256)]
-		t.recordHandles(header, "Process running with session ID ", false, process)
-		t.recordHandles(header, "Command running in background with ID: ", false, process)
+		processes = idsAfter(header, "Process running with session ID ", "Command running in background with ID: ")
 	case scriptCall:
-		t.recordHandles(output[:min(len(output), 64)], "Script running with cell ID ", true, p)
-		for _, prefix := range [...]string{`"session_id":`, "SESSION_ID=", "session_id=", "session ID "} {
-			t.recordHandles(output, prefix, false, process)
+		cells = idsAfter(output[:min(len(output), 64)], "Script running with cell ID ")
+		processes = idsAfter(output, `"session_id":`, "SESSION_ID=", "session_id=", "session ID ")
+	}
+	if len(processes)+len(cells) == 0 {
+		return
+	}
+	if t.running == nil {
+		t.running = map[handle]Pending{}
+	}
+	// A process goes on as a shell command, even if a script started it.
+	process := Pending{work: w, polled: p.polled, found: p.mentions(ran).stillRunning()}
+	for _, id := range processes {
+		if !slices.Contains(p.polled, id) {
+			t.running[handle{id: id}] = process
 		}
+	}
+	p.found = p.found.inPart() // Waiting for a script reads no file again.
+	for _, id := range cells {
+		t.running[handle{isCell: true, id: id}] = p
 	}
 }
 
-// recordHandles stores p under each id that follows prefix in text, except for the
-// processes that p itself only polls.
-func (t *Tracker) recordHandles(text []byte, prefix string, isCell bool, p Pending) {
-	for {
-		_, rest, found := bytes.Cut(text, []byte(prefix))
-		if !found {
-			return
-		}
-		text = bytes.TrimLeft(rest, ` "`)
-		n := 0
-		for n < len(text) && n < maxHandleBytes && (isWordByte(text[n]) || text[n] == '-') {
-			n++
-		}
-		if id := string(text[:n]); id != "" && (isCell || !slices.Contains(p.polled, id)) {
-			if t.running == nil {
-				t.running = map[handle]Pending{}
+// idsAfter returns each id that follows one of the prefixes in a text.
+func idsAfter(text []byte, prefixes ...string) (ids []string) {
+	for _, prefix := range prefixes {
+		for _, rest, found := bytes.Cut(text, []byte(prefix)); found; _, rest, found = bytes.Cut(rest, []byte(prefix)) {
+			rest = bytes.TrimLeft(rest, ` "`)
+			n := 0
+			for n < len(rest) && n < maxHandleBytes && (isWordByte(rest[n]) || rest[n] == '-') {
+				n++
 			}
-			t.running[handle{isCell: isCell, id: id}] = p
+			if n > 0 {
+				ids = append(ids, string(rest[:n]))
+			}
 		}
 	}
+	return ids
 }

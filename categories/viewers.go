@@ -10,72 +10,54 @@ import (
 // option that is not listed could take a value, so a command with one names no file.
 type viewer struct {
 	// flags take no value, and valued options take one. A short option is its letter.
-	flags, valued map[string]bool
+	flags, valued wordList
 	// hasScript is set if the first operand is a script, unless one of scriptOptions gives it.
 	hasScript     bool
-	scriptOptions map[string]bool
+	scriptOptions wordList
 	showsAll      bool
 }
 
 var (
-	catViewer  = viewer{flags: wordSet("A b e E n s t T u v --number --show-all"), showsAll: true}
-	headViewer = viewer{flags: wordSet("q v f F r z 0 1 2 3 4 5 6 7 8 9 --quiet --follow"), valued: wordSet("n c --lines --bytes")}
-	sedViewer  = viewer{
-		flags:         wordSet("n E r s u z --quiet --silent --regexp-extended --in-place"),
+	plainViewer = &viewer{showsAll: true}
+	catViewer   = &viewer{flags: "A b e E n s t T u v --number --show-all", showsAll: true}
+	headViewer  = &viewer{flags: "q v f F r z 0 1 2 3 4 5 6 7 8 9 --quiet --follow", valued: "n c --lines --bytes"}
+	sedViewer   = &viewer{
+		flags:         "n E r s u z --quiet --silent --regexp-extended --in-place",
 		hasScript:     true,
-		scriptOptions: wordSet("e f --expression --file"),
+		scriptOptions: "e f --expression --file",
 	}
-	awkViewer = viewer{valued: wordSet("F v"), hasScript: true, scriptOptions: wordSet("f")}
-	jqViewer  = viewer{
-		flags:     wordSet("r c e s S M C j a R P --raw-output --compact-output --slurp --sort-keys --tab"),
-		valued:    wordSet("--indent"),
+	perlViewer = &viewer{flags: "0 7 p n l w", hasScript: true, scriptOptions: "e E"}
+	awkViewer  = &viewer{valued: "F v", hasScript: true, scriptOptions: "f"}
+	jqViewer   = &viewer{
+		flags:     "r c e s S M C j a R P --raw-output --compact-output --slurp --sort-keys --tab",
+		valued:    "--indent",
 		hasScript: true,
 	}
-	batViewer     = viewer{flags: wordSet("p n P --plain --number"), valued: wordSet("l --style --paging --color"), showsAll: true}
-	contentViewer = viewer{
-		flags:    wordSet("--raw --force --path --literalpath"),
-		valued:   wordSet("--encoding --erroraction --totalcount --head --first --tail --last"),
+	batViewer     = &viewer{flags: "p n P --plain --number", valued: "l --style --paging --color", showsAll: true}
+	contentViewer = &viewer{
+		flags:    "--raw --force --path --literalpath",
+		valued:   "--encoding --erroraction --totalcount --head --first --tail --last",
 		showsAll: true,
 	}
 )
 
-var viewers = map[string]viewer{
-	"cat": catViewer, "tac": {showsAll: true}, "zcat": {showsAll: true},
-	"less": {flags: wordSet("N R S"), showsAll: true}, "more": {showsAll: true},
-	"bat": batViewer, "batcat": batViewer,
-	"nl":   {valued: wordSet("b n s v w i"), showsAll: true},
-	"head": headViewer, "tail": headViewer,
-	"sed": sedViewer, "gsed": sedViewer,
-	"awk": awkViewer, "gawk": awkViewer,
-	"jq":          jqViewer,
-	"perl":        {flags: wordSet("0 7 p n l w"), hasScript: true, scriptOptions: wordSet("e E")},
-	"tee":         {flags: wordSet("a --append")},
-	"get-content": contentViewer, "gc": contentViewer,
-}
-
 // viewedFiles returns the operands of a viewer or an editor that stand for files, and
 // whether all of their text is shown. It returns none for any other program.
-func viewedFiles(name string, args []string) (files []string, showsAll bool) {
-	v, isViewer := viewers[name]
-	if !isViewer || name == "perl" && !slices.ContainsFunc(args, editsInPlace) {
+func (c command) viewedFiles() (files []string, showsAll bool) {
+	switch v := c.views; {
+	case v == nil, v == perlViewer && !c.editsInPlace():
 		return nil, false
+	case v == awkViewer && anyContains(c.args, "ARGV"): // The script takes its operands as data.
+		return nil, false
+	case v == awkViewer:
+		return slices.DeleteFunc(v.files(c.args), func(file string) bool { return strings.Contains(file, "=") }), false
+	case v == contentViewer:
+		args := asLongOptions(c.args)
+		return v.files(args), !hasAny(args, "--totalcount", "--head", "--first", "--tail", "--last")
+	case c.is(edits):
+		return v.files(withoutBackupEnding(c.args)), false
 	}
-	switch name {
-	case "awk", "gawk":
-		if anyContains(args, "ARGV") { // the script takes its operands as data
-			return nil, false
-		}
-	case "get-content", "gc":
-		args = asLongOptions(args)
-		v.showsAll = !hasAny(args, "--totalcount", "--head", "--first", "--tail", "--last")
-	case "sed", "gsed", "perl":
-		args = withoutBackupEnding(args)
-	}
-	files = v.files(args)
-	if name == "awk" || name == "gawk" {
-		files = slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "=") })
-	}
-	return files, v.showsAll
+	return c.views.files(c.args), c.views.showsAll
 }
 
 // asLongOptions rewrites PowerShell's -Name as --name.
@@ -95,7 +77,7 @@ var backupEnding = regexp.MustCompile(`^([A-Za-z._~][\w.~-]*|[0-9][0-9._-]*|[0-9
 
 // withoutBackupEnding drops the option -i with its ending, which on macOS is the next word.
 func withoutBackupEnding(args []string) []string {
-	i := slices.IndexFunc(args, editsInPlace)
+	i := slices.IndexFunc(args, isInPlaceOption)
 	if i < 0 || strings.HasPrefix(args[i], "--") {
 		return args
 	}
@@ -110,7 +92,8 @@ func withoutBackupEnding(args []string) []string {
 	return slices.Concat(args[:i], []string{flags}, rest)
 }
 
-func (v viewer) files(args []string) []string {
+// files returns the operands that stand for files.
+func (v *viewer) files(args []string) []string {
 	var files []string
 	needsScript := v.hasScript
 	for len(args) > 0 {
@@ -128,7 +111,7 @@ func (v viewer) files(args []string) []string {
 			if !isKnown {
 				return nil
 			}
-			needsScript = needsScript && !v.scriptOptions[option]
+			needsScript = needsScript && !v.scriptOptions.has(option)
 			if wantsValue && len(args) > 0 {
 				args = args[1:]
 			}
@@ -143,18 +126,18 @@ func (v viewer) files(args []string) []string {
 }
 
 // option returns the last option in a word, and whether the next word is its value.
-func (v viewer) option(word string) (option string, wantsValue, isKnown bool) {
+func (v *viewer) option(word string) (option string, wantsValue, isKnown bool) {
 	if strings.HasPrefix(word, "--") {
 		name, _, hasValue := strings.Cut(word, "=")
-		takesValue := v.valued[name] || v.scriptOptions[name]
-		return name, takesValue && !hasValue, takesValue || v.flags[name]
+		takesValue := v.valued.has(name) || v.scriptOptions.has(name)
+		return name, takesValue && !hasValue, takesValue || v.flags.has(name)
 	}
 	for i := 1; i < len(word); i++ {
 		option = word[i : i+1]
-		if v.valued[option] || v.scriptOptions[option] {
+		if v.valued.has(option) || v.scriptOptions.has(option) {
 			return option, i == len(word)-1, true
 		}
-		if !v.flags[option] {
+		if !v.flags.has(option) {
 			return option, false, false
 		}
 	}

@@ -12,37 +12,38 @@ const (
 )
 
 var (
-	url = regexp.MustCompile(`://(\S+)`)
+	url = newRule(`://(\S+)`)
 	// hostPlaces each match a place where only a host can stand.
-	hostPlaces = []*regexp.Regexp{
+	hostPlaces = []rule{
 		// A Windows share, also in its long form, and the folders in which Unix mounts other machines.
-		regexp.MustCompile(`^(?:[\\/]{2}[?.][\\/](?i:UNC)[\\/]|[\\/]{2}|/net/|/afs/|/smb/|/Network/Servers/)([^\\/?.][^\\/]*)`),
+		newRule(`^(?:[\\/]{2}[?.][\\/](?i:UNC)[\\/]|[\\/]{2}|/net/|/afs/|/smb/|/Network/Servers/)([^\\/?.][^\\/]*)`),
 		// The mounts of GNOME and KDE.
-		regexp.MustCompile(`/\.gvfs/[^/]+ on ([^/]+)`),
-		regexp.MustCompile(`/kio-fuse-\w+/\w+/([^/]+)`),
+		newRule(`/\.gvfs/[^/]+ on ([^/]+)`),
+		newRule(`/kio-fuse-\w+/\w+/([^/]+)`),
 		// The folder that Claude Code names after a project, with a dash for each dot and slash.
-		regexp.MustCompile(`[\\/](?:projects|claude[\w-]*)[\\/](--\w[^\\/]*|(?:[A-Za-z]-)?-[^\\/]*-(?:com|corp|lan|co-uk)\b[^\\/]*)`),
+		newRule(`[\\/](?:projects|claude[\w-]*)[\\/](--\w[^\\/]*|(?:[A-Za-z]-)?-[^\\/]*-(?:com|corp|lan|co-uk)\b[^\\/]*)`, "--", "/-", `\-`),
 		// An address as clouds write it in a machine's name.
-		regexp.MustCompile(`\b((?:ip|ec2)(?:-` + octet + `){4})\b`),
-	}
-	// hostPlacesWithColon are more of them: a newer mount of GNOME's, and the two forms that scp takes.
-	hostPlacesWithColon = []*regexp.Regexp{
-		regexp.MustCompile(`[:,](?:server|host|domain)=([^,/]+)`),
-		regexp.MustCompile(`\w@([A-Za-z][\w.-]*):`),
-		regexp.MustCompile(`(?:^|/)([A-Za-z][\w.-]+):[/~](?:[^/]|$)`),
+		newRule(`\b((?:ip|ec2)(?:-`+octet+`){4})\b`, "ip-", "ec2-"),
+		// A newer mount of GNOME's.
+		newRule(`[:,](?:server|host|domain)=([^,/]+)`, ":"),
+		// The two forms that scp takes.
+		newRule(`\w@([A-Za-z][\w.-]*):`, ":"),
+		newRule(`(?:^|/)([A-Za-z][\w.-]+):[/~](?:[^/]|$)`, ":"),
 	}
 	// siteFolder and siteFile match the places where servers keep things under a domain's name, whatever its ending.
-	siteFolder = regexp.MustCompile(`(?:^|/)(?:www|vhosts|domains|htdocs|certs\.d|letsencrypt/(?:live|archive))/(` + domain + `)/`)
-	siteFile   = regexp.MustCompile(`(?:^|/)(?:sites-available|sites-enabled|v?hosts\.d|letsencrypt/renewal)/(` + domain + `)$`)
+	siteFolder = newRule(`(?:^|/)(?:www|vhosts|domains|htdocs|certs\.d|letsencrypt/(?:live|archive))/(`+domain+`)/`,
+		"www/", "vhosts/", "domains/", "htdocs/", "certs.d/", "letsencrypt/")
+	siteFile = newRule(`(?:^|/)(?:sites-available|sites-enabled|v?hosts\.d|letsencrypt/renewal)/(`+domain+`)$`,
+		"sites-", "hosts.d/", "letsencrypt/")
 	// flattenedHost matches a server's name that was a URL, an address or a domain.
-	flattenedHost = regexp.MustCompile(`^(https?_.*|.*` + octet + `(?:[_-]` + octet + `){3}(?:_\d+)?|` +
+	flattenedHost = newRule(`^(https?_.*|.*` + octet + `(?:[_-]` + octet + `){3}(?:_\d+)?|` +
 		`[\w-]+_(?:com|corp|lan|co_uk)|[\w-]+_[\w-]+_(?:net|org|io|edu|gov|internal|example))(?:$|[_-])`)
 
-	dottedWord = regexp.MustCompile(`[\pL\pN_.-]*\.[\pL\pN_.-]*`)
+	dottedWord = newRule(`([\pL\pN_.-]*\.[\pL\pN_.-]*)`, ".")
 	// numbers matches four or more numbers with dots between them, and what is joined to their start.
 	numbers   = regexp.MustCompile(`(?:\bv|[A-Za-z][-_])?\d+(?:\.\d+){3,}`)
 	ipv4      = regexp.MustCompile(`^` + octet + `(?:\.` + octet + `){3}$`)
-	colonWord = regexp.MustCompile(`[A-Za-z0-9]*(?::[A-Za-z0-9]*){2,}`)
+	colonWord = newRule(`([A-Za-z0-9]*(?::[A-Za-z0-9]*){2,})`, ":")
 	ipv6      = regexp.MustCompile(`^(?i:(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?:[0-9a-f]{1,4}:)+(?::[0-9a-f]{1,4})+)$`)
 )
 
@@ -85,7 +86,7 @@ func hostTag(host string) string {
 
 // hideURLs leaves the scheme and the path of each URL.
 func hideURLs(name string) string {
-	return replaceGroup(url, name, func(rest string) string {
+	return url.replace(name, func(rest string) string {
 		login := ""
 		if end := endOfLogin(rest); end >= 0 {
 			login = stars + "@"
@@ -106,7 +107,7 @@ func hideURLs(name string) string {
 func endOfLogin(address string) int {
 	first, _, _ := strings.Cut(address, "/")
 	_, port, _ := strings.Cut(first, ":")
-	if !strings.Contains(first, "@") && strings.Trim(port, "0123456789") != "" {
+	if !strings.Contains(first, "@") && strings.Trim(port, digits) != "" {
 		return strings.LastIndexByte(address, '@')
 	}
 	return strings.LastIndexByte(first, '@')
@@ -114,27 +115,22 @@ func endOfLogin(address string) int {
 
 func hideHosts(name string, isFile bool) string {
 	for _, place := range hostPlaces {
-		name = replaceGroup(place, name, hostTag)
+		name = place.replace(name, hostTag)
 	}
-	if strings.Contains(name, ":") {
-		for _, place := range hostPlacesWithColon {
-			name = replaceGroup(place, name, hostTag)
-		}
-		name = colonWord.ReplaceAllStringFunc(name, hideIPv6)
-	}
-	if strings.Count(name, ".") >= 3 {
+	name = colonWord.replace(name, hideIPv6)
+	if strings.Count(name, ".") >= 3 && strings.ContainsAny(name, digits) {
 		name = numbers.ReplaceAllStringFunc(name, hideIPv4)
 	}
 	baseStart := strings.LastIndexAny(name, `/\`) + 1
 	switch {
 	case isFile:
 		name = hideDomains(name[:baseStart], inFolder) + hideDomains(name[baseStart:], inFileName)
-		return replaceGroup(siteFile, replaceGroup(siteFolder, name, hideSite), hideSite)
+		return siteFile.replace(siteFolder.replace(name, hideSite), hideSite)
 	case baseStart == 0:
 		return hideDomains(name, inBareName)
 	}
 	// A folder is masked as it is in the paths of its files.
-	return strings.TrimSuffix(replaceGroup(siteFolder, hideDomains(name, inFolder)+"/", hideSite), "/")
+	return strings.TrimSuffix(siteFolder.replace(hideDomains(name, inFolder)+"/", hideSite), "/")
 }
 
 // position is the part of a name that a word stands in.
@@ -148,7 +144,7 @@ const (
 )
 
 func hideDomains(text string, at position) string {
-	return dottedWord.ReplaceAllStringFunc(text, func(word string) string { return hideDomain(word, at) })
+	return dottedWord.replace(text, func(word string) string { return hideDomain(word, at) })
 }
 
 // hideSite hides a name that stands where domains do, up to any ending of a file, unless only one label is left.
@@ -166,7 +162,7 @@ func hideSite(name string) string {
 }
 
 func hideIPv6(word string) string {
-	if ipv6.MatchString(word) && strings.ContainsAny(word, "0123456789") {
+	if ipv6.MatchString(word) && strings.ContainsAny(word, digits) {
 		return hostTag(word)
 	}
 	return word
@@ -174,7 +170,7 @@ func hideIPv6(word string) string {
 
 // hideIPv4 hides four numbers unless they are more like a version, as in lib-1.2.3.4 or 4.0.0.0.
 func hideIPv4(text string) string {
-	start := strings.IndexAny(text, "0123456789")
+	start := strings.IndexAny(text, digits)
 	prefix, address := text[:start], text[start:]
 	startsLow := address[1] == '.'
 	if !ipv4.MatchString(address) || prefix == "v" || startsLow && (prefix != "" || strings.HasSuffix(address, ".0")) {
@@ -223,7 +219,7 @@ func domainEnding(labels []string, last int, at position) (ending string, isDoma
 		return "", false
 	case slices.ContainsFunc(labels[:last], isFileWord), before == "config":
 		return "", false
-	case before != strings.ToLower(before), strings.Trim(before, "0123456789") == "":
+	case before != strings.ToLower(before), strings.Trim(before, digits) == "":
 		return "", false
 	case len(after) == 0:
 		return ending, true

@@ -12,12 +12,16 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
-	stars        = "***"
-	accountStars = "************"
+	stars         = "***"
+	accountStars  = "************"
+	accountDigits = len(accountStars)
+	digits        = "0123456789"
 )
 
 // Name masks a name of any kind, or the path of a folder.
@@ -40,7 +44,7 @@ func File(path string) string { return hideAll(path, true) }
 // Server masks the name of an MCP server, in which a client has replaced each dot and colon.
 func Server(name string) string {
 	own := strings.TrimPrefix(name, "claude_ai_") // A connector has this before its own name.
-	return name[:len(name)-len(own)] + hideAll(replaceGroup(flattenedHost, own, hostTag), false)
+	return name[:len(name)-len(own)] + hideAll(flattenedHost.replace(own, hostTag), false)
 }
 
 // Model masks the id of a model. It returns nothing for a text that does not have the form of one.
@@ -51,11 +55,11 @@ func Model(id string) string {
 	}
 	masked := Account(id)
 	if !strings.Contains(masked, "://") {
-		masked = modelLogin.ReplaceAllStringFunc(masked, hideLogin)
+		masked = modelLogin.replace(masked, hideLogin)
 	}
-	masked = replaceGroup(modelHost, masked, hostTag)
-	masked = replaceGroup(cloudAccount, masked, func(account string) string { return tag("account", account) })
-	masked = Name(replaceGroup(hexKey, masked, keyTag))
+	masked = modelHost.replace(masked, hostTag)
+	masked = cloudAccount.replace(masked, func(account string) string { return tag("account", account) })
+	masked = Name(hexKey.replace(masked, keyTag))
 	if !modelID.MatchString(masked) {
 		return ""
 	}
@@ -73,26 +77,27 @@ var (
 	modelID    = regexp.MustCompile(`^[\w.:/@\[\]+*()-]+$`)
 	longNumber = regexp.MustCompile(`\d{12,}`)
 	// modelHost matches a host that stands before a model's name, with a dot or a port in it.
-	modelHost = regexp.MustCompile(`^([\w.-]+\.[A-Za-z]{2,}(?::\d+)?|[\w.-]+:\d{2,5})/`)
+	modelHost = newRule(`^([\w.-]+\.[A-Za-z]{2,}(?::\d+)?|[\w.-]+:\d{2,5})/`)
 	// modelLogin is like login, but the password may hold a slash, which in a path would end it.
-	modelLogin = regexp.MustCompile(`^[^:/\s]*:\S+@[\w.-]+`)
+	modelLogin = newRule(`^([^:/\s]*:\S+@[\w.-]+)`)
 	// cloudAccount matches a project of Google's or a subscription of Microsoft's.
-	cloudAccount = regexp.MustCompile(`(?:^|/)(?:projects|subscriptions)/([\w-]+)/`)
-	hexKey       = regexp.MustCompile(`\b([0-9a-fA-F]{32,})\b`)
+	cloudAccount = newRule(`(?:^|/)(?:projects|subscriptions)/([\w-]+)/`)
+	hexKey       = newRule(`\b([0-9a-fA-F]{32,})\b`)
 
 	// accessKey matches the keys whose issuers give them a prefix, and a signed web token.
-	accessKey = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(` +
-		`sk-(?:ant|proj|or|live|svcacct)-[\w-]{6,}|(?:sk|pk|rk)[-_](?:live_|test_)?[A-Za-z0-9]{16,}|` +
-		`(?:gh[pousr]|hf|npm|gsk)_[A-Za-z0-9]{16,}|(?:github_pat_|glpat-|xox[a-z]-|AIza)[\w-]{10,}|` +
-		`(?:AKIA|ASIA)[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+)?)`)
+	accessKey = newRule(`(?:^|[^A-Za-z0-9])(`+
+		`sk-(?:ant|proj|or|live|svcacct)-[\w-]{6,}|(?:sk|pk|rk)[-_](?:live_|test_)?[A-Za-z0-9]{16,}|`+
+		`(?:gh[pousr]|hf|npm|gsk)_[A-Za-z0-9]{16,}|(?:github_pat_|glpat-|xox[a-z]-|AIza)[\w-]{10,}|`+
+		`(?:AKIA|ASIA)[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+)?)`,
+		"k-", "k_", "gh", "hf_", "npm_", "github_pat_", "glpat-", "xox", "AIza", "AKIA", "ASIA", "eyJ")
 	// secretSetting matches the value of a setting that is named as a secret or a user.
-	secretSetting = regexp.MustCompile(`(?i)(?:pass(?:word|wd)?|pwd|secret|token|key|\bsig|\buser(?:name)?)=([^/\\,;&\s]+)`)
+	secretSetting = newRule(`(?i)(?:pass(?:word|wd)?|pwd|secret|token|key|\bsig|\buser(?:name)?)=([^/\\,;&\s]+)`, "=")
 	// login matches a user and a password, and then the host that they are for.
-	login = regexp.MustCompile(`[\w.%+-]+:[^/\\\s]+@([\w.-]+)`)
+	login = newRule(`([\w.%+-]+:[^/\\\s]+@[\w.-]+)`, "@")
 	// version matches what follows an @ in the name of a package or a model.
 	version = regexp.MustCompile(`^(?:v?\d+(?:\.\d+){0,2}(?:-[\w.]+)?|latest|default|next|sha256)$`)
 	// userAtHost matches the user before a host that is already masked.
-	userAtHost = regexp.MustCompile(`([\w.%+-]+)@\(host-`)
+	userAtHost = newRule(`([\w.%+-]+)@\(host-`, "@")
 	// longWord matches what may be a key or an account's number. It also takes in a UUID and the
 	// id of a tool call, which are neither.
 	longWord = regexp.MustCompile(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|(?:toolu_|call_)?[A-Za-z0-9]{12,}`)
@@ -101,16 +106,25 @@ var (
 )
 
 func hideAll(name string, isFile bool) string {
-	name = replaceGroup(accessKey, hideURLs(name), keyTag)
-	if strings.ContainsAny(name, "=@") {
-		name = replaceGroup(secretSetting, name, toStars)
-		name = login.ReplaceAllStringFunc(name, hideLogin)
-	}
+	name = accessKey.replace(hideURLs(name), keyTag)
+	name = secretSetting.replace(name, toStars)
+	name = login.replace(name, hideLogin)
 	name = hideHosts(name, isFile)
-	if strings.Contains(name, "@") {
-		name = replaceGroup(userAtHost, name, toStars)
+	name = userAtHost.replace(name, toStars)
+	if !hasLongWordWithDigit(name) {
+		return name
 	}
 	return longWord.ReplaceAllStringFunc(name, hideLongWord)
+}
+
+// hasLongWordWithDigit reports whether hideLongWord could find anything to hide in a name.
+func hasLongWordWithDigit(name string) bool {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if len(word) >= accountDigits && strings.ContainsAny(word, digits) {
+			return true
+		}
+	}
+	return false
 }
 
 func hideLogin(text string) string {
@@ -122,7 +136,6 @@ func hideLogin(text string) string {
 }
 
 func hideLongWord(word string) string {
-	const accountDigits = 12
 	switch {
 	case strings.ContainsAny(word, "-_"):
 		return word
@@ -138,7 +151,7 @@ func hideLongWord(word string) string {
 // and digits far more often than words that people join.
 func looksRandom(word string) bool {
 	const shortest = 24
-	if len(word) < shortest || word == strings.ToLower(word) || word == strings.ToUpper(word) || !strings.ContainsAny(word, "0123456789") {
+	if len(word) < shortest || word == strings.ToLower(word) || word == strings.ToUpper(word) || !strings.ContainsAny(word, digits) {
 		return false
 	}
 	changes := 0
@@ -161,11 +174,29 @@ func classOf(c byte) byte {
 	return '0'
 }
 
-// replaceGroup replaces the first group of each match.
-func replaceGroup(pattern *regexp.Regexp, text string, replace func(string) string) string {
+// rule is a pattern whose first group is to be hidden.
+type rule struct {
+	pattern *regexp.Regexp
+	// clues are texts of which a name has to hold one for the rule to apply. Nearly all names hold
+	// none, and looking for them takes a fraction of the time that the pattern does.
+	clues []string
+}
+
+// newRule takes no clues for a pattern that is quick, because it has a fixed start.
+func newRule(pattern string, clues ...string) rule { return rule{regexp.MustCompile(pattern), clues} }
+
+// replace replaces the first group of each match.
+func (r rule) replace(text string, replace func(string) string) string {
+	if len(r.clues) > 0 && !slices.ContainsFunc(r.clues, func(clue string) bool { return strings.Contains(text, clue) }) {
+		return text
+	}
+	matches := r.pattern.FindAllStringSubmatchIndex(text, -1)
+	if matches == nil {
+		return text
+	}
 	var b strings.Builder
 	done := 0
-	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range matches {
 		b.WriteString(text[done:match[2]])
 		b.WriteString(replace(text[match[2]:match[3]]))
 		done = match[3]

@@ -45,7 +45,7 @@ const (
 
 // ReadLiveContext reads as much of a file as it can.
 func ReadLiveContext(file sessions.Source, names *NameWriter) LiveContext {
-	s := liveSizer{namer: newNamer(names), tracker: categories.Tracker{Names: true}, calls: newPendingCalls()}
+	s := liveSizer{namer: newNamer(names), calls: newPendingCalls()}
 	s.places = map[sessions.ID]int{}
 	// What came before a fault still counts.
 	_ = file.Read(context.Background(), sessions.ReadOptions{Names: true}, s.add, func(t sessions.Transcript) {

@@ -75,7 +75,7 @@ func (g *fileIngester) startFile(source sessions.Source) {
 	g.file = &Record{Path: source.Info().Path, Account: source.Info().Account, Depth: g.depth}
 	g.threads = map[string]*openThread{}
 	g.namer = newNamer(g.namer.table)
-	g.tracker = categories.Tracker{Names: g.namer.isOn()}
+	g.tracker = categories.Tracker{}
 }
 
 func (g *fileIngester) endFile(transcript sessions.Transcript) *Record {

@@ -103,9 +103,9 @@ func (n namer) ofItems(call callNames, items ...Item) SubjectID {
 
 func itemOf(call callNames, s categories.Subject) Item {
 	switch s.Kind {
-	case categories.FileSubject:
+	case categories.FileItem:
 		return Item{Kind: categories.FileItem, Name: resolve(call.folder, s.Name), ReadsWhole: s.ReadsWhole}
-	case categories.ProgramSubject:
+	case categories.CommandItem:
 		return Item{Kind: categories.CommandItem, Name: cmp.Or(s.Name, categories.UnknownName)}
 	}
 	return toolItem(s.Name)
