@@ -175,3 +175,7 @@ func priceUnplaced(unplaced history.Unplaced, prices *cost.Table) summary.Omitte
 		WithoutProject:         withoutProject.Bill.Total,
 	}
 }
+
+// Result holds a ledger. It lets a command, which may not import the ledger's package, hand
+// one from function to function.
+type Result struct{ Ledger *ledger.Ledger }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"session-replay/replay/bench"
-	"session-replay/replay/compressor"
 )
 
 const benchHelp = `Usage: session-replay bench [flags]
@@ -30,7 +28,9 @@ Examples:
   session-replay bench --ask 'ollama run llama3.1' --timeout 2m
 `
 
-type benchFlags struct {
+// benchCall is one call of bench.
+type benchCall struct {
+	env                                 environment
 	seed                                uint64
 	kinds, names, compressors           []string
 	limit                               int
@@ -38,20 +38,20 @@ type benchFlags struct {
 	lossless, json, quiet, timeoutGiven bool
 }
 
-func (f *benchFlags) define(flags *pflag.FlagSet) {
-	flags.Uint64Var(&f.seed, "seed", bench.DefaultSeed, "generate the corpus from the seed `N`")
-	flags.StringSliceVar(&f.kinds, "kind", nil, "only samples of these `KINDS` or groups, such as git or scenario")
-	flags.StringSliceVar(&f.names, "case", nil, "only samples whose name holds one of these `TEXTS`")
-	flags.IntVar(&f.limit, "limit", 0, "only the first `N` samples")
-	flags.StringVar(&f.dump, "dump", "", "also write each sample to a file in `DIR`")
-	flags.StringArrayVar(&f.compressors, "compressor", nil, "measure another compressor too, `NAME=COMMAND`; repeatable")
-	flags.StringVar(&f.ask, "ask", "", "put each sample's question to `COMMAND`, which reads a prompt and prints an answer")
-	flags.StringVar(&f.live, "live", "", "run commands in the repository `DIR`")
-	flags.StringVar(&f.cases, "cases", "", "add the live cases of `FILE`")
-	flags.StringVar(&f.timeout, "timeout", "30s", "`TIME` for each answer; with --live, for each command, and 5s by default")
-	flags.BoolVar(&f.lossless, "lossless", false, "only rewrites that drop no information")
-	flags.BoolVar(&f.json, "json", false, "print the results as JSON")
-	flags.BoolVarP(&f.quiet, "quiet", "q", false, "no warnings")
+func (c *benchCall) defineFlags(flags *pflag.FlagSet) {
+	flags.Uint64Var(&c.seed, "seed", bench.DefaultSeed, "generate the corpus from the seed `N`")
+	flags.StringSliceVar(&c.kinds, "kind", nil, "only samples of these `KINDS` or groups, such as git or scenario")
+	flags.StringSliceVar(&c.names, "case", nil, "only samples whose name holds one of these `TEXTS`")
+	flags.IntVar(&c.limit, "limit", 0, "only the first `N` samples")
+	flags.StringVar(&c.dump, "dump", "", "also write each sample to a file in `DIR`")
+	flags.StringArrayVar(&c.compressors, "compressor", nil, "measure another compressor too, `NAME=COMMAND`; repeatable")
+	flags.StringVar(&c.ask, "ask", "", "put each sample's question to `COMMAND`, which reads a prompt and prints an answer")
+	flags.StringVar(&c.live, "live", "", "run commands in the repository `DIR`")
+	flags.StringVar(&c.cases, "cases", "", "add the live cases of `FILE`")
+	flags.StringVar(&c.timeout, "timeout", "30s", "`TIME` for each answer; with --live, for each command, and 5s by default")
+	flags.BoolVar(&c.lossless, "lossless", false, "only rewrites that drop no information")
+	flags.BoolVar(&c.json, "json", false, "print the results as JSON")
+	flags.BoolVarP(&c.quiet, "quiet", "q", false, "no warnings")
 }
 
 // benchResults is what either kind of run gives.
@@ -61,72 +61,65 @@ type benchResults interface {
 }
 
 func benchCommand(ctx context.Context, args []string, env environment) error {
-	var f benchFlags
+	c := benchCall{env: env}
 	flags := newFlags(env, benchHelp)
-	f.define(flags)
+	c.defineFlags(flags)
 	if err := parse(flags, args); err != nil {
 		return err
 	}
-	measure := f.onCorpus
+	measure := c.onCorpus
 	switch {
 	case flags.NArg() > 0:
-		return wrongCall(errors.New("bench takes no path; --live DIR measures in a repository"))
-	case f.live == "" && f.cases != "":
-		return wrongCall(errors.New("--cases adds to a live run: give --live DIR too"))
-	case f.live != "":
+		return wrongCall("bench takes no path; --live DIR measures in a repository")
+	case c.live == "" && c.cases != "":
+		return wrongCall("--cases adds to a live run: give --live DIR too")
+	case c.live != "":
 		if err := refuse(flags, "--live", "seed", "kind", "case", "limit", "dump", "compressor", "ask"); err != nil {
 			return err
 		}
-		measure = f.inRepository
-		f.timeoutGiven = flags.Changed("timeout")
+		measure = c.inRepository
+		c.timeoutGiven = flags.Changed("timeout")
 	}
-	var results benchResults
-	err := catchingInterrupts(ctx, func(ctx context.Context) (err error) {
-		results, err = measure(ctx, env)
-		return err
-	})
+	results, err := catchingInterrupts(ctx, measure)
 	switch {
 	case err != nil:
 		return err
-	case f.json:
+	case c.json:
 		return results.WriteJSON(env.stdout)
 	}
 	return results.WriteText(env.stdout)
 }
 
-func (f *benchFlags) onCorpus(ctx context.Context, env environment) (benchResults, error) {
-	corpus, err := bench.Generate(f.seed).Select(f.kinds, f.names, f.limit)
+func (c *benchCall) onCorpus(ctx context.Context) (benchResults, error) {
+	corpus, err := bench.Generate(c.seed).Select(c.kinds, c.names, c.limit)
 	if err != nil {
-		return nil, wrongCall(err)
+		return nil, usageError{err}
 	}
-	timeout, err := parseTimeout(f.timeout)
+	processes, err := parseCompressors(c.compressors, c.timeout)
 	if err != nil {
 		return nil, err
 	}
-	processes, err := compressor.Parse(f.compressors, timeout)
-	if err != nil {
-		return nil, wrongCall(err)
-	}
-	contenders := []bench.Contender{bench.Router(f.lossless)}
+	contenders := []bench.Contender{bench.Router(c.lossless)}
 	for _, process := range processes {
 		if process.Name == contenders[0].Name {
-			return nil, wrongCall(fmt.Errorf("%q is the name of our own compressor", process.Name))
+			return nil, wrongCall("%q is the name of our own compressor", process.Name)
 		}
 		contenders = append(contenders, bench.Contender{Name: process.Name, Compressor: process})
 	}
 	var model *bench.Model
-	if f.ask != "" {
-		model = &bench.Model{Command: f.ask, Timeout: timeout}
+	if c.ask != "" {
+		timeout, _ := parseTimeout(c.timeout) // It has been checked with the compressors.
+		model = &bench.Model{Command: c.ask, Timeout: timeout}
 	}
-	if f.dump != "" {
-		if err := dump(ctx, corpus, f.dump); err != nil {
+	if c.dump != "" {
+		if err := dump(ctx, corpus, c.dump); err != nil {
 			return nil, err
 		}
 	}
 	results, err := bench.Measure(ctx, corpus, contenders, model)
 	for _, process := range processes {
-		if failure := process.LastFailure(); failure != nil && err == nil && !f.quiet {
-			env.warn(fmt.Sprintf("%s failed; the last time, %v", process.Name, failure))
+		if failure := process.LastFailure(); failure != nil && err == nil && !c.quiet {
+			c.env.warn(fmt.Sprintf("%s failed; the last time, %v", process.Name, failure))
 		}
 	}
 	return results, err
@@ -170,22 +163,22 @@ func checkDump(folder string, names []string) error {
 	return nil
 }
 
-func (f *benchFlags) inRepository(ctx context.Context, _ environment) (benchResults, error) {
-	if info, err := os.Stat(f.live); err != nil || !info.IsDir() {
-		return nil, wrongCall(fmt.Errorf("--live %s is not a folder", f.live))
+func (c *benchCall) inRepository(ctx context.Context) (benchResults, error) {
+	if info, err := os.Stat(c.live); err != nil || !info.IsDir() {
+		return nil, wrongCall("--live %s is not a folder", c.live)
 	}
-	opts := bench.LiveOptions{Lossless: f.lossless}
+	opts := bench.LiveOptions{Lossless: c.lossless}
 	var added []bench.Case
 	var err error
-	if f.timeoutGiven {
-		if opts.Timeout, err = parseTimeout(f.timeout); err != nil {
+	if c.timeoutGiven {
+		if opts.Timeout, err = parseTimeout(c.timeout); err != nil {
 			return nil, err
 		}
 	}
-	if f.cases != "" {
-		if added, err = readWith(f.cases, bench.ReadCases); err != nil {
-			return nil, wrongCall(fmt.Errorf("--cases %w", err))
+	if c.cases != "" {
+		if added, err = readWith(c.cases, bench.ReadCases); err != nil {
+			return nil, wrongCall("--cases %w", err)
 		}
 	}
-	return bench.RunLive(ctx, f.live, append(bench.Cases(os.DirFS(f.live)), added...), opts)
+	return bench.RunLive(ctx, c.live, append(bench.Cases(os.DirFS(c.live)), added...), opts)
 }

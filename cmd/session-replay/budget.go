@@ -11,12 +11,16 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"session-replay/replay"
+	"session-replay/replay/profile"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
 )
 
 // errOverBudget gives exit status 3.
 var errOverBudget = errors.New("over budget")
+
+const budgetUsage = "exit with status 3 if the bill is over `USD`, and with 1 if that cannot be checked"
 
 // budgetFlag is the value of --budget.
 type budgetFlag struct {
@@ -50,32 +54,32 @@ func exactDollars(amount summary.Dollars) string {
 }
 
 // checkBudget returns an error unless the bill is known to be within the budget, or there is none.
-func (f *replayFlags) checkBudget(s summary.Summary, notes findings) error {
+func (c *replayCall) checkBudget(r replay.Result, s summary.Summary) error {
 	var gaps []string
-	for _, path := range f.missingPaths(notes.Faults) {
+	for _, path := range c.out.shown.MissingPaths {
 		gaps = append(gaps, path+", which was not found")
 		s.Skipped.Files--
 	}
-	for _, path := range f.emptyFiles(notes) {
+	for _, path := range c.emptyFiles(r) {
 		gaps = append(gaps, maskedPath(path)+", which holds no conversation")
 		s.Omitted.EmptyFiles--
 	}
-	gaps = withGap(gaps, int64(len(notes.Unpriced)), "models with no price")
-	return f.budget.check(s.Bill.Total, append(gaps, gapsInBill(s, f.noCost)...), f.noCost)
+	gaps = withGap(gaps, int64(len(profile.Unpriced(r.Ledger))), "models with no price")
+	return c.budget.check(s, s.Bill.Total, gaps, c.out.shown)
 }
 
-// check is checkBudget for any bill, with a list of what that leaves out.
-func (b *budgetFlag) check(bill summary.Dollars, gaps []string, hideCost bool) error {
+// check is checkBudget for any bill. Gaps lists what that leaves out, beside what its summary counts.
+func (b *budgetFlag) check(s summary.Summary, bill summary.Dollars, gaps []string, shown report.Options) error {
 	if !b.isSet {
 		return nil
 	}
 	if bill > b.limit && exactDollars(bill) != b.String() {
-		if hideCost {
+		if shown.NoCost {
 			return errOverBudget
 		}
 		return fmt.Errorf("%w: the bill is %s, and the budget %s", errOverBudget, exactDollars(bill), b)
 	}
-	if len(gaps) > 0 {
+	if gaps = append(gaps, gapsInBill(shown.Shown(s))...); len(gaps) > 0 {
 		return errors.New("the budget cannot be checked, because the bill leaves out:\n  " + strings.Join(firstFew(gaps), "\n  "))
 	}
 	return nil
@@ -90,10 +94,7 @@ func withGap(gaps []string, count int64, what string) []string {
 }
 
 // gapsInBill lists what may have cost any amount and is not in the bill, apart from unpriced requests.
-func gapsInBill(s summary.Summary, hideCost bool) []string {
-	if hideCost {
-		s = s.WithoutCost()
-	}
+func gapsInBill(s summary.Summary) []string {
 	gaps := report.DescribeOmitted(s)
 	gaps = withGap(gaps, s.Skipped.Files, "files that could not be read to their end")
 	gaps = withGap(gaps, s.Skipped.Lines, "lines that were skipped")
@@ -102,8 +103,8 @@ func gapsInBill(s summary.Summary, hideCost bool) []string {
 }
 
 // emptyFiles returns the files that the command line names, and that hold no conversation.
-func (in *inputs) emptyFiles(notes findings) []string {
-	return slices.DeleteFunc(slices.Clone(notes.OtherFiles), func(path string) bool { return !in.isGivenPath(path) })
+func (c *replayCall) emptyFiles(r replay.Result) []string {
+	return slices.DeleteFunc(slices.Clone(r.Ledger.Files.Others), func(path string) bool { return !c.in.isGivenPath(path) })
 }
 
 // isGivenPath reports whether the command line names a file, by its path or by a glob.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -18,8 +17,7 @@ type command struct {
 	run                func(ctx context.Context, args []string, env environment) error
 }
 
-// commands is the one table of subcommands, in the order of the help. A command that
-// replays transcripts runs a replayVariant.
+// commands is the one table of subcommands, in the order of the help.
 func commands() []command {
 	return []command{
 		{name: "top", run: topCommand},
@@ -79,7 +77,7 @@ func mistypedCommand(paths []string, afterCommand bool) error {
 	}
 	first := paths[0]
 	if _, isCommand := commandNamed(first); isCommand && (!afterCommand || !exists(first)) {
-		return wrongCall(fmt.Errorf("a subcommand comes first: session-replay %s [flags]; a folder of that name is ./%[1]s", first))
+		return wrongCall("a subcommand comes first: session-replay %s [flags]; a folder of that name is ./%[1]s", first)
 	}
 	if len(existing(paths[:1])) > 0 || strings.ContainsAny(first, `./\*`) {
 		return nil
@@ -95,5 +93,5 @@ func mistypedCommand(paths []string, afterCommand bool) error {
 	if name == "" || len(existing(paths)) > 0 {
 		return nil
 	}
-	return wrongCall(fmt.Errorf("there is no file or subcommand %q; did you mean %s?", first, name))
+	return wrongCall("there is no file or subcommand %q; did you mean %s?", first, name)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -36,7 +35,7 @@ func compressCommand(_ context.Context, args []string, env environment) error {
 		return err
 	}
 	if flags.NArg() > 0 {
-		return wrongCall(errors.New("compress reads standard input and takes no path"))
+		return wrongCall("compress reads standard input and takes no path")
 	}
 	if *jsonl {
 		rejected, err := compressor.Serve(env.stdin, env.stdout, func(lineTool, lineCommand string, text []byte) []byte {

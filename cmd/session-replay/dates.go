@@ -17,7 +17,7 @@ func loadZone(name string, now time.Time) (*time.Location, error) {
 	}
 	named, err := time.LoadLocation(name)
 	if err != nil {
-		return nil, fmt.Errorf("unknown --timezone %q: use a name such as UTC or Europe/Paris", name)
+		return nil, wrongCall("unknown --timezone %q: use a name such as UTC or Europe/Paris", name)
 	}
 	return named, nil
 }
@@ -45,7 +45,7 @@ func dateRange(since, until string, now time.Time) (from, to time.Time, err erro
 		return from, to, err
 	}
 	if !last.end.IsZero() && !first.start.Before(last.end) {
-		return from, to, errors.New("--since is after --until")
+		return from, to, wrongCall("--since is after --until")
 	}
 	return first.start, last.end, nil
 }
@@ -75,19 +75,19 @@ func parsePeriod(flag, text string, now time.Time) (period, error) {
 	if withoutZone := zoneSuffix.ReplaceAllString(text, "$1"); withoutZone != text {
 		if fields := calendarDate.FindStringSubmatch(withoutZone); fields != nil {
 			if _, err := calendarPeriod(fields[1:], time.UTC); err != nil {
-				return period{}, fmt.Errorf("%s %s: %w", flag, text, err)
+				return period{}, wrongCall("%s %s: %w", flag, text, err)
 			}
-			return period{}, fmt.Errorf("%s %s: write a time with a zone in full, as in 2026-12-01T14:30:00+01:00", flag, text)
+			return period{}, wrongCall("%s %s: write a time with a zone in full, as in 2026-12-01T14:30:00+01:00", flag, text)
 		}
 	}
 	fields := calendarDate.FindStringSubmatch(compactDate.ReplaceAllString(text, "$1-$2-$3"))
 	if fields == nil {
-		return period{}, fmt.Errorf("%s %q is not a day or a time: write 2026-12-01, 20261201, 2026-12, "+
+		return period{}, wrongCall("%s %q is not a day or a time: write 2026-12-01, 20261201, 2026-12, "+
 			"2026-12-01T14:30, today, yesterday, tuesday, 7d or 5h", flag, text)
 	}
 	p, err := calendarPeriod(fields[1:], now.Location())
 	if err != nil {
-		return period{}, fmt.Errorf("%s %s: %w", flag, text, err)
+		return period{}, wrongCall("%s %s: %w", flag, text, err)
 	}
 	return p, nil
 }
@@ -136,7 +136,7 @@ func calendarPeriod(digits []string, zone *time.Location) (period, error) {
 	case !hasDay:
 		return period{dayStart(year, month, 1, zone), dayStart(year, month+1, 1, zone)}, nil
 	case day < 1 || day > daysInMonth:
-		return period{}, fmt.Errorf("%s %d has no %s; it has %d days", month, year, ordinal(day), daysInMonth)
+		return period{}, wrongCall("%s %d has no %s; it has %d days", month, year, ordinal(day), daysInMonth)
 	case !hasTime:
 		return wholeDay(year, month, day, zone), nil
 	case hour > 23 || minute > 59 || second > 59:

@@ -1,12 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"session-replay/cost"
 	"session-replay/sessions/agents"
 )
 
@@ -36,17 +41,6 @@ Examples:
   session-replay backups/ --no-cost --summary-json summary.json
 `
 
-const leversHelp = `Usage: session-replay levers [flags] [PATH...]
-
-Ranks every change that can be replayed, each alone, also those that no agent
-has a setting for. For the changes to make, use plan.
-
-Examples:
-  session-replay levers --since 30d
-  session-replay levers --compact-at 80000,120000 --pings 2
-  session-replay levers --csv > levers.csv
-`
-
 // mainHelp is the help of a plain replay, up to its flags.
 func mainHelp() string {
 	text := helpOpening + "\nMore commands:\n"
@@ -66,20 +60,20 @@ type flagGroup struct {
 
 // flagGroups lists the flags that commands share. One that is in no group is a command's own.
 func flagGroups() []flagGroup {
-	choosing := []string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "demo"}
 	return []flagGroup{
 		{"What to show", []string{"by", "model", "caveats", "no-cost", "bill-only", "json", "csv"}},
-		{"Which sessions", append(choosing, homeFlags()...)},
+		{"Which sessions", sessionFlags()},
 		{"Files to write", []string{"html", "summary-json", "explore", "pprof"}},
-		{"Levers", leverFlags()},
+		{"Levers", leverFlagNames()},
 		{"Compression", []string{"lossless", "names", "compressor", "timeout"}},
 		{"Prices and tokens", []string{"prices", "budget", "tokenizer", "unscaled"}},
 		{"Other flags", []string{"no-color", "quiet", "jobs", "version"}},
 	}
 }
 
-func homeFlags() []string {
-	var names []string
+// sessionFlags lists the flags that choose sessions.
+func sessionFlags() []string {
+	names := []string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "demo"}
 	for _, agent := range agents.All() {
 		names = append(names, agent.Info().HomeFlag)
 	}
@@ -131,21 +125,13 @@ func describeGroup(flags *pflag.FlagSet, group flagGroup) string {
 	return "\n" + group.title + ":\n" + usages
 }
 
-// newReplayFlags returns the flags of a plain replay, or of levers, with the help of that command.
-func (f *replayFlags) newReplayFlags(env environment) *pflag.FlagSet {
-	if !f.levers {
-		flags := newFlags(env, mainHelp())
-		f.define(flags)
-		leaveOutOfHelp(flags, leverFlags()...)
-		return flags
+// printVersion answers --version. The version is the module's, which Go derives from the commit of a clone.
+func printVersion(env environment) error {
+	name := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		name = info.Main.Version
 	}
-	flags := newFlags(env, leversHelp)
-	f.define(flags)
-	leaveOutOfHelp(flags, "by", "bill-only", "model", "explore", "pprof", "version")
-	flags.Lookup("json").Usage = "print the levers as JSON, with the summary"
-	flags.Lookup("csv").Usage = "print the levers as CSV"
-	flags.Lookup("session").Usage = sessionFilterUsage
-	return flags
+	_, err := fmt.Fprintf(env.stdout, "session-replay %s (%s, %s/%s), prices of %s\n",
+		name, runtime.Version(), runtime.GOOS, runtime.GOARCH, cost.Builtin().Date.Format(time.DateOnly))
+	return cmp.Or(err, errAnswered)
 }
-
-const sessionFilterUsage = "only the session whose id starts with `ID`"

@@ -68,7 +68,7 @@ func (in *inputs) find(env environment) (files []sessions.Source, looked []strin
 	}
 	files, err = agents.Discover(roots, in.exclude)
 	if err != nil {
-		return nil, nil, wrongCall(err)
+		return nil, nil, usageError{err}
 	}
 	return files, looked, nil
 }

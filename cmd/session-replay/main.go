@@ -1,5 +1,10 @@
 // Command session-replay reports where the money went in Claude Code and Codex
 // sessions, and what would have saved it. It reads their transcripts offline.
+//
+// It is the end of the flow, and the only package that prints, exits or reads the environment.
+// It computes and words no figure: a command parses its flags, has package replay make a
+// ledger, asks packages profile and plan for figures, and writes a document of package report.
+// commands.go has the list of commands.
 package main
 
 import (
@@ -8,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime"
 	"syscall"
 	"time"
@@ -30,7 +36,10 @@ type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
 
-func wrongCall(err error) error { return usageError{err} }
+func wrongCall(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errAnswered ends a command that has answered --help or --version.
+var errAnswered = pflag.ErrHelp
 
 func main() {
 	paceCollector()
@@ -49,7 +58,7 @@ func main() {
 // written, 2 for a wrong call, 3 for a bill that is over the budget.
 func run(ctx context.Context, args []string, env environment) int {
 	err := dispatch(ctx, args, env)
-	if err == nil || errors.Is(err, pflag.ErrHelp) || isClosedPipe(err) {
+	if err == nil || errors.Is(err, errAnswered) || isClosedPipe(err) {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
@@ -72,7 +81,39 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
 }
 
-// warn writes a message to standard error, with control characters escaped.
-func (env environment) warn(message string) {
-	_, _ = fmt.Fprintln(env.stderr, "session-replay: "+printable(message)) // there is nowhere left to report to
+// warn writes messages to standard error, with control characters escaped.
+func (env environment) warn(messages ...string) {
+	for _, message := range messages {
+		_, _ = fmt.Fprintln(env.stderr, "session-replay: "+printable(message)) // there is nowhere left to report to
+	}
+}
+
+// gracePeriod is how long interrupted work has to end its children and remove its
+// temporary files. The process does not wait for a long computation.
+const gracePeriod = 250 * time.Millisecond
+
+// catchingInterrupts runs work that has something to clean up. At any other time
+// an interrupt simply ends the process.
+func catchingInterrupts[T any](ctx context.Context, work func(context.Context) (T, error)) (T, error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	var value, nothing T
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		value, err = work(ctx)
+	}()
+	select {
+	case <-done:
+		if ctx.Err() == nil {
+			return value, err
+		}
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(gracePeriod):
+		}
+	}
+	return nothing, context.Canceled
 }

@@ -5,15 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"session-replay/replay"
+	"session-replay/replay/demo"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 const mergeHelp = `Usage: session-replay merge [flags] PATH...
@@ -31,89 +34,93 @@ Examples:
   session-replay merge --diff november.json december.json
 `
 
-// mergeFlags is the flags of merge.
-type mergeFlags struct {
-	output
-	diff, byInput, demo bool
-	budget              budgetFlag
+// mergeCall is one call of merge.
+type mergeCall struct {
+	env                environment
+	out                output
+	by                 mergeGrouping
+	budget             budgetFlag
+	diff, levers, demo bool
 }
 
 // mergeGrouping is the value of merge's --by, which also takes "input".
 type mergeGrouping struct {
-	*groupingFlag
-	byInput *bool
+	groupingFlag
+	isByInput bool
 }
 
 const mergeKeys = "input, agent, model or category"
 
-func (g mergeGrouping) Set(text string) error {
-	*g.byInput = strings.TrimSpace(text) == "input"
-	if *g.byInput {
-		*g.groupingFlag = groupingFlag{text: text}
-		return nil
-	}
-	if g.groupingFlag.Set(text) != nil {
+func (g *mergeGrouping) Set(text string) error {
+	*g = mergeGrouping{isByInput: strings.TrimSpace(text) == "input"}
+	if !g.isByInput && g.groupingFlag.Set(text) != nil {
 		return errors.New("use one of " + mergeKeys)
 	}
 	return nil
 }
 
-func (f *mergeFlags) define(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.diff, "diff", false, "compare two summaries or folders: the change in the bill, and what moved")
-	flags.BoolVar(&f.levers, "levers", false, "rank every lever")
-	flags.BoolVar(&f.demo, "demo", false, "summaries of generated sessions in place of yours")
-	f.output.define(flags, slices.DeleteFunc(profile.Keys(), func(key profile.Key) bool { return !key.InSummary() }))
-	by := flags.Lookup("by")
-	by.Value = mergeGrouping{groupingFlag: &f.by, byInput: &f.byInput}
-	by.Usage = "group by `KEY`: " + mergeKeys
-	flags.StringVar(&f.explorePath, "explore", "", "also write the table of inputs to `FILE`, as an interactive page; not for publishing")
-	flags.Var(&f.budget, "budget", "exit with status 3 if the bill is over `USD`, and with 1 if that cannot be checked")
+func (c *mergeCall) defineFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&c.diff, "diff", false, "compare two summaries or folders: the change in the bill, and what moved")
+	flags.BoolVar(&c.levers, "levers", false, "rank every lever")
+	flags.BoolVar(&c.demo, "demo", false, "summaries of generated sessions in place of yours")
+	flags.Var(&c.by, "by", "group by `KEY`: "+mergeKeys)
+	c.out.defineFlags(flags)
+	flags.StringVar(&c.out.explorePath, "explore", "", "also write the table of inputs to `FILE`, as an interactive page; not for publishing")
+	flags.Var(&c.budget, "budget", budgetUsage)
 }
 
 func mergeCommand(ctx context.Context, args []string, env environment) error {
-	var f mergeFlags
+	c := mergeCall{env: env}
 	flags := newFlags(env, mergeHelp)
-	f.define(flags)
+	c.defineFlags(flags)
 	if err := parse(flags, args); err != nil {
 		return err
 	}
 	paths := flags.Args()
-	if f.diff && len(paths) != 2 {
+	if c.diff && len(paths) != 2 {
 		paths = expandGlobs(paths)
 	}
 	switch {
-	case f.demo && len(paths) > 0:
-		return wrongCall(errors.New("--demo merges its own summaries: give it no path"))
-	case !f.demo && f.diff && len(paths) != 2:
-		return wrongCall(errors.New("--diff compares two summaries: before, and after"))
-	case !f.demo && len(paths) == 0:
-		return wrongCall(errors.New("merge needs summaries; --summary-json FILE writes one"))
-	case !f.by.first.InSummary() || f.by.second != nil:
-		return wrongCall(fmt.Errorf("a summary has no dates, names or pairs of keys: --by %v needs the transcripts", &f.by))
-	case f.diff:
+	case c.demo && len(paths) > 0:
+		return wrongCall("--demo merges its own summaries: give it no path")
+	case !c.demo && c.diff && len(paths) != 2:
+		return wrongCall("--diff compares two summaries: before, and after")
+	case !c.demo && len(paths) == 0:
+		return wrongCall("merge needs summaries; --summary-json FILE writes one")
+	case !c.by.first.InSummary() || c.by.second != nil:
+		return wrongCall("a summary has no dates, names or pairs of keys: --by %v needs the transcripts", &c.by)
+	case c.diff:
 		if err := refuse(flags, "--diff", "levers", "by", "html", "summary-json", "explore", "budget"); err != nil {
 			return err
 		}
 	}
-	if err := cmp.Or(f.resolve(flags), f.check(paths)); err != nil {
+	var besideLevers error
+	if c.levers {
+		besideLevers = refuse(flags, "levers", "by")
+	}
+	if err := cmp.Or(c.out.resolve(flags), besideLevers, c.out.check(paths)); err != nil {
 		return err
 	}
-	if f.diff {
-		return f.compare(ctx, env, paths)
+	if c.diff {
+		return c.compare(ctx, paths)
 	}
-	set, sum, err := f.addUp(ctx, env, paths)
+	set, sum, err := c.addUp(ctx, paths)
 	if err != nil {
 		return err
 	}
-	if err := f.report(ctx, env, set.inputs, sum); err != nil {
+	document, err := c.report(set.inputs, sum)
+	if err != nil {
 		return err
 	}
-	return f.checkBudget(set, sum)
+	if err := c.out.write(ctx, env, contents{report: document, summary: sum, inputs: set.inputs}); err != nil {
+		return err
+	}
+	return c.checkBudget(set, sum)
 }
 
 // addUp reads and merges the summaries that some paths stand for, or those of the demo.
-func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string) (set *summarySet, sum summary.Summary, err error) {
-	if f.demo {
+func (c *mergeCall) addUp(ctx context.Context, paths []string) (set *summarySet, sum summary.Summary, err error) {
+	if c.demo {
 		set, err = demoSummaries(ctx)
 	} else {
 		set, err = findSummaries(paths)
@@ -122,9 +129,7 @@ func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string)
 		return nil, sum, err
 	}
 	err = set.read()
-	for _, message := range firstFew(set.leftOut) {
-		env.warn(message) // --quiet does not hide that a file which was asked for is left out.
-	}
+	c.env.warn(firstFew(set.leftOut)...) // --quiet does not hide that a file which was asked for is left out.
 	if err := cmp.Or(err, checkTokenizers(set.inputs)); err != nil {
 		return nil, sum, err
 	}
@@ -135,7 +140,7 @@ func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string)
 	for _, input := range set.inputs {
 		read = append(read, input.Name)
 	}
-	if err := f.check(read); err != nil {
+	if err := c.out.check(read); err != nil {
 		return nil, sum, err
 	}
 
@@ -150,7 +155,7 @@ func (f *mergeFlags) addUp(ctx context.Context, env environment, paths []string)
 		return nil, sum, explainOverlap(overlap, inputs)
 	}
 	sum.Omitted.UnreadSummaries += int64(len(set.unread))
-	f.warn(env, slices.Concat(firstFew(set.warnings), firstFew(repeats), uncheckedWarnings(inputs, sum), notes))
+	c.out.warn(c.env, slices.Concat(firstFew(set.warnings), firstFew(repeats), uncheckedWarnings(inputs, sum), notes)...)
 	return set, sum, err
 }
 
@@ -187,41 +192,28 @@ func uncheckedWarnings(inputs []report.Input, sum summary.Summary) []string {
 		": fingerprints are missing from an older release's summary, under --no-cost, and from a very large sum"}
 }
 
-func (f *mergeFlags) report(ctx context.Context, env environment, inputs []report.Input, sum summary.Summary) error {
-	view, hasView := profile.ViewOfSummary(sum, f.by.first)
-	byAgent := f.by.first == profile.ByAgent
-	if !hasView && f.grouped && !f.byInput && !byAgent {
-		return fmt.Errorf("--by %v needs tool results, and not every summary has them (--bill-only)", f.by.first)
+// report returns the report that the flags ask for.
+func (c *mergeCall) report(inputs []report.Input, sum summary.Summary) (report.Document, error) {
+	switch {
+	case c.levers:
+		return report.Levers(sum, c.out.shown), nil
+	case c.by.isByInput:
+		return report.Inputs(sum, inputs, c.out.shown), nil
+	case c.by.first == profile.ByAgent:
+		return report.Agents(sum, c.out.shown), nil
+	}
+	view, hasView := profile.ViewOfSummary(sum, c.by.first)
+	if !hasView && c.by.isSet {
+		return report.Document{}, fmt.Errorf("--by %v needs tool results, and not every summary has them (--bill-only)", c.by.first)
 	}
 	if !hasView {
 		view, _ = profile.ViewOfSummary(sum, profile.ByModel)
 	}
-	team := func(r report.Report) report.Team { return report.Team{Report: r, Inputs: inputs, HideCost: f.noCost} }
-	f.explore = func(r report.Report, w io.Writer) error { return team(r).Explorer(w) }
-	if f.byInput || byAgent {
-		f.variant = &replayVariant{chooseReport: func(_ *output, r report.Report) func(io.Writer) error {
-			t := team(r)
-			if f.byInput {
-				return f.inFormat(t.InputsText, t.InputsCSV, t.InputsJSON)
-			}
-			return f.inFormat(t.AgentsText, t.AgentsCSV, t.AgentsJSON)
-		}}
-	}
-	return f.write(ctx, env, report.Report{Summary: sum, View: view})
-}
-
-func (f *mergeFlags) inFormat(text, csv, json func(io.Writer) error) func(io.Writer) error {
-	switch {
-	case f.json:
-		return json
-	case f.csv:
-		return csv
-	}
-	return text
+	return c.out.viewOrOverview(sum, view, nil, c.by.groupingFlag), nil
 }
 
 // checkBudget returns an error unless the sum is known to be within the budget, or there is none.
-func (f *mergeFlags) checkBudget(set *summarySet, sum summary.Summary) error {
+func (c *mergeCall) checkBudget(set *summarySet, sum summary.Summary) error {
 	var bill summary.Dollars
 	var gaps []string
 	for _, input := range set.inputs {
@@ -237,7 +229,7 @@ func (f *mergeFlags) checkBudget(set *summarySet, sum summary.Summary) error {
 	}
 	gaps = withGap(gaps, sum.UnpricedRequests, "requests with no price")
 	// An overlap can only raise the sum, so a budget that holds is safe without the check for one.
-	err := f.budget.check(bill, append(gaps, gapsInBill(sum, f.noCost)...), f.noCost)
+	err := c.budget.check(sum, bill, gaps, c.out.shown)
 	if errors.Is(err, errOverBudget) && sum.Caveats.OverlapUnchecked > 0 {
 		return fmt.Errorf("%w; overlap could not be checked, so the sum may be too high", err)
 	}
@@ -245,15 +237,15 @@ func (f *mergeFlags) checkBudget(set *summarySet, sum summary.Summary) error {
 }
 
 // sides returns the sums of two files, folders or globs, or two periods of the demo.
-func (f *mergeFlags) sides(ctx context.Context, env environment, paths []string) (before, after summary.Summary, err error) {
-	if f.demo {
+func (c *mergeCall) sides(ctx context.Context, paths []string) (before, after summary.Summary, err error) {
+	if c.demo {
 		return demoPeriods(ctx)
 	}
-	beforeSet, before, err := f.addUp(ctx, env, paths[:1])
+	beforeSet, before, err := c.addUp(ctx, paths[:1])
 	if err != nil {
 		return before, after, err
 	}
-	afterSet, after, err := f.addUp(ctx, env, paths[1:])
+	afterSet, after, err := c.addUp(ctx, paths[1:])
 	if err != nil {
 		return before, after, err
 	}
@@ -261,18 +253,48 @@ func (f *mergeFlags) sides(ctx context.Context, env environment, paths []string)
 }
 
 // compare writes the comparison of the two sides.
-func (f *mergeFlags) compare(ctx context.Context, env environment, paths []string) error {
-	before, after, err := f.sides(ctx, env, paths)
+func (c *mergeCall) compare(ctx context.Context, paths []string) error {
+	before, after, err := c.sides(ctx, paths)
 	if err != nil {
 		return err
 	}
-	if f.noCost {
-		before = before.WithoutCost()
-		after = after.WithoutCost()
+	if c.out.json || c.out.csv {
+		c.out.warn(c.env, report.DiffNotes(before, after, c.out.shown)...)
 	}
-	diff := report.OldDiff{Before: before, After: after, Style: f.style(env)}
-	if f.json || f.csv {
-		f.warn(env, diff.Notes())
+	return c.out.print(c.env, report.Diff(before, after, c.out.shown))
+}
+
+// demoSummaries stands for a team, with a summary for each project of the demo.
+func demoSummaries(ctx context.Context) (*summarySet, error) {
+	set := new(summarySet)
+	files := demo.Tour()
+	for _, project := range demo.TourProjects() {
+		summary, err := syntheticSummary(ctx, files, replay.Options{Projects: []string{project}})
+		if err != nil {
+			return nil, err
+		}
+		set.inputs = append(set.inputs, report.Input{Name: project + ".json", Summary: summary})
 	}
-	return f.inFormat(diff.Text, diff.CSV, diff.JSON)(env.stdout)
+	return set, nil
+}
+
+// demoPeriods returns summaries of the demo before its change of settings, and from then on.
+func demoPeriods(ctx context.Context) (before, after summary.Summary, err error) {
+	files := demo.Tour()
+	before, err = syntheticSummary(ctx, files, replay.Options{Until: demo.TourChanged()})
+	if err != nil {
+		return before, after, err
+	}
+	after, err = syntheticSummary(ctx, files, replay.Options{Since: demo.TourChanged()})
+	return before, after, err
+}
+
+func syntheticSummary(ctx context.Context, files []sessions.Source, opts replay.Options) (summary.Summary, error) {
+	l, err := replay.Run(ctx, files, opts)
+	if err != nil {
+		return summary.Summary{}, err
+	}
+	s := profile.Summarize(l, plan.Savings(l, plan.Parameters{}), nil)
+	s.Synthetic = true
+	return s, nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"session-replay/replay/compressor"
+
 	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
 )
@@ -40,7 +42,7 @@ func parse(flags *pflag.FlagSet, args []string) error {
 		}
 		// pflag would take such a word for -h.
 		if word, _, _ := strings.Cut(arg, "="); strings.HasPrefix(word, "-h") && flags.Lookup(word[1:]) != nil {
-			return wrongCall(errors.New("unknown flag: " + word + "; did you mean -" + word + "?"))
+			return wrongCall("unknown flag: %s; did you mean -%[1]s?", word)
 		}
 	}
 	err := flags.Parse(args)
@@ -48,15 +50,15 @@ func parse(flags *pflag.FlagSet, args []string) error {
 		return err
 	}
 	if err != nil {
-		return wrongCall(errors.New(explain(err, flags)))
+		return wrongCall("%s", explain(err, flags))
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		if n, notInt := flags.GetInt(flag.Name); notInt == nil && outOfRange(n) {
-			err = wrongCall(fmt.Errorf("--%s must be from 1 to a billion", flag.Name))
+			err = wrongCall("--%s must be from 1 to a billion", flag.Name)
 		}
 		if text, notText := flags.GetString(flag.Name); notText == nil && text == "" && flag.Name != "tool" && flag.Name != "command" {
 			name, _ := pflag.UnquoteUsage(flag)
-			err = wrongCall(fmt.Errorf("--%s needs a %s", flag.Name, name))
+			err = wrongCall("--%s needs a %s", flag.Name, name)
 		}
 	})
 	return err
@@ -108,7 +110,7 @@ func nearest(typed string, words []string) (best string) {
 func refuse(flags *pflag.FlagSet, with string, names ...string) error {
 	for _, name := range names {
 		if flags.Changed(name) {
-			return wrongCall(fmt.Errorf("--%s does not go with %s", name, with))
+			return wrongCall("--%s does not go with %s", name, with)
 		}
 	}
 	return nil
@@ -120,7 +122,20 @@ func parseTimeout(text string) (time.Duration, error) {
 		limit, err = time.ParseDuration(text + "s")
 	}
 	if err != nil || limit <= 0 {
-		return 0, wrongCall(errors.New("--timeout must be a time such as 30s or 500ms"))
+		return 0, wrongCall("--timeout must be a time such as 30s or 500ms")
 	}
 	return limit, nil
+}
+
+// parseCompressors reads the values of --compressor and --timeout. It starts no process.
+func parseCompressors(values []string, timeout string) ([]*compressor.Process, error) {
+	limit, err := parseTimeout(timeout)
+	if err != nil {
+		return nil, err
+	}
+	processes, err := compressor.Parse(values, limit)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return processes, nil
 }

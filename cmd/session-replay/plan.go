@@ -1,17 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
-	"github.com/spf13/pflag"
-
+	"session-replay/replay/demo"
 	"session-replay/replay/plan"
+	"session-replay/replay/profile"
 	"session-replay/replay/report"
 	"session-replay/sessions/agents"
 )
@@ -28,41 +29,47 @@ Examples:
 `
 
 func planCommand(ctx context.Context, args []string, env environment) error {
-	var program string
-	variant := replayVariant{
-		name:      "plan",
-		help:      planHelp,
-		alsoTakes: []string{"json", "no-cost", "summary-json", "html", "compact-at", "output-cap"},
-		define: func(flags *pflag.FlagSet) {
-			flags.Lookup("json").Usage = "print the plan as JSON"
-			flags.Lookup("no-cost").Usage = "shares of the baseline in place of dollars"
-		},
-		prepare: func(f *replayFlags) (err error) {
-			f.options.Plan = true
-			program, err = os.Executable()
-			if err != nil {
-				return fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
-			}
-			f.options.NoHook = isBuiltByGoRun(program)
-			return nil
-		},
-		chooseReport: func(o *output, r report.Report) func(io.Writer) error {
-			if isBuiltByGoRun(program) && couldUseHook(r.Plan) {
-				o.warn(env, []string{"the plan leaves out the hook, whose setting needs this program's path, " +
-					"because go run deletes its copy; install the program to have the hook considered"})
-			}
-			// Claude Code runs a hook in a POSIX shell, also on Windows.
-			advice := report.OldPlan{Report: r, Program: filepath.ToSlash(program), Homes: map[agents.ID][]string{}}
-			for _, agent := range agents.All() {
-				advice.Homes[agent] = splitFolders(env.getenv(agent.Info().HomeVariable))
-			}
-			if o.json {
-				return advice.JSON
-			}
-			return advice.Text
-		},
+	c := newReplayCall(env, "plan", planHelp)
+	c.takeOnly("json", "no-cost", "summary-json", "html", "compact-at", "output-cap")
+	c.reword("json", "print the plan as JSON")
+	c.reword("no-cost", "shares of the baseline in place of dollars")
+	r, err := c.parseAndRun(ctx, args)
+	if err != nil {
+		return err
 	}
-	return variant.run(ctx, args, env)
+	setup, err := findSetup(env)
+	if err != nil {
+		return err
+	}
+	c.levers.NoHook = isBuiltByGoRun(setup.Program)
+	replays := plan.New(r.Ledger, c.levers)
+	advice, savings := replays.Plan(c.zone)
+	if c.out.needsLevers() {
+		savings = replays.WithLevers(savings)
+	}
+	s, err := c.summarize(r, savings)
+	if err != nil {
+		return err
+	}
+	if c.levers.NoHook && slices.ContainsFunc(advice.Agents, func(basis plan.Basis) bool { return basis.TakesHook }) {
+		c.out.warn(env, "the plan leaves out the hook, whose setting needs this program's path, "+
+			"because go run deletes its copy; install the program to have the hook considered")
+	}
+	return c.write(ctx, r, contents{summary: s, report: report.Plan(s, *advice, setup, c.out.shown)})
+}
+
+// findSetup returns the paths that the lines to paste have to name.
+func findSetup(env environment) (report.Setup, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return report.Setup{}, fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
+	}
+	// Claude Code runs a hook in a POSIX shell, also on Windows.
+	setup := report.Setup{Program: filepath.ToSlash(program), Homes: map[agents.ID][]string{}}
+	for _, agent := range agents.All() {
+		setup.Homes[agent] = splitFolders(env.getenv(agent.Info().HomeVariable))
+	}
+	return setup, nil
 }
 
 // isBuiltByGoRun reports whether a program is in Go's temporary folder, or in its build cache.
@@ -71,6 +78,45 @@ func isBuiltByGoRun(program string) bool {
 	return folder.MatchString(filepath.ToSlash(filepath.Dir(program)))
 }
 
-func couldUseHook(p *plan.Plan) bool {
-	return p != nil && slices.ContainsFunc(p.Agents, func(basis plan.Basis) bool { return basis.TakesHook })
+const verifyHelp = `Usage: session-replay verify --changed WHEN [PATH...]
+
+Finds the settings that changed at that time, and replays the requests since
+then with each change undone. It shows names, so it is not for publishing.
+
+Examples:
+  session-replay verify --demo
+  session-replay verify --changed 2026-12-01
+  session-replay verify --changed tuesday --since 14d --project shop
+  session-replay verify --changed 2026-12-01T14:30:00+01:00 --json
+`
+
+func verifyCommand(ctx context.Context, args []string, env environment) error {
+	c := newReplayCall(env, "verify", verifyHelp)
+	c.takeOnly("json", "no-cost")
+	c.reword("json", "print the changes as JSON")
+	c.reword("no-cost", sharesUsage)
+	changed := c.flags.String("changed", "", "the change was made at `WHEN`: a day or a time, such as tuesday or 2026-12-01T14:30")
+	if err := c.parse(args); err != nil {
+		return err
+	}
+	if c.demo {
+		*changed = cmp.Or(*changed, demo.TourChanged().Format(time.RFC3339))
+	}
+	when, err := parsePeriod("--changed", *changed, c.now())
+	if err != nil {
+		return err
+	}
+	if when.start.IsZero() {
+		return wrongCall("verify needs the day or the time of the change: --changed 2026-12-01")
+	}
+	r, err := c.run(ctx)
+	if err != nil {
+		return err
+	}
+	s, err := c.summarize(r, profile.Savings{})
+	if err != nil {
+		return err
+	}
+	changes := plan.New(r.Ledger, c.levers).Verify(when.start, c.zone)
+	return c.write(ctx, r, contents{summary: s, report: report.Verify(s, *changes, c.out.shown)})
 }

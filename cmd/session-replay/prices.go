@@ -1,17 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"session-replay/categories/mask"
 	"session-replay/cost"
 	"session-replay/replay/report"
 )
@@ -44,9 +39,7 @@ func pricesCommand(_ context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range priceWarnings(table, findings{}, nil) {
-		env.warn(warning)
-	}
+	env.warn(priceFileWarnings(table, nil)...)
 	if flags.NArg() > 0 {
 		if table, err = withOnlyModels(table, flags.Args()); err != nil {
 			return err
@@ -55,7 +48,7 @@ func pricesCommand(_ context.Context, args []string, env environment) error {
 	if *asJSON {
 		return report.PricesJSON(env.stdout, table)
 	}
-	return report.OldPrices(env.stdout, table)
+	return report.Prices(table).WriteText(env.stdout, report.Terminal{})
 }
 
 // withOnlyModels keeps the model that each text names, or else those whose id holds it.
@@ -68,8 +61,8 @@ func withOnlyModels(table *cost.Table, texts []string) (*cost.Table, error) {
 		}
 		matches := slices.DeleteFunc(table.Models(), func(m *cost.Model) bool { return !strings.Contains(m.ID, strings.ToLower(text)) })
 		if len(matches) == 0 {
-			return nil, wrongCall(fmt.Errorf("no price for %q\n  nearest known ids: %s\n  to replay a folder named prices, write ./prices",
-				text, strings.Join(table.Nearest(text, 3), ", ")))
+			return nil, wrongCall("no price for %q\n  nearest known ids: %s\n  to replay a folder named prices, write ./prices",
+				text, strings.Join(table.Nearest(text, 3), ", "))
 		}
 		for _, m := range matches {
 			wanted[m] = true
@@ -96,19 +89,19 @@ func withPriceFile(table *cost.Table, path string) (*cost.Table, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, wrongCall(fmt.Errorf("--prices: %w", err))
+		return nil, wrongCall("--prices: %w", err)
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxPriceFile+1))
 	if err != nil {
-		return nil, wrongCall(fmt.Errorf("--prices: %w", err))
+		return nil, wrongCall("--prices: %w", err)
 	}
 	if len(text) > maxPriceFile {
-		return nil, wrongCall(fmt.Errorf("--prices %s: over the limit of %d MiB", path, maxPriceFile>>20))
+		return nil, wrongCall("--prices %s: over the limit of %d MiB", path, maxPriceFile>>20)
 	}
 	table, err = table.With(text)
 	if err != nil {
-		return nil, wrongCall(fmt.Errorf("--prices %s: %w", path, err))
+		return nil, wrongCall("--prices %s: %w", path, err)
 	}
 	return table, nil
 }
@@ -120,51 +113,10 @@ func whatIfModels(table *cost.Table, ids []string) (models []*cost.Model, err er
 		} else if id == "all" {
 			models = append(models, table.Newest()...)
 		} else {
-			return nil, wrongCall(fmt.Errorf("no price for --model %q\n  nearest known ids: %s\n"+
+			return nil, wrongCall("no price for --model %q\n  nearest known ids: %s\n"+
 				"  `session-replay prices` lists them all; --prices adds others",
-				id, strings.Join(table.Nearest(id, 3), ", ")))
+				id, strings.Join(table.Nearest(id, 3), ", "))
 		}
 	}
 	return models, nil
-}
-
-// maxPriceAge is how long a table is trusted.
-const maxPriceAge = 90 * 24 * time.Hour
-
-// priceWarnings says what the prices do not cover, and how to mend that.
-func priceWarnings(table *cost.Table, notes findings, whatIfs []*cost.Model) (warnings []string) {
-	var rows []string
-	requests := map[string]int64{} // Two ids may differ only in what is masked.
-	for id, count := range notes.Unpriced {
-		requests[mask.Model(id)] += count
-	}
-	for _, id := range slices.Sorted(maps.Keys(requests)) {
-		shown := cmp.Or(id, "a model with no readable id")
-		if id != "" {
-			rows = append(rows, `    {"id": "`+shown+`",`+"\n"+`     "rates": {"input": 3, "output": 15, "cache_read": 0.3,`+"\n"+
-				`               "cache_write_5m": 3.75, "cache_write_1h": 6}}`)
-		}
-		warnings = append(warnings, fmt.Sprintf("no price for %s (requests: %d)", shown, requests[id]))
-	}
-	warnings = firstFew(warnings)
-	if len(rows) > 0 {
-		warnings = append(warnings, "a --prices file adds prices. Put the real dollars per million\ntokens in place of these examples:\n"+
-			`  {"models": [`+"\n"+strings.Join(rows[:min(len(rows), maxListed)], ",\n")+"\n  ]}")
-	}
-	for _, warning := range table.Warnings(slices.Concat(notes.Priced, whatIfs)) {
-		warnings = append(warnings, "--prices: "+mask.Name(warning))
-	}
-	if table.LeftOut > 0 {
-		warnings = append(warnings,
-			fmt.Sprintf("--prices: entries left out, as they are no chat model with a price per token: %d", table.LeftOut))
-	}
-	if notes.Newest.Sub(table.Date) > maxPriceAge {
-		advice := "a newer release, or --prices with LiteLLM's file, has newer ones"
-		if table != cost.Builtin() {
-			advice = "they apply where your --prices file has none"
-		}
-		date := table.Date.Format(time.DateOnly)
-		warnings = append(warnings, "the built-in prices are of "+date+", over 90 days before the newest request; "+advice)
-	}
-	return warnings
 }

@@ -45,11 +45,9 @@ func (s shown) isShareable() bool {
 // fileFlags returns the flags that write a file.
 func fileFlags() []string {
 	var names []string
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	new(output).define(flags, profile.Keys())
-	new(output).defineProfileFiles(flags)
+	flags := newReplayCall(environment{}, "", "").flags
 	flags.VisitAll(func(flag *pflag.Flag) {
-		if value, _ := pflag.UnquoteUsage(flag); value == "FILE" {
+		if value, _ := pflag.UnquoteUsage(flag); value == "FILE" && flag.Name != "prices" {
 			names = append(names, flag.Name)
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -36,7 +35,7 @@ const (
 // A summary may replace a summary, because the old one is kept.
 func (f outputFile) check(inputs []string) error {
 	refuse := func(why string) error {
-		return wrongCall(fmt.Errorf("not writing to %s: %s. Give --%s another name", f.path, why, f.flag))
+		return wrongCall("not writing to %s: %s. Give --%s another name", f.path, why, f.flag)
 	}
 	if strings.HasPrefix(f.path, "--") {
 		return refuse("it looks like a flag")

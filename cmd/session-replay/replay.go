@@ -4,138 +4,178 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
-	"session-replay/cost"
+	"github.com/spf13/pflag"
+
+	"session-replay/replay"
+	"session-replay/replay/compressor"
 	"session-replay/replay/demo"
-	"session-replay/replay/report"
+	"session-replay/replay/plan"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
 
-func replayCommand(ctx context.Context, args []string, env environment) error {
-	return new(replayFlags).run(ctx, args, env)
+// replayCall is one call of a command that replays transcripts. The command takes it through
+// four steps: parse, run, summarize and write. Between them it does what is its own.
+type replayCall struct {
+	// name is the command's, and empty for a plain replay.
+	name  string
+	env   environment
+	flags *pflag.FlagSet
+	// refused lists the flags of a plain replay that the command does not take.
+	refused []string
+
+	in      inputs
+	out     output
+	by      groupingFlag
+	budget  budgetFlag
+	options replay.Options
+	levers  plan.Parameters
+
+	// These flags are kept as they were typed, until parse resolves them.
+	since, until, timezone, timeout string
+	pricePaths, models, compressors []string
+	demo, version                   bool
+
+	zone      *time.Location
+	processes []*compressor.Process
+	// looked lists where run has looked for transcripts.
+	looked []string
 }
 
-func leversCommand(ctx context.Context, args []string, env environment) error {
-	return (&replayFlags{output: output{levers: true}}).run(ctx, args, env)
+// newReplayCall returns a call that has every flag of a plain replay.
+func newReplayCall(env environment, name, help string) *replayCall {
+	c := &replayCall{name: name, env: env, flags: newFlags(env, help)}
+	c.defineFlags()
+	return c
 }
 
-func (f *replayFlags) run(ctx context.Context, args []string, env environment) error {
-	flags, err := f.parseFlags(args, env)
-	if err != nil {
-		return err
+// now returns the time in the zone of the report.
+func (c *replayCall) now() time.Time { return c.env.now.In(c.zone) }
+
+// run finds the transcripts and replays them. Before that work it refuses an output that
+// could not be written.
+func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
+	if err := c.checkItemFiles(); err != nil {
+		return r, err
 	}
-	if f.version {
-		_, err := fmt.Fprintf(env.stdout, "session-replay %s, prices of %s\n", version(), cost.Builtin().Date.Format(time.DateOnly))
-		return err
+	var sources []sessions.Source
+	if c.demo {
+		sources = demo.Tour()
+	} else if sources, c.looked, err = c.in.find(c.env); err != nil {
+		return r, err
 	}
-	if f.demo {
-		// The demo's clock stands still, so that "yesterday" and the current window have sessions.
-		env.now = demo.TourNow().In(env.now.Location())
+	c.in.setAccounts(c.env, sources)
+	read := slices.Clone(c.pricePaths)
+	for _, source := range sources {
+		read = append(read, source.Info().Path)
 	}
-	if err := f.resolve(flags, env.now); err != nil {
-		return err
+	if err := c.out.check(read); err != nil {
+		return r, err
 	}
-	if f.variant != nil && f.variant.prepare != nil {
-		if err := f.variant.prepare(f); err != nil {
+
+	options := c.options
+	options.UsageOnly = options.BillOnly && !options.KeepHistory && !c.by.needsMoreThanUsage()
+	// An interrupt must leave no compressor and no progress bar behind.
+	return catchingInterrupts(ctx, func(ctx context.Context) (replay.Result, error) {
+		if !c.out.quiet && c.env.isTerminal(c.env.stderr) {
+			var end func()
+			options.Progress, end = showProgress(ctx, c.env.stderr, sources)
+			defer end()
+		}
+		l, err := replay.Run(ctx, sources, options)
+		return replay.Result{Ledger: l}, err
+	})
+}
+
+// checkItemFiles refuses --explore and --pprof where they cannot work.
+func (c *replayCall) checkItemFiles() error {
+	for _, flag := range []string{"explore", "pprof"} {
+		if err := c.checkItemsFor("--" + flag); err != nil && c.flags.Changed(flag) {
 			return err
 		}
 	}
-	if err := f.resolveProfileFiles(flags, env); err != nil {
-		return err
+	if c.out.pprofPath == "-" && c.env.isTerminal(c.env.stdout) {
+		return wrongCall("--pprof writes binary data: give it a file or a pipe")
 	}
+	return nil
+}
 
-	f.options.OnlySteps = !f.showsLevers()
-
-	var files []sessions.Source
-	var looked []string
-	if f.demo {
-		files = demo.Tour()
-	} else if files, looked, err = f.find(env); err != nil {
-		return err
-	}
-	f.setAccounts(env, files)
-	inputs := slices.Clone(f.pricePaths)
-	for _, file := range files {
-		inputs = append(inputs, file.Info().Path)
-	}
-	if err := f.check(inputs); err != nil {
-		return err
-	}
-
-	summary, notes, err := f.replay(ctx, env, files)
-	if err != nil {
-		return err
-	}
-	summary.Synthetic = f.demo
-	summary.Omitted.EmptyFiles = int64(len(f.emptyFiles(notes)))
-	summary.Coverage.Filters.Exclude = len(f.exclude) > 0 && !f.demo
-	if notes.Transcripts == 0 {
-		f.quiet = false // the warnings may say why nothing was read
-	}
-	f.warn(env, slices.Concat(
-		zoneWarnings(f.timezone, env),
-		warnings(summary, notes, f.since != "" || f.until != ""),
-		priceWarnings(f.options.Prices, notes, f.options.WhatIf),
-		f.retentionWarnings(notes),
-		compressorNotes(f.processes, summary),
-	))
-	projects := f.options.Projects
+// savings returns the steps of the plan. The levers take longer, so they are only added if
+// the command's report shows them, or another output does.
+func (c *replayCall) savings(r replay.Result, reportShowsLevers bool) profile.Savings {
 	switch {
-	case notes.Transcripts == 0:
-		return f.nothingFound(looked)
-	case notes.Matched == 0 && len(f.options.Sessions) > 0:
-		return errors.New("no session here has such an id; --by session lists them")
-	case notes.Matched == 0 && len(projects) > 0:
-		return fmt.Errorf("no session was started in a folder whose path holds %q", strings.Join(projects, `" or "`))
+	case r.Ledger.BillOnly:
+		return profile.Savings{}
+	case reportShowsLevers || c.out.needsLevers():
+		return plan.Savings(r.Ledger, c.levers)
 	}
-	err = f.write(ctx, env, report.Report{
-		Summary:      summary,
-		View:         notes.View,
-		Plan:         notes.Plan,
-		Verification: notes.Verification,
-		Profile:      notes.Profile,
-		Limits:       notes.Limits,
-		Latency:      notes.Latency,
-		MissingPaths: f.missingPaths(notes.Faults),
-		PathsGiven:   f.explicit(),
-	})
-	if err != nil && !isClosedPipe(err) {
-		return err
-	}
-	return f.checkBudget(summary, notes)
+	return plan.New(r.Ledger, c.levers).Steps()
 }
 
-// replay runs the replay. It catches an interrupt, so that no compressor and no progress
-// bar is left behind.
-func (f *replayFlags) replay(ctx context.Context, env environment, files []sessions.Source) (summary.Summary, findings, error) {
-	var s summary.Summary
-	var notes findings
-	err := catchingInterrupts(ctx, func(ctx context.Context) (err error) {
-		if !f.quiet && env.isTerminal(env.stderr) {
-			var end func()
-			f.options.Progress, end = showProgress(ctx, env.stderr, files)
-			defer end()
-		}
-		s, notes, err = f.options.answer(ctx, files)
-		return err
-	})
-	if err != nil {
-		return summary.Summary{}, findings{}, err
+// summarize returns the summary of a replay, and warns of what it lacks. It fails if there
+// was nothing to replay. After it, the options of the report are complete.
+func (c *replayCall) summarize(r replay.Result, savings profile.Savings) (summary.Summary, error) {
+	l := r.Ledger
+	s := profile.Summarize(l, savings, c.zone)
+	s.Synthetic = c.demo
+	s.Omitted.EmptyFiles = int64(len(c.emptyFiles(r)))
+	s.Coverage.Filters.Exclude = len(c.in.exclude) > 0 && !c.demo
+	c.out.shown.Latency = l.Latency
+	c.out.shown.MissingPaths = c.in.missingPaths(l.Files.Faults)
+	c.out.shown.PathsGiven = c.in.explicit()
+
+	// If nothing was read, the warnings may say why.
+	if !c.out.quiet || l.Files.Transcripts == 0 {
+		c.env.warn(c.warnings(r, s)...)
 	}
-	return s, notes, nil
+	switch projects := c.options.Projects; {
+	case l.Files.Transcripts == 0:
+		return s, c.in.nothingFound(c.looked)
+	case l.Matched == 0 && len(c.options.Sessions) > 0:
+		return s, errors.New("no session here has such an id; --by session lists them")
+	case l.Matched == 0 && len(projects) > 0:
+		return s, fmt.Errorf("no session was started in a folder whose path holds %q", strings.Join(projects, `" or "`))
+	}
+	return s, nil
 }
 
-// version is the module's, which Go derives from the commit of a clone.
-func version() string {
-	name := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		name = info.Main.Version
+// view returns the replay in the groups of --by.
+func (c *replayCall) view(r replay.Result, s summary.Summary) profile.View {
+	return profile.ViewOfLedger(profile.ViewInput{Ledger: r.Ledger, Summary: s, By: c.by.first, ThenBy: c.by.second, Zone: c.zone, Now: c.env.now})
+}
+
+// sessionItems returns the items for the report of a chosen session, and nil for any other.
+func (c *replayCall) sessionItems(r replay.Result) *profile.Profile {
+	if len(c.options.Sessions) == 0 || c.by.first != profile.BySession || c.by.second != nil || c.checkItemsFor("") != nil {
+		return nil
 	}
-	return fmt.Sprintf("%s (%s, %s/%s)", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return c.items(r)
+}
+
+func (c *replayCall) items(r replay.Result) *profile.Profile {
+	return profile.Itemize(profile.ItemsInput{Ledger: r.Ledger, Bill: profile.Spend(r.Ledger).Bill.Total, Zone: c.zone})
+}
+
+// write writes the files and the report, and then checks the budget.
+func (c *replayCall) write(ctx context.Context, r replay.Result, all contents) error {
+	if all.items == nil && c.out.explorePath+c.out.pprofPath != "" {
+		all.items = c.items(r)
+	}
+	if err := c.out.write(ctx, c.env, all); err != nil && !isClosedPipe(err) {
+		return err
+	}
+	return c.checkBudget(r, all.summary)
+}
+
+// parseAndRun is for a command that has nothing to check between the two.
+func (c *replayCall) parseAndRun(ctx context.Context, args []string) (replay.Result, error) {
+	if err := c.parse(args); err != nil {
+		return replay.Result{}, err
+	}
+	return c.run(ctx)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -65,7 +64,7 @@ func agentBeforeCommand(paths []string) error {
 	}
 	var agent agentFlag
 	if _, isCommand := commandNamed(paths[1]); isCommand && agent.Set(paths[0]) == nil {
-		return wrongCall(fmt.Errorf("an agent is chosen with a flag: session-replay %s --agent %s", paths[1], &agent))
+		return wrongCall("an agent is chosen with a flag: session-replay %s --agent %s", paths[1], &agent)
 	}
 	return nil
 }

@@ -2,10 +2,18 @@ package main
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
+	"io"
+	"os"
+	"time"
 
+	"session-replay/cost"
+	"session-replay/cost/jsonfile"
+	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 const statuslineHelp = `Usage: session-replay statusline
@@ -29,17 +37,72 @@ func statuslineCommand(_ context.Context, args []string, env environment) error 
 		return err
 	}
 	if flags.NArg() > 0 {
-		return wrongCall(errors.New("statusline reads standard input and takes no path"))
+		return wrongCall("statusline reads standard input and takes no path")
 	}
 	if *showsDemo {
 		file, model := demo.LastOfTour()
-		_, err := fmt.Fprintln(env.stdout, Example(file, model, env.now.Location()))
+		_, err := fmt.Fprintln(env.stdout, demoStatusLine(file, model, env.now.Location()))
 		return err
 	}
 	if env.readsTerminal() {
 		flags.Usage()
 		return nil
 	}
-	_, err := fmt.Fprintln(env.stdout, Line(env.stdin, env.now))
+	_, err := fmt.Fprintln(env.stdout, statusLine(env.stdin, env.now))
 	return err
+}
+
+const (
+	// maxStatusInput is far above what the client sends.
+	maxStatusInput = 1 << 20
+	// maxTranscript is the size in bytes of the largest transcript that is read whole. Of a
+	// larger one only the last tailSize bytes are, for its last request.
+	maxTranscript = 20_000_000
+	tailSize      = 1_000_000
+)
+
+// statusLine returns the line for the client's JSON, without a line break. What the client does not
+// send is taken from the transcript, or else left out. Times of day are in the zone of now.
+func statusLine(in io.Reader, now time.Time) string {
+	go cost.Builtin() // The prices load while the transcript is read.
+
+	input, _ := io.ReadAll(io.LimitReader(jsonfile.UTF8(in), maxStatusInput)) // What was read may be enough.
+	var s status
+	_ = json.Unmarshal(input, &s) // A field of another type spoils no other.
+	return s.line(readTranscript(s.Transcript), now)
+}
+
+func readTranscript(path string) replay.Context {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return replay.Context{}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return replay.Context{}
+	}
+	defer file.Close()
+	var start int64
+	if info.Size() > maxTranscript {
+		start = info.Size() - tailSize
+	}
+	size := info.Size() - start
+	open := func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, start, size)), nil }
+	context := replay.Read(agents.NewFile(path, size, open))
+	if start > 0 {
+		context.Largest = replay.Item{} // A larger one may have come before.
+	}
+	return context
+}
+
+// demoStatusLine returns the line as it would be right after a transcript's last request, with
+// made-up figures for what only the client knows: the cost and the limits.
+func demoStatusLine(file sessions.Source, model string, zone *time.Location) string {
+	var s status
+	s.Model.ID = model
+	s.Cost.Total = new(6.30)
+	s.Limits.FiveHours.UsedPercent = new(42.0)
+	s.Limits.Week.UsedPercent = new(18.0)
+	context := replay.Read(file)
+	return s.line(context, context.LastRequest.In(zone))
 }

@@ -40,7 +40,7 @@ func TestWhatTheClientSends(t *testing.T) {
 		`"rate_limits":{"five_hour":{"used_percentage":91.2,"resets_at":` + later + `},"seven_day":{"used_percentage":0,"resets_at":5}}`:   "5h 91% until 10:05",
 		`"rate_limits":{"five_hour":{"used_percentage":100,"resets_at":` + fmt.Sprint(now.Unix()) + `},"seven_day":{"used_percentage":0}}`: "week 0%",
 	} {
-		if got := Line(strings.NewReader("{"+fields+"}"), now); got != want {
+		if got := statusLine(strings.NewReader("{"+fields+"}"), now); got != want {
 			t.Errorf("%s:\n got %q\nwant %q", fields, got, want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestTheTranscriptGivesTheRest(t *testing.T) {
 	input, path := inputFor(t, round(1, 97_000, "src/cart.go")+round(2, 100_000, "b.go")+`{"type":"assist`)
 	expect := func(want string) {
 		t.Helper()
-		if got := Line(strings.NewReader(input), now); got != want {
+		if got := statusLine(strings.NewReader(input), now); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -103,7 +103,7 @@ func TestThePassesOfOneResponseAreNotAddedUp(t *testing.T) {
 		input, _ := inputFor(t, c.before+advised)
 		input = strings.TrimSuffix(input, "}") + fmt.Sprintf(`,"prompt_cache":{"recache_tokens_if_cold":%d},`+
 			`"context_window":{"used_percentage":80,"current_usage":{"input_tokens":%[1]d}}}`, c.sent)
-		got := Line(strings.NewReader(input), now)
+		got := statusLine(strings.NewReader(input), now)
 		if !strings.Contains(got, c.want) || strings.Contains(got, "largest") != (c.before == short) {
 			t.Errorf("after %d bytes: got %q, want %q", len(c.before), got, c.want)
 		}
@@ -123,7 +123,7 @@ func FuzzLine(f *testing.F) {
 	f.Add(`{"cost":{"total_cost_usd":1e300}}`, "\x1b[0m\n")
 	f.Fuzz(func(t *testing.T, input, name string) {
 		var s status
-		_ = json.Unmarshal([]byte(input), &s) // Line would open whatever file the input names.
+		_ = json.Unmarshal([]byte(input), &s) // statusLine would open whatever file the input names.
 		line := s.line(replay.Context{Largest: replay.Item{Name: name, Tokens: 1}}, now)
 		if len(line) > 400 || strings.ContainsFunc(line, unicode.IsControl) {
 			t.Errorf("got %q", line)
@@ -139,6 +139,6 @@ func BenchmarkLineWith5MB(b *testing.B) {
 	input, _ := inputFor(b, transcript.String())
 	b.SetBytes(int64(transcript.Len()))
 	for b.Loop() {
-		Line(strings.NewReader(input), now)
+		statusLine(strings.NewReader(input), now)
 	}
 }

@@ -5,15 +5,16 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"session-replay/replay/report"
 	"session-replay/sessions"
 )
 
@@ -23,9 +24,9 @@ func (env environment) isTerminal(out io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && env.getenv("TERM") != "dumb" && text.ANSICodesSupported
 }
 
-func (env environment) style() report.Style {
-	terminal := env.isTerminal(env.stdout)
-	return report.Style{Blocks: terminal, Colour: terminal && env.getenv("NO_COLOR") == ""}
+func (env environment) readsTerminal() bool {
+	file, isFile := env.stdin.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
 // width returns the columns of standard output, or zero if they are unknown. COLUMNS overrides them.
@@ -42,14 +43,6 @@ func (env environment) width() int {
 		return 0
 	}
 	return columns
-}
-
-const noColourUsage = "no colours, as with NO_COLOR=1"
-
-func (o *output) style(env environment) report.Style {
-	style := env.style()
-	style.Colour = style.Colour && !o.noColour
-	return style
 }
 
 // progressDelay is how long a run lasts before it shows its progress.
@@ -94,4 +87,17 @@ func drawProgress(ctx context.Context, out io.Writer, start time.Time, total int
 	}
 	bar.Abort(true)
 	progress.Wait()
+}
+
+// printable escapes what a terminal would act on, apart from line feeds.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) || r == '\n' {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return b.String()
 }

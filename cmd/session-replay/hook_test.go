@@ -25,16 +25,16 @@ var (
 // input returns a call. More is further members of the response.
 func input(command, stdout, more string) string {
 	return fmt.Sprintf(`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":%s},"tool_response":{"stdout":%s%s}}`,
-		encode(command), encode(stdout), more)
+		hookJSON(command), hookJSON(stdout), more)
 }
 
 func hookRun(input string, lossless bool) string {
 	var out strings.Builder
-	Run(strings.NewReader(input), &out, lossless)
+	runHook(strings.NewReader(input), &out, lossless)
 	return out.String()
 }
 
-func decode(t *testing.T, reply string) (a answer, stdout string) {
+func decode(t *testing.T, reply string) (a hookAnswer, stdout string) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(reply), &a); err != nil {
 		t.Fatalf("%v in %q", err, reply)
@@ -53,7 +53,7 @@ func TestTheAnswerKeepsOtherKeysAndRecordsTheSizes(t *testing.T) {
 	if !strings.HasPrefix(stdout, "internal/checkout/total.go (40 lines):\n") || !strings.HasPrefix(reply, `{"sessionReplay":`) {
 		t.Errorf("got %s", reply)
 	}
-	if want := (counts{Lossless: true, BytesBefore: len(hits), BytesAfter: len(stdout)}); a.Counts != want {
+	if want := (hookCounts{Lossless: true, BytesBefore: len(hits), BytesAfter: len(stdout)}); a.Counts != want {
 		t.Errorf("got %+v, want %+v", a.Counts, want)
 	}
 	response := a.Output.Response
@@ -106,16 +106,16 @@ func TestWhatIsLeftAlone(t *testing.T) {
 		"short":               input("rg -n total", "a.go:1:total", ""),
 		"another tool":        strings.Replace(plain, "Bash", "Grep", 1),
 		"another event":       strings.Replace(plain, "PostToolUse", "PostToolUseFailure", 1),
-		"Codex":               `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"rg a"},"tool_response":` + string(encode(hits)) + "}",
+		"Codex":               `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"rg a"},"tool_response":` + string(hookJSON(hits)) + "}",
 		"no response":         `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"rg a"}}`,
 		"half":                plain[:len(plain)/2],
 		"empty":               "",
 		"deep":                strings.Repeat("[", 1e6),
-		"huge":                plain + strings.Repeat(" ", 2*hookMaxInput),
+		"huge":                plain + strings.Repeat(" ", 2*maxHookInput),
 	} {
 		in := strings.NewReader(call)
 		var out strings.Builder
-		Run(in, &out, false)
+		runHook(in, &out, false)
 		if out.Len() > 0 || in.Len() > 0 {
 			t.Errorf("%s: answered %q, and left %d bytes unread", name, &out, in.Len())
 		}
@@ -133,11 +133,11 @@ func TestFaultsStayInside(t *testing.T) {
 	t.Parallel()
 	call := input("rg -n total", hits, "")
 	var out panicking
-	Run(io.MultiReader(strings.NewReader(call), iotest.ErrReader(io.ErrClosedPipe)), &out, false)
+	runHook(io.MultiReader(strings.NewReader(call), iotest.ErrReader(io.ErrClosedPipe)), &out, false)
 	if out.called {
 		t.Error("answered after a failed read")
 	}
-	Run(strings.NewReader(call), &out, false)
+	runHook(strings.NewReader(call), &out, false)
 	if !out.called {
 		t.Error("did not reach the panic")
 	}
@@ -147,7 +147,7 @@ func FuzzAnswer(f *testing.F) {
 	f.Add([]byte(input("rg -n total", hits, `,"stderr":""`)), true)
 	f.Add([]byte(input("cargo build", build, "")), false)
 	f.Fuzz(func(t *testing.T, call []byte, lossless bool) {
-		reply := answerTo(call, lossless) // Run would hide a panic.
+		reply := answerTo(call, lossless) // runHook would hide a panic.
 		if reply == nil {
 			return
 		}

@@ -1,31 +1,16 @@
-// Package statusline writes Claude Code's status line. It takes what the client sends,
-// and the rest from the session's transcript. Whatever is missing is left out.
-
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
+	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay"
-	"session-replay/sessions/agents"
-)
-
-const (
-	// statuslineMaxInput is far above what the client sends.
-	statuslineMaxInput = 1 << 20
-	// maxTranscript is the size in bytes of the largest transcript that is read whole. Of a
-	// larger one only the last tailSize bytes are, for its last request.
-	maxTranscript = 20_000_000
-	tailSize      = 1_000_000
 )
 
 // status is what the client sends. A pointer is nil where it sends nothing.
@@ -39,17 +24,17 @@ type status struct {
 		Total *float64 `json:"total_cost_usd"`
 	} `json:"cost"`
 	Window struct {
-		Usage       *usage   `json:"current_usage"`
-		UsedPercent *float64 `json:"used_percentage"`
+		Usage       *statusUsage `json:"current_usage"`
+		UsedPercent *float64     `json:"used_percentage"`
 	} `json:"context_window"`
 	Cache  *promptCache `json:"prompt_cache"`
 	Limits struct {
-		FiveHours limit `json:"five_hour"`
-		Week      limit `json:"seven_day"`
+		FiveHours statusLimit `json:"five_hour"`
+		Week      statusLimit `json:"seven_day"`
 	} `json:"rate_limits"`
 }
 
-type usage struct {
+type statusUsage struct {
 	Input      float64 `json:"input_tokens"`
 	CacheWrite float64 `json:"cache_creation_input_tokens"`
 	CacheRead  float64 `json:"cache_read_input_tokens"`
@@ -63,43 +48,9 @@ type promptCache struct {
 	ColdTokens float64 `json:"recache_tokens_if_cold"`
 }
 
-type limit struct {
+type statusLimit struct {
 	UsedPercent *float64 `json:"used_percentage"`
 	ResetsAt    float64  `json:"resets_at"`
-}
-
-// Line returns the status line for the client's JSON, without a line break. Times of day
-// are in the zone of now.
-func Line(in io.Reader, now time.Time) string {
-	go cost.Builtin() // The prices load while the transcript is read.
-
-	input, _ := io.ReadAll(io.LimitReader(in, statuslineMaxInput)) // What was read may be enough.
-	var s status
-	_ = json.Unmarshal(bytes.TrimPrefix(input, []byte("\ufeff")), &s) // A field of another type spoils no other.
-	return s.line(readTranscript(s.Transcript), now)
-}
-
-func readTranscript(path string) replay.Context {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return replay.Context{}
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return replay.Context{}
-	}
-	defer file.Close()
-	var start int64
-	if info.Size() > maxTranscript {
-		start = info.Size() - tailSize
-	}
-	size := info.Size() - start
-	open := func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, start, size)), nil }
-	context := replay.Read(agents.NewFile(path, size, open))
-	if start > 0 {
-		context.Largest = replay.Item{} // A larger one may have come before.
-	}
-	return context
 }
 
 func (s *status) line(context replay.Context, now time.Time) string {
@@ -111,7 +62,7 @@ func (s *status) line(context replay.Context, now time.Time) string {
 	}
 	parts = append(parts, s.Limits.FiveHours.describe("5h", "15:04", now), s.Limits.Week.describe("week", "Mon 15:04", now))
 	if item := context.Largest; item.Tokens > 0 {
-		parts = append(parts, "largest "+itemName(item)+" ~"+count(float64(item.Tokens)))
+		parts = append(parts, "largest "+itemName(item)+" ~"+statusTokens(float64(item.Tokens)))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " | ")
 }
@@ -124,7 +75,7 @@ func (s *status) describeCost(tokens float64) string {
 	if _, isPriced := cost.Builtin().Lookup(s.Model.ID); !isPriced && tokens > 0 && *s.Cost.Total == 0 {
 		return "cost unknown"
 	}
-	return dollars(*s.Cost.Total)
+	return statusDollars(*s.Cost.Total)
 }
 
 // contextSize returns the tokens in the context. The client's figure is the fresher one, but
@@ -171,9 +122,9 @@ func (s *status) cache(context replay.Context) promptCache {
 
 func (s *status) describeContext(tokens float64) string {
 	if isAmount(s.Window.UsedPercent) {
-		return fmt.Sprintf("context %s (%.0f%%)", count(tokens), *s.Window.UsedPercent)
+		return fmt.Sprintf("context %s (%.0f%%)", statusTokens(tokens), *s.Window.UsedPercent)
 	}
-	return "context " + count(tokens)
+	return "context " + statusTokens(tokens)
 }
 
 // describeNext prices sending the context once more: read from the cache, and written to it anew.
@@ -188,7 +139,7 @@ func (s *status) describeNext(tokens float64, cache promptCache, now time.Time) 
 	}
 	rates := model.Rates(terms)
 	if isFalse(cache.InUse) {
-		return "next " + dollars(tokens*rates.Input/1e6)
+		return "next " + statusDollars(tokens*rates.Input/1e6)
 	}
 	writeRate := rates.CacheWrite5m
 	if cache.Lifetime == "1h" {
@@ -199,7 +150,7 @@ func (s *status) describeNext(tokens float64, cache promptCache, now time.Time) 
 		written = cmp.Or(cache.ColdTokens, tokens)
 	}
 	cold := written*writeRate + max(0, tokens-written)*rates.CacheRead
-	return "next " + dollars(tokens*rates.CacheRead/1e6) + " warm, " + dollars(cold/1e6) + " cold"
+	return "next " + statusDollars(tokens*rates.CacheRead/1e6) + " warm, " + statusDollars(cold/1e6) + " cold"
 }
 
 func isFalse(b *bool) bool { return b != nil && !*b }
@@ -223,7 +174,7 @@ const nearLimit = 80
 
 // describe leaves out a limit that has reset. The client goes on sending its last reading
 // until the next response.
-func (l limit) describe(name, timeLayout string, now time.Time) string {
+func (l statusLimit) describe(name, timeLayout string, now time.Time) string {
 	resets, isKnown := timeOf(l.ResetsAt, now)
 	if !isAmount(l.UsedPercent) || isKnown && !resets.After(now) {
 		return ""
@@ -240,4 +191,47 @@ func timeOf(unixSeconds float64, now time.Time) (t time.Time, isKnown bool) {
 		return time.Time{}, false
 	}
 	return time.Unix(int64(unixSeconds), 0).In(now.Location()), true
+}
+
+// maxName is the most characters of a name that the line shows.
+const maxName = 32
+
+func statusDollars(amount float64) string {
+	if amount > 0 && amount < 0.0095 {
+		return fmt.Sprintf("$%.3f", max(amount, 0.001))
+	}
+	return fmt.Sprintf("$%.2f", amount)
+}
+
+func statusTokens(tokens float64) string {
+	switch {
+	case tokens < 999.5:
+		return fmt.Sprintf("%.0f", tokens)
+	case tokens < 9950:
+		return fmt.Sprintf("%.1fK", tokens/1e3)
+	case tokens < 999_500:
+		return fmt.Sprintf("%.0fK", tokens/1e3)
+	}
+	return fmt.Sprintf("%.1fM", tokens/1e6)
+}
+
+// itemName returns the end of a name, with nothing in it that a terminal would act on.
+func itemName(item replay.Item) string {
+	name := []rune(strings.Map(graphic, item.Name))
+	if len(name) > maxName {
+		name = append([]rune("..."), name[len(name)-maxName+len("..."):]...)
+	}
+	switch item.Kind {
+	case categories.FileItem, categories.InstructionsItem, categories.CommandItem, categories.MCPItem, categories.ToolItem, categories.MediaItem:
+		return string(name)
+	default: // The name alone would not say what it is.
+		return item.Kind.String() + " " + string(name)
+	}
+}
+
+func graphic(r rune) rune {
+	if unicode.IsGraphic(r) {
+		return r
+	}
+	return '?'
 }
