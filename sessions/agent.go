@@ -1,5 +1,7 @@
 package sessions
 
+import "strings"
+
 // An Agent is all that is known of one coding agent. Each has a folder in sessions/internal,
 // and a line in the list of package agents. Its value is shared, and never changed.
 type Agent struct {
@@ -7,7 +9,7 @@ type Agent struct {
 	Name, Title string
 
 	// HomeFlag is the command-line flag that names the agent's home folder, and
-	// HomeVariable is the environment variable that does. Either may be empty.
+	// HomeVariable is the environment variable that does.
 	HomeFlag, HomeVariable string
 	// DefaultHomes lists where that folder is otherwise, relative to the user's home folder.
 	DefaultHomes []string
@@ -29,6 +31,66 @@ type Agent struct {
 	// HasBlocks is set if a subscription counts in five-hour blocks that are not recorded.
 	HasBlocks bool
 
+	// Storage says which files and folders are the agent's, and how they are read.
+	Storage Storage
+	// Tools has the kind of each tool that is built in, by the name that a Call gives it.
+	Tools map[string]ToolKind
 	// Settings is nil if none are known. The plan then has no steps for the agent.
 	Settings *Settings
+}
+
+// Storage is how an agent keeps its sessions. It is a Finder, unless they are files of JSON
+// lines. Those can be joined to another agent's, so they have one reader, which package
+// internal/jsonl gives to any agent that describes its format.
+type Storage interface {
+	// Holds reports whether a file or a folder is one in which the agent keeps sessions.
+	// It is asked about each that a search meets, so it should go by the name first.
+	Holds(path string, isFolder bool) bool
+}
+
+// A Finder is a Storage that makes its own sources.
+type Finder interface {
+	Storage
+	// Find returns the sources in a file or folder that it Holds, which is not searched further.
+	// An error is reported as that path's, and holds nothing of the content.
+	Find(path string) ([]Source, error)
+}
+
+// ToolKind is what a tool does, whatever an agent calls it. Zero is a tool that is not known.
+type ToolKind uint8
+
+// The kinds of tool.
+const (
+	ReadTool ToolKind = iota + 1
+	GrepTool
+	GlobTool
+	EditTool
+	WriteTool
+	WebFetchTool
+	WebSearchTool
+	// AgentTool starts or steers a subagent. AgentOutputTool fetches what a subagent or a
+	// command has printed in the background.
+	AgentTool
+	AgentOutputTool
+	TodoTool
+	// MCPTool lists or reads the resources of MCP servers.
+	MCPTool
+	// ShellTool runs or stops a command, and PowerShellTool runs one in that language.
+	// ShellOutputTool fetches more of what a running command prints.
+	ShellTool
+	PowerShellTool
+	ShellOutputTool
+	// ScriptTool runs a program that calls other tools, or waits for one.
+	ScriptTool
+)
+
+// ToolsByKind makes an agent's Tools from the names of each kind, with spaces between them.
+func ToolsByKind(names map[ToolKind]string) map[string]ToolKind {
+	tools := map[string]ToolKind{}
+	for kind, list := range names {
+		for name := range strings.FieldsSeq(list) {
+			tools[name] = kind
+		}
+	}
+	return tools
 }

@@ -1,33 +1,17 @@
-// Package event is the model that every agent's transcripts are read into.
+// Package sessions is the model that every coding agent's transcripts are read into, and the
+// start of the flow: an Agent keeps Sources, and reading a Source gives Events. Nothing
+// after this package knows whether those came from lines, files or a database.
 //
-// Package sessions publishes these types as aliases, so each exported field and
-// method here is public and has to keep working. A helper that only the readers
-// need is a function, not a method.
-
+// A source reports what it holds, in the order in which the model was sent it. It leaves to
+// later stages whatever takes several sources to decide: which copy of a request owns it,
+// and what a fork inherits. Package agents lists the agents, and finds their sources.
 package sessions
 
-import (
-	"time"
-
-	"session-replay/cost"
-)
+import "time"
 
 // MaxTokens is the largest count that one request may report, a hundred times a
 // large context. A line with a count above it, or below zero, is skipped.
 const MaxTokens = 100_000_000
-
-// Detail is how much of a transcript is decoded.
-type Detail uint8
-
-// The levels of detail.
-const (
-	// ResultText gives the text of results, and the sizes of all else.
-	ResultText Detail = iota
-	// UsageOnly leaves out every Call, Result and Content, and the work they take.
-	UsageOnly
-	// AllText also gives the text of each Call and Content.
-	AllText
-)
 
 // Event is one thing that happened in one thread of a transcript.
 type Event struct {
@@ -60,90 +44,8 @@ const (
 	Inherited
 )
 
-// Body is one of Request, Call, Result, Content, Schemas, Turn, Compaction, Eviction,
-// Rollback, Clues, UnloggedCall, ResponseWithoutUsage and RunTotals.
+// Body is what happened: a Request, a Call, a Result, or another of the types that have its method.
 type Body interface{ body() }
-
-// Role says what one pass of a model over a prompt was for.
-type Role uint8
-
-// The roles of a Pass.
-const (
-	// Answer passes produce the response, from the thread's own history.
-	Answer Role = iota
-	// Aside passes, such as an advisor's, have a prompt of their own.
-	Aside
-	// Declined passes produced output before another model took over.
-	Declined
-	// Summed stands for any number of passes, of which only the sum is known. No reader
-	// reports it: it is for what RunTotals hold beyond the requests that are reported.
-	Summed
-)
-
-// Pass is one run of one model over one prompt.
-type Pass struct {
-	Model string
-	Usage cost.Usage
-	Role  Role
-}
-
-// Request is a billed API call. A call that is logged over several lines is
-// reported for each, with one ID: the first gives its place in the thread, and
-// the one that has Stopped, or else the one with the largest usage, its figures.
-type Request struct {
-	ID ID
-	// Variant is set where ID may not be unique.
-	Variant Variant
-	// Estimate is the Variant.Prompt of an earlier line of the same response, whose usage
-	// was a gateway's estimate. This line replaces it.
-	Estimate ID
-	// Run is set if the request was printed by a run without a terminal. The RunTotals
-	// with the same Run include it.
-	Run ID
-	// Totals is a hash of a Codex thread's running totals after this request.
-	Totals ID
-	// Passes has one entry, unless the server ran several for one response.
-	Passes []Pass
-	// Provider is the vendor whose API the request was written for. It stands in for the
-	// vendor of a model that is not known.
-	Provider cost.Vendor
-	Tier     cost.Tier
-	// USOnly is set when inference was pinned to the United States.
-	USOnly bool
-	// ThirdParty is set if a cloud, a gateway or another vendor served the request, so that
-	// it drew on no subscription. For Codex it is only set if limits are read.
-	ThirdParty bool
-	// Stopped is set once the response is known to have ended, so that its
-	// output count is the final one.
-	Stopped bool
-	// Written is how many bytes of the response this line holds, unless it has stopped.
-	Written int
-	// WebSearches counts searches that the server ran.
-	WebSearches int64
-	// Compacts is set on the call that writes a compaction's summary.
-	Compacts bool
-	// Detached is set when that call is logged outside the thread that it
-	// summarises, which is then named by Subject.
-	Detached bool
-	Subject  string
-	// Clues are those that the response's own line gives.
-	Clues Clues
-
-	// Branch is the git branch and Skill the skill that the request worked for. They are
-	// only set if names are read.
-	Branch, Skill string
-	// ClientVersion is the release of the client that sent it. It is only set if names are read.
-	ClientVersion string
-}
-
-// Variant tells requests apart behind a gateway that logs no request id and may
-// give all its responses one. If an ID comes with two prompts, each of its
-// variants is a request of its own.
-type Variant struct {
-	// Prompt is a hash of the prompt's usage. Session is a hash of the session that
-	// made the request, which in a fork's copy is not the fork.
-	Prompt, Session ID
-}
 
 // Call is a tool call. It precedes its results, unless the file lacks it.
 type Call struct {
@@ -303,22 +205,26 @@ func (ResponseWithoutUsage) body() {}
 func (Prompt) body()               {}
 func (Subagent) body()             {}
 
-// Lineage is how a Codex rollout relates to others.
-type Lineage struct {
-	// Thread is the file's own thread, which other files' events may give as
-	// their Session. Session is what this file's events give.
-	Thread, Session string
-	// Rollout is the name that a later file's Base knows this one by. It differs
-	// from Thread in the file that a revert starts.
-	Rollout string
-	// Base is set when the history before ordinal BaseEnd is in another file.
-	Base    string
-	BaseEnd int64
-	// Unmarked names the thread that this one was forked from, when the ids in the
-	// file do not show where the copied history ends. The Origin of its events is
-	// then a guess, and only the parent can tell which are Inherited.
-	Unmarked string
-	// CopiedUntil is, for such a fork, the time by which the client had written
-	// the copy. It is zero if the times in the file are no evidence of that.
-	CopiedUntil time.Time
+// Cap is how a client shortened a long output.
+type Cap uint8
+
+// The kinds of cap.
+const (
+	Uncapped Cap = iota
+	// Previewed output was saved to a file. The model saw its start, and the file's path.
+	Previewed
+	// Truncated output lost its middle or its end.
+	Truncated
+)
+
+// HookRecord is what "session-replay hook" recorded when it shortened a result. It follows
+// that result, whose text is the shortened one.
+type HookRecord struct {
+	// Call is the ID of the call that the result answers.
+	Call ID
+	// Lossless is set if the hook was not allowed to cut.
+	Lossless                bool
+	BytesBefore, BytesAfter int
 }
+
+func (HookRecord) body() {}

@@ -2,6 +2,8 @@ package sessions
 
 import (
 	"encoding/binary"
+	"fmt"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 )
@@ -36,3 +38,16 @@ func (id ID) Within(scope ID) ID {
 
 // Short returns 64 bits of the ID.
 func (id ID) Short() uint64 { return id.lo }
+
+// IDOf returns the ID of a name.
+func IDOf(name string) ID { return Hash([]byte(name)) }
+
+// StandInName names a session that has no name, after a part of its content.
+func StandInName(content []byte) string {
+	return fmt.Sprintf("%s%x", standInPrefix, Hash(content).Short())
+}
+
+const standInPrefix = "unnamed-"
+
+// IsStandInName reports whether StandInName may have given a name. No Outline mentions one.
+func IsStandInName(name string) bool { return strings.HasPrefix(name, standInPrefix) }

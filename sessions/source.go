@@ -2,6 +2,8 @@ package sessions
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 )
 
@@ -48,6 +50,19 @@ type ReadOptions struct {
 	Progress func(bytes int)
 }
 
+// Detail is how much of a transcript is decoded.
+type Detail uint8
+
+// The levels of detail.
+const (
+	// ResultText gives the text of results, and the sizes of all else.
+	ResultText Detail = iota
+	// UsageOnly leaves out every Call, Result and Content, and the work they take.
+	UsageOnly
+	// AllText also gives the text of each Call and Content.
+	AllText
+)
+
 // Transcript is what is known of one session's storage once it has been read.
 type Transcript struct {
 	// AgentName is the Name of the agent that wrote it, or empty if nothing was recognised.
@@ -90,4 +105,87 @@ type Outline struct {
 	// Mentions has the short IDOf every id in the source: of requests, calls, lines, sessions
 	// and threads, its own and those that it refers to. One may be there several times.
 	Mentions []uint64
+}
+
+// Lineage is how a Codex rollout relates to others.
+type Lineage struct {
+	// Thread is the file's own thread, which other files' events may give as
+	// their Session. Session is what this file's events give.
+	Thread, Session string
+	// Rollout is the name that a later file's Base knows this one by. It differs
+	// from Thread in the file that a revert starts.
+	Rollout string
+	// Base is set when the history before ordinal BaseEnd is in another file.
+	Base    string
+	BaseEnd int64
+	// Unmarked names the thread that this one was forked from, when the ids in the
+	// file do not show where the copied history ends. The Origin of its events is
+	// then a guess, and only the parent can tell which are Inherited.
+	Unmarked string
+	// CopiedUntil is, for such a fork, the time by which the client had written
+	// the copy. It is zero if the times in the file are no evidence of that.
+	CopiedUntil time.Time
+}
+
+// SkipCause is why a line, or a part of it, was not used.
+type SkipCause uint8
+
+// The causes.
+const (
+	NotJSON SkipCause = iota
+	CutShort
+	Padding
+	TooLong
+	TooDeep
+	TooManyParts
+	ImpossibleCount
+	UnreadableTime
+	OtherAgent
+	skipCauseCount
+)
+
+var skipCauseNames = [skipCauseCount]string{
+	NotJSON:         "not JSON",
+	CutShort:        "cut short",
+	Padding:         "NUL bytes",
+	TooLong:         "over the length limit of 128 MiB",
+	TooDeep:         "nested too deep",
+	TooManyParts:    "a message of too many parts",
+	ImpossibleCount: "an impossible token count",
+	UnreadableTime:  "a timestamp that cannot be read, though the rest of the line is used",
+	OtherAgent:      "a stray line of another agent",
+}
+
+// SkipCauses counts skipped lines by their cause. Each line has one.
+type SkipCauses struct {
+	Lines [skipCauseCount]int
+	// Salvaged counts the skipped lines from which a whole record was read all the same.
+	Salvaged int
+}
+
+// Plus returns the sum of two counts.
+func (c SkipCauses) Plus(other SkipCauses) SkipCauses {
+	for cause, n := range other.Lines {
+		c.Lines[cause] += n
+	}
+	c.Salvaged += other.Salvaged
+	return c
+}
+
+// String names the cause for people to read. If there are several, each has its count.
+func (c SkipCauses) String() string {
+	var names, counted []string
+	for cause, n := range c.Lines {
+		if n > 0 {
+			names = append(names, skipCauseNames[cause])
+			counted = append(counted, fmt.Sprintf("%s: %d", skipCauseNames[cause], n))
+		}
+	}
+	if len(names) > 1 {
+		names = counted
+	}
+	if c.Salvaged > 0 {
+		names = append(names, "whole records on the same line were read")
+	}
+	return strings.Join(names, "; ")
 }

@@ -1,55 +1,46 @@
 package agents
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
 
 	"session-replay/sessions"
+	"session-replay/sessions/internal/jsonl"
 )
 
-// agentConstants returns the names of the Agent constants, as the source declares them.
-func agentConstants(t *testing.T) (names []string) {
-	t.Helper()
-	file, err := parser.ParseFile(token.NewFileSet(), "agents.go", nil, 0)
-	if err != nil {
-		t.Fatal(err)
+func TestEveryAgentsFolderIsListed(t *testing.T) {
+	t.Parallel()
+	folders, err := filepath.Glob("../internal/*/agent.go")
+	if err != nil || len(folders) != len(list) {
+		t.Errorf("the agents are %v, but the list has %d lines: %v", folders, len(list), err)
 	}
-	for _, declaration := range file.Decls {
-		if group, ok := declaration.(*ast.GenDecl); ok && group.Tok == token.CONST {
-			for _, spec := range group.Specs {
-				names = append(names, spec.(*ast.ValueSpec).Names[0].Name)
-			}
-		}
-	}
-	return names
 }
 
-func TestEveryAgentHasARow(t *testing.T) {
+func TestEveryAgentIsComplete(t *testing.T) {
 	t.Parallel()
-	constants := agentConstants(t)
-	if len(constants) != len(agentTable) {
-		t.Errorf("the constants are %v, but the table has %d rows", constants, len(agentTable))
-	}
-	for i, agent := range All() {
-		if agent != ID(i+1) {
-			t.Errorf("row %d is for the agent with the number %d", i+1, agent)
+	for i, agent := range list {
+		if slices.Contains([]string{agent.Name, agent.Title, agent.HomeFlag, agent.HomeVariable}, "") || len(agent.Subfolders) == 0 {
+			t.Errorf("agent %d lacks a name or its folders", i+1)
 		}
-	}
-	folders, err := filepath.Glob("internal/*/detect.go")
-	if err != nil || len(folders) > len(agentTable) {
-		t.Errorf("the readers are %v, but the table has %d rows: %v", folders, len(agentTable), err)
+		format, isLines := agent.Storage.(*jsonl.Format)
+		_, isFinder := agent.Storage.(sessions.Finder)
+		if !isFinder && (!isLines || format.AgentName != agent.Name) {
+			t.Errorf("%s has no storage of its own", agent.Name)
+		}
+		for tool, kind := range agent.Tools {
+			if KindOfTool(tool) != kind {
+				t.Errorf("an agent before %s has another use for %s", agent.Name, tool)
+			}
+		}
 	}
 }
 
 func TestRowsShareNoName(t *testing.T) {
 	t.Parallel()
 	taken := map[string]bool{ID(0).String(): true}
-	for _, row := range agentTable {
+	for _, row := range list {
 		for _, name := range []string{row.Name, row.HomeFlag, row.HomeVariable} {
 			if taken[name] {
 				t.Errorf("%q is used twice", name)
@@ -74,8 +65,8 @@ func TestAgentsKeepTheirNumbersAndNames(t *testing.T) {
 
 func TestAnUnknownAgentHasNoTraits(t *testing.T) {
 	t.Parallel()
-	for _, agent := range []ID{0, ID(len(agentTable) + 1)} {
-		if agent.String() != "unknown" || !reflect.DeepEqual(*agent.Info(), sessions.Agent{}) {
+	for _, agent := range []ID{0, ID(len(list) + 1)} {
+		if agent.String() != "unknown" || !reflect.DeepEqual(*agent.Info(), sessions.Agent{Name: "unknown"}) {
 			t.Errorf("agent %d is %s, with %+v", agent, agent, agent.Info())
 		}
 	}
@@ -99,9 +90,9 @@ func TestAtMostOneAgentDetectsALine(t *testing.T) {
 		`{"id":"t","timestamp":""}`:                     nil,
 	} {
 		var got []ID
-		for _, row := range agentTable {
-			if row.detect([]byte(line)) {
-				got = append(got, row.agent)
+		for _, format := range formats {
+			if format.Detect([]byte(line)) {
+				got = append(got, Named(format.AgentName))
 			}
 		}
 		if !slices.Equal(got, want) {

@@ -24,7 +24,7 @@ func BenchmarkScan(b *testing.B) {
 	var reader jsonl.LineReader
 	size := 0
 	for _, f := range files {
-		if err := reader.Open(f.(*File).Open); err != nil {
+		if err := reader.Open(f.(*jsonl.File).Open); err != nil {
 			b.Fatal(err)
 		}
 		for line, err := reader.Next(); err == nil; line, err = reader.Next() {

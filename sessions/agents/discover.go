@@ -15,17 +15,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"session-replay/sessions"
+	"session-replay/sessions/internal/jsonl"
 )
-
-// File is something that may hold a transcript, plain or compressed.
-type File struct {
-	sessions.SourceInfo
-	// Open may be called more than once.
-	Open func() (io.ReadCloser, error)
-
-	// isOnDisk is set if Discover found the file at Path.
-	isOnDisk bool
-}
 
 var errNotRegular = errors.New("not a regular file: save it to one first")
 
@@ -35,13 +26,14 @@ type noMatchError struct{}
 func (noMatchError) Error() string        { return "nothing matches this glob" }
 func (noMatchError) Is(target error) bool { return target == fs.ErrNotExist }
 
-// Discover lists the files that paths name, sorted and each once. A path is a
+// Discover lists the sources that paths name, sorted and each once. A path is a
 // file of any name, a folder, or a glob in which ** crosses folders. Folders are
 // walked to any depth, through symbolic links, for names that IsTranscriptName
 // accepts. The same holds for the files that a glob matches, unless it spells out
 // how they end, as *.json does. A main transcript brings in those of its subagents.
 // A plain file that only makes sense after the compressed one beside it is joined to that.
-// A log that only repeats listed transcripts, as the desktop app's audit.jsonl does, is left out.
+// A log that only repeats listed transcripts is left out. A file or folder that an agent's
+// Finder holds gives whatever sources that finds in it.
 //
 // Archives in a folder are listed too, so that reading them says to unpack them,
 // except in the folders where an agent keeps other things than transcripts.
@@ -49,7 +41,7 @@ func (noMatchError) Is(target error) bool { return target == fs.ErrNotExist }
 // A glob in exclude leaves out each file or folder on the way whose path it
 // matches, in whole or from any folder on.
 //
-// What cannot be reached is listed too, and fails when it is opened. The only
+// What cannot be reached is listed too, and fails when it is read. The only
 // error is a malformed glob.
 func Discover(paths, exclude []string) ([]sessions.Source, error) {
 	w := newWalker(nil)
@@ -70,19 +62,45 @@ func Discover(paths, exclude []string) ([]sessions.Source, error) {
 	}
 	w.addSubagents()
 	w.dropCopies()
-	w.joinHalves(slices.Sorted(maps.Keys(w.files)))
+	w.joinHalves()
 
-	var files []sessions.Source
+	var sources []sessions.Source
 	for _, resolved := range slices.Sorted(maps.Keys(w.files)) {
-		files = append(files, new(w.files[resolved]))
+		sources = append(sources, w.sourcesAt(resolved)...)
 	}
-	return files, nil
+	return sources, nil
+}
+
+// sourcesAt returns the sources at a listed path.
+func (w *walker) sourcesAt(resolved string) []sessions.Source {
+	file := w.files[resolved]
+	finder := w.finders[resolved]
+	if finder == nil {
+		return []sessions.Source{file}
+	}
+	sources, err := finder.Find(file.Path)
+	if err != nil {
+		sources = append(sources, failedFile(file.Path, err))
+	}
+	return sources
+}
+
+// finderOf returns the Finder of the agent that keeps sessions at a path, or nil.
+func finderOf(path string, isFolder bool) sessions.Finder {
+	for _, agent := range list {
+		if finder, ok := agent.Storage.(sessions.Finder); ok && finder.Holds(path, isFolder) {
+			return finder
+		}
+	}
+	return nil
 }
 
 // walker keys files and folders by their resolved paths, which also ends loops.
 type walker struct {
 	exclude []string
-	files   map[string]File
+	// files has each path that is listed. It is read as JSON lines, unless it has one of finders.
+	files   map[string]*jsonl.File
+	finders map[string]sessions.Finder
 	folders map[string]bool
 	// root is the path at which the current walk began.
 	root string
@@ -93,7 +111,7 @@ type walker struct {
 }
 
 func newWalker(exclude []string) *walker {
-	return &walker{exclude: exclude, files: map[string]File{}, folders: map[string]bool{}}
+	return &walker{exclude: exclude, files: map[string]*jsonl.File{}, finders: map[string]sessions.Finder{}, folders: map[string]bool{}}
 }
 
 func (w *walker) excludes(path string) bool {
@@ -119,7 +137,7 @@ func (w *walker) wants(path string) bool {
 // an agent keeps other things than transcripts.
 func (w *walker) isAmongOtherFiles(path string) bool {
 	below, err := filepath.Rel(w.root, filepath.Dir(path))
-	return err == nil && slices.ContainsFunc(strings.Split(filepath.ToSlash(below), "/"), isOtherFolderName)
+	return err == nil && formats.InOtherFolder(below)
 }
 
 // visitGlob visits what a pattern matches. The only error is a malformed pattern.
@@ -212,17 +230,31 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 	switch {
 	case err != nil:
 		w.fail(path, err)
-	case info.IsDir():
+	case info.IsDir() && finderOf(path, true) == nil:
 		w.walk(path, resolved)
+	case info.IsDir():
+		w.add(path, resolved, info)
 	case !named && !w.wants(path):
 	case !info.Mode().IsRegular():
 		w.fail(path, errNotRegular)
 	default:
-		open := func() (io.ReadCloser, error) { return os.Open(resolved) }
-		w.files[resolved] = File{SourceInfo: sessions.SourceInfo{Path: path, Size: info.Size()}, Open: open, isOnDisk: true}
-		if named {
+		w.add(path, resolved, info)
+		if named && w.finders[resolved] == nil {
 			w.named = append(w.named, resolved)
 		}
+	}
+}
+
+func (w *walker) add(path, resolved string, info fs.FileInfo) {
+	stamp := fmt.Sprintf("%d@%d", info.Size(), info.ModTime().UnixNano())
+	w.files[resolved] = &jsonl.File{
+		SourceInfo: sessions.SourceInfo{Path: path, Size: info.Size(), Stamp: stamp},
+		Formats:    formats,
+		Open:       func() (io.ReadCloser, error) { return os.Open(resolved) },
+		IsOnDisk:   true,
+	}
+	if finder := finderOf(path, info.IsDir()); finder != nil {
+		w.finders[resolved] = finder
 	}
 }
 
@@ -245,14 +277,46 @@ func (w *walker) walk(path, resolved string) {
 
 // fail lists a path as a file that gives err when it is opened.
 func (w *walker) fail(path string, err error) {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	key := path
 	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		key, _ = filepath.Abs(filepath.Join(folder, filepath.Base(path)))
 	}
-	w.files[key] = File{SourceInfo: sessions.SourceInfo{Path: path}, Open: func() (io.ReadCloser, error) {
+	w.files[key] = failedFile(path, err)
+}
+
+func failedFile(path string, err error) *jsonl.File {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &jsonl.File{SourceInfo: sessions.SourceInfo{Path: path}, Open: func() (io.ReadCloser, error) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 	}}
+}
+
+// IsTranscriptName reports whether any agent could have named a file of its sessions so.
+func IsTranscriptName(path string) bool {
+	return slices.ContainsFunc(list, func(agent *sessions.Agent) bool { return agent.Storage.Holds(path, false) })
+}
+
+var archiveEndings = []string{".tar", ".tgz", ".tbz2", ".txz", ".tzst", ".zip", ".xz", ".bz2", ".7z", ".rar", ".lz4"}
+
+// IsArchiveName reports whether a name is that of an archive which has to be unpacked
+// before the transcripts in it can be read.
+func IsArchiveName(path string) bool {
+	return slices.Contains(archiveEndings, filepath.Ext(jsonl.PlainName(strings.ToLower(path))))
+}
+
+// otherFileEndings are those of the files that agents keep beside their transcripts.
+var otherFileEndings = []string{".txt", ".md", ".json", ".toml", ".log", ".lock", ".sock", ".output", ".png", ".jpg", ".pdf"}
+
+// mayLinkToFolder reports whether a link that leads nowhere may have led to a folder.
+// Only the names are left to tell by.
+func mayLinkToFolder(path string) bool {
+	target, err := os.Readlink(path)
+	return err == nil && !slices.Contains(otherFileEndings, filepath.Ext(path)) && !slices.Contains(otherFileEndings, filepath.Ext(target))
+}
+
+// spellsOutEnding reports whether a glob says how the names that it matches end, as *.json does.
+func spellsOutEnding(pattern string) bool {
+	return !strings.ContainsAny(pattern[len(pattern)-1:], "*?]")
 }

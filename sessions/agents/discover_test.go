@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"session-replay/sessions/internal/jsonl"
 )
 
 func TestDiscover(t *testing.T) {
@@ -47,7 +49,7 @@ func TestDiscover(t *testing.T) {
 		var got []string
 		for _, f := range files {
 			name := filepath.Base(f.Info().Path)
-			if file, err := f.(*File).Open(); err != nil {
+			if file, err := f.(*jsonl.File).Open(); err != nil {
 				name = "!" + name
 			} else if err := file.Close(); err != nil {
 				t.Fatal(err)
@@ -63,7 +65,7 @@ func TestDiscover(t *testing.T) {
 		t.Fatal(err)
 	}
 	files, _ := Discover([]string{"self"}, nil)
-	if _, _, err := readAll(*files[0].(*File)); !errors.Is(err, syscall.ELOOP) {
+	if _, _, err := readAll(files[0]); !errors.Is(err, syscall.ELOOP) {
 		t.Errorf("a link to itself: %v", err)
 	}
 	if _, err := Discover([]string{"real"}, []string{"[a"}); err == nil {

@@ -8,8 +8,8 @@ import (
 )
 
 // withoutNames returns the events of a file, less all that is only set if names are read.
-func withoutNames(reader *Reader, data []byte) (events []sessions.Event) {
-	_, _ = reader.Read(fileOf(data), func(e sessions.Event) {
+func withoutNames(options sessions.ReadOptions, data []byte) (events []sessions.Event) {
+	_, _ = readWhole(fileOf(data), options, func(e sessions.Event) {
 		switch body := e.Body.(type) {
 		case sessions.Prompt, sessions.Subagent:
 			return
@@ -50,10 +50,10 @@ func FuzzNames(f *testing.F) {
 {"type":"response_item","payload":{"type":"message","role":"user","content":"# AGENTS.md instructions\n--- project-doc ---\n"}}
 {"type":"response_item","payload":{"type":"tool_search_output","tools":[{"name":"mcp__a","tools":[{"name":"b"}]}]}}
 {"type":"compacted","payload":{"replacement_history":[{"content":"<user_instructions>"},1]}}`))
-	var nameless Reader
-	named := Reader{Names: true}
+	var nameless sessions.ReadOptions
+	named := sessions.ReadOptions{Names: true}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if got, want := withoutNames(&named, data), withoutNames(&nameless, data); !reflect.DeepEqual(got, want) {
+		if got, want := withoutNames(named, data), withoutNames(nameless, data); !reflect.DeepEqual(got, want) {
 			t.Errorf("with names: %+v\nwithout: %+v", got, want)
 		}
 	})

@@ -21,8 +21,8 @@ func TestAnArchiveOfEndlessLinesIsCutShort(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for line, want := range map[string]error{"{}\n": errBomb, "\n": nil} {
-		text := []byte(claudeSample + strings.Repeat(line, 2*manyLines))
+	for line, want := range map[string]error{"{}\n": jsonl.ErrBomb, "\n": nil} {
+		text := []byte(claudeSample + strings.Repeat(line, 2*jsonl.ManyLines))
 		if events, _, err := readAll(fileOf(encoder.EncodeAll(text, nil))); len(events) != 7 || !errors.Is(err, want) {
 			t.Errorf("%q: %d events, %v", line, len(events), err)
 		}
@@ -38,8 +38,8 @@ func TestAnArchiveOfEndlessPartsIsCutShort(t *testing.T) {
 	for _, part := range []string{`"a",`, `{"type":"tool_result"},`} {
 		line := `{"type":"user","message":{"content":[` + strings.Repeat(part, parts-1) + `"a"]}}` + "\n"
 		events := 0
-		_, err := new(Reader).Read(fileOf(packed(t, "zstd", []byte(strings.Repeat(line, lines)))), func(sessions.Event) { events++ })
-		if events > manyLines+2*parts || !errors.Is(err, errBomb) {
+		_, err := readWhole(fileOf(packed(t, "zstd", []byte(strings.Repeat(line, lines)))), sessions.ReadOptions{}, func(sessions.Event) { events++ })
+		if events > jsonl.ManyLines+2*parts || !errors.Is(err, jsonl.ErrBomb) {
 			t.Errorf("%s: %d events, %v", part, events, err)
 		}
 	}
@@ -80,10 +80,10 @@ func TestAFileThatGrowsOrVanishes(t *testing.T) {
 	if err := errors.Join(err, os.WriteFile(files[0].Info().Path, grown, 0o600), os.Remove(files[1].Info().Path)); err != nil {
 		t.Fatal(err)
 	}
-	if events, transcript, err := readAll(*files[0].(*File)); len(events) != 7 || transcript.SkippedLines != 1 || err != nil {
+	if events, transcript, err := readAll(files[0]); len(events) != 7 || transcript.SkippedLines != 1 || err != nil {
 		t.Errorf("grown: %d events, %+v, %v", len(events), transcript, err)
 	}
-	if _, _, err := readAll(*files[1].(*File)); !errors.Is(err, os.ErrNotExist) {
+	if _, _, err := readAll(files[1]); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("vanished: %v", err)
 	}
 }
@@ -93,10 +93,10 @@ func BenchmarkManyParts(b *testing.B) {
 	for _, parts := range []int{1000, claudecode.MaxBlocks} {
 		line := []byte(`{"type":"user","message":{"content":[` + strings.Repeat(`{"type":"tool_result"},`, parts-1) + `"a"]}}`)
 		b.Run(strconv.Itoa(parts), func(b *testing.B) {
-			var reader Reader
+			var options sessions.ReadOptions
 			b.SetBytes(int64(len(line)))
 			for b.Loop() {
-				if _, err := reader.Read(fileOf(line), func(sessions.Event) {}); err != nil {
+				if _, err := readWhole(fileOf(line), options, func(sessions.Event) {}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -12,7 +12,6 @@ import (
 	"session-replay/sessions"
 	"session-replay/sessions/internal/claudecode"
 	"session-replay/sessions/internal/codex"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -41,9 +40,9 @@ func TestASkippedLineHasOneCause(t *testing.T) {
 // TestAWholeRecordBesideATornOne tears each line at every byte, and puts the piece beside each line.
 func TestAWholeRecordBesideATornOne(t *testing.T) {
 	t.Parallel()
-	var reader Reader
+	var options sessions.ReadOptions
 	read := func(text string) (events []string, skipped int) {
-		transcript, err := reader.Read(fileOf([]byte(text)), func(e sessions.Event) { events = append(events, describe(e)) })
+		transcript, err := readWhole(fileOf([]byte(text)), options, func(e sessions.Event) { events = append(events, describe(e)) })
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -85,7 +84,7 @@ func TestTheOutputOfCodexExecIsNamed(t *testing.T) {
 	t.Parallel()
 	const output = `{"type":"thread.started","thread_id":"t"}` + "\n" + `{"type":"turn.completed","usage":{"input_tokens":9}}` + "\n"
 	for _, text := range []string{output, `{"id":"0","msg":{"type":"task_started"}}`, claudeSample + output, codexSample + output} {
-		if _, _, err := readAll(fileOf([]byte(text))); !errors.Is(err, codex.ErrExecOutput) {
+		if _, _, err := readAll(fileOf([]byte(text))); !errors.Is(err, codex.Agent.Storage.(*jsonl.Format).Unreadable.Err) {
 			t.Errorf("%.40q: %v", text, err)
 		}
 	}
@@ -124,7 +123,7 @@ func TestOverlongNamesAreShortenedAndStayApart(t *testing.T) {
 		want, _, _ := readAll(fileOf([]byte(sample)))
 		sessions := map[string]bool{}
 		for _, ending := range []string{"1", "2"} {
-			long := strings.Repeat("é", format.MaxPath) + ending + `"`
+			long := strings.Repeat("é", jsonl.MaxPath) + ending + `"`
 			text := strings.NewReplacer(
 				`"sessionId":"s"`, `"agentId":"`+long+`,"sessionId":"`+long, `{"id":"t","cwd":"/shop"`, `{"id":"`+long+`,"cwd":"/`+long,
 				`"/shop"`, `"/`+long, `"model":"x"`, `"model":"`+long, `"Bash"`, `"`+long, `"shell"`, `"`+long,
@@ -135,7 +134,7 @@ func TestOverlongNamesAreShortenedAndStayApart(t *testing.T) {
 			}
 			for _, e := range events {
 				sessions[e.Session] = true
-				if size := len(transcript.Project + e.Session + e.Thread + describe(e)); size > format.MaxName {
+				if size := len(transcript.Project + e.Session + e.Thread + describe(e)); size > jsonl.MaxName {
 					t.Errorf("%T has names of %d bytes", e.Body, size)
 				}
 			}
@@ -150,10 +149,10 @@ func TestOverlongNamesAreShortenedAndStayApart(t *testing.T) {
 func FuzzReadParts(f *testing.F) {
 	f.Add([]byte(claudeSample + claudeSample[:200] + codexSample + codexSample))
 	f.Add([]byte("PK\x03\x04"))
-	var reader Reader
+	var options sessions.ReadOptions
 	f.Fuzz(func(t *testing.T, data []byte) {
 		parts, lastSkipped := 0, 0
-		_ = reader.ReadParts(fileOf(data), func(sessions.Event) {}, func(part sessions.Transcript) {
+		_ = fileOf(data).Read(t.Context(), options, func(sessions.Event) {}, func(part sessions.Transcript) {
 			parts++
 			if part.SkippedLines > 0 && part.FirstSkipped <= lastSkipped {
 				t.Errorf("line %d is skipped after line %d", part.FirstSkipped, lastSkipped)

@@ -2,6 +2,8 @@ package agents
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -37,12 +39,25 @@ const codexSample = `{"timestamp":"2026-12-01T10:00:00Z","type":"session_meta","
 {"type":"event_msg","payload":{"type":"token_count","info":{"total_token_usage":{"input_tokens":9},"last_token_usage":{"input_tokens":9,"cached_input_tokens":2,"output_tokens":4}}}}
 `
 
-func fileOf(data []byte) File {
-	return File{Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+func fileOf(data []byte) sessions.Source { return InMemory("", data) }
+
+// readWhole returns a source's first transcript, with the digests and skipped lines of all.
+func readWhole(f sessions.Source, options sessions.ReadOptions, emit func(sessions.Event)) (whole sessions.Transcript, err error) {
+	err = f.Read(context.Background(), options, emit, func(part sessions.Transcript) {
+		if whole.AgentName == "" {
+			whole = part
+			return
+		}
+		whole.Digest += part.Digest
+		whole.SkippedLines += part.SkippedLines
+		whole.FirstSkipped = cmp.Or(whole.FirstSkipped, part.FirstSkipped)
+		whole.SkipCauses = whole.SkipCauses.Plus(part.SkipCauses)
+	})
+	return whole, err
 }
 
-func readAll(f File) (events []sessions.Event, t sessions.Transcript, err error) {
-	t, err = new(Reader).Read(f, func(e sessions.Event) {
+func readAll(f sessions.Source) (events []sessions.Event, t sessions.Transcript, err error) {
+	t, err = readWhole(f, sessions.ReadOptions{}, func(e sessions.Event) {
 		if r, ok := e.Body.(sessions.Result); ok {
 			r.Text = slices.Clone(r.Text)
 			e.Body = r
@@ -147,7 +162,7 @@ func TestCutArchiveKeepsWhatCameBefore(t *testing.T) {
 
 func TestFilesThatAreNoTranscripts(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]error{"": nil, `{"session_id":"s","text":"history"}`: nil, "plain words\n": errNotJSON} {
+	for text, want := range map[string]error{"": nil, `{"session_id":"s","text":"history"}`: nil, "plain words\n": jsonl.ErrNotJSON} {
 		if events, transcript, err := readAll(fileOf([]byte(text))); len(events) > 0 || Named(transcript.AgentName) != 0 || !errors.Is(err, want) {
 			t.Errorf("%q: %d events from %v, %v", text, len(events), Named(transcript.AgentName), err)
 		}
@@ -165,10 +180,10 @@ func (e endless) Read(p []byte) (int, error) {
 
 // This test measures what the whole process allocates, so it does not run in parallel.
 func TestLineOverTheLimitIsNotHeld(t *testing.T) {
-	f := File{Open: func() (io.ReadCloser, error) {
+	f := NewFile("", 0, func() (io.ReadCloser, error) {
 		return io.NopCloser(io.MultiReader(
 			strings.NewReader(`{"a":"`), io.LimitReader(endless('x'), jsonl.MaxLine), strings.NewReader("\"}\n"+claudeSample))), nil
-	}}
+	})
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	events, transcript, err := readAll(f)
@@ -186,9 +201,9 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte(codexSample))
 	f.Add([]byte(`{"type":"event_msg","payload":{"type":"token_count","rate_limits":{"primary":{"used_percent":1,"resets_in_seconds":9}}}}`))
 	f.Add([]byte(`{"type":"assistant","error":"rate_limit","message":{"model":"<synthetic>","content":"You've hit your limit"}}`))
-	reader := Reader{Limits: true}
+	options := sessions.ReadOptions{Limits: true}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = reader.Read(fileOf(data), func(e sessions.Event) {
+		_, _ = readWhole(fileOf(data), options, func(e sessions.Event) {
 			if r, ok := e.Body.(sessions.Request); ok {
 				for _, p := range r.Passes {
 					if u := p.Usage; min(u.Input, u.CacheWrite5m, u.CacheWrite1h, u.CacheRead, u.Output) < 0 || u.Prompt() > 4*sessions.MaxTokens {
@@ -202,15 +217,18 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func ExampleReader_Read() {
-	var reader Reader
-	transcript, err := reader.Read(fileOf([]byte(codexSample)), func(e sessions.Event) {
+func ExampleInMemory() {
+	emit := func(e sessions.Event) {
 		if request, ok := e.Body.(sessions.Request); ok {
 			fmt.Println("prompt:", request.Passes[0].Usage.Prompt())
 		}
-	})
-	fmt.Println(Named(transcript.AgentName), err)
+	}
+	end := func(t sessions.Transcript) { fmt.Println("agent:", t.AgentName) }
+	source := InMemory("rollout.jsonl", []byte(codexSample))
+	if err := source.Read(context.Background(), sessions.ReadOptions{}, emit, end); err != nil {
+		fmt.Println(err)
+	}
 	// Output:
 	// prompt: 9
-	// codex <nil>
+	// agent: codex
 }

@@ -1,7 +1,7 @@
 package agents_test
 
 import (
-	"io"
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -29,23 +29,17 @@ func FuzzSkim(f *testing.F) {
 		if !ok {
 			return
 		}
-		var reader agents.Reader
-		_, _ = reader.Read(skimmedFile(text), func(e sessions.Event) { // The events before a fault count too.
+		_ = agents.InMemory("", []byte(text)).Read(t.Context(), sessions.ReadOptions{}, func(e sessions.Event) { // The events before a fault count too.
 			if !e.Time.IsZero() && (e.Time.Before(outline.Earliest) || e.Time.After(outline.Latest)) {
 				t.Errorf("an event at %v is outside %v to %v", e.Time, outline.Earliest, outline.Latest)
 			}
-			if !agents.IsStandInName(e.Session) && !slices.Contains(outline.Mentions, sessions.IDOf(e.Session).Short()) {
+			if !sessions.IsStandInName(e.Session) && !slices.Contains(outline.Mentions, sessions.IDOf(e.Session).Short()) {
 				t.Errorf("session %q is not mentioned", e.Session)
 			}
-		})
+		}, func(sessions.Transcript) {})
 	})
 }
 
 func skim(text string) (sessions.Outline, bool) {
-	var reader agents.Reader
-	return reader.Skim(skimmedFile(text), func(time.Time) bool { return false })
-}
-
-func skimmedFile(text string) agents.File {
-	return agents.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }}
+	return agents.InMemory("", []byte(text)).(sessions.Skimmer).Skim(context.Background(), func(time.Time) bool { return false })
 }

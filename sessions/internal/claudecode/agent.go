@@ -1,10 +1,18 @@
 package claudecode
 
-import "session-replay/sessions"
+import (
+	"bytes"
+	"regexp"
+
+	"session-replay/sessions"
+	"session-replay/sessions/internal/jsonl"
+)
+
+const name = "claude-code"
 
 // Agent is Claude Code.
 var Agent = sessions.Agent{
-	Name:               "claude-code",
+	Name:               name,
 	Title:              "Claude Code",
 	CachesToBreakpoint: true,
 	HasBlocks:          true,
@@ -19,6 +27,8 @@ var Agent = sessions.Agent{
 		"Claude-3p/" + desktopSessions, // with a third party's models
 		"Packages/*Claude_*/LocalCache/{Roaming,Local}/{Claude,Claude-3p}/" + desktopSessions, // from the Microsoft Store
 	},
+	Storage:  &format,
+	Tools:    tools,
 	Settings: &settings,
 }
 
@@ -56,4 +66,66 @@ var settings = sessions.Settings{
 		Hook:             "hooks.PostToolUse",
 		DeniedTools:      "permissions.deny",
 	},
+}
+
+// tools has the kind of each tool that is built in.
+var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
+	sessions.ReadTool:        "Read NotebookRead",
+	sessions.GrepTool:        "Grep",
+	sessions.GlobTool:        "Glob LS",
+	sessions.EditTool:        "Edit MultiEdit NotebookEdit",
+	sessions.WriteTool:       "Write",
+	sessions.WebFetchTool:    "WebFetch",
+	sessions.WebSearchTool:   "WebSearch",
+	sessions.AgentTool:       "Agent Task TaskStop SendMessage Workflow",
+	sessions.AgentOutputTool: "TaskOutput",
+	sessions.TodoTool:        "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet",
+	sessions.MCPTool:         "ListMcpResourcesTool ReadMcpResourceTool",
+	sessions.ShellTool:       "Bash KillBash KillShell",
+	sessions.PowerShellTool:  "PowerShell",
+	sessions.ShellOutputTool: "BashOutput",
+})
+
+var format = jsonl.Format{
+	AgentName:      name,
+	Detect:         detect,
+	NewReader:      newReader,
+	LineTypes:      []string{"user", "assistant"},
+	StandsAlone:    standsAlone,
+	IsBookkeeping:  isBookkeeping,
+	SessionFile:    regexp.MustCompile(`^(?:agent-.+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$`),
+	ExtraFiles:     []string{"calls.jsonl.record"}, // the sidecar, which logs the calls beside a session
+	SideFiles:      []string{"journal.jsonl", "history.jsonl", "timeline.jsonl", "audit.jsonl"},
+	OtherFolders:   []string{"tool-results", "memory", "file-history", "plugins", "skills", "debug"},
+	SubagentFolder: "subagents",
+	SubagentPrefix: "agent-",
+	CopyFile:       "audit.jsonl", // the desktop app's
+	CopyOf:         ".claude/projects",
+}
+
+// detect knows the lines of a transcript, and the rows that "claude -p" prints.
+func detect(line jsonl.Value) bool {
+	isPrinted := func() bool { return line.Has("session_id") && line.Has("subtype", "modelUsage") }
+	switch kind := line.Get("type"); string(kind.Bytes()) {
+	case "user", "assistant", "progress", "attachment", "system":
+		return line.Has("message", "sessionId", "uuid") || kind.Is("system") && isPrinted()
+	case "result":
+		return isPrinted()
+	}
+	return false
+}
+
+// isBookkeeping knows the notes that Claude Code keeps about a session, such as its title.
+// A session that ends before its first message has only those.
+func isBookkeeping(line jsonl.Value) bool {
+	return line.Has("type") && line.Has("sessionId", "leafUuid", "messageId") && !line.Has("message", "usage")
+}
+
+// standsAlone reports whether an object that follows the torn text is a line of its own.
+// Only a line names its session, and what a progress line relays is never one.
+func standsAlone(object jsonl.Value, torn []byte) bool {
+	if bytes.HasSuffix(torn, []byte(`"message":`)) && bytes.Contains(torn, []byte(`"data":`)) {
+		return false
+	}
+	return detect(object) && (object.Get("sessionId").IsSet() || object.Get("session_id").IsSet())
 }

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -25,7 +24,7 @@ var attachmentSources = map[string]sessions.ContentKind{
 	"selected_lines_in_ide":   sessions.UserText,
 }
 
-func (r *reader) readAttachment(fields *lineFields, e sessions.Event) format.Outcome {
+func (r *reader) readAttachment(fields *lineFields, e sessions.Event) jsonl.Outcome {
 	kind := fields.attachment.Get("type").Text()
 	source, reachesModel := attachmentSources[kind]
 	if !reachesModel {
@@ -47,17 +46,17 @@ func (r *reader) readAttachment(fields *lineFields, e sessions.Event) format.Out
 	case kind == "model_call":
 		return r.readSidecarCall(fields.attachment, e)
 	}
-	return format.Used
+	return jsonl.Used
 }
 
 // readSidecarCall reads either of the two lines in which the sidecar logs a call:
 // what was sent, and then what came back.
-func (r *reader) readSidecarCall(attachment jsonl.Value, e sessions.Event) format.Outcome {
+func (r *reader) readSidecarCall(attachment jsonl.Value, e sessions.Event) jsonl.Outcome {
 	if sent := attachment.Get("sent"); sent.IsObject() {
-		r.sidecarCall.model = format.Name(sent.Get("model"))
+		r.sidecarCall.model = jsonl.Name(sent.Get("model"))
 		r.sidecarCall.subject = ""
 		for run := range sent.Get("from", "runs").Items {
-			if agent := format.Name(run.Get("agentId")); agent != e.Thread {
+			if agent := jsonl.Name(run.Get("agentId")); agent != e.Thread {
 				r.sidecarCall.subject = agent
 			}
 		}
@@ -66,14 +65,14 @@ func (r *reader) readSidecarCall(attachment jsonl.Value, e sessions.Event) forma
 	var usage usageFields
 	usage.scan(jsonl.NewScanner(response.Get("usage")))
 	if !usage.present {
-		return format.Used
+		return jsonl.Used
 	}
 	request, valid := usage.request(r.sidecarCall.model)
 	if !valid {
-		return format.Unusable
+		return jsonl.Unusable
 	}
 	if len(request.Passes) == 0 {
-		return format.Used
+		return jsonl.Used
 	}
 	request.ID = firstID(response, response.Get("requestId"))
 	request.Stopped = true
@@ -84,5 +83,24 @@ func (r *reader) readSidecarCall(attachment jsonl.Value, e sessions.Event) forma
 		request.Branch = r.names.branch
 	}
 	r.send(e, request)
-	return format.Used
+	return jsonl.Used
+}
+
+// wrappedAttachments are sent with a fixed paragraph that an older client does not log.
+var wrappedAttachments = map[string]bool{"task_reminder": true, "todo_reminder": true, "edited_text_file": true}
+
+// sendUnsized reports what a line adds to the prompt without holding its text.
+func (r *reader) sendUnsized(fields *lineFields, e sessions.Event) {
+	if fields.attachment != nil && fields.rendered == nil && wrappedAttachments[string(fields.attachment.Get("type").Bytes())] {
+		r.send(e, sessions.Content{Source: sessions.Wrapper})
+	}
+	for _, b := range fields.blocks {
+		for _, tool := range loadedTools(b.Content) {
+			schema := sessions.Content{Source: sessions.LoadedSchema}
+			if r.Names {
+				schema.Label = sessions.Label{Kind: sessions.ToolSchema, Name: tool}
+			}
+			r.send(e, schema)
+		}
+	}
 }

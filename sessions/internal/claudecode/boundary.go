@@ -1,13 +1,11 @@
 package claudecode
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/jsonl"
 )
 
 // boundaryFinder finds where another transcript was joined to this one. Claude Code
@@ -92,14 +90,4 @@ func (b *boundaryFinder) startsAgent(fields *lineFields, agent []byte, latest ti
 		return fields.timestamp.Time(latest).Before(latest)
 	}
 	return len(agent) > 0 || !fields.isSidechain.IsTrue()
-}
-
-// StandsAlone reports whether an object that follows the torn text is a line of its own.
-// Only a line names its session, and what a progress line relays is never one.
-func StandsAlone(object, torn []byte) bool {
-	if bytes.HasSuffix(torn, []byte(`"message":`)) && bytes.Contains(torn, []byte(`"data":`)) {
-		return false
-	}
-	v := jsonl.Value(object)
-	return Detect(object) && (v.Get("sessionId").IsSet() || v.Get("session_id").IsSet())
 }

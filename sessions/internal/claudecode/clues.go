@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -39,11 +38,11 @@ func responseClues(fields *lineFields) sessions.Clues {
 // sendClues reports what a line says about the thread's next request.
 func (r *reader) sendClues(fields *lineFields, t *thread, e sessions.Event) {
 	clues := lineClues(fields)
-	if fields.version.IsSet() && !format.IsName(fields.version, t.version) {
+	if fields.version.IsSet() && !jsonl.IsName(fields.version, t.version) {
 		if t.version != "" {
 			clues |= sessions.Restarted
 		}
-		t.version = format.Name(fields.version)
+		t.version = jsonl.Name(fields.version)
 	}
 	if r.resumed && t.name == "" {
 		clues |= sessions.Restarted
@@ -99,7 +98,7 @@ func loadedTools(content jsonl.Value) []string {
 	var tools []string
 	for part := range content.Items {
 		if part.Get("type").Is("tool_reference") {
-			tools = append(tools, format.Name(part.Get("tool_name")))
+			tools = append(tools, jsonl.Name(part.Get("tool_name")))
 		}
 	}
 	return tools

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 // compact ends the thread's context. A compaction gives the lines that outlast it as a
@@ -12,12 +12,12 @@ import (
 func (r *reader) compact(fields *lineFields, t *thread, e sessions.Event, line []byte) {
 	listed := map[sessions.ID]bool{}
 	for uuid := range fields.compaction.Get("preservedMessages", "uuids").Items {
-		listed[format.ID(uuid)] = true
+		listed[jsonl.ID(uuid)] = true
 	}
 	trigger := fields.compaction.Get("trigger").Text()
 	compaction := sessions.Compaction{ID: firstID(line, fields.uuid), Automatic: trigger == "auto", Manual: trigger == "manual"}
 	if segment := fields.compaction.Get("preservedSegment"); len(listed) == 0 && segment.IsObject() {
-		t.context.keepRun(format.ID(segment.Get("headUuid")), format.ID(segment.Get("tailUuid")))
+		t.context.keepRun(jsonl.ID(segment.Get("headUuid")), jsonl.ID(segment.Get("tailUuid")))
 		compaction.KeepsRun = len(t.context.results) > 0
 	} else {
 		t.context.keepListed(listed)

@@ -1,7 +1,6 @@
 package claudecode
 
 import (
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -16,7 +15,7 @@ type lineFields struct {
 	// These come from the line's message.
 	messageID, model, stopReason jsonl.Value
 	usage                        usageFields
-	blocks                       []format.Block
+	blocks                       []jsonl.Block
 
 	// These tell why a request missed the cache.
 	version, diagnostics, progressHook jsonl.Value
@@ -149,7 +148,7 @@ const MaxBlocks = 100_000
 
 func (f *lineFields) scanContent(s *jsonl.Scanner) {
 	f.blocks = f.blocks[:0]
-	format.ScanBlocks(s, func(b format.Block) {
+	jsonl.ScanBlocks(s, func(b jsonl.Block) {
 		f.blocks = append(f.blocks, b)
 		if len(f.blocks) > MaxBlocks {
 			s.Fail()

@@ -7,7 +7,7 @@ import (
 
 	"session-replay/cost"
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 // A gateway may log no request id, give all its responses one message id, and open each
@@ -34,9 +34,9 @@ func variantOf(fields *lineFields, usage cost.Usage, session string) sessions.Va
 	return sessions.Variant{
 		Prompt: promptHash(usage),
 		Session: cmp.Or(
-			format.NameID(fields.originSession),
-			format.NameID(fields.forkedFrom.Get("sessionId")),
-			sessions.Hash([]byte(session)),
+			jsonl.NameID(fields.originSession),
+			jsonl.NameID(fields.forkedFrom.Get("sessionId")),
+			sessions.IDOf(session),
 		),
 	}
 }
@@ -69,7 +69,7 @@ func (r *reader) followResponse(fields *lineFields, t *thread, request *sessions
 	open.hasOutput = usage.Output > 0
 	for _, b := range fields.blocks {
 		if b.Type.Is("tool_use") {
-			open.calls = append(open.calls, format.ID(b.ID))
+			open.calls = append(open.calls, jsonl.ID(b.ID))
 		}
 	}
 }

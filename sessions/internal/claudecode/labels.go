@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -19,14 +18,14 @@ func clientText(name string) sessions.Label {
 // labelAttachment says what an attachment's content is.
 func labelAttachment(content *sessions.Content, attachment jsonl.Value) {
 	kind := attachment.Get("type").Text()
-	content.Label = clientText(format.Identifier(kind))
+	content.Label = clientText(jsonl.Identifier(kind))
 	switch kind {
 	case "skill_listing":
 		content.Label = sessions.Label{Kind: sessions.SkillText}
 	case "nested_memory":
-		content.Label = sessions.Label{Kind: sessions.InstructionsFile, Name: format.Path(attachment.Get("path"))}
+		content.Label = sessions.Label{Kind: sessions.InstructionsFile, Name: jsonl.Path(attachment.Get("path"))}
 	case "file", "edited_text_file", "selected_lines_in_ide":
-		content.Label = sessions.Label{Kind: sessions.AttachedFile, Name: format.Path(attachment.Get("filename"))}
+		content.Label = sessions.Label{Kind: sessions.AttachedFile, Name: jsonl.Path(attachment.Get("filename"))}
 	case "queued_command":
 		content.Label = sessions.Label{}
 		if isQueuedNotification(attachment) {
@@ -34,23 +33,23 @@ func labelAttachment(content *sessions.Content, attachment jsonl.Value) {
 		}
 	case "instructions":
 		for file := range attachment.Get("files").Items {
-			addSection(content, sessions.InstructionsFile, format.Path(file.Get("path")), file.Get("content").Size())
+			addSection(content, sessions.InstructionsFile, jsonl.Path(file.Get("path")), file.Get("content").Size())
 		}
-		format.StretchSections(content)
+		jsonl.StretchSections(content)
 	case "invoked_skills":
 		for skill := range attachment.Get("skills").Items {
 			if name := skillName(skill.Get("name").Text()); name != "" {
 				addSection(content, sessions.SkillText, name, skill.Get("content").Size())
 			}
 		}
-		format.StretchSections(content)
+		jsonl.StretchSections(content)
 	case "mcp_instructions_delta":
 		labelServerInstructions(content, attachment)
 	case "deferred_tools_delta":
 		labelDeferredTools(content, attachment)
 	default:
 		if strings.HasPrefix(kind, "hook_") {
-			content.Label = sessions.Label{Kind: sessions.HookOutput, Name: format.Identifier(attachment.Get("hookName").Text())}
+			content.Label = sessions.Label{Kind: sessions.HookOutput, Name: jsonl.Identifier(attachment.Get("hookName").Text())}
 		}
 	}
 }
@@ -69,14 +68,14 @@ var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 func labelServerInstructions(content *sessions.Content, attachment jsonl.Value) {
 	var servers []string
 	for name := range attachment.Get("addedNames").Items {
-		servers = append(servers, notInToolName.ReplaceAllString(format.Name(name), "_"))
+		servers = append(servers, notInToolName.ReplaceAllString(jsonl.Name(name), "_"))
 	}
 	for block := range attachment.Get("addedBlocks").Items {
 		if i := len(content.Sections); i < len(servers) {
 			addSection(content, sessions.ServerInstructions, servers[i], block.Size())
 		}
 	}
-	format.StretchSections(content)
+	jsonl.StretchSections(content)
 }
 
 // labelDeferredTools gives each MCP server its lines in the list of tools that can be loaded.
@@ -87,7 +86,7 @@ func labelDeferredTools(content *sessions.Content, attachment jsonl.Value) {
 	for line := range attachment.Get("addedLines").Items {
 		size := line.Size() + len("\n")
 		if bytes.HasPrefix(line, []byte(`"mcp__`)) {
-			addSection(content, sessions.ToolSchema, format.Name(line), size)
+			addSection(content, sessions.ToolSchema, jsonl.Name(line), size)
 		} else {
 			own.Size += size
 		}
@@ -122,7 +121,7 @@ var hookOpening = regexp.MustCompile(`^(?:<system-reminder>\n)?((?:(?:Pre|Post)T
 
 // labelOfText returns the label that the start of a text in a user's message shows, if any.
 func labelOfText(text jsonl.Value, isMeta bool) sessions.Label {
-	start := format.Opening(text)
+	start := jsonl.Opening(text)
 	if isMeta {
 		if match := hookOpening.FindSubmatch(start); match != nil {
 			return sessions.Label{Kind: sessions.HookOutput, Name: string(match[1])}
@@ -138,7 +137,7 @@ func labelOfText(text jsonl.Value, isMeta bool) sessions.Label {
 
 // sendUserText reports a text in a user's message.
 func (r *reader) sendUserText(e sessions.Event, t *thread, source sessions.ContentKind, text jsonl.Value) {
-	content, ok := format.Content(r.Detail, source, text)
+	content, ok := r.Content(source, text)
 	if !ok {
 		return
 	}
@@ -156,7 +155,7 @@ func (r *reader) sendUserText(e sessions.Event, t *thread, source sessions.Conte
 
 // sendAttached reports a text that an attachment adds to the prompt.
 func (r *reader) sendAttached(e sessions.Event, source sessions.ContentKind, text, attachment jsonl.Value) {
-	content, ok := format.Content(r.Detail, source, text)
+	content, ok := r.Content(source, text)
 	if !ok {
 		return
 	}
@@ -173,7 +172,7 @@ func (r *reader) sendAttached(e sessions.Event, source sessions.ContentKind, tex
 
 // sendSchemas reports the tools of a prompt's snapshot.
 func (r *reader) sendSchemas(e sessions.Event, tools, snapshot jsonl.Value) {
-	schemas := format.Schemas(tools)
+	schemas := jsonl.Schemas(tools)
 	if r.Names {
 		for text := range snapshot.Get("systemPrompt").Items {
 			schemas.SystemPrompt += text.Size()

@@ -7,7 +7,7 @@ import (
 
 	"session-replay/cost"
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 // callSource is what a result takes over from the response that made its call.
@@ -29,15 +29,15 @@ func (source *callSource) resultEvent(e sessions.Event, result sessions.Result) 
 }
 
 // readAssistant reports a response. Its content is reported even if its usage is impossible.
-func (r *reader) readAssistant(fields *lineFields, t *thread, e sessions.Event, line []byte) format.Outcome {
+func (r *reader) readAssistant(fields *lineFields, t *thread, e sessions.Event, line []byte) jsonl.Outcome {
 	if fields.model.Is("<synthetic>") {
 		if r.Limits {
 			r.readRefusal(fields, e, line)
 		}
-		return format.Used
+		return jsonl.Used
 	}
-	if !format.IsName(fields.model, r.model) {
-		r.model = format.Name(fields.model)
+	if !jsonl.IsName(fields.model, r.model) {
+		r.model = jsonl.Name(fields.model)
 	}
 	t.compacted = false
 
@@ -69,9 +69,9 @@ func (r *reader) readAssistant(fields *lineFields, t *thread, e sessions.Event, 
 		r.sendResponseBlocks(fields.blocks, source, e)
 	}
 	if !valid {
-		return format.Unusable
+		return jsonl.Unusable
 	}
-	return format.Used
+	return jsonl.Used
 }
 
 func hasTokens(request sessions.Request) bool {
@@ -105,7 +105,7 @@ func (r *reader) sendRequest(fields *lineFields, t *thread, e sessions.Event, re
 	r.send(e, *request)
 }
 
-func (r *reader) sendResponseBlocks(blocks []format.Block, source callSource, e sessions.Event) {
+func (r *reader) sendResponseBlocks(blocks []jsonl.Block, source callSource, e sessions.Event) {
 	for _, b := range blocks {
 		switch string(b.Type.Bytes()) {
 		case "tool_use":
@@ -119,8 +119,8 @@ func (r *reader) sendResponseBlocks(blocks []format.Block, source callSource, e 
 }
 
 // sendCall reports a tool call, and after it any of its results that were logged before it.
-func (r *reader) sendCall(b format.Block, source callSource, e sessions.Event) {
-	call := sessions.Call{ID: format.ID(b.ID), Tool: format.Name(b.Name), Size: b.Input.Size()}
+func (r *reader) sendCall(b jsonl.Block, source callSource, e sessions.Event) {
+	call := sessions.Call{ID: jsonl.ID(b.ID), Tool: jsonl.Name(b.Name), Size: b.Input.Size()}
 	switch call.Tool {
 	case "Bash", "PowerShell", "Monitor":
 		call.Command = b.Input.Get("command").Text()
@@ -167,12 +167,12 @@ func (r *reader) readUser(fields *lineFields, t *thread, e sessions.Event, line 
 	if r.Detail == sessions.UsageOnly {
 		return
 	}
-	uuid := format.ID(fields.uuid)
+	uuid := jsonl.ID(fields.uuid)
 	lineID := uuid
 	for i, b := range fields.blocks {
 		switch {
 		case b.Type.Is("tool_result"):
-			result := sessions.Result{Call: format.ID(b.CallID)}
+			result := sessions.Result{Call: jsonl.ID(b.CallID)}
 			result.ID = result.Call
 			if result.ID == (sessions.ID{}) {
 				if lineID == (sessions.ID{}) {

@@ -6,7 +6,6 @@ import (
 
 	"session-replay/cost"
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -77,7 +76,7 @@ func (r *reader) startRun(fields *lineFields) {
 	if r.run.answered {
 		r.abandonRun()
 	}
-	r.mainModel = format.Name(fields.printed.model)
+	r.mainModel = jsonl.Name(fields.printed.model)
 }
 
 // joinRun returns the ID of the run that a printed response belongs to.
@@ -103,25 +102,25 @@ func (r *reader) abandonRun() {
 
 // readStreamEvent takes the final usage of a response from the event that ends it, which
 // is printed under --include-partial-messages.
-func (r *reader) readStreamEvent(fields *lineFields, t *thread, e sessions.Event) format.Outcome {
+func (r *reader) readStreamEvent(fields *lineFields, t *thread, e sessions.Event) jsonl.Outcome {
 	streamEvent := fields.printed.streamEvent
 	switch string(streamEvent.Get("type").Bytes()) {
 	case "message_start":
 		t.printed = sessions.Request{}
-		return format.Used
+		return jsonl.Used
 	case "message_delta":
 	default:
-		return format.Used
+		return jsonl.Used
 	}
 	request := t.printed
 	var final usageFields
 	final.scan(jsonl.NewScanner(streamEvent.Get("usage")))
 	if len(request.Passes) != 1 || !final.output.IsSet() || !streamEvent.Get("delta", "stop_reason").IsSet() {
-		return format.Used
+		return jsonl.Used
 	}
 	usage, _, valid := final.tokens()
 	if !valid {
-		return format.Unusable
+		return jsonl.Unusable
 	}
 	pass := request.Passes[0]
 	pass.Usage = finalUsage(pass.Usage, usage, &final)
@@ -139,7 +138,7 @@ func (r *reader) readStreamEvent(fields *lineFields, t *thread, e sessions.Event
 	if hasTokens(request) {
 		r.send(e, request)
 	}
-	return format.Used
+	return jsonl.Used
 }
 
 // finalUsage lays the counts of a stream's last event over those of its first.
@@ -164,27 +163,27 @@ func finalUsage(first, last cost.Usage, given *usageFields) cost.Usage {
 }
 
 // readClosingRow reports the totals of a run.
-func (r *reader) readClosingRow(fields *lineFields, e sessions.Event, line []byte) format.Outcome {
+func (r *reader) readClosingRow(fields *lineFields, e sessions.Event, line []byte) jsonl.Outcome {
 	totals, valid := runTotals(&fields.printed, r.mainModel)
 	if !valid {
 		r.abandonRun()
-		return format.Unusable
+		return jsonl.Unusable
 	}
-	totals.ID = firstID(line, fields.uuid).Within(sessions.Hash([]byte(e.Session)))
+	totals.ID = firstID(line, fields.uuid).Within(sessions.IDOf(e.Session))
 	totals.Run = r.run.id
 	if len(totals.Models) == 0 {
 		if r.run.id == (sessions.ID{}) && fields.subtype.Is("success") && !fields.printed.usage.Get("output_tokens").IsSet() {
 			r.send(e, sessions.ResponseWithoutUsage{ID: totals.ID})
 		}
 		r.abandonRun()
-		return format.Used
+		return jsonl.Used
 	}
 	for _, response := range r.run.withoutUsage {
 		r.Out.Send(response)
 	}
 	r.run = printedRun{}
 	r.send(e, totals)
-	return format.Used
+	return jsonl.Used
 }
 
 // runTotals returns the figures of a closing row, or false if one is impossible. Old
@@ -192,54 +191,30 @@ func (r *reader) readClosingRow(fields *lineFields, e sessions.Event, line []byt
 func runTotals(row *printedFields, mainModel string) (sessions.RunTotals, bool) {
 	var main usageFields
 	main.scan(jsonl.NewScanner(row.usage))
-	var sums sumDecoder
+	sums := &jsonl.TokenCounts{Limit: maxTotal}
 	totals := sessions.RunTotals{Provider: cost.Anthropic, Tier: main.serviceTier(), USOnly: main.geography.Is("us")}
-	totals.Added = sums.usage(main.input, main.write, main.write1h, main.read, main.output)
-	totals.Models, totals.HasLifetimes = sums.models(row.modelUsage)
+	totals.Added = decodeUsage(sums, main.input, main.write, main.write1h, main.read, main.output)
+	totals.Models, totals.HasLifetimes = modelTotals(sums, row.modelUsage)
 	if len(totals.Models) == 0 && totals.Added != (cost.Usage{}) {
 		totals.Models = []sessions.ModelTotals{{Model: mainModel, Usage: totals.Added}}
 		totals.MainOnly = true
 		totals.HasLifetimes = true
-		return totals, !sums.invalid
+		return totals, !sums.Invalid
 	}
 	index, _ := row.resultIndex.Count(maxTotal)
 	totals.Continues = index > 0
 
-	if added, _ := sums.models(row.addedUsage); len(added) > 0 {
+	if added, _ := modelTotals(sums, row.addedUsage); len(added) > 0 {
 		totals.Added = cost.Usage{}
 		for _, model := range added {
-			totals.Added.Input += model.Usage.Input
-			totals.Added.CacheWrite5m += model.Usage.CacheWrite5m
-			totals.Added.CacheWrite1h += model.Usage.CacheWrite1h
-			totals.Added.CacheRead += model.Usage.CacheRead
-			totals.Added.Output += model.Usage.Output
+			totals.Added = totals.Added.Plus(model.Usage)
 		}
 	}
-	return totals, !sums.invalid
+	return totals, !sums.Invalid
 }
 
-// sumDecoder decodes sums of tokens, and remembers whether any was impossible.
-type sumDecoder struct{ invalid bool }
-
-func (d *sumDecoder) count(v jsonl.Value) int64 {
-	n, ok := v.Count(maxTotal)
-	if !ok {
-		d.invalid = true
-		return 0
-	}
-	return n
-}
-
-func (d *sumDecoder) usage(input, write, write1h, read, output jsonl.Value) cost.Usage {
-	usage := cost.Usage{Input: d.count(input), CacheRead: d.count(read), Output: d.count(output)}
-	written := d.count(write)
-	usage.CacheWrite1h = min(d.count(write1h), written)
-	usage.CacheWrite5m = written - usage.CacheWrite1h
-	return usage
-}
-
-// models decodes an object that has the sums of each model. It leaves out those with no tokens.
-func (d *sumDecoder) models(byModel jsonl.Value) (models []sessions.ModelTotals, hasLifetimes bool) {
+// modelTotals decodes an object that has the sums of each model. It leaves out those with no tokens.
+func modelTotals(sums *jsonl.TokenCounts, byModel jsonl.Value) (models []sessions.ModelTotals, hasLifetimes bool) {
 	s := jsonl.NewScanner(byModel)
 	for key := range s.Members {
 		name := string(key)
@@ -247,14 +222,14 @@ func (d *sumDecoder) models(byModel jsonl.Value) (models []sessions.ModelTotals,
 		write1h := v.Get("cacheCreationEphemeral1hInputTokens")
 		hasLifetimes = hasLifetimes || write1h.IsSet()
 		write := v.Get("cacheCreationInputTokens")
-		usage := d.usage(v.Get("inputTokens"), write, write1h, v.Get("cacheReadInputTokens"), v.Get("outputTokens"))
+		usage := decodeUsage(sums, v.Get("inputTokens"), write, write1h, v.Get("cacheReadInputTokens"), v.Get("outputTokens"))
 		if len(models) == maxModels {
-			d.invalid = true
+			sums.Invalid = true
 		} else if usage != (cost.Usage{}) {
 			models = append(models, sessions.ModelTotals{
 				Model:       modelName(name, v.Get("canonicalModel").Text()),
 				Usage:       usage,
-				WebSearches: d.count(v.Get("webSearchRequests")),
+				WebSearches: sums.Decode(v.Get("webSearchRequests")),
 			})
 		}
 	}

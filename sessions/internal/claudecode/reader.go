@@ -13,14 +13,13 @@ import (
 	"time"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
 type reader struct {
 	// isScripted is set for `claude -p`. Editors drive the other SDKs for a person.
 	isScripted bool
-	format.Config
+	*jsonl.Config
 	// fields is the current line's.
 	fields   lineFields
 	boundary boundaryFinder
@@ -47,8 +46,8 @@ type reader struct {
 	names *nameState
 }
 
-// NewReader returns a reader for one file.
-func NewReader(config format.Config) format.Reader {
+// newReader returns a reader for one file.
+func newReader(config *jsonl.Config) jsonl.Reader {
 	return &reader{
 		Config:        config,
 		fields:        lineFields{relayed: new(lineFields)},
@@ -61,48 +60,49 @@ func NewReader(config format.Config) format.Reader {
 
 func (r *reader) LineType() []byte { return r.fields.kind.Bytes() }
 
-func (r *reader) Finish() format.FileInfo {
+func (r *reader) Finish(t *sessions.Transcript) {
 	r.abandonRun()
-	return format.FileInfo{Project: r.project, IsScripted: r.isScripted}
+	t.Project = r.project
+	t.IsScripted = r.isScripted
 }
 
-func (r *reader) ReadLine(line []byte) format.Outcome {
+func (r *reader) ReadLine(line []byte) jsonl.Outcome {
 	fields := &r.fields
 	fields.reset()
 	s := jsonl.NewScanner(line)
 	fields.scan(s)
 	if !s.Done() {
-		return format.Malformed
+		return jsonl.Malformed
 	}
 	fields.adoptPrintedNames()
 	switch string(fields.kind.Bytes()) {
 	case "assistant", "user", "system", "attachment":
 	case "result", "stream_event":
 		if !fields.isPrinted {
-			return format.Unknown
+			return jsonl.Unknown
 		}
 	case "progress":
 		if !fields.progressKind.Is("agent_progress") {
 			r.resumed = r.resumed || fields.progressHook.Is(resumeHook)
-			return format.Used
+			return jsonl.Used
 		}
 	default:
-		return format.Unknown
+		return jsonl.Unknown
 	}
 
 	if r.boundary.isCrossedBy(fields, line, r.time) {
-		return format.Boundary
+		return jsonl.Boundary
 	}
 	r.updateSession(fields, line)
 	e := sessions.Event{Session: r.session, Time: r.time}
-	if fields.forkedFrom.IsSet() || fields.originSession.IsSet() && !format.IsName(fields.originSession, r.session) {
+	if fields.forkedFrom.IsSet() || fields.originSession.IsSet() && !jsonl.IsName(fields.originSession, r.session) {
 		e.Origin = sessions.Copied
 	}
 	var t *thread
 	if fields.kind.Is("progress") {
-		t = r.threadNamed(cmp.Or(format.Name(fields.progressAgent), "relayed"))
+		t = r.threadNamed(cmp.Or(jsonl.Name(fields.progressAgent), "relayed"))
 		fields = fields.relayed
-		e.Time = r.Times.Decode(fields.timestamp, e.Time)
+		e.Time = r.LineTime(fields.timestamp, e.Time)
 		e.Origin = max(e.Origin, sessions.Relayed)
 	} else {
 		t = r.threadOf(fields)
@@ -112,7 +112,7 @@ func (r *reader) ReadLine(line []byte) format.Outcome {
 		r.readNames(fields, t, e)
 	}
 	if r.Detail != sessions.UsageOnly {
-		t.context.addLine(format.ID(fields.uuid))
+		t.context.addLine(jsonl.ID(fields.uuid))
 		r.sendClues(fields, t, e)
 		r.sendUnsized(fields, e)
 	}
@@ -131,21 +131,21 @@ func (r *reader) ReadLine(line []byte) format.Outcome {
 	case "result":
 		return r.readClosingRow(fields, e, line)
 	}
-	return format.Used
+	return jsonl.Used
 }
 
 // updateSession takes the project, the session and the time from a line that gives them.
 func (r *reader) updateSession(fields *lineFields, line []byte) {
 	if r.project == "" {
-		r.project = format.Path(fields.cwd)
+		r.project = jsonl.Path(fields.cwd)
 		r.isScripted = fields.isPrinted || fields.entrypoint.Is("sdk-cli")
 	}
-	if fields.session.IsSet() && !format.IsName(fields.session, r.session) {
-		r.session = format.Name(fields.session)
+	if fields.session.IsSet() && !jsonl.IsName(fields.session, r.session) {
+		r.session = jsonl.Name(fields.session)
 	} else if r.session == "" {
-		r.session = format.StandInName(line)
+		r.session = sessions.StandInName(line)
 	}
-	r.time = r.Times.Decode(fields.timestamp, r.time)
+	r.time = r.LineTime(fields.timestamp, r.time)
 }
 
 func (r *reader) readSystem(fields *lineFields, t *thread, e sessions.Event, line []byte) {
@@ -155,7 +155,7 @@ func (r *reader) readSystem(fields *lineFields, t *thread, e sessions.Event, lin
 	case "microcompact_boundary":
 		var eviction sessions.Eviction
 		for id := range fields.eviction.Get("compactedToolIds").Items {
-			eviction.Results = append(eviction.Results, format.ID(id))
+			eviction.Results = append(eviction.Results, jsonl.ID(id))
 		}
 		r.send(e, eviction)
 	case "init":
@@ -172,7 +172,7 @@ func (r *reader) send(e sessions.Event, body sessions.Body) {
 }
 
 func (r *reader) sendContent(e sessions.Event, source sessions.ContentKind, v jsonl.Value) {
-	if content, ok := format.Content(r.Detail, source, v); ok {
+	if content, ok := r.Content(source, v); ok {
 		r.send(e, content)
 	}
 }
@@ -180,7 +180,7 @@ func (r *reader) sendContent(e sessions.Event, source sessions.ContentKind, v js
 // firstID returns the ID of the first value that is set, or else of the line.
 func firstID(line []byte, values ...jsonl.Value) sessions.ID {
 	for _, v := range values {
-		if id := format.ID(v); id != (sessions.ID{}) {
+		if id := jsonl.ID(v); id != (sessions.ID{}) {
 			return id
 		}
 	}

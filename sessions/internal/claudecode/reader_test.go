@@ -6,13 +6,13 @@ import (
 
 	"session-replay/cost"
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 // readLines returns the events of some lines, and the outcome of each line.
-func readLines(lines ...string) (events []sessions.Event, outcomes []format.Outcome) {
-	out := &format.Sequencer{Emit: func(e sessions.Event) { events = append(events, e) }}
-	r := NewReader(format.Config{Out: out, Results: new(format.ResultBuffer)})
+func readLines(lines ...string) (events []sessions.Event, outcomes []jsonl.Outcome) {
+	out := &jsonl.Sequencer{Emit: func(e sessions.Event) { events = append(events, e) }}
+	r := newReader(&jsonl.Config{Out: out, Results: new(jsonl.ResultBuffer)})
 	for _, line := range lines {
 		outcomes = append(outcomes, r.ReadLine([]byte(line)))
 	}
@@ -22,12 +22,12 @@ func readLines(lines ...string) (events []sessions.Event, outcomes []format.Outc
 
 func TestOutcomes(t *testing.T) {
 	t.Parallel()
-	for line, want := range map[string]format.Outcome{
-		`{"type":"user","message":{"content":"a"}}`:                    format.Used,
-		`{"type":"progress","data":{"type":"hook_progress"}}`:          format.Used,
-		`{"type":"user","message":`:                                    format.Malformed,
-		`{"type":"assistant","message":{"usage":{"input_tokens":-1}}}`: format.Unusable,
-		`{"type":"summary"}`:                                           format.Unknown,
+	for line, want := range map[string]jsonl.Outcome{
+		`{"type":"user","message":{"content":"a"}}`:                    jsonl.Used,
+		`{"type":"progress","data":{"type":"hook_progress"}}`:          jsonl.Used,
+		`{"type":"user","message":`:                                    jsonl.Malformed,
+		`{"type":"assistant","message":{"usage":{"input_tokens":-1}}}`: jsonl.Unusable,
+		`{"type":"summary"}`:                                           jsonl.Unknown,
 	} {
 		if _, got := readLines(line); got[0] != want {
 			t.Errorf("%s: outcome %d, want %d", line, got[0], want)

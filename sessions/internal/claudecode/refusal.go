@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -37,8 +36,8 @@ func (r *reader) readRefusal(fields *lineFields, e sessions.Event, line []byte) 
 		return
 	}
 	var text string
-	if i := slices.IndexFunc(fields.blocks, func(b format.Block) bool { return b.Text.IsString() }); i >= 0 {
-		text = format.RefusalText(fields.blocks[i].Text)
+	if i := slices.IndexFunc(fields.blocks, func(b jsonl.Block) bool { return b.Text.IsString() }); i >= 0 {
+		text = jsonl.RefusalText(fields.blocks[i].Text)
 	}
 	refusal := sessions.Refusal{ID: firstID(line, fields.uuid, fields.messageID)}
 	quota := row.Get("quotaLimits")
@@ -52,11 +51,11 @@ func (r *reader) readRefusal(fields *lineFields, e sessions.Event, line []byte) 
 		return
 	}
 	if status.Is("rejected") {
-		refusal.ResetsAt = format.ResetTime(quota.Get("resetsAt"))
+		refusal.ResetsAt = jsonl.ResetTime(quota.Get("resetsAt"))
 		refusal.Limit = cmp.Or(limitNamed(quota.Get("rateLimitType").Text()), refusal.Limit)
 	}
 	if refusal.ResetsAt.IsZero() {
-		refusal.ResetsAt, refusal.LocalReset = format.ResetInWords(text, e.Time)
+		refusal.ResetsAt, refusal.LocalReset = jsonl.ResetInWords(text, e.Time)
 	}
 	r.send(e, refusal)
 }

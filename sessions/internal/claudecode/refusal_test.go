@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 func TestRefusals(t *testing.T) {
@@ -39,13 +39,13 @@ func TestRefusals(t *testing.T) {
 		{`"isApiErrorMessage":false`, "You've hit your limit", nil},
 	} {
 		var got []sessions.LimitKind
-		out := &format.Sequencer{Emit: func(e sessions.Event) {
+		out := &jsonl.Sequencer{Emit: func(e sessions.Event) {
 			if refusal, ok := e.Body.(sessions.Refusal); ok {
 				got = append(got, refusal.Limit)
 			}
 		}}
 		line := fmt.Appendf(nil, `{"type":"assistant",%s,"message":{"model":"<synthetic>","content":[{"type":"text","text":%q}]}}`, c.fields, c.text)
-		NewReader(format.Config{Limits: true, Out: out, Times: new(format.TimeDecoder)}).ReadLine(line)
+		newReader(&jsonl.Config{ReadOptions: sessions.ReadOptions{Limits: true}, Out: out}).ReadLine(line)
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", line, got, c.want)
 		}

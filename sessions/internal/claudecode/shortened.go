@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -90,7 +89,7 @@ func (r *reader) readHookAnswer(attachment jsonl.Value, e sessions.Event) {
 		return int(n)
 	}
 	record := sessions.HookRecord{
-		Call:        format.ID(attachment.Get("toolUseID")),
+		Call:        jsonl.ID(attachment.Get("toolUseID")),
 		Lossless:    counts.Get("lossless").IsTrue(),
 		BytesBefore: count("bytesBefore"),
 		BytesAfter:  count("bytesAfter"),

@@ -3,7 +3,6 @@ package claudecode
 import (
 	"session-replay/cost"
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -56,22 +55,26 @@ func (u *usageFields) scan(s *jsonl.Scanner) {
 	}
 }
 
-// tokens decodes the counts. It trusts the total of the cache writes over their
-// split by lifetime, because a fork sets the totals in its copy to zero and leaves
-// the split as it was. Blanked reports such a copy.
+// decodeUsage trusts the total of the cache writes over their split by lifetime, because a
+// fork sets the totals in its copy to zero and leaves the split as it was.
+func decodeUsage(counts *jsonl.TokenCounts, input, write, write1h, read, output jsonl.Value) cost.Usage {
+	usage := cost.Usage{Input: counts.Decode(input), CacheRead: counts.Decode(read), Output: counts.Decode(output)}
+	written := counts.Decode(write)
+	usage.CacheWrite1h = min(counts.Decode(write1h), written)
+	usage.CacheWrite5m = written - usage.CacheWrite1h
+	return usage
+}
+
+// tokens decodes the counts. Blanked reports a fork's copy, whose totals are zero.
 func (u *usageFields) tokens() (usage cost.Usage, blanked, valid bool) {
-	var counts format.TokenCounts
-	usage.Input = counts.Decode(u.input)
-	written := counts.Decode(u.write)
-	usage.CacheRead = counts.Decode(u.read)
-	usage.Output = counts.Decode(u.output)
+	var counts jsonl.TokenCounts
+	usage = decodeUsage(&counts, u.input, u.write, u.write1h, u.read, u.output)
 	written5m := counts.Decode(u.write5m)
 	written1h := counts.Decode(u.write1h)
 	if !u.write.IsSet() {
-		written = written5m + written1h
+		usage.CacheWrite5m = written5m
+		usage.CacheWrite1h = written1h
 	}
-	usage.CacheWrite1h = min(written1h, written)
-	usage.CacheWrite5m = written - usage.CacheWrite1h
 	blanked = usage == cost.Usage{} && written5m+written1h > 0
 	return usage, blanked, !counts.Invalid
 }
@@ -127,7 +130,7 @@ func (u *usageFields) passes(top sessions.Pass) ([]sessions.Pass, bool) {
 			pass.Usage.CacheWrite5m = 0
 		}
 		if iteration.model.IsSet() {
-			pass.Model = format.Name(iteration.model)
+			pass.Model = jsonl.Name(iteration.model)
 		}
 		switch string(iteration.kind.Bytes()) {
 		case "", "message":

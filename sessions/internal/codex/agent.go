@@ -1,10 +1,19 @@
 package codex
 
-import "session-replay/sessions"
+import (
+	"errors"
+	"regexp"
+	"slices"
+
+	"session-replay/sessions"
+	"session-replay/sessions/internal/jsonl"
+)
+
+const name = "codex"
 
 // Agent is Codex.
 var Agent = sessions.Agent{
-	Name:              "codex",
+	Name:              name,
 	Title:             "Codex",
 	LogsPromptChanges: true,
 	HomeFlag:          "codex-dir",
@@ -13,6 +22,8 @@ var Agent = sessions.Agent{
 	Subfolders:        []string{"sessions", "archived_sessions"},
 	AppFolders:        []string{"Library/Developer/Xcode/CodingAssistant/codex/{sessions,archived_sessions}"},
 	AppDataFolders:    []string{"JetBrains/*/aia/codex/{sessions,archived_sessions}"},
+	Storage:           &format,
+	Tools:             tools,
 	Settings:          &settings,
 }
 
@@ -44,4 +55,72 @@ var settings = sessions.Settings{
 		OutputCapUnit: 1,
 		SubagentModel: "agents.default_subagent_model",
 	},
+}
+
+// tools has the kind of each tool that is built in.
+var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
+	sessions.ReadTool:      "read_file view_image",
+	sessions.GrepTool:      "grep_files",
+	sessions.GlobTool:      "list_dir",
+	sessions.EditTool:      "apply_patch",
+	sessions.WebFetchTool:  "web_fetch",
+	sessions.WebSearchTool: "web_search web__run",
+	sessions.AgentTool: "spawn_agent wait_agent close_agent resume_agent send_input send_message " +
+		"followup_task interrupt_agent list_agents",
+	sessions.TodoTool:        "update_plan",
+	sessions.MCPTool:         "list_mcp_resources list_mcp_resource_templates read_mcp_resource",
+	sessions.ShellTool:       "shell shell_command local_shell container.exec exec_command",
+	sessions.ShellOutputTool: "write_stdin",
+	sessions.ScriptTool:      "exec wait",
+})
+
+var format = jsonl.Format{
+	AgentName:         name,
+	Detect:            detect,
+	NewReader:         newReader,
+	LineTypes:         envelopeTypes,
+	StandsAlone:       standsAlone,
+	NeedsEarlierLines: needsEarlierLines,
+	Unreadable:        &execOutput,
+	SessionFile:       regexp.MustCompile(`^rollout-.+\.jsonl$`),
+	IDsInPath:         namesInPath,
+	SideFiles:         []string{"history.jsonl", "session_index.jsonl", "transcription-history.jsonl"},
+	OtherFolders:      []string{"plugins", "skills"},
+}
+
+var envelopeTypes = []string{"session_meta", "turn_context", "response_item", "event_msg", "compacted", "token_usage_record"}
+
+// detect knows an envelope, and the lines of the oldest generation, which has none.
+func detect(line jsonl.Value) bool {
+	switch kind := line.Get("type").Text(); kind {
+	case "function_call", "function_call_output":
+		return line.Has("call_id")
+	case "":
+		return line.Has("record_type") || line.Has("id") && line.Has("timestamp") && line.Has("instructions")
+	default:
+		return slices.Contains(envelopeTypes, kind) && line.Has("payload")
+	}
+}
+
+// standsAlone takes an object for a line if it has an envelope, as only a line does.
+func standsAlone(object jsonl.Value, _ []byte) bool {
+	return slices.Contains(envelopeTypes, object.Get("type").Text()) && object.Get("payload").IsObject()
+}
+
+// needsEarlierLines holds for any line but the one that starts a rollout. Only earlier
+// lines say which session and model such a line belongs to.
+func needsEarlierLines(line jsonl.Value) bool {
+	kind := line.Get("type")
+	return kind != nil && !kind.Is("session_meta")
+}
+
+// execOutput is what `codex exec --json` prints.
+var execOutput = jsonl.Unreadable{
+	LineTypes: []string{"thread.started", "turn.started", "turn.completed", "turn.failed", "item.started", "item.updated", "item.completed"},
+	Detect: func(line jsonl.Value) bool {
+		kind := line.Get("msg", "type") // The earliest versions print the client's own events.
+		return line.Has("id") && (kind.Is("task_started") || kind.Is("token_count"))
+	},
+	Err: errors.New("the output of `codex exec --json`, which has no model and no single requests: " +
+		"give the rollouts instead, which Codex keeps in ~/.codex/sessions (or $CODEX_HOME/sessions)"),
 }

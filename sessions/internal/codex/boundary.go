@@ -91,10 +91,3 @@ func (b *boundaryFinder) addAncestors(p *payload) {
 	}
 	b.ancestors[p.id.Text()] = true
 }
-
-// StandsAlone reports whether an object that follows a torn text is a line of its own.
-// Only a line has an envelope.
-func StandsAlone(object, _ []byte) bool {
-	v := jsonl.Value(object)
-	return OwnsLineType(v.Get("type").Bytes()) && v.Get("payload").IsObject()
-}

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"time"
 
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -69,9 +68,9 @@ func (c *copyFinder) readLine(fields *lineFields, now time.Time, ordinal int64) 
 		c.inherited = false
 	}
 	switch {
-	case fields.kind.Is("session_meta") && format.IsName(p.id, c.parent):
+	case fields.kind.Is("session_meta") && jsonl.IsName(p.id, c.parent):
 		c.noteCopiedLine()
-	case fields.kind.Is("token_usage_record") && format.IsName(p.threadID, c.thread):
+	case fields.kind.Is("token_usage_record") && jsonl.IsName(p.threadID, c.thread):
 		c.endSearch()
 	case fields.kind.Is("token_usage_record") && p.threadID.IsSet():
 		c.noteCopiedLine()

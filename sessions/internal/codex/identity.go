@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 // rolloutName finds the thread in a file's name and, after a revert, the rollout.
 var rolloutName = regexp.MustCompile(`([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:_([^.]+))?\.jsonl`)
 
-// NamesInPath returns the thread and the rollout that a file's name gives, if it does.
-func NamesInPath(path string) []string {
+// namesInPath returns the thread and the rollout that a file's name gives, if it does.
+func namesInPath(path string) []string {
 	m := rolloutName.FindStringSubmatch(filepath.Base(path))
 	if m == nil {
 		return nil
@@ -50,33 +51,33 @@ func (id *identity) readFirstLine(fields *lineFields, now time.Time, line []byte
 	p := &fields.payload
 	id.known = true
 	var threadInName string
-	if names := NamesInPath(id.path); names != nil {
+	if names := namesInPath(id.path); names != nil {
 		threadInName = names[0]
 		id.rollout = names[1]
 	}
 	if fields.kind.Is("session_meta") {
-		id.thread = format.Name(p.id)
+		id.thread = jsonl.Name(p.id)
 	}
 	id.hasRealID = id.thread != "" || threadInName != ""
-	id.thread = cmp.Or(id.thread, threadInName, format.StandInName(line))
+	id.thread = cmp.Or(id.thread, threadInName, sessions.StandInName(line))
 	id.rollout = cmp.Or(id.rollout, id.thread)
 	id.session = id.thread
-	id.scope = sessions.Hash([]byte(id.thread))
+	id.scope = sessions.IDOf(id.thread)
 	if !fields.kind.Is("session_meta") {
 		return
 	}
 
 	id.isScripted = p.source.Is("exec")
-	spawnedBy := cmp.Or(format.Name(p.parent), format.Name(p.source.Get("subagent", "thread_spawn", "parent_thread_id")))
+	spawnedBy := cmp.Or(jsonl.Name(p.parent), jsonl.Name(p.source.Get("subagent", "thread_spawn", "parent_thread_id")))
 	parent := spawnedBy
-	if root := format.Name(p.sessionID); root != "" && root != id.thread {
+	if root := jsonl.Name(p.sessionID); root != "" && root != id.thread {
 		parent = root
 	}
 	if parent != "" {
 		id.session = parent
 		id.isSubagent = true
 	}
-	id.base = format.Name(p.base.Get("thread_id"))
+	id.base = jsonl.Name(p.base.Get("thread_id"))
 	if id.base != "" {
 		// Nothing is copied into such a file. After a revert it shares its thread
 		// with another, and its running totals restart.
@@ -84,7 +85,7 @@ func (id *identity) readFirstLine(fields *lineFields, now time.Time, line []byte
 		id.scope = sessions.HashNumbers(id.baseEnd, p.timestamp.Time(now).UnixMilli()).Within(id.scope)
 		return
 	}
-	forkedFrom := format.Name(p.forkedFrom)
+	forkedFrom := jsonl.Name(p.forkedFrom)
 	id.copied = copyFinder{thread: id.thread, parent: cmp.Or(forkedFrom, spawnedBy, parent), declared: forkedFrom != ""}
 	id.copied.statedEnd, _ = p.ownFrom.Count(maxNumber)
 	id.copied.start(now)
@@ -97,4 +98,29 @@ func (id *identity) lineage() sessions.Lineage {
 		l.CopiedUntil = id.copied.copiedUntil()
 	}
 	return l
+}
+
+// repositoryID returns an ID that is the same for every spelling of a git remote's
+// address, or zero if there is no address. The scheme, the credentials, the port,
+// the case and a final ".git" make no difference.
+func repositoryID(address string) sessions.ID {
+	address = strings.ToLower(strings.TrimSpace(address))
+	_, rest, hasScheme := strings.Cut(address, "://")
+	if !hasScheme {
+		rest = address
+	}
+	host, path, _ := strings.Cut(rest, "/")
+	host = host[strings.LastIndexByte(host, '@')+1:]
+	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
+		// A port follows the colon in a URL. In "git@host:owner/name" the path does.
+		if !hasScheme {
+			path = host[colon+1:] + "/" + path
+		}
+		host = host[:colon]
+	}
+	path = strings.TrimSuffix(strings.Trim(path, "/"), ".git")
+	if host == "" && path == "" {
+		return sessions.ID{}
+	}
+	return sessions.IDOf(host + "/" + path)
 }

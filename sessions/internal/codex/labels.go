@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -43,12 +42,12 @@ func (r *reader) sendClientBlocks(source sessions.ContentKind, message jsonl.Val
 		r.sendBlocks(source, message)
 		return
 	}
-	format.ScanBlocks(jsonl.NewScanner(message), func(b format.Block) {
+	jsonl.ScanBlocks(jsonl.NewScanner(message), func(b jsonl.Block) {
 		label := r.labelOfText(b.Text)
 		if label.Kind == sessions.SkillText && label.Name != "" {
 			r.names.skill = label.Name
 		}
-		if content, ok := format.Content(r.Detail, source, b.Text); ok {
+		if content, ok := r.Content(source, b.Text); ok {
 			content.Label = label
 			if label.Kind == sessions.InstructionsFile {
 				content.Sections = instructionSections(label, b.Text.Bytes())
@@ -63,7 +62,7 @@ func (r *reader) sendClientBlocks(source sessions.ContentKind, message jsonl.Val
 
 // labelOfText returns the label that the start of a text shows, if any.
 func (r *reader) labelOfText(text jsonl.Value) sessions.Label {
-	start := format.Opening(text)
+	start := jsonl.Opening(text)
 	var tag string
 	if match := tagOpening.FindSubmatch(start); match != nil {
 		tag = string(match[1])
@@ -77,7 +76,7 @@ func (r *reader) labelOfText(text jsonl.Value) sessions.Label {
 		return sessions.Label{Kind: sessions.ClientText, Name: clientTags[tag]}
 	}
 	if match := skillOpening.FindSubmatch(start); match != nil {
-		if name := format.Identifier(string(match[1])); name != "" {
+		if name := jsonl.Identifier(string(match[1])); name != "" {
 			return sessions.Label{Kind: sessions.SkillText, Name: name}
 		}
 	}
@@ -105,7 +104,7 @@ func instructionSections(label sessions.Label, text []byte) []sessions.Section {
 }
 
 func (r *reader) sendSystemPrompt(text jsonl.Value) {
-	content, ok := format.Content(r.Detail, sessions.Instructions, text)
+	content, ok := r.Content(sessions.Instructions, text)
 	if !ok {
 		return
 	}
@@ -117,13 +116,13 @@ func (r *reader) sendSystemPrompt(text jsonl.Value) {
 
 // sendNewHistory reports what a compaction leaves, in which the client may repeat the AGENTS.md.
 func (r *reader) sendNewHistory(history jsonl.Value) {
-	content, ok := format.Content(r.Detail, sessions.Summary, history)
+	content, ok := r.Content(sessions.Summary, history)
 	if !ok {
 		return
 	}
 	if r.Names {
 		for message := range history.Items {
-			format.ScanBlocks(jsonl.NewScanner(message.Get("content")), func(b format.Block) {
+			jsonl.ScanBlocks(jsonl.NewScanner(message.Get("content")), func(b jsonl.Block) {
 				if label := r.labelOfText(b.Text); label.Kind == sessions.InstructionsFile {
 					content.Sections = append(content.Sections, instructionSections(label, b.Text.Bytes())...)
 				}
@@ -136,7 +135,7 @@ func (r *reader) sendNewHistory(history jsonl.Value) {
 // sendDefinitions reports the text of some tools' definitions. AreListed is set if a Schemas
 // event lists the same ones.
 func (r *reader) sendDefinitions(tools jsonl.Value, areListed bool) {
-	content, ok := format.Content(r.Detail, sessions.Instructions, tools)
+	content, ok := r.Content(sessions.Instructions, tools)
 	if !ok {
 		return
 	}
@@ -146,7 +145,7 @@ func (r *reader) sendDefinitions(tools jsonl.Value, areListed bool) {
 		content.Label = sessions.Label{Kind: sessions.ToolSchema}
 	default:
 		content.Sections = definitionSections(tools)
-		format.StretchSections(&content)
+		jsonl.StretchSections(&content)
 	}
 	r.send(content)
 }
@@ -155,7 +154,7 @@ func (r *reader) sendDefinitions(tools jsonl.Value, areListed bool) {
 func definitionSections(tools jsonl.Value) []sessions.Section {
 	var sections []sessions.Section
 	add := func(namespace string, tool jsonl.Value) {
-		name := format.Name(tool.Get("name"))
+		name := jsonl.Name(tool.Get("name"))
 		if name == "" {
 			return
 		}
@@ -170,7 +169,7 @@ func definitionSections(tools jsonl.Value) []sessions.Section {
 			add("", tool)
 			continue
 		}
-		namespace := format.Name(tool.Get("name"))
+		namespace := jsonl.Name(tool.Get("name"))
 		for member := range members.Items {
 			add(namespace, member)
 		}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -61,7 +60,7 @@ func (r *reader) sendRefusal(message jsonl.Value) {
 	r.limits.refusals++
 	id := sessions.HashNumbers(r.time.UnixMicro(), r.limits.refusals)
 	refusal := sessions.Refusal{ID: id.Within(r.identity.scope)}
-	refusal.ResetsAt, refusal.LocalReset = format.ResetInWords(format.RefusalText(message), r.time)
+	refusal.ResetsAt, refusal.LocalReset = jsonl.ResetInWords(jsonl.RefusalText(message), r.time)
 	r.send(refusal)
 }
 
@@ -73,9 +72,9 @@ func (r *reader) readWindow(limits jsonl.Value, key string) {
 	if err != nil || percent < 0 || percent > mostPercent {
 		return
 	}
-	reading := sessions.LimitReading{UsedPercent: percent, ResetsAt: format.ResetTime(window.Get("resets_at"))}
+	reading := sessions.LimitReading{UsedPercent: percent, ResetsAt: jsonl.ResetTime(window.Get("resets_at"))}
 	if id := limits.Get("limit_id"); id.IsSet() && !id.Is("codex") {
-		reading.Limit = format.ID(id)
+		reading.Limit = jsonl.ID(id)
 		reading.Unrelated = !r.drawsOn(limits)
 	}
 	reading.Minutes, _ = window.Get("window_minutes").Count(maxWindowMinutes)

@@ -38,7 +38,7 @@ func (r *reader) noteResponseItem(isAnswer bool) {
 }
 
 // responseWithoutUsage keeps the IDs of such responses apart from others that are counted.
-var responseWithoutUsage = sessions.Hash([]byte("response without usage"))
+var responseWithoutUsage = sessions.IDOf("response without usage")
 
 // noteUsage accounts for all the output so far.
 func (m *missingUsage) noteUsage() {

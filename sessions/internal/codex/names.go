@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -31,8 +30,8 @@ type nameState struct {
 
 // readSessionNames takes the branch and the version from a session_meta, and reports a subagent's type.
 func (r *reader) readSessionNames(p *payload) {
-	r.names.branch = format.Name(p.git.Get("branch"))
-	r.names.version = format.Name(p.version)
+	r.names.branch = jsonl.Name(p.git.Get("branch"))
+	r.names.version = jsonl.Name(p.version)
 	if r.identity.isSubagent {
 		r.send(sessions.Subagent{Thread: r.identity.thread, Type: subagentType(p.source.Get("subagent"))})
 	}
@@ -42,9 +41,9 @@ func (r *reader) readSessionNames(p *payload) {
 func subagentType(source jsonl.Value) string {
 	spawn := source.Get("thread_spawn")
 	if !spawn.IsObject() {
-		return format.Identifier(cmp.Or(source.Text(), source.Get("other").Text()))
+		return jsonl.Identifier(cmp.Or(source.Text(), source.Get("other").Text()))
 	}
-	return format.Identifier(cmp.Or(spawn.Get("agent_role").Text(), spawn.Get("agent_type").Text(), "default"))
+	return jsonl.Identifier(cmp.Or(spawn.Get("agent_role").Text(), spawn.Get("agent_type").Text(), "default"))
 }
 
 // sendPrompt reports that a turn starts at the current line.
@@ -102,7 +101,7 @@ func (r *reader) noteSkillCall(p *payload) {
 	}
 	var skills []string
 	for _, file := range skillFile.FindAllStringSubmatch(strings.Join(paths, " "), -1) {
-		if name := format.Identifier(file[1]); strings.Trim(name, ".") != "" {
+		if name := jsonl.Identifier(file[1]); strings.Trim(name, ".") != "" {
 			skills = append(skills, name)
 		}
 	}
@@ -117,7 +116,7 @@ func (r *reader) noteSkillOutput(p *payload) {
 	if len(r.names.skillsAsked) == 0 {
 		return
 	}
-	call := format.ID(p.callID)
+	call := jsonl.ID(p.callID)
 	skills := r.names.skillsAsked[call]
 	delete(r.names.skillsAsked, call)
 	if len(skills) == 0 {
@@ -154,7 +153,7 @@ func nameCall(call *sessions.Call, p *payload, folder string) {
 	call.OutputLimit = askedLimit(arguments(p), call.Script)
 	switch call.Tool {
 	case "shell", "shell_command", "container.exec", "local_shell", "exec_command":
-		own := cmp.Or(format.Path(arguments(p).Get("workdir")), format.Path(p.action.Get("working_directory")))
+		own := cmp.Or(jsonl.Path(arguments(p).Get("workdir")), jsonl.Path(p.action.Get("working_directory")))
 		call.Folder = within(folder, own)
 	case "apply_patch":
 		call.Patch = p.input.Text()
@@ -162,10 +161,10 @@ func nameCall(call *sessions.Call, p *payload, folder string) {
 			call.Patch = arguments(p).Get("input").Text()
 		}
 	case "view_image":
-		call.File = format.Path(arguments(p).Get("path"))
+		call.File = jsonl.Path(arguments(p).Get("path"))
 	case "read_file":
 		args := arguments(p)
-		call.File = format.Path(args.Get("file_path"))
+		call.File = jsonl.Path(args.Get("file_path"))
 		call.ReadsWhole = !args.Get("offset").IsSet() && !args.Get("limit").IsSet()
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"session-replay/cost"
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -22,7 +21,7 @@ const maxNumber = 1 << 53
 const importedTurnPrefix = "external-import-turn-"
 
 type reader struct {
-	format.Config
+	*jsonl.Config
 	// fields is the current line's.
 	fields   lineFields
 	boundary boundaryFinder
@@ -52,8 +51,8 @@ type reader struct {
 	compactions int64
 }
 
-// NewReader returns a reader for one file.
-func NewReader(config format.Config) format.Reader {
+// newReader returns a reader for one file.
+func newReader(config *jsonl.Config) jsonl.Reader {
 	return &reader{
 		Config:   config,
 		identity: identity{path: config.Path},
@@ -64,21 +63,24 @@ func NewReader(config format.Config) format.Reader {
 
 func (r *reader) LineType() []byte { return r.fields.payload.kind.Bytes() }
 
-func (r *reader) Finish() format.FileInfo {
+func (r *reader) Finish(t *sessions.Transcript) {
 	r.reportFileWithoutUsage()
-	return format.FileInfo{Project: r.project, Repository: r.repository, Lineage: r.identity.lineage(), IsScripted: r.identity.isScripted}
+	t.Project = r.project
+	t.Repository = r.repository
+	t.Lineage = r.identity.lineage()
+	t.IsScripted = r.identity.isScripted
 }
 
-func (r *reader) ReadLine(line []byte) format.Outcome {
+func (r *reader) ReadLine(line []byte) jsonl.Outcome {
 	s := jsonl.NewScanner(line)
 	r.fields.scan(s)
 	if !s.Done() {
-		return format.Malformed
+		return jsonl.Malformed
 	}
 	if r.boundary.isCrossedBy(&r.fields, r.time) {
-		return format.Boundary
+		return jsonl.Boundary
 	}
-	r.time = r.Times.Decode(r.fields.timestamp, r.time)
+	r.time = r.LineTime(r.fields.timestamp, r.time)
 	if ordinal, ok := r.fields.ordinal.Count(maxNumber); ok && r.fields.ordinal != nil {
 		r.ordinal = ordinal
 	}
@@ -96,11 +98,11 @@ func (r *reader) ReadLine(line []byte) format.Outcome {
 			r.readSessionMeta(p)
 		}
 	case "turn_context":
-		r.project = cmp.Or(r.project, format.Path(p.cwd))
-		r.model = cmp.Or(format.Name(p.model), r.model)
+		r.project = cmp.Or(r.project, jsonl.Path(p.cwd))
+		r.model = cmp.Or(jsonl.Name(p.model), r.model)
 		r.tools.outputLimit = outputLimit(p.truncation)
 		if r.Names {
-			r.names.folder = cmp.Or(format.Path(p.cwd), r.names.folder)
+			r.names.folder = cmp.Or(jsonl.Path(p.cwd), r.names.folder)
 		}
 		r.noteTurnSettings(line)
 	case "token_usage_record":
@@ -115,7 +117,7 @@ func (r *reader) ReadLine(line []byte) format.Outcome {
 	case "response_item":
 		return r.readResponseItem(p)
 	}
-	return format.Used
+	return jsonl.Used
 }
 
 // findEndOfCopy decides whether the current line is a copy of a parent's.
@@ -146,7 +148,7 @@ func (r *reader) newEvent(body sessions.Body) sessions.Event {
 func (r *reader) send(body sessions.Body) { r.Out.Send(r.newEvent(body)) }
 
 func (r *reader) sendContent(source sessions.ContentKind, v jsonl.Value) {
-	if content, ok := format.Content(r.Detail, source, v); ok {
+	if content, ok := r.Content(source, v); ok {
 		content.Early = source == sessions.AssistantText || source == sessions.Thinking
 		r.send(content)
 	}
@@ -157,7 +159,7 @@ func (r *reader) sendBlocks(source sessions.ContentKind, content jsonl.Value) {
 	if r.Detail == sessions.UsageOnly || content == nil {
 		return
 	}
-	format.ScanBlocks(jsonl.NewScanner(content), func(b format.Block) {
+	jsonl.ScanBlocks(jsonl.NewScanner(content), func(b jsonl.Block) {
 		r.sendContent(source, b.Text)
 		if b.IsMedia() {
 			r.sendContent(sessions.Media, nil)
@@ -166,7 +168,7 @@ func (r *reader) sendBlocks(source sessions.ContentKind, content jsonl.Value) {
 }
 
 func (r *reader) readSessionMeta(p *payload) {
-	r.project = format.Path(p.cwd)
+	r.project = jsonl.Path(p.cwd)
 	r.repository = repositoryID(p.git.Get("repository_url").Text())
 	if r.Limits {
 		r.limits.setProvider(p.provider)
@@ -182,7 +184,7 @@ func (r *reader) readSessionMeta(p *payload) {
 }
 
 // readEventMessage reads an event_msg. Those that repeat a tool's output are not results.
-func (r *reader) readEventMessage(p *payload) format.Outcome {
+func (r *reader) readEventMessage(p *payload) jsonl.Outcome {
 	switch string(p.kind.Bytes()) {
 	case "token_count":
 		return r.readTokenCount(p)
@@ -203,7 +205,7 @@ func (r *reader) readEventMessage(p *payload) format.Outcome {
 	case "entered_review_mode", "exited_review_mode":
 		r.missing.isReview = true
 	case "thread_settings_applied":
-		r.settingsModel = format.Name(p.settings.Get("model"))
+		r.settingsModel = jsonl.Name(p.settings.Get("model"))
 		r.tier = tierOf(p.settings.Get("service_tier"))
 	case "thread_rolled_back":
 		turns, valid := p.turns.Count(sessions.MaxTokens)
@@ -212,12 +214,12 @@ func (r *reader) readEventMessage(p *payload) format.Outcome {
 		r.turnOpen = false
 		r.send(sessions.Rollback{Turns: int(turns)})
 		if !valid {
-			return format.Unusable
+			return jsonl.Unusable
 		}
 	case "item_completed":
 		r.readCompletedItem(p.item)
 	}
-	return format.Used
+	return jsonl.Used
 }
 
 func (r *reader) readCompletedItem(item jsonl.Value) {
@@ -261,7 +263,7 @@ func (r *reader) startTurn() {
 
 // readResponseItem reads an item of the history. Any line that has a type and no
 // envelope comes here too, so this is where another agent's lines end up.
-func (r *reader) readResponseItem(p *payload) format.Outcome {
+func (r *reader) readResponseItem(p *payload) jsonl.Outcome {
 	switch string(p.kind.Bytes()) {
 	case "message":
 		r.readMessage(p)
@@ -299,12 +301,12 @@ func (r *reader) readResponseItem(p *payload) format.Outcome {
 	case "additional_tools":
 		r.sendDefinitions(p.tools, true)
 		if r.Detail != sessions.UsageOnly {
-			r.send(format.Schemas(p.tools))
+			r.send(jsonl.Schemas(p.tools))
 		}
 	default:
-		return format.Unknown
+		return jsonl.Unknown
 	}
-	return format.Used
+	return jsonl.Used
 }
 
 func (r *reader) readMessage(p *payload) {
@@ -331,20 +333,54 @@ func (r *reader) readMessage(p *payload) {
 func isFromClient(content jsonl.Value) bool {
 	var quoted jsonl.Value
 	isFirst := true
-	format.ScanBlocks(jsonl.NewScanner(content), func(b format.Block) {
+	jsonl.ScanBlocks(jsonl.NewScanner(content), func(b jsonl.Block) {
 		if isFirst {
 			quoted = b.Text
 		}
 		isFirst = false
 	})
-	start := format.Opening(quoted)
+	start := jsonl.Opening(quoted)
 	return bytes.HasPrefix(start, []byte("<")) || bytes.HasPrefix(start, []byte("# AGENTS.md ins"))
 }
 
 func (r *reader) readCompaction(p *payload) {
 	r.abandonRequest()
-	r.markCompactionCall(format.ID(p.compactedBy))
+	r.markCompactionCall(jsonl.ID(p.compactedBy))
 	r.compactions++
 	r.send(sessions.Compaction{ID: sessions.HashNumbers(r.compactions).Within(r.identity.scope)})
 	r.sendNewHistory(p.newHistory)
+}
+
+// noteTurnSettings reports a turn_context whose settings differ from the last one's.
+func (r *reader) noteTurnSettings(line []byte) {
+	if r.Detail == sessions.UsageOnly {
+		return
+	}
+	settings := hashSettings(jsonl.Value(line).Get("payload"))
+	if r.turnSettings != (sessions.ID{}) && settings != r.turnSettings {
+		r.send(sessions.SettingsChanged)
+	}
+	r.turnSettings = settings
+}
+
+// hashSettings hashes the settings that shape a prompt, in whatever order they are written.
+func hashSettings(context jsonl.Value) sessions.ID {
+	var sum uint64
+	s := jsonl.NewScanner(context)
+	for key := range s.Members {
+		switch string(key) {
+		case "cwd", "workspace_roots", "effort", "summary", "personality", "collaboration_mode",
+			"approval_policy", "sandbox_policy", "permission_profile", "user_instructions", "developer_instructions":
+			name := sessions.Hash(key)
+			sum += sessions.Hash(s.Value().AppendStrings(nil)).Within(name).Short()
+		}
+	}
+	return sessions.HashNumbers(int64(sum))
+}
+
+// noteLoadedTools reports a search that has added definitions to the prompt.
+func (r *reader) noteLoadedTools(tools jsonl.Value) {
+	if r.Detail != sessions.UsageOnly && tools.IsArray() && tools.Size() > len("[]") {
+		r.send(sessions.ToolLoaded)
+	}
 }

@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 // readLines returns the events of some lines, and the outcome of each line.
-func readLines(lines ...string) (events []sessions.Event, outcomes []format.Outcome) {
-	out := &format.Sequencer{Emit: func(e sessions.Event) { events = append(events, e) }}
-	r := NewReader(format.Config{Out: out, Results: new(format.ResultBuffer)})
+func readLines(lines ...string) (events []sessions.Event, outcomes []jsonl.Outcome) {
+	out := &jsonl.Sequencer{Emit: func(e sessions.Event) { events = append(events, e) }}
+	r := newReader(&jsonl.Config{Out: out, Results: new(jsonl.ResultBuffer)})
 	for _, line := range lines {
 		outcomes = append(outcomes, r.ReadLine([]byte(line)))
 	}
@@ -21,12 +21,12 @@ func readLines(lines ...string) (events []sessions.Event, outcomes []format.Outc
 
 func TestOutcomes(t *testing.T) {
 	t.Parallel()
-	for line, want := range map[string]format.Outcome{
-		`{"type":"turn_context","payload":{}}`: format.Used,
-		`{"type":"message","role":"user"}`:     format.Used,
-		`{"type":"turn_context","payload":`:    format.Malformed,
-		`{"type":"token_usage_record","payload":{"usage":{"input_tokens":1,"cached_input_tokens":2}}}`: format.Unusable,
-		`{"type":"note"}`: format.Unknown,
+	for line, want := range map[string]jsonl.Outcome{
+		`{"type":"turn_context","payload":{}}`: jsonl.Used,
+		`{"type":"message","role":"user"}`:     jsonl.Used,
+		`{"type":"turn_context","payload":`:    jsonl.Malformed,
+		`{"type":"token_usage_record","payload":{"usage":{"input_tokens":1,"cached_input_tokens":2}}}`: jsonl.Unusable,
+		`{"type":"note"}`: jsonl.Unknown,
 	} {
 		if _, got := readLines(line); got[0] != want {
 			t.Errorf("%s: outcome %d, want %d", line, got[0], want)

@@ -4,13 +4,15 @@ import (
 	"testing"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 func repositoryOf(git string) sessions.ID {
-	r := NewReader(format.Config{Out: &format.Sequencer{Emit: func(sessions.Event) {}}})
+	r := newReader(&jsonl.Config{Out: &jsonl.Sequencer{Emit: func(sessions.Event) {}}})
 	r.ReadLine([]byte(`{"type":"session_meta","payload":{"id":"t","git":` + git + `}}`))
-	return r.Finish().Repository
+	var transcript sessions.Transcript
+	r.Finish(&transcript)
+	return transcript.Repository
 }
 
 func TestEverySpellingOfARemoteIsOneRepository(t *testing.T) {

@@ -3,21 +3,19 @@ package codex
 import (
 	"bytes"
 	"cmp"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
-// Codex cuts an output once more after logging it, at four bytes a token.
-const (
-	bytesPerToken      = 4
-	defaultOutputLimit = 48_000
-)
+// defaultOutputLimit is the bytes to which Codex cuts an output once more after logging it.
+const defaultOutputLimit = 48_000
 
 type toolState struct {
 	// outputLimit is the turn's limit on an output, in bytes.
@@ -39,17 +37,17 @@ func outputLimit(policy jsonl.Value) int64 {
 	case policy.Get("mode").Is("bytes"):
 		return limit * 6 / 5
 	}
-	return limit * bytesPerToken * 6 / 5
+	return limit * sessions.BytesPerToken * 6 / 5
 }
 
 func callOf(p *payload, detail sessions.Detail) sessions.Call {
 	call := sessions.Call{
-		ID:    format.ID(p.callID),
-		Tool:  format.Name(p.name),
+		ID:    jsonl.ID(p.callID),
+		Tool:  jsonl.Name(p.name),
 		Size:  p.arguments.Size() + p.input.Size() + p.action.Size(),
 		Early: true,
 	}
-	if namespace := format.Name(p.namespace); strings.HasPrefix(namespace, "mcp") {
+	if namespace := jsonl.Name(p.namespace); strings.HasPrefix(namespace, "mcp") {
 		call.Tool = mcpToolName(namespace, call.Tool)
 	}
 	if detail == sessions.AllText {
@@ -59,7 +57,7 @@ func callOf(p *payload, detail sessions.Detail) sessions.Call {
 	}
 	switch call.Tool {
 	case "":
-		call.ID = cmp.Or(call.ID, format.ID(p.id))
+		call.ID = cmp.Or(call.ID, jsonl.ID(p.id))
 		call.Tool = "local_shell"
 		call.Command = commandLine(p.action.Get("command"))
 	case "shell", "shell_command", "container.exec", "local_shell":
@@ -117,14 +115,14 @@ func outputOf(p *payload) jsonl.Value {
 // readResult reports a tool's output, or holds it until the usage of the request that made the call.
 func (r *reader) readResult(p *payload) {
 	t := &r.tools
-	result := sessions.Result{Call: format.ID(p.callID), Ran: t.commandsRun}
+	result := sessions.Result{Call: jsonl.ID(p.callID), Ran: t.commandsRun}
 	t.commandsRun = nil
 	t.resultCounts[result.Call]++
 	result.ID = sessions.HashNumbers(t.resultCounts[result.Call]).Within(result.Call).Within(r.identity.scope)
 
 	limit := t.outputLimit
 	if tokens, _ := r.fields.metadata.Get("fallback_token_limit_override").Count(sessions.MaxTokens); tokens > 0 {
-		limit = tokens * bytesPerToken
+		limit = tokens * sessions.BytesPerToken
 	}
 	result.Text, result.Media = r.Results.Decode(outputOf(p))
 	applyCap(&result, limit)
@@ -204,4 +202,56 @@ func splitWrapper(text []byte) (header, body []byte) {
 		}
 	}
 	return nil, text
+}
+
+// cutMarker is what a tool leaves in place of the middle of a long output.
+var cutMarker = regexp.MustCompile(`^…(\d{1,8}) (tokens|chars) truncated…`)
+
+// applyCap cuts a result to the limit, as Codex does after logging it. It sets the result's
+// length, and what that was before this cut and those that the tools made.
+func applyCap(result *sessions.Result, limit int64) {
+	full := len(result.Text) + bytesCutByTools(result.Text)
+	result.Text = cutMiddle(result.Text, limit)
+	result.Length = len(result.Text)
+	if full > result.Length {
+		result.Cap = sessions.Truncated
+		result.FullLength = full
+	}
+}
+
+// scriptLimit is how a script asks a tool for a short output.
+var scriptLimit = regexp.MustCompile(`max_output_tokens"?: ?(\d{1,7})`)
+
+// askedLimit returns the smallest limit, in bytes, that a call's arguments or script put on
+// its output, or zero.
+func askedLimit(arguments jsonl.Value, script string) int {
+	const largest = 10_000_000
+	inArguments, _ := arguments.Get("max_output_tokens").Count(largest)
+	smallest := int(inArguments)
+	for _, match := range scriptLimit.FindAllStringSubmatch(script, -1) {
+		tokens, _ := strconv.Atoi(match[1]) // The pattern admits only numbers.
+		if smallest == 0 || tokens < smallest {
+			smallest = tokens
+		}
+	}
+	return smallest * sessions.BytesPerToken
+}
+
+// bytesCutByTools adds up the markers in a text. A script's output can have several.
+func bytesCutByTools(text []byte) (total int) {
+	const ellipsis = "…"
+	for {
+		start := bytes.Index(text, []byte(ellipsis))
+		if start < 0 {
+			return total
+		}
+		if match := cutMarker.FindSubmatch(text[start:min(len(text), start+40)]); match != nil {
+			cut, _ := strconv.Atoi(string(match[1])) // The pattern admits only numbers.
+			if string(match[2]) == "tokens" {
+				cut *= sessions.BytesPerToken
+			}
+			total += cut
+		}
+		text = text[start+len(ellipsis):]
+	}
 }

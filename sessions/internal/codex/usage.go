@@ -5,7 +5,6 @@ import (
 
 	"session-replay/cost"
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
 	"session-replay/sessions/internal/jsonl"
 )
 
@@ -67,7 +66,7 @@ func scanUsage(v jsonl.Value) (u usageFields) {
 
 // tokens decodes the counts, and reports whether they are possible.
 func (u usageFields) tokens() (usage cost.Usage, valid bool) {
-	var counts format.TokenCounts
+	var counts jsonl.TokenCounts
 	usage.CacheRead = counts.Decode(u.cached)
 	usage.CacheWrite5m = counts.Decode(u.written)
 	usage.Input = counts.Decode(u.input) - usage.CacheRead - usage.CacheWrite5m
@@ -89,25 +88,25 @@ func (u *usageState) repeatsLast(usage cost.Usage, stream usageStream) bool {
 	return u.unpaired && u.lastStream != stream && request.Passes[0].Usage == usage
 }
 
-func (r *reader) readUsageRecord(p *payload) format.Outcome {
+func (r *reader) readUsageRecord(p *payload) jsonl.Outcome {
 	usage, valid := scanUsage(p.usage).tokens()
 	if !valid || !p.usage.IsObject() {
-		return format.Unusable
+		return jsonl.Unusable
 	}
 	if r.usage.repeatsLast(usage, usageRecords) {
 		r.usage.unpaired = false
-		return format.Used
+		return jsonl.Used
 	}
-	id := format.ID(p.responseID)
+	id := jsonl.ID(p.responseID)
 	if id == (sessions.ID{}) {
 		id = r.nextRequestID(sessions.Hash(p.usage))
 	}
-	e := r.requestEvent(sessions.Request{Provider: cost.OpenAI, ID: id}, cmp.Or(format.Name(p.model), r.model), usage)
-	if p.threadID.IsSet() && !format.IsName(p.threadID, r.identity.thread) && r.identity.hasRealID {
+	e := r.requestEvent(sessions.Request{ID: id}, cmp.Or(jsonl.Name(p.model), r.model), usage)
+	if p.threadID.IsSet() && !jsonl.IsName(p.threadID, r.identity.thread) && r.identity.hasRealID {
 		e.Origin = sessions.Inherited
 	}
 	r.sendRequest(e, usageRecords)
-	return format.Used
+	return jsonl.Used
 }
 
 // scanInfo returns the running totals and the last usage of a token_count.
@@ -137,7 +136,7 @@ func (r *reader) endTurnsUsage() {
 	r.reportTurnWithoutUsage()
 }
 
-func (r *reader) readTokenCount(p *payload) format.Outcome {
+func (r *reader) readTokenCount(p *payload) jsonl.Outcome {
 	u := &r.usage
 	total, last := scanInfo(p.info)
 	totalFields := scanUsage(total)
@@ -147,34 +146,34 @@ func (r *reader) readTokenCount(p *payload) format.Outcome {
 	totals := lastFields.hash().Within(runningTotals)
 	unmoved := total.IsObject() && runningTotals == u.runningTotals
 	if valid && total.IsObject() && u.seenInTurn(totals) && !unmoved {
-		return format.Used // It is an old one, sent again.
+		return jsonl.Used // It is an old one, sent again.
 	}
 	u.overdue = u.awaited
 	r.missing.inResponse = false
 	if !valid {
-		return format.Unusable
+		return jsonl.Unusable
 	}
 	if !last.IsObject() && !total.IsObject() || unmoved {
-		return format.Used
+		return jsonl.Used
 	}
 	if !last.IsObject() {
 		r.readTotalsAlone(totalFields)
-		return format.Used
+		return jsonl.Used
 	}
 	u.runningTotals = runningTotals
 	if usage == (cost.Usage{}) {
-		return format.Used
+		return jsonl.Used
 	}
 	if u.repeatsLast(usage, tokenCounts) {
 		u.unpaired = false
 		request, _ := u.last.Body.(sessions.Request)
 		request.Totals = totals
 		r.resendRequest(request)
-		return format.Used
+		return jsonl.Used
 	}
-	request := sessions.Request{Provider: cost.OpenAI, ID: r.nextRequestID(totals), Totals: totals}
+	request := sessions.Request{ID: r.nextRequestID(totals), Totals: totals}
 	r.sendRequest(r.requestEvent(request, r.model, usage), tokenCounts)
-	return format.Used
+	return jsonl.Used
 }
 
 // readTotalsAlone reads a token_count whose running totals have moved, but that has
@@ -209,6 +208,7 @@ func (r *reader) nextRequestID(figures sessions.ID) sessions.ID {
 // requestEvent completes a request from the state of the thread.
 func (r *reader) requestEvent(request sessions.Request, model string, usage cost.Usage) sessions.Event {
 	request.Passes = []sessions.Pass{{Model: cmp.Or(model, r.settingsModel), Usage: usage}}
+	request.Provider = cost.OpenAI
 	request.Tier = r.tier
 	request.ThirdParty = r.limits.isThirdParty
 	request.Stopped = true

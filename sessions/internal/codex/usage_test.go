@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/format"
+	"session-replay/sessions/internal/jsonl"
 )
 
 const (
@@ -35,7 +35,7 @@ func totalsAlone(total int) string {
 func countResponses(lines []string) (requests, withoutUsage int) {
 	known := map[sessions.ID]bool{}
 	unknown := map[sessions.ID]bool{}
-	out := &format.Sequencer{Emit: func(e sessions.Event) {
+	out := &jsonl.Sequencer{Emit: func(e sessions.Event) {
 		switch body := e.Body.(type) {
 		case sessions.Request:
 			known[body.ID] = true
@@ -43,12 +43,12 @@ func countResponses(lines []string) (requests, withoutUsage int) {
 			unknown[body.ID] = true
 		}
 	}}
-	r := NewReader(format.Config{Out: out, Results: new(format.ResultBuffer)})
+	r := newReader(&jsonl.Config{Out: out, Results: new(jsonl.ResultBuffer)})
 	for _, line := range lines {
 		r.ReadLine([]byte(line))
 	}
 	out.Flush()
-	r.Finish()
+	r.Finish(new(sessions.Transcript))
 	return len(known), len(unknown)
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // documentStart matches the start of an array of objects, or of an indented object.
-var documentStart = regexp.MustCompile(`^(?:\x{feff})?\s*(?:\[\s*\{|\{\r?\n[ \t]+")`)
+var documentStart = regexp.MustCompile(`^\s*(?:\[\s*\{|\{\r?\n[ \t]+")`)
 
 // flattenDocuments gives JSON lines for a text of indented objects, or of arrays of
 // objects. It gives any other text as it is.

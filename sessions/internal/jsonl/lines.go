@@ -63,13 +63,15 @@ func (r *LineReader) Open(open Opener) error {
 func (r *LineReader) Close() {
 	r.main.close()
 	r.lookahead.close()
+	r.open = nil
 }
 
 // Number returns the number of the last line, from 1.
 func (r *LineReader) Number() int { return r.number }
 
-// StoredBytes returns how many bytes have been read from the file, before decompression.
-func (r *LineReader) StoredBytes() int64 { return r.main.stored.bytes }
+// isBomb reports whether the file has made more work, in lines and events, than the bytes
+// that were read before decompression justify.
+func (r *LineReader) isBomb(work int64) bool { return work > max(ManyLines, r.main.stored.bytes) }
 
 // Next returns the next line, which is valid until the next call. It may pass over
 // empty ones. After ErrLongLine reading goes on; any other error follows the last line.

@@ -3,42 +3,34 @@ package jsonl
 import (
 	"bytes"
 	"slices"
+
+	"session-replay/sessions"
 )
 
-// Damage is why a piece of a line is not a record.
-type Damage uint8
-
-// The kinds of damage.
-const (
-	// Whole pieces are one JSON object.
-	Whole Damage = iota
-	NotJSON
-	CutShort
-	TooDeep
-	// Padding is NUL bytes, which a file system leaves where a write was lost.
-	Padding
-)
-
-// space is what may stand between two records and means nothing.
+// space is what may stand between two records and means nothing. Files get joined, so that
+// includes the byte-order mark of any but the first.
 const space = " \t\r\ufeff"
 
-// Salvage splits a line that is not one JSON object into whole records and the damaged
-// pieces between them, and passes each to visit in order. It takes linear time.
+// trimLine returns a line without the space around it.
+func trimLine(line []byte) []byte { return bytes.TrimLeft(bytes.TrimSpace(line), space) }
+
+// salvage splits a line that is not one JSON object into whole records and the damaged
+// pieces between them, and passes each on in order. It takes linear time.
 //
 // A record that follows a torn one can look like one of that record's values. Such an
 // object counts only if standsAlone, given it and the text before it, says so.
-func Salvage(line []byte, standsAlone func(object, torn []byte) bool, visit func([]byte, Damage)) {
+func salvage(line []byte, standsAlone func(object, torn []byte) bool, whole func([]byte), damaged func([]byte, sessions.SkipCause)) {
 	visited := 0
 	for from := 0; from < len(line); {
 		start, end, resume := findObject(line, from)
 		if start < end && isRecord(line[from:start], line[start:end], line[end:], standsAlone) {
-			visitDamage(line[visited:start], visit)
-			visit(line[start:end], Whole)
+			visitDamage(line[visited:start], damaged)
+			whole(line[start:end])
 			visited = end
 		}
 		from = resume
 	}
-	visitDamage(line[visited:], visit)
+	visitDamage(line[visited:], damaged)
 }
 
 // findObject scans from the next opening of an object. It returns the bounds of that
@@ -123,33 +115,33 @@ func isRecord(before, object, after []byte, standsAlone func(object, torn []byte
 }
 
 // visitDamage passes on a piece that holds no record, unless it is only space.
-func visitDamage(piece []byte, visit func([]byte, Damage)) {
+func visitDamage(piece []byte, visit func([]byte, sessions.SkipCause)) {
 	piece = bytes.Trim(piece, space)
 	if len(piece) > 0 {
 		visit(piece, diagnose(piece))
 	}
 }
 
-func diagnose(piece []byte) Damage {
+func diagnose(piece []byte) sessions.SkipCause {
 	piece = bytes.Trim(piece, space+"\x00")
 	if len(piece) == 0 {
-		return Padding
+		return sessions.Padding
 	}
 	if piece[0] != '{' {
-		return NotJSON
+		return sessions.NotJSON
 	}
 	s := Scanner{data: piece}
 	if s.Value() != nil {
-		return NotJSON
+		return sessions.NotJSON
 	}
 	rest := piece[s.faultAt:]
 	switch {
 	case s.depth == maxDepth:
-		return TooDeep
+		return sessions.TooDeep
 	case len(rest) == 0 || isStartOfScalar(rest):
-		return CutShort
+		return sessions.CutShort
 	}
-	return NotJSON
+	return sessions.NotJSON
 }
 
 // isStartOfScalar reports whether a number or a literal can start with text.

@@ -1,8 +1,3 @@
-// Package jsonl reads files of JSON lines quickly, and knows nothing of what is in them.
-//
-// A LineReader decompresses a file and splits it into lines. A Scanner walks one
-// line, and a Value decodes a part of it on demand. A line may be 128 MiB long and
-// nested 1,000 deep. No error holds text from the file.
 package jsonl
 
 import (

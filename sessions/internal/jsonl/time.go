@@ -1,10 +1,7 @@
 package jsonl
 
 import (
-	"cmp"
-	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -25,41 +22,38 @@ func (v Value) ParseTime() (time.Time, bool) {
 		return time.Time{}, false
 	}
 	var t time.Time
-	if err := t.UnmarshalText(v.Bytes()); err == nil { // Both agents write RFC 3339.
+	if err := t.UnmarshalText(v.Bytes()); err == nil { // Nearly all are RFC 3339.
 		return t.UTC(), true
 	}
 	text := strings.TrimSpace(v.Identifier())
-	if parsed, ok := parseISO(text); ok {
+	if parsed, ok := parseEpoch(text); ok {
 		return parsed, true
 	}
-	return parseEpoch(text)
+	return parseISO(text)
 }
 
-// isoTime captures the year, month, day, hour, minute, second and fraction, and then
-// the sign, hours and minutes of the offset.
-var isoTime = regexp.MustCompile(`(?i)^(\d{4})-?(\d\d)-?(\d\d)` +
-	`(?:[T ](\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)?` +
-	` ?(?:Z|UTC|GMT)?(?:([-+−])(\d\d)(?::?(\d\d))?)?(?: UTC|\[[\w/+-]+\])?)?$`)
+// basicISO takes out of a time of day what its spellings differ in.
+var basicISO = strings.NewReplacer(":", "", " ", "", "UTC", "", "GMT", "", "Z", "", "−", "-")
 
-// parseISO spells the time as RFC 3339, and leaves it to the library to check the ranges.
+// parseISO reads a date, with or without a time of day, an offset and the name of a zone.
 func parseISO(text string) (time.Time, bool) {
-	m := isoTime.FindStringSubmatch(text)
-	if m == nil {
-		return time.Time{}, false
+	text, _, _ = strings.Cut(strings.ToUpper(text), "[")
+	date, clock := text, "00"
+	if i := strings.IndexAny(text, "T "); i >= 0 {
+		date, clock = text[:i], basicISO.Replace(text[i+1:])
 	}
-	digits := func(group int) string { return cmp.Or(m[group], "00") }
-	second := digits(6)
-	if second == "60" { // The library knows no leap seconds.
-		second = "59"
+	if len(clock) >= 6 && clock[4:6] == "60" { // The library knows no leap seconds.
+		clock = clock[:4] + "59" + clock[6:]
 	}
-	sign := "-"
-	if m[8] == "+" {
-		sign = "+"
+	basic := strings.ReplaceAll(date, "-", "") + "T" + clock
+	for _, layout := range []string{"20060102T150405", "20060102T1504", "20060102T15"} {
+		for _, offset := range []string{"", "-0700", "-07"} {
+			if t, err := time.Parse(layout+offset, basic); err == nil {
+				return t.UTC(), true
+			}
+		}
 	}
-	spelled := fmt.Sprintf("%s-%s-%sT%s:%s:%s.%s%s%s:%s",
-		m[1], m[2], m[3], digits(4), digits(5), second, digits(7), sign, digits(9), digits(10))
-	t, err := time.Parse(time.RFC3339, spelled)
-	return t.UTC(), err == nil
+	return time.Time{}, false
 }
 
 // A number is taken for a time only between these seconds, in the years 2020 and 2100.

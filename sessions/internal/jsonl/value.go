@@ -128,6 +128,17 @@ func (v Value) Get(path ...string) Value {
 	return v
 }
 
+// Has reports whether v is an object with any of some keys.
+func (v Value) Has(keys ...string) (has bool) {
+	s := NewScanner(v)
+	for key := range s.Members {
+		for _, want := range keys {
+			has = has || string(key) == want
+		}
+	}
+	return has
+}
+
 // Items yields an array's values. It cannot be stopped early.
 func (v Value) Items(yield func(Value) bool) {
 	s := NewScanner(v)

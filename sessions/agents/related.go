@@ -1,18 +1,22 @@
 package agents
 
 import (
+	"cmp"
+	"context"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"session-replay/sessions"
+	"session-replay/sessions/internal/jsonl"
 )
 
 // subagentFinder adds the transcripts of subagents to the main transcripts that were
 // named, since a session includes them.
 type subagentFinder struct {
 	*walker
-	reader Reader
 	// siblings holds, for each folder, the paths of its subagents' files by session.
 	siblings map[string]map[string][]string
 }
@@ -29,14 +33,12 @@ func (w *walker) addSubagents() {
 }
 
 // addFor adds the subagents that are kept beside path, which leads to the main transcript.
-func (s *subagentFinder) addFor(main File, path string) {
-	plain := plainName(path)
-	sessionFolder := strings.TrimSuffix(plain, filepath.Ext(plain))
+func (s *subagentFinder) addFor(main *jsonl.File, path string) {
+	sessionFolder := jsonl.Stem(path)
 	s.root = sessionFolder
-	for i := range agentTable {
-		row := &agentTable[i]
-		if row.subagentFolder != "" && !s.excludes(sessionFolder) {
-			folder := filepath.Join(sessionFolder, row.subagentFolder)
+	for _, format := range formats {
+		if format.SubagentFolder != "" && !s.excludes(sessionFolder) {
+			folder := filepath.Join(sessionFolder, format.SubagentFolder)
 			if _, err := os.Lstat(folder); err == nil {
 				s.visit(folder, false)
 			}
@@ -49,7 +51,7 @@ func (s *subagentFinder) addFor(main File, path string) {
 	if len(bySession) == 0 {
 		return
 	}
-	session := s.sessionOf(main)
+	session := sessionOf(main)
 	for _, sibling := range bySession[session] {
 		s.visit(sibling, false)
 	}
@@ -74,7 +76,7 @@ func (s *subagentFinder) siblingsIn(folder string) map[string][]string {
 		if _, listed := s.files[resolved]; listed {
 			continue
 		}
-		if session := s.sessionOf(file); session != "" {
+		if session := sessionOf(file); session != "" {
 			bySession[session] = append(bySession[session], file.Path)
 		}
 	}
@@ -84,18 +86,52 @@ func (s *subagentFinder) siblingsIn(folder string) map[string][]string {
 
 // sessionOf returns the last session that a file names. A resumed session starts with
 // copies of another's lines.
-func (s *subagentFinder) sessionOf(file File) (session string) {
-	s.reader.Detail = sessions.UsageOnly
+func sessionOf(file sessions.Source) (session string) {
 	// A fault is reported when the file is read for the bill.
-	_, _ = s.reader.Read(file, func(e sessions.Event) {
-		if e.Session != "" {
-			session = e.Session
-		}
-	})
+	_ = file.Read(context.Background(), sessions.ReadOptions{Detail: sessions.UsageOnly},
+		func(e sessions.Event) { session = cmp.Or(e.Session, session) }, func(sessions.Transcript) {})
 	return session
 }
 
 func isLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
+}
+
+// isSubagentName reports whether some agent names the transcripts of its subagents so.
+func isSubagentName(path string) bool {
+	return slices.ContainsFunc(formats, func(f *jsonl.Format) bool {
+		return f.SubagentPrefix != "" && strings.HasPrefix(filepath.Base(path), f.SubagentPrefix) && f.Holds(path, false)
+	})
+}
+
+// dropCopies takes out each file that only repeats transcripts which are listed too.
+func (w *walker) dropCopies() {
+	paths := slices.Sorted(maps.Keys(w.files))
+	for _, path := range paths {
+		for _, format := range formats {
+			if jsonl.FoldedName(path) != format.CopyFile {
+				continue
+			}
+			originals := filepath.Join(filepath.Dir(path), format.CopyOf) + string(filepath.Separator)
+			next, _ := slices.BinarySearch(paths, originals)
+			if next < len(paths) && strings.HasPrefix(paths[next], originals) {
+				delete(w.files, path)
+			}
+		}
+	}
+}
+
+// joinHalves lists a compressed file and the plain file beside it as one, where they are one.
+func (w *walker) joinHalves() {
+	for _, resolved := range slices.Sorted(maps.Keys(w.files)) {
+		plain := jsonl.PlainName(resolved)
+		if plain == resolved || w.files[plain] == nil {
+			continue
+		}
+		if joined := jsonl.Join(w.files[resolved], w.files[plain]); joined != nil {
+			w.files[resolved] = joined
+			delete(w.files, plain)
+		}
+	}
 }

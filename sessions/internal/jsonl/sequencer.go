@@ -1,7 +1,6 @@
-package format
+package jsonl
 
 import (
-	"cmp"
 	"slices"
 
 	"session-replay/sessions"
@@ -35,7 +34,6 @@ type queuedEvent struct {
 
 // Send emits e, or queues it if a result is being held.
 func (q *Sequencer) Send(e sessions.Event) {
-	e = withDigests(e)
 	if len(q.queue) == 0 {
 		q.Emit(e)
 		return
@@ -44,18 +42,7 @@ func (q *Sequencer) Send(e sessions.Event) {
 }
 
 // Hold queues e, whose Body is a Result, until Release or Flush.
-func (q *Sequencer) Hold(e sessions.Event) { q.push(withDigests(e), true) }
-
-// withDigests gives a result the digests of its text, if its reader has not.
-func withDigests(e sessions.Event) sessions.Event {
-	result, ok := e.Body.(sessions.Result)
-	if ok && (result.Digest == sessions.ID{} || result.Gist == sessions.ID{}) {
-		result.Digest = sessions.Hash(result.Text)
-		result.Gist = cmp.Or(result.Gist, result.Digest)
-		e.Body = result
-	}
-	return e
-}
+func (q *Sequencer) Hold(e sessions.Event) { q.push(e, true) }
 
 // Holding reports whether any result is being held.
 func (q *Sequencer) Holding() bool { return len(q.queue) > 0 }

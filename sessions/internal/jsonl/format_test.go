@@ -1,4 +1,4 @@
-package format
+package jsonl
 
 import (
 	"maps"
@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/jsonl"
 )
 
 // recorder returns a sequencer that writes a result as its text and any other event as a dot.
@@ -55,11 +54,11 @@ func TestAResultIsNotHeldForever(t *testing.T) {
 func TestAResultsPartsAreJoined(t *testing.T) {
 	t.Parallel()
 	var buffer ResultBuffer
-	text, media := buffer.Decode(jsonl.Value(`[{"type":"text","text":"a\n"},{"type":"image"},"b"]`))
+	text, media := buffer.Decode(Value(`[{"type":"text","text":"a\n"},{"type":"image"},"b"]`))
 	if string(text) != "a\nb" || media != 1 {
 		t.Errorf("got %q and %d media", text, media)
 	}
-	text, media = buffer.Decode(jsonl.Value(`"c"`))
+	text, media = buffer.Decode(Value(`"c"`))
 	if string(text) != "c" || media != 0 {
 		t.Errorf("got %q and %d media", text, media)
 	}
@@ -67,7 +66,7 @@ func TestAResultsPartsAreJoined(t *testing.T) {
 
 func TestSchemasOfEachShape(t *testing.T) {
 	t.Parallel()
-	got := Schemas(jsonl.Value(`[{"name":"a"},{"name":"space","tools":[{"name":"bb"}]},{"name":"c","schema":{}}]`)).Sizes
+	got := Schemas(Value(`[{"name":"a"},{"name":"space","tools":[{"name":"bb"}]},{"name":"c","schema":{}}]`)).Sizes
 	want := map[string]int{"a": len(`{"name":"a"}`), "bb": len(`{"name":"bb"}`), "c": len(`{}`)}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -81,8 +80,8 @@ func TestImpossibleTokenCounts(t *testing.T) {
 		`100000001`: true, `-1`: true, `1.5`: true, `"1"`: true,
 	} {
 		var counts TokenCounts
-		counts.Decode(jsonl.Value(text))
-		counts.Decode(jsonl.Value(`1`))
+		counts.Decode(Value(text))
+		counts.Decode(Value(`1`))
 		if counts.Invalid != invalid {
 			t.Errorf("%s: invalid is %t", text, counts.Invalid)
 		}

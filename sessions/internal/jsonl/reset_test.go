@@ -1,4 +1,4 @@
-package format
+package jsonl
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package format
+package jsonl
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/jsonl"
 )
 
 // One line can name a session, thread, model, tool or project for all the lines after it.
@@ -20,13 +19,13 @@ const (
 
 // Name returns the id of a session, thread, model or tool. One over MaxName is
 // shortened, and still differs from every other.
-func Name(v jsonl.Value) string { return shorten(v.Bytes(), MaxName) }
+func Name(v Value) string { return shorten(v.Bytes(), MaxName) }
 
 // Path returns a project's path. One over MaxPath is shortened as a name is.
-func Path(v jsonl.Value) string { return shorten(v.Bytes(), MaxPath) }
+func Path(v Value) string { return shorten(v.Bytes(), MaxPath) }
 
 // IsName reports whether Name gives name for the string v.
-func IsName(v jsonl.Value, name string) bool {
+func IsName(v Value, name string) bool {
 	if len(v) <= MaxName {
 		return v.Is(name)
 	}
@@ -34,7 +33,7 @@ func IsName(v jsonl.Value, name string) bool {
 }
 
 // NameID returns the ID of what Name gives, or the zero ID if that is empty.
-func NameID(v jsonl.Value) sessions.ID {
+func NameID(v Value) sessions.ID {
 	if len(v) <= MaxName || !v.IsString() {
 		return ID(v)
 	}
@@ -61,4 +60,12 @@ func Identifier(text string) string {
 		return ""
 	}
 	return text
+}
+
+// ID returns the ID of a string, or the zero ID if v is empty or not a string.
+func ID(v Value) sessions.ID {
+	if text := v.Bytes(); len(text) > 0 {
+		return sessions.Hash(text)
+	}
+	return sessions.ID{}
 }

@@ -1,40 +1,39 @@
-package agents
+package jsonl
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
+	"path/filepath"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/codex"
-	"session-replay/sessions/internal/format"
-	"session-replay/sessions/internal/jsonl"
 )
 
-// manyLines is how many lines and events of an archive are read whatever its size.
-const manyLines = 1 << 19
+// ManyLines is how many lines and events of an archive are read whatever its size.
+const ManyLines = 1 << 19
 
-const byteOrderMark = "\ufeff"
-
+// The errors for a file that is no transcript.
 var (
-	errBomb    = errors.New("the archive unpacks to more lines and messages than it has bytes, as no transcript does")
-	errNotJSON = errors.New("not a file of JSON lines")
+	ErrBomb    = errors.New("the archive unpacks to more lines and messages than it has bytes, as no transcript does")
+	ErrNotJSON = errors.New("not a file of JSON lines")
 )
 
 // fileReader is the state of reading one file, which is one transcript or several
 // joined together. Each of them is a part.
 type fileReader struct {
-	lines  *jsonl.LineReader
-	config format.Config
+	formats Formats
+	lines   *LineReader
+	config  Config
 	// end receives each part after its events.
 	end func(sessions.Transcript)
 
-	// part is the one that is being read. Its reader is nil until a line shows which agent wrote it.
+	// part is the one that is being read. Its format and reader are nil until a line shows which agent wrote it.
 	part        sessions.Transcript
-	agentReader format.Reader
+	format      *Format
+	agentReader Reader
 
 	// digest is that of all the file's records and damaged pieces.
 	digest uint64
@@ -44,8 +43,8 @@ type fileReader struct {
 	lastSkipped int
 	// looksLikeJSON is set once a line has started with a brace or held a record.
 	looksLikeJSON bool
-	// hasExecOutput is set once a line was one that `codex exec --json` prints.
-	hasExecOutput bool
+	// unreadable is the error for an agent's Unreadable output, once a line was that.
+	unreadable error
 	// hasUnknownRecord is set once a record before the first of a conversation was no bookkeeping.
 	hasUnknownRecord bool
 }
@@ -63,10 +62,10 @@ func (f *fileReader) read() error {
 	switch {
 	case err != nil:
 		return err
-	case f.hasExecOutput:
-		return codex.ErrExecOutput
+	case f.unreadable != nil:
+		return f.unreadable
 	case !f.looksLikeJSON && f.lastSkipped > 0:
-		return errNotJSON
+		return ErrNotJSON
 	}
 	return nil
 }
@@ -78,7 +77,7 @@ func (f *fileReader) readLines() error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if errors.Is(err, jsonl.ErrLongLine) {
+		if errors.Is(err, ErrLongLine) {
 			f.skip(nil, sessions.TooLong)
 			continue
 		}
@@ -92,16 +91,15 @@ func (f *fileReader) readLines() error {
 			f.readLine(line)
 		}
 		if f.isBomb() {
-			return errBomb
+			return ErrBomb
 		}
 	}
 }
 
-func (f *fileReader) isBomb() bool { return f.linesAndEvents > max(manyLines, f.lines.StoredBytes()) }
+func (f *fileReader) isBomb() bool { return f.lines.isBomb(f.linesAndEvents) }
 
 func (f *fileReader) readLine(line []byte) {
-	// Files get joined, so any line may start with a byte-order mark.
-	line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte(byteOrderMark))
+	line = trimLine(line)
 	if len(line) == 0 {
 		return
 	}
@@ -117,17 +115,20 @@ func (f *fileReader) readLine(line []byte) {
 // salvage reads the whole records of a line that is not just one, and counts the rest.
 func (f *fileReader) salvage(line []byte) {
 	var hasRecord, hasDamage bool
-	jsonl.Salvage(line, standsAlone, func(piece []byte, damage jsonl.Damage) {
-		switch {
-		case damage != jsonl.Whole:
-			hasDamage = true
-			f.skip(piece, causeOfDamage[damage])
-		case !f.isBomb():
+	standsAlone := func(object, torn []byte) bool {
+		return f.formats.some(func(format *Format) bool { return format.StandsAlone != nil && format.StandsAlone(object, torn) })
+	}
+	whole := func(record []byte) {
+		if !f.isBomb() {
 			f.linesAndEvents++
-			f.readRecord(piece)
+			f.readRecord(record)
 			hasRecord = f.agentReader != nil
 			f.looksLikeJSON = f.looksLikeJSON || hasRecord
 		}
+	}
+	salvage(line, standsAlone, whole, func(piece []byte, cause sessions.SkipCause) {
+		hasDamage = true
+		f.skip(piece, cause)
 	})
 	if hasRecord && hasDamage {
 		f.part.SkipCauses.Salvaged++
@@ -138,76 +139,104 @@ func (f *fileReader) salvage(line []byte) {
 // does nothing and reports false.
 func (f *fileReader) readRecord(record []byte) bool {
 	if f.agentReader == nil {
-		if !jsonl.WellFormed(record) {
+		if !WellFormed(record) {
 			return false
 		}
-		row := detectAgent(record)
-		if row == nil {
-			f.hasExecOutput = f.hasExecOutput || codex.IsExecOutput(record)
-			f.hasUnknownRecord = f.hasUnknownRecord || !isBookkeeping(record)
-			f.ignore(record)
+		format := f.formats.detect(record, nil)
+		if format == nil {
+			f.readBeforeConversation(record)
 			return true
 		}
-		f.startPart(row)
+		f.startPart(format)
 	}
 
-	f.config.Times.Invalid = false
+	f.config.hasInvalidTime = false
 	switch f.agentReader.ReadLine(record) {
-	case format.Used:
-		if f.config.Times.Invalid {
+	case Used:
+		if f.config.hasInvalidTime {
 			f.skip(record, sessions.UnreadableTime)
 		} else {
 			f.addToDigests(record)
 		}
-	case format.Unusable:
+	case Unusable:
 		f.skip(record, sessions.ImpossibleCount)
-	case format.Malformed:
-		if !jsonl.WellFormed(record) {
+	case Malformed:
+		if !WellFormed(record) {
 			return false
 		}
 		f.skip(record, sessions.TooManyParts)
-	case format.Boundary:
-		f.readInNewPart(Named(f.part.AgentName).row(), record)
-	case format.Unknown:
+	case Boundary:
+		f.readInNewPart(f.format, record)
+	case Unknown:
 		f.readUnknown(record)
 	}
 	return true
 }
 
+// readBeforeConversation deals with a record while no line has shown an agent.
+func (f *fileReader) readBeforeConversation(record Value) {
+	f.noteUnreadable(record.Get("type").Text(), record)
+	isBookkeeping := func(format *Format) bool { return format.IsBookkeeping != nil && format.IsBookkeeping(record) }
+	f.hasUnknownRecord = f.hasUnknownRecord || !f.formats.some(isBookkeeping)
+	f.ignore(record)
+}
+
 // readUnknown deals with a record that the agent's reader has no use for.
 func (f *fileReader) readUnknown(record []byte) {
-	lineType := f.agentReader.LineType()
-	row := detectOtherAgent(Named(f.part.AgentName), record)
-	switch {
-	case row != nil:
-		f.readInNewPart(row, record)
-	case belongsToOther(Named(f.part.AgentName), lineType):
+	lineType := string(f.agentReader.LineType())
+	ownsLine := func(other *Format) bool { return other != f.format && slices.Contains(other.LineTypes, lineType) }
+	switch other := f.formats.detect(record, f.format); {
+	case other != nil:
+		f.readInNewPart(other, record)
+	case f.formats.some(ownsLine):
 		f.skip(record, sessions.OtherAgent)
 	default:
-		f.hasExecOutput = f.hasExecOutput || codex.IsExecLineType(lineType)
+		f.noteUnreadable(lineType, nil)
 		f.ignore(record)
 	}
 }
 
-func (f *fileReader) readInNewPart(row *agentRow, record []byte) {
+// noteUnreadable looks whether a line is some agent's Unreadable output. The line itself
+// is nil if only its type is to count.
+func (f *fileReader) noteUnreadable(lineType string, line Value) {
+	for _, format := range f.formats {
+		if u := format.Unreadable; u != nil && (slices.Contains(u.LineTypes, lineType) || lineType == "" && u.Detect(line)) {
+			f.unreadable = u.Err
+		}
+	}
+}
+
+// isSideFile reports whether a file that held no conversation is one that an agent is known
+// to leave among its transcripts. Any other may be a transcript that could not be understood.
+func (f *fileReader) isSideFile() bool {
+	name := FoldedName(f.config.Path)
+	switch {
+	case f.formats.some(func(format *Format) bool { return slices.Contains(format.SideFiles, name) }):
+		return true
+	case f.lastSkipped > 0 || f.unreadable != nil:
+		return false
+	case !f.looksLikeJSON: // A session may end before its first message.
+		return f.formats.some(func(format *Format) bool { return format.SessionFile != nil && format.SessionFile.MatchString(name) })
+	}
+	return !f.hasUnknownRecord || f.formats.InOtherFolder(filepath.Dir(f.config.Path))
+}
+
+func (f *fileReader) readInNewPart(format *Format, record []byte) {
 	f.endPart()
 	f.config.Path = "" // The file's name can only tell of its first part.
-	f.startPart(row)
+	f.startPart(format)
 	f.readRecord(record)
 }
 
-func (f *fileReader) startPart(row *agentRow) {
-	f.part.AgentName = row.Name
-	f.agentReader = row.newReader(f.config)
+func (f *fileReader) startPart(format *Format) {
+	f.format = format
+	f.part.AgentName = format.AgentName
+	f.agentReader = format.NewReader(&f.config)
 }
 
 func (f *fileReader) endPart() {
 	if f.agentReader != nil {
-		info := f.agentReader.Finish()
-		f.part.Project = info.Project
-		f.part.Repository = info.Repository
-		f.part.Lineage = info.Lineage
-		f.part.IsScripted = info.IsScripted
+		f.agentReader.Finish(&f.part)
 	}
 	f.config.Out.Flush()
 	f.end(f.part)
@@ -243,11 +272,4 @@ func extend(digest, hash uint64) uint64 {
 	binary.LittleEndian.PutUint64(pair[:], digest)
 	binary.LittleEndian.PutUint64(pair[8:], hash)
 	return xxh3.Hash(pair[:])
-}
-
-var causeOfDamage = map[jsonl.Damage]sessions.SkipCause{
-	jsonl.NotJSON:  sessions.NotJSON,
-	jsonl.CutShort: sessions.CutShort,
-	jsonl.TooDeep:  sessions.TooDeep,
-	jsonl.Padding:  sessions.Padding,
 }

@@ -1,4 +1,4 @@
-package format
+package jsonl
 
 import (
 	"cmp"
@@ -9,12 +9,11 @@ import (
 	_ "time/tzdata" // A message's zone has to be known where the system has none.
 
 	"session-replay/sessions"
-	"session-replay/sessions/internal/jsonl"
 )
 
 // ResetTime decodes when a limit is reset, from seconds since 1970 or from RFC 3339. It
 // returns the zero time for anything else.
-func ResetTime(v jsonl.Value) time.Time {
+func ResetTime(v Value) time.Time {
 	const year5000 = 95_617_584_000
 	if seconds, ok := v.Count(year5000); ok && seconds > 0 {
 		return time.Unix(seconds, 0).UTC()
@@ -46,7 +45,7 @@ var (
 )
 
 // RefusalText returns the start of a message, with a plain space between its words.
-func RefusalText(v jsonl.Value) string {
+func RefusalText(v Value) string {
 	text := v.Bytes()
 	return strings.Join(strings.Fields(string(text[:min(len(text), maxRefusalText)])), " ")
 }
@@ -56,7 +55,7 @@ func RefusalText(v jsonl.Value) string {
 // give no time, an impossible one, or a zone that is not known.
 func ResetInWords(text string, written time.Time) (time.Time, sessions.WallTime) {
 	if m := resetEpoch.FindStringSubmatch(text); m != nil {
-		return ResetTime(jsonl.Value(m[1])), sessions.WallTime{}
+		return ResetTime(Value(m[1])), sessions.WallTime{}
 	}
 	if m := resetWait.FindStringSubmatch(text); m != nil && !written.IsZero() {
 		if minutes := (number(m[1])*24+number(m[2]))*60 + number(m[3]); minutes > 0 {
