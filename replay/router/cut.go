@@ -10,7 +10,7 @@ type runCut struct {
 	// record returns how many lines the record at i has, or 0 if there is none.
 	record func(i int) int
 	// least is the fewest records that make a run. Of those, the first head and
-	// the last tail stay.
+	// the last tail stay. Tail is at least 1.
 	least, head, tail int
 	// keepsOdd keeps the records that stand out from the rest of their run.
 	keepsOdd bool
@@ -41,19 +41,16 @@ func (p *page) cutRuns(rule runCut) {
 		if rule.keepsOdd {
 			p.protectOddLines(p.lines[i:end])
 		}
-		from := p.starts[rule.head]
-		p.keep(p.lines[i:from]...)
-		for n := rule.head; n < records-rule.tail; n++ {
+		from := i
+		for n := range records {
 			record := p.lines[p.starts[n]:p.starts[n+1]]
-			if slices.ContainsFunc(record, func(l line) bool { return l.placed }) {
+			stays := n < rule.head || n >= records-rule.tail || slices.ContainsFunc(record, func(l line) bool { return l.placed })
+			if stays {
 				p.cut(p.lines[from:p.starts[n]], rule.marker)
 				p.keep(record...)
 				from = p.starts[n+1]
 			}
 		}
-		to := p.starts[records-rule.tail]
-		p.cut(p.lines[from:to], rule.marker)
-		p.keep(p.lines[to:end]...)
 		return end - i
 	})
 }
@@ -68,17 +65,12 @@ func (p *page) cut(lines []line, marker string) {
 		p.keep(lines...)
 		return
 	}
-	p.mark(nil, marker, len(lines))
+	p.mark(marker, len(lines))
 }
 
 // oneLine makes a record of each line that matches.
 func (p *page) oneLine(matches func(line) bool) func(int) int {
-	return func(i int) int {
-		if matches(p.lines[i]) {
-			return 1
-		}
-		return 0
-	}
+	return func(i int) int { return toInt(matches(p.lines[i])) }
 }
 
 // sweep cuts lines that are scattered through the text. One marker, in the place
@@ -101,70 +93,78 @@ func (p *page) sweep(marker string, matches func(i int) bool) {
 			return 0
 		}
 		if len(cut) == len(p.starts) {
-			p.mark(nil, marker, len(cut))
+			p.mark(marker, len(cut))
 		}
 		cut = cut[1:]
 		return 1
 	})
 }
 
-// findMessages sets where the message of each line starts.
-func (p *page) findMessages() {
-	for i := range p.lines {
-		l := &p.lines[i]
-		start := stampEnd(l.text)
-		for start < len(l.text) && (l.text[start] == ' ' || l.text[start] == '\t') {
-			start++
+// cutEcho cuts the middle of the snippet with which an edit is confirmed. The
+// four lines at each end are the file around the edit; between them is what the
+// agent has just written.
+func (p *page) cutEcho() {
+	if !p.route.has(editEcho) || p.route.has(searchHits) || !hasPrefix(p.lines[0].text, "The file ") {
+		return
+	}
+	isSnippetLine := func(i int) int {
+		current, previous := p.lines[i], p.lines[max(i-1, 0)]
+		// After a gap in the numbers, another snippet starts with its own surroundings.
+		follows := !isNumbered(previous.text) || leadingNumber(current.message()) == leadingNumber(previous.message())+1
+		return toInt(isNumbered(current.text) && follows)
+	}
+	p.cutRuns(runCut{record: isSnippetLine, least: 16, head: 5, tail: 5, marker: "[%d lines of the edited file cut]"})
+}
+
+const (
+	// minBlob is the size from which encoded data is taken for more than a key or a hash.
+	minBlob = 600
+	// minBase64Line is a little under the narrowest width that base64 is wrapped at.
+	minBase64Line = 56
+)
+
+// cutBlobs cuts lines of base64, which no model can read. A key or a certificate
+// stays, as it may have to be copied, and so does a list of separately padded values.
+func (p *page) cutBlobs() {
+	if p.route.has(sourceLines) {
+		return
+	}
+	p.scan(func(i int) int {
+		width := len(p.lines[i].text)
+		if width < minBase64Line {
+			return 0
 		}
-		l.indent = int32(start)
-		if p.route.has(logs) && !l.source {
-			if rest := unlabelled(l.text[start:]); len(rest) > 0 {
-				l.label = int32(len(l.text) - len(rest))
+		n := 0
+		for _, l := range p.lines[i:] {
+			if !l.free() || len(l.text) != width || !isBase64(l.text) {
+				break
+			}
+			n++
+			if hasSuffix(l.text, "=") {
+				break
 			}
 		}
-	}
+		if n*width < minBlob || i > 0 && hasPrefix(p.lines[i-1].text, "-----BEGIN ") {
+			return -n
+		}
+		p.mark("[lines of base64 cut: %d, with %d characters]", n, n*width)
+		return n
+	})
 }
 
-// message returns a log line without its stamp, its indentation and the CR of a CRLF.
-func (l line) message() []byte { return bytes.TrimSuffix(l.text[l.indent:], []byte("\r")) }
-
-// unlabelled returns a message without the name of the task or container that
-// wrote it, or nil if it has none.
-func unlabelled(message []byte) []byte {
-	head := message[:min(len(message), 48)]
-	after := func(separator string) []byte {
-		if i := bytes.IndexByte(head, separator[0]); i > 0 && hasPrefix(message[i:], separator) {
-			return bytes.TrimLeft(message[i+len(separator):], " ")
-		}
-		return nil
-	}
-	switch {
-	case len(head) < 8:
-		return nil
-	case head[0] == '[':
-		return after("] ")
-	case head[0] == '#' && isDigit(head[1]): // a docker build's step, and maybe a time
-		rest := after(" ")
-		if n := bytes.IndexByte(rest, ' '); n > 0 && isDigit(rest[0]) && isDigit(rest[n-1]) {
-			return bytes.TrimLeft(rest[n:], " ")
-		}
-		return rest
-	}
-	if rest := after("| "); rest != nil {
-		return rest
-	}
-	return after("– ")
-}
-
-// labelledOrNot makes a test of messages see through a label.
-func labelledOrNot(matches func(message []byte) bool) func(line) bool {
-	return func(l line) bool {
+// isBase64 tells base64 from a path, a hash or a name by its mix of characters.
+func isBase64(text []byte) bool {
+	upper, lower := 0, 0
+	text = bytes.TrimRight(text, "=")
+	for _, c := range text {
 		switch {
-		case len(l.message()) == 0:
+		case c-'A' < 26:
+			upper++
+		case c-'a' < 26:
+			lower++
+		case !isDigit(c) && c != '+' && c != '/':
 			return false
-		case matches(l.message()):
-			return !reportsFailure(l.text[:l.indent])
 		}
-		return l.label > 0 && matches(l.message()[l.label-l.indent:]) && !reportsFailure(l.text[:l.label])
 	}
+	return len(text) >= minBase64Line && 4*upper > len(text) && 8*lower > len(text) && upper+lower < len(text)
 }

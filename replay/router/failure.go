@@ -1,5 +1,7 @@
 package router
 
+import "bytes"
+
 // failureWords start words that report something wrong.
 var failureWords = ['z' + 1][]string{
 	'a': {"abort", "assert"},
@@ -62,4 +64,18 @@ func failureStartsAt(text []byte, i int) bool {
 		}
 	}
 	return false
+}
+
+// hasLocation reports whether text names a line of a file, as in main.go:12.
+func hasLocation(text []byte) bool {
+	for {
+		i := bytes.IndexByte(text, ':')
+		if i < 0 || i+1 == len(text) {
+			return false
+		}
+		if isDigit(text[i+1]) && i > 1 && isLetter(text[i-1]) && bytes.IndexByte(text[max(0, i-7):i], '.') >= 0 {
+			return true
+		}
+		text = text[i+1:]
+	}
 }

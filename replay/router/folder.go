@@ -2,7 +2,7 @@ package router
 
 import (
 	"bytes"
-	"fmt"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -42,21 +42,12 @@ func (p *page) abbreviateFolder() {
 			continue
 		}
 		l := &p.lines[use.line]
-		start := len(p.written)
-		p.written = fmt.Appendf(p.written, "%s%s%s", l.text[:use.start], folderSign, l.text[use.start+len(best):])
-		l.text = p.writtenFrom(start)
+		l.text = p.write("%s%s%s", l.text[:use.start], folderSign, l.text[use.start+len(best):])
 		if first < 0 {
 			first = use.line
 		}
 	}
-	p.scan(func(i int) int {
-		if i != first {
-			return 0
-		}
-		p.mark(fmt.Appendf(nil, "[%s stands for %s", folderSign, best), " below]")
-		p.keep(p.lines[i])
-		return 1
-	})
+	p.lines = slices.Insert(p.lines, first, line{text: p.write("[%s stands for %s below]", folderSign, best), marker: true})
 }
 
 // folderUse is the folder of a path that starts somewhere in a line.

@@ -94,13 +94,7 @@ func hookRoute(route Route, text []byte) (refined Route, applies bool) {
 
 // hookPass rewrites a text once, with the hook's markers.
 func (r *Router) hookPass(route Route, text []byte, lossless bool) []byte {
-	setting := r.Lossless
-	r.Lossless = lossless
-	r.cuts.note = cutNote
-	rewritten := r.rewrite(route, text)
-	r.Lossless = setting
-	r.cuts.note = ""
-	return worthwhile(text, rewritten)
+	return worthwhile(text, r.rewrite(route, text, cutState{lossless: lossless, note: cutNote}))
 }
 
 func worthwhile(text, rewritten []byte) []byte {
@@ -112,6 +106,8 @@ func worthwhile(text, rewritten []byte) []byte {
 
 // cutState is what the rules that cut share during one rewrite.
 type cutState struct {
+	// lossless is set if they may not act.
+	lossless bool
 	// note is added to each of their markers.
 	note string
 	// acted is set once one of them has cut or protected anything. Until then the
@@ -125,10 +121,7 @@ func (p *page) noteCuts(cuts *cutState) {
 		l := &p.lines[i]
 		cuts.acted = cuts.acted || l.marker || l.placed
 		if l.marker && cuts.note != "" {
-			start := len(p.written)
-			p.written = append(p.written, l.text[:len(l.text)-len("]")]...)
-			p.written = append(p.written, cuts.note+"]"...)
-			l.text = p.writtenFrom(start)
+			l.text = p.write("%s%s]", l.text[:len(l.text)-len("]")], cuts.note)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package router
 
-import "bytes"
+import (
+	"bytes"
+	"fmt"
+)
 
 const (
 	// truncated ends the note that Codex leaves where it cut an output.
@@ -13,7 +16,7 @@ const (
 // run of objects with the same keys. Keys, strings and numbers are copied as they are written.
 // JSON among other text stays, since there its layout may be the point, as in a failed test.
 type jsonWriter struct {
-	// lossy allows the cuts of json_cuts.go.
+	// lossy allows the cuts of links and of base64.
 	lossy   bool
 	cuts    *cutState
 	in, out []byte
@@ -179,5 +182,81 @@ func (w *jsonWriter) text() bool {
 	if !isCut {
 		w.out = append(w.out, w.in[at:w.i]...)
 	}
+	return true
+}
+
+// stringEnd returns the length of the JSON string that b starts with, or 0 if it
+// does not end on its line.
+func stringEnd(b []byte) int {
+	for i := 1; i < len(b); i++ {
+		switch b[i] {
+		case '"':
+			return i + 1
+		case '\\':
+			i++
+			if i < len(b) && b[i] == '\n' {
+				return 0
+			}
+		case '\n':
+			return 0
+		}
+	}
+	return 0
+}
+
+// linkCutter drops the members by which GitHub's API links each object to the same
+// endpoints below its own url. Any other link stays, and so do those of any other API,
+// where a link may say what state an object is in.
+type linkCutter struct {
+	// own is the object's url, with its opening quote.
+	own member
+	cut int
+}
+
+func (c *linkCutter) cuts(w *jsonWriter, m member) bool {
+	key := w.out[m.key:m.value]
+	value := w.out[m.value:m.end]
+	if string(key) == `"url":` && hasPrefix(value, `"https://api.github.com/`) {
+		c.own = member{value: m.value, end: m.end - 1}
+	}
+	if c.own.end == 0 || !hasSuffix(key, `_url":`) {
+		return false
+	}
+	rest, isBelow := bytes.CutPrefix(value, w.out[c.own.value:c.own.end])
+	if !isBelow || !hasPrefix(rest, "/") || len(bytes.Trim(rest, `abcdefghijklmnopqrstuvwxyz_/"{}?,+.`)) > 0 {
+		return false
+	}
+	c.cut++
+	w.cuts.acted = true
+	return true
+}
+
+// mark adds a member that counts the cut ones.
+func (c *linkCutter) mark(w *jsonWriter) {
+	if c.cut > 0 {
+		m := member{key: len(w.out) + 1}
+		w.out = fmt.Appendf(w.out, `,"links below url cut%s":`, w.cuts.note)
+		m.value = len(w.out)
+		w.out = fmt.Append(w.out, c.cut)
+		m.end = len(w.out)
+		w.members = append(w.members, m)
+	}
+}
+
+// cutBlob writes a marker in place of a string that is all base64.
+func (w *jsonWriter) cutBlob(text []byte) bool {
+	if len(text) < minBlob {
+		return false
+	}
+	encoded := text
+	if _, rest, ok := bytes.Cut(text[:100], []byte(";base64,")); ok && hasPrefix(text, "data:") {
+		encoded = text[100-len(rest):]
+	}
+	first, _, _ := bytes.Cut(encoded, []byte(`\n`))
+	if !isBase64(first) || !isBase64(bytes.ReplaceAll(encoded, []byte(`\n`), nil)) {
+		return false
+	}
+	w.out = fmt.Appendf(w.out, `"[%d characters of base64 cut%s]"`, len(text), w.cuts.note)
+	w.cuts.acted = true
 	return true
 }

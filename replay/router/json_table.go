@@ -1,6 +1,9 @@
 package router
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 const (
 	columnsKey = `{"columns":[`
@@ -11,8 +14,7 @@ const (
 // readsLikeTable reports whether a text has the keys of a table of its own. It is
 // then left as it is, since a reader could not tell the two apart.
 func readsLikeTable(text []byte) bool {
-	return bytes.Contains(text, []byte(`"columns"`)) &&
-		(bytes.Contains(text, []byte(`"rows"`)) || bytes.Contains(text, []byte(`"lines"`)))
+	return contains(text, `"columns"`) && contains(text, `"rows"`, `"lines"`)
 }
 
 // member is where an object's key and its value start in the output, and where
@@ -65,15 +67,7 @@ func (w *jsonWriter) failed(row []member) bool {
 }
 
 func (w *jsonWriter) sameKeys(a, b []member) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range a {
-		if !bytes.Equal(w.out[a[i].key:a[i].value], w.out[b[i].key:b[i].value]) {
-			return false
-		}
-	}
-	return true
+	return slices.EqualFunc(a, b, func(a, b member) bool { return bytes.Equal(w.out[a.key:a.value], w.out[b.key:b.value]) })
 }
 
 // tabulate replaces a run by one object of columns and rows, or of columns and

@@ -55,45 +55,27 @@ func (p *page) cutRoutineLogs() {
 // isLowLevel reports whether a line has a time and a low level near its start.
 func isLowLevel(text []byte) bool {
 	head := text[:min(len(text), 96)]
-	return hasClock(head) && slices.ContainsFunc(lowLevels, func(level []byte) bool { return bytes.Contains(head, level) })
-}
-
-var lowLevels = bytes.Fields([]byte(`INFO DEBUG TRACE =info =debug :"info" :"debug"`))
-
-func hasClock(text []byte) bool {
-	for i := 2; i < len(text); i++ {
-		if text[i] == ':' && clockEnd(text[i-2:]) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// clockEnd returns the length of the time of day that starts text, with its fraction
-// of a second, or 0.
-func clockEnd(text []byte) int {
-	if len(text) < 8 || digitsEnd(text) != 2 || text[2] != ':' || digitsEnd(text[3:]) != 2 || text[5] != ':' || digitsEnd(text[6:]) != 2 {
-		return 0
-	}
-	// A comma may also start the next column, so it counts only before milliseconds.
-	if hasPrefix(text[8:], ",") && digitsEnd(text[9:]) == 3 && hasPrefix(text[12:], " ", "]") {
-		return 12
-	}
-	return 6 + decimalEnd(text[6:])
+	return hasClock(head) && contains(head, "INFO", "DEBUG", "TRACE", "=info", "=debug", `:"info"`, `:"debug"`)
 }
 
 // hasErrorStatus reports whether a line may hold an HTTP status of 400 or more.
 func hasErrorStatus(text []byte) bool {
 	for i := 1; i < len(text); i++ {
 		isStatus := (text[i] == '4' || text[i] == '5') && digitsEnd(text[i:min(len(text), i+4)]) == 3
-		if isStatus && hasSuffix(text[:i], " ", "=", ":", `"`) && wordEnd(text[i+3:]) == 0 && unitEnd(text[i+3:], durationUnits) == 0 {
+		if isStatus && hasSuffix(text[:i], " ", "=", ":", `"`) && wordEnd(text[i+3:]) == 0 && !startsWithUnit(text[i+3:]) {
 			return true
 		}
 	}
 	return false
 }
 
-var durationUnits = strings.Fields("ns us µs μs ms s")
+// startsWithUnit reports whether text starts with a unit of time, after at most one space.
+func startsWithUnit(text []byte) bool {
+	text = bytes.TrimPrefix(text, []byte(" "))
+	return slices.ContainsFunc([]string{"ns", "us", "µs", "μs", "ms", "s"}, func(unit string) bool {
+		return hasPrefix(text, unit) && wordEnd(text[len(unit):]) == 0
+	})
+}
 
 // The classes of a log's fields. That of a duration adds the digits before its point,
 // and that of an id its length, so that one of another size or make is no routine.
@@ -121,7 +103,7 @@ func logField(text []byte, i int) (end int, class byte) {
 	}
 	digits := digitsEnd(rest)
 	number := decimalEnd(rest)
-	if digits > 0 && unitEnd(rest[number:], durationUnits) > 0 {
+	if digits > 0 && startsWithUnit(rest[number:]) {
 		return i + number, classDuration + byte(min(digits, 20))
 	}
 	if number > len(word) || !slices.ContainsFunc(word, isDigit) {

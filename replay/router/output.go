@@ -1,7 +1,5 @@
 package router
 
-import "bytes"
-
 // Output is a compressed text. It is valid until the router's next call.
 type Output struct {
 	// Text is the input itself if nothing was gained.
@@ -71,17 +69,4 @@ func nextSeam(text []byte, i int) int {
 		}
 	}
 	return len(text)
-}
-
-func commonSuffix(a, b []byte) int {
-	const stride = 64
-	n := 0
-	limit := min(len(a), len(b))
-	for n+stride <= limit && bytes.Equal(a[len(a)-n-stride:len(a)-n], b[len(b)-n-stride:len(b)-n]) {
-		n += stride
-	}
-	for n < limit && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
 }

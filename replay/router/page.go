@@ -2,11 +2,8 @@ package router
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
+	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // page is a text as lines. Each rewrite reads lines and builds the next version.
@@ -58,13 +55,7 @@ func (p *page) load(text []byte) (rest []byte, more bool) {
 	rest = text
 	more = true
 	for more && len(p.lines) < maxLines {
-		end := bytes.IndexByte(rest, '\n')
-		more = end >= 0
-		if more {
-			text, rest = rest[:end], rest[end+1:]
-		} else {
-			text, rest = rest, nil
-		}
+		text, rest, more = bytes.Cut(rest, []byte("\n"))
 		switch {
 		case hasPrefix(text, "\x1b[") && bytes.Contains(text[:min(len(text), 24)], []byte("m@@")):
 			p.inColouredDiff = true
@@ -124,21 +115,24 @@ func (p *page) keep(lines ...line) {
 	p.copied = p.at
 }
 
-// mark adds a marker line. Format has a %d for each number.
-func (p *page) mark(before []byte, format string, numbers ...int) {
-	start := len(p.written)
-	p.written = append(p.written, before...)
-	for _, n := range numbers {
-		var text string
-		text, format, _ = strings.Cut(format, "%d")
-		p.written = strconv.AppendInt(append(p.written, text...), int64(n), 10)
-	}
-	p.written = append(p.written, format...)
-	p.keep(line{text: p.writtenFrom(start), marker: true})
+// mark adds a marker line.
+func (p *page) mark(format string, args ...any) {
+	p.keep(line{text: p.write(format, args...), marker: true})
 }
 
-// writtenFrom returns what has been written from start on, as the text of a line.
-func (p *page) writtenFrom(start int) []byte { return slices.Clip(p.written[start:]) }
+// keepFrom adds lines that a marker refers to, without a prefix of some size.
+func (p *page) keepFrom(size int, lines ...line) {
+	for _, l := range lines {
+		p.keep(line{text: l.text[size:], placed: true})
+	}
+}
+
+// write returns the text of a new line, which is valid until the next load.
+func (p *page) write(format string, args ...any) []byte {
+	start := len(p.written)
+	p.written = fmt.Appendf(p.written, format, args...)
+	return slices.Clip(p.written[start:])
+}
 
 // lastLine returns the index of the last line that is not empty.
 func (p *page) lastLine() int {
@@ -147,40 +141,4 @@ func (p *page) lastLine() int {
 		last--
 	}
 	return last
-}
-
-func hasPrefix(b []byte, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if len(b) >= len(prefix) && b[0] == prefix[0] && string(b[:len(prefix)]) == prefix {
-			return true
-		}
-	}
-	return false
-}
-
-func hasSuffix(b []byte, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if n := len(b) - len(suffix); n >= 0 && b[len(b)-1] == suffix[len(suffix)-1] && string(b[n:]) == suffix {
-			return true
-		}
-	}
-	return false
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-
-func commonPrefix(a, b []byte) int {
-	n := 0
-	limit := min(len(a), len(b))
-	for ; n+8 <= limit; n += 8 {
-		if differs := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differs != 0 {
-			return n + bits.TrailingZeros64(differs)/8
-		}
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
 }

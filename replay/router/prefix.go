@@ -1,15 +1,78 @@
 package router
 
-import (
-	"bytes"
-	"fmt"
-)
+import "bytes"
+
+// groupPaths names a folder once above the paths in it.
+func (p *page) groupPaths() {
+	if !p.route.has(pathList) {
+		return
+	}
+	p.scan(func(i int) int {
+		n, size := p.bestRun(i, func(l line) int {
+			if !l.free() || !isPath(l.text) {
+				return 0
+			}
+			return len(bytes.TrimSuffix(l.text, []byte("\r"))) - 1
+		}, folderEnd)
+		if (n-1)*size < minGroupGain+4 {
+			return 0
+		}
+		p.mark("%s (%d paths):", p.lines[i].text[:size], n)
+		p.keepFrom(size, p.lines[i:i+n]...)
+		return n
+	})
+}
+
+func isPath(text []byte) bool {
+	text = bytes.TrimSuffix(text, []byte("\r"))
+	if len(text) < 4 || len(text) > 1024 {
+		return false
+	}
+	slashes := 0
+	for i, c := range text {
+		switch {
+		case c == '/' || c == '\\':
+			slashes++
+		case c <= ' ' || c == '"' || c == ':' && i != 1:
+			return false
+		}
+	}
+	return slashes > 0
+}
+
+// bestRun finds lines from i on with a prefix in common, and returns how many
+// and its length. It takes a shorter prefix for one more line only while that
+// saves more than starting again would. Reach says how much of a line may be
+// prefix, and trim where a prefix may end.
+func (p *page) bestRun(i int, reach func(line) int, trim func([]byte) int) (n, size int) {
+	const marker = 24 // what a new run costs, in bytes
+	first := p.lines[i].text
+	if i+1 == len(p.lines) || commonPrefix(first, p.lines[i+1].text) < 3 {
+		return 0, 0
+	}
+	size = reach(p.lines[i])
+	if size == 0 {
+		return 0, 0
+	}
+	for n = 1; i+n < len(p.lines); n++ {
+		l := p.lines[i+n]
+		shared := commonPrefix(first[:size], l.text)
+		if shared >= 3 {
+			shared = trim(first[:min(shared, reach(l))])
+		}
+		if shared < 3 || (n-1)*(size-shared) > marker+shared {
+			break
+		}
+		size = shared
+	}
+	return n, size
+}
 
 // factorPrefixes says once what a run of log lines starts with: a job's name and
 // the time, or a task's label. A line that reports a failure or a location
 // stays whole, and so does the last, which is often a summary.
 func (p *page) factorPrefixes() {
-	if !p.route.has(logs) || p.route.has(sourceLines) {
+	if !p.route.isOnlyLogs() {
 		return
 	}
 	p.lines[p.lastLine()].placed = true
@@ -36,12 +99,8 @@ func (p *page) factorPrefixes() {
 		if (n-1)*len(bytes.TrimSpace(prefix)) < 2*minFold {
 			return 0
 		}
-		start := len(p.written)
-		p.written = fmt.Appendf(p.written, `[next %d lines: leading "%s" omitted]`, n, prefix)
-		p.keep(line{text: p.writtenFrom(start), marker: true})
-		for _, l := range p.lines[i : i+n] {
-			p.keep(line{text: l.text[size:], placed: true})
-		}
+		p.mark(`[next %d lines: leading "%s" omitted]`, n, prefix)
+		p.keepFrom(size, p.lines[i:i+n]...)
 		return n
 	})
 }
@@ -58,42 +117,4 @@ func labelEnd(prefix []byte, splitsTimes bool) int {
 		}
 	}
 	return 0
-}
-
-// stampEnd returns the length of what a log puts before its message: a time in
-// ISO 8601 and the space after it, with any columns before it. It is 0 if there is none.
-func stampEnd(text []byte) int {
-	start := 0
-	for range 3 {
-		if b := text[start:]; startsWithStamp(b) {
-			if n := bytes.IndexByte(b[19:min(len(b), 40)], ' '); n >= 0 {
-				return start + 19 + n + 1
-			}
-			return min(len(text), start+29)
-		}
-		tab := bytes.IndexByte(text[start:min(len(text), start+200)], '\t')
-		if tab < 0 {
-			break
-		}
-		start += tab + 1
-	}
-	return 0
-}
-
-func startsWithStamp(b []byte) bool {
-	return len(b) >= 19 && b[4] == '-' && b[7] == '-' && b[13] == ':' && b[16] == ':' && isDigit(b[0]) && isDigit(b[18])
-}
-
-// hasLocation reports whether text names a line of a file, as in main.go:12.
-func hasLocation(text []byte) bool {
-	for {
-		i := bytes.IndexByte(text, ':')
-		if i < 0 || i+1 == len(text) {
-			return false
-		}
-		if isDigit(text[i+1]) && i > 1 && isLetter(text[i-1]) && bytes.IndexByte(text[max(0, i-7):i], '.') >= 0 {
-			return true
-		}
-		text = text[i+1:]
-	}
 }

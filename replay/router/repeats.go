@@ -2,10 +2,9 @@ package router
 
 import (
 	"bytes"
+	"hash/maphash"
 	"math/bits"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 )
 
 const (
@@ -19,29 +18,26 @@ const (
 
 // repeatIndex finds, for each line, the first and the latest equal one before it.
 type repeatIndex struct {
-	// slots is a hash table of the latest of each line, counted from 1.
-	slots         []int32
-	first, latest []int32
+	// seen holds the place of the latest of each line, counted from 1.
+	seen          hashCounts
+	first, latest []int
 }
 
+// lineSeed is random, so that no text can be made whose lines share a hash.
+var lineSeed = maphash.MakeSeed()
+
 func (x *repeatIndex) build(lines []line) {
-	size := 1 << bits.Len(uint(2*len(lines)))
-	x.slots = slices.Grow(x.slots[:0], size)[:size]
-	clear(x.slots)
+	x.seen.reset(len(lines))
 	x.first = x.first[:0]
 	x.latest = x.latest[:0]
-	for i := range lines {
-		text := lines[i].text
-		first, latest := int32(i), int32(i)
-		slot := int(xxh3.Hash(text)) & (size - 1)
-		for ; x.slots[slot] != 0; slot = (slot + 1) & (size - 1) {
-			if earlier := x.slots[slot] - 1; bytes.Equal(lines[earlier].text, text) {
-				first = x.first[earlier]
-				latest = earlier
-				break
-			}
+	for i, l := range lines {
+		first, latest := i, i
+		slot := x.seen.slot(maphash.Bytes(lineSeed, l.text))
+		if earlier := slot.count - 1; earlier >= 0 && bytes.Equal(lines[earlier].text, l.text) {
+			first = x.first[earlier]
+			latest = earlier
 		}
-		x.slots[slot] = int32(i) + 1
+		slot.count = i + 1
 		x.first = append(x.first, first)
 		x.latest = append(x.latest, latest)
 	}
@@ -72,17 +68,17 @@ func (p *page) foldRepeats(isStart bool) {
 	}
 	lastLine := len(p.lines) - 1 // stays, as it shows how the text ends
 	p.scan(func(i int) int {
-		first := int(x.first[i])
-		period := i - int(x.latest[i])
+		first := x.first[i]
+		period := i - x.latest[i]
 		if first == i || !p.lines[i].free() {
 			return 0
 		}
 		if period <= maxPeriod && i-period >= p.copied && !slices.ContainsFunc(p.lines[i-period:i], isMarker) {
 			if n, size := match(i, i-period, lastLine-i, false); n >= period && size*(n-n%period)/n >= minFold {
 				if period == 1 {
-					p.mark(nil, "[previous line: %d times in all]", 1+n)
+					p.mark("[previous line: %d times in all]", 1+n)
 				} else {
-					p.mark(nil, "[previous %d lines: %d times in all]", period, 1+n/period)
+					p.mark("[previous %d lines: %d times in all]", period, 1+n/period)
 				}
 				return n - n%period
 			}
@@ -94,8 +90,43 @@ func (p *page) foldRepeats(isStart bool) {
 		if n < 3 || size < 2*minFold {
 			return 0
 		}
-		p.keep(line{text: p.lines[i].text, placed: true})
-		p.mark(nil, "[then the same %d lines as after this line's first appearance]", n)
+		p.keepFrom(0, p.lines[i])
+		p.mark("[then the same %d lines as after this line's first appearance]", n)
 		return n + 1
 	})
 }
+
+// hashCounts counts how often each hash occurs. Unlike a map it is quick to empty, and it
+// does not hash its keys again.
+type hashCounts struct{ slots []hashCount }
+
+type hashCount struct {
+	hash  uint64
+	count int
+}
+
+// reset empties the table, and makes room for n distinct hashes.
+func (c *hashCounts) reset(n int) {
+	size := 1 << bits.Len(uint(n+n/2))
+	c.slots = slices.Grow(c.slots[:0], size)[:size]
+	clear(c.slots)
+}
+
+// slot returns the place of a hash. It stays free for another until its count is set.
+func (c *hashCounts) slot(hash uint64) *hashCount {
+	for i := hash; ; i++ {
+		if s := &c.slots[i&uint64(len(c.slots)-1)]; s.count == 0 || s.hash == hash {
+			s.hash = hash
+			return s
+		}
+	}
+}
+
+// add counts a hash, and returns its new count.
+func (c *hashCounts) add(hash uint64) int {
+	s := c.slot(hash)
+	s.count++
+	return s.count
+}
+
+func (c *hashCounts) get(hash uint64) int { return c.slot(hash).count }

@@ -42,6 +42,9 @@ const (
 
 func (r Route) has(k kind) bool { return r.kinds&k != 0 }
 
+// isOnlyLogs reports whether the output is a log, with no lines of files among it.
+func (r Route) isOnlyLogs() bool { return r.has(logs) && !r.has(sourceLines) }
+
 var kindsOf = [...]kind{
 	categories.Other:           data,
 	categories.Grep:            sourceLines | searchHits | pathList | filtered,

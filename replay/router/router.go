@@ -1,5 +1,7 @@
 // Package router shortens a tool's output before a model reads it. The call
-// decides which kinds of content to expect, and each kind has its rewrites.
+// decides which kinds of content to expect, and each kind has its rewrites. The
+// commands "compress" and "hook" use it on live output, and a replay on the results
+// in a transcript, to measure what it would have saved.
 //
 // Whatever the input:
 //
@@ -68,16 +70,16 @@ func (r *Router) Compress(route Route, text []byte) Output {
 	if len(text) >= minSize {
 		route = route.refined(text)
 		if route.kinds != fileView {
-			return choose(text, r.rewrite(route, text), r.Count)
+			return choose(text, r.rewrite(route, text, cutState{lossless: r.Lossless}), r.Count)
 		}
 	}
 	return unchanged(text, r.Count)
 }
 
-func (r *Router) rewrite(route Route, text []byte) []byte {
+func (r *Router) rewrite(route Route, text []byte, cuts cutState) []byte {
 	r.route = route
 	r.out = r.out[:0]
-	r.cuts.acted = false
+	r.cuts = cuts
 	r.json.cuts = &r.cuts
 	if hasMarker(text) {
 		r.out = append(r.out, text...)
@@ -111,8 +113,16 @@ const reminderTag = "<system-reminder>"
 // hasMarker reports whether a text has anything that reads like a rewrite's own marker.
 // It is then left as it is, since a reader could not tell the two apart.
 func hasMarker(text []byte) bool {
-	for _, words := range [...]string{" lines):", " paths):", " times in all]", " first appearance]", `" omitted]`, folderSign + " stands for "} {
-		if bytes.Contains(text, []byte(words)) {
+	return follows(text, "):", " lines", " paths") ||
+		follows(text, "]", " times in all", " first appearance", `" omitted`) ||
+		contains(text, folderSign+" stands for ")
+}
+
+// follows reports whether end comes after one of the words anywhere in a text. Searching for
+// the end is quicker than for the words, whose first bytes are common.
+func follows(text []byte, end string, words ...string) bool {
+	for part := range bytes.SplitAfterSeq(text, []byte(end)) {
+		if before, found := bytes.CutSuffix(part, []byte(end)); found && hasSuffix(before, words...) {
 			return true
 		}
 	}
@@ -125,7 +135,7 @@ func (r *Router) plain(text []byte, isStart bool) {
 	if len(text) == 0 {
 		return
 	}
-	lossless := r.Lossless || r.route.has(filtered)
+	lossless := r.cuts.lossless || r.route.has(filtered)
 	if !r.route.has(sourceLines) {
 		r.json.lossy = !lossless
 		text = r.json.rewrite(text)

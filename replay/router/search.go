@@ -25,12 +25,12 @@ func (p *page) groupHits() {
 		if (hits-1)*len(path) < minGroupGain {
 			return 0
 		}
-		p.mark(path, " (%d lines):", n)
+		p.mark("%s (%d lines):", path, n)
 		for _, l := range p.lines[i : i+n] {
 			if rest := afterPath(l.text, path, numbered); rest != nil {
 				l.text = rest
 			}
-			p.keep(line{text: l.text, placed: true})
+			p.keepFrom(0, l)
 		}
 		return n
 	})
@@ -49,14 +49,6 @@ func contextPath(text, next []byte) []byte {
 		}
 	}
 	return nil
-}
-
-// leadingNumber returns the value of the digits that start text.
-func leadingNumber(text []byte) (n int) {
-	for _, c := range text[:digitsEnd(text)] {
-		n = 10*n + int(c-'0')
-	}
-	return n
 }
 
 // isDiagnostic reports whether what follows a path is, more likely than a hit, what a
@@ -120,16 +112,6 @@ func pathEnd(text []byte) int {
 		return 0
 	}
 	return start + n
-}
-
-// numberEnd returns the length of the digits that start text and end at a
-// separator, or 0.
-func numberEnd(text []byte, separator byte) int {
-	n := digitsEnd(text)
-	if n == len(text) || text[n] != separator {
-		return 0
-	}
-	return n
 }
 
 // afterPath returns a line of one file without the path, or nil if it is not of

@@ -167,44 +167,6 @@ func wordWithDigit(text []byte, i int) (end int, class byte) {
 	return i + len(word), class
 }
 
-// wordEnd returns the length of the ASCII letters and digits that start text.
-func wordEnd(text []byte) int {
-	n := 0
-	for n < len(text) && (isLetter(text[n]) || isDigit(text[n])) {
-		n++
-	}
-	return n
-}
-
-// digitsEnd returns the length of the digits that start text.
-func digitsEnd(text []byte) int {
-	n := 0
-	for n < len(text) && isDigit(text[n]) {
-		n++
-	}
-	return n
-}
-
-// decimalEnd returns the length of the number that starts text, with its fraction.
-func decimalEnd(text []byte) int {
-	n := digitsEnd(text)
-	if n > 0 && n+1 < len(text) && text[n] == '.' && isDigit(text[n+1]) {
-		n += 1 + digitsEnd(text[n+1:])
-	}
-	return n
-}
-
-// unitEnd returns the length of the unit that starts text, with any space before it, or 0.
-func unitEnd(text []byte, units []string) int {
-	start := toInt(hasPrefix(text, " "))
-	for _, unit := range units {
-		if hasPrefix(text[start:], unit) && wordEnd(text[start+len(unit):]) == 0 {
-			return start + len(unit)
-		}
-	}
-	return 0
-}
-
 // isOpaque reports whether a word is a hash or a random id: long, and changing between
 // letters and digits too often to be an amount with a unit or a code with a prefix.
 func isOpaque(word []byte) bool {
@@ -221,11 +183,4 @@ func isOpaque(word []byte) bool {
 		return isHex && changes >= 1 || changes >= 4
 	}
 	return isHex && changes >= 3 || len(word) >= 12 && changes >= 4
-}
-
-func toInt(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -72,15 +72,10 @@ var libraryPackages = []string{
 func isUnderline(message []byte) bool { return len(message) > 0 && len(bytes.Trim(message, "^~")) == 0 }
 
 func inLibrary(location []byte) bool {
-	for _, folder := range [...]string{
+	return contains(location,
 		"node_modules/", `node_modules\`, "node:internal", "site-packages/", `site-packages\`, "dist-packages/",
 		"/lib/python3", "/lib/python2", "<frozen ",
 		"/rustc/", ".cargo/registry", `.cargo\registry`, "/go/src/runtime/", "/go/src/testing/", "/go/src/net/",
 		"/libexec/src/", "/pkg/mod/",
-	} {
-		if bytes.Contains(location, []byte(folder)) {
-			return true
-		}
-	}
-	return false
+	)
 }

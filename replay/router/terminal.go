@@ -20,7 +20,7 @@ var colourCodes = sync.OnceValue(func() *regexp.Regexp {
 // cutColours takes the colours out of lines of progress and of passing tests, whose words
 // say the same. It reports whether there were any.
 func (p *page) cutColours() (found bool) {
-	if !p.route.has(logs) || p.route.has(sourceLines) {
+	if !p.route.isOnlyLogs() {
 		return false
 	}
 	for i := range p.lines {
@@ -56,7 +56,7 @@ func withoutColours(text []byte) (plain []byte) {
 // cutRedraws cuts the states of progress that a line drew over with carriage returns.
 // It stops at the first that it does not know as progress, and keeps the one before that.
 func (p *page) cutRedraws() {
-	if !p.route.has(logs) || p.route.has(sourceLines) {
+	if !p.route.isOnlyLogs() {
 		return
 	}
 	p.scan(func(i int) int {
@@ -76,8 +76,8 @@ func (p *page) cutRedraws() {
 		if lastStart < minFold {
 			return 0
 		}
-		p.mark(nil, "[%d earlier states of the next line cut]", states-1)
-		p.keep(line{text: text[lastStart:], placed: true})
+		p.mark("[%d earlier states of the next line cut]", states-1)
+		p.keepFrom(lastStart, p.lines[i])
 		return 1
 	})
 }
