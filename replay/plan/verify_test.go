@@ -274,3 +274,41 @@ func TestVerifyChargesTheHookForARerun(t *testing.T) {
 	wantChanges(t, v, summary.Compress)
 	wantSaving(t, v.Net, session(1, false).dollars-hooked.dollars, 0.05)
 }
+
+// changing is four days of sessions on each side of simChange. Each has a main thread and a
+// subagent, with one request of a million output tokens.
+func changing(t *testing.T, before, after, subagentBefore, subagentAfter string) *plan.Verification {
+	t.Helper()
+	var files []sessions.Source
+	for day := -4; day < 4; day++ {
+		models := []string{after, subagentAfter}
+		if day < 0 {
+			models = []string{before, subagentBefore}
+		}
+		for i, model := range models {
+			c := NewClaude(fmt.Sprint("day", day))
+			c.Model = model
+			c.Now = simChange.AddDate(0, 0, day)
+			if i == 1 {
+				c.Extra = `"isSidechain":true,"agentId":"a",`
+			}
+			c.Respond(fmt.Sprint(day, "-", i), Usage(0, 0, 1, 1_000_000))
+			c.Lines[0] = strings.Replace(c.Lines[0], "/home/day"+fmt.Sprint(day), "/home/shop", 1)
+			files = append(files, inFile{c, fmt.Sprint(day, "-", i, ".jsonl")}.File())
+		}
+	}
+	return verifyAt(t, simChange, files)
+}
+
+func TestVerifyMovesOnlyTheSubagentsThatInherit(t *testing.T) {
+	t.Parallel()
+	wantSaving(t, changing(t, oldOpus, newOpus, oldOpus, newOpus).Net, 8*(25-20), 1e-6)
+	wantSaving(t, changing(t, oldOpus, newOpus, newOpus, newOpus).Net, 4*(25-20), 1e-6)
+}
+
+func TestVerifyDoesNotPriceAChangeOfVendor(t *testing.T) {
+	t.Parallel()
+	v := changing(t, oldOpus, "glm-5", oldOpus, "glm-5")
+	wantChanges(t, v)
+	Equal(t, "changes without a price", len(v.Unpriced), 1)
+}
