@@ -47,3 +47,21 @@ func TestLiteLLM(t *testing.T) {
 		t.Error("a model is free")
 	}
 }
+
+func TestLiteLLMScalesLongContextRatesAndLeavesTheEarlierTableAlone(t *testing.T) {
+	t.Parallel()
+	earlier, err := Builtin().With([]byte(`{"models": [{"id": "own", "rates": {"input": 1, "output": 2},
+		"long_context": {"over_prompt_tokens": 100, "rates": {"input": 3, "output": 4}}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	later, err := earlier.With([]byte(`{"own": {"input_cost_per_token": 2e-6, "output_cost_per_token": 4e-6}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for table, want := range map[*Table]float64{earlier: 3, later: 6} {
+		if m, _ := table.Lookup("own"); m.Rates(Terms{Prompt: 101}).Input != want {
+			t.Errorf("a long prompt has the rates %+v, want an input rate of %v", m.Rates(Terms{Prompt: 101}), want)
+		}
+	}
+}

@@ -3,11 +3,12 @@ package summary_test
 import (
 	"testing"
 
+	"session-replay/categories"
 	"session-replay/replay"
-	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
+	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 )
 
 func TestBuildLeavesItsInputUnchanged(t *testing.T) {
@@ -50,10 +51,26 @@ func TestMergeLeavesItsInputUnchanged(t *testing.T) {
 				return sum
 			}
 			var requests int64
-			for _, part := range parts {
+			for i, part := range parts {
 				requests += part.Requests
+				parts[i].Fingerprints = nil // The parts share requests, which Merge would refuse.
 			}
 			Equal(t, "requests", LeavesUnchanged(t, merge, parts).Requests, requests)
 		})
 	}
+}
+
+func TestBuildDerivesTheTotals(t *testing.T) {
+	t.Parallel()
+	effect := summary.Effect{TokensAfter: 1, Saved: 2, NamesKept: 3, ViewsChanged: 4, ViewTokensRemoved: 5, Failures: 6}
+	names := summary.NameCount{Used: 5, Kept: 4}
+	s := summary.Build(summary.Summary{
+		Names: &summary.Names{ByCategory: map[categories.Category]summary.NameCount{categories.Read: names, categories.Other: names}},
+		Compressors: map[summary.CompressorNumber]summary.Comparison{
+			1: {ByCategory: map[categories.Category]summary.Effect{categories.Read: effect, categories.Other: effect}},
+		},
+	}, summary.Results{})
+	Equal(t, "names", s.Names.NameCount, summary.NameCount{Used: 10, Kept: 8})
+	want := summary.Effect{TokensAfter: 2, Saved: 4, NamesKept: 6, ViewsChanged: 8, ViewTokensRemoved: 10, Failures: 12}
+	Equal(t, "the compressor", s.Compressors[1].Effect, want)
 }

@@ -127,3 +127,12 @@ func TestKeysKeepTheirOrder(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestTheRangesOfEstimatesAddAsSquares(t *testing.T) {
+	t.Parallel()
+	estimate := func(low, net, high Dollars) Estimate { return Estimate{Low: &low, Net: &net, High: &high} }
+	sum, missing := SumFigures(estimate(7, 10, 15), estimate(16, 20, 32))
+	if got, want := encoded(t, sum, InDollars), encoded(t, estimate(25, 30, 43), InDollars); got != want || missing != nil {
+		t.Errorf("got %s without %q, want %s", got, missing, want)
+	}
+}

@@ -82,7 +82,7 @@ func TestMergeInAnyOrderAndGrouping(t *testing.T) {
 	t.Parallel()
 	var parts []summary.Summary
 	for _, file := range demo.Files(1) {
-		parts = append(parts, Summarize(Ledger(t, []sessions.Source{file}, Defaults), plan.Parameters{Windows: []int{30_000, 60_000}}))
+		parts = append(parts, stored(t, Summarize(Ledger(t, []sessions.Source{file}, Defaults), plan.Parameters{Windows: []int{30_000, 60_000}})))
 	}
 	flat, _ := merged(t, parts...)
 	rapid.Check(t, func(r *rapid.T) {
