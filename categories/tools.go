@@ -1,8 +1,13 @@
 package categories
 
-import "strings"
+import (
+	"strings"
 
-// Call is a tool call of either agent.
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
+)
+
+// Call is a tool call of any agent.
 type Call struct {
 	// Tool is the agent's own name for the tool. With a Command it may be empty.
 	Tool string
@@ -22,11 +27,11 @@ type Call struct {
 // empty. A Tracker also reads scripts and follows continuations.
 func Classify(tool, command string) Label {
 	if command != "" {
-		return describe(commandLine{command, tool == "PowerShell"}, true).label
+		return describe(commandLine{command, isPowerShell(tool)}, true).label
 	}
 	label := toolLabel(tool)
-	switch tool {
-	case "exec", "wait", "write_stdin", "BashOutput", "TaskOutput": // an unknown command could print anything
+	switch agents.KindOfTool(tool) {
+	case sessions.ScriptTool, sessions.ShellOutputTool, sessions.AgentOutputTool: // an unknown command could print anything
 		return label.withFileView()
 	default:
 		label.unknownOutput = label.unknownOutput || label.Holds(ShellOther)
@@ -34,23 +39,38 @@ func Classify(tool, command string) Label {
 	}
 }
 
+// kindCategories gives the category of each kind of tool. A script has none of its own.
+var kindCategories = map[sessions.ToolKind]Category{
+	sessions.ReadTool:        Read,
+	sessions.GrepTool:        Grep,
+	sessions.GlobTool:        Glob,
+	sessions.EditTool:        Edit,
+	sessions.WriteTool:       Write,
+	sessions.WebFetchTool:    WebFetch,
+	sessions.WebSearchTool:   WebSearch,
+	sessions.AgentTool:       Agent,
+	sessions.AgentOutputTool: Agent,
+	sessions.TodoTool:        Todo,
+	sessions.MCPTool:         MCP,
+	sessions.ShellTool:       ShellOther,
+	sessions.PowerShellTool:  ShellOther,
+	sessions.ShellOutputTool: ShellOther,
+}
+
 // tools gives the category of each tool that is built into an agent.
-var tools = byWord(map[wordList]Category{
-	"Read NotebookRead read_file view_image":  Read,
-	"Grep grep_files":                         Grep,
-	"Glob LS list_dir":                        Glob,
-	"Edit MultiEdit NotebookEdit apply_patch": Edit,
-	"Write":                         Write,
-	"WebFetch web_fetch":            WebFetch,
-	"WebSearch web_search web__run": WebSearch,
-	`Agent Task TaskOutput TaskStop SendMessage Workflow spawn_agent wait_agent close_agent resume_agent
-		send_input send_message followup_task interrupt_agent list_agents`: Agent,
-	"TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet update_plan": Todo,
-	`ListMcpResourcesTool ReadMcpResourceTool list_mcp_resources list_mcp_resource_templates
-		read_mcp_resource`: MCP,
-	`Bash BashOutput KillBash KillShell PowerShell shell shell_command local_shell container.exec
-		exec_command write_stdin`: ShellOther,
-})
+var tools = func() map[string]Category {
+	byName := map[string]Category{}
+	for _, agent := range agents.All() {
+		for name, kind := range agent.Info().Tools {
+			if category, ok := kindCategories[kind]; ok {
+				byName[name] = category
+			}
+		}
+	}
+	return byName
+}()
+
+func isPowerShell(tool string) bool { return agents.KindOfTool(tool) == sessions.PowerShellTool }
 
 // toolLabel labels a call by the tool's name alone.
 func toolLabel(name string) Label {

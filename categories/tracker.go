@@ -118,7 +118,7 @@ func (t *Tracker) Start(call Call) Pending {
 	case call.Script != "":
 		p = t.startScript(call.Script)
 	case call.Command != "":
-		w, d := commandWork(commandLine{call.Command, call.Tool == "PowerShell"})
+		w, d := commandWork(commandLine{call.Command, isPowerShell(call.Tool)})
 		p = Pending{kind: shellCall, work: w, found: d.found, onlyWaits: d.onlyWaits}
 	default:
 		var isContinuation bool

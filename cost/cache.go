@@ -18,26 +18,17 @@ type CacheRules struct {
 	Lifetime time.Duration
 }
 
-// CacheRules returns the rules of the model's cache. OpenAI promises 30 minutes where
-// it charges for writes, and otherwise speaks of five to ten. Other vendors' caches
-// are taken to be like the latter.
+// CacheRules returns the rules of the model's cache.
 func (m *Model) CacheRules() CacheRules {
-	rules := CacheRules{
-		Automatic: m.Vendor == OpenAI || m.Vendor == OtherVendor,
-		MinPrefix: cmp.Or(m.minCacheable, defaultMinPrefix),
+	vendor := m.Vendor.Rules()
+	lifetime := vendor.lifetime
+	if rates := m.currentPeriod().Rates; rates.CacheWrite5m > rates.Input {
+		lifetime = cmp.Or(vendor.paidLifetime, lifetime)
 	}
-	rates := m.currentPeriod().Rates
-	switch {
-	case m.cacheLifetime > 0:
-		rules.Lifetime = m.cacheLifetime
-	case !rules.Automatic:
-		rules.Lifetime = 5 * time.Minute
-	case m.Vendor == OpenAI && rates.CacheWrite5m > rates.Input:
-		rules.Lifetime = 30 * time.Minute
-	default:
-		rules.Lifetime = 10 * time.Minute
+	if m.cacheLifetime > 0 {
+		lifetime = m.cacheLifetime
 	}
-	return rules
+	return CacheRules{Automatic: vendor.automatic, MinPrefix: cmp.Or(m.minCacheable, defaultMinPrefix), Lifetime: lifetime}
 }
 
 const (

@@ -146,7 +146,7 @@ func (m *Model) row() priceRow {
 	row := priceRow{
 		ID:          m.ID,
 		Aliases:     m.aliases,
-		Provider:    keyOf(vendorNames, m.Vendor),
+		Provider:    m.Vendor.Rules().name,
 		Tokenizer:   keyOf(tokenizerNames, m.Tokenizer),
 		Line:        encodeUnlessZero(m.Line.String()),
 		Window:      encodeUnlessZero(m.Window),

@@ -114,25 +114,8 @@ func decodeOrZero[T any](raw json.RawMessage) (value T) {
 	return value
 }
 
-// vendorOf guesses the vendor from a model's id. It returns zero if it cannot.
-func vendorOf(id string) Vendor {
-	switch {
-	case strings.Contains(id, "claude"):
-		return Anthropic
-	case strings.Contains(id, "gpt") || strings.Contains(id, "codex"):
-		return OpenAI
-	}
-	return 0
-}
-
-// vendorNames are the values of "provider". Any other value means no known vendor.
-var vendorNames = map[string]Vendor{"anthropic": Anthropic, "openai": OpenAI, "other": OtherVendor}
-
 // tokenizerNames are the values of "tokenizer".
 var tokenizerNames = map[string]Tokenizer{"old": ClaudeOld, "new": ClaudeNew}
-
-// defaultTokenizers are for models whose row names no tokenizer.
-var defaultTokenizers = map[Vendor]Tokenizer{Anthropic: ClaudeNew, OpenAI: GPT}
 
 // model returns the model that a row describes. Facts that the row leaves out come
 // from the known model, which may be nil.
@@ -161,13 +144,13 @@ func (row priceRow) model(known *Model) (*Model, error) {
 		m.minCacheable = row.MinCacheable
 	}
 	if row.Provider != "" {
-		m.Vendor = vendorNames[strings.ToLower(row.Provider)]
+		m.Vendor = vendorNamed(row.Provider)
 	}
 	tokenizer, isKnown := tokenizerNames[row.Tokenizer]
 	if row.Tokenizer != "" && !isKnown {
 		return nil, errors.New(`"tokenizer" must be "old" or "new"`)
 	}
-	m.Tokenizer = cmp.Or(tokenizer, m.Tokenizer, defaultTokenizers[m.Vendor])
+	m.Tokenizer = cmp.Or(tokenizer, m.Tokenizer, m.Vendor.Rules().tokenizer)
 
 	if err := row.Multipliers.check(multiplierKeys...); err != nil {
 		return nil, fmt.Errorf("multipliers: %w", err)

@@ -94,10 +94,7 @@ func baseModel(id string, known *Model) *Model {
 		return &m
 	}
 	vendor := vendorOf(id)
-	ratios := Rates{Input: 1, CacheWrite5m: 1, CacheWrite1h: 1, CacheRead: 1}
-	if vendor == Anthropic {
-		ratios = Rates{Input: 1, CacheWrite5m: 1.25, CacheWrite1h: 2, CacheRead: 0.1}
-	}
+	ratios := cmp.Or(vendor.Rules().ratios, Rates{Input: 1, CacheWrite5m: 1, CacheWrite1h: 1, CacheRead: 1})
 	return &Model{Vendor: vendor, Periods: []Period{{Rates: ratios}}}
 }
 

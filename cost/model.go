@@ -5,17 +5,6 @@ import (
 	"time"
 )
 
-// Vendor is who sells a model, which decides how fresh tokens are billed.
-type Vendor uint8
-
-// The vendors. A model from a user's file may have none.
-const (
-	Anthropic Vendor = iota + 1
-	OpenAI
-	// OtherVendor is known to be neither of those.
-	OtherVendor
-)
-
 // Tokenizer is a family of models that count a text alike.
 type Tokenizer uint8
 

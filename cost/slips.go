@@ -2,6 +2,7 @@ package cost
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -164,8 +165,8 @@ func (row priceRow) slips(m, known *Model) (slips []string) {
 			slips = append(slips, fmt.Sprintf("%q multiplies every rate by %g: it is a factor, not a percentage", key, factor))
 		}
 	}
-	for _, name := range []string{"anthropic", "openai"} {
-		if m.Vendor == 0 && isMisspelling(foldID(row.Provider), name) {
+	for _, vendor := range vendors {
+		if name := vendor.name; m.Vendor == 0 && vendor.idWords != nil && isMisspelling(foldID(row.Provider), name) {
 			slips = append(slips, fmt.Sprintf("the provider %.40q is not known: did you mean %q?", row.Provider, name))
 		}
 	}
@@ -223,10 +224,7 @@ func missingCacheRates(given numbers, rates, usual Rates, vendor Vendor) string 
 		add("reads", "cache_read", rates.CacheRead, usual.CacheRead)
 	}
 	if given["cache_write_5m"] == nil && given["cache_write_30m"] == nil && usual.CacheWrite5m != usual.Input {
-		key := "cache_write_5m"
-		if vendor == OpenAI {
-			key = "cache_write_30m"
-		}
+		key := cmp.Or(vendor.Rules().writeKey, "cache_write_5m")
 		add("writes", key, rates.CacheWrite5m, usual.CacheWrite5m)
 	}
 	if given["cache_write_1h"] == nil && usual.CacheWrite1h != usual.CacheWrite5m {

@@ -3,7 +3,6 @@ package plan
 import (
 	"time"
 
-	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
@@ -55,11 +54,11 @@ func (p *planner) currentSetup() current {
 	return c
 }
 
-// lifetimeWrites is the tokens that were written to Claude's cache for each lifetime.
+// lifetimeWrites is the tokens that were written for each lifetime, where that can be chosen.
 type lifetimeWrites struct{ short, long int64 }
 
 func (w *lifetimeWrites) add(r *ledger.Billing, counts bool) {
-	if counts && r.Price != nil && r.Price.Vendor == cost.Anthropic {
+	if counts && r.Price != nil && r.Price.Vendor.Rules().ChoosesLifetime {
 		w.short += r.Usage.CacheWrite5m
 		w.long += r.Usage.CacheWrite1h
 	}

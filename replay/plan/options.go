@@ -40,6 +40,9 @@ func (p *planner) advise(a Advice, saved levers.Outcome) []Advice {
 
 // options prices each option after the steps.
 func (p *planner) options(after setup, unused ledger.Schemas) []Advice {
+	if p.agent.Info().Settings == nil {
+		return nil
+	}
 	var options []Advice
 	try := func(a Advice, change func(*levers.Setup)) {
 		options = append(options, p.advise(a, p.savingWith(after, change))...)

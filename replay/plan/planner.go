@@ -142,6 +142,9 @@ func (p *planner) pays(saved levers.Outcome) bool {
 // choose returns the best setup whose every step pays, and those steps.
 func (p *planner) choose() (setup, []step) {
 	start := p.current.setup
+	if p.agent.Info().Settings == nil {
+		return start, nil
+	}
 	chosen := p.withNewerModel(start)
 	candidates := p.candidates(chosen)
 	totals := map[setup]float64{}

@@ -17,7 +17,7 @@ func (p *replayer) pay(r *ledger.Request, prompt, read, output float64) {
 	usage := p.withChosenLifetime(r)
 	usualRate := rates.FreshRate(usage)
 	extraRate := usualRate
-	if r.Price.Vendor == cost.Anthropic && usage.Input < r.Prompt() {
+	if r.Price.Vendor.Rules().ChoosesLifetime && usage.Input < r.Prompt() {
 		extraRate = rates.CacheWrite5m
 		if p.lifetime(r) == time.Hour {
 			extraRate = rates.CacheWrite1h
@@ -71,11 +71,11 @@ func crossesLongContextLimit(r *ledger.Request, size int64) bool {
 	return false
 }
 
-// chosenLifetime returns the lifetime that a lever has set for a request, or zero. Only
-// Anthropic lets a client choose it.
+// chosenLifetime returns the lifetime that a lever has set for a request, or zero. Not every
+// vendor lets a client choose it.
 func (p *replayer) chosenLifetime(r *ledger.Request) time.Duration {
 	chosen := p.lifetimes[p.thread.Kind]
-	if chosen == 0 || r.Price == nil || r.Price.Vendor != cost.Anthropic {
+	if chosen == 0 || r.Price == nil || !r.Price.Vendor.Rules().ChoosesLifetime {
 		return 0
 	}
 	return chosen
