@@ -35,7 +35,7 @@ func (j *job) timeScale(ctx context.Context, w workspace, t *timings) error {
 		if err := generate(ctx, folder, 1, shape.sessions, shape.requests); err != nil {
 			return err
 		}
-		set := timedSet{Name: report.LayoutCount(shape.sessions) + " × " + report.LayoutCount(shape.requests), Bytes: size(folder)}
+		set := timedSet{Name: report.Count(shape.sessions) + " × " + report.Count(shape.requests), Bytes: size(folder)}
 		err := t.add(ctx, set, withBillOnly(w.ours(oneCore, 1, folder), w.ours(twoCores, 2, folder))...)
 		if err := errors.Join(err, os.RemoveAll(folder)); err != nil {
 			return err

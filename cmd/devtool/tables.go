@@ -30,16 +30,16 @@ func (t *table) add(cells ...string) {
 }
 
 func outOf[N int | int64](part, whole N) string {
-	return report.LayoutCount(part) + " of " + report.LayoutCount(whole)
+	return report.Count(part) + " of " + report.Count(whole)
 }
 
-func saved(s bench.Score) string { return report.LayoutShare(s.Tokens-s.TokensAfter, s.Tokens) }
+func saved(s bench.Score) string { return report.Share(s.Tokens-s.TokensAfter, s.Tokens) }
 
 func (f figures) headline() string {
 	t := newTable("Compression on", "Result tokens", "Tokens saved", "Bill saved", "Kept")
 	addReal := func(title string, s summary.Summary) {
-		t.add(fmt.Sprintf(title, report.LayoutCount(s.Sessions)), report.LayoutCount(s.Total.Tokens),
-			report.LayoutShare(s.Total.Tokens-s.Total.TokensAfter, s.Total.Tokens), report.LayoutShare(s.Total.Saved, s.Bill.Total),
+		t.add(fmt.Sprintf(title, report.Count(s.Sessions)), report.Count(s.Total.Tokens),
+			report.Share(s.Total.Tokens-s.Total.TokensAfter, s.Total.Tokens), report.Share(s.Total.Saved, s.Bill.Total),
 			outOf(s.Names.Kept, s.Names.Used)+" identifiers used next")
 	}
 	addReal("**%s real sessions that no rule was written for**", f.unseen)
@@ -47,8 +47,8 @@ func (f figures) headline() string {
 	run, _ := runOf(f.bench, "router")
 	all := run.All()
 	bills := run.Bills
-	t.add(report.Plural(all.Samples, "synthetic sample"), report.LayoutCount(all.Tokens), saved(all),
-		report.LayoutShare(bills.CachedOriginal-bills.CachedCompressed, bills.CachedOriginal), outOf(all.FactsKept, all.Facts)+" facts")
+	t.add(report.Plural(all.Samples, "synthetic sample"), report.Count(all.Tokens), saved(all),
+		report.Share(bills.CachedOriginal-bills.CachedCompressed, bills.CachedOriginal), outOf(all.FactsKept, all.Facts)+" facts")
 	return t.String()
 }
 
@@ -62,7 +62,7 @@ func (f figures) corpusTable() string {
 		if total.Group == "awkward" && total.Kind != "" {
 			continue
 		}
-		cells := []string{fmt.Sprintf("%s (%d)", total.Title(), total.Samples), report.LayoutCount(total.Tokens)}
+		cells := []string{fmt.Sprintf("%s (%d)", total.Title(), total.Samples), report.Count(total.Tokens)}
 		for _, run := range f.bench.Runs {
 			cells = append(cells, saved(run.Totals[i]), fmt.Sprintf("%d/%d", run.Totals[i].FactsKept, total.Facts))
 		}
@@ -86,11 +86,11 @@ func (f figures) sessionTable() string {
 	t.add("original", report.Dollars(first.CachedOriginal), "", report.Dollars(first.UncachedOriginal), "")
 	for _, run := range f.bench.Runs {
 		b := run.Bills
-		t.add(run.Compressor, report.Dollars(b.CachedCompressed), report.LayoutShare(b.CachedOriginal-b.CachedCompressed, b.CachedOriginal),
-			report.Dollars(b.UncachedCompressed), report.LayoutShare(b.UncachedOriginal-b.UncachedCompressed, b.UncachedOriginal))
+		t.add(run.Compressor, report.Dollars(b.CachedCompressed), report.Share(b.CachedOriginal-b.CachedCompressed, b.CachedOriginal),
+			report.Dollars(b.UncachedCompressed), report.Share(b.UncachedOriginal-b.UncachedCompressed, b.UncachedOriginal))
 	}
 	return fmt.Sprintf("%s\n%d requests at the rates of `%s`, with a system prompt of %s tokens and answers of %d.\n",
-		t, shape.Requests, shape.Model, report.LayoutCount(shape.SystemPrompt), shape.Answer)
+		t, shape.Requests, shape.Model, report.Count(shape.SystemPrompt), shape.Answer)
 }
 
 // effectRow is what one compressor did to a set of real sessions.
@@ -115,13 +115,13 @@ func effectsTable(s summary.Summary, rows ...effectRow) string {
 	tokens := s.Total.Tokens
 	for _, row := range rows {
 		e := row.effect
-		t.add(row.name, report.LayoutShare(tokens-e.TokensAfter, tokens), report.LayoutShare(tokens-e.TokensAfter-e.ViewTokensRemoved, tokens),
-			report.LayoutShare(e.Saved, s.Bill.Total), outOf(e.NamesKept, s.Names.Used), report.LayoutCount(e.ViewsChanged))
+		t.add(row.name, report.Share(tokens-e.TokensAfter, tokens), report.Share(tokens-e.TokensAfter-e.ViewTokensRemoved, tokens),
+			report.Share(e.Saved, s.Bill.Total), outOf(e.NamesKept, s.Names.Used), report.Count(e.ViewsChanged))
 	}
 	size := fmt.Sprintf("%s, %s and %s of %s.", report.Plural(s.Sessions, "session"), report.Plural(s.Requests, "request"),
 		report.Plural(s.Total.Results, "result"), report.Plural(tokens, "token"))
 	bill := fmt.Sprintf("The bill is %s, of which results are %s and %s is unexplained.",
-		report.Dollars(s.Bill.Total), report.LayoutShare(s.Total.Cost, s.Bill.Total), report.LayoutShare(s.Attribution[summary.Unexplained], s.Bill.Total))
+		report.Dollars(s.Bill.Total), report.Share(s.Total.Cost, s.Bill.Total), report.Share(s.Attribution[summary.Unexplained], s.Bill.Total))
 	return size + " " + bill + "\n\n" + t.String()
 }
 
@@ -133,7 +133,7 @@ func (f figures) leverTable() string {
 	t := newTable("Lever", "Would save", "Of the bill", "Before rework")
 	for _, lever := range slices.SortedFunc(maps.Keys(levers), bestFirst) {
 		result := levers[lever]
-		t.add("`"+lever.String()+"`", report.Dollars(result.Best()), report.LayoutShare(result.Best(), f.real.Bill.Total), report.Dollars(result.Saved))
+		t.add("`"+lever.String()+"`", report.Dollars(result.Best()), report.Share(result.Best(), f.real.Bill.Total), report.Dollars(result.Saved))
 	}
 	return t.String()
 }
@@ -142,7 +142,7 @@ func (f figures) backtestTable() string {
 	t := newTable("Model check", "Requests", "Cache reads matched", "Bill off by")
 	for _, agent := range slices.Sorted(maps.Keys(f.real.Backtest)) {
 		b := f.real.Backtest[agent]
-		t.add(agent.String(), report.LayoutCount(b.Requests), report.LayoutShare(b.ReadsMatched, b.Requests), report.LayoutShare(b.Emulated-b.Recorded, b.Recorded))
+		t.add(agent.String(), report.Count(b.Requests), report.Share(b.ReadsMatched, b.Requests), report.Share(b.Emulated-b.Recorded, b.Recorded))
 	}
 	return t.String()
 }

@@ -142,12 +142,12 @@ func TestGoldenOnATerminal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	styled := report.Report{Summary: summary, Style: report.Style{Blocks: true, Colour: true}}
+	terminal := report.Terminal{Blocks: true, Colour: true}
 	var overview, levers bytes.Buffer
-	if err := styled.Overview(&overview); err != nil {
+	if err := report.Overview(summary, nil, report.Options{}).WriteText(&overview, terminal); err != nil {
 		t.Fatal(err)
 	}
-	if err := styled.Levers(&levers); err != nil {
+	if err := report.Levers(summary, report.Options{}).WriteText(&levers, terminal); err != nil {
 		t.Fatal(err)
 	}
 	visible := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\x1b"), []byte(`\e`)) }

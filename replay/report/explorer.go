@@ -1,68 +1,185 @@
 package report
 
 import (
-	"cmp"
-	"errors"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
 	"io"
 	"strings"
 
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
-var errNoProfile = errors.New("the report has no profile")
-
-// Explorer writes the profile as one self-contained, interactive page. It holds names.
-func (r Report) Explorer(w io.Writer) error {
-	if r.Profile == nil {
-		return errNoProfile
-	}
-	return Write(w, r.explorerPage(OfProfile(r.Profile, titleOfCause),
-		"The bill is recorded. How it is shared among the items is estimated: an item pays for its tokens "+
-			"when they are generated, when they enter a prompt, and each time that they are sent again. Size counts them once."))
+// WriteExplorer writes a profile as one self-contained, interactive page. It holds names.
+func WriteExplorer(w io.Writer, s summary.Summary, p profile.Profile, o Options) error {
+	p = shown(o, s, p)
+	const basis = "The bill is recorded. How it is shared among the items is estimated: an item pays for its tokens " +
+		"when they are generated, when they enter a prompt, and each time that they are sent again. Size counts them once."
+	return newExplorerPage("Where the money went", o.Shown(s), o, OfProfile(&p), basis).write(w)
 }
 
-// explorerPage puts the summary's headline and caveats around some figures, and a note on those.
-func (r Report) explorerPage(figures Figures, note string) ExplorerPage {
-	in := input{report: page, summary: r.Summary}
-	h := headlineSection(in).headline
-	figures.SomeUnpriced = r.Summary.UnpricedRequests > 0
-	return ExplorerPage{
-		Title:    "Where the money went",
-		Amount:   h.Amount,
-		Counts:   h.Counts,
-		Basis:    h.Basis,
-		Warnings: r.namedWarnings(),
-		Notes:    append([]string{note, describeSkipped(r.Summary)}, listCaveats(in)...),
-		Figures:  figures,
-	}
-}
-
-// Pprof writes the profile in pprof's format, with cost and tokens as sample types. It holds names.
-func (r Report) Pprof(w io.Writer) error {
-	if r.Profile == nil {
-		return errNoProfile
-	}
+// WriteProfile writes a profile in pprof's format, with cost and tokens as sample types. It holds names.
+func WriteProfile(w io.Writer, s summary.Summary, p profile.Profile, o Options) error {
+	p = shown(o, s, p)
+	s = o.Shown(s)
 	unit := "Cost is in millionths of a dollar, at list prices."
-	if r.Profile.Costs != summary.InDollars {
+	if p.Costs != summary.InDollars {
 		unit = "Cost is in millionths of the bill."
 	}
-	comments := append(r.namedWarnings(), unit+" Its split into items is estimated.", describeSkipped(r.Summary))
-	return WritePprof(w, r.Profile, append(comments, billWarnings(r.Summary)...))
+	comments := append(warningsOfFile(s, o), unit+" Its split into items is estimated.", describeSkipped(s))
+	return WritePprof(w, &p, append(comments, billWarnings(s)...))
 }
 
-// namedWarnings is what a reader has to know before the figures.
-func (r Report) namedWarnings() []string {
-	warnings := []string{notForPublishing}
-	if r.Summary.Synthetic {
-		warnings = append(warnings, syntheticWarning)
-	}
-	if unpriced := r.Summary.UnpricedRequests; unpriced > 0 {
-		warnings = append(warnings, "Not in the bill: "+Plural(unpriced, "request")+" with no price. --prices adds one.")
-	}
-	if len(r.MissingPaths) > 0 {
-		warnings = append(warnings, "Not found: "+strings.Join(r.MissingPaths, ", "))
-	}
+// warningsOfFile is what the reader of a file with names has to know before its figures.
+func warningsOfFile(s summary.Summary, o Options) []string {
+	warnings := phrases{notForPublishing}
+	warnings.addIf(s.Synthetic, syntheticWarning)
+	warnings.addIf(s.UnpricedRequests > 0, "Not in the bill: "+Plural(s.UnpricedRequests, "request")+" with no price. --prices adds one.")
+	warnings.addIf(len(o.MissingPaths) > 0, notFound+strings.Join(o.MissingPaths, ", "))
 	return warnings
 }
 
-func titleOfCause(cause summary.MissCause) string { return cmp.Or(causeTitles[cause], cause.String()) }
+// explorerPage is the words around some figures, and the figures. It has a part for each of their
+// fields that is set, so a table alone makes a page too.
+//
+// Names reach the page only as JSON, which its script shows as text. The page's content
+// security policy allows that script, its style sheet, and nothing else.
+type explorerPage struct {
+	Title string
+	headline
+	// Warnings stand above all else, and Notes at the end.
+	Warnings, Notes []string
+	Figures         Figures
+}
+
+// newExplorerPage puts a summary's headline and caveats around some figures, and a note on those.
+func newExplorerPage(title string, s summary.Summary, o Options, figures Figures, note string) explorerPage {
+	figures.SomeUnpriced = s.UnpricedRequests > 0
+	notes := append(phrases{note}, allCaveats(s)...)
+	notes.addIf(hasUnknownNames(s), DescribeUnknown(s.Unknown))
+	return explorerPage{Title: title, headline: *headlineOf(s), Warnings: warningsOfFile(s, o), Notes: notes, Figures: figures}
+}
+
+// Figures is what the script draws.
+type Figures struct {
+	// InShares is set if every amount is in percent of the bill.
+	InShares bool            `json:"inShares"`
+	Total    summary.Dollars `json:"total"`
+	// SomeUnpriced is set if a cost of zero may stand for requests that have no price.
+	SomeUnpriced bool      `json:"someUnpriced"`
+	Frames       []frame   `json:"frames,omitempty"`
+	Table        Table     `json:"table"`
+	Days         []dayCost `json:"days,omitempty"`
+	Sessions     []session `json:"sessions,omitempty"`
+}
+
+// Table can be searched and sorted, and ends with its sums. Its columns of text come first.
+type Table struct {
+	Title string `json:"title"`
+	// Noun is what one row is, such as "item".
+	Noun    string   `json:"noun"`
+	Texts   []Column `json:"texts"`
+	Numbers []Column `json:"numbers"`
+	Rows    []Row    `json:"rows"`
+}
+
+// Column is a column of a Table.
+type Column struct {
+	Heading string `json:"heading"`
+	// Format is for numbers.
+	Format Format `json:"format,omitzero"`
+	// Minor columns are left out on a narrow screen.
+	Minor bool `json:"minor,omitzero"`
+	// Sorts is set on the one that the rows are sorted by at first.
+	Sorts bool `json:"sorts,omitzero"`
+}
+
+// Format is how a number is shown.
+type Format string
+
+// The formats. The numbers of a column of shares are amounts, which are shown as parts of the total.
+const (
+	asCount Format = "count"
+	asMoney Format = "money"
+	asShare Format = "share"
+	// asRate is from 0 to 1. The rate of several rows is their mean, by each row's Weight.
+	asRate Format = "rate"
+)
+
+// Row has a value for each column of its table.
+type Row struct {
+	Texts   []string  `json:"texts"`
+	Numbers []float64 `json:"numbers"`
+	// Note is shown beside the first text.
+	Note string `json:"note,omitzero"`
+	// Frame is the index of the row's frame, if the page has a flame graph.
+	Frame int `json:"frame,omitzero"`
+	// Folds is how many rows it stands for, if it stands for others.
+	Folds int64 `json:"folds,omitzero"`
+	// Weight is its part in a sum of rates.
+	Weight float64 `json:"weight,omitzero"`
+	// Unknown has the indexes of the Numbers that are not known. Nor is a sum with one of them.
+	Unknown []int `json:"unknown,omitzero"`
+}
+
+// addNumber appends a number, which is nil if it is not known.
+func (r *Row) addNumber(number *float64) {
+	if number == nil {
+		r.Unknown = append(r.Unknown, len(r.Numbers))
+		number = new(float64)
+	}
+	r.Numbers = append(r.Numbers, *number)
+}
+
+//go:embed assets
+var assets embed.FS
+
+// scripts are joined in this order.
+var scripts = []string{"basics.js", "flame.js", "table.js", "chart.js", "days.js", "sessions.js", "main.js"}
+
+func (page explorerPage) write(w io.Writer) error {
+	style, err := readAssets("page.css")
+	if err != nil {
+		return err
+	}
+	script, err := readAssets(scripts...)
+	if err != nil {
+		return err
+	}
+	t, err := template.ParseFS(assets, "assets/page.html")
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, struct {
+		explorerPage
+		Policy string
+		Style  template.CSS
+		Script template.JS
+	}{page, policy(style, script), template.CSS(style), template.JS(script)})
+}
+
+// readAssets joins files. A browser hashes them with plain line feeds, whatever a checkout has.
+func readAssets(names ...string) (string, error) {
+	var all strings.Builder
+	for _, name := range names {
+		text, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			return "", err
+		}
+		all.Write(text)
+	}
+	return strings.ReplaceAll(all.String(), "\r\n", "\n"), nil
+}
+
+// policy allows one style sheet and one script, and forbids that script to turn text into markup.
+func policy(style, script string) string {
+	return "default-src 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script) +
+		"; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

@@ -1,4 +1,4 @@
-package report_test
+package report
 
 import (
 	"bytes"
@@ -13,8 +13,6 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-
-	"session-replay/replay/report"
 )
 
 // browser is one tab of a headless chromium, which is driven through a pipe.
@@ -73,10 +71,10 @@ func (b browser) screen(width int64, scheme string) {
 }
 
 // save writes a page, and returns its address.
-func (b browser) save(figures report.Figures) string {
+func (b browser) save(figures Figures) string {
 	b.Helper()
 	var text bytes.Buffer
-	if err := report.Write(&text, report.ExplorerPage{Title: "Test", Figures: figures}); err != nil {
+	if err := (explorerPage{Title: "Test", Figures: figures}).write(&text); err != nil {
 		b.Fatal(err)
 	}
 	path := filepath.Join(b.TempDir(), "page.html")
@@ -87,7 +85,7 @@ func (b browser) save(figures report.Figures) string {
 }
 
 // open shows a page, and checks that its script ran to the end and drew only real numbers.
-func (b browser) open(figures report.Figures) {
+func (b browser) open(figures Figures) {
 	b.Helper()
 	b.do(chromedp.Navigate(b.save(figures)))
 	b.expect(`document.querySelector("tfoot tr") !== null`, "true")

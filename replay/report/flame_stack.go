@@ -38,7 +38,7 @@ func LabelProjects(p *profile.Profile) Labels {
 		projects[session.Project] = true
 	}
 	labels := Labels{}
-	for project, short := range ShortPaths(slices.Collect(maps.Keys(projects))) {
+	for project, short := range shortPaths(slices.Collect(maps.Keys(projects))) {
 		labels[project] = Printable(cmp.Or(short, "(no project)"))
 	}
 	return labels

@@ -25,17 +25,17 @@ var leverWords = map[summary.Lever]struct {
 	summary.LineNumbers: {"Number fewer lines", fixed("Number only every tenth line of a file view. " + noSetting)},
 	summary.OutputCap: {"Cap shell output", func(w wording) string {
 		tokens := w.settings.OutputCap
-		return "Cap shell output at " + LayoutCount(tokens) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
+		return "Cap shell output at " + Count(tokens) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
 			return c.OutputCap(tokens), c.TakesOutputCap(tokens)
 		})
 	}},
 	summary.ClearStale: {"Clear old results", func(w wording) string {
-		return "Replace results that are " + LayoutCount(w.settings.StaleAfter) + " requests old by stubs, " +
-			LayoutCount(w.settings.ClearBatch) + " tokens at a time. " + noSetting
+		return "Replace results that are " + Count(w.settings.StaleAfter) + " requests old by stubs, " +
+			Count(w.settings.ClearBatch) + " tokens at a time. " + noSetting
 	}},
 	summary.CompactEarlier: {"Compact earlier", func(w wording) string {
 		window := w.result.Window
-		return "Compact at " + LayoutCount(window) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
+		return "Compact at " + Count(window) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
 			return c.Window(window), c.TakesWindow(window)
 		})
 	}},
@@ -54,7 +54,7 @@ var leverWords = map[summary.Lever]struct {
 		fixed("Run each subagent on the newest model of the next line down. " + qualityUnseen)},
 	summary.StandardTier: {"Turn off fast mode", fixed("Pay no premium for the fast or the priority tier. Answers come more slowly.")},
 	summary.CompactBeforeBreak: {"Compact before a break", fixed("Run /compact before you leave a session of over " +
-		LayoutCount(levers.LargeAtBreak) + " tokens, while its cache is still warm." + ceiling)},
+		Count(levers.LargeAtBreak) + " tokens, while its cache is still warm." + ceiling)},
 	summary.Polling: {"Wait without polling", fixed("Ask the agent, in its instructions, to wait for a long job with one long call." + ceiling)},
 	summary.BatchEdits: {"Batch edits",
 		fixed("Ask the agent, in its instructions, to send edits that belong together in one response." + ceiling)},

@@ -3,7 +3,6 @@ package report_test
 import (
 	"fmt"
 	"html"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +15,7 @@ import (
 
 func page(t *testing.T) string {
 	t.Helper()
-	return written(t, func(w io.Writer) error { return report.HTML(w, readStored(t)) })
+	return written(t, report.Page(readStored(t)).WritePage)
 }
 
 func TestThePageStandsAlone(t *testing.T) {

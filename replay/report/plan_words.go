@@ -30,17 +30,17 @@ func stepInstruction(a plan.Advice, program string) instruction {
 		in = newerModelInstruction(a.Step, client)
 	case summary.CompactEarlier:
 		if a.Window > 0 {
-			in.Title = "Compact at " + LayoutCount(a.Window) + " tokens"
+			in.Title = "Compact at " + Count(a.Window) + " tokens"
 			in.Settings = []sessions.Setting{client.Window(a.Window)}
 			if margin := client.WindowMargin(); margin > 0 {
-				in.Detail = "The agent compacts " + LayoutCount(margin) + " tokens early, so the setting is that much higher."
+				in.Detail = "The agent compacts " + Count(margin) + " tokens early, so the setting is that much higher."
 			}
 		}
 	case summary.TTL5m, summary.TTL1h:
 		in = lifetimeInstruction(a, client)
 	case summary.OutputCap:
 		if a.OutputCap > 0 {
-			in.Title = "Cap shell output at " + LayoutCount(a.OutputCap) + " tokens"
+			in.Title = "Cap shell output at " + Count(a.OutputCap) + " tokens"
 			in.Settings = []sessions.Setting{client.OutputCap(a.OutputCap)}
 		}
 	case summary.Compress:
@@ -133,7 +133,7 @@ func newerModelInstruction(step summary.Step, client *sessions.Settings) instruc
 	if step.Window > 0 {
 		keep := client.Window(step.Window)
 		in.Settings = append(in.Settings, keep)
-		details = append(details, keep.Key+" keeps it compacting at "+LayoutCount(step.Window)+" tokens, as now.")
+		details = append(details, keep.Key+" keeps it compacting at "+Count(step.Window)+" tokens, as now.")
 	}
 	if len(in.Settings) > 1 {
 		in.Undo += ", and " + undoOf(in.Settings[1:])
@@ -261,6 +261,6 @@ func reworkSource(agent agents.ID, measuredOn int64) string {
 	if measuredOn == 0 {
 		return "A compaction's rework in " + agent.Info().Title + " is the mean of public sessions, as these have fewer than ten."
 	}
-	return "A compaction's rework in " + agent.Info().Title + " is measured on " + LayoutCount(measuredOn) +
+	return "A compaction's rework in " + agent.Info().Title + " is measured on " + Count(measuredOn) +
 		" of your own; a summary call that is not logged has the usual size."
 }

@@ -45,6 +45,10 @@ func written(t *testing.T, write func(io.Writer) error) string {
 	return text.String()
 }
 
+func asText(d report.Document, terminal report.Terminal) func(io.Writer) error {
+	return func(w io.Writer) error { return d.WriteText(w, terminal) }
+}
+
 func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
 	t.Parallel()
 	l := replaytest.Ledger(t, demo.Files(1)[:1], replay.Options{})
@@ -59,7 +63,7 @@ func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
 	for category := range categories.Category(20) {
 		s.ByCategory[category] = summary.Tally{Results: many, Tokens: many, Cost: 999_999, Saved: 999_999}
 	}
-	text := written(t, report.Report{Summary: s, View: view, Style: report.Style{Blocks: true}}.Overview)
+	text := written(t, asText(report.Overview(s, view.Course, report.Options{}), report.Terminal{Blocks: true}))
 	if lines := strings.Count(text, "\n"); lines > 50 || !strings.Contains(text, " more ") || !strings.Contains(text, "Context size") {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}
@@ -72,13 +76,39 @@ func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
 
 func TestColourChangesNothingElse(t *testing.T) {
 	t.Parallel()
-	r := report.Report{Summary: readStored(t)}
-	plain := written(t, r.Levers)
-	r.Colour = true
-	coloured := written(t, r.Levers)
+	levers := report.Levers(readStored(t), report.Options{})
+	plain := written(t, asText(levers, report.Terminal{}))
+	coloured := written(t, asText(levers, report.Terminal{Colour: true}))
 	stripped := strings.NewReplacer("\x1b[0m", "", "\x1b[1m", "", "\x1b[2m", "", "\x1b[31m", "", "\x1b[32m", "").Replace(coloured)
 	if coloured == plain || stripped != plain {
 		t.Errorf("plain:\n%s\ncoloured:\n%s", plain, stripped)
+	}
+}
+
+func TestNoCostLeavesNoDollarsInAnyReport(t *testing.T) {
+	t.Parallel()
+	l := replaytest.Ledger(t, demo.Files(1)[:1], replay.Options{})
+	s := replaytest.Summarize(l, plan.Parameters{})
+	view := replaytest.View(l, profile.ViewInput{By: profile.BySession})
+	items := replaytest.Items(l)
+	advice, _ := plan.New(l, plan.Parameters{}).Plan(nil)
+	limits := profile.Limits{Windows: []profile.Window{{Minutes: 300, Bill: 2, Recent: true}}}
+	o := report.Options{NoCost: true, AllCaveats: true}
+	for name, d := range map[string]report.Document{
+		"view":   report.View(s, view, items, o),
+		"usage":  report.Usage(s, view, nil, o),
+		"top":    report.Top(s, *items, nil, o),
+		"levers": report.Levers(s, o),
+		"plan":   report.Plan(s, *advice, report.Setup{}, o),
+		"limits": report.Limits(s, limits, o),
+		"verify": report.Verify(s, plan.Verification{Baseline: 2}, o),
+		"inputs": report.Inputs(s, []report.Input{{Name: "a.json", Summary: s}}, o),
+		"agents": report.Agents(s, o),
+		"diff":   report.Diff(readStored(t), s, o),
+	} {
+		if out := written(t, asText(d, report.Terminal{})) + written(t, d.WriteJSON); strings.Contains(out, "$") || strings.Contains(out, "usd") {
+			t.Errorf("%s has dollars:\n%s", name, out)
+		}
 	}
 }
 
@@ -102,15 +132,18 @@ func FuzzSummary(f *testing.F) {
 			all = append(all, sum)
 		}
 		for _, s := range all {
-			r, diff := report.Report{Summary: s}, report.OldDiff{Before: other, After: s}
-			forms := []func(io.Writer) error{r.Overview, r.Levers, r.LeversCSV, diff.Text, diff.JSON, func(w io.Writer) error { return report.HTML(w, s) }}
-			team := report.Team{Report: r, Inputs: []report.Input{{Name: "a.json", Summary: s}}}
-			forms = append(forms, diff.CSV, team.InputsText, team.InputsJSON, team.AgentsText, team.AgentsCSV, team.AgentsJSON)
+			var o report.Options
+			forms := []func(io.Writer) error{asText(report.Overview(s, nil, o), report.Terminal{}), report.Page(s).WritePage, report.WhatIf(s, o).WriteCSV}
+			documents := []report.Document{
+				report.Levers(s, o), report.Diff(other, s, o), report.Inputs(s, []report.Input{{Name: "a.json", Summary: s}}, o), report.Agents(s, o),
+			}
 			for by := range profile.ByDay {
 				if view, ok := profile.ViewOfSummary(s, by); ok {
-					r.View = view
-					forms = append(forms, r.Table, r.JSON, r.CSV)
+					documents = append(documents, report.View(s, view, nil, o))
 				}
+			}
+			for _, d := range documents {
+				forms = append(forms, asText(d, report.Terminal{}), d.WriteCSV, d.WriteJSON)
 			}
 			for _, form := range forms {
 				if out := written(t, form); strings.Contains(out, "NaN") || strings.Contains(out, "+Inf") || strings.Contains(out, "\x1b") {
@@ -121,12 +154,12 @@ func FuzzSummary(f *testing.F) {
 	})
 }
 
-func ExampleReport_CSV() {
+func ExampleView() {
 	l, err := replay.Run(context.Background(), demo.Files(1), replay.Options{BillOnly: true})
 	if err == nil {
 		summary := profile.Summarize(l, profile.Savings{}, nil)
 		view := profile.ViewOfLedger(profile.ViewInput{Ledger: l, Summary: summary, By: profile.ByMonth})
-		err = report.Report{Summary: summary, View: view.WithoutCost(summary.Bill.Total)}.CSV(os.Stdout)
+		err = report.View(summary, view, nil, report.Options{NoCost: true}).WriteCSV(os.Stdout)
 	}
 	if err != nil {
 		fmt.Println(err)

@@ -1,248 +1,150 @@
 package report
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
-	"os"
-	"path/filepath"
 	"reflect"
-	"runtime"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"session-replay/cost"
-	"session-replay/replay"
-	"session-replay/replay/compressor"
-	"session-replay/replay/demo"
-	"session-replay/replay/internal/replaytest"
-	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
 )
 
-const (
-	csvReports  = viewCSV | leversCSV | whatIfCSV | diffCSV | topCSV | inputsCSV | agentsCSV
-	jsonReports = inputsJSON | agentsJSON | viewJSON | limitsJSON | leversJSON | diffJSON | topJSON | planJSON | verifyJSON
-)
-
-func (s section) name() string {
-	name := runtime.FuncForPC(reflect.ValueOf(s.content).Pointer()).Name()
-	return name[strings.LastIndex(name, ".")+1:]
-}
-
-// each returns the reports of a set one by one.
-func (set reportSet) each() []reportSet {
-	var reports []reportSet
-	for report := reportSet(1); report != 0; report <<= 1 {
-		if set&report != 0 {
-			reports = append(reports, report)
-		}
-	}
-	return reports
-}
-
-// declaredSections returns the names of the package's functions from input to content.
-func declaredSections(t *testing.T) []string {
+func expect[T any](t *testing.T, got, want T) {
 	t.Helper()
-	paths, err := filepath.Glob("*.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var names []string
-	for _, path := range paths {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, declaration := range file.Decls {
-			f, ok := declaration.(*ast.FuncDecl)
-			if ok && isOnly(f.Type.Params, "input") && isOnly(f.Type.Results, "content") {
-				names = append(names, f.Name.Name)
-			}
-		}
-	}
-	return names
-}
-
-func isOnly(fields *ast.FieldList, typeName string) bool {
-	return fields.NumFields() == 1 && types.ExprString(fields.List[0].Type) == typeName
-}
-
-func TestEverySectionHasARow(t *testing.T) {
-	t.Parallel()
-	declared := declaredSections(t)
-	for _, name := range declared {
-		if !slices.ContainsFunc(sections, func(s section) bool { return s.name() == name }) {
-			t.Errorf("%s has no row in sections", name)
-		}
-	}
-	for _, s := range sections {
-		if !slices.Contains(declared, s.name()) || s.in == 0 {
-			t.Errorf("the row of %s needs a named function and at least one report", s.name())
-		}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }
 
-// sampleInputs returns inputs among which every section has something to show.
-func sampleInputs(t *testing.T) []input {
+func modelName(t *testing.T, id string) cost.Name {
 	t.Helper()
-	paths, err := filepath.Glob("../testdata/summary-*.json")
-	if err != nil {
+	var name cost.Name
+	if err := name.UnmarshalText([]byte(id)); err != nil {
 		t.Fatal(err)
 	}
-	var inputs []input
-	add := func(s summary.Summary, view profile.View) {
-		s.Hook = summary.HookSaving{Results: 1, BytesBefore: 2, BytesAfter: 1}
-		before := s
-		before.Lossless = !s.Lossless
-		before.Requests *= 2
-		s.Unknown.Levers = 1
-		s.Omitted.UndatedRequests = 1
-		inputs = append(inputs, input{
-			summary:      s,
-			before:       before,
-			team:         ByInput([]Input{{Name: "a.json", Summary: s}}, false),
-			missingPaths: []string{"gone"},
-			view:         view,
-			latency:      []compressor.Latency{{P50: time.Millisecond, P95: time.Second}},
-			prices:       cost.Builtin(),
-			maxRows:      5,
-			allCaveats:   true,
-		})
-	}
-	for _, path := range paths {
-		s := readSummary(t, path)
-		for _, by := range []profile.Key{profile.ByCategory, profile.ByModel} {
-			if view, ok := profile.ViewOfSummary(s, by); ok {
-				add(s, view)
-			}
+	return name
+}
+
+// rowTexts returns what people see of each row of a section, with bars between the cells.
+func rowTexts(s Section) (lines []string) {
+	for _, r := range s.visible().rows {
+		var texts []string
+		for _, c := range r.cells {
+			texts = append(texts, c.text+orZero(c.label).name)
 		}
+		lines = append(lines, strings.Join(texts, "|"))
 	}
-	l := replaytest.Ledger(t, demo.Files(1)[:1], replay.Options{})
-	replayed := replaytest.Summarize(l, plan.Parameters{})
-	advice, _ := plan.New(l, plan.Parameters{}).Plan(nil)
-	for _, by := range []profile.Key{profile.BySession, profile.ByTurn, profile.ByFile} {
-		view := replaytest.View(l, profile.ViewInput{By: by})
-		add(replayed, view)
-		add(replayed, view)
-		inputs[len(inputs)-1].profile = replaytest.Items(l)
-		inputs[len(inputs)-1].plan = advice
-	}
-	p := inputs[len(inputs)-1].plan
-	saving := summary.Step{Estimate: summary.Estimate{Net: new(summary.Dollars(1))}}
-	p.Options = []plan.Advice{{Lever: summary.Compress, Agent: agents.ClaudeCode, Step: saving}}
-	p.Habits = []plan.Advice{{Lever: summary.Polling, Agent: agents.Codex, Step: saving, Worst: new(plan.Example)}}
-	withLimits := inputs[len(inputs)-1]
-	withLimits.window = &profile.Window{Minutes: 300, Items: []profile.WindowItem{{Name: "a.go"}}}
-	withLimits.limits = &profile.Limits{Windows: []profile.Window{*withLimits.window}, Refusals: []profile.Refusal{{}}}
-	withLimits.verification = sampleVerification("/srv/shop")
-	inputs = append(inputs, withLimits)
-	view := replaytest.View(l, profile.ViewInput{By: profile.BySession})
-	view.Course.Threads[0].Kind = summary.Subagent
-	add(replayed, view)
-	inputs[len(inputs)-1].profile = replaytest.Items(l)
-	return inputs
+	return lines
 }
 
-func readSummary(t *testing.T, path string) summary.Summary {
-	t.Helper()
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	s, _, err := summary.Read(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
-// contentFault says why a report could not show some content properly, or returns "".
-func contentFault(c content, report reportSet) string {
-	for _, r := range c.rows {
-		if len(r.cells) != len(c.columns) {
-			return "a row does not have one cell for each column"
-		}
-	}
-	hasTable := len(c.columns) > 0
-	hasKeys := len(c.forPrograms().columns) > 0
-	switch {
-	case report&csvReports != 0 && !hasKeys:
-		return "CSV needs columns with keys"
-	case report&jsonReports != 0 && !hasKeys && (hasTable || len(c.fields) == 0):
-		return "JSON needs fields, or columns with keys"
-	case report == page && len(c.rows) > 0 && (c.title == "" || c.certainty == ""):
-		return "a table on the page needs a title and a certainty"
-	case report == page && c.chart != nil:
-		return "the page cannot draw a chart"
-	case report != page && len(c.facts) > 0:
-		return "only the page shows facts"
-	case reflect.ValueOf(c).IsZero():
-		return "it is empty"
-	}
-	return ""
-}
-
-func TestEverySectionSuitsItsReports(t *testing.T) {
+func TestTheBillHasEachKindOfToken(t *testing.T) {
 	t.Parallel()
-	inputs := sampleInputs(t)
-	for _, s := range sections {
-		for _, report := range s.in.each() {
-			shown := false
-			for _, in := range inputs {
-				in.report = report
-				if !s.isPresent(in) {
-					continue
-				}
-				shown = true
-				if fault := contentFault(s.content(in), report); fault != "" {
-					t.Errorf("%s in report %#x: %s", s.name(), report, fault)
-					break
-				}
-			}
-			if !shown {
-				t.Errorf("%s is never present in report %#x: add a sample input that has it", s.name(), report)
-			}
-		}
+	s := summary.Summary{
+		Usage: cost.Usage{Input: 1, CacheWrite5m: 20, CacheWrite1h: 300, CacheRead: 4000, Output: 5000},
+		Bill:  summary.Bill{CacheRead: 4, CacheWrite: 3, Input: 2, Output: 1, Total: 10},
 	}
+	expect(t, rowTexts(billWithTotal(s)), []string{
+		"Cache reads|$4.00|40.0%|4,000", "Cache writes|$3.00|30.0%|320", "Uncached input|$2.00|20.0%|1", "Output|$1.00|10.0%|5,000",
+		"Total|$10.00|100.0%|9,321",
+	})
 }
 
-func TestCSVAndJSONHaveAtMostOneTable(t *testing.T) {
+func TestWhatIfsAreCheapestFirstAndThenByName(t *testing.T) {
 	t.Parallel()
-	for _, in := range sampleInputs(t) {
-		for _, report := range (csvReports | jsonReports).each() {
-			in.report = report
-			tables := slices.DeleteFunc(build(sections, in), func(c content) bool { return len(c.columns) == 0 })
-			if len(tables) > 1 {
-				t.Fatalf("report %#x has %d tables", report, len(tables))
-			}
-		}
-	}
+	s := summary.Summary{Bill: summary.Bill{Total: 4}, WhatIf: map[cost.Name]summary.WhatIf{
+		modelName(t, "other"): {Rescaled: 5}, modelName(t, "other_2"): {Rescaled: 5}, modelName(t, "other_3"): {Rescaled: 1},
+	}}
+	expect(t, rowTexts(whatIfs(s)), []string{
+		"other_3|$0.00|$1.00|-$3.00|-75.0%", "other|$0.00|$5.00|+$1.00|+25.0%", "other_2|$0.00|$5.00|+$1.00|+25.0%",
+	})
 }
 
-func TestHalfMadeContentIsAFault(t *testing.T) {
+func TestTopRowsLeaveTheirLastLineForTheRest(t *testing.T) {
 	t.Parallel()
-	forPeople := table{columns: []column{{heading: "Name"}}, rows: []row{{cells: []cell{textCell("a")}}}}
-	for name, c := range map[string]struct {
-		content content
-		report  reportSet
-	}{
-		"no content":     {content{}, overview},
-		"a missing cell": {content{table: table{columns: forPeople.columns, rows: []row{{}}}}, overview},
-		"no CSV key":     {content{table: forPeople}, viewCSV},
-		"no JSON key":    {content{table: forPeople}, viewJSON},
-		"no certainty":   {content{title: "Title", table: forPeople}, page},
-	} {
-		if contentFault(c.content, c.report) == "" {
-			t.Errorf("%s is accepted", name)
-		}
+	rows := []profile.Row{
+		{Key: "a", Tally: &summary.Tally{Tokens: 1, Cost: 4}},
+		{Key: "b", Tally: &summary.Tally{Tokens: 5, Cost: 2}},
+		{Key: "c", Tally: &summary.Tally{Tokens: 1, Cost: 1}},
 	}
+	expect(t, topRows(rows, 3), rows)
+	expect(t, topRows(rows, 2), []profile.Row{rows[0], {Key: "2 more", Tally: &summary.Tally{Tokens: 6, Cost: 3}}})
+	expect(t, rows[1].Key, "b")
+}
+
+func TestTheAttributionSumsTheSmallerParts(t *testing.T) {
+	t.Parallel()
+	s := summary.Summary{Bill: summary.Bill{Total: 40}, Attribution: map[summary.Source]summary.Dollars{
+		summary.Unexplained: 26, summary.Output: 8, summary.UserText: 2, summary.ToolResults: 4, summary.Media: 0,
+	}}
+	expect(t, rowTexts(attribution(s, 4)), []string{
+		"Output|$8.00|20.0%", "Tool results|$4.00|10.0%", "User text and reminders|$2.00|5.0%", "Unexplained|$26.00|65.0%",
+	})
+	expect(t, rowTexts(attribution(s, 3)), []string{"Output|$8.00|20.0%", "All smaller parts|$6.00|15.0%", "Unexplained|$26.00|65.0%"})
+}
+
+func TestMissesAddBothKindsOfThread(t *testing.T) {
+	t.Parallel()
+	s := summary.Summary{CacheMisses: map[summary.ThreadKind]map[summary.MissCause]summary.Misses{
+		summary.MainThread: {summary.Idle: {Count: 1, Cost: 4}, summary.Compaction: {Count: 2, Cost: 3}, summary.Switch: {}},
+		summary.Subagent:   {summary.Compaction: {Count: 4, Cost: 2}},
+	}}
+	expect(t, rowTexts(missesPanel(s)), []string{"Compaction|6|$5.00", "Cache expired|1|$4.00"})
+	expect(t, costOfMisses(s), 9)
+	expect(t, missesSentence(summary.Summary{}).isEmpty(), true)
+}
+
+func TestCompressorsStartWithTheBuiltInOne(t *testing.T) {
+	t.Parallel()
+	s := summary.Summary{
+		Total:       &summary.Tally{Tokens: 100, TokensAfter: 90, Saved: 2},
+		Names:       &summary.Names{NameCount: summary.NameCount{Used: 8, Kept: 7}},
+		Compressors: map[summary.CompressorNumber]summary.Comparison{1: {Effect: summary.Effect{TokensAfter: 40, ViewTokensRemoved: 25}}},
+	}
+	expect(t, rowTexts(compressors(s, nil)), []string{"Built-in|10.0%|10.0%|$2.00|87.50%|0|0|-|-", "No. 1|60.0%|35.0%|$0.00|0.00%|0|0|-|-"})
+}
+
+func sampleTimeline() *profile.Timeline {
+	return &profile.Timeline{Threads: []profile.TimelineThread{
+		{Kind: summary.MainThread, Requests: []profile.TimelineRequest{
+			{Prompt: 10, Cost: 2, Miss: summary.Idle, MissCost: 1.5},
+			{Prompt: 30, Cost: 64},
+			{Prompt: 20, Cost: 8, Miss: summary.Switch, MissCost: 1},
+		}},
+		{Kind: summary.Subagent, Requests: []profile.TimelineRequest{
+			{Cost: 4, Miss: summary.ColdSubagent, MissCost: 3},
+			{Cost: 1, Compacted: true},
+		}},
+	}}
+}
+
+func TestMissesAreRankedByTheirExcessAndNotByTheirRequest(t *testing.T) {
+	t.Parallel()
+	one := oneSession{m: money{bill: 79}, timeline: sampleTimeline()}
+	misses := one.misses()
+	expect(t, rowTexts(misses), []string{
+		"New subagent|subagent 1, request 1|$3.00", "Cache expired|request 1|$1.50", "Model or speed switch|request 3|$1.00", "Total||$5.50",
+	})
+	expect(t, misses.notes[1].text, "1 compaction, before subagent 1, request 2.")
+	expect(t, one.timeline, sampleTimeline())
+}
+
+func TestTheSumsOfASession(t *testing.T) {
+	t.Parallel()
+	one := oneSession{timeline: sampleTimeline()}
+	expect(t, one.chart().chart.topLabel, "30")
+	expect(t, one.chart().notes[0].text, "Not drawn: 1 subagent with 2 requests, for $5.00.")
+	one.timeline.Dearest = []profile.CostlyResult{{Cost: 4}, {Cost: 3}}
+	expect(t, rowTexts(one.costliestResults(summary.Summary{Total: &summary.Tally{Results: 7, Cost: 10}}))[2], "All others|||$3.00")
+}
+
+func TestSubagentsCountFromOneWithOrWithoutAMainThread(t *testing.T) {
+	t.Parallel()
+	one := oneSession{timeline: sampleTimeline()}
+	expect(t, one.subagentNumber(0), 0)
+	expect(t, one.subagentNumber(1), 1)
+	one.timeline.Threads = one.timeline.Threads[1:]
+	expect(t, one.subagentNumber(0), 1)
 }
 
 func TestEverySourceAndCauseHasATitle(t *testing.T) {

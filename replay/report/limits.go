@@ -1,0 +1,287 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+)
+
+// The most rows that a terminal lists of a window's sessions, of earlier windows and of refusals.
+const maxWindowSessions, maxEarlierWindows, maxRefusals = 6, 20, 5
+
+// Limits returns a subscription's windows, as text or JSON. Text has the recent ones with what
+// used them, and then lists the earlier ones.
+func Limits(s summary.Summary, limits profile.Limits, o Options) Document {
+	limits = shown(o, s, limits)
+	s = o.Shown(s)
+	u := subscriptionOf(moneyOf(s), limits)
+	sections := []Section{coverage(s)}
+	var earlier []profile.Window
+	for _, w := range limits.Windows {
+		if w.Recent {
+			sections = append(sections, u.window(w), u.windowItems(w))
+		} else {
+			earlier = append(earlier, w)
+		}
+	}
+	return Document{
+		Sections: append(sections, u.earlierWindows(earlier), u.refusals(), u.notes(), caveats(s, o, nil), missingPaths(o.MissingPaths), holdsNames()),
+		json: func() summary.Object {
+			return slices.Concat(summary.JSONObject(limits, limits.Costs), caveatFields(s, o), member("notice", notForPublishing))
+		},
+	}
+}
+
+// coverage opens a report that has no headline with what it covers.
+func coverage(s summary.Summary) Section {
+	c := when(s.Synthetic, Paragraphs(syntheticWarning))
+	c.addAside(strings.TrimSpace("From " + describeSessions(s) + ". " + describeCoverage(s)))
+	return c
+}
+
+// subscription is some limits, and what it takes to write their amounts and names.
+type subscription struct {
+	limits profile.Limits
+	m      money
+	short  shortNames
+}
+
+func subscriptionOf(m money, limits profile.Limits) subscription {
+	var projects, sessions, accounts []string
+	for _, r := range limits.Refusals {
+		accounts = append(accounts, r.Account)
+	}
+	for _, blocks := range limits.RefusedBlocks {
+		accounts = append(accounts, blocks.Account)
+	}
+	for _, w := range limits.Windows {
+		accounts = append(accounts, w.Account)
+		for _, s := range w.Sessions {
+			projects = append(projects, s.Project)
+			sessions = append(sessions, s.Session)
+		}
+	}
+	short := shortNames{projects: shortPaths(projects), sessions: shortIDs(sessions), accounts: shortPaths(accounts)}
+	return subscription{limits: limits, m: m, short: short}
+}
+
+// isBlock reports whether a window's agent records no percentages.
+func isBlock(w profile.Window) bool { return w.Percentages == nil }
+
+func hasPercentages(w profile.Window) bool { return w.Percentages != nil }
+
+// costCell is unpriced only if nothing in it had a price.
+func (u subscription) costCell(bill summary.Dollars, unpriced int64) cell {
+	return u.m.costCell(bill, unpriced > 0 && bill == 0)
+}
+
+// window says how far one window was used, and by which sessions.
+func (u subscription) window(w profile.Window) Section {
+	c := NewTable("Session", "Project", only(!isBlock(w), "Of the limit"), "Cost", only(isBlock(w), "Share of cost"))
+	c.Title = u.windowTitle(w)
+	c.nameColumns = 2
+	add := func(name, project string, use profile.Use) {
+		share := shareCell(use.Bill, w.Bill)
+		if use.Unpriced > 0 && use.Bill == 0 {
+			share = cell{}
+		}
+		c.addRow(textCell(name), textCell(project), shareCell(orZero(use.Percent), 100), u.costCell(use.Bill, use.Unpriced), share)
+	}
+	listed, rest := splitTop(w.Sessions, maxWindowSessions)
+	for _, s := range listed {
+		add(u.short.session(s.Session), u.short.project(s.Project), s.Use)
+	}
+	if len(rest) > 0 {
+		sum := profile.Use{Percent: new(float64)}
+		for _, s := range rest {
+			sum.Bill += s.Bill
+			sum.Unpriced += s.Unpriced
+			*sum.Percent += orZero(s.Percent)
+		}
+		add(Count(len(rest))+" more", "", sum)
+	}
+	if w.Others != nil {
+		add("other sessions", "", *w.Others)
+	}
+	if !isBlock(w) && (w.Elsewhere > 0 || len(c.rows) == 0) {
+		c.addRow(textCell("elsewhere"), cell{}, shareCell(w.Elsewhere, 100))
+	}
+	if w.Unpriced > 0 {
+		c.AddNote("Unpriced, and not in the cost: " + Plural(w.Unpriced, "request") + ".")
+	}
+	if w.RefusedAt != "" {
+		c.AddNote(describeRefused(u.m, w))
+	}
+	for _, blocks := range u.limits.RefusedBlocks {
+		if isComparedWith(w, blocks) {
+			c.AddNote("This block is at " + u.costCell(w.Bill, w.Unpriced).text + ". " + describeRefusedBlocks(u.m, blocks))
+		}
+	}
+	return c
+}
+
+// isComparedWith reports whether a window is a current one of the account whose blocks were refused.
+func isComparedWith(w profile.Window, b profile.RefusedBlocks) bool {
+	return w.MinutesLeft > 0 && w.Agent == b.Agent && w.Account == b.Account
+}
+
+func (u subscription) windowTitle(w profile.Window) string {
+	name := windowName(w) + " until " + blockTime(w.ResetsAt, w.Guessed)
+	if w.MinutesLeft > 0 {
+		name = "current " + name + " (" + formatMinutes(w.MinutesLeft) + " left)"
+	}
+	return u.short.account(w.Agent, w.Account) + ", " + name + ": " + cmp.Or(percentRange(w), u.costCell(w.Bill, w.Unpriced).text)
+}
+
+// windowName names a window by its length. Early clients recorded that a minute short.
+func windowName(w profile.Window) string {
+	const hour, day = 60, 24 * 60
+	name := fmt.Sprintf("%d-minute", w.Minutes)
+	switch rounded := w.Minutes + w.Minutes%hour/(hour-1); {
+	case rounded == 7*day:
+		name = "weekly"
+	case rounded%day == 0:
+		name = fmt.Sprintf("%d-day", rounded/day)
+	case rounded%hour == 0:
+		name = fmt.Sprintf("%d-hour", rounded/hour)
+	}
+	switch {
+	case w.Percentages == nil:
+		return name + " block"
+	case w.Separate:
+		return "separate " + name + " window"
+	}
+	return name + " window"
+}
+
+// percentRange is empty for a block.
+func percentRange(w profile.Window) string {
+	if isBlock(w) {
+		return ""
+	}
+	return recordedPercent(w.From) + " to " + recordedPercent(w.To)
+}
+
+func describeRefused(m money, w profile.Window) string {
+	text := "Refused at " + reformat(w.RefusedAt, minuteLayout)
+	if w.BillAtRefusal > 0 || w.Unpriced == 0 {
+		text += ", after " + m.text(w.BillAtRefusal)
+	}
+	if w.Bill > w.BillAtRefusal {
+		return text + ". Work went on later."
+	}
+	return text + "."
+}
+
+func describeRefusedBlocks(m money, b profile.RefusedBlocks) string {
+	if b.Count == 1 {
+		return "The one block that was refused had cost " + m.text(b.Low) + " by then."
+	}
+	return fmt.Sprintf("The %s that were refused had cost %s to %s by then, with a median of %s.",
+		Plural(b.Count, "block"), m.text(b.Low), m.text(b.High), m.text(b.Median))
+}
+
+// windowItems lists what one window's requests paid most for.
+func (u subscription) windowItems(w profile.Window) Section {
+	const rounding = 1e-6
+	c := NewTable("Kind", "Item", "Cost", "Share of cost")
+	c.nameColumns = 2
+	hasSeveralProjects := slices.ContainsFunc(w.Sessions, func(s profile.SessionUse) bool { return s.Project != w.Sessions[0].Project })
+	rest := w.Bill
+	for _, item := range w.Items {
+		project := ""
+		if hasSeveralProjects {
+			project = u.short.project(item.Project)
+		}
+		c.addRow(textCell(item.Kind.String()), cell{label: itemLabel(item.Kind, item.Name, project)}, u.m.cell(item.Cost), shareCell(item.Cost, w.Bill))
+		rest -= item.Cost
+	}
+	if rest > rounding {
+		c.addRow(cell{}, labelCell("the rest"), u.m.cell(rest), shareCell(rest, w.Bill))
+	}
+	return when(len(w.Items) > 0, c)
+}
+
+// earlierWindows has a line for each window that is not described in full.
+func (u subscription) earlierWindows(windows []profile.Window) Section {
+	listed := first(windows, maxEarlierWindows)
+	anyRefused := slices.ContainsFunc(listed, func(w profile.Window) bool { return w.RefusedAt != "" })
+	c := NewTable("Until", "Agent", "Length", only(slices.ContainsFunc(listed, hasPercentages), "Used"), "Cost", only(anyRefused, "Refused"))
+	c.Title = "Earlier windows"
+	c.nameColumns = 3
+	for _, w := range listed {
+		c.AddTexts(blockTime(w.ResetsAt, w.Guessed), u.short.account(w.Agent, w.Account), windowName(w), percentRange(w),
+			u.costCell(w.Bill, w.Unpriced).text, reformat(w.RefusedAt, clockLayout))
+	}
+	text := "--at WHEN shows what used one of them."
+	if more := len(windows) - len(listed); more > 0 {
+		text += " --json also lists the " + Count(more) + " before them."
+	}
+	c.addAside(text)
+	return when(len(windows) > 0, c)
+}
+
+// refusals lists the latest ones.
+func (u subscription) refusals() Section {
+	refusals := u.limits.Refusals
+	c := NewTable("At", "Agent", "Limit", "Reset")
+	c.Title = "Refusals"
+	c.nameColumns = 4
+	for _, r := range first(refusals, maxRefusals) {
+		c.AddTexts(reformat(r.At, minuteLayout), u.short.account(r.Agent, r.Account), cmp.Or(r.Limit, "not named"), cmp.Or(reformat(r.ResetsAt, minuteLayout), "-"))
+	}
+	if more := len(refusals) - maxRefusals; more > 0 {
+		c.addAside("--json also lists the " + Count(more) + " before them.")
+	}
+	for _, blocks := range u.limits.RefusedBlocks {
+		if !slices.ContainsFunc(u.limits.Windows, func(w profile.Window) bool { return isComparedWith(w, blocks) }) {
+			c.AddNote(u.short.account(blocks.Agent, blocks.Account) + ": " + describeRefusedBlocks(u.m, blocks))
+		}
+	}
+	return when(len(refusals) > 0, c)
+}
+
+// notes says what was not recorded, and how the figures are known.
+func (u subscription) notes() Section {
+	limits := u.limits
+	var c Section
+	for _, agent := range limits.Unrecorded {
+		c.AddNote(agent.Info().Title + ": no windows recorded. Its transcripts hold no percentages.")
+	}
+	switch {
+	case len(limits.Windows) > 0:
+	case len(limits.Refusals) > 0 && limits.Refusals[0].ResetsAt != "":
+		latest := limits.Refusals[0]
+		c.AddNote(u.short.account(latest.Agent, latest.Account) + ": Refused until " + reformat(latest.ResetsAt, minuteLayout) + ".")
+	case len(limits.Unrecorded) == 0:
+		c.AddNote("No window was in use at that time.")
+	}
+	if limits.ThirdParty > 0 {
+		c.AddNote("In no subscription: " + Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
+	}
+	if limits.Unplaced > 0 {
+		c.AddNote("Requests, percentages and refusals left out because they have no time: " + Count(limits.Unplaced) + ".")
+	}
+	if i := slices.IndexFunc(limits.Windows, isBlock); i >= 0 {
+		c.addAside(limits.Windows[i].Agent.Info().Title + " records no percentages. Its blocks matter only on a subscription, " +
+			"which transcripts do not tell from an API key.")
+	}
+	if slices.ContainsFunc(limits.Windows, func(w profile.Window) bool { return w.Guessed }) {
+		c.addAside(guessExplained)
+	}
+	if slices.ContainsFunc(limits.Windows, hasPercentages) {
+		c.addAside("A window's percentages are recorded; their split among sessions is estimated. " +
+			"Elsewhere is what was used before the first request, or during a long pause.")
+	}
+	if len(limits.Windows) > 0 {
+		c.addAside("Costs are list prices. An item's share is an estimated share of the list-price cost, not of the limit.")
+	}
+	if !u.m.inDollars() {
+		c.addAside(describeBasis(u.m.costs))
+	}
+	return c
+}

@@ -1,0 +1,255 @@
+package report
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"session-replay/replay/plan"
+	"session-replay/replay/summary"
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
+)
+
+// Setup is what the lines to paste depend on, apart from the plan.
+type Setup struct {
+	// Program is the absolute path of the command, for the hook's setting.
+	Program string
+	// Homes has the folders that a variable names for an agent's settings, if it does.
+	Homes map[agents.ID][]string
+}
+
+// Plan returns the steps worth taking and the lines to paste, as text or JSON. Text has as many
+// options and habits as fit a screen beside the steps, and at least one of each.
+func Plan(s summary.Summary, p plan.Plan, setup Setup, o Options) Document {
+	const mostRows = 4
+	p = withSettingsFiles(shown(o, s, p), setup.Homes)
+	s = o.Shown(s)
+	a := advisor{plan: p, m: moneyOf(s), program: setup.Program}
+	brief := o
+	brief.AllCaveats = false
+	rows := mostRows
+	for rows > 1 && !fitsScreen(a.sections(s, brief, rows)) {
+		rows--
+	}
+	return Document{
+		Sections: a.sections(s, o, rows),
+		json:     func() summary.Object { return slices.Concat(a.fields(), closingFields(s, o)) },
+	}
+}
+
+// withSettingsFiles returns a plan that names the file of each agent's settings.
+func withSettingsFiles(p plan.Plan, homes map[agents.ID][]string) plan.Plan {
+	p.Agents = slices.Clone(p.Agents)
+	for i, basis := range p.Agents {
+		client := basis.Agent.Settings()
+		p.Agents[i].SettingsFile = client.UsersFiles(homes[basis.Agent])
+		if basis.ProjectOnly {
+			p.Agents[i].SettingsFile = client.ProjectsFile
+		}
+	}
+	return p
+}
+
+// advisor words a plan. Program is the path of the command, for its hook.
+type advisor struct {
+	plan    plan.Plan
+	m       money
+	program string
+}
+
+// sections has at most some rows of options, and of habits.
+func (a advisor) sections(s summary.Summary, o Options, rows int) []Section {
+	if len(a.plan.Agents) == 0 {
+		return framed(s, o, []Section{Paragraphs("No request has a price, so there is nothing to plan.")}, holdsNames())
+	}
+	closing := caveats(s, o, planLimits(&a.plan))
+	closing.Continues = !o.AllCaveats
+	return []Section{
+		opening(s),
+		a.baseline(s),
+		a.steps(s),
+		a.options(rows),
+		a.habits(rows),
+		a.linesToPaste(),
+		a.limits(),
+		when(o.AllCaveats, modelCheck(s)),
+		closing,
+		missingPaths(o.MissingPaths),
+		holdsNames(),
+	}
+}
+
+// titled puts the agent before a title, if the plan is for more than one.
+func (a advisor) titled(agent agents.ID, title string) string {
+	if len(a.plan.Agents) == 1 {
+		return title
+	}
+	return withAgent(agent, title)
+}
+
+// baseline says what the savings are taken from.
+func (a advisor) baseline(s summary.Summary) Section {
+	// The summary's shares are of the bill, and the plan's of the baseline.
+	inPlansUnit := func(amount summary.Dollars) string {
+		if !a.m.inDollars() {
+			amount *= 100 / s.Plan.Baseline
+		}
+		return a.m.text(amount)
+	}
+	return Paragraphs("Baseline: " + a.m.text(a.plan.Baseline) + ", " + baselineMeans + whyBaselineDiffers(s, inPlansUnit))
+}
+
+// steps lists the steps, and their sum.
+func (a advisor) steps(s summary.Summary) Section {
+	p := a.plan
+	if len(p.Steps) == 0 {
+		return Paragraphs(whyNoSteps(s))
+	}
+	c := adviceTable("Steps (modelled, after rework)", "Would save", p.Steps)
+	savings := savingsThatAddUp(a.m, p.Steps, orZero(p.Net), false)
+	for i, step := range p.Steps {
+		how := stepInstruction(step, a.program)
+		added := c.addRow(textCell(strconv.Itoa(i+1)+". "+a.titled(step.Agent, how.Title)), savings[i], a.m.rangeCell(step.Estimate))
+		added.note = strings.TrimSpace(how.Detail + " Undo: " + how.Undo + ".")
+	}
+	c.addRow(together(orZero(p.Net), p.Baseline), savings[len(p.Steps)], a.m.rangeCell(p.Estimate))
+	return c
+}
+
+// largest lists the first few of the options or the habits, and any that is all that the plan says
+// of an agent's model. Word returns a title, and a row with what stands under it.
+func (a advisor) largest(heading, saving string, all []plan.Advice, rows int, word func(plan.Advice) (string, row)) Section {
+	c := adviceTable(heading, saving, all)
+	for i, advice := range all {
+		isStep := func(step plan.Advice) bool { return step.Lever == advice.Lever && step.Agent == advice.Agent }
+		if i < rows || advice.Lever == summary.NewerModel && !slices.ContainsFunc(a.plan.Steps, isStep) {
+			title, r := word(advice)
+			r.cells = []cell{textCell(a.titled(advice.Agent, title)), a.m.savingCell(orZero(advice.Net)), a.m.rangeCell(advice.Estimate)}
+			c.rows = append(c.rows, r)
+		}
+	}
+	if more := len(all) - len(c.rows); more > 0 {
+		c.headings[0] = strings.TrimSuffix(heading, ")") + "; " + strconv.Itoa(more) + " more in --json)"
+	}
+	return when(len(all) > 0, c)
+}
+
+func (a advisor) options(rows int) Section {
+	return a.largest("Options (trade quality or speed)", "Would save", a.plan.Options, rows, func(option plan.Advice) (string, row) {
+		how := optionInstruction(option, a.program)
+		if len(how.Settings) > 0 {
+			how.Detail += " " + a.howToAdd(option.Agent, how.Settings)
+		}
+		lines := option.Agent.Settings().Lines(how.Settings)
+		return how.Title, row{note: strings.TrimSpace(how.Detail), place: Printable(strings.Join(lines, " "))}
+	})
+}
+
+func (a advisor) habits(rows int) Section {
+	c := a.largest("Habits (alone, before the steps)", "At most", a.plan.Habits, rows, func(habit plan.Advice) (string, row) {
+		how := habitInstruction(habit)
+		if habit.Worst == nil {
+			return how.Title, row{note: how.Detail}
+		}
+		example := "Worst: session " + habit.Worst.Session
+		if habit.Worst.At != "" {
+			example += ", " + reformat(habit.Worst.At, minuteLayout)
+		}
+		return how.Title, row{note: Printable(example) + "."}
+	})
+	c.table = c.without(rangeHeading) // A range would seem to contradict a ceiling.
+	return c
+}
+
+// settingsOf returns the settings of an agent's steps.
+func (a advisor) settingsOf(agent agents.ID) []sessions.Setting {
+	var settings []sessions.Setting
+	for _, step := range a.plan.Steps {
+		if step.Agent == agent {
+			settings = append(settings, stepInstruction(step, a.program).Settings...)
+		}
+	}
+	return settings
+}
+
+// howToAdd says into which file some of an agent's settings go.
+func (a advisor) howToAdd(agent agents.ID, settings []sessions.Setting) string {
+	basis := a.plan.Agents[slices.IndexFunc(a.plan.Agents, func(b plan.Basis) bool { return b.Agent == agent })]
+	file := Printable(basis.SettingsFile)
+	if basis.ProjectOnly {
+		file = "the project's " + file
+	}
+	return agent.Settings().HowToAdd(settings, file)
+}
+
+// linesToPaste switch the steps on.
+func (a advisor) linesToPaste() Section {
+	var c Section
+	for _, agent := range agents.All() {
+		settings := a.settingsOf(agent)
+		if len(settings) == 0 {
+			continue
+		}
+		c.AddNote(a.howToAdd(agent, settings))
+		for _, line := range agent.Settings().Lines(settings) {
+			c.notes = append(c.notes, note{prefix: "  ", text: Printable(line), unwrapped: true})
+		}
+	}
+	return c
+}
+
+// limits says what a reader needs in order to follow the plan. The caveats have the rest, and follow
+// it without an empty line, so it has a note even if that is empty.
+func (a advisor) limits() Section {
+	sentences := phrases(mainPlanLimits(&a.plan))
+	sentences.addIf(!a.linesToPaste().isEmpty(), "Check it later with verify.")
+	var c Section
+	c.addAside(strings.Join(sentences, " "))
+	return c
+}
+
+// fields has the whole plan, for programs.
+func (a advisor) fields() summary.Object {
+	p := a.plan
+	fields := summary.JSONObject(struct {
+		Baseline summary.Dollars `json:"baseline_usd"`
+		summary.Estimate
+	}{p.Baseline, p.Estimate}, p.Costs)
+	fields.Add("steps", a.objects(p.Steps, func(step plan.Advice) instruction { return stepInstruction(step, a.program) }))
+	fields.Add("options", a.objects(p.Options, func(option plan.Advice) instruction { return optionInstruction(option, a.program) }))
+	fields.Add("habits", a.objects(p.Habits, habitInstruction))
+	settings := map[agents.ID]json.RawMessage{}
+	for _, agent := range agents.All() {
+		settings[agent] = agent.Settings().JSON(a.settingsOf(agent))
+	}
+	fields.Add("settings", settings)
+	bases := []summary.Object{}
+	for _, basis := range p.Agents {
+		bases = append(bases, summary.JSONObject(basis, p.Costs))
+	}
+	fields.Add("agents", bases)
+	fields.Add("notes", planLimits(&p))
+	return fields
+}
+
+func (a advisor) objects(all []plan.Advice, word func(plan.Advice) instruction) []summary.Object {
+	objects := []summary.Object{}
+	for _, advice := range all {
+		how := word(advice)
+		object := summary.JSONObject(advice, a.plan.Costs)
+		object.Add("title", how.Title)
+		if how.Detail != "" {
+			object.Add("detail", how.Detail)
+		}
+		if len(how.Settings) > 0 {
+			object.Add("settings", advice.Agent.Settings().JSON(how.Settings))
+		}
+		if how.Undo != "" {
+			object.Add("undo", how.Undo)
+		}
+		objects = append(objects, object)
+	}
+	return objects
+}

@@ -1,0 +1,154 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"session-replay/replay/plan"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
+)
+
+// firstSteps ends a shareable report with the start of the plan, as far as a summary holds it, in
+// at most some lines.
+func firstSteps(s summary.Summary, lines int) Section {
+	p := s.Plan
+	switch {
+	case !hasAdvice(s):
+		return Section{}
+	case p == nil:
+		return Paragraphs("There is no plan, because a summary of the first release has none: export it again. `merge --levers` ranks its levers.")
+	}
+	m := moneyOf(s)
+	net := orZero(p.Net)
+	steps := plan.StepsOf(p)
+	switch {
+	case len(steps) == 0 && net > 0:
+		return Paragraphs("The plan would save " + m.text(net) + ", by steps that only a later release knows.")
+	case len(steps) == 0:
+		return Paragraphs(whyNoSteps(s) + " `session-replay plan` also looks at options and habits.")
+	}
+
+	// A sum can also hold steps that only a later release knows.
+	const rounding = 1e-4
+	listed, further := splitTop(steps, lines)
+	rest := net
+	for _, step := range listed {
+		rest -= orZero(step.Net)
+	}
+	hasRest := len(further) > 0 || rest > rounding
+	savings := savingsThatAddUp(m, listed, net, hasRest)
+
+	c := adviceTable("What to change (modelled)", "Would save", steps)
+	c.barsOnPageOnly = true
+	for i, step := range listed {
+		title := strconv.Itoa(i+1) + ". " + withAgent(step.Agent, stepInstruction(step, "").Title)
+		c.addBarRow(orZero(step.Net), textCell(title), savings[i], m.rangeCell(step.Estimate))
+	}
+	if hasRest {
+		c.addBarRow(rest, textCell("Further steps"), savings[len(listed)])
+	}
+	if len(c.rows) > 1 {
+		c.addRow(together(net, p.Baseline), savings[len(c.rows)], m.rangeCell(p.Estimate))
+	}
+
+	basis := "The savings come off "
+	if s.Merged > 1 {
+		basis = "These sums of each summary's own plan come off "
+	}
+	basis += m.text(p.Baseline) + ": " + baselineMeans + whyBaselineDiffers(s, m.text)
+	if slices.ContainsFunc(steps, plan.Advice.HasRange) {
+		basis += " The range allows for how much sessions vary."
+	}
+	c.addAside(basis)
+	return c
+}
+
+// whyNoSteps is for a plan without steps.
+func whyNoSteps(s summary.Summary) string {
+	if s.Caveats.RunTotals >= s.Requests {
+		return "A total of `claude -p` has no single requests, so settings cannot be tried on it."
+	}
+	return "No setting would pay: leave them as they are."
+}
+
+func withAgent(agent agents.ID, title string) string {
+	return agent.Info().Title + ": " + lowerFirst(title)
+}
+
+const rangeHeading = "90% range"
+
+// adviceTable has columns for a title, a saving and, if any of the advice has one, a range.
+func adviceTable(heading, saving string, advice []plan.Advice) Section {
+	return NewTable(heading, saving, only(slices.ContainsFunc(advice, plan.Advice.HasRange), rangeHeading))
+}
+
+func together(net, baseline summary.Dollars) cell {
+	return textCell("Together, " + Share(net, baseline) + " of the baseline")
+}
+
+// savingsThatAddUp returns a cell for each step, one for the rest if hasRest is set, and one for their total.
+func savingsThatAddUp(m money, steps []plan.Advice, total summary.Dollars, hasRest bool) []cell {
+	var parts []summary.Dollars
+	for _, step := range steps {
+		parts = append(parts, orZero(step.Net))
+	}
+	var cells []cell
+	for _, amount := range m.ranking(parts, total, 100, hasRest) {
+		cells = append(cells, amount.cost.asSaving(amount.rounded))
+	}
+	return cells
+}
+
+const baselineMeans = "the same work on your present set-up, at today's prices."
+
+// farFromBill is the share of a bill by which a baseline has to differ from it to need a reason.
+const farFromBill = 0.1
+
+// whyBaselineDiffers returns a sentence for each agent whose baseline is far from its bill,
+// or whose steps would save more than the bill. Each starts with a space.
+func whyBaselineDiffers(s summary.Summary, write func(summary.Dollars) string) string {
+	p := s.Plan
+	needsReason := func(bill, baseline, net summary.Dollars) bool {
+		return net > bill || math.Abs(float64(baseline-bill)) > farFromBill*float64(bill)
+	}
+	if p.Baselines == nil && needsReason(s.Bill.Total, p.Baseline, orZero(p.Net)) {
+		return " That differs from the bill, because models or prices have changed since the work was done."
+	}
+	var sentences string
+	for _, agent := range sortedKeys(p.Baselines) {
+		stages := p.Baselines[agent]
+		var net summary.Dollars
+		for _, step := range p.Steps[agent] {
+			net += orZero(step.Net)
+		}
+		if needsReason(stages.Recorded, stages.PresentSetup, net) {
+			sentences += " The bill for " + agent.Info().Title + " was " + write(stages.Recorded) + ", but " + describeStages(stages, write) + "."
+		}
+	}
+	return sentences
+}
+
+// describeStages names each change that has moved a baseline by a noticeable part.
+func describeStages(b summary.Baseline, write func(summary.Dollars) string) string {
+	changes := []struct {
+		cause string
+		by    summary.Dollars
+	}{
+		{"new prices", b.TodaysRates - b.Recorded},
+		{"the models that you have moved to since", b.PresentModels - b.TodaysRates},
+		{"your present settings", b.PresentSetup - b.PresentModels},
+	}
+	var parts []string
+	for _, change := range changes {
+		noticeable := summary.Dollars(math.Abs(float64(b.PresentSetup-b.Recorded)) / 100)
+		if change.by > noticeable {
+			parts = append(parts, change.cause+" add "+write(change.by))
+		} else if -change.by > noticeable {
+			parts = append(parts, change.cause+" take off "+write(-change.by))
+		}
+	}
+	return strings.Join(parts, ", and ")
+}

@@ -1,0 +1,414 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+)
+
+// The most rows that a terminal lists of the views that can have thousands. CSV and JSON have all.
+const maxGroupRows, maxSessionRows, maxTurnRows = 40, 25, 15
+
+// View returns a replay or a merge in groups, as text, CSV or JSON. A view of one session is
+// explained request by request, and by name if there is a profile, which may be nil.
+func View(s summary.Summary, view profile.View, p *profile.Profile, o Options) Document {
+	return viewReport(s, view, p, o, func(s summary.Summary, g groups, one oneSession) []Section {
+		return slices.Concat(g.sections(s), one.sections(s), comparisons(s, o))
+	})
+}
+
+// viewReport returns a report of a view, whose sections may differ but whose CSV and JSON do not.
+func viewReport(s summary.Summary, view profile.View, p *profile.Profile, o Options,
+	body func(summary.Summary, groups, oneSession) []Section,
+) Document {
+	view = shown(o, s, view)
+	if p != nil {
+		p = new(shown(o, s, *p))
+	}
+	s = o.Shown(s)
+	g := groupsIn(s, view)
+	one := oneSessionIn(g, p)
+	return Document{
+		Sections: framed(s, o, body(s, g, one), when(g.isNamed(), holdsNames())),
+		csv:      func() table { return records(view.Rows, g.describe) },
+		json: func() summary.Object {
+			fields := slices.Concat(profile.JSONObject(view), one.fields(), caveatFields(s, o))
+			if g.isNamed() {
+				fields.Add("notice", notForPublishing)
+			}
+			return slices.Concat(fields, latencyFields(o.Latency), member("summary", s))
+		},
+	}
+}
+
+// groups is a view, and what it takes to write its amounts and names.
+type groups struct {
+	view  profile.View
+	m     money
+	short shortNames
+}
+
+func groupsIn(s summary.Summary, view profile.View) groups {
+	g := groups{view: view, m: moneyOf(s)}
+	var projects, sessions, accounts []string
+	for _, r := range view.Rows {
+		projects = append(projects, r.Project, g.groupUnder(profile.ByProject, r))
+		sessions = append(sessions, r.Session, g.groupUnder(profile.BySession, r))
+		accounts = append(accounts, orZero(r.ViewsBlock).Account)
+	}
+	g.short = shortNames{projects: shortPaths(projects), sessions: shortIDs(sessions), accounts: shortPaths(accounts)}
+	return g
+}
+
+func (g groups) has(key profile.Key) bool { return slices.Contains(g.view.Keys(), key) }
+
+// isBy reports whether the view is by this key alone.
+func (g groups) isBy(key profile.Key) bool { return g.view.By == key && g.view.ThenBy == nil }
+
+// hasRequests is false if the view groups only tool results.
+func (g groups) hasRequests() bool { return g.view.Total.Spend != nil }
+
+// isNamed reports whether the view shows dates, ids or names.
+func (g groups) isNamed() bool {
+	return slices.ContainsFunc(g.view.Keys(), func(key profile.Key) bool { return !key.InSummary() })
+}
+
+// groupUnder returns a row's group under a key, or nothing if the view lacks the key. A row that
+// stands for several has its name under the first.
+func (g groups) groupUnder(key profile.Key, r profile.Row) string {
+	i := slices.Index(g.view.Keys(), key)
+	switch {
+	case i >= 0 && r.Keys != nil:
+		return r.Keys.Groups[i]
+	case i == 0:
+		return r.Key
+	}
+	return ""
+}
+
+// lines returns how many rows a terminal lists. Spans of time are all listed, because they are
+// not in order of cost.
+func (g groups) lines() int {
+	isLong := g.has(profile.ByFile) || g.has(profile.ByCommand) || g.has(profile.ByTurn)
+	if isLong && !slices.ContainsFunc(g.view.Keys(), profile.Key.IsDate) {
+		return maxGroupRows
+	}
+	return len(g.view.Rows)
+}
+
+// topRows fits ranked rows into some lines, the last of which may be the sum of the rest.
+func topRows(rows []profile.Row, lines int) []profile.Row {
+	listed, rest := splitTop(rows, lines)
+	if len(rest) > 0 {
+		listed = append(listed, profile.SumOf(Count(len(rest))+" more", rest))
+	}
+	return listed
+}
+
+// rowsWithTotal returns the rows that people see of a view: topRows, and then the total.
+func rowsWithTotal(view profile.View, lines int) []profile.Row {
+	total := view.Total
+	total.Key = "Total"
+	return append(topRows(view.Rows, lines), total)
+}
+
+// sections chooses the table that suits the view's keys.
+func (g groups) sections(s summary.Summary) []Section {
+	switch {
+	case !g.hasRequests() && (g.view.ThenBy != nil || g.isNamed()):
+		return []Section{g.namedResults(), when(!g.m.isLeftOut(), billWithTotal(s))}
+	case !g.hasRequests():
+		return []Section{g.results(s), when(!g.m.isLeftOut(), billWithTotal(s))}
+	case g.isBy(profile.BySession):
+		return []Section{g.sessions()}
+	case g.isBy(profile.ByTurn):
+		return []Section{g.turns()}
+	}
+	return []Section{g.spending(s, g.lines())}
+}
+
+// showsFileProjects reports whether a column has to tell the files' projects apart.
+func (g groups) showsFileProjects() bool { return g.has(profile.ByFile) && !g.has(profile.ByProject) }
+
+// newTable starts a table with the columns that name the rows, and then some columns of figures.
+func (g groups) newTable(figures ...string) Section {
+	var names []string
+	if g.showsFileProjects() {
+		names = append(names, "Project")
+	}
+	for _, key := range g.view.Keys() {
+		names = append(names, keyHeading(key))
+	}
+	c := NewTable(slices.Concat(names, figures)...)
+	c.nameColumns = len(names)
+	c.wholeNames = g.has(profile.ByFile)
+	return c
+}
+
+func keyHeading(key profile.Key) string {
+	if key == profile.ByMCP {
+		return "MCP server"
+	}
+	name := key.String()
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+// cells returns a row of a table from newTable.
+func (g groups) cells(r profile.Row, figures ...cell) []cell {
+	var cells []cell
+	if g.showsFileProjects() {
+		cells = append(cells, textCell(g.short.project(r.Project)))
+	}
+	for _, key := range g.view.Keys() {
+		cells = append(cells, textCell(g.nameUnder(key, r)))
+	}
+	return append(cells, figures...)
+}
+
+// nameUnder is groupUnder for people. It shortens a time, and beside a second key also a session's
+// id and a project's path.
+func (g groups) nameUnder(key profile.Key, r profile.Row) string {
+	group := g.groupUnder(key, r)
+	switch {
+	case key == profile.ByBlock:
+		return blockTime(group, orZero(r.ViewsBlock).Guessed)
+	case key == profile.ByHour:
+		return reformat(group, minuteLayout)
+	case r.Keys == nil:
+		return group
+	case key == profile.ByProject:
+		return g.short.project(group)
+	case key == profile.BySession:
+		return g.short.session(group)
+	case key == profile.ByTurn:
+		return turnName(r)
+	}
+	return group
+}
+
+const (
+	resultsCostHeading = "Results' cost"
+	resultsCostNote    = "Results' cost is the estimated part of the cost that paid for tool results."
+)
+
+// spending lists the rows of a view of requests.
+func (g groups) spending(s summary.Summary, lines int) Section {
+	withResults := g.view.Total.Tally != nil
+	withScales := g.isBy(profile.ByModel) && s.Total != nil
+	c := g.newTable("Requests", only(g.m.inDollars(), tokensHeading), "Cost", g.m.shareHeading(),
+		only(withResults, resultsCostHeading), only(withScales, "Scale "))
+	if g.view.ThenBy != nil {
+		c.needsRoom = tokensHeading
+	}
+	scales := tokenScales(s)
+	describeBlock := g.blockDescriber()
+	for _, r := range rowsWithTotal(g.view, lines) {
+		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		cells := g.cells(r, countCell(r.Requests), tokensCell(billedTokens(r.Usage)), bill, share, resultsCostCell(g.m, r), textCell(scales[r.Key]))
+		c.addBarRow(r.Bill.Total, cells...).note = describeBlock(r)
+	}
+	c.rows[len(c.rows)-1].bar = 0
+	g.explainBlocks(&c)
+	if withResults {
+		c.addAside(resultsCostNote)
+	}
+	if withScales {
+		c.addAside("Scale is the billed tokens for each token of a text's size; * marks a default.")
+	}
+	return c
+}
+
+// tokenScales writes each model's scale, by the model's name. A star marks a default.
+func tokenScales(s summary.Summary) map[string]string {
+	scales := map[string]string{}
+	for name, use := range s.ByModel {
+		mark := " "
+		if use.ScaleSamples == 0 {
+			mark = "*"
+		}
+		scales[name.String()] = fmt.Sprintf("%.2f%s", use.TokenScale, mark)
+	}
+	return scales
+}
+
+// resultsCostCell returns what the results of a row of requests cost. A row may have none
+// only because none were recorded, as in the totals of claude -p, so that is no amount.
+func resultsCostCell(m money, r profile.Row) cell {
+	tally := orZero(r.Tally)
+	if tally == (summary.Tally{}) && !r.IsUnpriced() {
+		return dashCell
+	}
+	return m.costCell(tally.Cost, r.IsUnpriced() || tally.IsUnpriced())
+}
+
+// sessions lists the costliest sessions.
+func (g groups) sessions() Section {
+	c := NewTable("Session", "Project", "Last day", "Requests", "Cost", g.m.shareHeading())
+	c.nameColumns = 2
+	rows := rowsWithTotal(g.view, maxSessionRows)
+	if len(g.view.Rows) == 1 {
+		rows = g.view.Rows
+	}
+	for _, r := range rows {
+		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		c.addRow(textCell(g.short.session(r.Key)), textCell(g.short.project(r.Project)), textCell(r.LastDay), countCell(r.Requests), bill, share)
+	}
+	if g.view.Course == nil && len(g.view.Rows) > 1 {
+		c.addAside("--session ID says why one was expensive. --csv and --json list them all.")
+	}
+	return c
+}
+
+// turns lists the most expensive turns, each with the place where it starts.
+func (g groups) turns() Section {
+	c := NewTable("Turn", "Session", "Project", "Requests", "Cost", g.m.shareHeading())
+	c.nameColumns = 3
+	for _, r := range rowsWithTotal(g.view, maxTurnRows) {
+		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		added := c.addRow(textCell(turnName(r)), textCell(g.short.session(r.Session)), textCell(g.short.project(r.Project)), countCell(r.Requests), bill, share)
+		added.place = Printable(r.File)
+		if r.Line != 0 {
+			added.place += ":" + strconv.Itoa(r.Line)
+		}
+	}
+	c.addAside("Under each turn: the file and the line of the message that starts it. --csv and --json list all turns.")
+	return c
+}
+
+func turnName(r profile.Row) string {
+	switch {
+	case r.At != "":
+		return reformat(r.At, time.DateTime)
+	case r.Session != "":
+		return "unknown"
+	}
+	return r.Key
+}
+
+const repeatedHeading = "Repeated"
+
+// compressibleNote explains the last two columns of a table of results.
+const compressibleNote = "Compressible is the share that compression would remove; Before rework, its saving if nothing is refetched."
+
+// results lists the rows of a view of tool results.
+func (g groups) results(s summary.Summary) Section {
+	c := Section{table: resultsTable(s, g.view, len(g.view.Rows))}
+	if s.DistinctResults != nil {
+		distinct := Count(*s.DistinctResults)
+		if s.Merged > 1 {
+			distinct = "at most " + distinct
+		}
+		c.addAside(fmt.Sprintf("Size is in %s tokens. %s Repeated is the share that its session had seen before. Distinct texts: %s.",
+			s.Tokenizer, compressibleNote, distinct))
+	}
+	return c
+}
+
+// resultsTable has bars by cost or, where nothing has one, by size.
+func resultsTable(s summary.Summary, view profile.View, lines int) table {
+	m := moneyOf(s)
+	t := table{headings: []string{"Tool results", "Count", "Size", "Cost", repeatedHeading, "Compressible", "Before rework"}}
+	if s.Lossless {
+		t.headings[0] = "Results, lossless"
+	}
+	for _, r := range rowsWithTotal(view, lines) {
+		isUnknown := r.Tally.IsUnpriced()
+		added := t.addBarRow(r.Cost, textCell(r.Key), countCell(r.Results), tokensCell(r.Tokens), m.costCell(r.Cost, isUnknown),
+			shareCell(r.RepeatTokens, r.Tokens), compressibleCell(*r.Tally), m.costCell(r.Saved, isUnknown))
+		if view.Total.Cost == 0 {
+			added.bar = float64(r.Tokens)
+		}
+	}
+	t.rows[len(t.rows)-1].bar = 0
+	return t
+}
+
+func compressibleCell(t summary.Tally) cell { return shareCell(t.Tokens-t.TokensAfter, t.Tokens) }
+
+// namedResults leaves out what compression would do, to make room for names.
+func (g groups) namedResults() Section {
+	c := g.newTable("Count", "Size", "Cost", g.m.shareHeading())
+	c.Title = "Results only: what it cost to carry tool results (estimated)"
+	describeBlock := g.blockDescriber()
+	for _, r := range rowsWithTotal(g.view, g.lines()) {
+		cost, share := g.m.billCells(r.Cost, r.IsUnpriced())
+		c.addRow(g.cells(r, countCell(r.Results), tokensCell(r.Tokens), cost, share)...).note = describeBlock(r)
+	}
+	g.explainBlocks(&c)
+	c.addAside("Size is in tokens. Share is of the whole bill. The command top also counts the calls. --csv and --json list every row.")
+	return c
+}
+
+// describe gives every figure of a row, for a spreadsheet. A new column goes last, so that the
+// others keep their places.
+func (g groups) describe(out *record, r profile.Row) {
+	bySession, byTurn, byBlock := g.has(profile.BySession), g.has(profile.ByTurn), g.has(profile.ByBlock)
+	for _, key := range g.view.Keys() {
+		out.add(key.String(), textCell(g.groupUnder(key, r)))
+	}
+	if (bySession || byTurn || g.has(profile.ByFile)) && !g.has(profile.ByProject) {
+		out.add("project", textCell(r.Project))
+	}
+	if bySession {
+		out.add("first_day", textCell(r.FirstDay))
+		out.add("last_day", textCell(r.LastDay))
+	}
+	isUnpriced := (r.Spend != nil || r.Tally != nil) && r.IsUnpriced()
+	if g.hasRequests() {
+		out.addRequests(g.m, orZero(r.Spend))
+		out.add(g.m.key("bill"), g.m.costCell(orZero(r.Spend).Bill.Total, isUnpriced))
+	}
+	if g.view.Total.Tally != nil {
+		out.addResults(g.m, orZero(r.Tally), isUnpriced)
+	}
+	if byTurn {
+		out.add(only(!bySession, "session"), textCell(r.Session))
+		out.add("at", textCell(r.At))
+		out.add("transcript", textCell(r.File))
+		out.add("line", countCell(r.Line))
+	}
+	out.add(only(bySession && !g.has(profile.ByAgent), "agent"), textCell(r.Agent))
+	out.add(only(profile.ListsModels(g.view), "models"), textCell(string(r.Models)))
+	if byBlock {
+		block := orZero(r.ViewsBlock)
+		var guessed cell
+		if r.ViewsBlock != nil {
+			guessed = textCell(strconv.FormatBool(block.Guessed))
+		}
+		out.add(only(!bySession && !g.has(profile.ByAgent), "agent"), textCell(r.Agent))
+		out.add("account", textCell(block.Account))
+		out.add("resets_at", textCell(block.ResetsAt))
+		out.add("guessed", guessed)
+		out.add("refused_at", textCell(block.RefusedAt))
+	}
+}
+
+// addRequests appends the counts of some requests, and their usage unless that would give away their cost.
+func (r *record) addRequests(m money, s summary.Spend) {
+	r.add("requests", countCell(s.Requests))
+	r.add("unpriced_requests", countCell(s.UnpricedRequests))
+	if m.inDollars() {
+		r.add("input", countCell(s.Usage.Input))
+		r.add("cache_write_5m", countCell(s.Usage.CacheWrite5m))
+		r.add("cache_write_1h", countCell(s.Usage.CacheWrite1h))
+		r.add("cache_read", countCell(s.Usage.CacheRead))
+		r.add("output", countCell(s.Usage.Output))
+	}
+}
+
+// addResults appends the figures of some tool results. Their cost is also unknown if their requests' is.
+func (r *record) addResults(m money, t summary.Tally, requestsAreUnpriced bool) {
+	isUnknown := requestsAreUnpriced || t.IsUnpriced()
+	r.add("results", countCell(t.Results))
+	r.add("tokens", countCell(t.Tokens))
+	r.add("tokens_after", countCell(t.TokensAfter))
+	r.add("repeat_tokens", countCell(t.RepeatTokens))
+	r.add("live_repeat_tokens", countCell(t.LiveRepeatTokens))
+	r.add(m.key("cost"), m.costCell(t.Cost, isUnknown))
+	r.add(m.key("saved"), m.costCell(t.Saved, isUnknown))
+}

@@ -1,0 +1,369 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	pretty "github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+)
+
+// The size of the smallest terminal that a report has to fit. Only the overview and the plan
+// are kept to its lines.
+const screenWidth, screenLines = 80, 40
+
+// columnGap is the space between two columns.
+const columnGap = 2
+
+func init() { text.OverrideRuneWidthEastAsianWidth(false) } // bars are narrow in every locale
+
+// Terminal is what a terminal can show. The zero value is plain ASCII, for a pipe.
+type Terminal struct {
+	// Blocks draws bars and charts with block characters.
+	Blocks, Colour bool
+	// Width is in columns. Tables use what it has beyond 80.
+	Width int
+}
+
+// WriteText writes the sections for a terminal.
+func (d Document) WriteText(w io.Writer, t Terminal) error {
+	_, err := io.WriteString(w, t.render(d.Sections))
+	return err
+}
+
+func fitsScreen(sections []Section) bool {
+	return strings.Count(Terminal{}.render(sections), "\n") <= screenLines
+}
+
+func (t Terminal) render(sections []Section) string {
+	out := screen{Terminal: t}
+	for _, s := range sections {
+		if !s.isEmpty() {
+			out.section(s)
+		}
+	}
+	return out.text.String()
+}
+
+// ink is a terminal's code for a colour or a weight.
+type ink string
+
+// The inks are of the basic set, which every theme keeps readable.
+const (
+	plain ink = ""
+	bold  ink = "1"
+	faint ink = "2"
+	red   ink = "31"
+	green ink = "32"
+	cyan  ink = "36"
+)
+
+func (t Terminal) paint(ink ink, s string) string {
+	if !t.Colour || ink == plain || s == "" {
+		return s
+	}
+	return "\x1b[" + string(ink) + "m" + s + "\x1b[0m"
+}
+
+// screen collects the lines of a report.
+type screen struct {
+	Terminal
+	text strings.Builder
+}
+
+func (out *screen) line(s string) { out.text.WriteString(strings.TrimRight(s, " ") + "\n") }
+
+// gap adds an empty line, unless it would be the first.
+func (out *screen) gap() {
+	if out.text.Len() > 0 {
+		out.line("")
+	}
+}
+
+// wrap adds some sentences after a prefix, and indents their other lines to its end.
+func (out *screen) wrap(ink ink, prefix, sentences string) {
+	for line := range strings.Lines(text.WrapSoft(sentences, screenWidth-len(prefix))) {
+		out.line(prefix + out.paint(ink, strings.TrimSpace(line)))
+		prefix = strings.Repeat(" ", len(prefix))
+	}
+}
+
+func (out *screen) section(s Section) {
+	if !s.Continues {
+		out.gap()
+	}
+	out.wrap(bold, "", s.Title)
+	if h := s.headline; h != nil {
+		counts := h.Counts
+		if h.Amount != "" {
+			counts = out.paint(bold, h.Amount) + " for " + counts
+		}
+		out.wrap(plain, "", h.Warning)
+		out.wrap(plain, "", counts)
+		out.wrap(faint, "", h.Basis)
+	}
+	if s.chart != nil {
+		out.chart(*s.chart)
+	}
+	if len(s.headings) > 0 {
+		out.table(s.table)
+	}
+	for _, n := range s.notes {
+		if n.newParagraph {
+			out.gap()
+		}
+		switch {
+		case n.unwrapped:
+			out.line(n.prefix + n.text)
+		case n.aside:
+			out.wrap(faint, n.prefix, n.text)
+		default:
+			out.wrap(plain, n.prefix, n.text)
+		}
+	}
+}
+
+// table adds a table. Where it would be too wide its names are cut, but never two to the same
+// text. The longest bar, which follows the names, fills the room that the columns leave.
+func (out *screen) table(t table) {
+	const shortestBar, longestBar, roomyWidth = 4, 24, 100
+	if out.Width < roomyWidth {
+		t = t.without(t.needsRoom)
+	}
+	t = t.visible()
+	width := max(out.Width, screenWidth)
+	rows := fitLabels(t.withHeadings(), width)
+	widths := columnWidths(rows)
+	room := roomBeside(widths, width)
+	names := min(cmp.Or(t.nameColumns, 1), len(widths))
+	narrowNames(widths[:names], -room)
+	wholeNames := cutNames(rows, widths[:names], t.wholeNames)
+
+	barWidth := min(room-columnGap, longestBar)
+	largestBar := slices.MaxFunc(rows, func(a, b row) int { return cmp.Compare(a.bar, b.bar) }).bar
+	hasBars := !t.barsOnPageOnly && barWidth >= shortestBar && largestBar > 0
+	var lines []pretty.Row
+	for _, r := range rows {
+		var line pretty.Row
+		for i, c := range r.cells {
+			line = append(line, out.paint(c.ink, c.text))
+			if i == names-1 && hasBars {
+				line = append(line, out.bar(r.bar/largestBar*float64(barWidth)))
+			}
+		}
+		lines = append(lines, line)
+	}
+	// Only a table without notes has a row of several lines, so rows and lines go in step.
+	for i, line := range align(lines, len(widths)-names) {
+		for _, name := range wholeNames[i] {
+			out.line(name)
+		}
+		out.line(line)
+		if i < len(rows) {
+			out.wrap(plain, "  ", rows[i].note)
+			if rows[i].place != "" {
+				out.line("  " + rows[i].place)
+			}
+		}
+	}
+}
+
+// withHeadings returns the rows, with a row of headings before each group and an empty one between groups.
+func (t table) withHeadings() []row {
+	headings := func(group string) row {
+		var r row
+		for _, heading := range t.headings {
+			c := cell{text: heading, ink: bold}
+			if strings.Contains(heading, "\n") {
+				c.ink = plain // An ink would run on into the other columns.
+			}
+			r.cells = append(r.cells, c)
+		}
+		r.cells[0].text = cmp.Or(group, t.headings[0])
+		return r
+	}
+	if len(t.rows) == 0 {
+		return []row{headings("")}
+	}
+	rows := []row{headings(t.rows[0].group)}
+	for i, r := range t.rows {
+		if i > 0 && r.group != t.rows[i-1].group {
+			rows = append(rows, row{cells: make([]cell, len(t.headings))}, headings(r.group))
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func columnWidths(rows []row) []int {
+	widths := make([]int, len(rows[0].cells))
+	for _, r := range rows {
+		for i, c := range r.cells {
+			widths[i] = max(widths[i], text.LongestLineLen(c.text))
+		}
+	}
+	return widths
+}
+
+// roomBeside returns what some columns leave of a line, which is negative if they do not fit.
+func roomBeside(widths []int, line int) int {
+	room := line + columnGap
+	for _, width := range widths {
+		room -= width + columnGap
+	}
+	return room
+}
+
+// fitLabels writes out the labels of some rows, the first of which has the headings, in the room
+// that the other columns leave. A label of several lines adds rows.
+func fitLabels(rows []row, width int) []row {
+	const leastRoom = 12
+	column := slices.IndexFunc(rows[len(rows)-1].cells, func(c cell) bool { return c.label != nil })
+	if column < 0 {
+		return rows
+	}
+	widths := columnWidths(rows)
+	widths[column] = 0
+	var labels []label
+	for _, r := range rows[1:] {
+		labels = append(labels, *r.cells[column].label)
+	}
+	fitted := []row{rows[0]}
+	for i, lines := range breakLabels(labels, max(roomBeside(widths, width), leastRoom)) {
+		r := rows[i+1]
+		for _, line := range lines {
+			r.cells[column] = cell{text: line}
+			fitted = append(fitted, r)
+			r = row{cells: make([]cell, len(widths))}
+		}
+	}
+	return fitted
+}
+
+// narrowNames takes some excess from the widths of the columns of names, always from the
+// widest. All but the last stay wide enough for a time or a short id.
+func narrowNames(widths []int, excess int) {
+	const shortest, shortestLast = 19, 8
+	for ; excess > 0; excess-- {
+		widest := -1
+		for i, width := range widths {
+			canShrink := width > shortest || i == len(widths)-1 && width > shortestLast
+			if canShrink && (widest < 0 || width > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			return
+		}
+		widths[widest]--
+	}
+}
+
+// cutNames cuts the names in the first columns of some rows to their widths. A name that has to
+// stay whole, or that would look like another, leaves its cell and is returned under its row's index.
+func cutNames(rows []row, widths []int, keepWhole bool) map[int][]string {
+	whole := map[int][]string{}
+	for i, width := range widths {
+		firstName := map[string]string{} // by the text that it is cut to
+		isAmbiguous := map[string]bool{}
+		for _, r := range rows {
+			name := r.cells[i].text
+			cut := Cut(name, width)
+			firstName[cut] = cmp.Or(firstName[cut], name)
+			isAmbiguous[cut] = isAmbiguous[cut] || firstName[cut] != name
+		}
+		for n, r := range rows {
+			name := r.cells[i].text
+			cut := Cut(name, width)
+			if cut != name && (keepWhole || isAmbiguous[cut]) {
+				whole[n] = append(whole[n], name)
+				cut = ""
+			}
+			r.cells[i].text = cut
+		}
+	}
+	return whole
+}
+
+// align sets some rows in columns, the last few of which hold figures and are set to the right.
+func align(rows []pretty.Row, figures int) []string {
+	style := pretty.StyleDefault
+	style.Options = pretty.OptionsNoBordersAndSeparators
+	style.Options.SeparateColumns = true
+	style.Box.PaddingLeft = ""
+	style.Box.PaddingRight = ""
+	style.Box.MiddleVertical = strings.Repeat(" ", columnGap)
+	var configs []pretty.ColumnConfig
+	for i := range figures {
+		configs = append(configs, pretty.ColumnConfig{Number: len(rows[0]) - i, Align: text.AlignRight})
+	}
+	w := pretty.NewWriter()
+	w.SetStyle(style)
+	w.SuppressTrailingSpaces()
+	w.SetColumnConfigs(configs)
+	w.AppendRows(rows)
+	return strings.Split(w.Render(), "\n")
+}
+
+func (t Terminal) bar(width float64) string {
+	if !t.Blocks {
+		return strings.Repeat("#", int(math.Round(max(width, 0))))
+	}
+	eighths := int(math.Round(8 * max(width, 0)))
+	return t.paint(cyan, strings.Repeat("█", eighths/8)+[]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8])
+}
+
+// chart is at least one point, drawn as columns with a line of marks under them.
+type chart struct {
+	points []point
+	// lines is the height of the chart, and topLabel stands beside its top.
+	lines    int
+	topLabel string
+	// marks lists the marks in use.
+	marks string
+}
+
+// point has a height from 0 to 1, and one of its chart's marks, or zero for none.
+type point struct {
+	height float64
+	mark   byte
+}
+
+// chart adds a chart. Where points share a column, the highest is drawn, and the later of the marks.
+func (out *screen) chart(c chart) {
+	const labelWidth, mostColumns, widestPoint = 6, screenWidth - 8, 3
+	count := len(c.points)
+	width := min(mostColumns, count*max(1, min(widestPoint, mostColumns/count)))
+	heights := make([]float64, width)
+	marks := []byte(strings.Repeat(" ", width))
+	for i, p := range c.points {
+		start := i * width / count
+		for x := start; x < max(start+1, (i+1)*width/count); x++ {
+			heights[x] = max(heights[x], p.height)
+		}
+		if strings.IndexByte(c.marks, p.mark) > strings.IndexByte(c.marks, marks[start]) {
+			marks[start] = p.mark
+		}
+	}
+	levels := []rune(" .#")
+	if out.Blocks {
+		levels = []rune(" ▁▂▃▄▅▆▇█")
+	}
+	label := c.topLabel
+	for linesBelow := c.lines - 1; linesBelow >= 0; linesBelow-- {
+		var line []rune
+		for _, height := range heights {
+			filled := min(max(height*float64(c.lines)-float64(linesBelow), 0), 1)
+			line = append(line, levels[int(math.Ceil(filled*float64(len(levels)-1)))])
+		}
+		out.line(fmt.Sprintf("%*s %s", labelWidth, label, out.paint(cyan, strings.TrimRight(string(line), " "))))
+		label = ""
+	}
+	if line := strings.TrimRight(string(marks), " "); line != "" {
+		out.line(strings.Repeat(" ", labelWidth+1) + out.paint(red, line))
+	}
+}
