@@ -288,3 +288,31 @@ func TestIsShellFollowsTheName(t *testing.T) {
 		}
 	}
 }
+
+func TestCallsThatOnlyWait(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string]bool{
+		"sleep 30": true, "cd a && sleep 5; echo done": true, "gh pr checks 7 --watch | tail -5": true,
+		"for i in 1 2; do gh run watch 1; sleep 9; done": true,
+		"make; sleep 5": false, "sleep 5 && cat log": false, "echo sleep 5": false, "gh pr view 7": false,
+		"gh run watch $(gh run list)": false, "sleep 5 > $(mktemp)": false, "make | sleep 5": false,
+	} {
+		script := fmt.Sprintf("tools.exec_command({cmd: %q})", command)
+		for _, call := range []Call{{Tool: "Bash", Command: command}, {Tool: "PowerShell", Command: command}, {Script: script}} {
+			if originOf(call).OnlyWaits != want {
+				t.Errorf("%+v: only waits is %t", call, !want)
+			}
+		}
+	}
+}
+
+func TestNoProgramHasTwoRows(t *testing.T) {
+	t.Parallel()
+	for names, row := range programRows {
+		for name := range strings.FieldsSeq(string(names)) {
+			if programs[name] != row || programName(name) != name {
+				t.Errorf("%s does not lead to its row", name)
+			}
+		}
+	}
+}

@@ -1,6 +1,12 @@
-// Package categories sorts tool calls into a closed list of families. Shell
-// commands and Codex's scripts are parsed, never run. Since the list is closed,
-// a category can be published: it never holds a name from a transcript.
+// Package categories says what a tool call is: its family from a closed list, what its output
+// may hold, and the files, programs and tools that it is about. Since the list is closed, a
+// category can be published: it never holds a name from a transcript. A record is made with
+// a [Tracker], which follows the calls of one transcript, and the router asks [Classify].
+//
+// Shell commands and Codex's scripts are parsed, never run. One walk of a command's tree
+// (shell.go) looks each simple command up in one table of programs (programs.go). It puts
+// together a [Label], which errs towards "may be a file", and the subjects, which err towards
+// no name. What a result shows of whether a subject exists is its [Evidence].
 //
 // PowerShell, a command over 32 KiB and one that Bash would reject are split into words by a
 // simpler reader, with the same rules. Of a command over 1 MiB only the two ends are read, and

@@ -313,16 +313,24 @@ func (u use) isOfMissingCommand() bool {
 }
 
 func (u use) isBlamedByShell() bool {
-	return fieldEnd.MatchString(u.after) && shellError.MatchString(u.before)
+	return strings.Contains(u.before, ":") && fieldEnd.MatchString(u.after) && shellError.MatchString(u.before)
+}
+
+// speaker returns the program with whose name the line starts, as an error does, or nothing.
+func (u use) speaker() string {
+	if !strings.Contains(u.before, ": ") { // This is far quicker than the pattern.
+		return ""
+	}
+	if match := fileError.FindStringSubmatch(u.before); match != nil {
+		return strings.ToLower(match[1])
+	}
+	return ""
 }
 
 // isOfMissingFile reports whether the line is an error of a viewer's, or of the shell's, about a file.
 func (u use) isOfMissingFile(viewer string) bool {
-	if match := fileError.FindStringSubmatch(u.before); match != nil && !strings.Contains(u.before, "(at ") {
-		if speaker := strings.ToLower(match[1]); speaker == viewer || speaker == "get-content" {
-			return true
-		}
-	}
-	return u.isBlamedByShell() || strings.HasPrefix(strings.TrimLeft(u.after, quotes), ": No such file") ||
+	speaker := u.speaker()
+	isViewersError := speaker != "" && (speaker == viewer || speaker == "get-content") && !strings.Contains(u.before, "(at ")
+	return isViewersError || u.isBlamedByShell() || strings.HasPrefix(strings.TrimLeft(u.after, quotes), ": No such file") ||
 		strings.HasSuffix(u.before, "can't open file ") || powerShellError.MatchString(u.after)
 }

@@ -15,7 +15,7 @@ const (
 	FileItem ItemKind = iota
 	// CommandItem is one program, for the shell calls that are not a file's.
 	CommandItem
-	// MCPItem is one MCP tool, as server/tool, and Tool one of the agent's other tools.
+	// MCPItem is one MCP tool, as server/tool, and ToolItem one of the agent's other tools.
 	MCPItem
 	ToolItem
 	// InstructionsItem is a CLAUDE.md or an AGENTS.md.
@@ -77,7 +77,7 @@ const (
 	UnknownName = "(unknown)"
 )
 
-// ServerPrefix starts the name of an MCP server's Schema.
+// ServerPrefix starts the name of an MCP server's SchemaItem.
 const ServerPrefix = "mcp:"
 
 // ItemKinds returns every kind, in order.

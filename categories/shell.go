@@ -52,10 +52,10 @@ func describe(line commandLine, labelOnly bool) description {
 		label := describe(line, true).label.withFileView() // The middle could print anything.
 		return description{label: label, found: w.unparsed(commandLine{text: text[:maxSourceBytes]}).found.orUnnamed()}
 	}
-	if line.isPowerShell {
-		return w.describe(line)
-	}
 	hash := xxh3.HashString128(line.text)
+	if line.isPowerShell {
+		hash.Lo++
+	}
 	slot := &cache.entries[hash.Lo%uint64(len(cache.entries))]
 	cache.Lock()
 	entry := *slot

@@ -37,6 +37,7 @@ var commandSubjects = [][2]string{
 	{"sed -n '1,80p' a.go && echo --- && head -n 5 b.go; tail -20 Makefile", "a.go b.go Makefile"},
 	{"nl -ba a.go | sed -n 10,20p", "a.go"},
 	{"cat a.go | nl", "a.go!"},
+	{"head a.go; cat a.go; cat b.go; tail b.go", "a.go! b.go!"},
 	{`cat 'app/[id]/page.tsx' My\ Notes.md ~/.zshrc`, "app/[id]/page.tsx! My Notes.md! ~/.zshrc!"},
 	{"cd /repo/x && cat ../a.go; (cd sub; cat b.go); cat c.go", "/repo/a.go! /repo/x/sub/b.go! /repo/x/c.go!"},
 	{"cd $secret && cat a.go /b.go", "<cat> /b.go!"},

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -39,7 +40,6 @@ var (
 	flattenedHost = newRule(`^(https?_.*|.*` + octet + `(?:[_-]` + octet + `){3}(?:_\d+)?|` +
 		`[\w-]+_(?:com|corp|lan|co_uk)|[\w-]+_[\w-]+_(?:net|org|io|edu|gov|internal|example))(?:$|[_-])`)
 
-	dottedWord = newRule(`([\pL\pN_.-]*\.[\pL\pN_.-]*)`, ".")
 	// numbers matches four or more numbers with dots between them, and what is joined to their start.
 	numbers   = regexp.MustCompile(`(?:\bv|[A-Za-z][-_])?\d+(?:\.\d+){3,}`)
 	ipv4      = regexp.MustCompile(`^` + octet + `(?:\.` + octet + `){3}$`)
@@ -143,8 +143,24 @@ const (
 	inBareName
 )
 
+// hideDomains gives hideDomain each word that has a dot in it.
 func hideDomains(text string, at position) string {
-	return dottedWord.replace(text, func(word string) string { return hideDomain(word, at) })
+	endsWord := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '.' && r != '-'
+	}
+	var b strings.Builder
+	for strings.Contains(text, ".") {
+		dot := strings.IndexByte(text, '.')
+		start := len(strings.TrimRightFunc(text[:dot], func(r rune) bool { return !endsWord(r) }))
+		end := len(text)
+		if i := strings.IndexFunc(text[dot:], endsWord); i >= 0 {
+			end = dot + i
+		}
+		b.WriteString(text[:start])
+		b.WriteString(hideDomain(text[start:end], at))
+		text = text[end:]
+	}
+	return b.String() + text
 }
 
 // hideSite hides a name that stands where domains do, up to any ending of a file, unless only one label is left.

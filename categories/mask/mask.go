@@ -6,6 +6,9 @@
 //
 // All of it goes by form and place. A host that is one plain word is only recognised where
 // nothing else can stand, as in a URL or a network path.
+//
+// A record masks each name as it takes it in, and cost masks the ids of models. This is a
+// package of its own so that cost needs none of the parsers in categories.
 package mask
 
 import (

@@ -143,3 +143,26 @@ func FuzzName(f *testing.F) {
 		}
 	})
 }
+
+// A rule is skipped unless a name holds one of its clues, so each form needs a clue of its own.
+func TestEachFormHasAClue(t *testing.T) {
+	cases := map[string]string{
+		"ip-10-0-0-7":         "<host>",
+		"ec2-10-0-0-7":        "<host>",
+		"a/projects/--nas-a":  "a/projects/<host>",
+		"a/projects/-a-com":   "a/projects/<host>",
+		`a\projects\-a-com`:   `a\projects\<host>`,
+		`a\projects\C--a-com`: `a\projects\<host>`,
+	}
+	for prefix := range strings.FieldsSeq(`sk-ant- sk- pk_live_ rk_ ghp_ ghu_ hf_ npm_ gsk_ github_pat_ glpat- xoxb-
+		AIza AKIA ASIA eyJabcdefgi.`) {
+		cases[prefix+"ABCDEFGHIJKLMNOP"] = "<key>"
+	}
+	for folder := range strings.FieldsSeq("www vhosts domains htdocs certs.d letsencrypt/live letsencrypt/archive") {
+		cases[folder+"/acme.plumbing/a"] = folder + "/<host>/a"
+	}
+	for folder := range strings.FieldsSeq("sites-available sites-enabled hosts.d vhosts.d letsencrypt/renewal") {
+		cases[folder+"/acme.plumbing"] = folder + "/<host>"
+	}
+	check(t, File, cases)
+}

@@ -205,3 +205,19 @@ internal/checkout/total.go:77:// Total rounds once.
 	// 77:// Total rounds once.
 	// 45 tokens, then 34
 }
+
+func TestTextThatReadsLikeAMarkerStays(t *testing.T) {
+	var r Router
+	repeats := strings.Repeat("the same line [once more] (and again): yes\n", 40)
+	if compress(&r, "Bash", "make", repeats) == repeats {
+		t.Fatal("the repeats are not folded")
+	}
+	for _, marker := range []string{
+		"a.go (3 lines):", "src/ (4 paths):", "[previous line: 9 times in all]", `[next 5 lines: leading "web | " omitted]`,
+		"[then the same 3 lines as after this line's first appearance]", "[…/ stands for /srv/shop/ below]",
+	} {
+		if text := repeats + marker; compress(&r, "Bash", "make", text) != text {
+			t.Errorf("a text that ends in %s has changed", marker)
+		}
+	}
+}
