@@ -33,8 +33,8 @@ func figuresOf(t *testing.T, l *ledger.Ledger, opts replay.Options, changed time
 	for _, key := range keys {
 		figures = append(figures, View(l, profile.ViewInput{By: key}))
 	}
-	if opts.KeepHistory {
-		figures = append(figures, profile.FindLimits(profile.LimitsInput{Ledger: l}))
+	if opts.WholeWindows {
+		figures = append(figures, profile.FindLimits(l, profile.LimitsOptions{}))
 	}
 	if !l.BillOnly {
 		advice, _ := plan.New(l, plan.Parameters{}).Plan(nil)
@@ -58,7 +58,7 @@ func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 	t.Parallel()
 	kinds := []replay.Options{
 		{},
-		{Names: true, KeepHistory: true},
+		{Names: true, WholeWindows: true},
 		{UsageOnly: true},
 		{BillOnly: true},
 		{BillOnly: true, Agent: agents.Codex},

@@ -60,9 +60,8 @@ type Options struct {
 	// Compressors are replayed beside the router. They receive transcript text.
 	Compressors []compressor.Compressor
 
-	// KeepHistory keeps in memory what it takes to price a subscription's windows on their
-	// own, and whole where they reach beyond the dates.
-	KeepHistory bool
+	// WholeWindows also reads what a subscription's windows hold beyond the dates.
+	WholeWindows bool
 	// Progress, if set, is told of stored bytes as they are read, from several goroutines.
 	Progress func(bytes int)
 	// Jobs is how many workers read files and replay levers; zero means one per
@@ -118,12 +117,11 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 	origin.Omitted = priceUnplaced(settled.Unplaced(filter), opts.Prices)
 
 	l := ledger.Price(ledger.Input{
-		History:     settled,
-		Prices:      opts.Prices,
-		WhatIf:      opts.WhatIf,
-		Unscaled:    opts.Unscaled,
-		KeepHistory: opts.KeepHistory,
-		BillOnly:    opts.BillOnly,
+		History:  settled,
+		Prices:   opts.Prices,
+		WhatIf:   opts.WhatIf,
+		Unscaled: opts.Unscaled,
+		BillOnly: opts.BillOnly,
 	})
 	l.Origin = origin
 	return l, nil
@@ -151,7 +149,7 @@ func read(ctx context.Context, files []sessions.Source, opts Options) (record.Ou
 		in.Until = opts.Until
 		in.Agent = opts.Agent
 		in.Blocks = !opts.UsageOnly
-		in.Windows = opts.KeepHistory
+		in.Windows = opts.WholeWindows
 		in.Projects = true
 		// Sessions are chosen among all, a tool is unused only if no session has called it, and
 		// a plan must not change the line of models that the sessions of other dates start on.

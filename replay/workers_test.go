@@ -14,7 +14,7 @@ func TestWorkersChangeNoFigure(t *testing.T) {
 	t.Parallel()
 	files := demo.Tour()
 	kinds := map[string]replay.Options{
-		"everything":  {KeepHistory: true, Names: true, WhatIf: Models(t, "gpt-5.5")},
+		"everything":  {WholeWindows: true, Names: true, WhatIf: Models(t, "gpt-5.5")},
 		"some days":   {Since: demo.TourChanged()},
 		"only a bill": {BillOnly: true},
 	}

@@ -215,7 +215,7 @@ func (g *groupingFlag) needsResults() bool { return g.has(profile.Key.ResultsOnl
 
 // needsMoreThanUsage reports whether a key goes by names, or by a subscription's limits.
 func (g *groupingFlag) needsMoreThanUsage() bool {
-	return g.has(func(key profile.Key) bool { return profile.NeedsNames(key) || key == profile.ByBlock })
+	return g.has(func(key profile.Key) bool { return key.NeedsNames() || key == profile.ByBlock })
 }
 
 // listOf writes two or more keys as in a sentence.

@@ -131,7 +131,7 @@ func (o *output) viewOrOverview(s summary.Summary, view profile.View, items *pro
 	if o.json || o.csv || by.isSet {
 		return report.View(s, view, items, o.shown)
 	}
-	return report.Overview(s, view.Course, o.shown)
+	return report.Overview(s, view.Timeline, o.shown)
 }
 
 // write writes the files, and then standard output: the report, or the file that takes its place.

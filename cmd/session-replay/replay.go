@@ -79,7 +79,7 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 	}
 
 	options := c.options
-	options.UsageOnly = options.BillOnly && !options.KeepHistory && !c.by.needsMoreThanUsage()
+	options.UsageOnly = options.BillOnly && !options.WholeWindows && !c.by.needsMoreThanUsage()
 	// An interrupt must leave no compressor and no progress bar behind.
 	return catchingInterrupts(ctx, func(ctx context.Context) (replay.Result, error) {
 		if !c.out.quiet && c.env.isTerminal(c.env.stderr) {
@@ -146,7 +146,7 @@ func (c *replayCall) summarize(r replay.Result, savings profile.Savings) (summar
 
 // view returns the replay in the groups of --by.
 func (c *replayCall) view(r replay.Result, s summary.Summary) profile.View {
-	return profile.ViewOfLedger(profile.ViewInput{Ledger: r.Ledger, Summary: s, By: c.by.first, ThenBy: c.by.second, Zone: c.zone, Now: c.env.now})
+	return profile.NewView(r.Ledger, s, profile.ViewInput{By: c.by.first, ThenBy: c.by.second, Zone: c.zone, Now: c.env.now})
 }
 
 // sessionItems returns the items for the report of a chosen session, and nil for any other.
@@ -158,7 +158,7 @@ func (c *replayCall) sessionItems(r replay.Result) *profile.Profile {
 }
 
 func (c *replayCall) items(r replay.Result) *profile.Profile {
-	return profile.Itemize(profile.ItemsInput{Ledger: r.Ledger, Bill: profile.Spend(r.Ledger).Bill.Total, Zone: c.zone})
+	return profile.Itemize(r.Ledger, c.zone)
 }
 
 // write writes the files and the report, and then checks the budget.

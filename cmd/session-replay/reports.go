@@ -186,7 +186,7 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	c.options.KeepHistory = true
+	c.options.WholeWindows = true
 	r, err := c.run(ctx)
 	if err != nil {
 		return err
@@ -195,6 +195,6 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	limits := profile.FindLimits(profile.LimitsInput{Ledger: r.Ledger, Zone: c.zone, Now: c.env.now, OpenFrom: open.start, OpenUntil: open.end})
+	limits := profile.FindLimits(r.Ledger, profile.LimitsOptions{Zone: c.zone, Now: c.env.now, OpenFrom: open.start, OpenUntil: open.end})
 	return c.write(ctx, r, contents{summary: s, report: report.Limits(s, *limits, c.out.shown)})
 }

@@ -85,6 +85,21 @@ type SessionUse struct {
 	Use
 }
 
+// SumOfUses adds up the parts that some sessions have of a window.
+func SumOfUses(sessions []SessionUse) Use {
+	var sum Use
+	percent := 0.0
+	for _, s := range sessions {
+		sum.Bill += s.Bill
+		sum.Unpriced += s.Unpriced
+		if s.Percent != nil {
+			percent += *s.Percent
+			sum.Percent = &percent
+		}
+	}
+	return sum
+}
+
 // WindowItem is what a window's requests paid for one item.
 type WindowItem struct {
 	Kind    categories.ItemKind `json:"kind"`

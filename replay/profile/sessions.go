@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -11,7 +10,101 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
+
+// Session is how one session went. Its times are in RFC 3339, in the zone of the
+// replay, or empty if they are unknown.
+type Session struct {
+	ID      string    `json:"id"`
+	Project string    `json:"project"`
+	Agent   agents.ID `json:"agent"`
+	// Models has the most expensive first.
+	Models   []string        `json:"models"`
+	First    string          `json:"first"`
+	Last     string          `json:"last"`
+	Requests int64           `json:"requests" figure:"count"`
+	Cost     summary.Dollars `json:"cost_usd"`
+	// CostUnknown is set if no request has a price.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
+	// Threads has the main thread, if it made a request, and then each subagent in the
+	// order in which they began.
+	Threads []Thread `json:"threads"`
+}
+
+// Thread is the requests of a main thread or a subagent.
+type Thread struct {
+	Kind summary.ThreadKind `json:"kind"`
+	// ID and Type describe a subagent. Type is empty if it is not recorded.
+	ID       string    `json:"id,omitzero"`
+	Type     string    `json:"type,omitzero"`
+	Requests []Request `json:"requests"`
+}
+
+// Request is one prompt of a thread.
+type Request struct {
+	At     string          `json:"at"`
+	Prompt int64           `json:"prompt_tokens" figure:"billed"`
+	Cost   summary.Dollars `json:"cost_usd"`
+	// CostUnknown is set if the request has no price.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
+	// Pause is the seconds since the request before it.
+	Pause int64 `json:"pause_seconds" figure:"count"`
+	// Compacted is set on the first request after a compaction.
+	Compacted bool `json:"compacted,omitzero"`
+	// MissCost is what a cache miss cost beyond reading those tokens.
+	Miss     summary.MissCause `json:"miss,omitzero"`
+	MissCost summary.Dollars   `json:"miss_usd,omitzero" figure:"signed"`
+	// Growth is how much larger the prompt is than the one before it in its context.
+	Growth int64 `json:"growth_tokens,omitzero" figure:"billed"`
+	// Largest is the largest item that entered with the request, with its Tokens and its
+	// Cost for as long as it was carried from here. It is nil if nothing did.
+	Largest *Item `json:"largest,omitzero"`
+}
+
+// Timeline is how one session went, in numbers alone. It has the threads and requests of a
+// Session, without their names and times, so that a view which shows no names can have it.
+type Timeline struct {
+	// Threads has the main thread, if it made a request, and then each subagent in
+	// the order in which they began.
+	Threads []TimelineThread `json:"threads"`
+	// Costliest is the results that cost most.
+	Costliest []CostlyResult `json:"dearest_results"`
+}
+
+// TimelineThread is the requests of a main thread or a subagent.
+type TimelineThread struct {
+	Kind     summary.ThreadKind `json:"kind"`
+	Requests []TimelineRequest  `json:"requests"`
+}
+
+// TimelineRequest is one prompt.
+type TimelineRequest struct {
+	Prompt int64 `json:"prompt_tokens" figure:"billed"`
+	// OfLargest is Prompt as a share of its thread's largest.
+	OfLargest float64         `json:"of_largest" figure:"ratio"`
+	Cost      summary.Dollars `json:"cost_usd"`
+	// CostUnknown is set if the request has no price.
+	CostUnknown bool `json:"cost_unknown,omitzero"`
+	// Compacted is set on the first request after a compaction.
+	Compacted bool              `json:"compacted,omitzero"`
+	Miss      summary.MissCause `json:"miss,omitzero"`
+	// MissCost is what the miss cost beyond reading those tokens.
+	MissCost summary.Dollars `json:"miss_usd,omitzero" figure:"signed"`
+}
+
+// CostlyResult is a result by its place: an index into Timeline.Threads, and the
+// number, from 1, of that thread's first request to carry it.
+type CostlyResult struct {
+	Category categories.Category `json:"category"`
+	Thread   int                 `json:"thread" figure:"setting"`
+	Request  int                 `json:"request" figure:"setting"`
+	Tokens   int64               `json:"tokens" figure:"count"`
+	Cost     summary.Dollars     `json:"cost_usd"`
+}
+
+// costliestResults is how many results a timeline lists.
+const costliestResults = 10
 
 // modelName returns a model's id as a named report may show it.
 func modelName(m *ledger.Model) string {
@@ -21,147 +114,110 @@ func modelName(m *ledger.Model) string {
 	return cmp.Or(mask.Model(m.UnpricedID), categories.UnknownName)
 }
 
-func (in ItemsInput) format(at record.Instant, layout string) string {
-	if at == 0 {
-		return ""
-	}
-	return at.Time().In(in.Zone).Format(layout)
+// sessionSum adds up the counted requests of one session.
+type sessionSum struct {
+	extent
+	cost     summary.Dollars
+	hasPrice bool
+	requests int64
+	models   map[*ledger.Model]summary.Dollars
+	threads  []*ledger.Thread
 }
 
-func costByDay(in ItemsInput) []DayCost {
-	type dayAndModel struct {
-		day   string
-		model *ledger.Model
+func (s *sessionSum) add(f *fact) {
+	s.extent.add(f)
+	s.cost += f.cost
+	s.hasPrice = s.hasPrice || f.request.Billed
+	s.requests += f.request.Count()
+	if s.models == nil {
+		s.models = map[*ledger.Model]summary.Dollars{}
 	}
-	costs := map[dayAndModel]summary.Dollars{}
-	for _, t := range in.Ledger.Threads {
-		for r := range t.CountedRequests {
-			if r.Billed {
-				costs[dayAndModel{in.format(r.At, time.DateOnly), r.Model}] += summary.Dollars(r.Charge().Total())
-			}
-		}
-	}
-	days := []DayCost{}
-	for key, dollars := range costs {
-		days = append(days, DayCost{Day: cmp.Or(key.day, "unknown"), Model: modelName(key.model), Cost: dollars})
-	}
-	slices.SortFunc(days, func(a, b DayCost) int {
-		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Cost, b.Cost))
-	})
-	return days
-}
-
-// sessionSums is the counted requests of one session.
-type sessionSums struct {
-	id          record.SessionID
-	cost        summary.Dollars
-	hasPrice    bool
-	requests    int64
-	first, last record.Instant
-	models      map[*ledger.Model]summary.Dollars
-	threads     []*ledger.Thread
-}
-
-func (s *sessionSums) add(t *ledger.Thread, r *ledger.Billing) {
-	dollars := summary.Dollars(r.Charge().Total())
-	s.cost += dollars
-	s.hasPrice = s.hasPrice || r.Billed
-	s.models[r.Model] += dollars
-	s.requests += r.Count()
-	s.last = max(s.last, r.At)
-	if r.At != 0 && (s.first == 0 || r.At < s.first) {
-		s.first = r.At
-	}
-	if len(s.threads) == 0 || s.threads[len(s.threads)-1] != t {
-		s.threads = append(s.threads, t)
+	s.models[f.model] += f.cost
+	if len(s.threads) == 0 || s.threads[len(s.threads)-1] != f.thread {
+		s.threads = append(s.threads, f.thread)
 	}
 }
 
-func costliestSessions(in ItemsInput, namer *Namer) []Session {
-	byID := map[record.SessionID]*sessionSums{}
-	for _, t := range in.Ledger.Threads {
-		for r := range t.CountedRequests {
-			if byID[r.Session] == nil {
-				byID[r.Session] = &sessionSums{id: r.Session, models: map[*ledger.Model]summary.Dollars{}}
-			}
-			byID[r.Session].add(t, r)
-		}
-	}
-	ranked := slices.SortedFunc(maps.Values(byID), func(a, b *sessionSums) int {
-		return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(a.id.Value(), b.id.Value()))
+func costliestSessions(l *ledger.Ledger, n *namer, zone *time.Location) []Session {
+	groups := groupBy[sessionSum](factsOf(l.Threads, countedRequests), sessionOf)
+	slices.SortFunc(groups, func(a, b group[record.SessionID, sessionSum]) int {
+		return cmp.Or(cmp.Compare(b.sum.cost, a.sum.cost), cmp.Compare(a.key.Value(), b.key.Value()))
 	})
 	described := []Session{}
-	for _, s := range ranked[:min(len(ranked), MaxSessions)] {
+	for _, g := range groups[:min(len(groups), maxSessions)] {
+		isOwn := func(r ledger.Request) bool { return r.Counted() && r.Session == g.key }
 		described = append(described, Session{
-			ID:          s.id.Value(),
-			Project:     in.Ledger.Projects[s.id],
-			Agent:       s.threads[0].Agent,
-			Models:      s.modelNames(),
-			First:       in.format(s.first, time.RFC3339),
-			Last:        in.format(s.last, time.RFC3339),
-			Requests:    s.requests,
-			Cost:        s.cost,
-			CostUnknown: !s.hasPrice,
-			Threads:     s.describeThreads(in, namer),
+			ID:          g.key.Value(),
+			Project:     l.Projects[g.key],
+			Agent:       g.sum.threads[0].Agent,
+			Models:      rankByCost(g.sum.models, modelName),
+			First:       formatTime(g.sum.first.at, zone, time.RFC3339),
+			Last:        formatTime(g.sum.last.at, zone, time.RFC3339),
+			Requests:    g.sum.requests,
+			Cost:        g.sum.cost,
+			CostUnknown: !g.sum.hasPrice,
+			Threads:     describeThreads(g.sum.threads, isOwn, n, zone),
 		})
 	}
 	return described
 }
 
-func (s *sessionSums) modelNames() []string {
-	models := slices.SortedFunc(maps.Keys(s.models), func(a, b *ledger.Model) int {
-		return cmp.Or(cmp.Compare(s.models[b], s.models[a]), cmp.Compare(modelName(a), modelName(b)))
-	})
-	var names []string
-	for _, m := range models {
-		names = append(names, modelName(m))
-	}
-	return slices.Compact(names)
-}
-
-func (s *sessionSums) has(r ledger.Request) bool { return r.Counted() && r.Session == s.id }
-
-// describeThreads shows a main thread that was resumed in another file as one.
-func (s *sessionSums) describeThreads(in ItemsInput, namer *Namer) []Thread {
+// arrangeThreads returns the threads that have one of a session's requests, as they are shown:
+// the main thread first, and then each subagent in the order in which they began. A main
+// thread that was resumed in another file is shown as one, so each has a list of parts.
+func arrangeThreads(threads []*ledger.Thread, isOwn func(ledger.Request) bool) [][]*ledger.Thread {
 	began := map[*ledger.Thread]record.Instant{}
-	var threads []*ledger.Thread
-	for _, t := range s.threads {
-		if i := slices.IndexFunc(t.Requests, s.has); i >= 0 {
+	var own []*ledger.Thread
+	for _, t := range threads {
+		if i := slices.IndexFunc(t.Requests, isOwn); i >= 0 {
 			began[t] = t.Requests[i].At
-			threads = append(threads, t)
+			own = append(own, t)
 		}
 	}
-	slices.SortStableFunc(threads, func(a, b *ledger.Thread) int {
+	slices.SortStableFunc(own, func(a, b *ledger.Thread) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(began[a], began[b]))
 	})
-	described := []Thread{}
-	for _, t := range threads {
-		if t.Kind == summary.Subagent || len(described) == 0 {
-			described = append(described, Thread{Kind: t.Kind, ID: t.Name, Type: in.Ledger.Names.Name(t.Type)})
+	var shown [][]*ledger.Thread
+	for _, t := range own {
+		if t.Kind == summary.Subagent || len(shown) == 0 {
+			shown = append(shown, nil)
 		}
-		last := &described[len(described)-1]
-		largest := largestEntering(namer, t)
-		for i := range t.Requests {
-			if s.has(t.Requests[i]) {
-				last.Requests = append(last.Requests, describeRequest(in, t, i, largest[i]))
+		shown[len(shown)-1] = append(shown[len(shown)-1], t)
+	}
+	return shown
+}
+
+func describeThreads(threads []*ledger.Thread, isOwn func(ledger.Request) bool, n *namer, zone *time.Location) []Thread {
+	described := []Thread{}
+	for _, parts := range arrangeThreads(threads, isOwn) {
+		thread := Thread{Kind: parts[0].Kind, ID: parts[0].Name, Type: n.names.Name(parts[0].Type)}
+		for _, t := range parts {
+			largest := largestEntering(n, t)
+			for i := range t.Requests {
+				if isOwn(t.Requests[i]) {
+					r := describeRequest(t, i)
+					r.At = formatTime(t.Requests[i].At, zone, time.RFC3339)
+					r.Largest = largest[i]
+					thread.Requests = append(thread.Requests, r)
+				}
 			}
 		}
+		described = append(described, thread)
 	}
 	return described
 }
 
-func describeRequest(in ItemsInput, t *ledger.Thread, i int, largest *Item) Request {
+// describeRequest returns the numbers of request i.
+func describeRequest(t *ledger.Thread, i int) Request {
 	r := &t.Requests[i]
 	described := Request{
-		At:          in.format(r.At, time.RFC3339),
 		Prompt:      r.Prompt(),
-		Cost:        summary.Dollars(r.Charge().Total()),
+		Cost:        r.Cost(),
 		CostUnknown: !r.Billed,
 		Pause:       int64(t.Gap(i) / time.Second),
 		Compacted:   r.StartsContext && i > 0,
 		Miss:        r.Miss,
 		MissCost:    t.MissCost(i),
-		Largest:     largest,
 	}
 	if !r.StartsContext {
 		described.Growth = max(0, r.Prompt()-t.Requests[i-1].Prompt())
@@ -169,29 +225,127 @@ func describeRequest(in ItemsInput, t *ledger.Thread, i int, largest *Item) Requ
 	return described
 }
 
+// enteringSum adds up what one item brought into one prompt.
+type enteringSum struct{ figures }
+
+func (e *enteringSum) add(s share) {
+	e.tokens += s.entered
+	e.cost += s.cost
+	e.resultCost += s.resultCost
+}
+
 // largestEntering returns, for each request of a thread, the largest item that joined its prompt.
-func largestEntering(namer *Namer, t *ledger.Thread) []*Item {
-	type placedKey struct {
+func largestEntering(n *namer, t *ledger.Thread) []*Item {
+	type key struct {
 		position int
-		key      ItemKey
+		item     itemKey
 	}
-	entered := map[placedKey]figures{}
-	for s := range newSplitter(namer, t).shares {
-		if s.entered > 0 {
-			sum := entered[placedKey{s.position, s.key}]
-			sum.tokens += s.entered
-			sum.cost += s.cost
-			sum.resultCost += s.resultCost
-			entered[placedKey{s.position, s.key}] = sum
-		}
-	}
+	entering := where(n.shares([]*ledger.Thread{t}), func(s share) bool { return s.entered > 0 })
 	largest := make([]*Item, len(t.Requests))
-	for placed, sum := range entered {
-		item := itemOf(placed.key, sum)
-		known := largest[placed.position]
+	for _, g := range groupBy[enteringSum](entering, func(s share) key { return key{s.position, s.key} }) {
+		item := g.sum.item(g.key.item)
+		known := largest[g.key.position]
 		if known == nil || cmp.Or(cmp.Compare(known.Tokens, item.Tokens), cmp.Compare(item.Kind, known.Kind), cmp.Compare(item.Name, known.Name)) < 0 {
-			largest[placed.position] = &item
+			largest[g.key.position] = &item
 		}
 	}
 	return largest
+}
+
+// threadPlace is where a ledger's thread is in a timeline.
+type threadPlace struct {
+	thread int
+	// requests has, for each of its requests, the number of the next one that is shown.
+	requests []int32
+}
+
+// timelineOf returns the timeline of a ledger with one counted session, or nil if that
+// has no request with a prompt.
+func timelineOf(l *ledger.Ledger) *Timeline {
+	var threads []TimelineThread
+	places := map[*ledger.Thread]threadPlace{}
+	for i, parts := range arrangeThreads(l.Threads, func(r ledger.Request) bool { return r.Counted() }) {
+		thread := TimelineThread{Kind: parts[0].Kind}
+		for _, t := range parts {
+			places[t] = threadPlace{thread: i, requests: thread.addRequests(t)}
+		}
+		thread.setHeights()
+		threads = append(threads, thread)
+	}
+	if len(threads) == 0 {
+		return nil
+	}
+	return &Timeline{Threads: threads, Costliest: costliest(l, places)}
+}
+
+// addRequests appends a thread's counted requests, and returns threadPlace.requests.
+func (shown *TimelineThread) addRequests(t *ledger.Thread) []int32 {
+	numbers := make([]int32, len(t.Requests))
+	shown.Requests = slices.Grow(shown.Requests, len(t.Requests))
+	for i := range t.Requests {
+		numbers[i] = int32(len(shown.Requests) + 1)
+		if t.Requests[i].Counted() {
+			r := describeRequest(t, i)
+			shown.Requests = append(shown.Requests, TimelineRequest{
+				Prompt:      r.Prompt,
+				Cost:        r.Cost,
+				CostUnknown: r.CostUnknown,
+				Compacted:   r.Compacted,
+				Miss:        r.Miss,
+				MissCost:    r.MissCost,
+			})
+		}
+	}
+	return numbers
+}
+
+func (shown *TimelineThread) setHeights() {
+	var largest int64
+	for _, r := range shown.Requests {
+		largest = max(largest, r.Prompt)
+	}
+	for i, r := range shown.Requests {
+		shown.Requests[i].OfLargest = summary.Ratio(float64(r.Prompt) / float64(largest))
+	}
+}
+
+// resultSum adds up the items of one result, which has several if it entered a context again.
+type resultSum struct {
+	cost summary.Dollars
+	// These are of its first item.
+	result   *ledger.Result
+	thread   *ledger.Thread
+	position int
+}
+
+func (s *resultSum) add(f *fact) {
+	if s.result == nil {
+		*s = resultSum{result: f.result, thread: f.thread, position: f.position}
+	}
+	s.cost += f.cost
+}
+
+// costliest returns the results that cost most.
+func costliest(l *ledger.Ledger, places map[*ledger.Thread]threadPlace) []CostlyResult {
+	groups := groupBy[resultSum](factsOf(l.Threads, resultItems), func(f *fact) uint32 { return f.result.Serial })
+	results := make([]CostlyResult, len(groups))
+	for i, g := range groups {
+		place := places[g.sum.thread]
+		results[i] = CostlyResult{
+			Category: g.sum.result.Category,
+			Thread:   place.thread,
+			Request:  int(place.requests[g.sum.position]),
+			Tokens:   int64(g.sum.result.Tokens),
+			Cost:     g.sum.cost,
+		}
+	}
+	slices.SortStableFunc(results, func(a, b CostlyResult) int {
+		return cmp.Or(
+			cmp.Compare(b.Cost, a.Cost),
+			cmp.Compare(a.Thread, b.Thread),
+			cmp.Compare(a.Request, b.Request),
+			cmp.Compare(a.Category, b.Category),
+		)
+	})
+	return slices.Clone(results[:min(len(results), costliestResults)])
 }

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 
 // share is one named item's part of one of the ledger's items, or of a call's counts.
 type share struct {
-	key ItemKey
+	key itemKey
 	figures
 	// entered is the size, in counted tokens, with which it joined the prompt of the request at
 	// position. It is zero for what is not carried.
@@ -22,41 +23,49 @@ type share struct {
 
 // splitter shares the items of one thread among their names.
 type splitter struct {
-	*Namer
+	*namer
 	thread *ledger.Thread
-	yield  func(share) bool
+	emit   func(share)
 	// session is that of the request which pays for the item that is being split.
 	session record.SessionID
 	// opening is nil until openingParts has worked it out.
 	opening []record.Part
 }
 
-func newSplitter(namer *Namer, t *ledger.Thread) *splitter {
-	return &splitter{Namer: namer, thread: t}
+// shares returns all that some threads add to the profile. It prices nothing: where one item of
+// the ledger has several names, they share its cost by their size.
+func (n *namer) shares(threads []*ledger.Thread) iter.Seq[share] {
+	return func(yield func(share) bool) {
+		wantsMore := true
+		emit := func(s share) { wantsMore = wantsMore && yield(s) }
+		for _, t := range threads {
+			s := splitter{namer: n, thread: t, emit: emit}
+			s.splitThread()
+		}
+	}
 }
 
-// shares yields all that the thread adds to the profile. It cannot be stopped early.
-func (s *splitter) shares(yield func(share) bool) {
-	s.yield = yield
-	for r := range s.thread.CountedResults {
-		s.session = r.Session
-		f := figures{tokens: float64(r.Tokens), hasUnpriced: s.thread.IsUnpriced(r)}
+// splitThread emits the sizes of the results, then the calls, and then what each item cost.
+func (s *splitter) splitThread() {
+	countedResults(s.thread, func(f fact) {
+		s.session = f.session
+		sized := figures{tokens: float64(f.tally.Tokens), hasUnpriced: f.tally.UnpricedResults > 0}
 		if !s.thread.HasUsage {
-			f.count = 1 // There is no request to count its call by.
+			sized.count = 1 // There is no request to count its call by.
 		}
-		s.toSubject(r.Subject, share{figures: f})
-	}
+		s.toSubject(f.result.Subject, share{figures: sized})
+	})
 	for i := range s.thread.Requests {
 		s.countCalls(&s.thread.Requests[i])
 	}
 	payers := s.payers()
-	for item := range s.thread.Items {
-		s.session = item.Request.Session
-		if item.Position >= 0 {
-			s.session = payers[item.Position]
+	allItems(s.thread, func(f fact) {
+		s.session = f.session
+		if f.position >= 0 {
+			s.session = payers[f.position]
 		}
-		s.split(item)
-	}
+		s.split(f.item)
+	})
 }
 
 // payers returns for each request the session of the first billed one from there on. What
@@ -80,33 +89,33 @@ func (s *splitter) countCalls(r *ledger.Request) {
 	s.session = r.Session
 	for _, call := range r.Parts.Calls {
 		items := s.names.Subject(call.Subject).Items
-		keys := s.Keys(call.Subject, s.thread, s.session)
+		keys := s.keysOf(call.Subject, s.thread, s.session)
 		for i, key := range keys {
 			f := figures{count: 1, tokens: r.TokensOf(call.Bytes) / r.Scale / float64(len(keys)), hasUnpriced: !r.Billed}
 			if i < len(items) && items[i].ReadsWhole {
 				f.wholeReads = 1
 			}
-			s.yield(share{key: key, figures: f})
+			s.emit(share{key: key, figures: f})
 		}
 	}
 }
 
 // unnamed has the item of each source, for what has no name of its own.
-var unnamed = map[summary.Source]ItemKey{
-	summary.StartupPrompt:       {Kind: categories.SystemItem, Name: categories.LaterSystemText},
-	summary.UserText:            {Kind: categories.UserItem, Name: categories.UserMessages},
-	summary.AssistantText:       {Kind: categories.AnswersItem, Name: categories.EarlierAnswers},
-	summary.ToolArguments:       {Kind: categories.AnswersItem, Name: categories.EarlierAnswers},
-	summary.Media:               {Kind: categories.MediaItem, Name: categories.Images},
-	summary.CompactionSummaries: {Kind: categories.SummaryItem, Name: categories.Summaries},
-	summary.SideCalls:           {Kind: categories.SideCallItem, Name: categories.SideCalls},
-	summary.Output:              {Kind: categories.AnswersItem, Name: categories.NewAnswers},
-	summary.Unexplained:         {Kind: categories.UnexplainedItem, Name: categories.NotExplained},
-	summary.LoadedSchemas:       {Kind: categories.SchemaItem, Name: categories.UnknownName},
-	summary.ReattachedFiles:     {Kind: categories.UserItem, Name: categories.ReattachedFiles},
-	summary.WebSearchResults:    {Kind: categories.ToolItem, Name: categories.WebSearchResults},
-	summary.ModelSwitches:       {Kind: categories.SystemItem, Name: categories.ModelSwitches},
-	summary.Framing:             {Kind: categories.SystemItem, Name: categories.Framing},
+var unnamed = map[summary.Source]itemKey{
+	summary.StartupPrompt:       {kind: categories.SystemItem, name: categories.LaterSystemText},
+	summary.UserText:            {kind: categories.UserItem, name: categories.UserMessages},
+	summary.AssistantText:       {kind: categories.AnswersItem, name: categories.EarlierAnswers},
+	summary.ToolArguments:       {kind: categories.AnswersItem, name: categories.EarlierAnswers},
+	summary.Media:               {kind: categories.MediaItem, name: categories.Images},
+	summary.CompactionSummaries: {kind: categories.SummaryItem, name: categories.Summaries},
+	summary.SideCalls:           {kind: categories.SideCallItem, name: categories.SideCalls},
+	summary.Output:              {kind: categories.AnswersItem, name: categories.NewAnswers},
+	summary.Unexplained:         {kind: categories.UnexplainedItem, name: categories.NotExplained},
+	summary.LoadedSchemas:       {kind: categories.SchemaItem, name: categories.UnknownName},
+	summary.ReattachedFiles:     {kind: categories.UserItem, name: categories.ReattachedFiles},
+	summary.WebSearchResults:    {kind: categories.ToolItem, name: categories.WebSearchResults},
+	summary.ModelSwitches:       {kind: categories.SystemItem, name: categories.ModelSwitches},
+	summary.Framing:             {kind: categories.SystemItem, name: categories.Framing},
 }
 
 func (s *splitter) split(item ledger.Item) {
@@ -155,14 +164,14 @@ func (s *splitter) splitResponse(item ledger.Item, whole share) {
 func (s *splitter) splitStartup(item ledger.Item, whole share) {
 	r := &s.thread.Requests[item.Position]
 	schemas := schemasOf(r)
-	rest := ItemKey{Kind: categories.SystemItem, Name: categories.SystemPrompt}
+	rest := itemKey{kind: categories.SystemItem, name: categories.SystemPrompt}
 	if len(schemas) == 0 {
-		rest.Name = categories.UnsplitStartup
+		rest.name = categories.UnsplitStartup
 	}
 	var parts []record.Part
 	var restBytes float64
 	for _, part := range slices.Concat(schemas, s.openingParts()) {
-		if s.isItem(part.Subject, rest.Kind, rest.Name) {
+		if s.isItem(part.Subject, rest.kind, rest.name) {
 			restBytes += float64(part.Bytes)
 		} else {
 			parts = append(parts, part)
@@ -239,7 +248,7 @@ func bytesOf(parts []record.Part) float64 {
 
 // byBytes shares something among some parts and restBytes more, by their size. What has
 // no name of its own goes to the item rest.
-func (s *splitter) byBytes(parts []record.Part, restBytes float64, rest ItemKey, whole share) {
+func (s *splitter) byBytes(parts []record.Part, restBytes float64, rest itemKey, whole share) {
 	total := bytesOf(parts) + restBytes
 	if total == 0 {
 		s.toKey(rest, whole)
@@ -265,18 +274,18 @@ func (s *splitter) byBytes(parts []record.Part, restBytes float64, rest ItemKey,
 
 // toSubject shares something equally among the items of a subject.
 func (s *splitter) toSubject(subject record.SubjectID, whole share) {
-	keys := s.Keys(subject, s.thread, s.session)
+	keys := s.keysOf(subject, s.thread, s.session)
 	part := whole.times(1 / float64(len(keys)))
 	for _, key := range keys {
 		part.key = key
-		s.yield(part)
+		s.emit(part)
 	}
 }
 
-func (s *splitter) toKey(key ItemKey, whole share) {
+func (s *splitter) toKey(key itemKey, whole share) {
 	whole.key = key
-	whole.key.Project = s.ledger.Projects[s.session]
-	s.yield(whole)
+	whole.key.project = s.ledger.Projects[s.session]
+	s.emit(whole)
 }
 
 // times returns a fraction of a share's sizes and costs. Its counts stay whole.

@@ -8,6 +8,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/categories/mask"
+	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
@@ -20,7 +21,7 @@ import (
 // never among them.
 func UnusedSchemas(l *ledger.Ledger) map[agents.ID]ledger.Schemas {
 	names := l.Names
-	called := calledAnywhere(l, NewNamer(l, names))
+	called := calledSchemas(l, func(history.Scope) bool { return true })
 	unused := map[agents.ID]ledger.Schemas{}
 	for agent, openings := range newestOpenings(l) {
 		subjects := map[string]record.SubjectID{}
@@ -30,7 +31,7 @@ func UnusedSchemas(l *ledger.Ledger) map[agents.ID]ledger.Schemas {
 				tool := toolName(item.Name)
 				// Each project has its own servers. The client's tools are the same in all.
 				isStillSent := i == 0 || strings.HasPrefix(tool, serverToolPrefix)
-				if item.Kind == categories.SchemaItem && isStillSent && isOptional(tool) && !called[item.Name] {
+				if item.Kind == categories.SchemaItem && isStillSent && isOptional(tool) && called[item.Name] == nil {
 					subjects[tool] = part.Subject
 				}
 			}
@@ -48,23 +49,6 @@ func UnusedSchemas(l *ledger.Ledger) map[agents.ID]ledger.Schemas {
 		unused[agent] = schemas
 	}
 	return unused
-}
-
-// calledAnywhere returns the names of the schemas that any session has made use of.
-func calledAnywhere(l *ledger.Ledger, namer *Namer) map[string]bool {
-	called := map[string]bool{}
-	for _, t := range l.Threads {
-		for i := range t.Requests {
-			if parts := t.Requests[i].Parts; parts != nil {
-				for _, call := range parts.Calls {
-					for _, name := range namer.schemasOf(call.Subject) {
-						called[name] = true
-					}
-				}
-			}
-		}
-	}
-	return called
 }
 
 // Without the skill that explains it, Workflow's schema grows by more than Skill and the

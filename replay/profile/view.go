@@ -1,14 +1,10 @@
-// Package views groups a replay by a key, such as the day or the project. A view is a
-// sum over the ledger's records, or a rearrangement of a summary. It can hold dates,
-// folders and ids, so it is not for publishing.
-//
-// A key is one row of the table in keys.go.
-
 package profile
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"session-replay/replay/summary"
 )
@@ -22,8 +18,8 @@ type View struct {
 	Costs  summary.Costs `json:"costs,omitzero"`
 	Rows   []Row         `json:"rows"`
 	Total  Row           `json:"total"`
-	// Course is there if the replay was of one session, and touched its results.
-	Course *Timeline `json:"course,omitzero"`
+	// Timeline is there if the replay was of one session, and touched its results.
+	Timeline *Timeline `json:"course,omitzero"`
 }
 
 // Row is one group. It has no Spend where requests do not belong to groups, and no
@@ -47,13 +43,53 @@ type Row struct {
 	Agent  string    `json:"agent,omitzero"`
 	Models ModelList `json:"models,omitzero"`
 	// Block is nil unless the row is in one.
-	*ViewsBlock
+	*Block
 	// Active is set on a block that has not ended.
 	Active *ActiveBlock `json:"active,omitzero"`
 	// CostUnknown is IsUnpriced, for programs. Only ForJSON sets it.
 	CostUnknown bool `json:"cost_unknown,omitzero"`
 	*summary.Spend
 	*summary.Tally
+}
+
+// Block describes a row's five-hour block, whose start is its key. The fields are as in
+// Window.
+type Block struct {
+	Account   string `json:"account,omitzero"`
+	ResetsAt  string `json:"resets_at"`
+	Guessed   bool   `json:"guessed,omitzero"`
+	Separate  bool   `json:"separate_limit,omitzero"`
+	RefusedAt string `json:"refused_at,omitzero"`
+}
+
+// ActiveBlock describes the block that has not ended yet. Its rates are those from its
+// first request until now.
+type ActiveBlock struct {
+	// EndsAt is in RFC 3339.
+	EndsAt          string          `json:"ends_at"`
+	MinutesLeft     int64           `json:"minutes_left" figure:"count"`
+	Hourly          summary.Dollars `json:"hourly_usd"`
+	TokensPerMinute int64           `json:"tokens_per_minute" figure:"billed"`
+	// Projected is the block's bill if it goes on at that rate to its end.
+	Projected summary.Dollars `json:"projected_usd"`
+}
+
+// ModelList is some models' names, with a space between them. It is no slice, so that rows
+// can be compared.
+type ModelList string
+
+// Names returns the names one by one.
+func (l ModelList) Names() []string { return strings.Fields(string(l)) }
+
+// MarshalJSON writes an array.
+func (l ModelList) MarshalJSON() ([]byte, error) { return json.Marshal(l.Names()) }
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (l *ModelList) UnmarshalJSON(text []byte) error {
+	var names []string
+	err := json.Unmarshal(text, &names)
+	*l = ModelList(strings.Join(names, " "))
+	return err
 }
 
 // RowKeys is a row's group under each of two keys.
@@ -77,6 +113,13 @@ func (v View) Keys() []Key {
 		return []Key{v.By}
 	}
 	return []Key{v.By, *v.ThenBy}
+}
+
+// ListsModels reports whether the view's rows have Models.
+func (v View) ListsModels() bool {
+	keys := v.Keys()
+	isUsage := slices.ContainsFunc(keys, Key.IsDate) || slices.Contains(keys, BySession)
+	return isUsage && !slices.ContainsFunc(keys, Key.ResultsOnly) && !slices.Contains(keys, ByModel)
 }
 
 // totalKey is the key of a view's total.
@@ -154,7 +197,7 @@ func (v View) WithoutCost(bill summary.Dollars) View {
 }
 
 // JSONObject returns the members of a view's JSON, for a report to add its own to.
-func JSONObject(v View) summary.Object {
+func (v View) JSONObject() summary.Object {
 	v.Rows = slices.Clone(v.Rows)
 	for i, r := range v.Rows {
 		v.Rows[i] = r.ForJSON(v.Costs)
@@ -164,4 +207,4 @@ func JSONObject(v View) summary.Object {
 }
 
 // MarshalJSON names and leaves out keys as Costs says.
-func (v View) MarshalJSON() ([]byte, error) { return JSONObject(v).MarshalJSON() }
+func (v View) MarshalJSON() ([]byte, error) { return v.JSONObject().MarshalJSON() }

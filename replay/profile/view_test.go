@@ -19,7 +19,7 @@ func rowsAddUp(t *testing.T, files []sessions.Source) {
 	l := FilteredLedger(t, files, history.Filter{})
 	s := Summarize(l, plan.Parameters{})
 	for _, by := range profile.Keys() {
-		v := profile.ViewOfLedger(profile.ViewInput{Ledger: l, Summary: s, By: by})
+		v := profile.NewView(l, s, profile.ViewInput{By: by})
 		if len(v.Rows) == 0 {
 			t.Errorf("%v has no rows", by)
 		}
@@ -59,7 +59,7 @@ func TestTimeline(t *testing.T) {
 		Respond("2", Usage(0, 1000, 10_000, 0), BashCall("b", "git log")).Result("b", Words(3000, "two"))
 	c.Now = c.Now.Add(2 * time.Hour)
 	c.Respond("3", Usage(0, 14_000, 0, 0)).Row("system", `"subtype":"compact_boundary"`).Respond("4", Usage(0, 7000, 0, 0))
-	course := View(Ledger(t, []sessions.Source{c.File()}, replay.Options{Unscaled: true}), profile.ViewInput{By: profile.BySession}).Course
+	course := View(Ledger(t, []sessions.Source{c.File()}, replay.Options{Unscaled: true}), profile.ViewInput{By: profile.BySession}).Timeline
 
 	made := course.Threads[0].Requests
 	Equal(t, "requests", len(made), 4)
@@ -67,10 +67,10 @@ func TestTimeline(t *testing.T) {
 	Costs(t, "its miss", made[2].MissCost, 11_000*(3.75-0.30)/1e6)
 	Equal(t, "the fourth is compacted", made[3].Compacted, true)
 	Equal(t, "its height", made[3].OfLargest, 0.5)
-	Equal(t, "the dearest", course.Dearest[0].Category.String(), "shell:git")
-	Equal(t, "its request", course.Dearest[0].Request, 3)
-	Costs(t, "written once", course.Dearest[0].Cost, 3000*3.75e-6)
-	Costs(t, "written twice", course.Dearest[1].Cost, 2*1000*3.75e-6)
+	Equal(t, "the dearest", course.Costliest[0].Category.String(), "shell:git")
+	Equal(t, "its request", course.Costliest[0].Request, 3)
+	Costs(t, "written once", course.Costliest[0].Cost, 3000*3.75e-6)
+	Costs(t, "written twice", course.Costliest[1].Cost, 2*1000*3.75e-6)
 
-	Equal(t, "the course of several", View(Ledger(t, demo.Files(1), replay.Options{}), profile.ViewInput{By: profile.BySession}).Course, nil)
+	Equal(t, "the course of several", View(Ledger(t, demo.Files(1), replay.Options{}), profile.ViewInput{By: profile.BySession}).Timeline, nil)
 }

@@ -11,11 +11,11 @@ import (
 )
 
 // limits keeps the page quick to open, however many items there are.
-var limits = TreeLimits{Items: 5000, Projects: 200}
+var limits = profile.TreeLimits{Items: 5000, Projects: 200}
 
 // frame is a node of the flame graph. The first is the root, and a parent precedes its children.
 type frame struct {
-	Role   Role            `json:"role"`
+	Role   profile.Role    `json:"role"`
 	Parent int             `json:"parent"`
 	Label  string          `json:"label"`
 	Name   string          `json:"name,omitzero"`
@@ -59,11 +59,11 @@ func OfProfile(p *profile.Profile) Figures {
 }
 
 // addFrames adds a node and all below it, and a row for each leaf.
-func (f *Figures) addFrames(n *Node, parent int, columns itemColumns) {
+func (f *Figures) addFrames(n *profile.Node, parent int, columns itemColumns) {
 	index := len(f.Frames)
 	added := frame{Role: n.Role, Parent: parent, Label: n.Label, Name: n.Name, Items: n.Items, Count: n.Count, Tokens: n.Tokens, Cost: n.Cost}
 	added.Unpriced = n.HasUnpriced && n.Cost == 0
-	if n.Role != Root && n.Role != Project {
+	if n.Role != profile.RootNode && n.Role != profile.ProjectNode {
 		added.Kind = n.Kind.String()
 	}
 	f.Frames = append(f.Frames, added)
@@ -100,7 +100,7 @@ func (c itemColumns) table() Table {
 	return t
 }
 
-func (c itemColumns) row(n *Node, frame int) Row {
+func (c itemColumns) row(n *profile.Node, frame int) Row {
 	r := Row{Texts: []string{n.Name, n.Kind.String()}, Numbers: []float64{float64(n.Count), float64(n.Tokens)}, Frame: frame}
 	if c.project {
 		r.Texts = append(r.Texts, n.Project)
@@ -112,7 +112,7 @@ func (c itemColumns) row(n *Node, frame int) Row {
 		r.Numbers = append(r.Numbers, float64(n.Cost))
 	}
 	switch {
-	case n.Role == Folded:
+	case n.Role == profile.FoldedNode:
 		r.Folds = n.Items
 	case n.Unused:
 		r.Note = "never called"

@@ -40,7 +40,7 @@ func flameShop() *profile.Profile {
 	)
 }
 
-func outline(n *report.Node, indent string) string {
+func outline(n *profile.Node, indent string) string {
 	text := fmt.Sprintf("%s%s $%g\n", indent, n.Label, float64(n.Cost))
 	for _, child := range n.Children {
 		text += outline(child, indent+" ")
@@ -51,7 +51,7 @@ func outline(n *report.Node, indent string) string {
 func TestSmallItemsAreFoldedIntoTheirDeepestFolder(t *testing.T) {
 	t.Parallel()
 	p := flameShop()
-	got := outline(report.Tree(p, report.LabelProjects(p), report.TreeLimits{Items: 3, Projects: 2}), "")
+	got := outline(report.Tree(p, report.LabelProjects(p), profile.TreeLimits{Items: 3, Projects: 2}), "")
 	const want = `All projects $34
  a/shop $29
   file $21
@@ -85,10 +85,10 @@ func TestAFoldedTreeOfManyItemsAddsUp(t *testing.T) {
 		items = append(items, item(fmt.Sprint("/p", i%307), categories.ItemKinds()[i%3], name, 1/summary.Dollars(i+1)))
 	}
 	p := profileOf(items...)
-	var sum report.Node
+	var sum profile.Node
 	leaves := 0
-	var visit func(*report.Node)
-	visit = func(n *report.Node) {
+	var visit func(*profile.Node)
+	visit = func(n *profile.Node) {
 		for _, child := range n.Children {
 			visit(child)
 		}
@@ -100,7 +100,7 @@ func TestAFoldedTreeOfManyItemsAddsUp(t *testing.T) {
 			sum.Cost += n.Cost
 		}
 	}
-	visit(report.Tree(p, report.LabelProjects(p), report.TreeLimits{Items: 1000, Projects: 50}))
+	visit(report.Tree(p, report.LabelProjects(p), profile.TreeLimits{Items: 1000, Projects: 50}))
 	if sum.Items != count || sum.Count != count || sum.Tokens != 10*count || math.Abs(float64(sum.Cost-p.Total)) > 1e-9 {
 		t.Errorf("the leaves add up to %+v, of a bill of %v", sum, p.Total)
 	}

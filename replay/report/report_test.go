@@ -63,7 +63,7 @@ func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
 	for category := range categories.Category(20) {
 		s.ByCategory[category] = summary.Tally{Results: many, Tokens: many, Cost: 999_999, Saved: 999_999}
 	}
-	text := written(t, asText(report.Overview(s, view.Course, report.Options{}), report.Terminal{Blocks: true}))
+	text := written(t, asText(report.Overview(s, view.Timeline, report.Options{}), report.Terminal{Blocks: true}))
 	if lines := strings.Count(text, "\n"); lines > 50 || !strings.Contains(text, " more ") || !strings.Contains(text, "Context size") {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}
@@ -158,7 +158,7 @@ func ExampleView() {
 	l, err := replay.Run(context.Background(), demo.Files(1), replay.Options{BillOnly: true})
 	if err == nil {
 		summary := profile.Summarize(l, profile.Savings{}, nil)
-		view := profile.ViewOfLedger(profile.ViewInput{Ledger: l, Summary: summary, By: profile.ByMonth})
+		view := profile.NewView(l, summary, profile.ViewInput{By: profile.ByMonth})
 		err = report.View(summary, view, nil, report.Options{NoCost: true}).WriteCSV(os.Stdout)
 	}
 	if err != nil {

@@ -134,7 +134,7 @@ func TestTheSumsOfASession(t *testing.T) {
 	one := oneSession{timeline: sampleTimeline()}
 	expect(t, one.chart().chart.topLabel, "30")
 	expect(t, one.chart().notes[0].text, "Not drawn: 1 subagent with 2 requests, for $5.00.")
-	one.timeline.Dearest = []profile.CostlyResult{{Cost: 4}, {Cost: 3}}
+	one.timeline.Costliest = []profile.CostlyResult{{Cost: 4}, {Cost: 3}}
 	expect(t, rowTexts(one.costliestResults(summary.Summary{Total: &summary.Tally{Results: 7, Cost: 10}}))[2], "All others|||$3.00")
 }
 

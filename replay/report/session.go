@@ -24,10 +24,10 @@ type oneSession struct {
 }
 
 func oneSessionIn(g groups, p *profile.Profile) oneSession {
-	if !g.hasRequests() || !g.isBy(profile.BySession) || g.view.Course == nil {
+	if !g.hasRequests() || !g.isBy(profile.BySession) || g.view.Timeline == nil {
 		return oneSession{}
 	}
-	one := oneSession{m: g.m, timeline: g.view.Course}
+	one := oneSession{m: g.m, timeline: g.view.Timeline}
 	if p != nil && len(p.Sessions) == 1 {
 		one.profile = p
 		one.session = &p.Sessions[0]
@@ -285,7 +285,7 @@ func (one oneSession) costliestResults(s summary.Summary) Section {
 	c := NewTable("Most expensive results", "Entered with", "Size", "Cost")
 	c.nameColumns = 2
 	rest := orZero(s.Total)
-	for _, result := range one.timeline.Dearest {
+	for _, result := range one.timeline.Costliest {
 		entered := one.nameOf(place{result.Thread, result.Request - 1})
 		c.addBarRow(result.Cost, textCell(result.Category.String()), textCell(entered), tokensCell(result.Tokens), one.m.cell(result.Cost))
 		rest.Results--
@@ -295,5 +295,5 @@ func (one oneSession) costliestResults(s summary.Summary) Section {
 		c.addRow(textCell("All others"), cell{}, cell{}, one.m.cell(rest.Cost))
 	}
 	c.addAside("To see the files and commands by name, give --session ID without --unscaled.")
-	return when(len(one.timeline.Dearest) > 0, c)
+	return when(len(one.timeline.Costliest) > 0, c)
 }

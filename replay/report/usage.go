@@ -117,7 +117,7 @@ func (g groups) blockDescriber() func(profile.Row) string {
 	namesAccounts := g.needsAccountNames()
 	described := map[string]bool{}
 	return func(r profile.Row) string {
-		if r.ViewsBlock == nil {
+		if r.Block == nil {
 			return ""
 		}
 		var sentences phrases
@@ -146,7 +146,7 @@ func (g groups) blockDescriber() func(profile.Row) string {
 func (g groups) needsAccountNames() bool {
 	agentAt := map[string]string{}
 	for _, r := range g.view.Rows {
-		if r.ViewsBlock == nil {
+		if r.Block == nil {
 			continue
 		}
 		start := g.groupUnder(profile.ByBlock, r)
@@ -160,7 +160,7 @@ func (g groups) needsAccountNames() bool {
 
 // explainBlocks says what the marks in a view by block mean.
 func (g groups) explainBlocks(c *Section) {
-	if slices.ContainsFunc(g.view.Rows, func(r profile.Row) bool { return orZero(r.ViewsBlock).Guessed }) {
+	if slices.ContainsFunc(g.view.Rows, func(r profile.Row) bool { return orZero(r.Block).Guessed }) {
 		c.addAside(guessExplained)
 	}
 	if slices.ContainsFunc(g.view.Rows, func(r profile.Row) bool { return g.groupUnder(profile.ByBlock, r) == profile.NoSubscription }) {

@@ -37,7 +37,7 @@ func viewReport(s summary.Summary, view profile.View, p *profile.Profile, o Opti
 		Sections: framed(s, o, body(s, g, one), when(g.isNamed(), holdsNames())),
 		csv:      func() table { return records(view.Rows, g.describe) },
 		json: func() summary.Object {
-			fields := slices.Concat(profile.JSONObject(view), one.fields(), caveatFields(s, o))
+			fields := slices.Concat(view.JSONObject(), one.fields(), caveatFields(s, o))
 			if g.isNamed() {
 				fields.Add("notice", notForPublishing)
 			}
@@ -59,7 +59,7 @@ func groupsIn(s summary.Summary, view profile.View) groups {
 	for _, r := range view.Rows {
 		projects = append(projects, r.Project, g.groupUnder(profile.ByProject, r))
 		sessions = append(sessions, r.Session, g.groupUnder(profile.BySession, r))
-		accounts = append(accounts, orZero(r.ViewsBlock).Account)
+		accounts = append(accounts, orZero(r.Block).Account)
 	}
 	g.short = shortNames{projects: shortPaths(projects), sessions: shortIDs(sessions), accounts: shortPaths(accounts)}
 	return g
@@ -176,7 +176,7 @@ func (g groups) nameUnder(key profile.Key, r profile.Row) string {
 	group := g.groupUnder(key, r)
 	switch {
 	case key == profile.ByBlock:
-		return blockTime(group, orZero(r.ViewsBlock).Guessed)
+		return blockTime(group, orZero(r.Block).Guessed)
 	case key == profile.ByHour:
 		return reformat(group, minuteLayout)
 	case r.Keys == nil:
@@ -258,7 +258,7 @@ func (g groups) sessions() Section {
 		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
 		c.addRow(textCell(g.short.session(r.Key)), textCell(g.short.project(r.Project)), textCell(r.LastDay), countCell(r.Requests), bill, share)
 	}
-	if g.view.Course == nil && len(g.view.Rows) > 1 {
+	if g.view.Timeline == nil && len(g.view.Rows) > 1 {
 		c.addAside("--session ID says why one was expensive. --csv and --json list them all.")
 	}
 	return c
@@ -373,11 +373,11 @@ func (g groups) describe(out *record, r profile.Row) {
 		out.add("line", countCell(r.Line))
 	}
 	out.add(only(bySession && !g.has(profile.ByAgent), "agent"), textCell(r.Agent))
-	out.add(only(profile.ListsModels(g.view), "models"), textCell(string(r.Models)))
+	out.add(only(g.view.ListsModels(), "models"), textCell(string(r.Models)))
 	if byBlock {
-		block := orZero(r.ViewsBlock)
+		block := orZero(r.Block)
 		var guessed cell
-		if r.ViewsBlock != nil {
+		if r.Block != nil {
 			guessed = textCell(strconv.FormatBool(block.Guessed))
 		}
 		out.add(only(!bySession && !g.has(profile.ByAgent), "agent"), textCell(r.Agent))

@@ -1,7 +1,3 @@
-// Package backtest checks how well the cache is understood. It emulates the ledger's
-// threads unchanged, and compares each request's cache read with the recorded one,
-// which the emulator has not seen.
-
 package ledger
 
 import (
@@ -14,7 +10,9 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// Backtest returns how the emulator did on each agent's billed requests.
+// Backtest checks how well the cache is understood. It emulates some threads unchanged, and
+// compares each request's cache read with the recorded one, which the emulator has not seen.
+// It returns how the emulator did on each agent's billed requests.
 func Backtest(threads []*Thread) map[agents.ID]summary.Backtest {
 	e := emulator{warmStarts: map[startKey]int64{}}
 	scores := map[agents.ID]summary.Backtest{}

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"slices"
+
 	"session-replay/cost"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
@@ -56,32 +58,54 @@ func startupSize(t *Thread, i int, content *record.Content, results cost.Carriag
 	return max(room, 0)
 }
 
-// chargeLayers charges request i for everything in its prompt but results.
+// recordGrowth records what the prompt of request i has grown by, less its results.
 //
-// What a prompt has grown by, less its results, is given to what the transcript
-// shows was added: the last response, by its recorded size, and messages, by their
-// length, and then to what has no recorded size. A prompt that shrinks loses its newest part.
-func (p *threadPricer) chargeLayers(i int, content *record.Content, results cost.Carriage) {
+// That is given to what the transcript shows was added: the last response, by its recorded
+// size, and messages, by their length, and then to what has no recorded size.
+func (p *threadPricer) recordGrowth(i int, content *record.Content, results cost.Carriage) {
 	r := &p.thread.Requests[i]
-	size := max(0, float64(r.Prompt())-results.Held) / r.Scale
+	size := r.sizeBesideResults(results)
 	if r.StartsContext {
-		p.layers.growTo(min(size, r.Startup/r.Scale), bySource{summary.StartupPrompt: r.Startup}, ceilings{}, r.Scale, i)
+		p.lastSize = r.startupEnd(size)
+		p.addGrowth(i, true, divide(p.lastSize, bySource{summary.StartupPrompt: r.Startup}, ceilings{}, r.Scale))
 	}
-	growth := size - p.layers.end()
+	growth := size - p.lastSize
 	if growth > 0 {
-		p.layers.growTo(size, p.expectedGrowth(i, content), p.unsizedGrowth(i, content), r.Scale, i)
-	} else {
-		p.layers.shrinkTo(size, &p.left)
+		p.addGrowth(i, false, divide(growth, p.expectedGrowth(i, content), p.unsizedGrowth(i, content), r.Scale))
 	}
 	if p.thread.changesModel(i) {
 		p.droppedBySwitch = max(0, p.droppedBySwitch-growth)
 	}
+	p.lastSize = size
+}
 
-	freshPrice := r.Rates.FreshRate(r.Usage) * r.Scale / 1e6
-	readPrice := r.Rates.CacheRead * r.Scale / 1e6
-	readEnd := max(0, float64(r.Usage.CacheRead)-results.HeldRead) / r.Scale
-	p.layers.chargeUpTo(size, freshPrice)
-	p.layers.chargeUpTo(readEnd, readPrice-freshPrice)
+func (p *threadPricer) addGrowth(request int, isStartup bool, parts bySource) {
+	for source, tokens := range parts {
+		if tokens > 0 {
+			p.growth = append(p.growth, addition{tokens: tokens, request: int32(request), source: summary.Source(source), isStartup: isStartup})
+		}
+	}
+}
+
+// divide shares a growth in counted tokens among its sources. Expected is what should have joined
+// the prompt, in billed tokens. Where that is more than the growth it is scaled down, and where it
+// is less the rest goes to what is unsized. Growth beyond those ceilings is unexplained.
+func divide(growth float64, expected bySource, unsized ceilings, scale float64) (parts bySource) {
+	known := expected.sum() / scale
+	if known > 0 {
+		factor := min(1, growth/known) / scale
+		for source, tokens := range expected {
+			parts[source] = tokens * factor
+		}
+	}
+	rest := max(0, growth-known)
+	for _, c := range unsized {
+		tokens := min(rest, c.tokens/scale)
+		parts[c.source] += tokens
+		rest -= tokens
+	}
+	parts[summary.Unexplained] = rest
+	return parts
 }
 
 // expectedGrowth returns, in billed tokens, what the transcript shows has joined the
@@ -102,4 +126,34 @@ func (p *threadPricer) expectedGrowth(i int, content *record.Content) bySource {
 	expected[summary.ToolArguments] += min(arguments, output)
 	expected[summary.AssistantText] += max(0, output-arguments)
 	return expected
+}
+
+// Schemas is some tools and MCP servers: their names as the client knows them, and the
+// subjects of all that leaves the prompt with them.
+type Schemas struct {
+	Names    []string
+	Subjects map[record.SubjectID]bool
+}
+
+// TokensIn returns by how much a context's first prompt shrinks without them, if the setting
+// that removes them adds some bytes. Where the recorded parts of the start-up prompt would
+// not fit into it, they are all taken to be smaller alike.
+func (s Schemas) TokensIn(first *Request, addedBytes float64) float64 {
+	if first.Parts == nil {
+		return 0
+	}
+	var own, all float64
+	for i, part := range slices.Concat(first.Parts.Schemas, first.Parts.Added) {
+		if i >= len(first.Parts.Schemas) && part.Source != summary.StartupPrompt {
+			continue
+		}
+		all += float64(part.Bytes)
+		if s.Subjects[part.Subject] {
+			own += float64(part.Bytes)
+		}
+	}
+	if own <= addedBytes {
+		return 0
+	}
+	return (own - addedBytes) * min(first.TokensOf(1), first.Startup/all)
 }

@@ -1,6 +1,10 @@
 package ledger
 
 import (
+	"slices"
+
+	"session-replay/cost"
+	"session-replay/replay/internal/history"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -35,73 +39,162 @@ func (i Item) CostOf(tokens int64) summary.Dollars {
 	return summary.Dollars(float64(tokens) * i.PricePerToken)
 }
 
-// carriedItem is how a thread stores an Item that its context carried.
-type carriedItem struct {
-	pricePerToken float64
-	tokens        int32
-	// request and result are indexes into the thread's Requests and Results.
-	request, result int32
-	source          summary.Source
-	isStartup       bool
-}
-
-// Items yields what the thread's billed requests paid for. It leaves out what cost nothing.
+// Items yields what the thread's billed requests paid for: first what they carried, in the
+// order in which it left the context, and then their responses. It leaves out what cost nothing.
 func (t *Thread) Items(yield func(Item) bool) {
-	for _, context := range t.carried {
-		for _, c := range context {
-			if !yield(t.itemOf(c)) {
-				return
-			}
-		}
-	}
+	wantsMore := true
+	visit := func(item Item) { wantsMore = wantsMore && yield(item) }
+	t.carriedItems(visit)
 	for i := range t.Requests {
-		if !t.Requests[i].yieldOwnItems(i, yield) {
-			return
-		}
+		t.Requests[i].ownItems(i, visit)
 	}
 	for r := range t.StandaloneRequests {
-		if !r.yieldOwnItems(-1, yield) {
-			return
-		}
+		r.ownItems(-1, visit)
 	}
 }
 
-func (t *Thread) itemOf(c carriedItem) Item {
-	item := Item{
-		Source:        c.source,
-		Tokens:        int64(c.tokens),
-		PricePerToken: c.pricePerToken,
-		Request:       &t.Requests[c.request].Billing,
-		Position:      int(c.request),
-		IsStartup:     c.isStartup,
+// carriedItems visits the items that the thread's prompts held.
+func (t *Thread) carriedItems(visit func(Item)) {
+	if !t.isAnyBilled() {
+		return
 	}
-	if c.source == summary.ToolResults {
-		item.Result = &t.Results[c.result]
+	results := resultStack{thread: t, visit: visit}
+	layers := layerStack{thread: t, visit: visit, pending: t.growth}
+	for i := range t.Requests {
+		r := &t.Requests[i]
+		layers.send(i, results.send(i, r.Usage, r.Rates))
 	}
-	return item
+	results.keep(0)
+	layers.keep(0)
 }
 
-// yieldOwnItems yields the items that no other request pays for: the response, and the
-// prompt of a side call. They need no storage, since they follow from the usage.
-func (r *Billing) yieldOwnItems(position int, yield func(Item) bool) bool {
-	offer := func(source summary.Source, tokens int64, dollars float64) bool {
-		if dollars == 0 {
-			return true
+// ResultItems visits the Items that are tool results, in less time.
+func (t *Thread) ResultItems(visit func(Item)) {
+	t.resultItemsAt(func(r *Billing) (cost.Rates, cost.Usage) { return r.Rates, r.Usage }, visit)
+}
+
+// resultItemsAt is ResultItems with the rates and usage that bill gives each request.
+func (t *Thread) resultItemsAt(bill func(*Billing) (cost.Rates, cost.Usage), visit func(Item)) {
+	if !t.isAnyBilled() {
+		return
+	}
+	results := resultStack{thread: t, visit: visit}
+	for i := range t.Requests {
+		rates, usage := bill(&t.Requests[i].Billing)
+		results.send(i, usage, rates)
+	}
+	results.keep(0)
+}
+
+func (t *Thread) isAnyBilled() bool {
+	return slices.ContainsFunc(t.Requests, func(r Request) bool { return r.Billed })
+}
+
+// ownItems visits the items that no other request pays for: the response, and the prompt of a side call.
+func (r *Billing) ownItems(position int, visit func(Item)) {
+	offer := func(source summary.Source, tokens int64, dollars float64) {
+		if dollars != 0 {
+			visit(Item{Source: source, Tokens: tokens, PricePerToken: dollars / float64(tokens), Request: r, Position: position})
 		}
-		return yield(Item{Source: source, Tokens: tokens, PricePerToken: dollars / float64(tokens), Request: r, Position: position})
 	}
 	charge := r.Charge()
-	source := summary.SideCalls
+	prompt := charge.Input + charge.CacheWrite + charge.CacheRead
 	if r.Role == sessions.Summed {
-		source = summary.Unexplained
+		offer(summary.Unexplained, r.Prompt(), prompt)
+	} else if r.Role != sessions.Answer {
+		offer(summary.SideCalls, r.Prompt(), prompt)
 	}
-	if r.Role != sessions.Answer && !offer(source, r.Prompt(), charge.Input+charge.CacheWrite+charge.CacheRead) {
-		return false
-	}
-	return offer(summary.Output, r.Usage.Output, charge.Output)
+	offer(summary.Output, r.Usage.Output, charge.Output)
 }
 
-// IsUnpriced reports whether one of the thread's results came in a conversation whose cost is unknown.
-func (t *Thread) IsUnpriced(r *Result) bool {
-	return !t.HasUsage || r.Model != nil && r.Model.Price == nil
+// resultStack follows the results in a thread's context from one request to the next.
+type resultStack struct {
+	thread *Thread
+	// visit, if set, is given the item of each result that leaves and has cost something.
+	visit   func(Item)
+	context cost.Context
+	held    []resultPlace
+	// entered counts the thread's Results that have entered so far.
+	entered int32
+}
+
+// resultPlace is a result's index in the thread's Results, and that of the first
+// request to carry it.
+type resultPlace struct{ result, request int32 }
+
+// send moves on to the prompt of request i, and charges the results in it.
+func (s *resultStack) send(i int, usage cost.Usage, rates cost.Rates) cost.Carriage {
+	r := &s.thread.Requests[i]
+	s.keep(int(r.Kept))
+	if r.StartsContext {
+		s.context.Unbounded = s.thread.isUnscaled
+		s.context.Clear()
+	}
+	for range r.Entering {
+		result := &s.thread.Results[s.entered]
+		s.context.AddRemovable(int(result.Tokens), int(result.Tokens-result.TokensAfter), result.mayBeCached)
+		s.held = append(s.held, resultPlace{result: s.entered, request: int32(i)})
+		s.entered++
+	}
+	return s.context.Send(usage, rates, r.Scale)
+}
+
+// keep takes out all but the oldest results, the newest first.
+func (s *resultStack) keep(count int) {
+	for _, place := range slices.Backward(s.held[count:]) {
+		if price := s.context.Remove(); price > 0 && s.visit != nil {
+			s.visit(s.thread.resultItem(&s.thread.Results[place.result], int(place.request), price))
+		}
+	}
+	s.held = s.held[:count]
+}
+
+func (t *Thread) resultItem(r *Result, position int, pricePerToken float64) Item {
+	return Item{
+		Source:        summary.ToolResults,
+		Tokens:        int64(r.Tokens),
+		PricePerToken: pricePerToken,
+		Request:       &t.Requests[position].Billing,
+		Position:      position,
+		Result:        r,
+	}
+}
+
+// CountOnly returns a copy of the thread in which only the owned requests that pass a test are
+// counted, whatever the filter made of them. Its Items are what those requests paid for. It has
+// no counted results, and no request has a ResultsCost.
+func (t *Thread) CountOnly(counts func(*Billing) bool) *Thread {
+	var last *Attrs
+	recount := func(original *Billing) Billing {
+		r := *original
+		attrs := *r.Attrs
+		r.ResultsCost, r.ResultsSaved = 0, 0
+		r.Scope = min(r.Scope, history.OtherDate)
+		if r.Scope.Owned() && counts(original) {
+			r.Scope = history.Counted
+		}
+		r.Billed = r.Counted() && r.Price != nil
+		attrs.Rates = cost.Rates{}
+		if r.Billed {
+			attrs.Rates = r.RatesFor(r.Prompt())
+		}
+		last = shared(last, attrs)
+		r.Attrs = last
+		return r
+	}
+	part := *t
+	part.Requests = slices.Clone(t.Requests)
+	for i := range t.Requests {
+		part.Requests[i].Billing = recount(&t.Requests[i].Billing)
+	}
+	part.standalone = nil
+	for r := range t.StandaloneRequests {
+		part.addStandalone(recount(r))
+	}
+	part.Results = slices.Clone(t.Results)
+	for i := range part.Results {
+		part.Results[i].Counted = false
+	}
+	part.Unsent = nil
+	return &part
 }

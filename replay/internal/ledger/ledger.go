@@ -1,9 +1,13 @@
-// Package ledger is the third stage of a replay. It prices the history: each request,
-// and each item that a request carried or wrote.
+// Package ledger prices a history: each request, and each item that a request carried or wrote.
+// It comes after history. Package profile adds its records up, and levers replays them.
 //
-// The attribution, the categories and every view are sums over these records, so
-// they cannot disagree. The ledger knows none of them. It takes time that is nearly
-// linear in the changes of the history.
+// Price follows each thread once, and records its requests, its results, and what each prompt
+// grew by. What an item cost is not stored: Thread.Items works it out from those records and
+// the requests' rates. So any choice of requests can be priced without the history.
+//
+// Every report is a sum over these records, so reports cannot disagree, and the ledger knows
+// none of them. It takes time that is nearly linear in the changes of the history. A run holds
+// all its requests at once, so each byte of a Request counts.
 package ledger
 
 import (
@@ -24,8 +28,6 @@ type Input struct {
 	WhatIf []*cost.Model
 	// Unscaled takes a counted token for a billed one.
 	Unscaled bool
-	// KeepHistory allows Reprice, and takes the memory of the history.
-	KeepHistory bool
 	// BillOnly prices the requests alone, without what they carried.
 	BillOnly bool
 }
@@ -40,9 +42,8 @@ type Ledger struct {
 	history.Facts
 	Origin
 
-	// models and sources are for pricing again. Sources is empty unless the history is kept.
-	models  *modelSet
-	sources map[*Thread]*history.Thread
+	// models is for pricing on other terms.
+	models *modelSet
 }
 
 // Origin is what a ledger was made with, and what was learnt on the way. With it, a function
@@ -75,23 +76,24 @@ func Price(in Input) *Ledger {
 	if !in.Unscaled && !in.BillOnly {
 		models.fitScales(in.History.Threads)
 	}
-	l := &Ledger{WhatIfs: newWhatIfs(models, in.WhatIf), BillOnly: in.BillOnly, Facts: in.History.Facts}
-	l.models = models
-	l.sources = map[*Thread]*history.Thread{}
-	l.addThreads(slices.Clone(in.History.Threads), newThreadPricer(models, l.WhatIfs, in.BillOnly), in.KeepHistory)
+	l := &Ledger{WhatIfs: newWhatIfs(models, in.WhatIf), BillOnly: in.BillOnly, Facts: in.History.Facts, models: models}
+	l.addThreads(slices.Clone(in.History.Threads))
 	return l
 }
 
 // addThreads prices threads, and empties their list as it goes. It must not be given the
 // Input: while any field of that is in use, the whole history stays in memory.
-func (l *Ledger) addThreads(pending []*history.Thread, pricer *threadPricer, keepHistory bool) {
+func (l *Ledger) addThreads(pending []*history.Thread) {
+	pricer := threadPricer{ledger: l}
 	for i, t := range pending {
 		pending[i] = nil
-		if thread := pricer.price(t); !thread.isEmpty() {
-			l.Threads = append(l.Threads, thread)
-			if keepHistory {
-				l.sources[thread] = t
-			}
+		thread := pricer.price(t)
+		if thread.isEmpty() {
+			continue
+		}
+		l.Threads = append(l.Threads, thread)
+		for _, whatIf := range l.WhatIfs {
+			whatIf.addSaving(thread)
 		}
 	}
 }

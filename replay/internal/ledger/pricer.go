@@ -18,18 +18,10 @@ import (
 // A thread pays for the results that it carries, whoever owns them, with the requests
 // that it owns. So a fork pays for what it inherits, and no request pays twice.
 type threadPricer struct {
-	models   *modelSet
-	whatIfs  []*WhatIf
-	billOnly bool
-	// counts is nil unless a thread is priced again for some of its requests.
-	counts RequestFilter
-	// results prices the results in the context. Each what-if has a context of its own.
-	results       cost.Context
-	whatIfResults []cost.Context
-	// layers prices all else that the prompts hold.
-	layers layerStack
-	// left has the items that have left the current context.
-	left []carriedItem
+	ledger *Ledger
+	// These keep their memory from one thread to the next. Growth becomes the thread's.
+	results resultStack
+	growth  []addition
 
 	threadState
 }
@@ -44,10 +36,10 @@ type threadState struct {
 	// contextFits has the scale of each model that the context has been sent to.
 	contextFits map[*Model]*Fit
 
-	// inContext has the results that a request has carried and that are still there.
+	// kept counts the results that a request has carried and that are still there.
 	// Entering has those that the next request will be the first to carry.
-	inContext []resultPlace
-	entering  []Result
+	kept     int32
+	entering []Result
 	// inProgress is set once the context has had a request, and rewound if a result
 	// has left it since the last one.
 	inProgress, rewound bool
@@ -57,6 +49,8 @@ type threadState struct {
 	fileReads int
 	// droppedBySwitch is the counted tokens that changes of model have taken out of the context.
 	droppedBySwitch float64
+	// lastSize is the counted tokens of the latest prompt, less its results.
+	lastSize float64
 	// lastContent and lastModel are those of the latest request.
 	lastContent record.Content
 	lastModel   *Model
@@ -67,27 +61,13 @@ type threadState struct {
 	contextAttrs, standaloneAttrs *Attrs
 }
 
-// resultPlace is a result's index in the thread's Results, and that of the first
-// request to carry it.
-type resultPlace struct{ result, request int32 }
-
-func newThreadPricer(models *modelSet, whatIfs []*WhatIf, billOnly bool) *threadPricer {
-	empty := cost.Context{Unbounded: models.unscaled}
-	return &threadPricer{
-		models:        models,
-		whatIfs:       whatIfs,
-		billOnly:      billOnly,
-		results:       empty,
-		whatIfResults: slices.Repeat([]cost.Context{empty}, len(whatIfs)),
-	}
-}
-
 func (p *threadPricer) price(t *history.Thread) *Thread {
 	thread := &Thread{Agent: t.Agent, Account: t.Account, Project: t.Project, Kind: t.Kind, Name: t.Name, Type: t.Type, HasUsage: t.HasUsage()}
 	thread.isBackground = t.IsBackground
 	thread.IsScripted = t.IsScripted
 	thread.lacksStart = t.LacksStart
-	if !p.billOnly {
+	thread.isUnscaled = p.ledger.models.unscaled
+	if !p.ledger.BillOnly {
 		requests, results := t.Count()
 		thread.Requests = make([]Request, 0, requests)
 		thread.Results = make([]Result, 0, results)
@@ -98,17 +78,21 @@ func (p *threadPricer) price(t *history.Thread) *Thread {
 		payer:       t.FirstPayer(),
 		contextFits: map[*Model]*Fit{},
 	}
+	p.results = resultStack{thread: thread, context: p.results.context, held: p.results.held[:0]}
+	p.growth = p.growth[:0]
 	t.Changes(p.apply)
+	if !thread.isBackground {
+		thread.growth = slices.Clone(p.growth)
+	}
 	return thread
 }
 
 func (p *threadPricer) apply(c history.Change) {
-	c.Scope = p.counts.scopeOf(c)
 	switch c.Kind {
 	case history.Enter:
 		p.enter(c)
 	case history.Leave:
-		p.leave(c.Result())
+		p.leave()
 	case history.Send:
 		p.send(c)
 	case history.EndContext:
@@ -125,16 +109,13 @@ func (p *threadPricer) enter(c history.Change) {
 	p.entering = append(p.entering, Result{
 		Measures:     r.Measures,
 		Counted:      c.Scope == history.Counted,
+		mayBeCached:  c.MayBeCached(),
 		Repeat:       c.Repeat(),
 		Serial:       c.Serial(),
 		At:           c.At(),
 		Caller:       p.lastCaller,
 		ResultExtras: r.ResultExtras,
 	})
-	p.results.AddRemovable(int(r.Tokens), int(r.Tokens-r.TokensAfter), c.MayBeCached())
-	for i := range p.whatIfResults {
-		p.whatIfResults[i].Add(int(r.Tokens), c.MayBeCached())
-	}
 }
 
 // shared returns last if that has the value, and otherwise a new copy of it.
@@ -145,43 +126,21 @@ func shared[T Caller | Attrs](last *T, value T) *T {
 	return new(value)
 }
 
-func (p *threadPricer) leave(r *record.Result) {
-	pricePerToken := p.results.Remove()
-	for i, whatIf := range p.whatIfs {
-		whatIf.Saved += float64(r.Tokens-r.TokensAfter) * p.whatIfResults[i].Remove()
-	}
-	t := p.thread
-	if n := len(p.entering); n > 0 {
-		if unsent := p.entering[n-1]; unsent.Counted {
-			t.Unsent = append(t.Unsent, unsent)
-		}
-		p.entering = p.entering[:n-1]
+// leave takes out the newest result.
+func (p *threadPricer) leave() {
+	last := len(p.entering) - 1
+	if last < 0 {
+		p.kept--
+		p.rewound = true
 		return
 	}
-	place := p.inContext[len(p.inContext)-1]
-	p.inContext = p.inContext[:len(p.inContext)-1]
-	p.rewound = true
-	if pricePerToken > 0 {
-		p.left = append(p.left, carriedItem{
-			source:        summary.ToolResults,
-			tokens:        r.Tokens,
-			pricePerToken: pricePerToken,
-			request:       place.request,
-			result:        place.result,
-		})
+	if unsent := p.entering[last]; unsent.Counted {
+		p.thread.Unsent = append(p.thread.Unsent, unsent)
 	}
+	p.entering = p.entering[:last]
 }
 
 func (p *threadPricer) endContext() {
-	p.results.Clear()
-	for i := range p.whatIfResults {
-		p.whatIfResults[i].Clear()
-	}
-	p.layers.removeFrom(0, &p.left)
-	if len(p.left) > 0 {
-		p.thread.carried = append(p.thread.carried, slices.Clone(p.left))
-		p.left = p.left[:0]
-	}
 	p.inProgress = false
 	p.droppedBySwitch = 0
 	clear(p.contextFits)
@@ -194,7 +153,7 @@ func (p *threadPricer) send(c history.Change) {
 	if c.Scope.Owned() {
 		p.payer = c.Session()
 	}
-	p.lastModel = p.models.withID(logged.Model).Model
+	p.lastModel = p.ledger.models.withID(logged.Model).Model
 	p.lastLabels = logged.Labels
 	content := logged.Content
 	isFirst := true
@@ -217,7 +176,7 @@ func (p *threadPricer) send(c history.Change) {
 		if r.Unfinished && r.Billed {
 			p.thread.MissingOutput += missingOutput(r, attrs, logged.Written())
 		}
-		if isAnswer && r.Prompt() > 0 && !p.billOnly {
+		if isAnswer && r.Prompt() > 0 && !p.ledger.BillOnly {
 			p.addToContext(Request{Billing: r, ID: c.ID().Short() + answers, Summarises: logged.Compacts}, attrs, &content)
 		} else if r.Scope.Owned() {
 			p.addStandalone(r, attrs)
@@ -231,7 +190,7 @@ func (p *threadPricer) send(c history.Change) {
 }
 
 func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
-	model := p.models.withID(pass.Model)
+	model := p.ledger.models.withID(pass.Model)
 	attrs := Attrs{
 		Session:    c.Session(),
 		Labels:     c.Request().Labels,
@@ -257,7 +216,7 @@ func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
 
 func (p *threadPricer) addToWhatIfs(r *Billing) {
 	if r.Billed {
-		for _, whatIf := range p.whatIfs {
+		for _, whatIf := range p.ledger.WhatIfs {
 			whatIf.add(r)
 		}
 	}
@@ -270,7 +229,7 @@ func (p *threadPricer) addStandalone(r Billing, attrs Attrs) {
 	p.thread.addStandalone(r)
 }
 
-// addToContext records a request that was sent the context, and charges what it carried.
+// addToContext records a request that was sent the context, and what it carried.
 func (p *threadPricer) addToContext(request Request, attrs Attrs, content *record.Content) {
 	t := p.thread
 	index := len(t.Requests)
@@ -285,46 +244,30 @@ func (p *threadPricer) addToContext(request Request, attrs Attrs, content *recor
 	t.hasInstructions = t.hasInstructions || content.Added[summary.StartupPrompt] > 0
 	r.StartsContext = !p.inProgress
 	r.Rewound = p.rewound && p.inProgress
-	r.Kept = int32(len(p.inContext))
+	r.Kept = p.kept
 	r.Entering = int32(len(p.entering))
-	for _, result := range p.entering {
-		p.inContext = append(p.inContext, resultPlace{result: int32(len(t.Results)), request: int32(index)})
-		t.Results = append(t.Results, result)
-	}
+	t.Results = append(t.Results, p.entering...)
 
-	carriage := p.chargeResults(r)
-	r.Startup = startupSize(t, index, content, carriage)
-	r.Miss = p.missCause(index)
-	r.Shared, r.SharedResults = p.sharedStart(index)
-	p.chargeLayers(index, content, carriage)
-
-	if r.StartsContext || r.NewTurn {
-		p.turnStart = index
-	}
-	p.lastContent = *content
-	p.entering = p.entering[:0]
-	p.inProgress = true
-	p.rewound = false
-}
-
-// chargeResults sends a request through the context of results, and through each what-if's.
-func (p *threadPricer) chargeResults(r *Request) cost.Carriage {
-	for i, whatIf := range p.whatIfs {
-		var rates cost.Rates
-		usage := r.Usage
-		if r.Billed {
-			rates, usage = whatIf.rescale(&r.Billing)
-		}
-		p.whatIfResults[i].Send(usage, rates, r.Scale)
-	}
-	carriage := p.results.Send(r.Usage, r.Rates, r.Scale)
-	all, removable := p.results.Paid()
+	carriage := p.results.send(index, r.Usage, r.Rates)
+	all, removable := p.results.context.Paid()
 	r.ResultsCost = summary.Dollars(all)
 	r.ResultsSaved = summary.Dollars(removable)
 	r.Share = carriage.Share
 	r.Gone = carriage.Gone
 	r.Read = carriage.Read
-	return carriage
+	r.Startup = startupSize(t, index, content, carriage)
+	r.Miss = p.missCause(index)
+	r.Shared, r.SharedResults = p.sharedStart(index)
+	p.recordGrowth(index, content, carriage)
+
+	if r.StartsContext || r.NewTurn {
+		p.turnStart = index
+	}
+	p.lastContent = *content
+	p.kept += r.Entering
+	p.entering = p.entering[:0]
+	p.inProgress = true
+	p.rewound = false
 }
 
 // cacheLifetime returns the lifetime of the entry that a request leaves. One that

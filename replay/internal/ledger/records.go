@@ -28,6 +28,8 @@ type Thread struct {
 	IsScripted bool
 	// hasInstructions is set if the transcript records any of the client's own instructions.
 	hasInstructions bool
+	// isUnscaled is Input.Unscaled.
+	isUnscaled bool
 	// MissingOutput estimates the cost of the output that its Unfinished requests did not
 	// record. It is no part of the bill.
 	MissingOutput summary.Dollars
@@ -45,9 +47,9 @@ type Thread struct {
 	// declined attempts, any without a prompt, and all if the ledger is BillOnly. They
 	// are kept in pages, which fit into the memory that reading has left free.
 	standalone [][]Billing
-	// carried has what the Requests paid to carry, in the order in which it left. It has
-	// one list for each context, so that no list has to be copied as a long thread grows.
-	carried [][]carriedItem
+	// growth has what the Requests' prompts grew by besides results, in order. It is empty in a
+	// background thread.
+	growth []addition
 }
 
 func (t *Thread) isEmpty() bool {
@@ -109,6 +111,11 @@ func (t *Thread) CountedResults(yield func(*Result) bool) {
 			}
 		}
 	}
+}
+
+// IsUnpriced reports whether one of the thread's results came in a conversation whose cost is unknown.
+func (t *Thread) IsUnpriced(r *Result) bool {
+	return !t.HasUsage || r.Model != nil && r.Model.Price == nil
 }
 
 // Gap returns the time from the request before i to it, or zero if that is not known.
@@ -222,6 +229,18 @@ func tierPrompt(role sessions.Role, prompt int64) int64 {
 // Charge returns what the request cost, which is zero unless it is Billed.
 func (r *Billing) Charge() cost.Charge { return r.Rates.Charge(r.Usage) }
 
+// Cost returns the total of the Charge.
+func (r *Billing) Cost() summary.Dollars { return summary.Dollars(r.Charge().Total()) }
+
+// ListPrice returns what a request cost, also if the filter leaves it out. It is zero for
+// a model with no price.
+func (r *Billing) ListPrice() summary.Dollars {
+	if r.Price == nil {
+		return 0
+	}
+	return summary.Dollars(r.RatesFor(r.Prompt()).Charge(r.Usage).Total())
+}
+
 // MissPremium returns what some tokens cost the request beyond reading them from the cache.
 func (r *Billing) MissPremium(tokens float64) float64 {
 	return tokens * (r.Rates.FreshRate(r.Usage) - r.Rates.CacheRead) / 1e6
@@ -252,7 +271,9 @@ type Result struct {
 	record.Measures
 	// Counted is set on the one record by which the result belongs in the totals.
 	Counted bool
-	Repeat  history.Repeat
+	// mayBeCached is as in history.Change.
+	mayBeCached bool
+	Repeat      history.Repeat
 	// Serial is the same in each record of one file's result.
 	Serial uint32
 	At     record.Instant

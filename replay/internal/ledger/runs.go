@@ -1,7 +1,5 @@
 package ledger
 
-import "session-replay/replay/summary"
-
 // ResultItemsByRun yields the items of a thread's results, each cut into a part for every
 // run of requests that carried it. SameRun says whether two billed requests in a row are
 // of one run. An item's Request is one of its run. The parts of a result add up to its
@@ -75,14 +73,7 @@ func (s *runSplitter) settleFrom(index int) {
 	for i := len(s.results) - 1; i >= index; i-- {
 		r := &s.results[i]
 		if price := (s.paid - r.base) * r.share; price > negligible {
-			s.yield(Item{
-				Source:        summary.ToolResults,
-				Tokens:        int64(r.result.Tokens),
-				PricePerToken: price,
-				Request:       &s.thread.Requests[s.last].Billing,
-				Position:      s.last,
-				Result:        r.result,
-			})
+			s.yield(s.thread.resultItem(r.result, s.last, price))
 		}
 		s.paid -= r.step
 		r.step = 0

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"session-replay/cost"
+	"session-replay/replay/summary"
 )
 
 // Substitute is the terms on which a request is to be priced again.
@@ -45,7 +46,7 @@ func (l *Ledger) NewRepricer(choose func(*Thread, *Attrs) Substitute) *Repricer 
 }
 
 // Reprice returns a thread whose requests have the chosen terms, and sizes in the chosen
-// model's tokens. It has no items, and is valid until the next call.
+// model's tokens. Its items have no meaning, and it is valid until the next call.
 func (p *Repricer) Reprice(t *Thread) *Thread {
 	if p.requests == nil {
 		p.requests, _ = spareRequests.Get().(*[]Request)
@@ -75,7 +76,6 @@ func (p *Repricer) Reprice(t *Thread) *Thread {
 	}
 	p.thread = *t
 	p.thread.Requests = requests
-	p.thread.carried = nil
 	p.thread.standalone = nil
 	for r := range t.StandaloneRequests {
 		repriced := *r
@@ -178,4 +178,45 @@ func scaledUsage(u cost.Usage, ratio float64) cost.Usage {
 		CacheRead:    scale(u.CacheRead),
 		Output:       scale(u.Output),
 	}
+}
+
+// keptReasoning follows a thread that was recorded on a model which drops its reasoning at
+// each new turn, and is repriced on one which sends it again.
+type keptReasoning struct {
+	// tokens is the reasoning of the context's earlier turns, and inTurn all the output of the current one.
+	tokens, inTurn int64
+}
+
+// addTo puts the earlier turns' reasoning back into r, which is a copy of request i.
+func (k *keptReasoning) addTo(r *Request, t *Thread, i int) {
+	if r.StartsContext {
+		*k = keptReasoning{}
+	}
+	cached := k.tokens
+	if r.NewTurn && !r.StartsContext {
+		last := &t.Requests[i-1]
+		if !r.Rewound {
+			// What the prompt lacks of the last one and its answer was reasoning.
+			k.tokens += min(k.inTurn, max(0, last.Prompt()+last.Usage.Output-r.Prompt()))
+		}
+		k.inTurn = 0
+	}
+	k.inTurn += r.Usage.Output
+	if k.tokens == 0 {
+		return
+	}
+
+	prompt := r.Prompt() + k.tokens
+	readToTurn := float64(r.Usage.CacheRead) >= float64(r.Shared)-r.Tolerance()
+	switch {
+	case r.Miss == summary.NewTurn && readToTurn:
+		// The miss came from dropping the reasoning, and no longer happens.
+		r.Usage.CacheRead = min(prompt, t.Requests[i-1].Prompt()+cached)
+		r.Read = float64(r.Kept)
+		r.Miss = summary.Hit
+	case r.Miss == summary.Hit:
+		r.Usage.CacheRead += cached
+	}
+	r.Shared += int32(cached)
+	r.Usage.Input = max(0, prompt-r.Usage.CacheRead-r.Usage.CacheWrite5m-r.Usage.CacheWrite1h)
 }

@@ -88,3 +88,16 @@ func (w *WhatIf) add(r *Billing) {
 		w.lastIsOver = true
 	}
 }
+
+// addSaving takes in what the router would have saved of a thread's results.
+func (w *WhatIf) addSaving(t *Thread) {
+	bill := func(r *Billing) (cost.Rates, cost.Usage) {
+		if !r.Billed {
+			return cost.Rates{}, r.Usage
+		}
+		return w.rescale(r)
+	}
+	t.resultItemsAt(bill, func(item Item) {
+		w.Saved += float64(item.CostOf(int64(item.Result.Tokens - item.Result.TokensAfter)))
+	})
+}

@@ -76,14 +76,12 @@ func Run(tb testing.TB, files []sessions.Source, opts replay.Options) summary.Su
 
 // View groups a ledger as the input says, whose Ledger and Summary it fills in.
 func View(l *ledger.Ledger, in profile.ViewInput) profile.View {
-	in.Ledger = l
-	in.Summary = profile.Summarize(l, profile.Savings{}, in.Zone)
-	return profile.ViewOfLedger(in)
+	return profile.NewView(l, profile.Summarize(l, profile.Savings{}, in.Zone), in)
 }
 
 // Items returns the bill of a ledger as named items.
 func Items(l *ledger.Ledger) *profile.Profile {
-	return profile.Itemize(profile.ItemsInput{Ledger: l, Bill: profile.Spend(l).Bill.Total})
+	return profile.Itemize(l, nil)
 }
 
 // Models returns models of the built-in table.

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"io"
+	"maps"
 	"math"
 	"slices"
 
@@ -60,7 +62,7 @@ func stackOf(item profile.Item, labels Labels) []string {
 	if item.Kind.IsPerProject() && len(labels) > 1 {
 		suffix = " in " + project
 	}
-	folders, _ := splitPath(item)
+	folders, _ := item.SplitPath()
 	path := ""
 	for _, folder := range folders {
 		path += Printable(folder)
@@ -77,4 +79,57 @@ func addLocation(p *pprof.Profile, name string) *pprof.Location {
 	p.Function = append(p.Function, function)
 	p.Location = append(p.Location, location)
 	return location
+}
+
+// Labels has a short name for each project: as much of its path's end as tells it from the others.
+type Labels map[string]string
+
+// LabelProjects returns the labels of a profile's projects.
+func LabelProjects(p *profile.Profile) Labels {
+	projects := map[string]bool{}
+	for _, item := range p.ByProject {
+		projects[item.Project] = true
+	}
+	for _, session := range p.Sessions {
+		projects[session.Project] = true
+	}
+	labels := Labels{}
+	for project, short := range shortPaths(slices.Collect(maps.Keys(projects))) {
+		labels[project] = Printable(cmp.Or(short, "(no project)"))
+	}
+	return labels
+}
+
+// Tree returns a profile's flame graph, with labels and names that people can read.
+func Tree(p *profile.Profile, labels Labels, limits profile.TreeLimits) *profile.Node {
+	root := p.Tree(limits)
+	root.Label = "All projects"
+	for _, project := range root.Children {
+		project.Name = project.Project
+		project.Label = labels[project.Project]
+		if project.SmallProjects > 0 {
+			project.Label = Plural(project.SmallProjects, "smaller project")
+			project.Name = project.Label
+		}
+		labelNodes(project, project.Label)
+	}
+	return root
+}
+
+// labelNodes words a node and all below it, which lie in the project with that label.
+func labelNodes(n *profile.Node, project string) {
+	n.Project = project
+	n.Label = Printable(n.Label)
+	n.Name = Printable(n.Name)
+	if n.Role == profile.FoldedNode {
+		n.Label = Plural(n.Items, "smaller item")
+		if n.Name == "" {
+			n.Name = n.Label
+		} else {
+			n.Name = n.Label + " in " + n.Name
+		}
+	}
+	for _, child := range n.Children {
+		labelNodes(child, project)
+	}
 }

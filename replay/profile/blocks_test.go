@@ -47,7 +47,7 @@ func blocksOf(t *testing.T, files ...sessions.Source) string {
 	var rows []string
 	for _, r := range View(Ledger(t, files, Defaults), profile.ViewInput{By: profile.ByBlock}).Rows {
 		text := r.Key
-		if r.ViewsBlock != nil {
+		if r.Block != nil {
 			text = r.Account + clock(r.Key) + "-" + clock(r.ResetsAt)
 			if r.Guessed {
 				text += " guessed"
@@ -179,14 +179,14 @@ func TestBlocksAgreeWithLimitsAndAddUp(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(20) {
 		files := busyDays(rand.New(rand.NewPCG(seed, 1)))
-		l := Ledger(t, files, replay.Options{KeepHistory: true, BillOnly: true})
+		l := Ledger(t, files, replay.Options{WholeWindows: true, BillOnly: true})
 		view := View(l, profile.ViewInput{By: profile.ByBlock})
 		var windows, blocks []string
-		for _, w := range profile.FindLimits(profile.LimitsInput{Ledger: l}).Windows {
+		for _, w := range profile.FindLimits(l, profile.LimitsOptions{}).Windows {
 			windows = append(windows, fmt.Sprintf("%s %s %s %s %v %s %.6f", w.Agent, w.Account, w.StartsAt, w.ResetsAt, w.Guessed, w.RefusedAt, w.Bill))
 		}
 		for _, r := range view.Rows {
-			if r.ViewsBlock != nil && (!r.Guessed || r.Agent == agents.ClaudeCode.String()) {
+			if r.Block != nil && (!r.Guessed || r.Agent == agents.ClaudeCode.String()) {
 				blocks = append(blocks, fmt.Sprintf("%s %s %s %s %v %s %.6f", r.Agent, r.Account, r.Key, r.ResetsAt, r.Guessed, r.RefusedAt, r.Bill.Total))
 			}
 		}
@@ -204,7 +204,7 @@ func TestDatesDoNotMoveABlock(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		files := busyDays(random)
 		opts := replay.Options{BillOnly: true}
-		identify := func(r profile.Row) string { return fmt.Sprint(r.Key, r.Agent, r.ViewsBlock) }
+		identify := func(r profile.Row) string { return fmt.Sprint(r.Key, r.Agent, r.Block) }
 		var all []string
 		for _, r := range View(Ledger(t, files, opts), profile.ViewInput{By: profile.ByBlock}).Rows {
 			all = append(all, identify(r))
@@ -228,10 +228,10 @@ func TestAResetWithoutAZoneIsInTheMachines(t *testing.T) {
 	for _, hours := range []int{-8, 0, 1, 9} {
 		zone := time.FixedZone("report", hours*60*60)
 		want := at("13:00").Add(time.Second).In(zone).Format(time.RFC3339)
-		l := Ledger(t, []sessions.Source{file}, replay.Options{KeepHistory: true})
+		l := Ledger(t, []sessions.Source{file}, replay.Options{WholeWindows: true})
 		view := View(l, profile.ViewInput{By: profile.ByBlock, Now: now, Zone: zone})
 		Equal(t, "in blocks", view.Rows[0].ResetsAt, want)
-		Equal(t, "in limits", profile.FindLimits(profile.LimitsInput{Ledger: l, Now: now, Zone: zone}).Windows[0].ResetsAt, want)
+		Equal(t, "in limits", profile.FindLimits(l, profile.LimitsOptions{Now: now, Zone: zone}).Windows[0].ResetsAt, want)
 	}
 }
 

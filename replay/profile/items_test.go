@@ -3,6 +3,7 @@ package profile_test
 import (
 	"testing"
 
+	"session-replay/replay/internal/ledger"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
@@ -16,7 +17,7 @@ func TestItemsAddUpUnderEveryFilter(t *testing.T) {
 			t.Parallel()
 			l := FilteredLedger(t, Tangled(), filter)
 			s := Summarize(l, plan.Parameters{})
-			p := LeavesUnchanged(t, profile.Itemize, profile.ItemsInput{Ledger: l, Bill: s.Bill.Total})
+			p := LeavesUnchanged(t, func(l *ledger.Ledger) *profile.Profile { return profile.Itemize(l, nil) }, l)
 			for _, items := range [][]profile.Item{p.Items, p.ByProject} {
 				var cost, resultCost summary.Dollars
 				for _, item := range items {

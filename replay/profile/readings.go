@@ -16,11 +16,11 @@ const resetWander = 2 * time.Minute
 
 // placeRecordedWindows adds the windows that the readings tell of, with their requests, and
 // finds the window of each refusal.
-func (all *records) placeRecordedWindows() {
-	windows, windowOf := groupReadings(all.readings)
+func (s *subscription) placeRecordedWindows() {
+	windows, windowOf := groupReadings(s.readings)
 	bySession := map[record.SessionID]sessionReadings{}
 	var ofMainLimit seriesReadings
-	for i, reading := range all.readings {
+	for i, reading := range s.readings {
 		w := windowOf[i]
 		w.readings = append(w.readings, reading)
 		w.lastUsed = reading.At
@@ -32,7 +32,7 @@ func (all *records) placeRecordedWindows() {
 			ofMainLimit = ofMainLimit.with(placed)
 		}
 	}
-	for _, r := range all.requests {
+	for _, r := range s.requests {
 		own := bySession[r.Session]
 		reading, isNear := own.all.recordedWith(r.At)
 		// A provider that sends readings is a proxy for the subscription.
@@ -45,13 +45,13 @@ func (all *records) placeRecordedWindows() {
 			own.related.addToWindows(r, reading.Which)
 		}
 	}
-	for _, r := range all.refusals {
+	for _, r := range s.refusals {
 		if !r.placeAmong(bySession[r.Session].related) {
 			r.placeAmong(ofMainLimit)
 		}
 	}
 	// The reset of a limit that nobody uses moves on with every reading.
-	all.windows = slices.DeleteFunc(windows, func(w *window) bool {
+	s.windows = slices.DeleteFunc(windows, func(w *window) bool {
 		return !slices.ContainsFunc(w.readings, func(e history.LimitEvent) bool { return !e.Unrelated || e.UsedPercent > 0 })
 	})
 }
@@ -106,7 +106,7 @@ func (s seriesReadings) with(reading placedReading) seriesReadings {
 }
 
 // addToWindows adds a request to its window in each series of one limit.
-func (s seriesReadings) addToWindows(r *request, which uint64) {
+func (s seriesReadings) addToWindows(r *windowRequest, which uint64) {
 	for _, list := range s {
 		if w := list.windowOfRequest(r.At); w != nil && w.which == which && (r.block == nil || !w.lastsFiveHours()) {
 			w.addRequest(r)
@@ -208,4 +208,81 @@ func (s series) limitKind() sessions.LimitKind {
 		return sessions.WeeklyLimit
 	}
 	return sessions.OtherLimit
+}
+
+// longPause is the longest time without a request after which a rise is still the sessions'.
+const longPause = 30 * time.Minute
+
+// rises is how a window's percentage came about.
+type rises struct {
+	from, to, elsewhere float64
+	bySession           map[record.SessionID]float64
+}
+
+// shareRises gives each rise of a window to the requests since the last one. A reading
+// below an earlier one is stale, since sessions that run side by side record out of order.
+func shareRises(w *window) rises {
+	first := w.readings[0]
+	r := rises{from: first.UsedPercent, to: first.UsedPercent, elsewhere: first.UsedPercent, bySession: map[record.SessionID]float64{}}
+	// The requests from shared on have had no share yet, and those from made on are still to come.
+	shared, made := 0, 0
+	for i, reading := range w.readings {
+		start := made
+		for made < len(w.requests) && w.requests[made].At <= reading.At {
+			made++
+		}
+		since := w.readings[max(0, i-1)].At
+		if made == start && made > 0 {
+			since = w.requests[made-1].At
+		}
+		paused := hasLongPause(since, w.requests[start:made], reading.At)
+
+		rise := max(0, reading.UsedPercent-r.to)
+		r.to += rise
+		switch {
+		case i == 0 || paused || made == 0:
+			r.elsewhere += rise
+			shared = made
+		case rise > 0:
+			// A percentage can be recorded some time after the request that moved it.
+			r.share(rise, w.requests[min(shared, made-1):made])
+			shared = made
+		}
+	}
+	return r
+}
+
+// hasLongPause reports whether the requests between two times leave a long pause.
+func hasLongPause(from record.Instant, requests []*windowRequest, to record.Instant) bool {
+	for _, r := range requests {
+		if r.At-from > span(longPause) {
+			return true
+		}
+		from = r.At
+	}
+	return to-from > span(longPause)
+}
+
+// share divides a rise among some requests by their list price. The tokens of one without a
+// price count as much as the others' do on average.
+func (r *rises) share(rise float64, requests []*windowRequest) {
+	tokensOf := func(q *windowRequest) float64 { return float64(max(1, q.Prompt()+q.Usage.Output)) }
+	var pricedTokens float64
+	for _, q := range requests {
+		if q.cost > 0 {
+			pricedTokens += tokensOf(q)
+		}
+	}
+	perToken := 1.0
+	if pricedTokens > 0 {
+		perToken = float64(costOf(requests)) / pricedTokens
+	}
+	weigh := func(q *windowRequest) float64 { return cmp.Or(float64(q.cost), perToken*tokensOf(q)) }
+	total := 0.0
+	for _, q := range requests {
+		total += weigh(q)
+	}
+	for _, q := range requests {
+		r.bySession[q.Session] += rise * weigh(q) / total
+	}
 }

@@ -9,18 +9,19 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/internal/history"
+	"session-replay/replay/internal/ledger"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/sessions"
 )
 
-func TestOfLedgerLeavesItsInputUnchanged(t *testing.T) {
+func TestNewViewLeavesItsInputUnchanged(t *testing.T) {
 	t.Parallel()
 	l := FilteredLedger(t, Tangled(), history.Filter{})
 	s := Summarize(l, plan.Parameters{})
 	for _, by := range profile.Keys() {
-		view := LeavesUnchanged(t, profile.ViewOfLedger, profile.ViewInput{Ledger: l, Summary: s, By: by})
+		view := LeavesUnchanged(t, func(l *ledger.Ledger) profile.View { return profile.NewView(l, s, profile.ViewInput{By: by}) }, l)
 		Equal(t, "the view's key", view.By, by)
 		Equal(t, by.String()+" has rows", len(view.Rows) > 0, true)
 	}
@@ -34,12 +35,12 @@ func TestTheRowsOfEveryKeyAndPairAddUp(t *testing.T) {
 			l := FilteredLedger(t, Tangled(), filter)
 			s := Summarize(l, plan.Parameters{})
 			for _, by := range profile.Keys() {
-				in := profile.ViewInput{Ledger: l, Summary: s, By: by}
-				addsUp(t, profile.ViewOfLedger(in))
+				in := profile.ViewInput{By: by}
+				addsUp(t, profile.NewView(l, s, in))
 				for _, thenBy := range profile.Keys() {
 					if profile.CheckPair(by, thenBy) == nil {
 						in.ThenBy = &thenBy
-						addsUp(t, profile.ViewOfLedger(in))
+						addsUp(t, profile.NewView(l, s, in))
 					}
 				}
 			}

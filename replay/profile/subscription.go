@@ -16,7 +16,7 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// account is one subscription. The folder is as sessions.File.Account.
+// account is one subscription. The folder is empty for an agent's default account.
 type account struct {
 	agent  agents.ID
 	folder string
@@ -26,11 +26,11 @@ func (a account) compare(b account) int {
 	return cmp.Or(cmp.Compare(a.agent, b.agent), cmp.Compare(a.folder, b.folder))
 }
 
-// records is all that one account's transcripts say, whatever the filter keeps, and the
+// subscription is all that one account's transcripts say, whatever the filter keeps, and the
 // windows that follow from it. Requests, readings and refusals are in order of time.
-type records struct {
+type subscription struct {
 	account
-	requests []*request
+	requests []*windowRequest
 	readings []history.LimitEvent
 	refusals []*refusal
 	// unplaced counts what is left out because no window can be found for it.
@@ -38,16 +38,19 @@ type records struct {
 	windows  []*window
 }
 
-type request struct {
+// windowRequest is a request that a thread owns, whether the filter keeps it or not.
+type windowRequest struct {
 	*ledger.Billing
 	thread *ledger.Thread
-	cost   summary.Dollars
+	// cost is its list price, or zero if it has none.
+	cost summary.Dollars
 	// isThirdParty is set if it drew on no subscription.
 	isThirdParty bool
 	// block is its window of five hours, or nil if it is in none.
 	block *window
 }
 
+// refusal is a request that was turned down because a limit was reached.
 type refusal struct {
 	history.LimitEvent
 	// limit and reset are the best that is known. The reset is zero if nothing is.
@@ -59,67 +62,70 @@ type refusal struct {
 
 func (r *refusal) isCounted() bool { return r.Scope == history.Counted }
 
-// accountsOf returns the records of each account, in order, with their windows. Every report
-// on windows or blocks starts here. A reset that names no zone is taken to be in that of now.
-func accountsOf(l *ledger.Ledger, now time.Time) []*records {
-	accounts := accountSet{}
+// subscriptionsOf returns each account's subscription, in order, with its windows. Every report on
+// windows or blocks starts here, so they cannot disagree. A reset that names no zone is taken to be
+// in that of now.
+//
+// Where an agent records percentages, the windows are the recorded ones, and each rise is
+// shared among the sessions that were running. Where it records none, they are five-hour
+// blocks with their list price, placed by the resets that refusals give, or else guessed.
+// No percentage and no quota is ever worked out from a price.
+func subscriptionsOf(l *ledger.Ledger, now time.Time) []*subscription {
+	byAccount := map[account]*subscription{}
+	of := func(agent agents.ID, folder string) *subscription {
+		key := account{agent, folder}
+		if byAccount[key] == nil {
+			byAccount[key] = &subscription{account: key}
+		}
+		return byAccount[key]
+	}
 	for _, t := range l.Threads {
-		accounts.of(t.Agent, t.Account).addThread(t)
+		of(t.Agent, t.Account).addThread(t)
 	}
 	for _, e := range l.Readings {
-		accounts.of(e.Agent, e.Account).addReading(e)
+		of(e.Agent, e.Account).addReading(e)
 	}
 	for _, e := range l.Refusals {
-		accounts.of(e.Agent, e.Account).addRefusal(e, now.Location())
+		of(e.Agent, e.Account).addRefusal(e, now.Location())
 	}
-	sorted := slices.SortedFunc(maps.Values(accounts), func(a, b *records) int { return a.compare(b.account) })
-	for _, all := range sorted {
-		all.sort()
-		all.markThirdParties()
-		all.dropThirdPartyRefusals()
-		if all.agent.Info().HasBlocks {
-			all.placeBlocksByRefusals()
+	sorted := slices.SortedFunc(maps.Values(byAccount), func(a, b *subscription) int { return a.compare(b.account) })
+	for _, s := range sorted {
+		s.sort()
+		s.markThirdParties()
+		s.dropThirdPartyRefusals()
+		if s.agent.Info().HasBlocks {
+			s.placeBlocksByRefusals()
 		} else {
-			all.placeRecordedWindows()
+			s.placeRecordedWindows()
 		}
-		all.guessBlocks()
-		all.addRefusalsToWindows()
-		markCurrent(all.windows, record.InstantOf(now))
+		s.guessBlocks()
+		s.addRefusalsToWindows()
+		markCurrent(s.windows, record.InstantOf(now))
 	}
 	return sorted
 }
 
-type accountSet map[account]*records
-
-func (s accountSet) of(agent agents.ID, folder string) *records {
-	key := account{agent, folder}
-	if s[key] == nil {
-		s[key] = &records{account: key}
-	}
-	return s[key]
-}
-
-func (all *records) addThread(t *ledger.Thread) {
+func (s *subscription) addThread(t *ledger.Thread) {
 	for r := range t.OwnedRequests {
 		if r.At == 0 {
-			all.unplaced += r.Count()
+			s.unplaced += r.Count()
 		} else {
-			all.requests = append(all.requests, &request{Billing: r, thread: t, cost: r.ListPrice()})
+			s.requests = append(s.requests, &windowRequest{Billing: r, thread: t, cost: r.ListPrice()})
 		}
 	}
 }
 
-func (all *records) addReading(e history.LimitEvent) {
+func (s *subscription) addReading(e history.LimitEvent) {
 	if e.At == 0 || e.Minutes == 0 || e.ResetsAt == 0 {
-		all.unplaced++
+		s.unplaced++
 		return
 	}
-	all.readings = append(all.readings, e)
+	s.readings = append(s.readings, e)
 }
 
-func (all *records) addRefusal(e history.LimitEvent, zone *time.Location) {
+func (s *subscription) addRefusal(e history.LimitEvent, zone *time.Location) {
 	if e.At == 0 {
-		all.unplaced++
+		s.unplaced++
 		return
 	}
 	r := &refusal{LimitEvent: e, limit: e.Refused, reset: e.ResetsAt}
@@ -129,21 +135,21 @@ func (all *records) addRefusal(e history.LimitEvent, zone *time.Location) {
 	if r.limit == sessions.FiveHourLimit && !r.resetsWithinBlock() {
 		r.reset = 0 // It cannot be true, as when the client ran in another zone.
 	}
-	all.refusals = append(all.refusals, r)
+	s.refusals = append(s.refusals, r)
 }
 
-func (all *records) sort() {
-	slices.SortStableFunc(all.requests, func(a, b *request) int { return cmp.Compare(a.At, b.At) })
-	slices.SortStableFunc(all.readings, func(a, b history.LimitEvent) int {
+func (s *subscription) sort() {
+	slices.SortStableFunc(s.requests, func(a, b *windowRequest) int { return cmp.Compare(a.At, b.At) })
+	slices.SortStableFunc(s.readings, func(a, b history.LimitEvent) int {
 		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.UsedPercent, b.UsedPercent))
 	})
-	slices.SortStableFunc(all.refusals, func(a, b *refusal) int { return cmp.Compare(a.At, b.At) })
+	slices.SortStableFunc(s.refusals, func(a, b *refusal) int { return cmp.Compare(a.At, b.At) })
 }
 
 // markThirdParties has a run's totals, which show no provider, follow their session's last request.
-func (all *records) markThirdParties() {
+func (s *subscription) markThirdParties() {
 	wasThirdParty := map[record.SessionID]bool{}
-	for _, r := range all.requests {
+	for _, r := range s.requests {
 		if r.Role != sessions.Summed {
 			wasThirdParty[r.Session] = r.ThirdParty
 		}
@@ -154,18 +160,17 @@ func (all *records) markThirdParties() {
 // dropThirdPartyRefusals leaves out the refusals that another vendor or a cloud gave. A refusal
 // names no provider, so it follows its session's last request before it, or else the first.
 // A session with readings is on the subscription, even through a proxy.
-func (all *records) dropThirdPartyRefusals() {
-	bySession := map[record.SessionID][]*request{}
-	for _, r := range all.requests {
+func (s *subscription) dropThirdPartyRefusals() {
+	bySession := map[record.SessionID][]*windowRequest{}
+	for _, r := range s.requests {
 		bySession[r.Session] = append(bySession[r.Session], r)
 	}
-	for _, e := range all.readings {
+	for _, e := range s.readings {
 		delete(bySession, e.Session)
 	}
-	all.refusals = slices.DeleteFunc(all.refusals, func(r *refusal) bool {
+	s.refusals = slices.DeleteFunc(s.refusals, func(r *refusal) bool {
 		requests := bySession[r.Session]
-		later := sort.Search(len(requests), func(i int) bool { return requests[i].At > r.At })
-		return len(requests) > 0 && requests[max(0, later-1)].isThirdParty
+		return len(requests) > 0 && requestBefore(requests, r.At).isThirdParty
 	})
 }
 
@@ -186,7 +191,7 @@ func markCurrent(windows []*window, now record.Instant) {
 // series is the windows of one limit, which follow each other.
 type series struct {
 	account
-	// which is as in ingest.Limit.
+	// which is as in history.LimitEvent.
 	which   uint64
 	minutes int64
 }
@@ -197,19 +202,23 @@ type window struct {
 	start, reset record.Instant
 	// lastUsed is the time of its last reading or, in a block, of its last request.
 	lastUsed record.Instant
-	requests []*request
+	requests []*windowRequest
 	// readings is empty in a block.
 	readings []history.LimitEvent
 	refusals []*refusal
 
 	// guessed is set on a block whose reset is not recorded.
 	guessed bool
-
-	shown, current, recent bool
+	// current is set on the open window of a series.
+	current bool
+	// FindLimits sets shown on a window that was asked for, and recent on one that it describes in full.
+	shown, recent bool
+	// indexBlocks sets order to a block's place among all: by start, and then by account.
+	order int
 }
 
 // addRequest takes requests in order of time.
-func (w *window) addRequest(r *request) {
+func (w *window) addRequest(r *windowRequest) {
 	w.requests = append(w.requests, r)
 	if len(w.readings) == 0 {
 		w.lastUsed = r.At
@@ -226,17 +235,37 @@ func (s series) lastsFiveHours() bool {
 
 // isCounted reports whether the filter keeps anything of the window.
 func (w *window) isCounted() bool {
-	return slices.ContainsFunc(w.requests, func(r *request) bool { return r.Counted() }) ||
+	return slices.ContainsFunc(w.requests, func(r *windowRequest) bool { return r.Counted() }) ||
 		slices.ContainsFunc(w.readings, func(e history.LimitEvent) bool { return e.Scope == history.Counted }) ||
 		slices.ContainsFunc(w.refusals, (*refusal).isCounted)
 }
 
-// costUntil returns what the window's requests had cost by some time.
-func (w *window) costUntil(at record.Instant) summary.Dollars {
-	return costOf(w.requests[:sort.Search(len(w.requests), func(i int) bool { return w.requests[i].At > at })])
+func (w *window) hasReadings() bool { return len(w.readings) > 0 }
+
+// refusedAt returns the time of the window's first refusal, or zero.
+func (w *window) refusedAt() record.Instant {
+	if len(w.refusals) == 0 {
+		return 0
+	}
+	return w.refusals[0].At
 }
 
-func costOf(requests []*request) (sum summary.Dollars) {
+// costUntil returns what the window's requests had cost by some time.
+func (w *window) costUntil(at record.Instant) summary.Dollars {
+	return costOf(requestsUntil(w.requests, at))
+}
+
+// requestsUntil returns those that were made by some time, of requests in order of time.
+func requestsUntil(requests []*windowRequest, at record.Instant) []*windowRequest {
+	return requests[:sort.Search(len(requests), func(i int) bool { return requests[i].At > at })]
+}
+
+// requestBefore returns the last of some requests that was made by some time, or else the first.
+func requestBefore(requests []*windowRequest, at record.Instant) *windowRequest {
+	return requests[max(0, len(requestsUntil(requests, at))-1)]
+}
+
+func costOf(requests []*windowRequest) (sum summary.Dollars) {
 	for _, r := range requests {
 		sum += r.cost
 	}

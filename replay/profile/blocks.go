@@ -6,6 +6,7 @@ import (
 	"sort"
 	"time"
 
+	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -25,21 +26,21 @@ func (r *refusal) resetsWithinBlock() bool {
 // credits counts, since it gives the reset of the limit that the credits stood in for.
 func (r *refusal) placesBlock() bool { return r.limit != sessions.WeeklyLimit && r.resetsWithinBlock() }
 
-func (all *records) newBlock(start, reset record.Instant) *window {
-	block := &window{series: series{account: all.account, minutes: blockMinutes}, start: start, reset: reset}
-	all.windows = append(all.windows, block)
+func (s *subscription) newBlock(start, reset record.Instant) *window {
+	block := &window{series: series{account: s.account, minutes: blockMinutes}, start: start, reset: reset}
+	s.windows = append(s.windows, block)
 	return block
 }
 
 // placeBlocksByRefusals adds the five hours before each reset that a refusal gives.
-func (all *records) placeBlocksByRefusals() {
-	placing := slices.DeleteFunc(slices.Clone(all.refusals), func(r *refusal) bool { return !r.placesBlock() })
+func (s *subscription) placeBlocksByRefusals() {
+	placing := slices.DeleteFunc(slices.Clone(s.refusals), func(r *refusal) bool { return !r.placesBlock() })
 	slices.SortStableFunc(placing, func(a, b *refusal) int { return cmp.Compare(a.reset, b.reset) })
 	refusedAt := map[*window]record.Instant{}
 	var last *window
 	for _, r := range placing {
 		if last == nil || r.reset-last.reset > span(resetWander) {
-			last = all.newBlock(r.reset-span(blockLength), r.reset)
+			last = s.newBlock(r.reset-span(blockLength), r.reset)
 			refusedAt[last] = r.At
 		}
 		r.window = last
@@ -48,9 +49,9 @@ func (all *records) placeBlocksByRefusals() {
 
 	// Two blocks overlap after an early reset, or a change of login. The earlier one then has
 	// the requests until it was refused.
-	for _, r := range all.requests {
+	for _, r := range s.requests {
 		var chosen *window
-		for _, block := range all.windows[firstToResetAfter(all.windows, r.At):] {
+		for _, block := range s.windows[firstToResetAfter(s.windows, r.At):] {
 			if block.start > r.At || chosen != nil && r.At <= refusedAt[chosen] {
 				break
 			}
@@ -72,10 +73,10 @@ func firstToResetAfter(windows []*window, at record.Instant) int {
 // Such a block starts at the full hour, in UTC, of its first request, but never before the
 // last reset. It lasts five hours, or until a recorded block starts. Requests that a filter
 // leaves out start blocks too, so that a filter does not move them.
-func (all *records) guessBlocks() {
-	recorded := all.mainBlocks()
+func (s *subscription) guessBlocks() {
+	recorded := s.mainBlocks()
 	var last *window
-	for _, r := range all.requests {
+	for _, r := range s.requests {
 		next := firstToResetAfter(recorded, r.At)
 		if r.block != nil || r.isThirdParty || next < len(recorded) && recorded[next].start <= r.At {
 			continue
@@ -92,7 +93,7 @@ func (all *records) guessBlocks() {
 			if next < len(recorded) {
 				reset = min(reset, recorded[next].start)
 			}
-			last = all.newBlock(start, reset)
+			last = s.newBlock(start, reset)
 			last.guessed = true
 		}
 		last.addRequest(r)
@@ -100,17 +101,17 @@ func (all *records) guessBlocks() {
 }
 
 // mainBlocks returns the five-hour windows of the main limit, in order of their resets.
-func (all *records) mainBlocks() []*window {
-	blocks := slices.DeleteFunc(slices.Clone(all.windows), func(w *window) bool { return !w.lastsFiveHours() || w.which != 0 })
+func (s *subscription) mainBlocks() []*window {
+	blocks := slices.DeleteFunc(slices.Clone(s.windows), func(w *window) bool { return !w.lastsFiveHours() || w.which != 0 })
 	slices.SortStableFunc(blocks, func(a, b *window) int { return cmp.Compare(a.reset, b.reset) })
 	return blocks
 }
 
 // addRefusalsToWindows gives a refusal that has no window yet to the block that it came in.
 // One that precedes a block's requests was caused by what came before them.
-func (all *records) addRefusalsToWindows() {
-	blocks := all.mainBlocks()
-	for _, r := range all.refusals {
+func (s *subscription) addRefusalsToWindows() {
+	blocks := s.mainBlocks()
+	for _, r := range s.refusals {
 		if i := firstToResetAfter(blocks, r.At); r.window == nil && i < len(blocks) {
 			if requests := blocks[i].requests; len(requests) > 0 && requests[0].At <= r.At {
 				r.window = blocks[i]
@@ -125,9 +126,9 @@ func (all *records) addRefusalsToWindows() {
 // compareRefusedBlocks returns what an account's blocks had cost when they were refused, if any
 // was. A refusal by another limit says nothing of what a block may hold, nor does one that
 // came before the block had cost anything here.
-func compareRefusedBlocks(all *records) (RefusedBlocks, bool) {
+func (s *subscription) compareRefusedBlocks() (RefusedBlocks, bool) {
 	var costs []summary.Dollars
-	for _, block := range all.windows {
+	for _, block := range s.windows {
 		i := slices.IndexFunc(block.refusals, func(r *refusal) bool {
 			return r.limit == sessions.FiveHourLimit || r.limit == sessions.UnnamedLimit && (r.reset == 0 || r.placesBlock())
 		})
@@ -144,5 +145,47 @@ func compareRefusedBlocks(all *records) (RefusedBlocks, bool) {
 	}
 	slices.Sort(costs)
 	median := (costs[(n-1)/2] + costs[n/2]) / 2
-	return RefusedBlocks{Agent: all.agent, Account: all.folder, Count: int64(n), Low: costs[0], Median: median, High: costs[n-1]}, true
+	return RefusedBlocks{Agent: s.agent, Account: s.folder, Count: int64(n), Low: costs[0], Median: median, High: costs[n-1]}, true
+}
+
+// blockIndex says which window of five hours each fact of a ledger is in. Unlike FindLimits, it
+// also has the blocks that are guessed for an agent that records percentages, where it recorded none.
+type blockIndex struct {
+	ofRequest map[*ledger.Billing]*window
+	// ofThread has the requests of each thread that have a time, in order of it.
+	ofThread map[*ledger.Thread][]*windowRequest
+}
+
+// indexBlocks finds the blocks of a ledger. Now is as in LimitsOptions.
+func indexBlocks(l *ledger.Ledger, now time.Time) *blockIndex {
+	index := &blockIndex{ofRequest: map[*ledger.Billing]*window{}, ofThread: map[*ledger.Thread][]*windowRequest{}}
+	var blocks []*window
+	for _, s := range subscriptionsOf(l, now) {
+		for _, r := range s.requests {
+			if r.block != nil && r == r.block.requests[0] {
+				blocks = append(blocks, r.block)
+			}
+			index.ofRequest[r.Billing] = r.block
+			index.ofThread[r.thread] = append(index.ofThread[r.thread], r)
+		}
+	}
+	slices.SortStableFunc(blocks, func(a, b *window) int { return cmp.Compare(a.start, b.start) })
+	for i, block := range blocks {
+		block.order = i
+	}
+	return index
+}
+
+// of returns a fact's block, which is nil if it drew on no subscription. It reports false for a
+// fact without a time. A result is in the block of the request that asked for it.
+func (index *blockIndex) of(o origin) (block *window, isKnown bool) {
+	if o.request != nil {
+		block, isKnown = index.ofRequest[o.request]
+		return block, isKnown
+	}
+	requests := index.ofThread[o.thread]
+	if o.at == 0 || len(requests) == 0 {
+		return nil, false
+	}
+	return requestBefore(requests, o.at).block, true
 }
