@@ -99,8 +99,8 @@ type Result struct {
 	// Text is the text parts, joined, as valid UTF-8. It belongs to the reader
 	// and is overwritten once the callback returns.
 	Text []byte
-	// Digest is a hash of Text. Gist is a hash of Text without the random id and
-	// the timing in Codex's wrapper, so that it is equal for equal outputs.
+	// Digest is the Hash of Text. Gist is that of Text without any random id or timing that
+	// the client wraps it in, so that it is equal for equal outputs. A source sets both.
 	Digest, Gist ID
 	// Media counts the images and documents, which are no part of Text.
 	Media int

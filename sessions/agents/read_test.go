@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -19,6 +21,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -231,4 +234,53 @@ func ExampleInMemory() {
 	// Output:
 	// prompt: 9
 	// agent: codex
+}
+
+func TestARequestCarriesItsProvider(t *testing.T) {
+	t.Parallel()
+	for sample, want := range map[string]cost.Vendor{claudeSample: cost.Anthropic, codexSample: cost.OpenAI} {
+		events, _, _ := readAll(fileOf([]byte(sample)))
+		var got []cost.Vendor
+		for _, e := range events {
+			if request, ok := e.Body.(sessions.Request); ok {
+				got = append(got, request.Provider)
+			}
+		}
+		if !slices.Equal(got, []cost.Vendor{want}) {
+			t.Errorf("got the providers %v, want %v", got, want)
+		}
+	}
+}
+
+func TestARunAddsWhatAllItsModelsUsed(t *testing.T) {
+	t.Parallel()
+	const models = `{"a":{"inputTokens":1,"outputTokens":20},"b":{"inputTokens":300,"cacheReadInputTokens":4000}}`
+	row := `{"type":"result","session_id":"s","modelUsage":` + models + `,"model_usage_since_last_result":` + models + `}`
+	events, _, err := readAll(fileOf([]byte(row)))
+	if err != nil || len(events) != 1 {
+		t.Fatalf("%d events, %v", len(events), err)
+	}
+	totals, _ := events[0].Body.(sessions.RunTotals)
+	if totals.Added != (cost.Usage{Input: 301, CacheRead: 4000, Output: 20}) || totals.Provider != cost.Anthropic {
+		t.Errorf("got %+v", totals)
+	}
+}
+
+func TestAStampChangesWithTheFile(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "s.jsonl")
+	stamp := func() string {
+		sources, _ := Discover([]string{path}, nil)
+		return sources[0].Info().Stamp
+	}
+	var stamps []string
+	for _, text := range []string{claudeSample, claudeSample + claudeSample} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		stamps = append(stamps, stamp(), stamp())
+	}
+	if len(slices.Compact(stamps)) != 2 {
+		t.Errorf("got the stamps %q", stamps)
+	}
 }

@@ -22,7 +22,7 @@ type File struct {
 	IsOnDisk bool
 }
 
-// Stored opens the file as it is stored.
+// Stored opens the file as it is stored. Through it a test can copy a source that it cannot name the type of.
 func (f *File) Stored() (io.ReadCloser, error) { return f.Open() }
 
 // buffers is the memory that serves one file after another.
