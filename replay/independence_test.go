@@ -142,15 +142,14 @@ func TestASessionsItemsAreTheSameWhateverElseIsSelected(t *testing.T) {
 // The files are read once, and only the later stages run for each session.
 func TestRealSessionsAddUpToTheWhole(t *testing.T) {
 	t.Parallel()
-	writer, names := record.NewNameTable()
-	logs, err := record.Read(t.Context(), record.Input{Files: Discover(t, SharedFolder(t, "unseen")), Names: writer, CountOnly: true, Workers: 2})
+	logs, err := record.Read(t.Context(), record.Input{Files: Discover(t, SharedFolder(t, "unseen")), Workers: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
 	itemsUnder := func(filter history.Filter) []profile.Item {
 		settled := history.Settle(history.Input{Files: logs.Files, Filter: filter})
 		priced := ledger.Price(ledger.Input{History: settled, Prices: cost.Builtin()})
-		priced.Names = names
+		priced.Names = settled.Names
 		return Items(priced).ByProject
 	}
 	var parts [][]profile.Item

@@ -89,13 +89,12 @@ func (o Options) withDefaults() Options {
 // Run replays files. A file that cannot be read is counted, not an error.
 func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Ledger, error) {
 	opts = opts.withDefaults()
-	records, names, err := read(ctx, files, opts)
+	records, err := read(ctx, files, opts)
 	if err != nil {
 		return nil, err
 	}
 	// Each stage's value is used for the last time by the next stage, which frees its memory.
 	origin := ledger.Origin{
-		Names:       names,
 		Prices:      opts.Prices,
 		Tokenizer:   opts.Tokenizer,
 		Lossless:    opts.Lossless,
@@ -113,6 +112,7 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 	}
 	filter := history.Filter{Since: opts.Since, Until: opts.Until, Projects: opts.Projects, Sessions: opts.Sessions, Limit: opts.Limit}
 	settled := history.Settle(history.Input{Files: records.Files, Agent: opts.Agent, Filter: filter})
+	origin.Names = settled.Names
 	origin.Fingerprints = settled.Fingerprints()
 	origin.Omitted = priceUnplaced(settled.Unplaced(filter), opts.Prices)
 
@@ -127,23 +127,18 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 	return l, nil
 }
 
-// read returns the records of the files that matter to the dates, and their names.
-func read(ctx context.Context, files []sessions.Source, opts Options) (record.Output, *record.NameReader, error) {
+// read returns the records of the files that matter to the dates.
+func read(ctx context.Context, files []sessions.Source, opts Options) (record.Output, error) {
 	in := needed.Input{Ingest: record.Input{
 		Files:            files,
 		Tokenizer:        opts.Tokenizer,
-		BillOnly:         opts.BillOnly,
+		UsageOnly:        opts.BillOnly,
 		Lossless:         opts.Lossless,
 		TrackIdentifiers: opts.Names,
 		Compressors:      opts.Compressors,
-		Limits:           !opts.UsageOnly,
 		Progress:         opts.Progress,
 		Workers:          opts.Jobs,
 	}}
-	var names *record.NameReader
-	if !opts.UsageOnly {
-		in.Ingest.Names, names = record.NewNameTable()
-	}
 	if !opts.readsAll {
 		in.Since = opts.Since
 		in.Until = opts.Until
@@ -151,12 +146,11 @@ func read(ctx context.Context, files []sessions.Source, opts Options) (record.Ou
 		in.Blocks = !opts.UsageOnly
 		in.Windows = opts.WholeWindows
 		in.Projects = true
-		// Sessions are chosen among all, a tool is unused only if no session has called it, and
-		// a plan must not change the line of models that the sessions of other dates start on.
+		// Sessions are chosen among all, and a plan must not change the line of models
+		// that the sessions of other dates start on.
 		in.AllAsBackground = len(opts.Projects)+len(opts.Sessions) > 0 || opts.Limit > 0 || !opts.BillOnly
 	}
-	records, err := needed.Read(ctx, in)
-	return records, names, err
+	return needed.Read(ctx, in)
 }
 
 // priceUnplaced sizes what the filters had to leave out.

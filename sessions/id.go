@@ -51,3 +51,6 @@ const standInPrefix = "unnamed-"
 
 // IsStandInName reports whether StandInName may have given a name. No Outline mentions one.
 func IsStandInName(name string) bool { return strings.HasPrefix(name, standInPrefix) }
+
+// Sum is the reverse of FromSum.
+func (id ID) Sum() xxh3.Uint128 { return xxh3.Uint128{Hi: id.hi, Lo: id.lo} }

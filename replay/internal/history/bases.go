@@ -12,51 +12,51 @@ import (
 // baseFinder finds the file that holds the history before a fork's or a revert's.
 type baseFinder struct {
 	// byRollout and byThread have the files of each name, by where they start and then by length.
-	byRollout, byThread map[string][]draft
+	byRollout, byThread map[string][]*Thread
 	// withTotals has the requests of a base that record running totals.
 	withTotals map[*Thread][]entry
 }
 
-func newBaseFinder(drafts []draft) baseFinder {
-	f := baseFinder{byRollout: map[string][]draft{}, byThread: map[string][]draft{}, withTotals: map[*Thread][]entry{}}
-	sorted := slices.Clone(drafts)
+func newBaseFinder(threads []*Thread) baseFinder {
+	f := baseFinder{byRollout: map[string][]*Thread{}, byThread: map[string][]*Thread{}, withTotals: map[*Thread][]entry{}}
+	sorted := slices.Clone(threads)
 	slices.Reverse(sorted) // Of equal files the first is meant, and the last of a list is taken.
-	slices.SortStableFunc(sorted, func(a, b draft) int {
+	slices.SortStableFunc(sorted, func(a, b *Thread) int {
 		return cmp.Or(cmp.Compare(a.baseEnd, b.baseEnd), cmp.Compare(len(a.entries), len(b.entries)))
 	})
-	for _, d := range sorted {
-		lineage := d.file.Lineage
-		f.byRollout[lineage.Rollout] = append(f.byRollout[lineage.Rollout], d)
-		f.byThread[lineage.Thread] = append(f.byThread[lineage.Thread], d)
+	for _, t := range sorted {
+		lineage := t.file.Lineage
+		f.byRollout[lineage.Rollout] = append(f.byRollout[lineage.Rollout], t)
+		f.byThread[lineage.Thread] = append(f.byThread[lineage.Thread], t)
 	}
 	return f
 }
 
 // link sets a thread's base. After a revert, several files share a thread. The one with
 // that very name is meant, or else the latest to start before the cut.
-func (f baseFinder) link(d draft) {
-	name := d.file.Lineage.Base
-	d.base = cmp.Or(lastBefore(f.byRollout[name], d.baseEnd), lastBefore(f.byThread[name], d.baseEnd))
-	if d.base == nil {
-		d.LacksStart = true
+func (f baseFinder) link(t *Thread) {
+	name := t.file.Lineage.Base
+	t.base = cmp.Or(lastBefore(f.byRollout[name], t.baseEnd), lastBefore(f.byThread[name], t.baseEnd))
+	if t.base == nil {
+		t.LacksStart = true
 		return
 	}
 	// A turn can open by repeating the last running totals, which are in the base.
-	earlier := before(f.requestsWithTotals(d.base), d.baseEnd)
-	first := slices.IndexFunc(d.entries, entry.isRequest)
-	if first >= 0 && len(earlier) > 0 && d.entries[first].Request().Totals == earlier[len(earlier)-1].Request().Totals {
-		d.entries[first].origin = sessions.Inherited
+	earlier := before(f.requestsWithTotals(t.base), t.baseEnd)
+	first := slices.IndexFunc(t.entries, entry.isRequest)
+	if first >= 0 && len(earlier) > 0 && t.entries[first].Request().Totals == earlier[len(earlier)-1].Request().Totals {
+		t.entries[first].origin = sessions.Inherited
 	}
 }
 
 // lastBefore returns the last of some files to start before an ordinal, or nil. Since a
 // base starts earlier than what goes on from it, no chain of them can loop.
-func lastBefore(candidates []draft, end int64) *Thread {
+func lastBefore(candidates []*Thread, end int64) *Thread {
 	n := sort.Search(len(candidates), func(i int) bool { return candidates[i].baseEnd >= end })
 	if n == 0 {
 		return nil
 	}
-	return candidates[n-1].Thread
+	return candidates[n-1]
 }
 
 func (f baseFinder) requestsWithTotals(t *Thread) []entry {
@@ -92,11 +92,11 @@ const (
 	inheritedEntriesPerEntry = 8
 )
 
-func planInheritances(drafts []draft) {
+func planInheritances(threads []*Thread) {
 	var forks []*Thread
-	for _, d := range drafts {
+	for _, d := range threads {
 		if d.base != nil {
-			forks = append(forks, d.Thread)
+			forks = append(forks, d)
 		}
 	}
 	// A base starts earlier than its forks, so it is planned before them.

@@ -1,6 +1,9 @@
 package history
 
 import (
+	"math"
+	"slices"
+
 	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 )
@@ -71,4 +74,186 @@ func (t *Thread) Changes(visit func(Change)) {
 	}
 	c.removeFrom(0)
 	visit(Change{Kind: EndContext})
+}
+
+// A result that outlives a cut leaves the context and enters it again. So that this
+// cannot take quadratic time, a thread may move only so many results for each of its
+// entries. A cut that would move more waits until the thread has earned that, and is
+// then made together with those that have followed it. Real sessions stay far below this.
+const (
+	initialAllowance  = 4096
+	allowancePerEntry = 16
+)
+
+// contextTracker turns a thread's entries into changes.
+type contextTracker struct {
+	thread *Thread
+	visit  func(Change)
+	// results are those in the context, in order.
+	results []*entry
+	// turnStarts has how many results there were as each turn of the context began.
+	turnStarts []int
+
+	// allowance is how many results cuts may still move, and waiting has the cuts that
+	// it has not been enough for.
+	allowance int
+	waiting   []waitingCut
+	// serials has the serial of each of the thread's results by its short id. It is
+	// filled when a run of them is first kept.
+	serials map[uint64]uint32
+}
+
+// waitingCut is a compaction or an eviction. It applies to the results that were in the
+// context when it happened, which are the first ones.
+type waitingCut struct {
+	*record.Marker
+	results int
+}
+
+func (c *contextTracker) apply(e *entry, scope Scope) {
+	c.allowance += allowancePerEntry
+	switch body := e.Body.(type) {
+	case *record.Request:
+		c.cutIfAllowed(false)
+		c.visit(Change{Kind: Send, Scope: scope, entry: e, thread: c.thread})
+	case *record.Result:
+		c.enter(e, scope)
+	case *record.Marker:
+		c.applyMarker(body)
+	}
+}
+
+func (c *contextTracker) applyMarker(m *record.Marker) {
+	switch m.Kind {
+	case record.TurnStart:
+		c.turnStarts = append(c.turnStarts, len(c.results))
+	case record.Rollback:
+		c.rollBack(m.Turns)
+	case record.Eviction:
+		c.waiting = append(c.waiting, waitingCut{m, len(c.results)})
+		c.cutIfAllowed(false)
+	case record.Compaction:
+		c.turnStarts = nil
+		c.waiting = append(c.waiting, waitingCut{m, len(c.results)})
+		if m.RunStart != 0 {
+			c.cutIfAllowed(true)
+		} else {
+			c.cut(true) // It moves no more results than its own list has.
+		}
+	}
+}
+
+func (c *contextTracker) enter(e *entry, scope Scope) {
+	c.results = append(c.results, e)
+	c.visit(Change{Kind: Enter, Scope: scope, entry: e, thread: c.thread})
+}
+
+// removeFrom takes out the results from an index on, and returns them in order. They
+// share memory with c.results, so each has to be read before another enters in its place.
+func (c *contextTracker) removeFrom(index int) []*entry {
+	index = min(index, len(c.results))
+	removed := c.results[index:]
+	for _, e := range slices.Backward(removed) {
+		c.visit(Change{Kind: Leave, entry: e, thread: c.thread})
+	}
+	c.results = c.results[:index]
+	return removed
+}
+
+func (c *contextTracker) rollBack(turns int) {
+	switch kept := len(c.turnStarts) - turns; {
+	case turns <= 0:
+	case kept < 0:
+		c.removeFrom(0)
+		c.turnStarts = nil
+	default:
+		c.removeFrom(c.turnStarts[kept])
+		c.turnStarts = c.turnStarts[:kept]
+	}
+}
+
+func (c *contextTracker) cutIfAllowed(endsContext bool) {
+	if len(c.waiting) > 0 && c.allowance >= len(c.results) {
+		c.allowance -= len(c.results)
+		c.cut(endsContext)
+	}
+}
+
+// cut makes the cuts that are waiting. All results from the first one that goes leave,
+// or all of them if the context ends, and those that outlive the cuts enter again.
+func (c *contextTracker) cut(endsContext bool) {
+	goes := c.resultsThatGo()
+	c.waiting = c.waiting[:0]
+	first := slices.Index(goes, true)
+	if endsContext {
+		first = 0
+	}
+	if first < 0 {
+		return
+	}
+	removed := c.removeFrom(first)
+	if endsContext {
+		c.visit(Change{Kind: EndContext})
+	}
+	for i, e := range removed {
+		if !goes[first+i] {
+			c.enter(e, ContextOnly)
+		}
+	}
+}
+
+// resultsThatGo reports for each result whether a waiting cut takes it out. A cut
+// applies to the results before it, so both lists are read from their ends.
+func (c *contextTracker) resultsThatGo() []bool {
+	goes := make([]bool, len(c.results))
+	evicted := map[uint64]bool{}
+	// listed is nil unless a compaction lists what it keeps. Only the last cut can be one.
+	var listed map[uint64]bool
+	firstKept, lastKept := uint32(0), uint32(math.MaxUint32)
+	next := len(c.waiting) - 1
+	for i, e := range slices.Backward(c.results) {
+		for ; next >= 0 && c.waiting[next].results > i; next-- {
+			switch m := c.waiting[next].Marker; {
+			case m.Kind == record.Eviction:
+				for _, id := range m.Results {
+					evicted[id] = true
+				}
+			case m.RunStart == 0:
+				listed = resultsNamedBy(m)
+			default:
+				first, last := c.runOf(m)
+				firstKept = max(firstKept, first)
+				lastKept = min(lastKept, last)
+			}
+		}
+		id := e.ID.Short()
+		goes[i] = evicted[id] || listed != nil && !listed[id] || e.serial < firstKept || e.serial > lastKept
+	}
+	return goes
+}
+
+func resultsNamedBy(m *record.Marker) map[uint64]bool {
+	named := make(map[uint64]bool, len(m.Results))
+	for _, id := range m.Results {
+		named[id] = true
+	}
+	return named
+}
+
+// runOf returns the serials of the first and the last result that a compaction keeps.
+// An end that the thread lacks is left open.
+func (c *contextTracker) runOf(m *record.Marker) (first, last uint32) {
+	if c.serials == nil {
+		c.serials = map[uint64]uint32{}
+		for _, e := range c.thread.entries {
+			if e.Result() != nil {
+				c.serials[e.ID.Short()] = e.serial
+			}
+		}
+	}
+	last, known := c.serials[m.Results[len(m.Results)-1]]
+	if !known {
+		last = math.MaxUint32
+	}
+	return c.serials[m.RunStart], last
 }

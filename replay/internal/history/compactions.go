@@ -16,25 +16,25 @@ type threadKey struct {
 
 // attachCompactionCalls moves each summary call that was logged in a file of its own
 // to the end of the context that it read, so that it pays for those results.
-func attachCompactionCalls(drafts []draft) {
-	calls := detachedCalls(drafts)
+func attachCompactionCalls(threads []*Thread) {
+	calls := detachedCalls(threads)
 	if len(calls) == 0 {
 		return
 	}
 	moved := map[uint32]bool{}
-	for _, d := range drafts {
-		d.attach(calls, moved)
+	for _, t := range threads {
+		t.attach(calls, moved)
 	}
-	for _, d := range drafts {
-		d.entries = slices.DeleteFunc(d.entries, func(e entry) bool { return moved[e.serial] && !e.attached })
+	for _, t := range threads {
+		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return moved[e.serial] && !e.attached })
 	}
 }
 
 // detachedCalls returns those calls by the thread that they summarise, in order of time.
-func detachedCalls(drafts []draft) map[threadKey][]entry {
+func detachedCalls(threads []*Thread) map[threadKey][]entry {
 	calls := map[threadKey][]entry{}
-	for _, d := range drafts {
-		for _, e := range d.entries {
+	for _, t := range threads {
+		for _, e := range t.entries {
 			if e.scope.Owned() && e.isRequest() && e.Request().Detached {
 				key := threadKey{e.Session, e.Request().Subject}
 				calls[key] = append(calls[key], e)
@@ -49,12 +49,12 @@ func detachedCalls(drafts []draft) map[threadKey][]entry {
 
 // attach puts before each of the thread's compactions the last call that was made
 // during the context which it ends. It adds their serials to moved.
-func (d draft) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
-	entries := make([]entry, 0, len(d.entries))
+func (t *Thread) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
+	entries := make([]entry, 0, len(t.entries))
 	var contextStart record.Instant
-	for _, e := range d.entries {
+	for _, e := range t.entries {
 		if e.isMarker(record.Compaction) {
-			list := calls[threadKey{e.Session, d.Name}]
+			list := calls[threadKey{e.Session, t.Name}]
 			i := sort.Search(len(list), func(i int) bool { return list[i].At > e.At }) - 1
 			if e.scope.Owned() && i >= 0 && list[i].At > contextStart && !moved[list[i].serial] {
 				call := list[i]
@@ -66,7 +66,7 @@ func (d draft) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
 		}
 		entries = append(entries, e)
 	}
-	d.entries = entries
+	t.entries = entries
 }
 
 // endOfSummarised returns how many of the entries a compaction's call was sent. The

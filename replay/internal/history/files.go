@@ -4,10 +4,98 @@ import (
 	"cmp"
 	"slices"
 
+	"session-replay/categories"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
+
+// file is one transcript of a record, with what the run knows of its source.
+type file struct {
+	record.Transcript
+	// agent is zero if none wrote it.
+	agent agents.ID
+	// The rest is as in record.Encoded. Only a source's last transcript has its err.
+	path, account string
+	err           error
+	isBackground  bool
+}
+
+// decodeAll returns the records' transcripts, apart from other agents' if one is given, and the
+// table that their numbers now belong to. A record that cannot be decoded is a file with a fault.
+func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.NameReader) {
+	var files []*file
+	var names record.NameWriter
+	for _, encoded := range records {
+		r, err := record.Decode(encoded.Bytes)
+		if err != nil {
+			r = &record.Record{Transcripts: make([]record.Transcript, 1)}
+		}
+		for i, t := range r.Transcripts {
+			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Path, account: encoded.Account, isBackground: encoded.IsBackground}
+			if i == len(r.Transcripts)-1 {
+				f.err = cmp.Or(encoded.Err, err)
+			}
+			if only == 0 || f.agent == 0 || f.agent == only {
+				f.moveNamesTo(&names)
+				files = append(files, f)
+			}
+		}
+	}
+	return files, new(names.Names)
+}
+
+// moveNamesTo adds the file's names to the run's table, and gives its entries their numbers there.
+func (f *file) moveNamesTo(names *record.NameWriter) {
+	labels, subjects, turns := []record.NameID{0}, []record.SubjectID{0}, []record.TurnID{0}
+	for _, label := range f.Names.Labels {
+		labels = append(labels, names.AddLabel(label))
+	}
+	for _, subject := range f.Names.Subjects {
+		subjects = append(subjects, names.AddSubject(subject.Tool, subject.Items...))
+	}
+	path := record.Item{Kind: categories.FileItem, Name: f.path}.Masked()
+	for _, turn := range f.Names.Turns {
+		turn.File = path
+		turns = append(turns, names.AddTurn(turn))
+	}
+	f.Names = record.NameReader{}
+
+	for i, known := range f.SubagentTypes {
+		f.SubagentTypes[i].Type = labels[known.Type]
+	}
+	for e := range f.Entries {
+		switch r := e.Body.(type) {
+		case *record.Result:
+			r.Subject = subjects[r.Subject]
+		case *record.Request:
+			r.Labels = record.Labels{Branch: labels[r.Branch], Skill: labels[r.Skill], ClientVersion: labels[r.ClientVersion], Turn: turns[r.Turn]}
+			if p := r.Content.Parts; p != nil {
+				for _, parts := range [...][]record.Part{p.Added, p.Calls, p.Schemas} {
+					for i, part := range parts {
+						parts[i].Subject = subjects[part.Subject]
+					}
+				}
+			}
+		}
+	}
+}
+
+// withoutCopies returns one of each set of equal files, sorted by their content.
+func withoutCopies(files []*file) []*file {
+	// Of equal files, one that is counted goes first, then a whole one, then one that a revert has named.
+	sorted := slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
+		return cmp.Or(
+			cmp.Compare(a.Digest, b.Digest),
+			falseFirst(a.isBackground, b.isBackground),
+			falseFirst(a.err != nil, b.err != nil),
+			falseFirst(a.Lineage.Rollout == a.Lineage.Thread, b.Lineage.Rollout == b.Lineage.Thread),
+			cmp.Compare(a.account, b.account),
+			cmp.Compare(a.path, b.path),
+		)
+	})
+	return slices.CompactFunc(sorted, func(a, b *file) bool { return a.Digest == b.Digest && a.Digest != 0 })
+}
 
 // FileReport says what became of the files, without their copies. It holds paths.
 type FileReport struct {
@@ -21,31 +109,31 @@ type FileReport struct {
 }
 
 // reportFiles leaves out the faults of files that only hold sessions which are not kept.
-func reportFiles(files []*record.Record, drafts []draft, selected selection) FileReport {
-	hasEntries := map[*record.Record]bool{}
-	hasKept := map[*record.Record]bool{}
-	for _, d := range drafts {
-		if isFaulty(d.file) && len(d.entries) > 0 {
-			hasEntries[d.file] = true
-			hasKept[d.file] = hasKept[d.file] || slices.ContainsFunc(d.entries, selected.keeps)
+func reportFiles(files []*file, threads []*Thread, selected selection) FileReport {
+	hasEntries := map[*file]bool{}
+	hasKept := map[*file]bool{}
+	for _, t := range threads {
+		if isFaulty(t.file) && len(t.entries) > 0 {
+			hasEntries[t.file] = true
+			hasKept[t.file] = hasKept[t.file] || slices.ContainsFunc(t.entries, selected.keeps)
 		}
 	}
 
 	var report FileReport
 	for _, f := range files {
-		if f.Agent != 0 {
+		if f.agent != 0 {
 			report.Transcripts++
-		} else if f.Err == nil && !f.IsSideFile {
-			report.Others = append(report.Others, f.Path)
+		} else if f.err == nil && !f.IsSideFile {
+			report.Others = append(report.Others, f.path)
 		}
 		if !isFaulty(f) || hasEntries[f] && !hasKept[f] {
 			continue
 		}
 		report.Faults = append(report.Faults, agents.Fault{
-			Path: f.Path, Err: f.Err, Lines: f.SkippedLines, FirstLine: f.FirstSkipped, Causes: f.SkipCauses,
+			Path: f.path, Err: f.err, Lines: f.SkippedLines, FirstLine: f.FirstSkipped, Causes: f.SkipCauses,
 		})
 		report.Skipped.Lines += int64(f.SkippedLines)
-		if f.Err != nil {
+		if f.err != nil {
 			report.Skipped.Files++
 		}
 	}
@@ -76,6 +164,6 @@ func mergeByPath(faults []agents.Fault) []agents.Fault {
 
 // isFaulty passes over the skipped lines of the background, so that their count does not
 // depend on how much of it a report needs.
-func isFaulty(f *record.Record) bool {
-	return f.Err != nil || f.SkippedLines > 0 && f.Depth == record.InFull
+func isFaulty(f *file) bool {
+	return f.err != nil || f.SkippedLines > 0 && !f.isBackground
 }

@@ -47,19 +47,19 @@ type selection struct {
 func (s selection) keeps(e entry) bool { return s.kept == nil || s.kept[e.Session] }
 
 // applyFilter widens the scope of the owned entries that the filter keeps.
-func applyFilter(drafts []draft, filter Filter) selection {
+func applyFilter(threads []*Thread, filter Filter) selection {
 	dates := period{record.InstantOf(filter.Since), record.InstantOf(filter.Until)}
-	all := describeSessions(drafts, dates)
-	filter.Sessions = withSessionsOfSubagents(filter.Sessions, drafts, all)
+	all := describeSessions(threads, dates)
+	filter.Sessions = withSessionsOfSubagents(filter.Sessions, threads, all)
 	selected := selectSessions(all, filter)
-	for _, d := range drafts {
-		for i, e := range d.entries {
+	for _, t := range threads {
+		for i, e := range t.entries {
 			if !e.scope.Owned() || !selected.keeps(e) {
 				continue
 			}
-			d.entries[i].scope = OtherDate
+			t.entries[i].scope = OtherDate
 			if dates.contains(e.At) {
-				d.entries[i].scope = Counted
+				t.entries[i].scope = Counted
 			} else if e.At == 0 && e.isActivity() {
 				selected.undated++
 			}
@@ -110,10 +110,10 @@ type sessionFacts struct {
 	lastActive record.Instant
 }
 
-func describeSessions(drafts []draft, dates period) map[record.SessionID]*sessionFacts {
+func describeSessions(threads []*Thread, dates period) map[record.SessionID]*sessionFacts {
 	all := map[record.SessionID]*sessionFacts{}
-	for _, d := range drafts {
-		for _, e := range d.entries {
+	for _, t := range threads {
+		for _, e := range t.entries {
 			if !e.scope.Owned() || !e.isActivity() {
 				continue
 			}
@@ -122,7 +122,7 @@ func describeSessions(drafts []draft, dates period) map[record.SessionID]*sessio
 				facts = new(sessionFacts)
 				all[e.Session] = facts
 			}
-			facts.offerWorkplace(d, e.At)
+			facts.offerWorkplace(t, e.At)
 			if dates.contains(e.At) && e.At > facts.lastActive {
 				facts.lastActive = e.At
 			}
@@ -140,12 +140,47 @@ func describeSessions(drafts []draft, dates period) map[record.SessionID]*sessio
 }
 
 // offerWorkplace takes a thread's workplace if that is better evidence than what is known.
-func (f *sessionFacts) offerWorkplace(d draft, at record.Instant) {
-	isMain := d.Name == ""
+func (f *sessionFacts) offerWorkplace(t *Thread, at record.Instant) {
+	isMain := t.Name == ""
 	better := isMain && !f.placeFromMain || isMain == f.placeFromMain && at < f.placeTime
-	if f.folder == "" || d.Project != "" && better {
-		f.workplace = workplace{folder: d.Project, repository: d.file.Repository}
+	if f.folder == "" || t.Project != "" && better {
+		f.workplace = workplace{folder: t.Project, repository: t.file.Repository}
 		f.placeTime = at
 		f.placeFromMain = isMain
 	}
+}
+
+// withSessionsOfSubagents returns the ids that a user has asked for. One that no session
+// has, but that starts a subagent's id, is replaced by the id of that subagent's session.
+func withSessionsOfSubagents(wanted []string, threads []*Thread, all map[record.SessionID]*sessionFacts) []string {
+	var ids []string
+	for _, text := range wanted {
+		ids = append(ids, text)
+		if startsASessionID(text, all) {
+			continue
+		}
+		start := strings.TrimPrefix(text, "agent-") // A subagent's file has this before the id.
+		found := map[record.SessionID]bool{}
+		for _, t := range threads {
+			if t.Name == "" || !strings.HasPrefix(t.Name, start) {
+				continue
+			}
+			for _, e := range t.entries {
+				if e.scope.Owned() && !found[e.Session] {
+					found[e.Session] = true
+					ids = append(ids, e.Session.Value())
+				}
+			}
+		}
+	}
+	return ids
+}
+
+func startsASessionID(text string, all map[record.SessionID]*sessionFacts) bool {
+	for id := range all {
+		if strings.HasPrefix(id.Value(), text) {
+			return true
+		}
+	}
+	return false
 }

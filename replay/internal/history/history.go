@@ -1,11 +1,10 @@
-// Package history is the second stage of a replay. It settles all that takes several
-// files to decide: which files are copies, what a fork inherits, who owns a request
-// or a result that several files hold, which results are repeats, and what the
-// filters keep. No later stage asks any of that again.
+// Package history makes one history of all records, which package ledger then prices. It
+// settles all that takes several sources to decide: which files are copies, what a fork
+// inherits, who owns a request or a result that several files hold, which results are repeats,
+// and what the filters keep. No later stage asks any of that again.
 //
-// The outcome depends on the content of the files alone, never on their paths or
-// their order. The logs are not changed: where an entry has to differ, the history
-// has a copy of it.
+// The outcome depends on the content of the records alone, never on their paths or their
+// order. They come as bytes, so the history decodes a copy of its own to work on.
 //
 // A worktree in .claude/worktrees belongs to the project above that folder. One in
 // .codex/worktrees belongs to the folder of that name in which another session had the same
@@ -13,7 +12,6 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 
 	"session-replay/replay/internal/record"
@@ -22,9 +20,9 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// Input is the logs of all files, and which of their sessions to count.
+// Input is the records of all sources, and which of their sessions to count.
 type Input struct {
-	Files []*record.Record
+	Files []record.Encoded
 	// Agent, if set, leaves out the files that another agent wrote.
 	Agent  agents.ID
 	Filter Filter
@@ -34,6 +32,8 @@ type Input struct {
 type History struct {
 	// Threads are in an order that depends on their content alone.
 	Threads []*Thread
+	// Names has those of all records.
+	Names *record.NameReader
 	Facts
 }
 
@@ -41,7 +41,7 @@ type History struct {
 type Facts struct {
 	// Projects has the folder of each session that owns a request or a result.
 	Projects map[record.SessionID]string
-	// Readings and Refusals are empty unless limits were read.
+	// Readings and Refusals are what the transcripts say of a subscription's limits.
 	Readings, Refusals []LimitEvent
 	// Matched counts the sessions that Filter.Projects and Filter.Sessions left.
 	Matched int
@@ -67,13 +67,14 @@ type Thread struct {
 	// Name is empty for a main thread. Type is zero unless a subagent's is known.
 	Name string
 	Type record.NameID
-	// IsBackground is set if nothing of the thread is counted, and its results have no size.
+	// IsBackground is set if nothing of the thread is counted. It may then have no results.
 	IsBackground bool
 	// IsScripted is as in sessions.Transcript.
 	IsScripted bool
 	// LacksStart is set if the thread goes on from a file that was not read.
 	LacksStart bool
 
+	file    *file
 	entries []entry
 	// base holds the history before this thread's, up to the ordinal baseEnd.
 	base    *Thread
@@ -84,12 +85,12 @@ type Thread struct {
 	ids variantIDs
 }
 
-// entry is a log's entry with what has been settled about it.
+// entry is a record's entry with what has been settled about it.
 type entry struct {
 	*record.Entry
 	// serial is unique within a run.
 	serial uint32
-	// origin takes the place of the log's, which only one file had a say in.
+	// origin takes the place of the record's, which only one file had a say in.
 	origin sessions.Origin
 	scope  Scope
 	repeat Repeat
@@ -118,64 +119,35 @@ func (s Scope) Owned() bool { return s != ContextOnly }
 // InKeptSession reports whether the thread owns it, in a session that the filter keeps.
 func (s Scope) InKeptSession() bool { return s == OtherDate || s == Counted }
 
-// draft is a thread that is still being settled.
-type draft struct {
-	*Thread
-	file *record.Record
-}
-
-// Settle makes one history of the logs.
+// Settle makes one history of the records.
 func Settle(in Input) History {
-	files := withoutCopies(withoutOtherAgents(in.Files, in.Agent))
-	drafts := newDrafts(files)
-	setSubagentTypes(files, drafts)
-	linkLineages(drafts)
-	dropResponsesWithUsage(drafts)
-	settleOwners(drafts)
-	settleTotals(drafts)
-	attachCompactionCalls(drafts)
-	planInheritances(drafts)
-	selected := applyFilter(drafts, in.Filter)
-	distinct := markRepeats(drafts)
+	files, names := decodeAll(in.Files, in.Agent)
+	files = withoutCopies(files)
+	threads := newThreads(files)
+	setSubagentTypes(files, threads)
+	linkLineages(threads)
+	dropResponsesWithUsage(threads)
+	settleOwners(threads)
+	settleTotals(threads)
+	attachCompactionCalls(threads)
+	planInheritances(threads)
+	selected := applyFilter(threads, in.Filter)
+	distinct := markRepeats(threads)
 
-	h := History{Facts: Facts{
+	h := History{Threads: threads, Names: names, Facts: Facts{
 		Projects:        selected.projects,
-		Readings:        limitEvents(drafts, record.LimitReading),
-		Refusals:        limitEvents(drafts, record.Refusal),
+		Readings:        limitEvents(threads, record.LimitReading),
+		Refusals:        limitEvents(threads, record.Refusal),
 		Matched:         selected.matched,
 		Undated:         selected.undated,
 		DistinctResults: distinct,
-		Files:           reportFiles(files, drafts, selected),
+		Files:           reportFiles(files, threads, selected),
 	}}
-	for _, d := range drafts {
-		h.Threads = append(h.Threads, d.Thread)
-		h.UnloggedCalls += d.unloggedCalls()
-		h.ResponsesWithoutUsage += d.responsesWithoutUsage()
+	for _, t := range threads {
+		h.UnloggedCalls += t.unloggedCalls()
+		h.ResponsesWithoutUsage += t.responsesWithoutUsage()
 	}
 	return h
-}
-
-func withoutOtherAgents(files []*record.Record, agent agents.ID) []*record.Record {
-	if agent == 0 {
-		return files
-	}
-	return slices.DeleteFunc(slices.Clone(files), func(f *record.Record) bool { return f.Agent != 0 && f.Agent != agent })
-}
-
-// withoutCopies returns one of each set of equal files, sorted by their content.
-func withoutCopies(files []*record.Record) []*record.Record {
-	// Of equal files, one that was read in full goes first, then a whole one, then one that a revert has named.
-	sorted := slices.SortedStableFunc(slices.Values(files), func(a, b *record.Record) int {
-		return cmp.Or(
-			cmp.Compare(a.Digest, b.Digest),
-			cmp.Compare(a.Depth, b.Depth),
-			falseFirst(a.Err != nil, b.Err != nil),
-			falseFirst(a.Lineage.Rollout == a.Lineage.Thread, b.Lineage.Rollout == b.Lineage.Thread),
-			cmp.Compare(a.Account, b.Account),
-			cmp.Compare(a.Path, b.Path),
-		)
-	})
-	return slices.CompactFunc(sorted, func(a, b *record.Record) bool { return a.Digest == b.Digest && a.Digest != 0 })
 }
 
 // falseFirst compares two conditions, for sorting.
@@ -189,27 +161,36 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-func newDrafts(files []*record.Record) []draft {
-	var drafts []draft
+func newThreads(files []*file) []*Thread {
+	var threads []*Thread
 	var serial uint32
 	ids := variantIDs{}
 	for _, f := range files {
-		for _, log := range f.Threads {
-			t := &Thread{Agent: f.Agent, Account: f.Account, Project: f.Project, Name: log.Name, baseEnd: f.Lineage.BaseEnd, ids: ids}
-			t.IsScripted = f.IsScripted
-			t.IsBackground = f.Depth == record.AsBackground
-			if log.Name != "" {
+		for _, logged := range f.Threads {
+			t := &Thread{
+				Agent:        f.agent,
+				Project:      f.Project,
+				Account:      f.account,
+				Name:         logged.Name,
+				IsBackground: f.isBackground,
+				IsScripted:   f.IsScripted,
+				file:         f,
+				entries:      make([]entry, len(logged.Entries)),
+				baseEnd:      f.Lineage.BaseEnd,
+				ids:          ids,
+			}
+			if logged.Name != "" {
 				t.Kind = summary.Subagent
 			}
-			t.entries = make([]entry, len(log.Entries))
-			for i, logged := range log.Entries {
+			for i := range logged.Entries {
 				serial++
-				t.entries[i] = entry{Entry: logged, serial: serial, origin: logged.Origin}
+				t.entries[i] = entry{Entry: &logged.Entries[i], serial: serial, origin: logged.Entries[i].Origin}
 			}
-			drafts = append(drafts, draft{Thread: t, file: f})
+			threads = append(threads, t)
 		}
+		f.Threads = nil // A thread's memory is not to wait for the others of its file.
 	}
-	return drafts
+	return threads
 }
 
 // Count returns how many requests and results the thread's own file has.
@@ -263,4 +244,21 @@ func (t *Thread) unloggedCalls() int64 {
 		}
 	}
 	return count
+}
+
+// setSubagentTypes gives each subagent the type that the first file to say so gives it.
+func setSubagentTypes(files []*file, threads []*Thread) {
+	types := map[threadKey]record.NameID{}
+	for _, f := range files {
+		for _, known := range f.SubagentTypes {
+			if key := (threadKey{known.Session, known.Thread}); types[key] == 0 {
+				types[key] = known.Type
+			}
+		}
+	}
+	for _, t := range threads {
+		if len(t.entries) > 0 {
+			t.Type = types[threadKey{t.entries[len(t.entries)-1].Session, t.Name}]
+		}
+	}
 }

@@ -11,30 +11,29 @@ import (
 
 // settleOwners gives one copy of every request, result and compaction to its owner,
 // with the narrowest scope that an owned entry can have. The filter widens it later.
-// The drafts come in a fixed order, which settles the last ties.
-func settleOwners(drafts []draft) {
-	duplicated := duplicatedIDs(drafts)
-	replaceEstimates(drafts, duplicated)
-	assignVariantIDs(drafts, duplicated)
-	if len(drafts) > 0 && len(drafts[0].ids) > 0 {
-		duplicated = duplicatedIDs(drafts)
+// The threads come in a fixed order, which settles the last ties.
+func settleOwners(threads []*Thread) {
+	duplicated := duplicatedIDs(threads)
+	replaceEstimates(threads, duplicated)
+	assignVariantIDs(threads, duplicated)
+	if len(threads) > 0 && len(threads[0].ids) > 0 {
+		duplicated = duplicatedIDs(threads)
 	}
 
 	owners := make(map[entryKey]claim, len(duplicated))
-	for i := range drafts {
-		d := &drafts[i]
-		d.dropOwnDuplicates(duplicated)
-		printed := d.isPrinted()
-		refusedAt := d.finalRefusal()
-		for j := range d.entries {
-			e := &d.entries[j]
-			key := d.keyOf(e)
+	for _, t := range threads {
+		t.dropOwnDuplicates(duplicated)
+		printed := t.isPrinted()
+		refusedAt := t.finalRefusal()
+		for j := range t.entries {
+			e := &t.entries[j]
+			key := t.keyOf(e)
 			switch {
 			case key.id == (sessions.ID{}) || e.origin == sessions.Inherited:
 			case !duplicated[key.id.Short()]:
 				e.scope = OtherSession
 			default:
-				owners[key] = contest(owners[key], claim{entry: e, thread: d, printed: printed, refusedAt: refusedAt})
+				owners[key] = contest(owners[key], claim{entry: e, thread: t, printed: printed, refusedAt: refusedAt})
 			}
 		}
 	}
@@ -56,7 +55,7 @@ func (t *Thread) keyOf(e *entry) entryKey {
 // claim is one thread's copy of an entry.
 type claim struct {
 	entry  *entry
-	thread *draft
+	thread *Thread
 	// printed is set if the thread is the output of a run, which says less than its transcript.
 	printed bool
 	// refusedAt is the thread's finalRefusal.
@@ -116,21 +115,9 @@ func compareClaims(a, b claim) int {
 
 // mergeDuplicate takes in another account of a request. It does nothing for other entries.
 func (e *entry) mergeDuplicate(other *entry) {
-	request := e.Request()
-	if request == nil {
-		return
+	if request := e.Request(); request != nil {
+		request.MergeDuplicate(other.Request())
 	}
-	merged := request.MergeDuplicate(other.Request())
-	if merged != *request {
-		e.setRequest(merged)
-	}
-}
-
-// setRequest gives the entry another body, and leaves the log's as it is.
-func (e *entry) setRequest(request record.Request) {
-	changed := *e.Entry
-	changed.Body = &request
-	e.Entry = &changed
 }
 
 // dropOwnDuplicates keeps the first of the entries that a thread has twice.
@@ -151,21 +138,21 @@ func (t *Thread) dropOwnDuplicates(duplicated map[uint64]bool) {
 }
 
 // duplicatedIDs returns the short ids that several entries have.
-func duplicatedIDs(drafts []draft) map[uint64]bool {
-	return duplicatedKeys(drafts, func(t *Thread, e *entry) uint64 { return t.ids.of(e).Short() })
+func duplicatedIDs(threads []*Thread) map[uint64]bool {
+	return duplicatedKeys(threads, func(t *Thread, e *entry) uint64 { return t.ids.of(e).Short() })
 }
 
 // duplicatedKeys returns the keys, other than zero, that several entries have. Those
 // are few, and a sorted list of all keys takes a fraction of the memory of a map.
-func duplicatedKeys(drafts []draft, keyOf func(*Thread, *entry) uint64) map[uint64]bool {
+func duplicatedKeys(threads []*Thread, keyOf func(*Thread, *entry) uint64) map[uint64]bool {
 	count := 0
-	for _, d := range drafts {
-		count += len(d.entries)
+	for _, t := range threads {
+		count += len(t.entries)
 	}
 	keys := make([]uint64, 0, count)
-	for _, d := range drafts {
-		for i := range d.entries {
-			if key := keyOf(d.Thread, &d.entries[i]); key != 0 {
+	for _, t := range threads {
+		for i := range t.entries {
+			if key := keyOf(t, &t.entries[i]); key != 0 {
 				keys = append(keys, key)
 			}
 		}

@@ -22,10 +22,10 @@ const (
 
 // markRepeats marks the results that are repeats, and returns how many different
 // texts the counted ones have.
-func markRepeats(drafts []draft) (distinct int64) {
+func markRepeats(threads []*Thread) (distinct int64) {
 	var digests []uint64
-	for _, d := range drafts {
-		for _, e := range d.entries {
+	for _, t := range threads {
+		for _, e := range t.entries {
 			if r := e.Result(); r != nil && e.scope == Counted {
 				digests = append(digests, r.Digest)
 			}
@@ -37,9 +37,9 @@ func markRepeats(drafts []draft) (distinct int64) {
 	slices.Sort(digests)
 	distinct = int64(len(slices.Compact(digests)))
 
-	markRepeatsInSessions(drafts)
-	for _, d := range drafts {
-		d.markRepeatsInContext()
+	markRepeatsInSessions(threads)
+	for _, t := range threads {
+		t.markRepeatsInContext()
 	}
 	return distinct
 }
@@ -53,19 +53,19 @@ func textInSession(_ *Thread, e *entry) uint64 {
 }
 
 // markRepeatsInSessions marks each result but the one with which its session first had its text.
-func markRepeatsInSessions(drafts []draft) {
+func markRepeatsInSessions(threads []*Thread) {
 	type occurrence struct {
 		entry *entry
 		at    record.Instant
 	}
-	duplicated := duplicatedKeys(drafts, textInSession)
+	duplicated := duplicatedKeys(threads, textInSession)
 	firsts := make(map[uint64]occurrence, len(duplicated))
-	for _, d := range drafts {
+	for _, t := range threads {
 		var now record.Instant
-		for i := range d.entries {
-			e := &d.entries[i]
+		for i := range t.entries {
+			e := &t.entries[i]
 			now = max(now, e.At) // A clock can run backwards, and the thread's order is the truth.
-			key := textInSession(d.Thread, e)
+			key := textInSession(t, e)
 			if !duplicated[key] {
 				continue
 			}

@@ -42,20 +42,20 @@ type runSession struct {
 }
 
 // settleTotals replaces each closing row by what it adds. It needs the owners to be settled.
-func settleTotals(drafts []draft) {
-	runs, byName := findRuns(drafts)
+func settleTotals(threads []*Thread) {
+	runs, byName := findRuns(threads)
 	if len(runs) == 0 {
 		return
 	}
-	bySession := describeRunSessions(drafts, runs, byName)
+	bySession := describeRunSessions(threads, runs, byName)
 	ordered := slices.SortedFunc(maps.Keys(bySession), func(a, b record.SessionID) int { return cmp.Compare(a.Value(), b.Value()) })
 	bases := findBases(runs, ordered, bySession)
 	remainders := map[*record.Entry][]*record.Entry{}
 	for _, id := range ordered {
 		bySession[id].settle(bases, remainders)
 	}
-	for _, d := range drafts {
-		d.replaceTotals(remainders)
+	for _, t := range threads {
+		t.replaceTotals(remainders)
 	}
 }
 
@@ -67,13 +67,13 @@ func (e entry) totals() *sessions.RunTotals {
 }
 
 // findRuns returns the owned runs, and the run that each Run of a request stands for.
-func findRuns(drafts []draft) (runs []*run, byName map[sessions.ID]*run) {
+func findRuns(threads []*Thread) (runs []*run, byName map[sessions.ID]*run) {
 	byID := map[sessions.ID]*run{}
 	var copies []*entry
-	for _, d := range drafts {
+	for _, t := range threads {
 		var last *run
-		for i := range d.entries {
-			e := &d.entries[i]
+		for i := range t.entries {
+			e := &t.entries[i]
 			if e.totals() == nil {
 				continue
 			}
@@ -114,7 +114,7 @@ func (r *run) offer(totals *sessions.RunTotals) {
 	}
 }
 
-func describeRunSessions(drafts []draft, runs []*run, byName map[sessions.ID]*run) map[record.SessionID]*runSession {
+func describeRunSessions(threads []*Thread, runs []*run, byName map[sessions.ID]*run) map[record.SessionID]*runSession {
 	bySession := map[record.SessionID]*runSession{}
 	sessionOf := func(e *entry) *runSession {
 		if bySession[e.Session] == nil {
@@ -126,9 +126,9 @@ func describeRunSessions(drafts []draft, runs []*run, byName map[sessions.ID]*ru
 		s := sessionOf(r.entry)
 		s.runs = append(s.runs, r)
 	}
-	for _, d := range drafts {
-		for i := range d.entries {
-			e := &d.entries[i]
+	for _, t := range threads {
+		for i := range t.entries {
+			e := &t.entries[i]
 			request := e.Request()
 			if request == nil {
 				continue
@@ -279,7 +279,7 @@ func (r *run) earlierTotals(bases map[promptCounts]base, smaller *run, printed t
 func (r *run) dropEstimates() {
 	for _, e := range r.printed {
 		if request := e.Request(); !request.Stopped {
-			e.setRequest(request.WithoutUsage())
+			request.DropUsage()
 		}
 	}
 }
@@ -287,10 +287,8 @@ func (r *run) dropEstimates() {
 func (r *run) markTotalled() {
 	for _, e := range r.printed {
 		if request := e.Request(); !request.Stopped {
-			totalled := *request
-			totalled.RequestAttrs = new(*request.RequestAttrs)
-			totalled.Totalled = true
-			e.setRequest(totalled)
+			request.RequestAttrs = new(*request.RequestAttrs) // Other requests share these.
+			request.Totalled = true
 		}
 	}
 }

@@ -14,10 +14,10 @@ func (e entry) isActivity() bool { return e.Marker() == nil || e.lacksUsage() }
 
 // dropResponsesWithUsage removes the mark of a response without usage wherever another
 // line or copy of that response has usage.
-func dropResponsesWithUsage(drafts []draft) {
+func dropResponsesWithUsage(threads []*Thread) {
 	unknown := map[sessions.ID]bool{}
-	for _, d := range drafts {
-		for _, e := range d.entries {
+	for _, t := range threads {
+		for _, e := range t.entries {
 			if e.lacksUsage() {
 				unknown[e.ID] = true
 			}
@@ -26,33 +26,33 @@ func dropResponsesWithUsage(drafts []draft) {
 	if len(unknown) == 0 {
 		return
 	}
-	for _, d := range drafts {
-		for _, e := range d.entries {
+	for _, t := range threads {
+		for _, e := range t.entries {
 			if e.isRequest() {
 				delete(unknown, e.ID)
 			}
 		}
 	}
-	longest := longestCopies(drafts)
-	for _, d := range drafts {
+	longest := longestCopies(threads)
+	for _, t := range threads {
 		// A copy that was cut off may end between a response and its usage.
-		whole, hasLineage := longest[rolloutOf(d)]
-		isCutOff := hasLineage && d.isStartOf(whole)
-		d.entries = slices.DeleteFunc(d.entries, func(e entry) bool { return e.lacksUsage() && (isCutOff || !unknown[e.ID]) })
+		whole, hasLineage := longest[rolloutOf(t)]
+		isCutOff := hasLineage && t.isStartOf(whole)
+		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return e.lacksUsage() && (isCutOff || !unknown[e.ID]) })
 	}
 }
 
 type rolloutKey struct{ thread, rollout string }
 
-func rolloutOf(d draft) rolloutKey {
-	return rolloutKey{thread: d.file.Lineage.Thread, rollout: d.file.Lineage.Rollout}
+func rolloutOf(t *Thread) rolloutKey {
+	return rolloutKey{thread: t.file.Lineage.Thread, rollout: t.file.Lineage.Rollout}
 }
 
 // requestIDs are those of a thread's requests, in order.
 type requestIDs []sessions.ID
 
-func (d draft) requestIDs() (ids requestIDs) {
-	for _, e := range d.entries {
+func (t *Thread) requestIDs() (ids requestIDs) {
+	for _, e := range t.entries {
 		if e.isRequest() {
 			ids = append(ids, e.ID)
 		}
@@ -61,22 +61,22 @@ func (d draft) requestIDs() (ids requestIDs) {
 }
 
 // longestCopies returns, for each rollout, the requests of the copy that has the most.
-func longestCopies(drafts []draft) map[rolloutKey]requestIDs {
+func longestCopies(threads []*Thread) map[rolloutKey]requestIDs {
 	longest := map[rolloutKey]requestIDs{}
-	for _, d := range drafts {
-		if d.file.Lineage.Thread == "" {
+	for _, t := range threads {
+		if t.file.Lineage.Thread == "" {
 			continue
 		}
-		if ids := d.requestIDs(); len(ids) > len(longest[rolloutOf(d)]) {
-			longest[rolloutOf(d)] = ids
+		if ids := t.requestIDs(); len(ids) > len(longest[rolloutOf(t)]) {
+			longest[rolloutOf(t)] = ids
 		}
 	}
 	return longest
 }
 
 // isStartOf reports whether the thread's requests are the first of more.
-func (d draft) isStartOf(whole requestIDs) bool {
-	ids := d.requestIDs()
+func (t *Thread) isStartOf(whole requestIDs) bool {
+	ids := t.requestIDs()
 	return len(ids) < len(whole) && slices.Equal(ids, whole[:len(ids)])
 }
 

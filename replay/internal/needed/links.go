@@ -30,7 +30,7 @@ const longestChain = 16
 
 // follow reads the files that mention an id which collect takes from a log, and so on
 // from the logs of those.
-func (c *chooser) follow(depth record.Depth, collect func(*record.Record, idSet)) {
+func (c *chooser) follow(as depth, collect func(*record.Transcript, idSet)) {
 	latest := c.logs
 	for step := 0; len(latest) > 0 && len(c.unread) > 0; step++ {
 		ids := idSet{}
@@ -41,16 +41,16 @@ func (c *chooser) follow(depth record.Depth, collect func(*record.Record, idSet)
 		case len(ids) == 0:
 			return
 		case step == longestChain:
-			latest = c.read(depth, everyFile)
+			latest = c.read(as, everyFile)
 		default:
-			latest = c.read(depth, ids.isMentionedBy)
+			latest = c.read(as, ids.isMentionedBy)
 		}
 	}
 }
 
 // measuredWith collects the names of the files whose results decide what a file's items cost:
 // those that it can carry, and all of its sessions, on which their token scales are fitted.
-func measuredWith(f *record.Record, ids idSet) {
+func measuredWith(f *record.Transcript, ids idSet) {
 	ids.addNames(f.Lineage.Base, f.Lineage.Thread, f.Lineage.Session)
 	var session record.SessionID
 	for e := range f.Entries {
@@ -63,7 +63,7 @@ func measuredWith(f *record.Record, ids idSet) {
 
 // linksOf collects all that history can relate a file to another by. An id that a
 // reader has made up for an entry is scoped by its thread or its session.
-func linksOf(f *record.Record, ids idSet) {
+func linksOf(f *record.Transcript, ids idSet) {
 	measuredWith(f, ids)
 	ids.addNames(f.Lineage.Rollout, f.Lineage.Unmarked)
 	for e := range f.Entries {
@@ -76,7 +76,7 @@ func linksOf(f *record.Record, ids idSet) {
 // dependsOnAll reports whether the logs can be related to a file that mentions none of
 // their ids. A run's totals are matched with other sessions by their figures, and a session
 // or a result that has no id is known by its line.
-func dependsOnAll(logs []*record.Record) bool {
+func dependsOnAll(logs []*record.Transcript) bool {
 	for _, f := range logs {
 		for e := range f.Entries {
 			hasTotals := e.Marker() != nil && e.Marker().Kind == record.RunTotals
@@ -90,6 +90,18 @@ func dependsOnAll(logs []*record.Record) bool {
 }
 
 // projectsDependOnAll reports whether any other session could rename a project of the logs.
-func projectsDependOnAll(logs []*record.Record) bool {
-	return slices.ContainsFunc(logs, func(f *record.Record) bool { return history.ProjectDependsOnOthers(f.Project) })
+func projectsDependOnAll(logs []*record.Transcript) bool {
+	return slices.ContainsFunc(logs, func(f *record.Transcript) bool { return history.ProjectDependsOnOthers(f.Project) })
+}
+
+// hasSchemas reports whether the logs define tools, which are only unused if no session calls them.
+func hasSchemas(logs []*record.Transcript) bool {
+	for _, f := range logs {
+		for e := range f.Entries {
+			if r := e.Request(); r != nil && r.Content.HasSchemas {
+				return true
+			}
+		}
+	}
+	return false
 }

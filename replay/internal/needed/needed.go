@@ -1,11 +1,12 @@
-// Package needed has ingest read only what a date filter needs.
+// Package needed has package record read only what a date filter needs.
 //
 // Each file is skimmed first. It is then read in full, read as background, or left out:
 //
 //   - In full, if it has a time within the dates or the skim is in doubt, or if it is
 //     of the same session as such a file, or holds history that the session inherits.
-//   - As background, which measures no result, if it shares an id with a
-//     file that is read, or if the run asks something of it: see Input.
+//   - As background, of which nothing is counted, if it shares an id with a file that is
+//     read, or if the run asks something of it: see Input. That is a record of usage alone,
+//     unless the files within the dates depend on its calls or results.
 //
 // Package history relates two files only through an id or a session that both have.
 // So the files that are read are settled just as they are among all files, and those that
@@ -15,6 +16,8 @@ package needed
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 
 	"session-replay/replay/internal/record"
@@ -50,46 +53,108 @@ func Read(ctx context.Context, in Input) (record.Output, error) {
 		return record.Output{}, err
 	}
 	c := chooser{reader: reader}
-	c.logs, c.unread = reader.ReadOrSkim(dates.contains)
+	c.readOrSkim(ctx, in.Ingest, dates)
 	if in.Windows {
-		c.read(record.InFull, dates.widened(longestWindow(c.logs)).meets)
+		c.read(counted, dates.widened(longestWindow(c.logs)).meets)
 	}
-	c.follow(record.InFull, measuredWith)
+	c.follow(counted, measuredWith)
+
+	// Who owns a result depends on the results of other files.
+	c.follow(fullBackground, linksOf)
+	needsAll := func() bool { return in.Projects && projectsDependOnAll(c.logs) || dependsOnAll(c.logs) }
+	if needsAll() || hasSchemas(c.logs) {
+		c.read(fullBackground, everyFile)
+	}
 
 	if in.AllAsBackground || in.Windows {
-		c.read(record.AsBackground, everyFile)
+		c.read(usageBackground, everyFile)
 	}
 	if in.Blocks {
 		c.readBackToGap(dates, in.Agent)
 	}
 	c.readOldest()
-	c.follow(record.AsBackground, linksOf)
-	if in.Projects && projectsDependOnAll(c.logs) || dependsOnAll(c.logs) {
-		c.read(record.AsBackground, everyFile)
+	c.follow(usageBackground, linksOf)
+	if len(c.unread) > 0 && needsAll() {
+		c.read(usageBackground, everyFile)
 	}
-	return reader.Finish()
+	return reader.Finish(c.files)
 }
+
+// depth is how closely a file is read, and what for.
+type depth uint8
+
+const (
+	counted depth = iota
+	fullBackground
+	usageBackground
+)
 
 // chooser holds the files that have been read, and those that have only been skimmed.
 type chooser struct {
 	reader *record.Reader
-	logs   []*record.Record
-	unread []record.Skimmed
+	files  []record.Encoded
+	// logs has the transcripts of those files, for as long as some are unread.
+	logs   []*record.Transcript
+	unread []skimmed
+}
+
+// skimmed is a file that has not been parsed.
+type skimmed struct {
+	sessions.Source
+	sessions.Outline
+}
+
+// readOrSkim reads the files that may have something within the dates, and skims the others.
+func (c *chooser) readOrSkim(ctx context.Context, in record.Input, dates period) {
+	var mu sync.Mutex
+	isOutside := func(source sessions.Source) bool {
+		skimmer, canSkim := source.(sessions.Skimmer)
+		if !canSkim {
+			return false
+		}
+		outline, isSure := skimmer.Skim(ctx, dates.contains)
+		if !isSure {
+			return false
+		}
+		if in.Progress != nil {
+			in.Progress(int(source.Info().Size))
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		c.unread = append(c.unread, skimmed{source, outline})
+		return true
+	}
+	c.add(c.reader.Read(record.Round{Files: in.Files, Skip: isOutside, Progress: in.Progress}), counted)
 }
 
 // read reads the unread files that isNeeded accepts, and returns their logs.
-func (c *chooser) read(depth record.Depth, isNeeded func(*sessions.Outline) bool) []*record.Record {
-	var files []sessions.Source
-	left := c.unread[:0]
-	for _, f := range c.unread {
-		if isNeeded(&f.Outline) {
-			files = append(files, f.File)
-		} else {
-			left = append(left, f)
+func (c *chooser) read(as depth, isNeeded func(*sessions.Outline) bool) []*record.Transcript {
+	round := record.Round{UsageOnly: as == usageBackground}
+	c.unread = slices.DeleteFunc(c.unread, func(f skimmed) bool {
+		isTaken := isNeeded(&f.Outline)
+		if isTaken {
+			round.Files = append(round.Files, f.Source)
+		}
+		return isTaken
+	})
+	return c.add(c.reader.Read(round), as)
+}
+
+// add takes in the records of a round, and returns their logs if there is anything left to choose.
+func (c *chooser) add(files []record.Encoded, as depth) []*record.Transcript {
+	var logs []*record.Transcript
+	for _, f := range files {
+		f.IsBackground = as != counted
+		c.files = append(c.files, f)
+		if len(c.unread) == 0 {
+			continue
+		}
+		if r, err := record.Decode(f.Bytes); err == nil { // Package history reports the fault.
+			for i := range r.Transcripts {
+				logs = append(logs, &r.Transcripts[i])
+			}
 		}
 	}
-	c.unread = left
-	logs := c.reader.ReadSkimmed(files, depth)
 	c.logs = append(c.logs, logs...)
 	return logs
 }

@@ -30,7 +30,8 @@ func sessionAt(name string, n int) *Claude {
 	return c.Respond("m-"+name, Usage(10, 0, 0, 1), ReadCall("c-"+name)).Result("c-"+name, "text")
 }
 
-// depths lists the files that were read, with a question mark after those of the background.
+// depths lists the files that were read, with a mark after those of the background: a
+// question mark for usage alone, and else an exclamation mark.
 func depths(t *testing.T, in needed.Input, transcripts ...Transcript) string {
 	t.Helper()
 	for _, transcript := range transcripts {
@@ -51,13 +52,16 @@ func depths(t *testing.T, in needed.Input, transcripts ...Transcript) string {
 	var names []string
 	for _, f := range out.Files {
 		name := strings.TrimSuffix(f.Path, ".jsonl")
-		if f.Depth == record.AsBackground {
-			name += "?"
+		r, err := record.Decode(f.Bytes)
+		if err != nil {
+			t.Fatal(err)
 		}
-		for e := range f.Entries {
-			if r := e.Result(); r != nil {
-				Equal(t, "a result of "+name+" is measured", r.Tokens > 0, f.Depth == record.InFull)
-			}
+		switch {
+		case r.UsageOnly:
+			Equal(t, name+" is background", f.IsBackground, true)
+			name += "?"
+		case f.IsBackground:
+			name += "!"
 		}
 		names = append(names, name)
 	}
@@ -79,11 +83,11 @@ func TestOnlyWhatMattersIsRead(t *testing.T) {
 		want string
 	}{
 		"no dates": {needed.Input{}, "dawn first fork late morning noon old origin"},
-		"since":    {needed.Input{Since: from}, "first? fork late origin?"},
+		"since":    {needed.Input{Since: from}, "first? fork late origin!"},
 		"until":    {needed.Input{Until: hour(15)}, "first old"},
 		"nothing":  {needed.Input{Since: hour(300)}, "first?"},
-		"blocks":   {needed.Input{Since: from, Until: until, Blocks: true}, "dawn? first? fork morning? noon? origin?"},
-		"windows":  {needed.Input{Since: from, Until: until, Windows: true}, "dawn? first? fork late? morning noon old? origin?"},
+		"blocks":   {needed.Input{Since: from, Until: until, Blocks: true}, "dawn? first? fork morning? noon? origin!"},
+		"windows":  {needed.Input{Since: from, Until: until, Windows: true}, "dawn? first? fork late? morning noon old? origin!"},
 	} {
 		Equal(t, name, depths(t, c.in, all...), c.want)
 	}
@@ -118,7 +122,7 @@ func TestWhatHasNoIDToGoByHasAllFilesRead(t *testing.T) {
 	} {
 		odd := NewClaude("odd")
 		odd.Lines = []string{line}
-		Equal(t, name, depths(t, needed.Input{Since: hour(50)}, sessionAt("first", 0), sessionAt("old", 10), odd), "first? odd old?")
+		Equal(t, name, depths(t, needed.Input{Since: hour(50)}, sessionAt("first", 0), sessionAt("old", 10), odd), "first! odd old!")
 	}
 }
 
@@ -135,7 +139,7 @@ func TestALongChainIsFollowedToItsEnd(t *testing.T) {
 	for i := range 40 {
 		chain = append(chain, sessionAt(fmt.Sprint(i), i).Respond(fmt.Sprint("m-", i+1), Usage(10, 0, 0, 1)))
 	}
-	Equal(t, "background", strings.Count(depths(t, needed.Input{Since: hour(39)}, chain...), "?"), 39)
+	Equal(t, "background", strings.Count(depths(t, needed.Input{Since: hour(39)}, chain...), "!"), 39)
 }
 
 func TestAnInterruptEndsTheReading(t *testing.T) {
@@ -175,7 +179,7 @@ func TestRealTranscriptsGiveTheSameFigures(t *testing.T) {
 	} {
 		t.Run(set, func(t *testing.T) {
 			t.Parallel()
-			in := record.Input{Files: Discover(t, SharedFolder(t, set)), CountOnly: true, Workers: 2}
+			in := record.Input{Files: Discover(t, SharedFolder(t, set)), Workers: 2}
 			all, err := record.Read(t.Context(), in)
 			if err != nil {
 				t.Fatal(err)

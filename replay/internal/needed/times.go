@@ -43,10 +43,10 @@ const (
 
 // longestWindow returns how far from the logs' times a window that they belong to can reach.
 // A recorded window is taken to be a week at least, since its readings may be in another file.
-func longestWindow(logs []*record.Record) time.Duration {
+func longestWindow(logs []*record.Transcript) time.Duration {
 	longest := blockLength
 	for _, f := range logs {
-		if f.Agent != 0 && !f.Agent.Info().HasBlocks {
+		if agent := agents.Named(f.AgentName); agent != 0 && !agent.Info().HasBlocks {
 			longest = max(longest, week)
 		}
 		for e := range f.Entries {
@@ -60,7 +60,7 @@ func longestWindow(logs []*record.Record) time.Duration {
 
 // sureRequests returns the times of a file's requests that history is sure to give an
 // owner, at that time or an earlier one, whatever other files there are.
-func sureRequests(f *record.Record) []record.Instant {
+func sureRequests(f *record.Transcript) []record.Instant {
 	if f.Lineage.Unmarked != "" || f.Lineage.Base != "" {
 		return nil
 	}
@@ -75,18 +75,19 @@ func sureRequests(f *record.Record) []record.Instant {
 
 // readOldest reads each agent's files from the oldest on, until no unread one can hold its first request.
 func (c *chooser) readOldest() {
-	slices.SortStableFunc(c.unread, func(a, b record.Skimmed) int { return a.Earliest.Compare(b.Earliest) })
+	slices.SortStableFunc(c.unread, func(a, b skimmed) int { return a.Earliest.Compare(b.Earliest) })
 	oldest := map[agents.ID]record.Instant{}
 	for batch, latest := 1, c.logs; len(c.unread) > 0; batch *= 2 {
 		for _, f := range latest {
+			agent := agents.Named(f.AgentName)
 			for _, at := range sureRequests(f) {
-				if oldest[f.Agent] == 0 || at < oldest[f.Agent] {
-					oldest[f.Agent] = at
+				if oldest[agent] == 0 || at < oldest[agent] {
+					oldest[agent] = at
 				}
 			}
 		}
 		taken := map[agents.ID]int{}
-		latest = c.read(record.AsBackground, func(o *sessions.Outline) bool {
+		latest = c.read(usageBackground, func(o *sessions.Outline) bool {
 			for _, name := range o.AgentNames {
 				agent := agents.Named(name)
 				if taken[agent] < batch && (oldest[agent] == 0 || record.InstantOf(o.Earliest) < oldest[agent]) {
@@ -119,7 +120,7 @@ func (c *chooser) readBackToGap(dates period, agent agents.ID) {
 	var spans []span
 	var start, end time.Time
 	for _, f := range c.logs {
-		if agent != 0 && f.Agent != agent {
+		if agent != 0 && agents.Named(f.AgentName) != agent {
 			continue
 		}
 		// A result is in the block of a request of its file, however far from the dates that is.
@@ -159,5 +160,5 @@ func (c *chooser) readBackToGap(dates period, agent agents.ID) {
 			start = s.first
 		}
 	}
-	c.read(record.AsBackground, period{since: start, until: end.Add(blockReach)}.meets)
+	c.read(usageBackground, period{since: start, until: end.Add(blockReach)}.meets)
 }

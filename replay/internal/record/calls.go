@@ -1,38 +1,43 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
+	"regexp"
+	"slices"
+	"strings"
 
 	"session-replay/categories"
+	"session-replay/replay/router"
 	"session-replay/sessions"
 )
+
+// pendingCall is what a result takes over from its call.
+type pendingCall struct {
+	categories.Pending
+	subject      SubjectID
+	tool, folder string
+	// operand is the file or the skill that a tool of the client's own is given, if any.
+	operand Item
+	traits  callTraits
+	// outputLimit is as in sessions.Call.
+	outputLimit int32
+}
 
 // answeredCalls is how many calls are sure to be remembered after their first
 // result, since they may have more.
 const answeredCalls = 4096
 
-// pendingCall is what a result takes over from its call.
-type pendingCall struct {
-	categories.Pending
-	names callNames
-}
-
-type callsByID = map[sessions.ID]*pendingCall
-
-// pendingCalls holds the calls of a file for as long as their commands may be needed.
+// pendingCalls holds the calls of a transcript for as long as their commands may be needed.
 // A call that has had no result is never forgotten. The others are kept in two
 // generations, and the older one is dropped when the newer one is full.
-type pendingCalls struct{ unanswered, answered, older callsByID }
+type pendingCalls struct{ unanswered, answered, older map[sessions.ID]*pendingCall }
 
-func newPendingCalls() *pendingCalls {
-	return &pendingCalls{unanswered: callsByID{}, answered: callsByID{}, older: callsByID{}}
+func newPendingCalls() pendingCalls {
+	return pendingCalls{unanswered: map[sessions.ID]*pendingCall{}, answered: map[sessions.ID]*pendingCall{}}
 }
 
-func (p *pendingCalls) add(id sessions.ID, call pendingCall) {
-	p.unanswered[id] = &call
-}
-
-// answer returns the call that a result answers, or the zero value if the file lacks it.
+// answer returns the call that a result answers, or the zero value if the transcript lacks it.
 func (p *pendingCalls) answer(id sessions.ID) pendingCall {
 	call := cmp.Or(p.unanswered[id], p.answered[id], p.older[id])
 	if call == nil {
@@ -40,18 +45,166 @@ func (p *pendingCalls) answer(id sessions.ID) pendingCall {
 	}
 	delete(p.unanswered, id)
 	if len(p.answered) == answeredCalls {
-		p.answered, p.older = p.older, p.answered
-		clear(p.answered)
+		p.answered, p.older = map[sessions.ID]*pendingCall{}, p.answered
 	}
 	p.answered[id] = call
 	return *call
 }
 
-func (p *pendingCalls) clear() {
-	// A map that has once been large is slow to clear ever after.
-	if len(p.unanswered)+len(p.answered)+len(p.older) > answeredCalls/8 {
-		*p = *newPendingCalls()
+// call takes in a tool call, and returns what it belongs to.
+func (n *namer) call(c *sessions.Call) SubjectID {
+	call := &pendingCall{
+		Pending:     n.tracker.Start(categories.Call{Tool: c.Tool, Command: c.Command, Script: c.Script, Handle: c.Handle, SendsInput: c.SendsInput, Patch: c.Patch}),
+		tool:        c.Tool,
+		folder:      c.Folder,
+		traits:      fetchTraits(c),
+		outputLimit: clamp(c.OutputLimit),
 	}
-	clear(p.unanswered)
-	clear(p.answered)
+	n.calls.unanswered[c.ID] = call
+	if !isToolName(c.Tool) {
+		call.tool = categories.UnknownName
+	}
+	n.noteFindings(call, n.tracker.Findings(call.Pending, nil))
+	switch subjects := n.tracker.Subjects(call.Pending, nil); {
+	case len(subjects) > 0:
+		call.subject = n.ofSubjects(call, subjects)
+		return call.subject
+	case c.File != "" && !strings.Contains(c.File, "://"): // a model may try a file tool on a URL
+		call.operand = Item{Kind: categories.FileItem, Name: resolve(c.Folder, c.File), ReadsWhole: c.ReadsWhole}
+	case c.Skill != "":
+		call.operand = Item{Kind: categories.SkillItem, Name: c.Skill}
+	}
+	call.subject = n.table.AddSubject(call.tool, cmp.Or(call.operand, toolItem(c.Tool)))
+	return call.subject
+}
+
+// fetchTraits says whether a call asks for output that was shortened earlier. A client
+// saves the output behind a preview in a folder named tool-results.
+func fetchTraits(c *sessions.Call) callTraits {
+	namesSavedOutput := func(text string) bool {
+		return strings.Contains(text, "/tool-results/") || strings.Contains(text, `\tool-results\`)
+	}
+	switch {
+	case namesSavedOutput(c.File), namesSavedOutput(c.Command):
+		return readsSavedOutput
+	case router.AsksForRawOutput(c.Command):
+		return bypassesHook
+	}
+	return 0
+}
+
+// result takes in a result. It returns its call, with the subject and the traits that it has
+// for this result, and where the text came from.
+func (n *namer) result(r *sessions.Result) (pendingCall, categories.Origin) {
+	call := n.calls.answer(r.Call)
+	// The commands that an agent logs as run can say more than a script that computes them.
+	if len(r.Ran) > 0 {
+		if subjects := n.tracker.Subjects(call.Pending, r.Ran); len(subjects) > 0 {
+			call.subject = n.ofSubjects(&call, subjects)
+		}
+	}
+	n.noteOutcome(&call, r)
+	origin := n.tracker.Finish(call.Pending, r.Text, r.Ran)
+	if origin.OnlyWaits {
+		call.traits |= onlyWaits
+	}
+	if origin.InScript {
+		call.traits |= inScript
+	}
+	if r.Failed {
+		call.traits |= failed
+	}
+	return call, origin
+}
+
+func (n *namer) ofSubjects(call *pendingCall, subjects []categories.Subject) SubjectID {
+	items := make([]Item, 0, 4)
+	for _, s := range subjects {
+		items = append(items, call.itemOf(s))
+	}
+	return n.table.AddSubject(call.tool, items...)
+}
+
+func (call *pendingCall) itemOf(s categories.Subject) Item {
+	switch s.Kind {
+	case categories.FileItem:
+		return Item{Kind: categories.FileItem, Name: resolve(call.folder, s.Name), ReadsWhole: s.ReadsWhole}
+	case categories.CommandItem:
+		return Item{Kind: categories.CommandItem, Name: cmp.Or(s.Name, categories.UnknownName)}
+	}
+	return toolItem(s.Name)
+}
+
+// A model can write anything where a name belongs, so a name is withheld if the transcript
+// does not bear out that the thing exists. The evidence can come long after a call, so that
+// is only settled when the transcript ends.
+
+// verdict is the evidence for an item, and the item that takes its place if it may not be named.
+type verdict struct {
+	evidence categories.Evidence
+	fallback Item
+}
+
+// note keeps the strongest evidence for an item.
+func (n *namer) note(item Item, v verdict) {
+	if known, ok := n.verdicts[keyOf(item)]; !ok || v.evidence > known.evidence {
+		n.verdicts[keyOf(item)] = v
+	}
+}
+
+func (n *namer) noteFindings(call *pendingCall, findings []categories.Finding) {
+	for _, f := range findings {
+		n.note(call.itemOf(f.Subject), verdict{f.Evidence, call.itemOf(f.Fallback)})
+	}
+}
+
+// noSuchItem matches the errors of the clients' own tools for a file or a skill that is not there.
+var noSuchItem = regexp.MustCompile(`(?i)does not exist|no such file|ENOENT|not found: |unknown skill|cannot find the (?:file|path)`)
+
+func startsWithAny(text []byte, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
+}
+
+// noteOutcome takes in what a result shows of the things that its call names.
+func (n *namer) noteOutcome(call *pendingCall, r *sessions.Result) {
+	n.noteFindings(call, n.tracker.Findings(call.Pending, &categories.Outcome{Text: r.Text, Failed: r.Failed, Ran: r.Ran}))
+	const errorBytes = 200
+	start := r.Text[:min(len(r.Text), errorBytes)]
+	message := bytes.TrimPrefix(bytes.TrimPrefix(start, []byte("<tool_use_error>")), []byte("Error: "))
+	tool := toolItem(call.tool)
+	if startsWithAny(message, "No such tool available", "unsupported call", "unsupported custom tool call") {
+		n.note(tool, verdict{categories.NotFound, unknownTool})
+		return
+	}
+	n.note(tool, verdict{evidence: categories.Found})
+	// Some errors are not marked as such.
+	isUnmarkedError := startsWithAny(start, "unable to locate image", "failed to read file")
+	switch {
+	case call.operand.Name == "":
+	case isUnmarkedError, r.Failed && noSuchItem.Match(start):
+		n.note(call.operand, verdict{categories.NotFound, tool})
+	case !r.Failed:
+		n.note(call.operand, verdict{evidence: categories.Found})
+	}
+}
+
+// withhold takes the names that may not be shown out of a call's subject.
+func (n *namer) withhold(s *Subject) {
+	fallbackFor := func(item Item) (fallback Item, isWithheld bool) {
+		v, ok := n.verdicts[keyOf(item)]
+		return v.fallback, ok && !v.evidence.AllowsName()
+	}
+	if _, isWithheld := fallbackFor(toolItem(s.Tool)); isWithheld {
+		s.Tool = categories.UnknownName
+	}
+	kept := s.Items[:0]
+	for _, item := range s.Items {
+		if fallback, isWithheld := fallbackFor(item); isWithheld {
+			item = fallback
+		}
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	s.Items = kept
 }

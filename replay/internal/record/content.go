@@ -18,8 +18,38 @@ type Content struct {
 	Thinks  bool
 	Unsized Unsized
 	Shape
-	// Parts is nil in a run without names, and where there are none.
+	// Parts is nil where there are none.
 	Parts *Parts
+}
+
+// Parts says which names the sizes of a Content belong to.
+type Parts struct {
+	// Added has what makes up Content.Added, and Calls what makes up Content.Arguments.
+	Added, Calls []Part
+	// Schemas has, on a context's first request, the definition of each tool and the
+	// system prompt, where those are recorded together.
+	Schemas []Part
+}
+
+// Part is some bytes of a prompt or a response. Subject is zero if they have no name of their own.
+type Part struct {
+	Subject SubjectID
+	Bytes   int32
+	// Source is only set in Parts.Added.
+	Source summary.Source
+}
+
+// partsOf returns the parts of a content, which it starts if need be.
+func partsOf(c *Content) *Parts {
+	if c.Parts == nil {
+		c.Parts = new(Parts)
+	}
+	return c.Parts
+}
+
+// Unsized counts what has joined a prompt without its text being in the transcript.
+type Unsized struct {
+	Schemas, Searches, Wrappers uint8
 }
 
 // Shape is what the transcript shows of the form of a prompt.
@@ -52,10 +82,6 @@ const (
 
 // contentSizer fills in the Content of one thread's requests while they are read.
 type contentSizer struct {
-	// keepsParts is set in a run with names.
-	keepsParts bool
-	// skipsOverlap is set in a run that looks for no savings.
-	skipsOverlap bool
 	// next collects what belongs to the coming request.
 	next Content
 	// last belongs to the latest request, and first to the first one of its context.
@@ -63,10 +89,8 @@ type contentSizer struct {
 	// lastBlock is the kind of block that the prompt ends with.
 	lastBlock blockKind
 
-	lines Thread
-	// schemaSizes has the bytes that define each tool, and allSchemas their sum.
+	// schemaSizes has the bytes that define each tool.
 	schemaSizes map[string]int
-	allSchemas  int
 	schemaParts []Part
 	calledTools map[string]bool
 }
@@ -111,7 +135,7 @@ func (c *contentSizer) responder(early bool) *Content {
 }
 
 // addContent adds some content, which belongs to the subject apart from its sections.
-func (c *contentSizer) addContent(content sessions.Content, subject SubjectID, sections []Part) {
+func (c *contentSizer) addContent(content *sessions.Content, subject SubjectID, sections []Part) {
 	if c.addUnsized(content.Source, subject) {
 		return
 	}
@@ -138,9 +162,30 @@ func (c *contentSizer) addContent(content sessions.Content, subject SubjectID, s
 	}
 }
 
+// addUnsized counts some content, and reports true, if it is of a kind that has no size.
+func (c *contentSizer) addUnsized(source sessions.ContentKind, subject SubjectID) bool {
+	var count *uint8
+	switch source {
+	case sessions.LoadedSchema:
+		count = &c.next.Unsized.Schemas
+		parts := partsOf(&c.next) // The schemas that are loaded together get equal shares.
+		parts.Added = append(parts.Added, Part{Subject: subject, Bytes: 1, Source: summary.LoadedSchemas})
+	case sessions.SearchResults:
+		count = &c.next.Unsized.Searches
+	case sessions.Wrapper:
+		count = &c.next.Unsized.Wrappers
+	default:
+		return false
+	}
+	if *count < math.MaxUint8 {
+		*count++
+	}
+	return true
+}
+
 func (c *contentSizer) addToPrompt(part Part) {
 	grow(&c.next.Added[part.Source], int(part.Bytes))
-	if c.keepsParts && part.Bytes > 0 {
+	if part.Bytes > 0 {
 		parts := partsOf(&c.next)
 		parts.Added = append(parts.Added, part)
 	}
@@ -166,34 +211,23 @@ func (c *contentSizer) startTurn() {
 func (c *contentSizer) setSchemas(sizes map[string]int, parts []Part) {
 	c.schemaParts = parts
 	c.schemaSizes = sizes
-	c.allSchemas = 0
-	for _, size := range sizes {
-		c.allSchemas += size
-	}
 }
 
-func (c *contentSizer) addCall(call sessions.Call, subject SubjectID) {
+func (c *contentSizer) addCall(call *sessions.Call, subject SubjectID) {
 	c.addBlock(callBlock)
 	responder := c.responder(call.Early)
 	grow(&responder.Arguments, call.Size)
-	if c.keepsParts {
-		parts := partsOf(responder)
-		parts.Calls = append(parts.Calls, Part{Subject: subject, Bytes: clamp(call.Size)})
-	}
+	parts := partsOf(responder)
+	parts.Calls = append(parts.Calls, Part{Subject: subject, Bytes: clamp(call.Size)})
 	if c.calledTools == nil {
 		c.calledTools = map[string]bool{}
 	}
 	c.calledTools[call.Tool] = true
 }
 
-// addResult returns how much of the result its context already held, and its thread had seen.
-func (c *contentSizer) addResult(r *sessions.Result) (Overlap, Reread) {
+func (c *contentSizer) addResult(r *sessions.Result) {
 	c.addBlock(resultBlock)
 	grow(&c.next.Added[summary.Media], r.Media)
-	if c.skipsOverlap {
-		return Overlap{}, Reread{}
-	}
-	return c.lines.Add(r.Text, r.Gist.Short())
 }
 
 // addRequest hands what has been collected to a request. The sizer goes on writing
@@ -202,20 +236,14 @@ func (c *contentSizer) addRequest(content *Content) {
 	*content = c.next
 	c.next = Content{}
 	c.last = content
-	c.lines.AddRequest()
 	c.lastBlock = messageBlock
 	if c.first == nil {
 		c.first = content
 	}
 }
 
-// forgetLines is called when results leave the context, so that no later result is
-// said to overlap with one that may have gone.
-func (c *contentSizer) forgetLines() { c.lines.ForgetRuns() }
-
 func (c *contentSizer) compact(compaction sessions.Compaction) {
 	c.endContext()
-	c.lines.Compact()
 	switch {
 	case compaction.Automatic:
 		c.next.Compacted = CompactedByClient
@@ -226,22 +254,17 @@ func (c *contentSizer) compact(compaction sessions.Compaction) {
 	}
 }
 
-func (c *contentSizer) endThread() {
-	c.endContext()
-	c.lines.Clear()
-}
-
 func (c *contentSizer) endContext() {
 	if c.first != nil && len(c.schemaSizes) > 0 {
 		c.first.HasSchemas = true
-		unused := c.allSchemas
-		for tool := range c.calledTools {
-			unused -= c.schemaSizes[tool]
+		unused := 0
+		for tool, size := range c.schemaSizes {
+			if !c.calledTools[tool] {
+				unused += size
+			}
 		}
 		c.first.UnusedSchemas = clamp(unused)
-		if c.keepsParts {
-			partsOf(c.first).Schemas = c.schemaParts
-		}
+		partsOf(c.first).Schemas = c.schemaParts
 	}
 	c.first = nil
 	c.calledTools = nil
@@ -250,5 +273,4 @@ func (c *contentSizer) endContext() {
 	if c.next.Parts != nil {
 		c.next.Parts.Added = nil
 	}
-	c.forgetLines()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"hash/maphash"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"session-replay/categories"
@@ -25,57 +26,66 @@ type sharedState struct {
 
 func newSharedState(ctx context.Context, in *Input) *sharedState {
 	s := &sharedState{ctx: ctx, in: in}
-	s.sizes.known = map[sizeKey]*Sizes{}
-	s.runs.known = map[runKey]*CompressorRun{}
+	s.sizes.known = map[sizeKey]Sizes{}
+	s.runs.known = map[runKey]*cachedRun{}
 	s.runs.busy = make([]sync.Mutex, len(in.Compressors))
 	return s
 }
 
 // task is a text to be measured.
 type task struct {
-	text   []byte
+	taskKey
+	text []byte
+	// into is where its sizes go.
+	into *Sizes
+}
+
+// taskKey is all that a text's sizes depend on, so no cache can change a record.
+type taskKey struct {
 	digest sessions.ID
 	route  router.Route
 	isView bool
 	// inHookReach is set if our hook would be given the text.
 	inHookReach bool
-	// into is where its sizes go.
-	into *Sizes
 }
 
-// maxKnownSizes bounds the memory of a sizeCache, at about 3 MB. A full one starts again.
-const maxKnownSizes = 100_000
+func newTask(logged *sessions.Result, origin categories.Origin, into *Sizes) task {
+	t := task{text: logged.Text, into: into}
+	t.digest = logged.Digest
+	t.route = router.ForLabel(origin.Label)
+	t.isView = origin.Label.ShowsFile()
+	t.inHookReach = router.HookTakes(origin.Tool, origin.Command) && !logged.Failed && logged.Cap == sessions.Uncapped
+	if origin.Tool == "" && origin.Command == "" {
+		t.route = router.For("", "")
+	}
+	return t
+}
+
+// maxKnownSizes bounds the memory of a sizeCache, at about 2 MB. A full one starts again.
+const maxKnownSizes = 50_000
 
 // sizeCache remembers distinct texts and routes for all workers, so that one which
 // occurs again is not compressed and counted again.
 type sizeCache struct {
-	mu sync.Mutex
-	// known points into the first result that had each.
-	known map[sizeKey]*Sizes
+	mu    sync.Mutex
+	known map[sizeKey]Sizes
 	// times has how long the router took over each.
 	times []nanoseconds
 }
 
-// sizeKey is a hash of a text and its route, since a route can hold words of a command.
+// sizeKey is a hash of a taskKey, since a route can hold words of a command.
 type sizeKey [2]uint64
 
 var sizeKeySeed = maphash.MakeSeed()
 
-func (t *task) key() sizeKey {
-	return sizeKey{t.digest.Short(), maphash.Comparable(sizeKeySeed, t.runKey())}
-}
-
-func (t *task) runKey() runKey {
-	return runKey{input: t.digest, route: t.route, inHookReach: t.inHookReach}
-}
-
-func (c *sizeCache) get(key sizeKey) *Sizes {
+func (c *sizeCache) get(key sizeKey) (Sizes, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.known[key]
+	sizes, isKnown := c.known[key]
+	return sizes, isKnown
 }
 
-func (c *sizeCache) put(key sizeKey, sizes *Sizes, took time.Duration) {
+func (c *sizeCache) put(key sizeKey, sizes Sizes, took time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.known) == maxKnownSizes {
@@ -93,6 +103,8 @@ type measurer struct {
 	router  router.Router
 	// filling is the batch that this worker will hand to the overflow pool next.
 	filling *batch
+	// handedOver counts its batches that are not done yet.
+	handedOver sync.WaitGroup
 }
 
 func (m *measurer) loadVocabulary() {
@@ -103,56 +115,37 @@ func (m *measurer) loadVocabulary() {
 	}
 }
 
-// measure fills in the sizes of a result, by the time that all workers have ended.
-// If identifiers are tracked it does so at once, and adds the result's Comparison.
-func (m *measurer) measure(r *Result, origin categories.Origin, logged *sessions.Result) {
-	t := task{
-		text:   logged.Text,
-		digest: logged.Digest,
-		route:  router.ForLabel(origin.Label),
-		isView: origin.Label.ShowsFile(),
-		into:   &r.Sizes,
-	}
-	t.inHookReach = router.HookTakes(origin.Tool, origin.Command) && !logged.Failed && logged.Cap == sessions.Uncapped
-	if origin.Tool == "" && origin.Command == "" {
-		t.route = router.For("", "")
-	}
-	switch {
-	case m.in.TrackIdentifiers:
-		r.Comparison = m.compare(&t, origin)
-	case m.overflow.accepts(&t):
+// measure does a task, by the time that wait returns.
+func (m *measurer) measure(t task) {
+	if m.overflow.accepts(&t) {
 		m.handOver(t)
-	default:
+	} else {
 		m.run(&t)
 	}
 }
 
 func (m *measurer) run(t *task) {
-	key := t.key()
-	if known := m.sizes.get(key); known != nil {
-		*t.into = *known
-		return
+	key := sizeKey{t.digest.Short(), maphash.Comparable(sizeKeySeed, t.taskKey)}
+	sizes, isKnown := m.sizes.get(key)
+	if !isKnown {
+		var took time.Duration
+		sizes, _, took = m.compress(t)
+		m.sizes.put(key, sizes, took)
 	}
-	sizes, _, took := m.compress(t)
 	*t.into = sizes
-	m.sizes.put(key, t.into, took)
 }
 
 // compress runs the router. The compressed text is only valid if identifiers are
 // tracked, and then until the next call.
 func (m *measurer) compress(t *task) (sizes Sizes, compressed []byte, took time.Duration) {
 	m.loadVocabulary() // This is no part of the router's latency.
-	if m.in.CountOnly {
-		count := clamp(m.counter.Count(t.text))
-		return Sizes{Tokens: count, TokensAfter: count}, t.text, 0
-	}
 	start := time.Now()
 	out := m.router.Compress(t.route, t.text)
 	took = time.Since(start)
 	before, after := out.Tokens()
 	sizes = Sizes{Tokens: clamp(before), TokensAfter: clamp(after)}
-	if t.isView && !m.in.OnlySteps {
-		sizes.LineNumberTokens = clamp(NumberTokens(t.text, m.router.Count))
+	if t.isView {
+		sizes.LineNumberTokens = clamp(lineNumberTokens(t.text, m.router.Count))
 	}
 	compressed = out.Text
 	hook := router.HookSizes{Lossless: before, Cut: before}
@@ -165,4 +158,106 @@ func (m *measurer) compress(t *task) (sizes Sizes, compressed []byte, took time.
 	sizes.HookTokens = clamp(hook.Lossless)
 	sizes.HookCutTokens = clamp(hook.Cut)
 	return sizes, compressed, took
+}
+
+const (
+	// batchBytes is how much text is handed over at once. A longer text is not copied.
+	batchBytes = 128 << 10
+	batchTasks = 1024
+	// helpersPerReader is as many as one file can keep busy.
+	helpersPerReader = 3
+)
+
+// overflowPool lets the workers that have run out of files (helpers) measure results
+// for those that have not (readers), so that one large file is not left to one processor.
+type overflowPool struct {
+	readers, helpers atomic.Int32
+	batches          chan *batch
+}
+
+// batch is some tasks, with a copy of their texts.
+type batch struct {
+	tasks []task
+	text  []byte
+	// owner is the worker that waits for it.
+	owner *measurer
+}
+
+var spareBatches = sync.Pool{New: func() any { return &batch{text: make([]byte, 0, 2*batchBytes)} }}
+
+func (p *overflowPool) start(workers int) {
+	p.readers.Store(int32(workers))
+	p.helpers.Store(0)
+	p.batches = make(chan *batch, 2*helpersPerReader)
+}
+
+// accepts reports whether there is a helper, and the task is small enough to copy.
+func (p *overflowPool) accepts(t *task) bool {
+	return p.helpers.Load() > 0 && len(t.text) <= batchBytes
+}
+
+// handOver adds a task to this worker's batch. A full batch goes to the helpers or,
+// if they are all busy, is run here.
+func (m *measurer) handOver(t task) {
+	if m.filling == nil {
+		m.filling, _ = spareBatches.Get().(*batch)
+		m.filling.owner = m
+		m.handedOver.Add(1)
+	}
+	b := m.filling
+	start := len(b.text)
+	b.text = append(b.text, t.text...)
+	t.text = b.text[start:]
+	b.tasks = append(b.tasks, t)
+	if len(b.text) < batchBytes && len(b.tasks) < batchTasks {
+		return
+	}
+	m.filling = nil
+	select {
+	case m.overflow.batches <- b:
+	default:
+		m.runBatch(b)
+	}
+}
+
+func (m *measurer) runBatch(b *batch) {
+	for i := range b.tasks {
+		m.run(&b.tasks[i])
+	}
+	clear(b.tasks)
+	b.tasks = b.tasks[:0]
+	b.text = b.text[:0]
+	b.owner.handedOver.Done()
+	b.owner = nil
+	spareBatches.Put(b)
+}
+
+// wait returns once all that this worker has been given is measured.
+func (m *measurer) wait() {
+	if m.filling != nil {
+		m.runBatch(m.filling)
+		m.filling = nil
+	}
+	m.handedOver.Wait()
+}
+
+// helpOthers is what a worker does after its last source.
+func (m *measurer) helpOthers() {
+	pool := &m.overflow
+	readers := pool.readers.Add(-1)
+	if readers == 0 {
+		close(pool.batches)
+	} else {
+		helpers := pool.helpers.Add(1)
+		if helpers > helpersPerReader*readers {
+			pool.helpers.Add(-1)
+			return
+		}
+	}
+	if pool.readers.Load() > 0 {
+		m.loadVocabulary() // There is time for that while the first batch fills.
+	}
+	for b := range pool.batches {
+		m.runBatch(b)
+	}
 }

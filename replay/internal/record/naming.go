@@ -6,109 +6,119 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"session-replay/categories"
+	"session-replay/categories/mask"
 	"session-replay/sessions"
 )
 
-// Labels are the numbers of a request's names. They are zero in a run without names.
-type Labels struct {
-	Branch, Skill NameID
-	// ClientVersion is only compared, and never shown.
-	ClientVersion NameID
-	// Turn is the latest in the request's own thread.
-	Turn TurnID
-}
-
-// SubagentType is what a file says of the type of a subagent, its own or another file's.
-type SubagentType struct {
-	Session SessionID
-	Thread  string
-	Type    NameID
-}
-
-// namer turns what events name into numbers. Without a table it returns zero for everything.
+// namer turns what the events of one transcript after another name into numbers.
 type namer struct {
-	table   *NameWriter
-	witness *witness
+	// table has the names as they were written, until the transcript ends.
+	table   NameWriter
+	tracker categories.Tracker
+	calls   pendingCalls
+	// verdicts has what the transcript shows of whether the things that its calls name exist.
+	verdicts map[itemKey]verdict
+	// ofContent has the subjects that belong to no call. Their names are the client's own.
+	ofContent map[SubjectID]bool
+	// version is the client's latest, and versionID its number.
+	version   string
+	versionID NameID
+
+	// masked remembers how names are shown, since masking is slow. It alone outlives a transcript.
+	masked map[itemKey]string
 }
 
-// newNamer returns the namer of one transcript.
-func newNamer(table *NameWriter) namer { return namer{table: table, witness: newWitness()} }
+type itemKey struct {
+	kind categories.ItemKind
+	name string
+}
 
-func (n namer) isOn() bool { return n.table != nil }
+func keyOf(item Item) itemKey { return itemKey{item.Kind, item.Name} }
 
-func (n namer) labels(r *sessions.Request, turn TurnID) Labels {
-	if !n.isOn() {
-		return Labels{}
-	}
-	return Labels{
-		Branch:        n.table.AddName(r.Branch),
-		Skill:         n.table.AddName(r.Skill),
-		ClientVersion: n.table.AddName(r.ClientVersion),
-		Turn:          turn,
+func newNamer() namer {
+	return namer{
+		calls:     newPendingCalls(),
+		verdicts:  map[itemKey]verdict{},
+		ofContent: map[SubjectID]bool{},
 	}
 }
 
-// callNames is what a call itself names, for as long as it may have results.
-type callNames struct {
-	subject      SubjectID
-	tool, folder string
-	// operand is the file or the skill that a tool of the client's own is given, if any.
-	operand Item
-	// fetches says which kind of shortened output the call asks for in full, if any.
-	fetches callTraits
-	// outputLimit is as in sessions.Call.
-	outputLimit int32
-}
-
-// call returns what a call belongs to. The tracker has just started it.
-func (n namer) call(c *sessions.Call, tracker *categories.Tracker, pending categories.Pending) callNames {
-	if !n.isOn() {
-		return callNames{}
+// endTranscript returns the table as it may be kept, and starts an empty one.
+func (n *namer) endTranscript() NameReader {
+	names := n.table.Names
+	for i, label := range names.Labels {
+		names.Labels[i] = n.mask(Item{Kind: categories.ToolItem, Name: label})
 	}
-	names := callNames{tool: c.Tool, folder: c.Folder, fetches: fetchTraits(c), outputLimit: clamp(c.OutputLimit)}
-	if !isToolName(c.Tool) {
-		names.tool = categories.UnknownName
+	for i := range names.Subjects {
+		subject := &names.Subjects[i]
+		if !n.ofContent[SubjectID(i+1)] {
+			n.withhold(subject)
+		}
+		subject.Tool = n.mask(Item{Kind: categories.ToolItem, Name: subject.Tool})
+		for j, item := range subject.Items {
+			subject.Items[j].Name = n.mask(item)
+		}
 	}
-	n.noteFindings(names, tracker.Findings(pending, nil))
-	switch subjects := tracker.Subjects(pending, nil); {
-	case len(subjects) > 0:
-		names.subject = n.ofSubjects(names, subjects)
-		return names
-	case c.File != "" && !strings.Contains(c.File, "://"): // a model may try a file tool on a URL
-		names.operand = Item{Kind: categories.FileItem, Name: resolve(c.Folder, c.File), ReadsWhole: c.ReadsWhole}
-	case c.Skill != "":
-		names.operand = Item{Kind: categories.SkillItem, Name: c.Skill}
-	}
-	names.subject = n.ofItems(names, cmp.Or(names.operand, toolItem(c.Tool)))
+	masked := n.masked
+	*n = newNamer()
+	n.masked = masked
 	return names
 }
 
-func (n namer) ofSubjects(call callNames, subjects []categories.Subject) SubjectID {
-	var items []Item
-	for _, s := range subjects {
-		items = append(items, itemOf(call, s))
+// mask returns an item's name as it is kept.
+func (n *namer) mask(item Item) string {
+	const mostRemembered = 1 << 13
+	masked, known := n.masked[keyOf(item)]
+	if !known {
+		if n.masked == nil || len(n.masked) == mostRemembered {
+			n.masked = map[itemKey]string{}
+		}
+		item.Name = strings.Clone(item.Name) // No longer text is to stay in memory with it.
+		masked = item.Masked()
+		n.masked[keyOf(item)] = masked
 	}
-	return n.ofItems(call, items...)
+	return masked
 }
 
-func (n namer) ofItems(call callNames, items ...Item) SubjectID {
-	id := n.table.AddSubject(call.tool, items...)
-	n.witness.subjects[id] = Subject{Tool: call.tool, Items: items}
+// Masked returns the item's name without hosts, credentials and accounts' numbers.
+func (item Item) Masked() string {
+	const longest = 1024 // No real name or path is longer.
+	var name string
+	switch server, isServer := strings.CutPrefix(item.Name, categories.ServerPrefix); {
+	case isServer && item.Kind == categories.SchemaItem:
+		name = categories.ServerPrefix + mask.Server(server)
+	case item.Kind == categories.MCPItem:
+		server, tool, _ := strings.Cut(item.Name, "/")
+		name = mask.Server(server) + "/" + mask.Name(tool)
+	case item.Kind.IsPerProject():
+		name = mask.File(item.Name)
+	default:
+		name = mask.Name(item.Name)
+	}
+	return strings.ToValidUTF8(name[:min(len(name), longest)], "?")
+}
+
+func (n *namer) labels(r *sessions.Request, turn TurnID) Labels {
+	if r.ClientVersion != n.version {
+		n.version = r.ClientVersion
+		n.versionID = 0
+		if n.version != "" { // Masking could make two versions equal, and leaves this digest alone.
+			n.versionID = n.table.AddLabel("v" + strconv.FormatUint(sessions.IDOf(n.version).Short()>>24, 36))
+		}
+	}
+	return Labels{Branch: n.table.AddLabel(r.Branch), Skill: n.table.AddLabel(r.Skill), ClientVersion: n.versionID, Turn: turn}
+}
+
+// ofItem returns the subject of some content that is one item.
+func (n *namer) ofItem(item Item) SubjectID {
+	id := n.table.AddSubject("", item)
+	n.ofContent[id] = true
 	return id
-}
-
-func itemOf(call callNames, s categories.Subject) Item {
-	switch s.Kind {
-	case categories.FileItem:
-		return Item{Kind: categories.FileItem, Name: resolve(call.folder, s.Name), ReadsWhole: s.ReadsWhole}
-	case categories.CommandItem:
-		return Item{Kind: categories.CommandItem, Name: cmp.Or(s.Name, categories.UnknownName)}
-	}
-	return toolItem(s.Name)
 }
 
 var unknownTool = Item{Kind: categories.ToolItem, Name: categories.UnknownName}
@@ -149,10 +159,7 @@ func schemaItem(tool string) Item {
 }
 
 // content returns what some content belongs to, or zero if it has no name of its own.
-func (n namer) content(label sessions.Label, source sessions.ContentKind) SubjectID {
-	if !n.isOn() {
-		return 0
-	}
+func (n *namer) content(label sessions.Label, source sessions.ContentKind) SubjectID {
 	item := Item{Name: cmp.Or(label.Name, categories.UnknownName)}
 	switch label.Kind {
 	case sessions.NoLabel:
@@ -177,12 +184,12 @@ func (n namer) content(label sessions.Label, source sessions.ContentKind) Subjec
 			item.Kind = categories.SystemItem
 		}
 	}
-	return n.table.AddSubject("", item)
+	return n.ofItem(item)
 }
 
 // sections returns a part for each section of some content. Neighbours that belong to one
 // subject, as a server's tools do, make one part.
-func (n namer) sections(c *sessions.Content) []Part {
+func (n *namer) sections(c *sessions.Content) []Part {
 	var parts []Part
 	for _, section := range c.Sections {
 		subject := n.content(section.Label, c.Source)
@@ -196,13 +203,10 @@ func (n namer) sections(c *sessions.Content) []Part {
 
 // schemas returns a part for each tool's definition, in the order of their names, and
 // one for the system prompt.
-func (n namer) schemas(s *sessions.Schemas) []Part {
-	if !n.isOn() {
-		return nil
-	}
+func (n *namer) schemas(s *sessions.Schemas) []Part {
 	var parts []Part
 	for _, tool := range slices.Sorted(maps.Keys(s.Sizes)) {
-		parts = append(parts, Part{Subject: n.table.AddSubject("", schemaItem(tool)), Bytes: clamp(s.Sizes[tool])})
+		parts = append(parts, Part{Subject: n.ofItem(schemaItem(tool)), Bytes: clamp(s.Sizes[tool])})
 	}
 	if s.SystemPrompt > 0 {
 		subject := n.content(sessions.Label{Kind: sessions.SystemPrompt}, sessions.Instructions)
@@ -211,24 +215,29 @@ func (n namer) schemas(s *sessions.Schemas) []Part {
 	return parts
 }
 
-var (
-	windowsStart = regexp.MustCompile(`^(?:[A-Za-z]:[\\/]|\\\\|//[^/])`)
-	// doubledRoot matches a path of Unix that starts with a slash too many, and is not on a share.
-	doubledRoot = regexp.MustCompile(`^//(?:[A-Za-z]|home|Users|root|tmp|usr|var|etc|opt|srv|mnt|private|app|workspace)/`)
-)
+// doubledRoot matches a path of Unix that starts with a slash too many, and is not on a share.
+var doubledRoot = regexp.MustCompile(`^//(?:[A-Za-z]|home|Users|root|tmp|usr|var|etc|opt|srv|mnt|private|app|workspace)/`)
+
+// startsAsOnWindows reports whether a path starts with a drive or a network share.
+func startsAsOnWindows(path string) bool {
+	if len(path) > 2 && path[1] == ':' {
+		return (isLower(path[0]) || isUpper(path[0])) && (path[2] == '/' || path[2] == '\\')
+	}
+	return strings.HasPrefix(path, `\\`) || len(path) > 2 && path[:2] == "//" && path[2] != '/'
+}
 
 // resolve returns a path with forward slashes and without dots, within a folder if it is relative.
 // One on a network share keeps the two slashes that show where its host is.
 func resolve(folder, name string) string {
-	if windowsStart.MatchString(folder) || windowsStart.MatchString(name) {
+	if startsAsOnWindows(folder) || startsAsOnWindows(name) {
 		folder = strings.ReplaceAll(folder, `\`, "/")
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
-	isAbsolute := windowsStart.MatchString(name) || strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~")
+	isAbsolute := startsAsOnWindows(name) || strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~")
 	if !isAbsolute && folder != "" {
 		name = strings.TrimSuffix(folder, "/") + "/" + name
 	}
-	if strings.HasPrefix(name, "//") && windowsStart.MatchString(name) && !doubledRoot.MatchString(name) {
+	if strings.HasPrefix(name, "//") && startsAsOnWindows(name) && !doubledRoot.MatchString(name) {
 		return "/" + path.Clean(name)
 	}
 	return path.Clean(name)

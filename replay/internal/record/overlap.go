@@ -1,5 +1,3 @@
-// Package overlap works out, while a result's text is at hand, what the levers
-// need to know of its lines. Only counts leave it.
 package record
 
 import (
@@ -31,11 +29,9 @@ type Overlap struct {
 	Back, Near int32
 }
 
-// Thread remembers the lines that one thread has been shown. The zero value is empty.
-type Thread struct {
-	// SkipsRuns makes every Overlap zero, for a caller that only wants to know what is read again.
-	SkipsRuns bool
-
+// lineMemory remembers the lines that one thread has been shown, as hashes. It works out what
+// the levers need to know of a result's lines. The zero value is empty.
+type lineMemory struct {
 	// runs has those that are in its context.
 	runs *table
 	// texts is how many have been added, and so the number of the latest.
@@ -43,25 +39,26 @@ type Thread struct {
 	seen  sightings
 }
 
-// ForgetRuns makes sure that no later text overlaps with an earlier one.
-func (t *Thread) ForgetRuns() {
+// forgetRuns makes sure that no later text overlaps with an earlier one, which may have
+// left the context.
+func (t *lineMemory) forgetRuns() {
 	t.runs.release()
 	t.runs = nil
 	t.texts = 0
 }
 
-// AddRequest notes that the texts so far have been sent.
-func (t *Thread) AddRequest() { t.seen.requests++ }
+// addRequest notes that the texts so far have been sent.
+func (t *lineMemory) addRequest() { t.seen.requests++ }
 
-// Compact notes that a compaction has taken the texts so far out of view.
-func (t *Thread) Compact() {
-	t.ForgetRuns()
+// compact notes that a compaction has taken the texts so far out of view.
+func (t *lineMemory) compact() {
+	t.forgetRuns()
 	t.seen.compact()
 }
 
-// Clear empties the thread, so that its memory can be used again.
-func (t *Thread) Clear() {
-	t.ForgetRuns()
+// clear empties the thread, so that its memory can be used again.
+func (t *lineMemory) clear() {
+	t.forgetRuns()
 	t.seen.release()
 }
 
@@ -71,24 +68,21 @@ type run struct {
 	start, end int
 }
 
-// Add puts a text in the context, and returns how much of it the earlier texts had,
+// add puts a text in the context, and returns how much of it the earlier texts had,
 // ignoring line numbers. Whole is a hash of the entire text, by which an exact repeat
 // of any length is found.
-func (t *Thread) Add(text []byte, whole uint64) (Overlap, Reread) {
-	lines := lineRing{text: text, seen: &t.seen, skipsRuns: t.SkipsRuns}
-	var o Overlap
-	if !t.SkipsRuns {
-		o = t.addRuns(&lines, whole)
-	}
+func (t *lineMemory) add(text []byte, whole uint64) (Overlap, Reread) {
+	lines := lineRing{text: text, seen: &t.seen}
+	o := t.addRuns(&lines, whole)
 	for lines.offset < len(text) { // The runs of a repeat are known, but its lines are in view again.
 		lines.next()
 	}
 	return o, t.seen.endText(len(text))
 }
 
-func (t *Thread) addRuns(lines *lineRing, whole uint64) (o Overlap) {
+func (t *lineMemory) addRuns(lines *lineRing, whole uint64) (o Overlap) {
 	if t.runs != nil && t.runs.used >= maxRuns {
-		t.ForgetRuns()
+		t.forgetRuns()
 	}
 	t.runs = t.runs.withRoom(1)
 	t.texts++
@@ -130,8 +124,6 @@ type lineRing struct {
 	text []byte
 	// seen is shown each line that is read.
 	seen *sightings
-	// skipsRuns is set if the hash of a short line is of no use.
-	skipsRuns bool
 	// offset is where the next line starts, and count is how many have been read.
 	offset, count int
 	// runBytes is the size of the last runLines lines.
@@ -156,11 +148,9 @@ func (l *lineRing) next() (hash uint64, size int) {
 	for len(line) > 0 && line[len(line)-1] == '\r' {
 		line = line[:len(line)-1]
 	}
+	hash = xxh3.Hash(line)
 	if len(line) >= minLineBytes {
-		hash = xxh3.Hash(line)
 		l.seen.see(hash, taken)
-	} else if !l.skipsRuns {
-		hash = xxh3.Hash(line)
 	}
 	l.offset += taken
 	return hash, len(line)
@@ -184,4 +174,59 @@ func (l *lineRing) appendRuns(runs []run) []run {
 		runs = append(runs, run{hash: hash ^ hash>>32, start: l.starts[(i+1-runLines)%ringSize], end: l.offset})
 	}
 	return runs
+}
+
+// numberEnd returns the length of the line number that a viewer has put before a line,
+// with its padding and separator. It returns 0 if there is none.
+func numberEnd(line []byte) int {
+	i := 0
+	for i < len(line) && line[i] == ' ' {
+		i++
+	}
+	firstDigit := i
+	for i < len(line) && '0' <= line[i] && line[i] <= '9' {
+		i++
+	}
+	switch {
+	case i == firstDigit || i == len(line):
+	case line[i] == '\t':
+		return i + 1
+	case bytes.HasPrefix(line[i:], []byte("→")):
+		return i + len("→")
+	}
+	return 0
+}
+
+// isTenthLine reports whether a line number, which ends in its separator, is a multiple of ten.
+func isTenthLine(number []byte) bool {
+	return bytes.HasSuffix(number, []byte("0\t")) || bytes.HasSuffix(number, []byte("0→"))
+}
+
+// lineNumberTokens estimates the tokens that a file view would lose if only every
+// tenth line had its number. It counts a sample of the lines both ways.
+func lineNumberTokens(text []byte, count func([]byte) int) int {
+	const (
+		wantedSamples = 16
+		// sampleBytes is how much of a line is counted. The rest counts the same either way.
+		sampleBytes = 48
+	)
+	stride := bytes.Count(text, []byte("\n"))/wantedSamples + 1
+	var lines, samples, savedInSamples, savedInBlankLines int
+	for line := range bytes.Lines(text) {
+		n := numberEnd(line)
+		if n == 0 || isTenthLine(line[:n]) {
+			continue
+		}
+		if len(line) == n+1 && line[n] == '\n' { // its line feed would join the one before
+			savedInBlankLines += count(line)
+			continue
+		}
+		if lines%stride == 0 {
+			sample := line[:min(len(line), n+sampleBytes)]
+			savedInSamples += count(sample) - count(sample[n:])
+			samples++
+		}
+		lines++
+	}
+	return savedInBlankLines + max(0, savedInSamples*lines/max(samples, 1))
 }

@@ -20,7 +20,7 @@ func view(prefix string, first, last, numberedFrom int) (text []byte) {
 
 func TestOverlap(t *testing.T) {
 	t.Parallel()
-	var c Thread
+	var c lineMemory
 	for i, step := range []struct {
 		text  []byte
 		whole uint64
@@ -35,7 +35,7 @@ func TestOverlap(t *testing.T) {
 		{[]byte("}\n}\n}\n}\n}\n}\n"), 6, Overlap{}},
 		{[]byte("}\n}\n}\n}\n}\n"), 7, Overlap{}},
 	} {
-		if got, _ := c.Add(step.text, step.whole); got != step.want {
+		if got, _ := c.add(step.text, step.whole); got != step.want {
 			t.Errorf("text %d: got %+v, want %+v", i, got, step.want)
 		}
 	}
@@ -43,18 +43,18 @@ func TestOverlap(t *testing.T) {
 
 func TestReread(t *testing.T) {
 	t.Parallel()
-	var thread Thread
+	var thread lineMemory
 	var whole uint64
 	check := func(what string, text []byte, want Reread) {
 		t.Helper()
 		whole++
-		if _, got := thread.Add(text, whole); got != want {
+		if _, got := thread.add(text, whole); got != want {
 			t.Errorf("%s: got %+v, want %+v", what, got, want)
 		}
 	}
 	wait := func(requests int) {
 		for range requests {
-			thread.AddRequest()
+			thread.addRequest()
 		}
 	}
 	check("new lines", view("", 1, 20, 0), Reread{})
@@ -68,13 +68,13 @@ func TestReread(t *testing.T) {
 	whole-- // The same text again.
 	check("a repeat", view("", 1, 1, 0), Reread{InContext: 255, Age: 2})
 
-	thread.Compact()
-	thread.Compact()
+	thread.compact()
+	thread.compact()
 	check("a short line again", []byte("return nil\n"), Reread{})
 	check("after the cut", view("", 21, 40, 0), Reread{BeforeCut: 51})
 	wait(1)
 	check("a second time", view("", 20, 24, 0), Reread{BeforeCut: 51, InContext: 204, Age: 1})
-	thread.Compact()
+	thread.compact()
 	check("two cuts ago", view("", 1, 10, 0), Reread{})
 }
 
@@ -90,7 +90,7 @@ func TestLinesAreBounded(t *testing.T) {
 	}
 }
 
-func TestNumberTokensEqualTheRewrite(t *testing.T) {
+func TestLineNumberTokensEqualTheRewrite(t *testing.T) {
 	t.Parallel()
 	count := tokens.NewCL100K().Count
 	for _, prefix := range []string{"%d\t", "%6d→", "%6d\t"} {
@@ -106,7 +106,7 @@ func TestNumberTokensEqualTheRewrite(t *testing.T) {
 			}
 			sparse = append(sparse, line...)
 		}
-		if got, want := NumberTokens(full, count), count(full)-count(sparse); got != want {
+		if got, want := lineNumberTokens(full, count), count(full)-count(sparse); got != want {
 			t.Errorf("%q: %d tokens, want %d", prefix, got, want)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 // Request is a billed call, in less memory than a sessions.Request.
 type Request struct {
 	*RequestAttrs
+	Labels
 	// usage is that of the first pass, which is usually the only one.
 	usage compactUsage
 	// written is the size in bytes of a response that was not seen to stop.
@@ -36,12 +37,12 @@ type RequestAttrs struct {
 	USOnly, Stopped, Compacts, Detached bool
 	WebSearches                         int64
 	ThirdParty                          bool
-	Labels
 	// VariantSession is Variant.Session, unless that is the entry's own session.
 	VariantSession sessions.ID
 	// Estimate is the PromptVariant that the response had until its last line replaced it, or zero.
 	Estimate uint64
 	Run      sessions.ID
+	// Only package history sets these two, so they are never encoded.
 	// Totalled is set if the totals of its run hold the output that the request lacks.
 	Totalled bool
 	// Supplements is set on a summed request that only adds to requests which are counted already.
@@ -80,7 +81,6 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 		Compacts:    logged.Compacts,
 		Detached:    logged.Detached,
 		WebSearches: logged.WebSearches,
-		Labels:      labels,
 		Estimate:    logged.Estimate.Short(),
 		Run:         logged.Run,
 	}
@@ -92,6 +92,7 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 	}
 	return Request{
 		RequestAttrs: interner.intern(attrs),
+		Labels:       labels,
 		usage: compactUsage{
 			input:   int32(first.Usage.Input),
 			write5m: int32(first.Usage.CacheWrite5m),
@@ -114,19 +115,17 @@ func NewSummedRequest(sum sessions.ModelTotals, attrs RequestAttrs) *Request {
 	return &Request{RequestAttrs: &attrs}
 }
 
-// WithoutUsage returns the request with no tokens.
-func (r *Request) WithoutUsage() Request {
-	attrs := *r.RequestAttrs
-	attrs.passes = nil
-	empty := *r
-	empty.RequestAttrs = &attrs
-	empty.usage = compactUsage{}
-	return empty
+// DropUsage takes all tokens off the request.
+func (r *Request) DropUsage() {
+	r.RequestAttrs = new(*r.RequestAttrs)
+	r.passes = nil
+	r.usage = compactUsage{}
 }
 
 // replaceEstimate takes the figures of a later line of the same response.
 func (r *Request) replaceEstimate(later *Request) {
 	r.RequestAttrs = later.RequestAttrs
+	r.Labels = later.Labels
 	r.usage = later.usage
 	r.PromptVariant = later.PromptVariant
 	grow(&r.written, int(later.written))
@@ -192,11 +191,10 @@ func (r *Request) Written() int32 { return r.written }
 // isFinal reports whether the request has the whole usage of a response that has ended.
 func (r *Request) isFinal() bool { return r.Stopped && r.FirstPass().Usage.Prompt() > 0 }
 
-// MergeDuplicate returns the request with what another account of it adds. The figures
+// MergeDuplicate takes in what another account of the request adds. The figures
 // are those of one account, whole. That is the final one, since a gateway's first figures
 // are an estimate. Otherwise it is the larger, since the smaller was written earlier.
-func (r *Request) MergeDuplicate(other *Request) Request {
-	merged := *r
+func (r *Request) MergeDuplicate(other *Request) {
 	attrs := *r.RequestAttrs
 	// A compaction's call is reported once more when it turns out to be one.
 	marksCompaction := other.Compacts && !other.Detached
@@ -206,7 +204,7 @@ func (r *Request) MergeDuplicate(other *Request) Request {
 		takesOther = other.Stopped
 	}
 	if takesOther {
-		merged.usage = other.usage
+		r.usage = other.usage
 		attrs.Model = other.Model
 		attrs.passes = other.passes
 		attrs.Tier = other.Tier
@@ -220,18 +218,17 @@ func (r *Request) MergeDuplicate(other *Request) Request {
 	attrs.Stopped = r.Stopped || other.Stopped
 	attrs.Estimate = cmp.Or(r.Estimate, other.Estimate)
 	attrs.Run = cmp.Or(r.Run, other.Run)
-	merged.written = max(r.written, other.written)
+	r.written = max(r.written, other.written)
 	if other.Totals != 0 {
-		merged.Totals = other.Totals
+		r.Totals = other.Totals
 	}
 	switch attrs {
 	case *r.RequestAttrs:
 	case *other.RequestAttrs:
-		merged.RequestAttrs = other.RequestAttrs
+		r.RequestAttrs = other.RequestAttrs
 	default:
-		merged.RequestAttrs = new(attrs)
+		r.RequestAttrs = new(attrs)
 	}
-	return merged
 }
 
 // VariantID returns an id for one of the several things that a gateway has given the

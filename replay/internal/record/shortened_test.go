@@ -17,7 +17,7 @@ func resultsOf(t *testing.T, file sessions.Source) (results []*record.Result) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, entry := range out.Files[0].Threads[0].Entries {
+	for _, entry := range decoded(t, out.Files[0].Bytes).Transcripts[0].Threads[0].Entries {
 		if r := entry.Result(); r != nil {
 			results = append(results, r)
 		}

@@ -18,20 +18,21 @@ import (
 	"session-replay/sessions"
 )
 
-// bodyTypes has every type that an ingest.Body can be.
+// bodyTypes has every type that a record.Body can be.
 var bodyTypes = []reflect.Type{
 	reflect.TypeFor[record.Marker](),
 	reflect.TypeFor[record.Request](),
 	reflect.TypeFor[record.Result](),
 }
 
-// allowedText has the only fields of the output that can hold text. None is for a
+// allowedText has the only fields of a record that can hold text. None is for a
 // prompt, an answer, a command or a result.
 var allowedText = []string{
-	"Record.Path", "Record.Account", "Record.Err", "Transcript.Project", "Transcript.AgentName",
+	"Measuring.Tokenizer", "Transcript.Project", "Transcript.AgentName",
 	"Lineage.Thread", "Lineage.Session", "Lineage.Rollout", "Lineage.Base", "Lineage.Unmarked",
-	"ThreadLog.Name", "Entry.Session", "SubagentType.Session", "SubagentType.Thread",
+	"Thread.Name", "Entry.Session", "SubagentType.Session", "SubagentType.Thread",
 	"RequestAttrs.Model", "Pass.Model", "ModelTotals.Model", "RequestAttrs.Subject",
+	"NameReader.Labels", "Subject.Tool", "Item.Name", "Turn.File",
 }
 
 // textFields returns the fields that can hold text, in all that a type can reach.
@@ -74,12 +75,12 @@ func isText(t reflect.Type) bool {
 	return false
 }
 
-func TestTheOutputHasNoRoomForText(t *testing.T) {
+func TestARecordHasNoRoomForText(t *testing.T) {
 	t.Parallel()
-	found := textFields(reflect.TypeFor[record.Output]())
+	found := textFields(reflect.TypeFor[record.Record]())
 	for _, field := range found {
 		if !slices.Contains(allowedText, field) {
-			t.Errorf("%s could carry a transcript's text past ingest: keep a size or a digest", field)
+			t.Errorf("%s could carry a transcript's text into a record: keep a size or a digest", field)
 		}
 	}
 	for _, field := range allowedText {
@@ -125,15 +126,15 @@ func TestEveryBodyIsChecked(t *testing.T) {
 	}
 }
 
-func TestPlantedTextIsNotInTheOutput(t *testing.T) {
+func TestPlantedTextIsNotInTheBytes(t *testing.T) {
 	t.Parallel()
 	const planted = "planted_secret"
 	text := Quote("see " + planted)
 	claude := NewClaude("s").Say(planted).
 		Respond("m1", Usage(0, 1000, 0, 50), `{"type":"thinking","thinking":`+text+`}`, `{"type":"text","text":`+text+`}`,
-			BashCall("a", "rg "+planted), `{"type":"tool_use","id":"b","name":"mcp__`+planted+`__find","input":{"q":`+text+`}}`).
+			BashCall("a", "rg "+planted), `{"type":"tool_use","id":"b","name":"mcp__docs__find","input":{"q":`+text+`}}`).
 		Result("a", "first_name\n"+planted).Result("b", strings.Repeat(planted+"\n", 200)).
-		Respond("m2", Usage(0, 1000, 1000, 50), BashCall("c", "cat "+planted)).
+		Respond("m2", Usage(0, 1000, 1000, 50), BashCall("c", planted+" --help")).Result("c", "bash: "+planted+": command not found").
 		Row("system", `"subtype":"compact_boundary","content":`+text).
 		Row("user", `"isCompactSummary":true,"message":{"content":`+text+`}`).
 		Respond("m3", Usage(0, 1000, 0, 50))
@@ -148,19 +149,15 @@ func TestPlantedTextIsNotInTheOutput(t *testing.T) {
 
 	outputs := map[string]record.Output{"with a compressor": Logs(t, files)}
 	for name, billOnly := range map[string]bool{"by default": false, "for the bill only": true} {
-		out, err := record.Read(t.Context(), record.Input{Files: files, BillOnly: billOnly, Workers: 1})
+		out, err := record.Read(t.Context(), record.Input{Files: files, UsageOnly: billOnly, Workers: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
 		outputs[name] = out
 	}
 	for name, out := range outputs {
-		dump := Dump(out)
-		Equal(t, name+": the dump reaches the entries", strings.Contains(dump, "claude-sonnet-4-6") && strings.Contains(dump, "gpt-5.5"), true)
-		for line := range strings.Lines(dump) {
-			if strings.Contains(line, planted) {
-				t.Errorf("%s: %s", name, line)
-			}
-		}
+		all := string(slices.Concat(out.Files[0].Bytes, out.Files[1].Bytes))
+		Equal(t, name+": names can be found", strings.Contains(all, "claude-sonnet-4-6") && strings.Contains(all, "gpt-5.5"), true)
+		Equal(t, name+": the text can be found", strings.Contains(all, planted), false)
 	}
 }

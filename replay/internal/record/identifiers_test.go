@@ -19,7 +19,7 @@ func FuzzAll(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		want := slices.DeleteFunc(candidate.FindAllString(text, -1), func(s string) bool { return !distinctive.MatchString(s) })
 		var got []string
-		for _, name := range All([]byte(text)) {
+		for _, name := range identifiersIn([]byte(text)) {
 			got = append(got, string(name))
 		}
 		if !slices.Equal(got, want) {
@@ -35,7 +35,7 @@ func TestLost(t *testing.T) {
 		for i := range gone {
 			text = fmt.Appendf(text, "gone_%04d gone_%04[1]d ", i)
 		}
-		if lost := Lost(append(text, "kept_one inside_two"...), []byte("kept_one also_inside_two_more")); len(lost) != gone {
+		if lost := lostIdentifiers(append(text, "kept_one inside_two"...), []byte("kept_one also_inside_two_more")); len(lost) != gone {
 			t.Errorf("%d lost, want %d", len(lost), gone)
 		}
 	}

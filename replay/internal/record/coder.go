@@ -1,0 +1,296 @@
+package record
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"slices"
+	"time"
+
+	"session-replay/sessions"
+)
+
+// A record's bytes are its magic, the number of its format, its fields as format.go lists
+// them, and the CRC-32C of all that. Whatever has a fixed size is little-endian.
+const (
+	magic = "SRr"
+	// version changes with any change to the format. The decoder goes on reading the earlier ones.
+	version      = 1
+	checksumSize = 4
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// The errors of Decode.
+var (
+	ErrDamaged = errors.New("the record is damaged")
+	ErrNewer   = errors.New("the record was made by a newer release")
+)
+
+// Encode returns a record's bytes. Equal records give equal bytes, on any machine. It fails
+// only if the record has a value that the format has no code for.
+func Encode(r *Record) ([]byte, error) {
+	c := coder{data: append([]byte(magic), version)}
+	c.record(r)
+	if c.failed {
+		return nil, errors.New("the record cannot be encoded")
+	}
+	data := binary.LittleEndian.AppendUint32(c.data, crc32.Checksum(c.data, castagnoli))
+	return bytes.Clone(data), nil // A clone has no spare capacity.
+}
+
+// Decode returns the record that some bytes are, which shares no memory with them. Whatever
+// they are, it takes memory in proportion to their length.
+func Decode(data []byte) (*Record, error) {
+	end := len(data) - checksumSize
+	if end <= len(magic) || !bytes.HasPrefix(data, []byte(magic)) {
+		return nil, ErrDamaged
+	}
+	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil, ErrDamaged
+	}
+	if data[len(magic)] > version {
+		return nil, ErrNewer
+	}
+	c := coder{decoding: true, data: data[len(magic)+1 : end]}
+	r := new(Record)
+	c.record(r)
+	if c.failed || len(c.data) > 0 || data[len(magic)] == 0 {
+		return nil, ErrDamaged
+	}
+	return r, nil
+}
+
+// coder writes values or reads them. Each of its methods takes a pointer and does either,
+// so that the format is stated once and the two directions cannot disagree. While it
+// encodes, it changes nothing that it is given.
+type coder struct {
+	decoding bool
+	// data is what has been written, or what is left to read.
+	data []byte
+	// failed is set for good by the first fault. A decoder then reads nothing but zeros.
+	failed bool
+
+	texts dictionary[string]
+	attrs dictionary[RequestAttrs]
+	// runs and names are those of the record and the transcript that are being coded.
+	runs  int
+	names *NameReader
+}
+
+// require fails unless a condition holds.
+func (c *coder) require(holds bool) {
+	if !holds {
+		c.failed = true
+		c.data = nil
+	}
+}
+
+// varint codes a number in seven bits to a byte. It returns the one that was written or read.
+func (c *coder) varint(n uint64) uint64 {
+	if !c.decoding {
+		c.data = binary.AppendUvarint(c.data, n)
+		return n
+	}
+	n, size := binary.Uvarint(c.data)
+	if size <= 0 {
+		c.require(false)
+		return 0
+	}
+	c.data = c.data[size:]
+	return n
+}
+
+type integer interface {
+	~int | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
+}
+
+// number codes an integer as a varint. One below zero is rare, and takes ten bytes.
+func number[T integer](c *coder, p *T) {
+	if n := c.varint(uint64(*p)); c.decoding {
+		*p = T(n)
+		c.require(uint64(*p) == n)
+	}
+}
+
+// numbers codes which of some integers are not zero, as bits from the lowest, and then those.
+func numbers[T integer](c *coder, list ...*T) {
+	var set uint64
+	for i, p := range list {
+		if *p != 0 {
+			set |= 1 << i
+		}
+	}
+	set = c.varint(set)
+	c.require(set>>len(list) == 0)
+	for i, p := range list {
+		if set&(1<<i) != 0 {
+			number(c, p)
+		}
+	}
+}
+
+// flags codes some conditions as the bits of a varint, from the lowest.
+func (c *coder) flags(list ...*bool) {
+	var set uint64
+	for i, p := range list {
+		if *p {
+			set |= 1 << i
+		}
+	}
+	if set = c.varint(set); c.decoding {
+		c.require(set>>len(list) == 0)
+		for i, p := range list {
+			*p = set&(1<<i) != 0
+		}
+	}
+}
+
+// fixed codes a hash, or the bits of a fraction, in eight bytes.
+func (c *coder) fixed(p *uint64) {
+	switch {
+	case !c.decoding:
+		c.data = binary.LittleEndian.AppendUint64(c.data, *p)
+	case len(c.data) < 8:
+		c.require(false)
+	default:
+		*p = binary.LittleEndian.Uint64(c.data)
+		c.data = c.data[8:]
+	}
+}
+
+// id codes the two halves of an id, the short one first.
+func (c *coder) id(p *sessions.ID) {
+	sum := p.Sum()
+	c.fixed(&sum.Lo)
+	c.fixed(&sum.Hi)
+	set(c, p, sessions.FromSum(sum))
+}
+
+// instant codes a time by its distance from another, with the sign in the lowest bit.
+func (c *coder) instant(p *Instant, from Instant) {
+	distance := int64(*p - from)
+	n := c.varint(uint64(distance<<1) ^ uint64(distance>>63))
+	set(c, p, from+Instant(int64(n>>1)^-int64(n&1)))
+}
+
+// time codes a time of whole microseconds like an instant.
+func (c *coder) time(p *time.Time, from Instant) Instant {
+	at := InstantOf(*p)
+	c.instant(&at, from)
+	set(c, p, at.Time())
+	return at
+}
+
+// set stores a value that has been read.
+func set[T any](c *coder, p *T, value T) {
+	if c.decoding {
+		*p = value
+	}
+}
+
+// target returns what a pointer points to, which a decoder makes first.
+func target[T any](c *coder, p **T) *T {
+	if c.decoding {
+		*p = new(T)
+	}
+	return *p
+}
+
+// enum codes a value as its place in a list, so that the order of its constants is of no account.
+func enum[T comparable](c *coder, p *T, codes []T) {
+	code := 0
+	if !c.decoding {
+		code = slices.Index(codes, *p)
+	}
+	number(c, &code)
+	c.require(code >= 0 && code < len(codes))
+	if !c.failed {
+		set(c, p, codes[code])
+	}
+}
+
+// bitSet codes a set of bits by their places in a list.
+func bitSet[T integer](c *coder, p *T, codes []T) {
+	var places uint64
+	for i := 0; *p != 0 && i < len(codes); i++ {
+		if *p&codes[i] != 0 {
+			places |= 1 << i
+		}
+	}
+	places = c.varint(places)
+	var bits T
+	for i := 0; places>>i != 0 && i < len(codes); i++ {
+		bits |= codes[i] * T(places>>i&1)
+	}
+	set(c, p, bits)
+	c.require(*p == bits && places>>len(codes) == 0)
+}
+
+// length codes that of a list or a text. Each element takes a byte at least, so a damaged
+// length cannot make a decoder allocate more than its input could fill.
+func (c *coder) length(n int) int {
+	number(c, &n)
+	c.require(!c.decoding || n >= 0 && n <= len(c.data))
+	if c.failed {
+		return 0
+	}
+	return n
+}
+
+// list codes a list's length, and then its elements. An empty list is read as nil.
+func list[T any](c *coder, p *[]T, element func(*T)) {
+	n := c.length(len(*p))
+	if n > 0 && c.decoding {
+		*p = make([]T, n)
+	}
+	for i := 0; i < n && !c.failed; i++ {
+		element(&(*p)[i])
+	}
+}
+
+// dictionary numbers the values that occur again and again, from 1.
+type dictionary[T comparable] struct {
+	// An encoder has numbers, and a decoder values.
+	numbers map[T]int
+	values  []*T
+}
+
+// shared codes a value as its number in a dictionary. The first time it is a zero, and the
+// value follows. All that a decoder reads with one number share one copy.
+func shared[T comparable](c *coder, d *dictionary[T], value *T, whole func(*T)) *T {
+	n := 0
+	if !c.decoding {
+		n = d.numbers[*value]
+	}
+	number(c, &n)
+	switch {
+	case c.decoding && n > 0 && n <= len(d.values):
+		return d.values[n-1]
+	case c.decoding:
+		c.require(n == 0)
+		value = new(T)
+		whole(value)
+		d.values = append(d.values, value)
+	case n == 0:
+		whole(value)
+		if d.numbers == nil {
+			d.numbers = map[T]int{}
+		}
+		d.numbers[*value] = len(d.numbers) + 1
+	}
+	return value
+}
+
+// text codes a name through the dictionary. In full it is a length and that many bytes.
+func (c *coder) text(p *string) {
+	set(c, p, *shared(c, &c.texts, p, func(text *string) {
+		if n := c.length(len(*text)); c.decoding {
+			*text = string(c.data[:n])
+			c.data = c.data[n:]
+		} else {
+			c.data = append(c.data, *text...)
+		}
+	}))
+}

@@ -1,0 +1,404 @@
+package record
+
+import (
+	"math"
+	"unique"
+
+	"session-replay/categories"
+	"session-replay/cost"
+	"session-replay/replay/summary"
+	"session-replay/sessions"
+)
+
+// This file is the format. Users keep records for ever, so any change to the fields or to
+// their order needs a new version. Each list of codes may only grow at its end.
+var (
+	originCodes = []sessions.Origin{sessions.Native, sessions.Relayed, sessions.Copied, sessions.Inherited}
+	roleCodes   = []sessions.Role{sessions.Answer, sessions.Aside, sessions.Declined, sessions.Summed}
+	tierCodes   = []cost.Tier{cost.Standard, cost.Fast, cost.Ultrafast, cost.Flex, cost.Batch, cost.OtherTier}
+	limitCodes  = []sessions.LimitKind{sessions.UnnamedLimit, sessions.FiveHourLimit, sessions.WeeklyLimit, sessions.OtherLimit}
+	skipCodes   = []sessions.SkipCause{
+		sessions.NotJSON, sessions.CutShort, sessions.Padding, sessions.TooLong, sessions.TooDeep,
+		sessions.TooManyParts, sessions.ImpossibleCount, sessions.UnreadableTime, sessions.OtherAgent,
+	}
+	clueCodes = []sessions.Clues{
+		sessions.ToolsChanged, sessions.SystemChanged, sessions.MessagesChanged, sessions.ModelChanged,
+		sessions.ToolLoaded, sessions.Restarted, sessions.SettingsChanged, sessions.TimesUnreliable,
+	}
+	categoryCodes = []categories.Category{
+		categories.Other, categories.Read, categories.Grep, categories.Glob, categories.Edit, categories.Write,
+		categories.WebFetch, categories.WebSearch, categories.Agent, categories.Todo, categories.MCP,
+		categories.ShellGit, categories.ShellGH, categories.ShellSearch, categories.ShellListing, categories.ShellFileView,
+		categories.ShellTest, categories.ShellLint, categories.ShellBuild, categories.ShellInstall, categories.ShellHTTP,
+		categories.ShellContainers, categories.ShellRun, categories.ShellMixed, categories.ShellOther,
+	}
+	itemCodes = []categories.ItemKind{
+		categories.FileItem, categories.CommandItem, categories.MCPItem, categories.ToolItem, categories.InstructionsItem,
+		categories.SkillItem, categories.HookItem, categories.SchemaItem, categories.SystemItem, categories.UserItem,
+		categories.AnswersItem, categories.SummaryItem, categories.MediaItem, categories.SideCallItem, categories.UnexplainedItem,
+	}
+	sourceCodes = []summary.Source{
+		summary.StartupPrompt, summary.UserText, summary.ToolArguments, summary.CompactionSummaries, summary.LoadedSchemas,
+	}
+	markerCodes = []MarkerKind{
+		TurnStart, Compaction, Eviction, Rollback, UnloggedCall, ResponseWithoutUsage, RunTotals, LimitReading, Refusal,
+	}
+	compactedCodes  = []Compacted{NotCompacted, CompactedByClient, CompactedByUser, CompactedByEither}
+	shorteningCodes = []Shortening{NotShortened, Previewed, Truncated, HookedLossless, HookedCut}
+	traitCodes      = []callTraits{onlyWaits, inScript, failed, readsSavedOutput, bypassesHook}
+	vendorCodes     = []cost.Vendor{0, cost.Anthropic, cost.OpenAI, cost.OtherVendor}
+)
+
+func (c *coder) record(r *Record) {
+	c.flags(&r.UsageOnly, &r.Lossless)
+	c.text(&r.Tokenizer)
+	number(c, &r.Runs)
+	c.runs = r.Runs
+	list(c, &r.Transcripts, c.transcript)
+	c.require(len(r.Transcripts) > 0)
+}
+
+func (c *coder) transcript(t *Transcript) {
+	hasRepository, hasLineage := t.Repository != sessions.ID{}, t.Lineage != sessions.Lineage{}
+	c.flags(&t.IsSideFile, &t.IsScripted, &hasRepository, &hasLineage)
+	c.text(&t.AgentName)
+	c.text(&t.Project)
+	c.fixed(&t.Digest)
+	if hasRepository {
+		c.id(&t.Repository)
+	}
+	if lineage := &t.Lineage; hasLineage {
+		for _, name := range [...]*string{&lineage.Thread, &lineage.Session, &lineage.Rollout, &lineage.Base, &lineage.Unmarked} {
+			c.text(name)
+		}
+		number(c, &lineage.BaseEnd)
+		c.time(&lineage.CopiedUntil, 0)
+	}
+	skips := []*int{&t.SkippedLines, &t.FirstSkipped, &t.SkipCauses.Salvaged}
+	for _, cause := range skipCodes {
+		skips = append(skips, &t.SkipCauses.Lines[cause])
+	}
+	numbers(c, skips...)
+
+	c.table(&t.Names)
+	list(c, &t.SubagentTypes, func(s *SubagentType) {
+		c.session(&s.Session)
+		c.text(&s.Thread)
+		number(c, &s.Type)
+		c.require(int64(s.Type) <= int64(len(c.names.Labels)))
+	})
+	list(c, &t.Threads, c.thread)
+}
+
+func (c *coder) table(names *NameReader) {
+	c.names = names
+	list(c, &names.Labels, c.text)
+	list(c, &names.Subjects, func(s *Subject) {
+		c.text(&s.Tool)
+		list(c, &s.Items, func(item *Item) {
+			enum(c, &item.Kind, itemCodes)
+			c.flags(&item.ReadsWhole)
+			c.text(&item.Name)
+		})
+		c.require(len(s.Items) > 0)
+	})
+	var last Instant
+	list(c, &names.Turns, func(turn *Turn) {
+		number(c, &turn.Line)
+		last = c.time(&turn.At, last)
+	})
+}
+
+func (c *coder) session(p *SessionID) {
+	var name string
+	if !c.decoding {
+		name = p.Value()
+	}
+	c.text(&name)
+	set(c, p, unique.Make(name))
+}
+
+func (c *coder) subject(p *SubjectID) {
+	number(c, p)
+	c.require(int64(*p) <= int64(len(c.names.Subjects)))
+}
+
+// thread codes each entry by how it differs from the one before.
+func (c *coder) thread(t *Thread) {
+	c.text(&t.Name)
+	last := new(Entry)
+	var labels Labels
+	list(c, &t.Entries, func(e *Entry) {
+		request, result, marker := e.Request(), e.Result(), e.Marker()
+		isRequest, isResult := request != nil, result != nil
+		hasID, hasOrdinal, hasOrigin := e.ID != sessions.ID{}, e.Ordinal != 0, e.Origin != sessions.Native
+		isNewSession := e.Session != last.Session
+		c.flags(&isRequest, &isResult, &hasID, &hasOrdinal, &hasOrigin, &isNewSession)
+		c.instant(&e.At, last.At)
+		if hasID {
+			c.id(&e.ID)
+		}
+		if hasOrdinal {
+			number(c, &e.Ordinal)
+		}
+		set(c, &e.Origin, sessions.Native)
+		if hasOrigin {
+			enum(c, &e.Origin, originCodes)
+		}
+		set(c, &e.Session, last.Session)
+		if isNewSession {
+			c.session(&e.Session)
+		}
+		c.require(e.Session != SessionID{})
+		switch {
+		case isRequest:
+			c.request(target(c, &request), &labels)
+			set[Body](c, &e.Body, request)
+		case isResult:
+			c.result(target(c, &result), e.ID)
+			set[Body](c, &e.Body, result)
+		default:
+			c.marker(target(c, &marker), e.At)
+			set[Body](c, &e.Body, marker)
+		}
+		last = e
+	})
+}
+
+// request codes a request, given the labels of the one before it, and leaves its own there.
+func (c *coder) request(r *Request, labels *Labels) {
+	hasNewLabels, hasContent := r.Labels != *labels, r.Content != Content{}
+	hasTotals, hasVariant := r.Totals != 0, r.PromptVariant != 0
+	c.flags(&hasNewLabels, &hasContent, &hasTotals, &hasVariant)
+	set(c, &r.RequestAttrs, shared(c, &c.attrs, r.RequestAttrs, c.requestAttrs))
+	numbers(c, &r.usage.input, &r.usage.write5m, &r.usage.write1h, &r.usage.read, &r.usage.output, &r.written)
+	set(c, &r.Labels, *labels)
+	if hasNewLabels {
+		set(c, &r.Labels, Labels{})
+		numbers(c, &r.Branch, &r.Skill, &r.ClientVersion)
+		number(c, &r.Turn)
+		c.require(int64(max(r.Branch, r.Skill, r.ClientVersion)) <= int64(len(c.names.Labels)))
+		c.require(int64(r.Turn) <= int64(len(c.names.Turns)))
+		*labels = r.Labels
+	}
+	if hasContent {
+		c.content(&r.Content)
+	}
+	if hasTotals {
+		c.fixed(&r.Totals)
+	}
+	if hasVariant {
+		c.fixed(&r.PromptVariant)
+	}
+}
+
+func (c *coder) requestAttrs(a *RequestAttrs) {
+	hasSession, hasEstimate, hasRun := a.VariantSession != sessions.ID{}, a.Estimate != 0, a.Run != sessions.ID{}
+	hasPasses := a.passes != nil
+	c.flags(&a.Stopped, &a.USOnly, &a.ThirdParty, &a.Compacts, &a.Detached, &hasSession, &hasEstimate, &hasRun, &hasPasses)
+	c.text(&a.Model)
+	c.text(&a.Subject)
+	enum(c, &a.Provider, vendorCodes)
+	enum(c, &a.Tier, tierCodes)
+	number(c, &a.WebSearches)
+	if hasSession {
+		c.id(&a.VariantSession)
+	}
+	if hasEstimate {
+		c.fixed(&a.Estimate)
+	}
+	if hasRun {
+		c.id(&a.Run)
+	}
+	if hasPasses {
+		list(c, target(c, &a.passes), func(pass *sessions.Pass) {
+			c.text(&pass.Model)
+			c.usage(&pass.Usage)
+			enum(c, &pass.Role, roleCodes)
+		})
+		c.require(len(*a.passes) > 0)
+	}
+}
+
+func (c *coder) usage(u *cost.Usage) {
+	numbers(c, &u.Input, &u.CacheWrite5m, &u.CacheWrite1h, &u.CacheRead, &u.Output)
+}
+
+func (c *coder) content(content *Content) {
+	hasParts, hasClues := content.Parts != nil, content.Clues != 0
+	hasUnsized, isCompacted := content.Unsized != Unsized{}, content.Compacted != NotCompacted
+	c.flags(&content.Thinks, &content.NewTurn, &content.HasSchemas, &hasParts, &hasClues, &hasUnsized, &isCompacted)
+	added := &content.Added
+	numbers(c, &content.Positions, &content.Text, &content.Arguments, &added[summary.UserText], &added[summary.StartupPrompt],
+		&added[summary.AssistantText], &added[summary.ToolArguments], &added[summary.Media], &added[summary.CompactionSummaries],
+		&content.UnusedSchemas)
+	if hasParts {
+		parts := target(c, &content.Parts)
+		list(c, &parts.Added, func(part *Part) {
+			c.part(part)
+			enum(c, &part.Source, sourceCodes)
+		})
+		list(c, &parts.Calls, c.part)
+		list(c, &parts.Schemas, func(part *Part) {
+			c.part(part)
+			c.require(part.Subject != 0)
+		})
+	}
+	if hasClues {
+		bitSet(c, &content.Clues, clueCodes)
+	}
+	if hasUnsized {
+		numbers(c, &content.Unsized.Schemas, &content.Unsized.Searches, &content.Unsized.Wrappers)
+	}
+	if isCompacted {
+		enum(c, &content.Compacted, compactedCodes)
+	}
+}
+
+func (c *coder) part(part *Part) {
+	c.subject(&part.Subject)
+	number(c, &part.Bytes)
+}
+
+// result codes a result. Its call nearly always has the id of its own entry.
+func (c *coder) result(r *Result, id sessions.ID) {
+	hasOtherCall, hasOtherDigest := r.Call != id.Short(), r.NormalizedDigest != r.Digest
+	hasIssuer, isShortened := r.Issuer != nil, r.Shortened != NotShortened
+	hasOverlap, hasReread := r.Overlap != Overlap{}, r.Reread != Reread{}
+	c.flags(&hasOtherCall, &hasOtherDigest, &hasIssuer, &isShortened, &hasOverlap, &hasReread)
+	c.fixed(&r.Digest)
+	c.subject(&r.Subject)
+	enum(c, &r.Category, categoryCodes)
+	bitSet(c, &r.call, traitCodes)
+	number(c, &r.Media)
+	c.sizes(&r.Measures)
+
+	set(c, &r.Call, id.Short())
+	if hasOtherCall {
+		c.fixed(&r.Call)
+	}
+	set(c, &r.NormalizedDigest, r.Digest)
+	if hasOtherDigest {
+		c.fixed(&r.NormalizedDigest)
+	}
+	if hasIssuer {
+		issuer := target(c, &r.Issuer)
+		c.fixed(&issuer.ID)
+		c.fixed(&issuer.Variant)
+	}
+	if o := &r.Overlap; hasOverlap {
+		share := math.Float32bits(o.Share)
+		number(c, &share)
+		set(c, &o.Share, math.Float32frombits(share))
+		c.require(o.Share >= 0 && o.Share <= 1)
+		numbers(c, &o.Runs, &o.Back, &o.Near)
+	}
+	if hasReread {
+		numbers(c, &r.Reread.BeforeCut, &r.Reread.InContext)
+		number(c, &r.Reread.Age)
+		c.require(r.Reread.Age <= MaxAge)
+	}
+
+	set(c, &r.ResultExtras, noExtras)
+	if isShortened || c.runs != 0 {
+		target(c, &r.ResultExtras)
+	}
+	if isShortened {
+		enum(c, &r.Shortened, shorteningCodes)
+		o := target(c, &r.Original)
+		numbers(c, &o.Chars, &o.Tokens, &o.Asked, &o.HookBytesBefore, &o.HookBytesAfter)
+	}
+	if c.runs != 0 {
+		c.comparison(target(c, &r.Comparison))
+	}
+}
+
+// sizes codes each count that mostly equals Tokens only if it does not.
+func (c *coder) sizes(m *Measures) {
+	numbers(c, &m.Tokens, &m.Chars, &m.LineNumberTokens)
+	differs := [...]bool{m.TokensAfter != m.Tokens, m.HookTokens != m.Tokens, m.HookCutTokens != m.Tokens}
+	c.flags(&differs[0], &differs[1], &differs[2])
+	for i, count := range [...]*int32{&m.TokensAfter, &m.HookTokens, &m.HookCutTokens} {
+		set(c, count, m.Tokens)
+		if differs[i] {
+			number(c, count)
+		}
+	}
+}
+
+func (c *coder) comparison(compared *Comparison) {
+	number(c, &compared.IdentifiersUsed)
+	list(c, &compared.Runs, func(run *CompressorRun) {
+		c.flags(&run.Changed, &run.Failed)
+		number(c, &run.TokensAfter)
+	})
+	list(c, &compared.IdentifiersKept, func(kept *int64) { number(c, kept) })
+	c.require(len(compared.Runs) == c.runs && len(compared.IdentifiersKept) == c.runs)
+}
+
+func (c *coder) marker(m *Marker, at Instant) {
+	enum(c, &m.Kind, markerCodes)
+	switch m.Kind {
+	case Compaction, Eviction:
+		keepsRun := m.RunStart != 0
+		c.flags(&keepsRun)
+		list(c, &m.Results, c.fixed)
+		if keepsRun {
+			c.fixed(&m.RunStart)
+			c.require(len(m.Results) > 0)
+		}
+	case Rollback:
+		number(c, &m.Turns)
+	case RunTotals:
+		c.totals(target(c, &m.Totals))
+	case LimitReading, Refusal:
+		c.limit(target(c, &m.Limit), at)
+	}
+}
+
+func (c *coder) totals(t *sessions.RunTotals) {
+	c.flags(&t.Continues, &t.MainOnly, &t.HasLifetimes, &t.USOnly)
+	c.id(&t.ID)
+	c.id(&t.Run)
+	enum(c, &t.Provider, vendorCodes)
+	enum(c, &t.Tier, tierCodes)
+	c.usage(&t.Added)
+	list(c, &t.Models, func(model *sessions.ModelTotals) {
+		c.text(&model.Model)
+		c.usage(&model.Usage)
+		number(c, &model.WebSearches)
+	})
+}
+
+func (c *coder) limit(l *Limit, at Instant) {
+	// Most clients round the part that is used to a whole percent.
+	percent := uint8(min(max(l.UsedPercent, 0), math.MaxUint8))
+	hasFraction := float64(percent) != l.UsedPercent
+	hasReset, isOther, isNamed, hasLocalReset := l.ResetsAt != 0, l.Which != 0, l.Refused != sessions.UnnamedLimit, l.LocalReset != nil
+	c.flags(&l.Unrelated, &hasFraction, &hasReset, &isOther, &isNamed, &hasLocalReset)
+	number(c, &l.Minutes)
+	if hasFraction {
+		bits := math.Float64bits(l.UsedPercent)
+		c.fixed(&bits)
+		set(c, &l.UsedPercent, math.Float64frombits(bits))
+		c.require(!math.IsNaN(l.UsedPercent))
+	} else {
+		number(c, &percent)
+		set(c, &l.UsedPercent, float64(percent))
+	}
+	if hasReset {
+		c.instant(&l.ResetsAt, at)
+	}
+	if isOther {
+		c.fixed(&l.Which)
+	}
+	set(c, &l.Refused, sessions.UnnamedLimit)
+	if isNamed {
+		enum(c, &l.Refused, limitCodes)
+	}
+	if hasLocalReset {
+		w := target(c, &l.LocalReset)
+		c.flags(&w.IsSet, &w.HasWeekday)
+		numbers(c, &w.Year, (*int)(&w.Month), &w.Day, &w.Hour, &w.Minute, (*int)(&w.Weekday), &w.DaysAhead)
+	}
+}
