@@ -207,9 +207,6 @@ func Fixture(t testing.TB) []byte {
 
 func TestFormat1StaysAsItIs(t *testing.T) {
 	t.Parallel()
-	if d, err := Encode(pinned()); err == nil {
-		os.WriteFile("testdata/format-1.record", d, 0o644)
-	} //WRITE
 	got, err := Decode(Fixture(t))
 	if err != nil || !reflect.DeepEqual(got, pinned()) {
 		t.Errorf("a stored record no longer opens as it did (%v)", err)
