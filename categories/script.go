@@ -15,12 +15,6 @@ const (
 	maxValueTokens = 64
 )
 
-// The tools that a script calls to poll a process, and to apply a patch.
-const (
-	pollTool  = "write_stdin"
-	patchTool = "apply_patch"
-)
-
 // script is what a call's JavaScript does, as far as its tokens show.
 type script struct {
 	jsTokens
@@ -137,7 +131,7 @@ func (s *script) addTool(name string, isCalled bool) {
 	if len(s.tools) < maxScriptTools && !slices.Contains(s.tools, name) {
 		s.tools = append(s.tools, name)
 	}
-	switch category := tools[name]; {
+	switch category := toolCategory(name); {
 	case name == pollTool:
 		s.pollsProcesses = true
 	case category == ShellOther: // Its commands say more.
@@ -202,7 +196,7 @@ func (s *script) toolCalledAt(i int) string {
 // isForShell reports whether a bracket opens an object that is not the argument of another tool.
 func (s *script) isForShell(bracket int) bool {
 	name := cmp.Or(s.toolCalledAt(bracket-4), s.toolCalledAt(bracket-5))
-	isForAnother := name != "" && s.at(bracket-1).kind == js.OpenParenToken && tools[name] != ShellOther
+	isForAnother := name != "" && s.at(bracket-1).kind == js.OpenParenToken && toolCategory(name) != ShellOther
 	return s.at(bracket).kind == js.OpenBraceToken && !isForAnother
 }
 
@@ -242,6 +236,6 @@ func (s *script) toolMentions() mentions {
 
 // usesOnlyShells reports whether the script does nothing but run written-out commands and poll.
 func (s *script) usesOnlyShells() bool {
-	callsOtherTool := slices.ContainsFunc(s.tools, func(tool string) bool { return tools[tool] != ShellOther })
+	callsOtherTool := slices.ContainsFunc(s.tools, func(tool string) bool { return toolCategory(tool) != ShellOther })
 	return len(s.tools) > 0 && !callsOtherTool && !s.computesCommands && !s.sendsInput
 }

@@ -7,6 +7,14 @@ import (
 	"session-replay/sessions/agents"
 )
 
+// These tools have a meaning that their kind does not give.
+const (
+	pollTool      = "write_stdin"
+	patchTool     = "apply_patch"
+	cellWaitTool  = "wait"
+	agentWaitTool = "wait_agent"
+)
+
 // Call is a tool call of any agent.
 type Call struct {
 	// Tool is the agent's own name for the tool. With a Command it may be empty.
@@ -57,38 +65,39 @@ var kindCategories = map[sessions.ToolKind]Category{
 	sessions.ShellOutputTool: ShellOther,
 }
 
-// tools gives the category of each tool that is built into an agent.
-var tools = func() map[string]Category {
-	byName := map[string]Category{}
-	for _, agent := range agents.All() {
-		for name, kind := range agent.Info().Tools {
-			if category, ok := kindCategories[kind]; ok {
-				byName[name] = category
-			}
-		}
-	}
-	return byName
-}()
+// toolCategory returns the category of a tool that is built into an agent, and Other for any other.
+func toolCategory(name string) Category { return kindCategories[agents.KindOfTool(name)] }
+
+// onlyWaits reports whether a call without a command or a script does nothing but wait for
+// something that is running, or look at how far it is.
+func (c Call) onlyWaits() bool {
+	kind := agents.KindOfTool(c.Tool)
+	fetchesOutput := kind == sessions.ShellOutputTool || kind == sessions.AgentOutputTool
+	return fetchesOutput && !c.SendsInput || c.Tool == cellWaitTool || c.Tool == agentWaitTool
+}
 
 func isPowerShell(tool string) bool { return agents.KindOfTool(tool) == sessions.PowerShellTool }
 
 // toolLabel labels a call by the tool's name alone.
 func toolLabel(name string) Label {
-	category, known := tools[name]
+	category := toolCategory(name)
+	if category != Other && category != MCP {
+		label := primary(category)
+		label.filtered = category == Grep
+		label.unknownOutput = category == WebFetch
+		return label
+	}
 	action := strings.ToLower(name)
 	// An MCP tool is called mcp__server__tool, or server__tool in Codex.
-	if _, tool, isMCP := strings.Cut(strings.TrimPrefix(action, "mcp__"), "__"); isMCP && !known {
+	if _, tool, isMCP := strings.Cut(strings.TrimPrefix(action, "mcp__"), "__"); isMCP {
 		category = MCP
 		action = tool
 	}
+	// The name is all that says whether the tool shows a file, searches, or answers with records.
 	label := primary(category)
-	label.filtered = category == Grep
-	label.unknownOutput = category == WebFetch
-	if category == MCP || !known {
-		label.showsFile = namesFileView(action)
-		label.filtered = namesSearch(action)
-		label.unknownOutput = !reportingTool(action)
-	}
+	label.showsFile = namesFileView(action)
+	label.filtered = containsAny(action, "grep", "search", "query", "filter", "find")
+	label.unknownOutput = !label.filtered && !containsAny(action, "list", "issue", "pull_request")
 	return label
 }
 
@@ -99,14 +108,4 @@ func namesFileView(name string) bool {
 	name = strings.ReplaceAll(name, "review", "")
 	return containsAny(name, "read", "view", "str_replace") ||
 		strings.Contains(name, "file") && containsAny(name, "get", "fetch", "open", "show")
-}
-
-// namesSearch guesses from a tool's name whether it searches.
-func namesSearch(name string) bool {
-	return containsAny(name, "grep", "search", "query", "filter", "find")
-}
-
-// reportingTool guesses from the name of an MCP tool whether it answers with records.
-func reportingTool(action string) bool {
-	return namesSearch(action) || containsAny(action, "list", "issue", "pull_request")
 }

@@ -86,8 +86,10 @@ type work struct {
 
 // commandWork returns the work of one command line, and all that the line says.
 func commandWork(line commandLine) (work, description) {
-	d := description{label: toolLabel("")}
-	if line.text != "" {
+	var d description
+	if line.text == "" {
+		d.label = toolLabel("")
+	} else {
 		d = describe(line, false)
 	}
 	return work{label: d.label, commands: []string{line.text}, firstLabel: d.label}, d
@@ -108,9 +110,6 @@ func (w work) followedBy(next work) work {
 	return w
 }
 
-// waitingTools do nothing but wait for something that is running, or look at how far it is.
-const waitingTools wordList = "wait wait_agent TaskOutput BashOutput"
-
 // Start labels a call. Its result is to be given to Finish with each of the call's outputs.
 func (t *Tracker) Start(call Call) Pending {
 	var p Pending
@@ -122,10 +121,10 @@ func (t *Tracker) Start(call Call) Pending {
 		p = Pending{kind: shellCall, work: w, found: d.found, onlyWaits: d.onlyWaits}
 	default:
 		var isContinuation bool
-		if p, isContinuation = t.running[handle{isCell: call.Tool == "wait", id: call.Handle}]; !isContinuation {
+		if p, isContinuation = t.running[handle{isCell: call.Tool == cellWaitTool, id: call.Handle}]; !isContinuation {
 			p.work.label = toolLabel(call.Tool)
 		}
-		p.onlyWaits = waitingTools.has(call.Tool) || call.Tool == pollTool && !call.SendsInput
+		p.onlyWaits = call.onlyWaits()
 	}
 	if call.Patch != "" {
 		p.found = slices.Clone(p.found)
