@@ -1,13 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"session-replay/replay/demo"
 )
 
 // Both markers are plain lower-case words, so that no filter stops them by their looks.
@@ -48,12 +48,6 @@ var awkwardCommands = []string{
 	"https://example.com/SECRET",
 }
 
-// quote returns text as a JSON string.
-func quote(text string) string {
-	quoted, _ := json.Marshal(text) // A string always has an encoding.
-	return string(quoted)
-}
-
 // fixture writes a transcript whose lines are a second apart.
 type fixture struct {
 	text strings.Builder
@@ -70,17 +64,11 @@ func (f *fixture) add(members string) {
 
 func (f *fixture) save(t *testing.T, path string) {
 	t.Helper()
-	path = filepath.FromSlash(path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(markers.Replace(f.text.String())), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	saveTranscript(t, filepath.FromSlash(path), markers.Replace(f.text.String()))
 }
 
 func claudeFixture(session, folder, branch string) *fixture {
-	return &fixture{common: fmt.Sprintf(`"sessionId":%s,"cwd":%s,"gitBranch":%s,"slug":"SECRET",`, quote(session), quote(folder), quote(branch))}
+	return &fixture{common: fmt.Sprintf(`"sessionId":%s,"cwd":%s,"gitBranch":%s,"slug":"SECRET",`, demo.Quote(session), demo.Quote(folder), demo.Quote(branch))}
 }
 
 func (f *fixture) claudeAnswer(model, block string) {
@@ -89,7 +77,7 @@ func (f *fixture) claudeAnswer(model, block string) {
 	f.add(fmt.Sprintf(`"type":"assistant","attributionSkill":"NAME-skill","requestId":"SECRET%s","message":{"id":"SECRET%[1]s","model":%s,`+
 		`"stop_reason":"tool_use","content":[{"type":"thinking","thinking":"SECRET"},{"type":"text","text":"SECRET"},%s],`+
 		`"diagnostics":{"cache_miss_reason":{"type":"SECRET"}},"usage":{"input_tokens":3,"cache_creation_input_tokens":200,"cache_read_input_tokens":%d,"output_tokens":50}}`,
-		id, quote(model), block, 20_000+200*f.calls))
+		id, demo.Quote(model), block, 20_000+200*f.calls))
 }
 
 func (f *fixture) claudeCall(tool, input string) {
@@ -98,9 +86,9 @@ func (f *fixture) claudeCall(tool, input string) {
 
 // claudeCallWith adds a call whose result has the given members.
 func (f *fixture) claudeCallWith(tool, input, result string) {
-	id := quote(fmt.Sprint("SECRET", len(f.common), "-", f.calls))
-	f.claudeAnswer("claude-sonnet-4-6", `{"type":"tool_use","id":`+id+`,"name":`+quote(tool)+`,"input":`+input+`}`)
-	f.add(`"type":"user","toolUseResult":{"stdout":"SECRET"},"message":{"content":[{"type":"tool_result","tool_use_id":` + id + `,` + result + `}]}`)
+	id := fmt.Sprint("SECRET", len(f.common), "-", f.calls)
+	f.claudeAnswer("claude-sonnet-4-6", demo.ToolCall(id, tool, input))
+	f.add(`"type":"user","toolUseResult":{"stdout":"SECRET"},"message":{"content":[{"type":"tool_result","tool_use_id":` + demo.Quote(id) + `,` + result + `}]}`)
 }
 
 func (f *fixture) claudeAttachment(members string) {
@@ -144,7 +132,7 @@ func writeMarkedClaude(t *testing.T, root string) {
 	f.add(`"type":"user","message":{"content":"<SECRET>x</SECRET>"}`)
 	f.add(`"type":"user","message":{"content":"<bash-input>SECRET</bash-input>"}`)
 	for _, command := range awkwardCommands {
-		f.claudeCall("Bash", `{"description":"SECRET","command":`+quote(command)+`}`)
+		f.claudeCall("Bash", `{"description":"SECRET","command":`+demo.Quote(command)+`}`)
 	}
 	f.add(`"type":"system","subtype":"compact_boundary","content":"SECRET","compactMetadata":{"trigger":"manual","userContext":"SECRET"}`)
 	f.add(`"type":"user","isCompactSummary":true,"message":{"content":"SECRET summary"}`)
@@ -176,9 +164,9 @@ func writeMaskedClaude(t *testing.T, root string) {
 		`\\SECRET\other\NAME-shared.txt`, `\\?\UNC\SECRET\share\a.txt`, "inside.txt", "SECRET@SECRET:/srv/a.txt", "/tmp/sk-ant-api03-SECRET",
 		"/run/user/1/gvfs/smb-share:server=SECRET,share=a,user=SECRET/a.txt", "/etc/sites/SECRET.example.com.conf",
 	} {
-		f.claudeCall("Read", `{"file_path":`+quote(path)+`}`)
+		f.claudeCall("Read", `{"file_path":`+demo.Quote(path)+`}`)
 	}
-	f.claudeCall("Bash", `{"command":`+quote(`cat "\\SECRET\share\a.txt"; ./SECRET.com.sh`)+`}`)
+	f.claudeCall("Bash", `{"command":`+demo.Quote(`cat "\\SECRET\share\a.txt"; ./SECRET.com.sh`)+`}`)
 	f.claudeCall("mcp__SECRET.example.com__find", `{}`)
 	f.claudeAttachment(`"type":"hook_additional_context","hookName":"PostToolUse:mcp__SECRET_example_com__find","content":["SECRET"]`)
 	f.claudeCall("Skill", `{"skill":"deploy:SECRET.example.com"}`)
@@ -189,7 +177,7 @@ func writeMaskedClaude(t *testing.T, root string) {
 		{"Read", `{"file_path":"SECRET.go"}`, "File does not exist."},
 		{"SECRET", `{}`, "<tool_use_error>Error: No such tool available: SECRET</tool_use_error>"},
 	} {
-		f.claudeCallWith(failure[0], failure[1], `"is_error":true,"content":`+quote(failure[2]))
+		f.claudeCallWith(failure[0], failure[1], `"is_error":true,"content":`+demo.Quote(failure[2]))
 	}
 	for _, model := range []string{"https://SECRET:SECRET@SECRET/v1/small", "SECRET:SECRET@SECRET/small", "SECRET.example/claude-sonnet-4-6"} {
 		f.claudeAnswer(model, `{"type":"text","text":"SECRET"}`)
@@ -220,13 +208,13 @@ func (f *fixture) codexCall(tool, input string) {
 		kind, key = "function_call", "arguments"
 	}
 	id := fmt.Sprintf(`"call_id":"SECRET%d"`, f.calls)
-	f.codexLine("response_item", fmt.Sprintf(`"type":%q,%s,"name":%q,%q:%s`, kind, id, tool, key, quote(input)))
+	f.codexLine("response_item", fmt.Sprintf(`"type":%q,%s,"name":%q,%q:%s`, kind, id, tool, key, demo.Quote(input)))
 	f.codexUsage()
 	f.codexLine("response_item", fmt.Sprintf(`"type":"%s_output",%s,"output":"Process running with session ID 7\nSECRET result"`, kind, id))
 }
 
 func (f *fixture) codexMessage(role, text string) {
-	f.codexLine("response_item", `"type":"message","role":"`+role+`","content":[{"type":"input_text","text":`+quote(text)+`}]`)
+	f.codexLine("response_item", `"type":"message","role":"`+role+`","content":[{"type":"input_text","text":`+demo.Quote(text)+`}]`)
 }
 
 func writeMarkedCodex(t *testing.T, root string) {
@@ -243,9 +231,9 @@ func writeMarkedCodex(t *testing.T, root string) {
 	f.codexLine("response_item", `"type":"reasoning","summary":[{"type":"summary_text","text":"SECRET"}],"encrypted_content":"SECRET"`)
 	f.codexLine("response_item", `"type":"web_search_call","action":{"type":"search","query":"SECRET"}`)
 	for _, command := range awkwardCommands {
-		f.codexCall("exec_command", `{"justification":"SECRET","workdir":"NAME-direct","cmd":`+quote(command)+`}`)
-		f.codexCall("shell", `{"command":["bash","-lc",`+quote(command)+`]}`)
-		f.codexCall("exec", `text(await tools.exec_command({workdir: "NAME-scripted", cmd: `+quote(command)+`})) // SECRET`)
+		f.codexCall("exec_command", `{"justification":"SECRET","workdir":"NAME-direct","cmd":`+demo.Quote(command)+`}`)
+		f.codexCall("shell", `{"command":["bash","-lc",`+demo.Quote(command)+`]}`)
+		f.codexCall("exec", `text(await tools.exec_command({workdir: "NAME-scripted", cmd: `+demo.Quote(command)+`})) // SECRET`)
 	}
 	f.codexCall("shell", `{"command":["rg","x; SECRET","a\ncat SECRET.go"]}`)
 	f.codexCall("write_stdin", `{"session_id":7,"chars":"cat SECRET.go\n"}`)
@@ -281,12 +269,12 @@ func hostileFolder(t *testing.T) string {
 		name := start + "NAME"
 		f := claudeFixture(name+strings.Repeat("x", 40*i), name, name)
 		f.add(`"type":"user","message":{"content":"SECRET"}`)
-		f.claudeAttachment(`"type":"instructions","files":[{"path":` + quote(name) + `,"content":"SECRET"}]`)
-		f.claudeCall("Read", `{"file_path":`+quote(name)+`}`)
+		f.claudeAttachment(`"type":"instructions","files":[{"path":` + demo.Quote(name) + `,"content":"SECRET"}]`)
+		f.claudeCall("Read", `{"file_path":`+demo.Quote(name)+`}`)
 		f.claudeCall(name, `{}`)
 		f.claudeCall("mcp__"+name+"__x", `{}`)
-		f.claudeCall("Skill", `{"skill":`+quote(name)+`}`)
-		f.claudeAttachment(`"type":"hook_additional_context","content":["SECRET"],"hookName":` + quote(name))
+		f.claudeCall("Skill", `{"skill":`+demo.Quote(name)+`}`)
+		f.claudeAttachment(`"type":"hook_additional_context","content":["SECRET"],"hookName":` + demo.Quote(name))
 		f.claudeAnswer("claude-sonnet-4-6", `{"type":"text","text":"SECRET"}`)
 		f.claudeAnswer(name, `{"type":"text","text":"SECRET"}`)
 		f.save(t, fmt.Sprintf("%s/%d.jsonl", root, i))

@@ -63,5 +63,5 @@ func (c *conversation) padding(key string, a action) string {
 	if !c.bulky {
 		return ""
 	}
-	return fmt.Sprintf(`,%q:{"stdout":%s,"signature":"%s"}`, key, quote(a.output), strings.Repeat("c2lnbmVk", 680))
+	return fmt.Sprintf(`,%q:{"stdout":%s,"signature":"%s"}`, key, Quote(a.output), strings.Repeat("c2lnbmVk", 680))
 }

@@ -18,21 +18,21 @@ func (c *conversation) claudeLine(kind, members string) {
 }
 
 func (c *conversation) claudePrompt(text string) {
-	c.claudeLine("user", `"message":{"role":"user","content":`+quote(text)+`}`)
+	c.claudeLine("user", `"message":{"role":"user","content":`+Quote(text)+`}`)
 }
 
 // claudeCall writes the nth request, which makes one tool call, and the call's result.
 func (c *conversation) claudeCall(nth int, a action) {
 	id := fmt.Sprintf("%s%s-%d", c.id, c.subagent, nth)
 	tool := "Bash"
-	input := `{"command":` + quote(a.command) + `}`
+	input := `{"command":` + Quote(a.command) + `}`
 	switch {
 	case a.tool != "":
 		tool = a.tool
 		input = a.input
 	case a.file != "":
 		tool = "Read"
-		input = `{"file_path":` + quote(a.file) + `}`
+		input = `{"file_path":` + Quote(a.file) + `}`
 		a.output = numbered(a.output)
 	}
 	if c.isFull() {
@@ -53,7 +53,7 @@ func (c *conversation) claudeStartup(instructions, schemas string) {
 	c.addResult(instructions + schemas)
 	c.claudeLine("attachment", `"attachment":{"type":"prompt_snapshot","tools":`+schemas+`}`)
 	c.claudeLine("attachment", fmt.Sprintf(`"attachment":{"type":"instructions","files":[{"path":%q,"content":%s}]},"rendered":[{"content":%[2]s}]`,
-		c.folder()+"/CLAUDE.md", quote(instructions)))
+		c.folder()+"/CLAUDE.md", Quote(instructions)))
 }
 
 // claudeRefusal writes that the subscription's limit was reached.

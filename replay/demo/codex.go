@@ -24,19 +24,19 @@ func (c *conversation) codexStart() {
 
 func (c *conversation) codexPrompt(text string) {
 	c.codexLine("event_msg", `{"type":"task_started"}`)
-	c.codexLine("response_item", `{"type":"message","role":"user","content":[{"type":"input_text","text":`+quote(text)+`}]}`)
+	c.codexLine("response_item", `{"type":"message","role":"user","content":[{"type":"input_text","text":`+Quote(text)+`}]}`)
 }
 
 // codexCall writes the nth request, which runs one command, and the command's result.
 func (c *conversation) codexCall(nth int, a action) {
 	id := fmt.Sprintf("%s-%d", c.id, nth)
-	script := "const r = await tools.exec_command({cmd: " + quote(a.command) + "});\ntext(r.output);"
+	script := "const r = await tools.exec_command({cmd: " + Quote(a.command) + "});\ntext(r.output);"
 	if c.isFull() {
 		c.compact()
 		c.codexLine("compacted", `{"message":""}`)
 	}
 	fresh, read, output := c.request()
-	c.codexLine("response_item", fmt.Sprintf(`{"type":"custom_tool_call","name":"exec","call_id":%q,"input":%s}`, id, quote(script)))
+	c.codexLine("response_item", fmt.Sprintf(`{"type":"custom_tool_call","name":"exec","call_id":%q,"input":%s}`, id, Quote(script)))
 	c.codexLine("token_usage_record", fmt.Sprintf(`{"thread_id":%q,"response_id":%q,"usage":{"input_tokens":%d,`+
 		`"cached_input_tokens":%d,"cache_write_input_tokens":%d,"output_tokens":%d}}`, c.id, id, fresh+read, read, fresh, output))
 	c.codexLimits((fresh+read)/10 + 5*output)

@@ -1,12 +1,13 @@
 // Package demo generates sessions of both agents for a fictional shop, as real
 // transcripts in memory. The same seed gives the same bytes. The figures that
 // come of them show how a report reads, and say nothing about real use.
+//
+// Claude and Codex write a transcript line by line, for tests that need one exactly so.
 package demo
 
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -119,12 +120,7 @@ func (c *conversation) nextAction() action {
 // addResult adds a result to the prompt and returns it as JSON.
 func (c *conversation) addResult(result string) string {
 	c.prompt += 12 + int(c.scale*float64(c.counter.Count([]byte(result))))
-	return quote(result)
+	return Quote(result)
 }
 
 func (c *conversation) timestamp() string { return c.now.Format(time.RFC3339) }
-
-func quote(s string) string {
-	text, _ := json.Marshal(s) // a string always has an encoding
-	return string(text)
-}

@@ -189,9 +189,9 @@ func (generator) instructions(rules int) string {
 // toolSchemas lists, in JSON, the one tool of the server tracker and the many of the server warehouse.
 func (g generator) toolSchemas() string {
 	const schema = `{"name":"mcp__%s__%s","description":%s,"input_schema":{"type":"object"}}`
-	tools := []string{fmt.Sprintf(schema, "tracker", "search", quote(g.instructions(8)))}
+	tools := []string{fmt.Sprintf(schema, "tracker", "search", Quote(g.instructions(8)))}
 	for _, noun := range nouns {
-		tools = append(tools, fmt.Sprintf(schema, "warehouse", "find_"+strings.ToLower(noun), quote(g.instructions(25))))
+		tools = append(tools, fmt.Sprintf(schema, "warehouse", "find_"+strings.ToLower(noun), Quote(g.instructions(25))))
 	}
 	return "[" + strings.Join(tools, ",") + "]"
 }

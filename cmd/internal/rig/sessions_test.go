@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"session-replay/replay/demo"
 )
 
 // habit is how a made-up user works, in each of six sessions.
@@ -29,11 +31,14 @@ type habit struct {
 const (
 	days          = 6
 	startupTokens = 20_000
+	// withinTurn is so short that all the lines of a turn have the same time.
+	withinTurn = time.Microsecond
 )
 
 // turn is one request, and the call that it makes.
 type turn struct {
-	id, at       string
+	id           string
+	at           time.Time
 	prompt, read int
 	compacted    bool
 }
@@ -45,7 +50,7 @@ func (h habit) turns(thread string, day int) []turn {
 	for i := range cmp.Or(h.requests, 10) {
 		at = at.Add(cmp.Or(h.pause, time.Second))
 		next.id = fmt.Sprint(thread, "-", i)
-		next.at = at.Format(time.RFC3339)
+		next.at = at
 		if h.pause > 5*time.Minute && !h.hourCache {
 			next.read = 0
 		}
@@ -64,50 +69,41 @@ func claudeSessions(t *testing.T, h habit) string {
 	folder := t.TempDir()
 	for day := range days {
 		session := fmt.Sprint("day", day)
-		write(t, folder, session+".jsonl", claudeThread(t, h, day, session, ""))
+		write(t, folder, session+".jsonl", claudeThread(h, day, session, ""))
 		if h.subagents {
-			write(t, folder, session+"/subagents/agent-a.jsonl", claudeThread(t, h, day, session, "a"))
+			write(t, folder, session+"/subagents/agent-a.jsonl", claudeThread(h, day, session, "a"))
 		}
 	}
 	return folder
 }
 
-func claudeThread(t *testing.T, h habit, day int, session, subagent string) string {
-	t.Helper()
-	var text strings.Builder
+func claudeThread(h habit, day int, session, subagent string) string {
 	turns := h.turns(session+subagent, day)
-	at := turns[0].at
-	add := func(kind string, row object) {
-		addTo(row, object{"type": kind, "uuid": fmt.Sprint(session, subagent, "-", text.Len()), "sessionId": session, "cwd": "/shop", "timestamp": at})
-		if subagent != "" {
-			addTo(row, object{"isSidechain": true, "agentId": subagent})
-		}
-		text.WriteString(encode(t, row))
+	c := demo.NewClaude(session)
+	c.Folder, c.Model, c.Now, c.Step = "/shop", h.model, turns[0].at, withinTurn
+	if subagent != "" {
+		c.AsSubagent(subagent)
 	}
-	add("user", object{"message": object{"content": "Go."}})
-	var schemas []object
+	c.Say("Go.")
+	var schemas []string
 	for _, name := range h.tools {
-		schemas = append(schemas, object{"name": name, "schema": strings.Repeat("x", 8000)})
+		schemas = append(schemas, fmt.Sprintf(`{"name":%q,"schema":%q}`, name, strings.Repeat("x", 8000)))
 	}
 	if schemas != nil {
-		add("attachment", object{"attachment": object{"type": "prompt_snapshot", "tools": schemas}})
+		c.Row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+strings.Join(schemas, ",")+`]}`)
 	}
 	for _, r := range turns {
-		at = r.at
+		c.Now = r.at
 		if r.compacted {
-			add("system", object{"subtype": "compact_boundary", "compactMetadata": object{"trigger": "auto"}})
+			c.Row("system", `"subtype":"compact_boundary","compactMetadata":{"trigger":"auto"}`)
 		}
-		usage := object{"input_tokens": 0, "cache_creation_input_tokens": r.prompt - r.read, "cache_read_input_tokens": r.read, "output_tokens": 50}
+		usage := demo.Usage(0, r.prompt-r.read, r.read, 50)
 		if h.hourCache {
-			usage["cache_creation"] = object{"ephemeral_1h_input_tokens": r.prompt - r.read}
+			usage += fmt.Sprintf(`,"cache_creation":{"ephemeral_1h_input_tokens":%d}`, r.prompt-r.read)
 		}
-		call := object{"type": "tool_use", "id": r.id, "name": "Bash", "input": object{"command": "make"}}
-		add("assistant", object{"requestId": r.id, "message": object{
-			"id": r.id, "model": h.model, "stop_reason": "tool_use", "content": []object{call}, "usage": usage,
-		}})
-		add("user", object{"message": object{"content": []object{{"type": "tool_result", "tool_use_id": r.id, "content": h.output}}}})
+		c.Respond(r.id, usage, demo.BashCall(r.id, "make")).Result(r.id, h.output)
 	}
-	return text.String()
+	return c.Text()
 }
 
 // codexSessions writes the rollouts, and returns their folder.
@@ -116,41 +112,30 @@ func codexSessions(t *testing.T, h habit) string {
 	folder := t.TempDir()
 	for day := range days {
 		thread := fmt.Sprint("day", day)
-		write(t, folder, "rollout-"+thread+".jsonl", codexThread(t, h, day, thread, "cli"))
+		write(t, folder, "rollout-"+thread+".jsonl", codexThread(h, day, thread, `"cli"`))
 		if h.subagents {
-			source := object{"subagent": object{"thread_spawn": object{"parent_thread_id": thread}}}
-			write(t, folder, "rollout-"+thread+"a.jsonl", codexThread(t, h, day, thread+"a", source))
+			source := fmt.Sprintf(`{"subagent":{"thread_spawn":{"parent_thread_id":%q}}}`, thread)
+			write(t, folder, "rollout-"+thread+"a.jsonl", codexThread(h, day, thread+"a", source))
 		}
 	}
 	return folder
 }
 
-func codexThread[Source string | object](t *testing.T, h habit, day int, thread string, source Source) string {
-	t.Helper()
-	var text strings.Builder
+// codexThread writes a rollout whose source is given as JSON.
+func codexThread(h habit, day int, thread, source string) string {
 	turns := h.turns(thread, day)
-	at := turns[0].at
-	add := func(kind string, payload object) {
-		text.WriteString(encode(t, struct {
-			Timestamp string `json:"timestamp"`
-			Type      string `json:"type"`
-			Payload   object `json:"payload"`
-		}{at, kind, payload}))
-	}
-	add("session_meta", object{"id": thread, "cwd": "/shop", "source": source})
-	add("turn_context", object{"model": h.model})
+	c := &demo.Codex{Script: demo.Script{Now: turns[0].at, Step: withinTurn}}
+	c.Row("session_meta", fmt.Sprintf(`"id":%q,"cwd":"/shop","source":%s`, thread, source)).Model(h.model)
 	for _, r := range turns {
-		at = r.at
+		c.Now = r.at
 		if r.compacted {
-			add("compacted", object{"message": ""})
+			c.Row("compacted", `"message":""`)
 		}
-		add("response_item", object{"type": "function_call", "name": "exec_command", "call_id": r.id, "arguments": `{"cmd":"./app"}`})
-		add("token_usage_record", object{"thread_id": thread, "response_id": r.id, "usage": object{
-			"input_tokens": r.prompt, "cached_input_tokens": r.read, "output_tokens": 50,
-		}})
-		add("response_item", object{"type": "function_call_output", "call_id": r.id, "output": h.output})
+		c.Call(r.id, "./app")
+		c.Row("token_usage_record", fmt.Sprintf(`"thread_id":%q,"response_id":%q,"usage":%s`, thread, r.id, demo.CodexUsage([3]int{r.prompt, r.read, 50})))
+		c.Output(r.id, h.output)
 	}
-	return text.String()
+	return c.Text()
 }
 
 // prose returns some bytes of lines that no rewrite shortens.
