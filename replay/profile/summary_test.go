@@ -1,13 +1,17 @@
 package profile_test
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
+	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 func TestPartsLeavesItsInputUnchanged(t *testing.T) {
@@ -28,4 +32,16 @@ func TestPartsLeavesItsInputUnchanged(t *testing.T) {
 			Costs(t, "the sources", sources, float64(parts.Bill.Total))
 		})
 	}
+}
+
+func TestTheOldestRequestIgnoresTheFilterAndTheNewestDoesNot(t *testing.T) {
+	t.Parallel()
+	c := NewClaude("s")
+	for hour := range 4 {
+		c.Now = Epoch.Add(time.Duration(hour) * time.Hour)
+		c.Respond(fmt.Sprint("r", hour), Usage(100, 0, 0, 5))
+	}
+	l := FilteredLedger(t, []sessions.Source{c.File()}, history.Filter{Since: Epoch.Add(time.Minute), Until: Epoch.Add(150 * time.Minute)})
+	Equal(t, "the oldest", profile.Oldest(l)[l.Threads[0].Agent].Sub(Epoch).Round(time.Hour), 0)
+	Equal(t, "the newest", profile.Newest(l).Sub(Epoch).Round(time.Hour), 2*time.Hour)
 }

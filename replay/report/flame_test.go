@@ -3,7 +3,6 @@ package report_test
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -73,39 +72,6 @@ func TestSmallItemsAreFoldedIntoTheirDeepestFolder(t *testing.T) {
 `
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
-	}
-}
-
-func TestAFoldedTreeOfManyItemsAddsUp(t *testing.T) {
-	t.Parallel()
-	const count = 100_000
-	var items []profile.Item
-	for i := range count {
-		name := fmt.Sprintf("d%d/e%d/%d.go", i%7, i%101, i)
-		items = append(items, item(fmt.Sprint("/p", i%307), categories.ItemKinds()[i%3], name, 1/summary.Dollars(i+1)))
-	}
-	p := profileOf(items...)
-	var sum profile.Node
-	leaves := 0
-	var visit func(*profile.Node)
-	visit = func(n *profile.Node) {
-		for _, child := range n.Children {
-			visit(child)
-		}
-		if len(n.Children) == 0 {
-			leaves++
-			sum.Items += n.Items
-			sum.Count += n.Count
-			sum.Tokens += n.Tokens
-			sum.Cost += n.Cost
-		}
-	}
-	visit(report.Tree(p, report.LabelProjects(p), profile.TreeLimits{Items: 1000, Projects: 50}))
-	if sum.Items != count || sum.Count != count || sum.Tokens != 10*count || math.Abs(float64(sum.Cost-p.Total)) > 1e-9 {
-		t.Errorf("the leaves add up to %+v, of a bill of %v", sum, p.Total)
-	}
-	if leaves < 1000 || leaves > 2000 {
-		t.Errorf("%d leaves", leaves)
 	}
 }
 

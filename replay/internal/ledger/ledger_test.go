@@ -70,3 +70,27 @@ func itemsAddUp(t *testing.T, l *ledger.Ledger) {
 	}
 	Equal(t, "results cost something", allResults > 0, true)
 }
+
+// Each of the two ledgers counts requests that the other leaves out.
+func TestCountOnlyGivesTheItemsThatAFilterWould(t *testing.T) {
+	t.Parallel()
+	files := demo.Files(1)
+	middle := time.Date(2026, 12, 1, 9, 5, 0, 0, time.UTC)
+	before := ledger.Price(LedgerInput(t, files, history.Filter{Until: middle}))
+	after := ledger.Price(LedgerInput(t, files, history.Filter{Since: middle}))
+	got, want := map[summary.Source]summary.Dollars{}, map[summary.Source]summary.Dollars{}
+	for _, thread := range before.Threads {
+		for item := range thread.CountOnly(func(r *ledger.Billing) bool { return !r.At.Time().Before(middle) }).Items {
+			got[item.Source] += item.Cost()
+		}
+	}
+	for _, thread := range after.Threads {
+		for item := range thread.Items {
+			want[item.Source] += item.Cost()
+		}
+	}
+	Equal(t, "results cost something", want[summary.ToolResults] > 0, true)
+	for _, source := range summary.Sources() {
+		Costs(t, source.String(), got[source], float64(want[source]))
+	}
+}
