@@ -144,3 +144,20 @@ func TestAForkPaysForTheResultThatItInherits(t *testing.T) {
 	Costs(t, "one read", command.Cost, 1000*read)
 	Equal(t, "the fork's calls", command.Count, 0)
 }
+
+func TestASchemaIsUnusedInTheProjectsThatNeverCalledIt(t *testing.T) {
+	t.Parallel()
+	session := func(id string, calls ...string) *Claude {
+		tools := `{"name":"Bash","schema":"` + Sized(500) + `"},{"name":"Monitor","schema":"` + Sized(500) + `"}`
+		return NewClaude(id).Say("go").Row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+tools+`]}`).
+			Respond(id, Usage(0, 10_000, 0, 10), calls...)
+	}
+	p := itemsOf(t, session("calls", BashCall("a", "make")), session("talks"))
+	Equal(t, "called in one project", only(t, p.Items, "Bash").Unused, false)
+	Equal(t, "called in none", only(t, p.Items, "Monitor").Unused, true)
+	byProject := named(p.ByProject, "Bash")
+	Equal(t, "projects", len(byProject), 2)
+	for _, schema := range byProject {
+		Equal(t, "unused in "+schema.Project, schema.Unused, schema.Project == "/home/talks")
+	}
+}

@@ -45,3 +45,13 @@ func TestTheOldestRequestIgnoresTheFilterAndTheNewestDoesNot(t *testing.T) {
 	Equal(t, "the oldest", profile.Oldest(l)[l.Threads[0].Agent].Sub(Epoch).Round(time.Hour), 0)
 	Equal(t, "the newest", profile.Newest(l).Sub(Epoch).Round(time.Hour), 2*time.Hour)
 }
+
+func TestMissesOfOneCauseAddUp(t *testing.T) {
+	t.Parallel()
+	c := NewClaude("s").Say("go").Respond("1", Usage(0, 10_000, 0, 0)).
+		Wait(time.Hour).Respond("2", Usage(0, 12_000, 0, 0)).
+		Wait(time.Hour).Respond("3", Usage(0, 12_000, 0, 0))
+	misses := Replay(t, Defaults, c).CacheMisses[summary.MainThread][summary.Idle]
+	Equal(t, "misses and tokens", [2]int64{misses.Count, misses.Tokens}, [2]int64{2, 22_000})
+	Costs(t, "their cost", misses.Cost, 22_000*(write-read))
+}

@@ -63,3 +63,10 @@ func TestMissesByCause(t *testing.T) {
 	Equal(t, "main causes", len(s.CacheMisses[summary.MainThread]), 4)
 	Equal(t, "the subagent's", s.CacheMisses[summary.Subagent][summary.ColdSubagent].Tokens, 4000)
 }
+
+func TestAnInheritedResultLiesInWhatTheForkReadFromTheCache(t *testing.T) {
+	t.Parallel()
+	parent := NewCodex(UUID(1), "").Turn("").Call("a", "ls").Count(4000, 0, 0).Output("a", Words(1000, "red"))
+	fork := NewCodex(UUID(5), `,"forked_from_id":`+Quote(UUID(1))).Inherit(parent).Turn("").Count(7000, 6000, 0)
+	Costs(t, "read, and not sent afresh", Replay(t, Unscaled, parent, fork).Total.Cost, 1000*0.5e-6)
+}
