@@ -1,61 +1,75 @@
-// Package demo generates sessions of both agents for a fictional shop, as real
-// transcripts in memory. The same seed gives the same bytes. The figures that
-// come of them show how a report reads, and say nothing about real use.
-//
-// Claude and Codex write a transcript line by line, for tests that need one exactly so.
+// Package demo writes made-up transcripts, which enter a replay as real ones do. Claude and Codex
+// write the lines of each agent, for tests and for the generator here, which makes whole sessions
+// of a fictional shop for --demo. The same seed gives the same bytes. The figures that come of
+// them show how a report reads, and say nothing about real use.
 package demo
 
 import (
-	"bytes"
-	"cmp"
+	"bufio"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"session-replay/replay/internal/tokens"
 	"session-replay/sessions"
-	"session-replay/sessions/agents"
 )
-
-const startupPrompt = 16_000
 
 // Files returns a few sessions of each agent.
 func Files(seed uint64) []sessions.Source {
 	g := generator{random: rand.New(rand.NewPCG(seed, 0)), counter: tokens.NewCL100K()}
 	var files []sessions.Source
-	for i, s := range []struct {
-		write func(*conversation)
-		model string
-		scale float64
-	}{
-		{claudeSession, "claude-opus-5-5", 1.6},
-		{claudeSession, "claude-opus-5-5", 1.6},
-		{claudeSession, "claude-sonnet-4-6", 1.2},
-		{codexSession, "gpt-6.2-sol", 1},
-		{codexSession, "gpt-6.2-sol", 1},
-	} {
-		c := &conversation{
-			generator: g,
-			id:        fmt.Sprintf("demo-%d", i+1),
-			model:     s.model,
-			scale:     s.scale,
-			now:       time.Date(2026, 12, 1+i, 9, 0, 0, 0, time.UTC),
-			turns:     50 + g.random.IntN(40),
-			prompt:    startupPrompt,
+	for i, model := range []string{"claude-opus-5-5", "claude-opus-5-5", "claude-sonnet-4-6", "gpt-6.2-sol", "gpt-6.2-sol"} {
+		c := g.start(fmt.Sprintf("demo-%d", i+1), "shop", model, time.Date(2026, 12, 1+i, 9, 0, 0, 0, time.UTC))
+		c.setTask()
+		for nth := range 50 + g.random.IntN(40) {
+			c.call(nth, c.nextAction())
 		}
-		var out bytes.Buffer
-		c.out = &out
-		s.write(c)
-		files = append(files, inMemory(c.id+".jsonl", out.Bytes()))
+		files = append(files, c.File())
 	}
 	return files
 }
 
-func inMemory(path string, text []byte) sessions.Source {
-	return agents.InMemory(path, text)
+// Writer generates sessions of any length, to try a reader at scale. They have
+// about as many requests and results to a megabyte as real ones. It is not safe
+// for concurrent use.
+type Writer struct {
+	Seed uint64
+
+	counter tokens.Counter
 }
 
+// Write writes the nth session, which shares no id with any other. Every third
+// is Codex's.
+func (w *Writer) Write(to io.Writer, nth, requests int) error {
+	if w.counter == nil {
+		w.counter = tokens.NewCL100K()
+	}
+	g := generator{random: rand.New(rand.NewPCG(w.Seed, uint64(nth))), counter: w.counter, bulky: true}
+	model := "claude-opus-5-5"
+	if nth%3 == 2 {
+		model = "gpt-6.2-sol"
+	}
+	c := g.start(fmt.Sprintf("bulk-%d-%d", w.Seed, nth), "shop", model, time.Date(2026, 10, 1, 0, nth, 0, 0, time.UTC))
+	// A session can be larger than memory, so its lines leave as they come.
+	out := bufio.NewWriterSize(to, 64<<10)
+	drain := func() {
+		for _, line := range c.Lines {
+			_, _ = fmt.Fprintln(out, line) // Flush reports an error.
+		}
+		c.Lines = c.Lines[:0]
+	}
+	c.setTask()
+	for nth := range requests {
+		drain()
+		c.call(nth, c.nextAction())
+	}
+	drain()
+	return out.Flush()
+}
+
+// generator makes up what sessions contain.
 type generator struct {
 	random  *rand.Rand
 	counter tokens.Counter
@@ -63,40 +77,72 @@ type generator struct {
 	bulky bool
 }
 
-// conversation is a session being written, with its prompt and its cache.
+// startupPrompt is the size of every session's first prompt.
+const startupPrompt = 16_000
+
+// scales has the billed tokens for each counted token, by model.
+var scales = map[string]float64{"claude-opus-4-8": 1.6, "claude-opus-5-5": 1.6, "claude-sonnet-4-6": 1.2, "gpt-6-sol": 1, "gpt-6.2-sol": 1}
+
+// conversation is a session being generated, with its prompt and its cache.
 type conversation struct {
 	generator
-	// out is a buffer, which either cannot fail or reports its error when it is flushed.
-	out       io.Writer
-	id, model string
-	// scale is the billed tokens for each counted token.
+	// Script is that of claude or of codex, and the other is nil.
+	*Script
+	claude *Claude
+	codex  *Codex
+	// call writes the nth request, which makes one tool call, and the call's result.
+	call func(nth int, a action)
+
+	id    string
 	scale float64
-	now   time.Time
-	turns int
 	// cached is how much of the prompt the cache holds.
 	prompt, cached int
 	history        []action
-
-	// The rest may be left empty. The project is then the shop.
-	project, subagent string
-	// members are JSON members for each of Claude Code's lines, with a comma after each.
-	members string
 	// contextWindow is the prompt's size at which the client compacts.
 	contextWindow int
 	// One request in breakOdds follows a break.
 	breakOdds int
-	// windows are the limits of a Codex subscription.
+	// windows are the limits of a Codex subscription, if there is one.
 	windows []*window
 }
 
-func (c *conversation) folder() string { return "/demo/" + cmp.Or(c.project, "shop") }
+// start begins a session of the agent that a model belongs to.
+func (g generator) start(id, project, model string, now time.Time) *conversation {
+	c := &conversation{
+		generator:     g,
+		id:            id,
+		scale:         scales[model],
+		prompt:        startupPrompt,
+		contextWindow: 180_000,
+		breakOdds:     30,
+	}
+	script := Script{path: id + ".jsonl", Now: now, generated: true}
+	folder := "/demo/" + project
+	if strings.HasPrefix(model, "claude") {
+		c.claude = &Claude{Script: script, session: id, Folder: folder, Model: model, stopReason: "tool_use"}
+		c.Script = &c.claude.Script
+		c.call = c.claudeCall
+	} else {
+		c.codex = (&Codex{Script: script, thread: id}).start(folder, "").Model(model)
+		c.Script = &c.codex.Script
+		c.call = c.codexCall
+	}
+	return c
+}
+
+// setTask writes the one prompt of a plain session. Those of Codex do without.
+func (c *conversation) setTask() {
+	if c.claude != nil {
+		c.claude.Say("Find out why checkout totals are wrong, and fix it.")
+	}
+}
 
 // request moves time on and returns a request's usage. Now and then the user is
 // away for long enough to lose the cache.
 func (c *conversation) request() (fresh, read, output int) {
-	c.now = c.now.Add(time.Duration(5+c.random.IntN(40)) * time.Second)
-	if c.random.IntN(cmp.Or(c.breakOdds, 30)) == 0 {
-		c.now = c.now.Add(2 * time.Hour)
+	c.Now = c.Now.Add(time.Duration(5+c.random.IntN(40)) * time.Second)
+	if c.random.IntN(c.breakOdds) == 0 {
+		c.Now = c.Now.Add(2 * time.Hour)
 		c.cached = 0
 	}
 	fresh = c.prompt - c.cached
@@ -123,4 +169,21 @@ func (c *conversation) addResult(result string) string {
 	return Quote(result)
 }
 
-func (c *conversation) timestamp() string { return c.now.Format(time.RFC3339) }
+// isFull reports whether the context has to be compacted.
+func (c *conversation) isFull() bool { return c.prompt >= c.contextWindow }
+
+// compact replaces the conversation so far with a summary.
+func (c *conversation) compact() {
+	c.prompt = startupPrompt + 4000
+	c.cached = min(c.cached, startupPrompt)
+}
+
+// pad adds to the last line of a bulky session a member that is never sent to the model.
+// Such data makes up most of a real transcript.
+func (c *conversation) pad(key string, a action) {
+	if !c.bulky {
+		return
+	}
+	last := &c.Lines[len(c.Lines)-1]
+	*last = fmt.Sprintf(`%s,%q:{"stdout":%s,"signature":"%s"}}`, strings.TrimSuffix(*last, "}"), key, Quote(a.output), strings.Repeat("c2lnbmVk", 680))
+}

@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -89,30 +88,20 @@ type tour struct {
 // requestsInTurn is how many requests follow each of the user's messages.
 const requestsInTurn = 25
 
-func (t *tour) start(s tourSession, out *bytes.Buffer) *conversation {
-	scales := map[string]float64{"claude-opus-4-8": 1.6, "claude-opus-5-5": 1.6, "claude-sonnet-4-6": 1.2, "gpt-6-sol": 1}
-	return &conversation{
-		generator:     t.generator,
-		out:           out,
-		id:            s.id,
-		project:       s.project,
-		model:         s.model,
-		scale:         scales[s.model],
-		now:           time.Date(2026, time.December, s.day, s.hour, 0, 0, 0, time.UTC),
-		prompt:        startupPrompt,
-		contextWindow: 900_000,
-		breakOdds:     70,
-	}
+func (t *tour) begin(s tourSession) *conversation {
+	c := t.start(s.id, s.project, s.model, time.Date(2026, time.December, s.day, s.hour, 0, 0, 0, time.UTC))
+	c.contextWindow = 900_000
+	c.breakOdds = 70
+	return c
 }
 
 func (t *tour) addClaude(s tourSession) {
-	var out bytes.Buffer
-	c := t.start(s, &out)
-	c.members = fmt.Sprintf(`"version":"2.1.0","gitBranch":%q,`, s.branch)
+	c := t.begin(s)
+	c.claude.Extra = fmt.Sprintf(`"version":"2.1.0","gitBranch":%q,`, s.branch)
 	c.claudeStartup(t.instructions(s.rules), t.toolSchemas)
 	for nth := range s.requests {
 		if nth%requestsInTurn == 0 {
-			c.claudePrompt("Go on with the next failing test.")
+			c.claude.Say("Go on with the next failing test.")
 		}
 		switch {
 		case s.project == "shop" && nth%20 == 3:
@@ -129,37 +118,36 @@ func (t *tour) addClaude(s tourSession) {
 	if s.isRefused {
 		c.claudeRefusal()
 	}
-	t.files = append(t.files, inMemory(s.id+".jsonl", out.Bytes()))
+	t.files = append(t.files, c.File())
 }
 
 // addSubagent runs a short subagent while its parent waits.
 func (t *tour) addSubagent(s tourSession, parent *conversation) {
-	var out bytes.Buffer
-	c := t.start(s, &out)
-	c.subagent = "explore-" + s.id
-	c.members = parent.members + fmt.Sprintf(`"isSidechain":true,"agentId":%q,"attributionAgent":"Explore",`, c.subagent)
-	c.now = parent.now
+	c := t.begin(s)
+	id := "explore-" + s.id
+	c.claude.Extra = parent.claude.Extra
+	c.claude.AsSubagent(id).Extra += `"attributionAgent":"Explore",`
+	c.claude.path = s.id + "/subagents/agent-" + id + ".jsonl"
+	c.Now = parent.Now
 	c.breakOdds = 1 << 30
-	c.claudePrompt("Find where totals are rounded.")
+	c.claude.Say("Find where totals are rounded.")
 	for nth := range 10 {
 		c.claudeCall(nth, c.nextAction())
 	}
-	parent.now = c.now
-	t.files = append(t.files, inMemory(s.id+"/subagents/agent-"+c.subagent+".jsonl", out.Bytes()))
+	parent.Now = c.Now
+	t.files = append(t.files, c.File())
 }
 
 func (t *tour) addCodex(s tourSession, windows []*window) {
-	var out bytes.Buffer
-	c := t.start(s, &out)
+	c := t.begin(s)
 	c.windows = windows
-	c.codexStart()
 	for nth := range s.requests {
 		if nth%requestsInTurn == 0 {
 			c.codexPrompt("Go on with the next failing test.")
 		}
 		c.codexCall(nth, c.nextAction())
 	}
-	t.files = append(t.files, inMemory(s.id+".jsonl", out.Bytes()))
+	t.files = append(t.files, c.File())
 }
 
 // databaseSchema is the view of a file that is many times as large as the others.
