@@ -120,6 +120,3 @@ type Fault struct {
 	// Causes says why those lines were skipped.
 	Causes sessions.SkipCauses
 }
-
-// IsStandInName forwards.
-func IsStandInName(name string) bool { return sessions.IsStandInName(name) }

@@ -6,7 +6,6 @@ import (
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/record"
 	"session-replay/sessions"
-	"session-replay/sessions/agents"
 )
 
 // idSet holds ids in the form that an outline mentions them in.
@@ -81,7 +80,7 @@ func dependsOnAll(logs []*record.Transcript) bool {
 		for e := range f.Entries {
 			hasTotals := e.Marker() != nil && e.Marker().Kind == record.RunTotals
 			lacksCall := e.Result() != nil && e.Result().Call == 0
-			if hasTotals || lacksCall || agents.IsStandInName(e.Session.Value()) {
+			if hasTotals || lacksCall || sessions.IsStandInName(e.Session.Value()) {
 				return true
 			}
 		}
