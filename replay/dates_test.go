@@ -26,10 +26,7 @@ func figuresOf(t *testing.T, l *ledger.Ledger, opts replay.Options, changed time
 	s.Backtest = nil
 	s.Skipped.Lines = 0
 	figures := []any{s, l.Files.Transcripts > 0, l.Files.Others, l.Matched > 0, l.Undated, profile.Newest(l), profile.Oldest(l), profile.Unpriced(l)}
-	keys := []profile.Key{profile.ByDay, profile.ByProject}
-	if !opts.UsageOnly {
-		keys = append(keys, profile.ByBlock, profile.ByTurn, profile.BySubagent)
-	}
+	keys := []profile.Key{profile.ByDay, profile.ByProject, profile.ByBlock, profile.ByTurn, profile.BySubagent}
 	for _, key := range keys {
 		figures = append(figures, View(l, profile.ViewInput{By: key}))
 	}
@@ -59,7 +56,7 @@ func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 	kinds := []replay.Options{
 		{},
 		{Names: true, WholeWindows: true},
-		{UsageOnly: true},
+		{BillOnly: true, Agent: agents.ClaudeCode},
 		{BillOnly: true},
 		{BillOnly: true, Agent: agents.Codex},
 		{Projects: []string{"home/app"}},
@@ -84,7 +81,7 @@ func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 			if got != want {
 				t.Fatalf("seed %d, kind %d, from %v until %v: %s", seed, i, opts.Since, opts.Until, firstDifference(got, want))
 			}
-			if opts.BillOnly || opts.UsageOnly { // The other kinds read every file, at least as background.
+			if opts.BillOnly { // The other kinds read every file, at least as background.
 				runs++
 			}
 			if few < every {

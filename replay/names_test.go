@@ -275,23 +275,3 @@ func TestClaudeSubagentTypes(t *testing.T) {
 		"main": 1, "Plan": 1, "Explore": 1, "inline": 1, "tester": 1, "writer": 1, "(warm-up)": 1, "unknown": 1,
 	})
 }
-
-func TestNamesLeaveTheSummaryUnchanged(t *testing.T) {
-	t.Parallel()
-	check := func(t *testing.T, files []sessions.Source) {
-		t.Helper()
-		if Encode(t, Run(t, files, replay.Options{BillOnly: true})) != Encode(t, Run(t, files, replay.Options{UsageOnly: true})) {
-			t.Error("the summary changes when names are read")
-		}
-	}
-	check(t, Tangled())
-	for _, transcript := range []Transcript{withSnapshot(claudeStartup(24_000)), turnsWithSkills(), codexStartup().Count(12_250, 0, 1)} {
-		check(t, filesOf(transcript))
-	}
-	for _, set := range []string{"captures", "corpus", "unseen"} {
-		t.Run(set, func(t *testing.T) {
-			t.Parallel()
-			check(t, Discover(t, SharedFolder(t, set)))
-		})
-	}
-}

@@ -50,8 +50,6 @@ type Options struct {
 	Unscaled bool
 	// BillOnly leaves tool results untouched.
 	BillOnly bool
-	// UsageOnly implies BillOnly, and also reads no names and nothing of a subscription's limits.
-	UsageOnly bool
 	// Lossless keeps the router to rewrites that drop no information.
 	Lossless bool
 	// Names measures how many of the names that the agent went on to use survive
@@ -80,7 +78,6 @@ func (o Options) withDefaults() Options {
 		o.Jobs = min(runtime.GOMAXPROCS(0), defaultMaxJobs)
 	}
 	o.Jobs = min(o.Jobs, maxJobs)
-	o.BillOnly = o.BillOnly || o.UsageOnly
 	o.Names = o.Names || len(o.Compressors) > 0
 	o.Prices = cmp.Or(o.Prices, cost.Builtin())
 	return o
@@ -143,7 +140,7 @@ func read(ctx context.Context, files []sessions.Source, opts Options) (record.Ou
 		in.Since = opts.Since
 		in.Until = opts.Until
 		in.Agent = opts.Agent
-		in.Blocks = !opts.UsageOnly
+		in.Blocks = true
 		in.Windows = opts.WholeWindows
 		in.Projects = true
 		// Sessions are chosen among all, and a plan must not change the line of models

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -146,4 +147,20 @@ func cannotWrite(path string, err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// readWith opens a file for a parser. An error starts with the file's name.
+func readWith[T any](path string, parser func(io.Reader) (T, error)) (value T, err error) {
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		value, err = parser(file)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", oneLine(path), err)
+	}
+	return value, err
 }

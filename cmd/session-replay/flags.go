@@ -206,16 +206,8 @@ func (g *groupingFlag) check() error {
 	return nil
 }
 
-// has reports whether either key is of some kind.
-func (g *groupingFlag) has(isOfKind func(profile.Key) bool) bool {
-	return isOfKind(g.first) || g.second != nil && isOfKind(*g.second)
-}
-
-func (g *groupingFlag) needsResults() bool { return g.has(profile.Key.ResultsOnly) }
-
-// needsMoreThanUsage reports whether a key goes by names, or by a subscription's limits.
-func (g *groupingFlag) needsMoreThanUsage() bool {
-	return g.has(func(key profile.Key) bool { return key.NeedsNames() || key == profile.ByBlock })
+func (g *groupingFlag) needsResults() bool {
+	return g.first.ResultsOnly() || g.second != nil && g.second.ResultsOnly()
 }
 
 // listOf writes two or more keys as in a sentence.

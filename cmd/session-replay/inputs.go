@@ -2,10 +2,7 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -127,18 +124,42 @@ func (in *inputs) nothingFound(looked []string) error {
 	return errors.New(message + "\nGive a PATH, or try --demo to see a report of generated sessions.")
 }
 
-// readWith opens a file for a parser. An error starts with the file's name.
-func readWith[T any](path string, parser func(io.Reader) (T, error)) (value T, err error) {
-	file, err := os.Open(path)
-	if err == nil {
-		defer file.Close()
-		value, err = parser(file)
+// agentFlag is the value of --agent. It is zero until that is given.
+type agentFlag agents.ID
+
+func (a *agentFlag) Type() string { return "agent" }
+
+func (a *agentFlag) String() string {
+	if *a == 0 {
+		return ""
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+	return agents.ID(*a).String()
+}
+
+// Set accepts an agent's name, or the first word of it.
+func (a *agentFlag) Set(text string) error {
+	for _, agent := range agents.All() {
+		firstWord, _, _ := strings.Cut(agent.String(), "-")
+		if strings.EqualFold(text, agent.String()) || strings.EqualFold(text, firstWord) {
+			*a = agentFlag(agent)
+			return nil
+		}
 	}
-	if err != nil {
-		err = fmt.Errorf("%s: %w", oneLine(path), err)
+	return errors.New("use " + agentNames())
+}
+
+// chosen returns the agents whose transcripts are wanted.
+func (a *agentFlag) chosen() []agents.ID {
+	if *a == 0 {
+		return agents.All()
 	}
-	return value, err
+	return []agents.ID{agents.ID(*a)}
+}
+
+func agentNames() string {
+	var names []string
+	for _, agent := range agents.All() {
+		names = append(names, agent.String())
+	}
+	return strings.Join(names, " or ")
 }

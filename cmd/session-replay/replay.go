@@ -78,16 +78,14 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 		return r, err
 	}
 
-	options := c.options
-	options.UsageOnly = options.BillOnly && !options.WholeWindows && !c.by.needsMoreThanUsage()
 	// An interrupt must leave no compressor and no progress bar behind.
 	return catchingInterrupts(ctx, func(ctx context.Context) (replay.Result, error) {
 		if !c.out.quiet && c.env.isTerminal(c.env.stderr) {
 			var end func()
-			options.Progress, end = showProgress(ctx, c.env.stderr, sources)
+			c.options.Progress, end = showProgress(ctx, c.env.stderr, sources)
 			defer end()
 		}
-		l, err := replay.Run(ctx, sources, options)
+		l, err := replay.Run(ctx, sources, c.options)
 		return replay.Result{Ledger: l}, err
 	})
 }
