@@ -13,7 +13,7 @@ import (
 // JSON. Unlike a View, it allows for summaries of older and of later releases.
 func Agents(s summary.Summary, o Options) Document {
 	s = o.Shown(s)
-	rows, total := ByAgent(s)
+	rows, total := agentRows(s)
 	return Document{
 		Sections: framed(s, o, []Section{agentTable(s, rows, total)}),
 		csv:      func() table { return agentRecords(s, rows) },
@@ -23,20 +23,20 @@ func Agents(s summary.Summary, o Options) Document {
 	}
 }
 
-// UnknownAgent is the key of the part of a bill whose agent is not known.
-const UnknownAgent = "unknown"
+// unknownAgent is the key of the part of a bill whose agent is not known.
+const unknownAgent = "unknown"
 
-// AgentRow is one agent's part of a summary. Bill is nil where it is unknown. The Row has
+// agentRow is one agent's part of a summary. Bill is nil where it is unknown. The Row has
 // no Spend where the bill is all that is known of the requests.
-type AgentRow struct {
+type agentRow struct {
 	profile.Row
 	Bill *summary.Dollars
 }
 
-// ByAgent returns a row for each agent, the largest bill first, and their total. What
+// agentRows returns a row for each agent, the largest bill first, and their total. What
 // belongs to agents that only a later release knows is in a last row, "other". What an older
-// summary gives to no agent is in a row UnknownAgent.
-func ByAgent(s summary.Summary) (rows []AgentRow, total AgentRow) {
+// summary gives to no agent is in a row unknownAgent.
+func agentRows(s summary.Summary) (rows []agentRow, total agentRow) {
 	spends := s.AgentSpends()
 	for _, agent := range agents.All() {
 		spend, hasRequests := spends[agent]
@@ -44,7 +44,7 @@ func ByAgent(s summary.Summary) (rows []AgentRow, total AgentRow) {
 		if !hasRequests && !hasResults {
 			continue
 		}
-		row := AgentRow{Row: profile.Row{Key: agent.String(), Spend: spend.Spend}}
+		row := agentRow{Row: profile.Row{Key: agent.String(), Spend: spend.Spend}}
 		if spends != nil {
 			row.Bill = &spend.Total
 		}
@@ -53,12 +53,12 @@ func ByAgent(s summary.Summary) (rows []AgentRow, total AgentRow) {
 		}
 		rows = append(rows, row)
 	}
-	slices.SortStableFunc(rows, func(a, b AgentRow) int { return cmp.Compare(b.amount(), a.amount()) })
+	slices.SortStableFunc(rows, func(a, b agentRow) int { return cmp.Compare(b.amount(), a.amount()) })
 
 	spend := summary.Spend{Requests: s.Requests, UnpricedRequests: s.UnpricedRequests, Usage: s.Usage, Bill: s.Bill}
-	total = AgentRow{Row: profile.Row{Key: "total", Spend: &spend, Tally: s.Total}, Bill: &spend.Bill.Total}
+	total = agentRow{Row: profile.Row{Key: "total", Spend: &spend, Tally: s.Total}, Bill: &spend.Bill.Total}
 	if len(rows) == 0 && spends == nil {
-		return []AgentRow{{Row: profile.Row{Key: UnknownAgent, Spend: &spend}, Bill: total.Bill}}, total
+		return []agentRow{{Row: profile.Row{Key: unknownAgent, Spend: &spend}, Bill: total.Bill}}, total
 	}
 	rest := restOfAgents(s, rows, spends != nil)
 	rounding := summary.Dollars(1e-5 * float64(1+s.Merged))
@@ -71,7 +71,7 @@ func ByAgent(s summary.Summary) (rows []AgentRow, total AgentRow) {
 	return rows, total
 }
 
-func (r AgentRow) amount() summary.Dollars {
+func (r agentRow) amount() summary.Dollars {
 	if r.Bill != nil {
 		return *r.Bill
 	}
@@ -79,8 +79,8 @@ func (r AgentRow) amount() summary.Dollars {
 }
 
 // restOfAgents returns what the known agents leave of the totals.
-func restOfAgents(s summary.Summary, known []AgentRow, hasBills bool) AgentRow {
-	row := AgentRow{Row: profile.Row{Key: UnknownAgent}}
+func restOfAgents(s summary.Summary, known []agentRow, hasBills bool) agentRow {
+	row := agentRow{Row: profile.Row{Key: unknownAgent}}
 	if hasBills {
 		rest := s.Bill.Total
 		for _, r := range known {
@@ -104,13 +104,13 @@ func restOfAgents(s summary.Summary, known []AgentRow, hasBills bool) AgentRow {
 	return row
 }
 
-func agentTable(s summary.Summary, rows []AgentRow, total AgentRow) Section {
+func agentTable(s summary.Summary, rows []agentRow, total agentRow) Section {
 	m := moneyOf(s)
 	hasCosts, hasResults := !m.isLeftOut(), s.ByAgent != nil
-	allHaveRequests := !slices.ContainsFunc(rows, func(r AgentRow) bool { return r.Spend == nil })
+	allHaveRequests := !slices.ContainsFunc(rows, func(r agentRow) bool { return r.Spend == nil })
 	c := NewTable("Agent", only(hasCosts, "Cost"), m.shareHeading(), only(allHaveRequests || !hasCosts && !hasResults, "Requests"),
 		only(hasResults, "Tool results"), only(hasResults && hasCosts, resultsCostHeading))
-	add := func(bar summary.Dollars, name string, r AgentRow) {
+	add := func(bar summary.Dollars, name string, r agentRow) {
 		bill, share, requests := unknownCell, dashCell, unknownCell
 		if r.Spend != nil {
 			requests = countCell(r.Requests)
@@ -129,16 +129,16 @@ func agentTable(s summary.Summary, rows []AgentRow, total AgentRow) Section {
 	}
 	if hasCosts && s.AgentSpends() == nil {
 		c.AddNote("The bill per agent is unknown, because a summary from an older release lacks it: export that again.")
-	} else if hasCosts && len(rows) > 0 && rows[len(rows)-1].Key == UnknownAgent {
+	} else if hasCosts && len(rows) > 0 && rows[len(rows)-1].Key == unknownAgent {
 		c.AddNote("An older release did not record the agent of advisors and declined attempts, or of any request under --bill-only.")
 	}
 	return c
 }
 
 // agentRecords has the columns of the first release, which are the results', and then the requests.
-func agentRecords(s summary.Summary, rows []AgentRow) table {
+func agentRecords(s summary.Summary, rows []agentRow) table {
 	m := moneyOf(s)
-	return records(rows, func(out *record, r AgentRow) {
+	return records(rows, func(out *record, r agentRow) {
 		out.add("agent", textCell(r.Key))
 		if s.ByAgent != nil {
 			out.addResults(m, orZero(r.Tally), false)
@@ -157,8 +157,8 @@ func agentRecords(s summary.Summary, rows []AgentRow) table {
 
 // agentFields has the shape of a view. Where the total is all that is known of an agent's bill,
 // that is the bill's only key.
-func agentFields(m money, rows []AgentRow, total AgentRow) summary.Object {
-	object := func(r AgentRow) summary.Object {
+func agentFields(m money, rows []agentRow, total agentRow) summary.Object {
+	object := func(r agentRow) summary.Object {
 		members := summary.JSONObject(r.ForJSON(m.costs), m.costs)
 		if r.Spend == nil && r.Bill != nil && !m.isLeftOut() {
 			members.Add(m.key("bill"), member("total", *r.Bill))

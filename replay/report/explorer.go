@@ -17,7 +17,7 @@ func WriteExplorer(w io.Writer, s summary.Summary, p profile.Profile, o Options)
 	p = shown(o, s, p)
 	const basis = "The bill is recorded. How it is shared among the items is estimated: an item pays for its tokens " +
 		"when they are generated, when they enter a prompt, and each time that they are sent again. Size counts them once."
-	return newExplorerPage("Where the money went", o.Shown(s), o, OfProfile(&p), basis).write(w)
+	return newExplorerPage("Where the money went", o.Shown(s), o, figuresOfProfile(&p), basis).write(w)
 }
 
 // WriteProfile writes a profile in pprof's format, with cost and tokens as sample types. It holds names.
@@ -51,65 +51,65 @@ type explorerPage struct {
 	headline
 	// Warnings stand above all else, and Notes at the end.
 	Warnings, Notes []string
-	Figures         Figures
+	Figures         explorerFigures
 }
 
 // newExplorerPage puts a summary's headline and caveats around some figures, and a note on those.
-func newExplorerPage(title string, s summary.Summary, o Options, figures Figures, note string) explorerPage {
+func newExplorerPage(title string, s summary.Summary, o Options, figures explorerFigures, note string) explorerPage {
 	figures.SomeUnpriced = s.UnpricedRequests > 0
 	notes := append(phrases{note}, allCaveats(s)...)
 	notes.addIf(hasUnknownNames(s), DescribeUnknown(s.Unknown))
 	return explorerPage{Title: title, headline: *headlineOf(s), Warnings: warningsOfFile(s, o), Notes: notes, Figures: figures}
 }
 
-// Figures is what the script draws.
-type Figures struct {
+// explorerFigures is what the script draws.
+type explorerFigures struct {
 	// InShares is set if every amount is in percent of the bill.
 	InShares bool            `json:"inShares"`
 	Total    summary.Dollars `json:"total"`
 	// SomeUnpriced is set if a cost of zero may stand for requests that have no price.
-	SomeUnpriced bool      `json:"someUnpriced"`
-	Frames       []frame   `json:"frames,omitempty"`
-	Table        Table     `json:"table"`
-	Days         []dayCost `json:"days,omitempty"`
-	Sessions     []session `json:"sessions,omitempty"`
+	SomeUnpriced bool          `json:"someUnpriced"`
+	Frames       []frame       `json:"frames,omitempty"`
+	Table        explorerTable `json:"table"`
+	Days         []dayCost     `json:"days,omitempty"`
+	Sessions     []session     `json:"sessions,omitempty"`
 }
 
-// Table can be searched and sorted, and ends with its sums. Its columns of text come first.
-type Table struct {
+// explorerTable can be searched and sorted, and ends with its sums. Its columns of text come first.
+type explorerTable struct {
 	Title string `json:"title"`
 	// Noun is what one row is, such as "item".
-	Noun    string   `json:"noun"`
-	Texts   []Column `json:"texts"`
-	Numbers []Column `json:"numbers"`
-	Rows    []Row    `json:"rows"`
+	Noun    string           `json:"noun"`
+	Texts   []explorerColumn `json:"texts"`
+	Numbers []explorerColumn `json:"numbers"`
+	Rows    []explorerRow    `json:"rows"`
 }
 
-// Column is a column of a Table.
-type Column struct {
+// explorerColumn is a column of an explorerTable.
+type explorerColumn struct {
 	Heading string `json:"heading"`
 	// Format is for numbers.
-	Format Format `json:"format,omitzero"`
+	Format numberFormat `json:"format,omitzero"`
 	// Minor columns are left out on a narrow screen.
 	Minor bool `json:"minor,omitzero"`
 	// Sorts is set on the one that the rows are sorted by at first.
 	Sorts bool `json:"sorts,omitzero"`
 }
 
-// Format is how a number is shown.
-type Format string
+// numberFormat is how a number is shown.
+type numberFormat string
 
 // The formats. The numbers of a column of shares are amounts, which are shown as parts of the total.
 const (
-	asCount Format = "count"
-	asMoney Format = "money"
-	asShare Format = "share"
+	asCount numberFormat = "count"
+	asMoney numberFormat = "money"
+	asShare numberFormat = "share"
 	// asRate is from 0 to 1. The rate of several rows is their mean, by each row's Weight.
-	asRate Format = "rate"
+	asRate numberFormat = "rate"
 )
 
-// Row has a value for each column of its table.
-type Row struct {
+// explorerRow has a value for each column of its table.
+type explorerRow struct {
 	Texts   []string  `json:"texts"`
 	Numbers []float64 `json:"numbers"`
 	// Note is shown beside the first text.
@@ -125,7 +125,7 @@ type Row struct {
 }
 
 // addNumber appends a number, which is nil if it is not known.
-func (r *Row) addNumber(number *float64) {
+func (r *explorerRow) addNumber(number *float64) {
 	if number == nil {
 		r.Unknown = append(r.Unknown, len(r.Numbers))
 		number = new(float64)

@@ -71,7 +71,7 @@ func (b browser) screen(width int64, scheme string) {
 }
 
 // save writes a page, and returns its address.
-func (b browser) save(figures Figures) string {
+func (b browser) save(figures explorerFigures) string {
 	b.Helper()
 	var text bytes.Buffer
 	if err := (explorerPage{Title: "Test", Figures: figures}).write(&text); err != nil {
@@ -85,7 +85,7 @@ func (b browser) save(figures Figures) string {
 }
 
 // open shows a page, and checks that its script ran to the end and drew only real numbers.
-func (b browser) open(figures Figures) {
+func (b browser) open(figures explorerFigures) {
 	b.Helper()
 	b.do(chromedp.Navigate(b.save(figures)))
 	b.expect(`document.querySelector("tfoot tr") !== null`, "true")

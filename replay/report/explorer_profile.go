@@ -34,10 +34,10 @@ type dayCost struct {
 	Cost  summary.Dollars `json:"cost"`
 }
 
-// OfProfile returns the figures of a profile.
-func OfProfile(p *profile.Profile) Figures {
+// figuresOfProfile returns the figures of a profile.
+func figuresOfProfile(p *profile.Profile) explorerFigures {
 	labels := LabelProjects(p)
-	f := Figures{InShares: p.Costs != summary.InDollars, Total: p.Total}
+	f := explorerFigures{InShares: p.Costs != summary.InDollars, Total: p.Total}
 	root := Tree(p, labels, limits)
 	columns := itemColumns{project: len(root.Children) > 1, share: p.Total > 0, cost: p.Total > 0 && !f.InShares}
 	f.Table = columns.table()
@@ -59,7 +59,7 @@ func OfProfile(p *profile.Profile) Figures {
 }
 
 // addFrames adds a node and all below it, and a row for each leaf.
-func (f *Figures) addFrames(n *profile.Node, parent int, columns itemColumns) {
+func (f *explorerFigures) addFrames(n *profile.Node, parent int, columns itemColumns) {
 	index := len(f.Frames)
 	added := frame{Role: n.Role, Parent: parent, Label: n.Label, Name: n.Name, Items: n.Items, Count: n.Count, Tokens: n.Tokens, Cost: n.Cost}
 	added.Unpriced = n.HasUnpriced && n.Cost == 0
@@ -78,30 +78,30 @@ func (f *Figures) addFrames(n *profile.Node, parent int, columns itemColumns) {
 // itemColumns says which of its optional columns the table of items has.
 type itemColumns struct{ project, cost, share bool }
 
-func (c itemColumns) table() Table {
-	t := Table{
+func (c itemColumns) table() explorerTable {
+	t := explorerTable{
 		Title: "Items",
 		Noun:  "item",
-		Texts: []Column{{Heading: "Name"}, {Heading: "Kind", Minor: true}},
-		Numbers: []Column{
+		Texts: []explorerColumn{{Heading: "Name"}, {Heading: "Kind", Minor: true}},
+		Numbers: []explorerColumn{
 			{Heading: "Times", Format: asCount, Minor: c.cost},
 			{Heading: "Size", Format: asCount, Minor: c.share, Sorts: !c.share},
 		},
 	}
 	if c.project {
-		t.Texts = append(t.Texts, Column{Heading: "Project", Minor: true})
+		t.Texts = append(t.Texts, explorerColumn{Heading: "Project", Minor: true})
 	}
 	if c.cost {
-		t.Numbers = append(t.Numbers, Column{Heading: "Cost", Format: asMoney, Sorts: true})
+		t.Numbers = append(t.Numbers, explorerColumn{Heading: "Cost", Format: asMoney, Sorts: true})
 	}
 	if c.share {
-		t.Numbers = append(t.Numbers, Column{Heading: "Share", Format: asShare, Minor: c.cost, Sorts: !c.cost})
+		t.Numbers = append(t.Numbers, explorerColumn{Heading: "Share", Format: asShare, Minor: c.cost, Sorts: !c.cost})
 	}
 	return t
 }
 
-func (c itemColumns) row(n *profile.Node, frame int) Row {
-	r := Row{Texts: []string{n.Name, n.Kind.String()}, Numbers: []float64{float64(n.Count), float64(n.Tokens)}, Frame: frame}
+func (c itemColumns) row(n *profile.Node, frame int) explorerRow {
+	r := explorerRow{Texts: []string{n.Name, n.Kind.String()}, Numbers: []float64{float64(n.Count), float64(n.Tokens)}, Frame: frame}
 	if c.project {
 		r.Texts = append(r.Texts, n.Project)
 	}

@@ -14,8 +14,8 @@ import (
 	"session-replay/sessions/agents"
 )
 
-func figuresOf(p profile.Profile) Figures {
-	return OfProfile(&p)
+func figuresOf(p profile.Profile) explorerFigures {
+	return figuresOfProfile(&p)
 }
 
 // shop is a bill of $20 in two projects.
@@ -201,12 +201,12 @@ func noRequest(b browser) {
 }
 
 func tableAlone(b browser) {
-	b.open(Figures{Total: 4, Table: Table{
+	b.open(explorerFigures{Total: 4, Table: explorerTable{
 		Title:   "Inputs",
 		Noun:    "input",
-		Texts:   []Column{{Heading: "Input"}},
-		Numbers: []Column{{Heading: "Cost", Format: asMoney, Sorts: true}},
-		Rows:    []Row{{Texts: []string{"may"}, Numbers: []float64{1}}, {Texts: []string{"june"}, Numbers: []float64{3}}},
+		Texts:   []explorerColumn{{Heading: "Input"}},
+		Numbers: []explorerColumn{{Heading: "Cost", Format: asMoney, Sorts: true}},
+		Rows:    []explorerRow{{Texts: []string{"may"}, Numbers: []float64{1}}, {Texts: []string{"june"}, Numbers: []float64{3}}},
 	}})
 	b.expectTexts("h2, tbody tr, tfoot tr", "Inputs", "june $3.00", "may $1.00", "Total $4.00")
 }
@@ -277,15 +277,15 @@ func BenchmarkOpening100000Items(b *testing.B) {
 }
 
 func ratesAndUnknownNumbers(b browser) {
-	b.open(Figures{Total: 5, Table: Table{
+	b.open(explorerFigures{Total: 5, Table: explorerTable{
 		Noun:  "input",
-		Texts: []Column{{Heading: "Input"}},
-		Numbers: []Column{
+		Texts: []explorerColumn{{Heading: "Input"}},
+		Numbers: []explorerColumn{
 			{Heading: "Rate", Format: asRate},
 			{Heading: "Saving", Format: asMoney},
 			{Heading: "Bill", Format: asMoney, Sorts: true},
 		},
-		Rows: []Row{
+		Rows: []explorerRow{
 			{Texts: []string{"ann"}, Numbers: []float64{0.5, 1, 2}, Weight: 0.25},
 			{Texts: []string{"bob"}, Numbers: []float64{0.9, 0, 3}, Weight: 0.75, Unknown: []int{1}},
 		},

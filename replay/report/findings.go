@@ -37,12 +37,12 @@ func (l itemList) nameInWords(item profile.Item) string {
 	return label.name + label.suffix
 }
 
-// Rule is a pattern in a profile that its owner can do something about.
-type Rule uint8
+// rule is a pattern in a profile that its owner can do something about.
+type rule uint8
 
 // The rules. An item comes under one at most.
 const (
-	noRule Rule = iota
+	noRule rule = iota
 	// fileReadWhole is a file that was read from start to end many times.
 	fileReadWhole
 	// fileReadOften is a file whose cost is mostly that of many reads, whole or not.
@@ -94,7 +94,7 @@ const (
 // finding is an item that a rule has picked out.
 type finding struct {
 	profile.Item
-	rule Rule
+	rule rule
 	// alike is the other items that the same rule has picked out, and next the most expensive of them.
 	alike costSum
 	next  profile.Item
@@ -130,7 +130,7 @@ func applyRules(p profile.Profile, items []profile.Item, limit int) []finding {
 	return keepEasiest(found, limit)
 }
 
-func (r Rule) isEasy() bool {
+func (r rule) isEasy() bool {
 	return r == fileReadWhole || r == unusedServer || r == unusedTool || r == standingText || r == hookOutput
 }
 
@@ -146,7 +146,7 @@ func keepEasiest(found []finding, limit int) []finding {
 	return first(found, limit)
 }
 
-func ruleFor(item profile.Item, share float64, longest int) Rule {
+func ruleFor(item profile.Item, share float64, longest int) rule {
 	switch {
 	case item.Kind == categories.FileItem:
 		return fileRule(item)
@@ -176,7 +176,7 @@ func ruleFor(item profile.Item, share float64, longest int) Rule {
 
 func isMostlyResults(item profile.Item) bool { return item.ResultCost >= item.Cost/2 }
 
-func fileRule(item profile.Item) Rule {
+func fileRule(item profile.Item) rule {
 	switch {
 	case isMostlyResults(item) && item.WholeReads >= manyWholeReads:
 		return fileReadWhole
@@ -188,7 +188,7 @@ func fileRule(item profile.Item) Rule {
 	return fileWritten
 }
 
-func callRule(item profile.Item) Rule {
+func callRule(item profile.Item) rule {
 	average := item.Tokens / item.Count
 	switch {
 	case isMostlyResults(item) && average >= largeCallTokens:

@@ -18,7 +18,7 @@ func TestEachRuleNeedsItsEvidence(t *testing.T) {
 	for name, c := range map[string]struct {
 		item     profile.Item
 		sessions []profile.Session
-		want     Rule
+		want     rule
 	}{
 		"read whole":       {item: profile.Item{Count: 6, WholeReads: 5, Tokens: 9000, Cost: 2, ResultCost: 2}, want: fileReadWhole},
 		"read in parts":    {item: profile.Item{Count: 12, Tokens: 9000, Cost: 2, ResultCost: 2}, want: fileReadOften},

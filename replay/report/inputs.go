@@ -192,16 +192,16 @@ func WriteInputsExplorer(w io.Writer, sum summary.Summary, inputs []Input, o Opt
 	return page.write(w)
 }
 
-func (t team) forExplorer() Figures {
-	list := Table{Title: "Inputs", Noun: "input", Texts: []Column{{Heading: "Input"}}}
-	list.Numbers = []Column{
+func (t team) forExplorer() explorerFigures {
+	list := explorerTable{Title: "Inputs", Noun: "input", Texts: []explorerColumn{{Heading: "Input"}}}
+	list.Numbers = []explorerColumn{
 		{Heading: "Sessions", Format: asCount, Minor: true},
 		{Heading: hitRateHeading, Format: asRate, Minor: true},
 		{Heading: planHeading, Format: asMoney},
 		{Heading: "Cost", Format: asMoney, Sorts: true},
 	}
 	for _, s := range t.members {
-		r := Row{Texts: []string{Printable(s.name)}}
+		r := explorerRow{Texts: []string{Printable(s.name)}}
 		if t.total.hitRate != nil {
 			r.Weight = float64(s.promptTokens) / float64(t.total.promptTokens)
 		}
@@ -218,5 +218,5 @@ func (t team) forExplorer() Figures {
 		r.addNumber((*float64)(bill))
 		list.Rows = append(list.Rows, r)
 	}
-	return Figures{InShares: !t.m.inDollars(), Total: orZero(t.total.bill), Table: list}
+	return explorerFigures{InShares: !t.m.inDollars(), Total: orZero(t.total.bill), Table: list}
 }
