@@ -23,10 +23,12 @@ type file struct {
 
 // decodeAll returns the records' transcripts, apart from other agents' if one is given, and the
 // table that their numbers now belong to. A record that cannot be decoded is a file with a fault.
+// It empties the list as it goes, so that the bytes can be collected.
 func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.NameReader) {
 	var files []*file
 	var names record.NameWriter
-	for _, encoded := range records {
+	for n, encoded := range records {
+		records[n] = record.Encoded{}
 		r, err := record.Decode(encoded.Bytes)
 		if err != nil {
 			r = &record.Record{Transcripts: make([]record.Transcript, 1)}

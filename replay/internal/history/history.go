@@ -121,7 +121,8 @@ func (s Scope) InKeptSession() bool { return s == OtherDate || s == Counted }
 
 // Settle makes one history of the records.
 func Settle(in Input) History {
-	files, names := decodeAll(in.Files, in.Agent)
+	filter := in.Filter // While any field of the Input is in use, all its records stay in memory.
+	files, names := decodeAll(slices.Clone(in.Files), in.Agent)
 	files = withoutCopies(files)
 	threads := newThreads(files)
 	setSubagentTypes(files, threads)
@@ -131,7 +132,7 @@ func Settle(in Input) History {
 	settleTotals(threads)
 	attachCompactionCalls(threads)
 	planInheritances(threads)
-	selected := applyFilter(threads, in.Filter)
+	selected := applyFilter(threads, filter)
 	distinct := markRepeats(threads)
 
 	h := History{Threads: threads, Names: names, Facts: Facts{

@@ -1,10 +1,15 @@
 package history_test
 
 import (
+	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"session-replay/replay/internal/history"
+	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/sessions"
 )
 
 func TestSettleLeavesItsInputUnchanged(t *testing.T) {
@@ -42,4 +47,40 @@ func TestSettleGivesEachRequestOneOwner(t *testing.T) {
 	// compaction. Codex has 2 in the root, and 1 in each of the four files that follow from it.
 	Equal(t, "requests", len(owners), 15+6)
 	Equal(t, "some are inherited", inherited > 0, true)
+}
+
+// In its own record, each session's file has the same number.
+func TestEachRecordKeepsItsNamesInTheRunsTable(t *testing.T) {
+	t.Parallel()
+	var files []sessions.Source
+	for _, id := range []string{"a", "b"} {
+		files = append(files, NewClaude(id).Respond(id, Usage(1, 0, 0, 1), ReadCall(id)).Result(id, "text").File())
+	}
+	h := history.Settle(history.Input{Files: Logs(t, files).Files})
+	checked := 0
+	for _, thread := range h.Threads {
+		thread.Changes(func(c history.Change) {
+			var subject record.SubjectID
+			switch c.Kind {
+			case history.Send:
+				subject = c.Request().Content.Parts.Calls[0].Subject
+				Equal(t, "the turn's file", h.Names.Turn(c.Request().Turn).File, c.Session().Value()+".jsonl")
+			case history.Enter:
+				subject = c.Result().Subject
+			default:
+				return
+			}
+			name := h.Names.Subject(subject).Items[0].Name
+			Equal(t, name+" is the session's", strings.HasPrefix(name, fmt.Sprint("/home/", c.Session().Value(), "/")), true)
+			checked++
+		})
+	}
+	Equal(t, "calls and results", checked, 4)
+}
+
+func TestADamagedRecordIsAFault(t *testing.T) {
+	t.Parallel()
+	h := history.Settle(history.Input{Files: []record.Encoded{{Path: "p", Bytes: []byte("damaged")}}})
+	Equal(t, "skipped files", h.Files.Skipped.Files, 1)
+	Equal(t, "the cause", errors.Is(h.Files.Faults[0].Err, record.ErrDamaged), true)
 }

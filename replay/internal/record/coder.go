@@ -31,7 +31,14 @@ var (
 // Encode returns a record's bytes. Equal records give equal bytes, on any machine. It fails
 // only if the record has a value that the format has no code for.
 func Encode(r *Record) ([]byte, error) {
-	c := coder{data: append([]byte(magic), version)}
+	const usualEntrySize = 64
+	entries := 0
+	for _, t := range r.Transcripts {
+		for _, thread := range t.Threads {
+			entries += len(thread.Entries)
+		}
+	}
+	c := coder{data: append(slices.Grow([]byte(magic), entries*usualEntrySize), version)}
 	c.record(r)
 	if c.failed {
 		return nil, errors.New("the record cannot be encoded")

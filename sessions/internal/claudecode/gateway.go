@@ -105,14 +105,24 @@ func (o *openResponse) noteUserLine(fields *lineFields) {
 }
 
 var (
-	// thirdPartyModel matches what follows "claude-" where a cloud or a gateway has spelled the
-	// model's id: a dot, a version of its own, or how hard the model thinks.
-	thirdPartyModel = regexp.MustCompile(`[.@:/( ]|-(?:v\d+|thinking|low|medium|high|xhigh|max)\b`)
+	// thirdPartyWord matches a version of a gateway's own, or how hard the model thinks.
+	thirdPartyWord = regexp.MustCompile(`^(?:v\d+|thinking|low|medium|high|xhigh|max)\b`)
 	// thirdPartyID matches the ids of Bedrock, Vertex, OpenRouter and OpenAI's protocols.
 	thirdPartyID = regexp.MustCompile(`^(?:(?:msg|req)_(?:bdrk|vrtx)_|gen-|chatcmpl|resp_)`)
 	// gatewayID matches a UUID or a hash, which Anthropic's own ids never are.
 	gatewayID = regexp.MustCompile(`^[0-9a-f-]{30,}$`)
 )
+
+// isRespelled reports whether what follows "claude-" shows that a cloud or a gateway has spelled
+// the model's id. It is asked for each line, and one search of the whole id would be slow.
+func isRespelled(model []byte) bool {
+	for _, rest, found := bytes.Cut(model, []byte("-")); found; _, rest, found = bytes.Cut(rest, []byte("-")) {
+		if len(rest) > 0 && rest[0] > '9' && thirdPartyWord.Match(rest) {
+			return true
+		}
+	}
+	return bytes.ContainsAny(model, ".@:/( ")
+}
 
 // isThirdParty reports whether a response shows that Anthropic's own API did not serve it.
 // A missing request id alone does not show that: a proxy may have dropped it.
@@ -120,7 +130,7 @@ func isThirdParty(fields *lineFields) bool {
 	id := fields.messageID.Bytes()
 	model, isClaude := bytes.CutPrefix(fields.model.Bytes(), []byte("claude-"))
 	switch {
-	case fields.model.IsSet() && !isClaude, thirdPartyModel.Match(model):
+	case fields.model.IsSet() && !isClaude, isRespelled(model):
 		return true
 	case thirdPartyID.Match(id), thirdPartyID.Match(fields.requestID.Bytes()):
 		return true
