@@ -13,6 +13,7 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 	"session-replay/sessions"

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/sessions"
 )

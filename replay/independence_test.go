@@ -11,6 +11,7 @@ import (
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay"
+	. "session-replay/replay/demo" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"session-replay/replay"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/sessions"

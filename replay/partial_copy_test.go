@@ -3,6 +3,7 @@ package replay_test
 import (
 	"testing"
 
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 )
 

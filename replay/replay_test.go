@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
@@ -35,7 +35,7 @@ func FuzzRun(f *testing.F) {
 }
 
 func ExampleRun() {
-	l, err := replay.Run(context.Background(), demo.Files(1), replay.Options{})
+	l, err := replay.Run(context.Background(), Files(1), replay.Options{})
 	if err != nil {
 		fmt.Println(err)
 		return
@@ -47,7 +47,7 @@ func ExampleRun() {
 
 func ExampleMerge() {
 	var parts []summary.Summary
-	for _, file := range demo.Files(1) {
+	for _, file := range Files(1) {
 		l, _ := replay.Run(context.Background(), []sessions.Source{file}, replay.Options{})
 		parts = append(parts, profile.Summarize(l, profile.Savings{}, time.UTC))
 	}

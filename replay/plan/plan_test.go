@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
@@ -65,7 +65,7 @@ func keysOf(advice []plan.Advice) string {
 
 func TestStepsAddUpAndTheSummaryHasThem(t *testing.T) {
 	t.Parallel()
-	p, s := plan.New(Ledger(t, demo.Files(1), Defaults), plan.Parameters{}).Plan(nil)
+	p, s := plan.New(Ledger(t, Files(1), Defaults), plan.Parameters{}).Plan(nil)
 	if len(p.Steps) < 2 {
 		t.Fatalf("want several steps: %+v", p)
 	}
@@ -348,7 +348,7 @@ func TestSubagentModelAndStandardTier(t *testing.T) {
 
 func TestTheStepsAreTheSameWithoutTheRestOfThePlan(t *testing.T) {
 	t.Parallel()
-	l := Ledger(t, demo.Files(1), Defaults)
+	l := Ledger(t, Files(1), Defaults)
 	whole, want := plan.New(l, plan.Parameters{}).Plan(nil)
 	got := plan.New(l, plan.Parameters{}).Steps()
 	Equal(t, "there are steps", len(whole.Steps) > 0, true)

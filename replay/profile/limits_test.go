@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/sessions"
@@ -175,7 +175,7 @@ func TestABlocksItemsAreTheProfileOfItsHours(t *testing.T) {
 	t.Parallel()
 	long := NewClaude("long")
 	long.Lines = claudeSession()
-	for _, files := range [][]sessions.Source{{long.File()}, demo.Files(1)} {
+	for _, files := range [][]sessions.Source{{long.File()}, Files(1)} {
 		compared := 0
 		for _, w := range limitsAt(t, time.Time{}, files...).Windows {
 			if !w.Recent || w.Percentages != nil {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/internal/history"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
@@ -29,7 +29,7 @@ func rowsAddUp(t *testing.T, files []sessions.Source) {
 
 func TestRowsAddUp(t *testing.T) {
 	t.Parallel()
-	rowsAddUp(t, demo.Files(1))
+	rowsAddUp(t, Files(1))
 	t.Run("corpus", func(t *testing.T) { rowsAddUp(t, Discover(t, SharedFolder(t, "corpus"))) })
 }
 
@@ -37,7 +37,7 @@ func TestRowsAddUp(t *testing.T) {
 // paid for on the next.
 func TestADaysRowIsAReplayOfThatDay(t *testing.T) {
 	t.Parallel()
-	zone, files := time.FixedZone("", -(11*60+10)*60), demo.Files(1)
+	zone, files := time.FixedZone("", -(11*60+10)*60), Files(1)
 	days := View(Ledger(t, files, replay.Options{}), profile.ViewInput{By: profile.ByDay, Zone: zone}).Rows
 	Equal(t, "first day", days[0].Key, "2026-11-30")
 	Equal(t, "it has requests on both", days[0].Requests > 0 && days[0].Requests < 50, true)
@@ -72,5 +72,5 @@ func TestTimeline(t *testing.T) {
 	Costs(t, "written once", course.Costliest[0].Cost, 3000*3.75e-6)
 	Costs(t, "written twice", course.Costliest[1].Cost, 2*1000*3.75e-6)
 
-	Equal(t, "the course of several", View(Ledger(t, demo.Files(1), replay.Options{}), profile.ViewInput{By: profile.BySession}).Timeline, nil)
+	Equal(t, "the course of several", View(Ledger(t, Files(1), replay.Options{}), profile.ViewInput{By: profile.BySession}).Timeline, nil)
 }

@@ -9,7 +9,7 @@ import (
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -18,7 +18,7 @@ import (
 
 func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 	t.Parallel()
-	s := Run(t, demo.Files(1), replay.Options{Names: true, WhatIf: Models(t, "gpt-5.5")})
+	s := Run(t, Files(1), replay.Options{Names: true, WhatIf: Models(t, "gpt-5.5")})
 	newer := cost.PublicName(Models(t, "claude-opus-5-5")[0])
 	s.Plan.Steps = map[agents.ID]map[summary.Lever]summary.Step{
 		agents.ClaudeCode: {summary.Dedupe: {}, summary.NewerModel: {Model: newer, Replaces: map[cost.Name]cost.Name{{}: newer}}},
@@ -56,8 +56,8 @@ func TestALaterSummaryKeepsItsTotals(t *testing.T) {
 
 func TestToLackASettingIsNotToDiffer(t *testing.T) {
 	t.Parallel()
-	newer := Run(t, demo.Files(1)[:1], replay.Options{})
-	older := Run(t, demo.Files(1)[1:], replay.Options{})
+	newer := Run(t, Files(1)[:1], replay.Options{})
+	older := Run(t, Files(1)[1:], replay.Options{})
 	older.LeverSettings.Pings = 0
 	older.LeverSettings.OutputCap = 0
 	delete(older.Levers, summary.OutputCap)
@@ -71,7 +71,7 @@ func TestToLackASettingIsNotToDiffer(t *testing.T) {
 
 func TestAnySummariesOfTheFirstReleaseMerge(t *testing.T) {
 	t.Parallel()
-	all := []summary.Summary{Run(t, demo.Files(1)[:1], replay.Options{}), Run(t, demo.Files(1)[:1], replay.Options{BillOnly: true})}
+	all := []summary.Summary{Run(t, Files(1)[:1], replay.Options{}), Run(t, Files(1)[:1], replay.Options{BillOnly: true})}
 	for _, text := range storedSummaries(t) {
 		s, _, err := summary.Read(strings.NewReader(string(text)))
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
@@ -47,7 +47,7 @@ func eachAlone(t *testing.T, files []sessions.Source, opts replay.Options) (part
 
 func TestMergeEqualsOneRun(t *testing.T) {
 	t.Parallel()
-	opts, files := replay.Options{Unscaled: true, Names: true, WhatIf: Models(t, "gpt-5.5")}, demo.Files(1)
+	opts, files := replay.Options{Unscaled: true, Names: true, WhatIf: Models(t, "gpt-5.5")}, Files(1)
 	sum, notes := merged(t, eachAlone(t, files, opts)...)
 	whole := Run(t, files, opts)
 	Equal(t, "notes", notes, "")
@@ -81,7 +81,7 @@ func TestMergeEqualsOneRun(t *testing.T) {
 func TestMergeInAnyOrderAndGrouping(t *testing.T) {
 	t.Parallel()
 	var parts []summary.Summary
-	for _, file := range demo.Files(1) {
+	for _, file := range Files(1) {
 		parts = append(parts, stored(t, Summarize(Ledger(t, []sessions.Source{file}, Defaults), plan.Parameters{Windows: []int{30_000, 60_000}})))
 	}
 	flat, _ := merged(t, parts...)
@@ -140,7 +140,7 @@ func TestFingerprintsNeverChange(t *testing.T) {
 
 func TestMergeLeavesOutWhatCannotBeAdded(t *testing.T) {
 	t.Parallel()
-	files := demo.Files(1)
+	files := Files(1)
 	first := Run(t, files[:1], replay.Options{})
 	sum, notes := merged(t, first, Summarize(Ledger(t, files[1:], Defaults), plan.Parameters{Levers: summary.LeverSettings{Pings: 1}}))
 	_, hasPings := sum.Levers[summary.KeepAlive]

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"session-replay/replay"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 )
 

@@ -7,6 +7,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/cost"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 )

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 )

@@ -9,7 +9,7 @@ import (
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/summary"
 )
@@ -160,7 +160,7 @@ func TestWhatIfs(t *testing.T) {
 func TestPartsAddUp(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(5) {
-		s := Run(t, demo.Files(seed), Defaults)
+		s := Run(t, Files(seed), Defaults)
 		var agents, models summary.Dollars
 		for _, tally := range s.ByAgent {
 			agents += tally.Cost
@@ -174,7 +174,7 @@ func TestPartsAddUp(t *testing.T) {
 		Costs(t, "models", models, float64(s.Bill.Total))
 		Equal(t, "within the bill", 0 < s.Total.Saved && s.Total.Saved < s.Total.Cost && s.Total.Cost < s.Bill.Total-s.Bill.Output, true)
 
-		billOnly := Run(t, demo.Files(seed), replay.Options{BillOnly: true})
+		billOnly := Run(t, Files(seed), replay.Options{BillOnly: true})
 		Equal(t, "the bill alone", billOnly.Bill, s.Bill)
 		Equal(t, "has no results", billOnly.Total, nil)
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
@@ -37,7 +37,7 @@ func TestChangesThatDoNothingSaveExactlyNothing(t *testing.T) {
 		savesNothing(t, l.String(), s.Levers[l].Saving)
 	}
 	const never = 1_000_000_000
-	s = Summarize(Ledger(t, demo.Files(1), Defaults), plan.Parameters{Levers: summary.LeverSettings{OutputCap: never, ClearBatch: never}, Windows: []int{never}})
+	s = Summarize(Ledger(t, Files(1), Defaults), plan.Parameters{Levers: summary.LeverSettings{OutputCap: never, ClearBatch: never}, Windows: []int{never}})
 	for _, l := range []summary.Lever{summary.OutputCap, summary.ClearStale, summary.CompactEarlier, summary.TTL1h} {
 		savesNothing(t, l.String()+" on the demo", s.Levers[l].Saving)
 	}

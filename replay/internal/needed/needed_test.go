@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"session-replay/cost"
+	. "session-replay/replay/demo" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/needed"

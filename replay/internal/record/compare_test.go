@@ -11,6 +11,7 @@ import (
 	"session-replay/categories"
 	"session-replay/replay"
 	"session-replay/replay/compressor"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"

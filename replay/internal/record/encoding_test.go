@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/sessions"
@@ -63,7 +63,7 @@ func survives(t *testing.T, sources []sessions.Source) {
 
 func TestMadeUpRecordsSurviveEncoding(t *testing.T) {
 	t.Parallel()
-	survives(t, slices.Concat(Tangled(), demo.Files(1)[:3]))
+	survives(t, slices.Concat(Tangled(), Files(1)[:3]))
 }
 
 func TestRealRecordsSurviveEncoding(t *testing.T) {

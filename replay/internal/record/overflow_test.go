@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"session-replay/replay"
-	"session-replay/replay/demo"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
 	"session-replay/sessions"
@@ -15,7 +15,7 @@ func TestOverflowOfALargeFileChangesNothing(t *testing.T) {
 	t.Parallel()
 	for nth := 1; nth <= 2; nth++ {
 		var text strings.Builder
-		if err := new(demo.Writer).Write(&text, nth, 600); err != nil {
+		if err := new(Writer).Write(&text, nth, 600); err != nil {
 			t.Fatal(err)
 		}
 		files := []sessions.Source{TextFile("large", text.String())}

@@ -11,6 +11,7 @@ import (
 	"session-replay/cost"
 	"session-replay/replay"
 	"session-replay/replay/compressor"
+	"session-replay/replay/demo"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
@@ -22,34 +23,34 @@ import (
 // Tangled returns files in which there is much to settle: forks, copies, a nested
 // subagent, a revert, reused ids, a compaction's call in a file of its own, and repeats.
 func Tangled() []sessions.Source {
-	parent := NewClaude("parent").Say("go").
-		Respond("p1", Usage(0, 10_000, 0, 50), ReadCall("p-a")).Result("p-a", Words(1000, "red")).
-		Respond("p2", Usage(0, 1500, 10_000, 50), BashCall("p-b", "make")).Result("p-b", strings.Repeat("waiting for lock_file\n", 200)).
-		Wait(20*time.Minute).Respond("p3", Usage(0, 13_000, 0, 50), BashCall("p-c", "rm lock_file"))
+	parent := demo.NewClaude("parent").Say("go").
+		Respond("p1", demo.Usage(0, 10_000, 0, 50), demo.ReadCall("p-a")).Result("p-a", Words(1000, "red")).
+		Respond("p2", demo.Usage(0, 1500, 10_000, 50), demo.BashCall("p-b", "make")).Result("p-b", strings.Repeat("waiting for lock_file\n", 200)).
+		Wait(20*time.Minute).Respond("p3", demo.Usage(0, 13_000, 0, 50), demo.BashCall("p-c", "rm lock_file"))
 	fork := parent.Fork("fork").
-		Respond("f1", Usage(0, 100, 13_000, 50), ReadCall("f-a")).Result("f-a", Words(1000, "red")).
-		Respond("f2", Usage(0, 1500, 13_100, 50))
+		Respond("f1", demo.Usage(0, 100, 13_000, 50), demo.ReadCall("f-a")).Result("f-a", Words(1000, "red")).
+		Respond("f2", demo.Usage(0, 1500, 13_100, 50))
 	// This has a longer account of a response that the parent has too.
-	resumed := NewClaude("resumed")
-	resumed.Now = Epoch.Add(time.Hour)
-	resumed.Respond("p3", Usage(0, 13_000, 0, 90))
+	resumed := demo.NewClaude("resumed")
+	resumed.Now = demo.Epoch.Add(time.Hour)
+	resumed.Respond("p3", demo.Usage(0, 13_000, 0, 90))
 	// The fork has one of its own results twice.
 	fork.Result("f-a", Words(1000, "red"))
 
-	sidecar := NewClaude("s")
+	sidecar := demo.NewClaude("s")
 	sidecar.Extra = `"isSidechain":true,"agentId":"model-calls",`
-	sidecar.Now = Epoch.Add(3 * time.Second)
+	sidecar.Now = demo.Epoch.Add(3 * time.Second)
 	sidecar.Row("attachment", `"attachment":{"type":"model_call","source":"compact","sent":{"model":"claude-sonnet-4-6"}}`).
 		Row("attachment", `"attachment":{"type":"model_call","source":"compact","came":{"requestId":"r","usage":{`+
-			Usage(900, 0, 1200, 70)+`}}}`)
+			demo.Usage(900, 0, 1200, 70)+`}}}`)
 
-	root := NewCodex(UUID(1), "").Turn("").Call("a", "ls").Count(4000, 0, 10).Output("a", Words(100, "blue")).Count(6000, 4000, 10)
-	spawned := func(id, parent string) *Codex {
-		return NewCodex(id, `,"source":{"subagent":{"thread_spawn":{"parent_thread_id":`+Quote(parent)+`}}}`).Count(2000, 0, 10)
+	root := demo.NewCodex(UUID(1), "").Turn("").Call("a", "ls").Count(4000, 0, 10).Output("a", Words(100, "blue")).Count(6000, 4000, 10)
+	spawned := func(id, parent string) *demo.Codex {
+		return demo.NewCodex(id, `,"source":{"subagent":{"thread_spawn":{"parent_thread_id":`+demo.Quote(parent)+`}}}`).Count(2000, 0, 10)
 	}
 
 	// A revert opens by repeating the last count of its base.
-	revert := NewCodex(UUID(1), `,"history_base":{"thread_id":`+Quote(UUID(1))+`,"end_ordinal_exclusive":7}`)
+	revert := demo.NewCodex(UUID(1), `,"history_base":{"thread_id":`+demo.Quote(UUID(1))+`,"end_ordinal_exclusive":7}`)
 	revert.Total = root.Total
 	revert.Recount(6000, 4000, 10).Count(5000, 4000, 10)
 
@@ -59,7 +60,7 @@ func Tangled() []sessions.Source {
 		behindGateway("gateway-a"), behindGateway("gateway-b"), behindGateway("gateway-b").Fork("gateway-c"),
 		Compacted(`"preservedMessages":{"uuids":["s-3"]}`), sidecar,
 		root, spawned("child", UUID(1)), spawned("grandchild", "child"),
-		NewCodex(UUID(5), `,"forked_from_id":`+Quote(UUID(1))).Inherit(root).Turn("").Count(7000, 6000, 10),
+		demo.NewCodex(UUID(5), `,"forked_from_id":`+demo.Quote(UUID(1))).Inherit(root).Turn("").Count(7000, 6000, 10),
 		revert,
 	} {
 		file := transcript.File()
@@ -70,10 +71,10 @@ func Tangled() []sessions.Source {
 }
 
 // behindGateway is a session in which every response has the same id, and so has every call.
-func behindGateway(session string) *Claude {
-	c := NewClaude(session)
+func behindGateway(session string) *demo.Claude {
+	c := demo.NewClaude(session)
 	for turn := 1; turn <= 3; turn++ {
-		c.Row("assistant", c.Message("same", Usage(100*turn, 0, 0, 5), ReadCall("call_0"))).Result("call_0", fmt.Sprint(session, turn))
+		c.Row("assistant", c.Message("same", demo.Usage(100*turn, 0, 0, 5), demo.ReadCall("call_0"))).Result("call_0", fmt.Sprint(session, turn))
 	}
 	return c
 }
@@ -82,7 +83,7 @@ func behindGateway(session string) *Claude {
 func Filters() map[string]history.Filter {
 	return map[string]history.Filter{
 		"no filter": {},
-		"dates":     {Since: Epoch.Add(4 * time.Second), Until: Epoch.Add(time.Hour)},
+		"dates":     {Since: demo.Epoch.Add(4 * time.Second), Until: demo.Epoch.Add(time.Hour)},
 		"projects":  {Projects: []string{"FORK", "Codex"}},
 		"one":       {Sessions: []string{"par"}},
 		"limit":     {Limit: 2},
