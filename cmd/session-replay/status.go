@@ -11,6 +11,7 @@ import (
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay"
+	"session-replay/replay/report"
 )
 
 // status is what the client sends. A pointer is nil where it sends nothing.
@@ -62,7 +63,7 @@ func (s *status) line(context replay.Context, now time.Time) string {
 	}
 	parts = append(parts, s.Limits.FiveHours.describe("5h", "15:04", now), s.Limits.Week.describe("week", "Mon 15:04", now))
 	if item := context.Largest; item.Tokens > 0 {
-		parts = append(parts, "largest "+itemName(item)+" ~"+statusTokens(float64(item.Tokens)))
+		parts = append(parts, "largest "+itemName(item)+" ~"+report.BriefCount(float64(item.Tokens)))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " | ")
 }
@@ -75,7 +76,7 @@ func (s *status) describeCost(tokens float64) string {
 	if _, isPriced := cost.Builtin().Lookup(s.Model.ID); !isPriced && tokens > 0 && *s.Cost.Total == 0 {
 		return "cost unknown"
 	}
-	return statusDollars(*s.Cost.Total)
+	return report.BriefDollars(*s.Cost.Total)
 }
 
 // contextSize returns the tokens in the context. The client's figure is the fresher one, but
@@ -122,9 +123,9 @@ func (s *status) cache(context replay.Context) promptCache {
 
 func (s *status) describeContext(tokens float64) string {
 	if isAmount(s.Window.UsedPercent) {
-		return fmt.Sprintf("context %s (%.0f%%)", statusTokens(tokens), *s.Window.UsedPercent)
+		return fmt.Sprintf("context %s (%.0f%%)", report.BriefCount(tokens), *s.Window.UsedPercent)
 	}
-	return "context " + statusTokens(tokens)
+	return "context " + report.BriefCount(tokens)
 }
 
 // describeNext prices sending the context once more: read from the cache, and written to it anew.
@@ -139,7 +140,7 @@ func (s *status) describeNext(tokens float64, cache promptCache, now time.Time) 
 	}
 	rates := model.Rates(terms)
 	if isFalse(cache.InUse) {
-		return "next " + statusDollars(tokens*rates.Input/1e6)
+		return "next " + report.BriefDollars(tokens*rates.Input/1e6)
 	}
 	writeRate := rates.CacheWrite5m
 	if cache.Lifetime == "1h" {
@@ -150,7 +151,7 @@ func (s *status) describeNext(tokens float64, cache promptCache, now time.Time) 
 		written = cmp.Or(cache.ColdTokens, tokens)
 	}
 	cold := written*writeRate + max(0, tokens-written)*rates.CacheRead
-	return "next " + statusDollars(tokens*rates.CacheRead/1e6) + " warm, " + statusDollars(cold/1e6) + " cold"
+	return "next " + report.BriefDollars(tokens*rates.CacheRead/1e6) + " warm, " + report.BriefDollars(cold/1e6) + " cold"
 }
 
 func isFalse(b *bool) bool { return b != nil && !*b }
@@ -195,25 +196,6 @@ func timeOf(unixSeconds float64, now time.Time) (t time.Time, isKnown bool) {
 
 // maxName is the most characters of a name that the line shows.
 const maxName = 32
-
-func statusDollars(amount float64) string {
-	if amount > 0 && amount < 0.0095 {
-		return fmt.Sprintf("$%.3f", max(amount, 0.001))
-	}
-	return fmt.Sprintf("$%.2f", amount)
-}
-
-func statusTokens(tokens float64) string {
-	switch {
-	case tokens < 999.5:
-		return fmt.Sprintf("%.0f", tokens)
-	case tokens < 9950:
-		return fmt.Sprintf("%.1fK", tokens/1e3)
-	case tokens < 999_500:
-		return fmt.Sprintf("%.0fK", tokens/1e3)
-	}
-	return fmt.Sprintf("%.1fM", tokens/1e6)
-}
 
 // itemName returns the end of a name, with nothing in it that a terminal would act on.
 func itemName(item replay.Item) string {

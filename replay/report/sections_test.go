@@ -160,3 +160,22 @@ func TestEverySourceAndCauseHasATitle(t *testing.T) {
 		}
 	}
 }
+
+func TestTheInputsAddUpInDollarsAndInShares(t *testing.T) {
+	t.Parallel()
+	input := func(name string, bill, saving summary.Dollars, usage cost.Usage) Input {
+		p := new(summary.Plan)
+		p.Net = &saving
+		return Input{name, summary.Summary{Sessions: 1, Requests: 1, Bill: summary.Bill{Total: bill}, Usage: usage, Plan: p}}
+	}
+	inputs := []Input{input("ann", 2, 1, cost.Usage{Input: 10}), input("bob", 8, 3, cost.Usage{CacheRead: 30})}
+	rows := func(o Options) []string { return rowTexts(teamOf(inputs, o).section(summary.Summary{})) }
+	expect(t, rows(Options{}), []string{"bob|$8.00|1|100.0%|$3.00", "ann|$2.00|1|0.0%|$1.00", "Total|$10.00|2|75.0%|$4.00"})
+	expect(t, rows(Options{NoCost: true}), []string{"bob|80.0%|1|100.0%|30.0%", "ann|20.0%|1|0.0%|10.0%", "Total|100.0%|2|75.0%|40.0%"})
+}
+
+func TestAWindowsItemsAddUpToItsBill(t *testing.T) {
+	t.Parallel()
+	w := profile.Window{Bill: 10, Items: []profile.WindowItem{{Name: "a.go", Cost: 6}, {Name: "b.go", Cost: 3}}}
+	expect(t, rowTexts(subscription{}.windowItems(w)), []string{"file|a.go|$6.00|60.0%", "file|b.go|$3.00|30.0%", "|the rest|$1.00|10.0%"})
+}
