@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"session-replay/categories"
@@ -51,7 +52,7 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 	s.DistinctResults = new(l.DistinctResults)
 	s.Attribution = costBySource(l)
 	s.CacheMisses = cacheMisses(l)
-	s.Hook = total[hookSum](factsOf(l.Threads, countedResults, resultItems)).saving
+	s.Hook = total[hookSum](factsOf(l.Threads, hookedResults)).saving
 	s.Backtest = savings.Backtest
 	s.Levers = savings.Levers
 	s.LeverSettings = &savings.Settings
@@ -208,6 +209,15 @@ func (s *missSum) add(f *fact) {
 	s.misses.Count++
 	s.misses.Tokens += f.thread.MissedTokens(f.position)
 	s.misses.Cost += f.thread.MissCost(f.position)
+}
+
+// hookedResults emits a thread's results, and also their items if our hook has shortened any.
+// Items take time to work out, and most threads have no such result.
+func hookedResults(t *ledger.Thread, emit func(fact)) {
+	countedResults(t, emit)
+	if slices.ContainsFunc(t.Results, func(r ledger.Result) bool { return r.Shortened.ByHook() }) {
+		resultItems(t, emit)
+	}
 }
 
 // hookSum adds up what our hook has recorded, and prices it as the results were carried.
