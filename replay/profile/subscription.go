@@ -7,7 +7,6 @@ import (
 	"sort"
 	"time"
 
-	"session-replay/cost"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
@@ -153,7 +152,7 @@ func (s *subscription) markThirdParties() {
 		if r.Role != sessions.Summed {
 			wasThirdParty[r.Session] = r.ThirdParty
 		}
-		r.isThirdParty = wasThirdParty[r.Session] || r.Role == sessions.Summed && r.Vendor == cost.OtherVendor
+		r.isThirdParty = wasThirdParty[r.Session] || r.Role == sessions.Summed && r.Vendor.Rules().NoSubscription
 	}
 }
 

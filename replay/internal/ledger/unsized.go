@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"session-replay/cost"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 )
@@ -25,13 +24,6 @@ const (
 	// recountError is the share of a prompt by which two models' scales can disagree.
 	recountError = 0.1
 )
-
-// framings has the billed tokens that enclose a request's new message, and each result in
-// it after the first.
-var framings = map[cost.Vendor]struct{ message, result float64 }{
-	cost.Anthropic: {message: 15, result: 35},
-	cost.OpenAI:    {message: 10, result: 10},
-}
 
 // ceiling is the most billed tokens that a source can have added to a prompt.
 type ceiling struct {
@@ -61,8 +53,8 @@ func framing(r *Request) float64 {
 	if r.Entering == 0 && !r.NewTurn {
 		return 0
 	}
-	sizes := framings[r.Vendor]
-	return sizes.message + sizes.result*float64(max(0, r.Entering-1))
+	rules := r.Vendor.Rules()
+	return rules.MessageFraming + rules.ResultFraming*float64(max(0, r.Entering-1))
 }
 
 // unrecordedOutput returns how much larger than its text the response before request i can
