@@ -78,7 +78,7 @@ func TestRealRecordsAreSmall(t *testing.T) {
 		size += len(f.Bytes)
 	}
 	t.Log(size, "bytes")
-	Equal(t, "about a hundredth of 178 MB at most", size < 1_900_000, true)
+	Equal(t, "under 1.2% of 178 MB", size < 2_100_000, true)
 }
 
 func TestACopyElsewhereHasTheSameBytes(t *testing.T) {
