@@ -59,11 +59,11 @@ func main() {
 // time. It is never touched, and so takes no memory.
 var ballast []byte //nolint:unused // It only has to stay alive.
 
-// paceCollector lets the heap grow by a tenth and 10 MiB between collections, in place of
+// paceCollector lets the heap grow by a tenth and 6 MiB between collections, in place of
 // doubling. A large replay keeps nearly all that it holds until its end.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 100<<20)
+		ballast = make([]byte, 64<<20)
 		debug.SetGCPercent(10)
 	}
 }
