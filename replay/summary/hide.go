@@ -116,7 +116,7 @@ func (n node) object(costs Costs) (object Object) {
 // withoutCost returns something that encodes as n does, with each struct in it as object gives it.
 func (n node) withoutCost(costs Costs) any {
 	switch v := n.value; {
-	case v.Kind() == reflect.Struct && v.Type() != nameType:
+	case v.Kind() == reflect.Struct && hasKeys(v.Type()):
 		return n.object(costs)
 	case v.IsZero():
 	case v.Kind() == reflect.Map:
@@ -137,6 +137,17 @@ func (n node) withoutCost(costs Costs) any {
 		}
 	}
 	return n.value.Interface()
+}
+
+// hasKeys reports whether a struct's fields are members in JSON. One that stands for a name
+// or for some words has no figures, and writes itself.
+func hasKeys(t reflect.Type) bool {
+	for field := range t.Fields() {
+		if field.Anonymous || field.Tag.Get("json") != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // Object is a JSON object whose keys are only known at run time. Unlike a map, it keeps

@@ -64,7 +64,8 @@ func cachesNothing(r *ledger.Request) bool {
 // crossesLongContextLimit reports whether a prompt of another size may have other rates.
 func crossesLongContextLimit(r *ledger.Request, size int64) bool {
 	for i := range r.Price.Periods {
-		if limit := r.Price.Periods[i].LongAbove(); (size > limit) != (r.Prompt() > limit) {
+		// Any further steps lie above the first.
+		if limit := r.Price.Periods[i].LongAbove(); limit > 0 && size != r.Prompt() && max(size, r.Prompt()) > limit {
 			return true
 		}
 	}

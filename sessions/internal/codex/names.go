@@ -81,8 +81,6 @@ var (
 	skillFile = regexp.MustCompile(`([\pL\pN_.:-]+)[/\\]+SKILL\.md\b`)
 	// skillError does the same where an error quotes the file.
 	skillError = regexp.MustCompile(skillFile.String() + `(?:['’]|: \D)`)
-	// noSkillText matches the result of a call that has shown nothing.
-	noSkillText = regexp.MustCompile(`(?:^|\nOutput:)\s*$|^failed to read file|^Script failed`)
 )
 
 // noteSkillCall keeps the skills that a call reads, which is how the model loads one.
@@ -111,6 +109,13 @@ func (r *reader) noteSkillCall(p *payload) {
 	r.names.skillsAsked[call.ID] = skills
 }
 
+// showsNothing reports whether a call's result is empty, or only says that the call has failed.
+func showsNothing(text []byte) bool {
+	trimmed := bytes.TrimRight(text, " \t\r\n")
+	return len(trimmed) == 0 || bytes.HasSuffix(trimmed, []byte("\nOutput:")) ||
+		bytes.HasPrefix(text, []byte("failed to read file")) || bytes.HasPrefix(text, []byte("Script failed"))
+}
+
 // noteSkillOutput starts the last skill that a call has read, unless its file was not found.
 func (r *reader) noteSkillOutput(p *payload) {
 	if len(r.names.skillsAsked) == 0 {
@@ -123,11 +128,16 @@ func (r *reader) noteSkillOutput(p *payload) {
 		return
 	}
 	text, _ := r.Results.Decode(outputOf(p))
-	if noSkillText.Match(text) {
+	if showsNothing(text) {
 		return
 	}
-	for _, match := range skillError.FindAllSubmatch(text, -1) {
-		skills = slices.DeleteFunc(skills, func(skill string) bool { return skill == string(match[1]) })
+	for line := range bytes.Lines(text) {
+		if !bytes.Contains(line, []byte("SKILL.md")) {
+			continue // A skill is long, and the pattern slow.
+		}
+		for _, match := range skillError.FindAllSubmatch(line, -1) {
+			skills = slices.DeleteFunc(skills, func(skill string) bool { return skill == string(match[1]) })
+		}
 	}
 	switch {
 	case len(skills) == 0:
