@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	. "session-replay/replay/demo" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
