@@ -52,6 +52,7 @@ func TestAStepKeepsTheLineThatSessionsUsuallyStartOn(t *testing.T) {
 		"a last session on a larger line":     {times(6, oldOpus, oldFable), newOpus},
 		"a last session on a smaller line":    {times(6, oldOpus, oldHaiku), newOpus},
 		"only the other line is old":          {times(6, newestSonnet, oldOpus), ""},
+		"three sessions in five":              {times(2, oldFable, times(3, oldOpus)...), ""},
 		"two lines in turn":                   {[]string{oldOpus, oldFable, oldOpus, oldFable, oldOpus}, ""},
 		"the default may just have changed":   {times(12, oldOpus, oldFable, oldFable), ""},
 		"it has changed but for one session":  {times(20, oldOpus, times(7, oldFable, oldOpus, oldFable)...), ""},
@@ -214,4 +215,30 @@ func TestANewerModelKeepsTheTier(t *testing.T) {
 	Equal(t, "luna", namesTier("gpt-5.6-luna", "default"), true)
 	Equal(t, "luna in fast mode", namesTier("gpt-5.6-luna", "priority"), false)
 	Equal(t, "sol", namesTier("gpt-5.6-sol", "default"), false)
+}
+
+func TestAStepHasToSaveOnePercent(t *testing.T) {
+	t.Parallel()
+	// The step saves $5 of $25, beside a subagent that costs $40 for each million tokens.
+	besideSubagent := func(millions int) string {
+		subagent := NewClaude("day0")
+		subagent.Model = "claude-fable-5-2"
+		subagent.Extra = `"isSidechain":true,"agentId":"a",`
+		subagent.Respond("a", Usage(0, 0, 1, millions*1_000_000))
+		return pastedModel(planOf(t, Defaults, append(onModels(oldOpus), inFile{subagent, "agent-a.jsonl"})...))
+	}
+	Equal(t, "of $465", besideSubagent(11), newOpus)
+	Equal(t, "of $505", besideSubagent(12), "")
+}
+
+// In Codex, a model that a call names beats the subagents' default.
+func TestCodexsSubagentModelReachesOnlyThoseThatInherit(t *testing.T) {
+	t.Parallel()
+	subagent := func(id, model string) Transcript {
+		return NewCodex(id, `,"source":{"subagent":{"thread_spawn":{"parent_thread_id":"main"}}}`).Model(model).Count(1, 0, 1_000_000)
+	}
+	plan := planOf(t, Defaults, NewCodex("main", "").Model("gpt-6.2-sol").Count(1000, 0, 0),
+		subagent("inherits", "gpt-6.2-sol"), subagent("named", "gpt-6.3-astra"))
+	Equal(t, "the model", plan.Options[0].Model.String(), "gpt-6.1-terra")
+	CostsAbout(t, "the saving", *plan.Options[0].Net, 10-5)
 }
