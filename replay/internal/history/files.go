@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"session-replay/categories"
@@ -25,8 +26,12 @@ type file struct {
 // table that their numbers now belong to. A record that cannot be decoded is a file with a fault.
 // It empties the list as it goes, so that the bytes can be collected.
 func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.NameReader) {
+	// This is the order of pricing. The memory of priced threads then comes free in one piece,
+	// which the ledger can use, and not in scattered pages.
+	slices.SortFunc(records, func(a, b record.Encoded) int { return cmp.Compare(a.Digest, b.Digest) })
 	var files []*file
 	var names record.NameWriter
+	parts := partsInterner{}
 	for n, encoded := range records {
 		records[n] = record.Encoded{}
 		r, err := record.Decode(encoded.Bytes)
@@ -40,6 +45,7 @@ func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.NameR
 			}
 			if only == 0 || f.agent == 0 || f.agent == only {
 				f.moveNamesTo(&names)
+				parts.share(f)
 				files = append(files, f)
 			}
 		}
@@ -81,6 +87,44 @@ func (f *file) moveNamesTo(names *record.NameWriter) {
 			}
 		}
 	}
+}
+
+// partsInterner remembers recent Parts by their content. The ledger keeps those of every
+// request, and a request that makes the same call as another mostly has the same ones.
+type partsInterner map[string]*record.Parts
+
+// share gives the file's requests one copy of equal Parts. Their subjects must be the run's.
+func (known partsInterner) share(f *file) {
+	const limit = 4096
+	var key []byte
+	for e := range f.Entries {
+		r := e.Request()
+		if r == nil || r.Content.Parts == nil {
+			continue
+		}
+		key = appendParts(key[:0], r.Content.Parts)
+		if equal := known[string(key)]; equal != nil {
+			r.Content.Parts = equal
+			continue
+		}
+		if len(known) == limit {
+			clear(known)
+		}
+		known[string(key)] = r.Content.Parts
+	}
+}
+
+// appendParts appends bytes that no other Parts have.
+func appendParts(to []byte, p *record.Parts) []byte {
+	for _, parts := range [...][]record.Part{p.Added, p.Calls, p.Schemas} {
+		to = binary.AppendUvarint(to, uint64(len(parts)))
+		for _, part := range parts {
+			to = binary.AppendUvarint(to, uint64(part.Subject))
+			to = binary.AppendVarint(to, int64(part.Bytes))
+			to = append(to, byte(part.Source))
+		}
+	}
+	return to
 }
 
 // withoutCopies returns one of each set of equal files, sorted by their content.

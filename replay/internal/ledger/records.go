@@ -171,7 +171,7 @@ type Request struct {
 	Startup float64
 	// Share, Gone and Read are as in cost.Carriage.
 	Share, Gone, Read float64
-	// Parts is nil in a run without names.
+	// Parts is as in record.Content. Requests share them, so they are never changed.
 	Parts *record.Parts
 }
 

@@ -22,7 +22,7 @@ type Content struct {
 	Parts *Parts
 }
 
-// Parts says which names the sizes of a Content belong to.
+// Parts says which names the sizes of a Content belong to. In a history, requests share equal ones.
 type Parts struct {
 	// Added has what makes up Content.Added, and Calls what makes up Content.Arguments.
 	Added, Calls []Part

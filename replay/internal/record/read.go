@@ -51,6 +51,8 @@ type Output struct {
 // form, which takes a fifth of the memory and gives the garbage collector nothing to do.
 type Encoded struct {
 	Bytes []byte
+	// Digest is that of the first transcript, or zero. It only says in which order to decode.
+	Digest uint64
 	// Path and Account are as in sessions.SourceInfo.
 	Path, Account string
 	// Err is why reading stopped before the end, if it did.
@@ -58,6 +60,15 @@ type Encoded struct {
 	// IsBackground is set if nothing of the source is to be counted. It is only there for
 	// what it says of the others.
 	IsBackground bool
+}
+
+func newEncoded(r *Record, source *sessions.SourceInfo, readErr error) Encoded {
+	data, err := Encode(r)
+	encoded := Encoded{Bytes: data, Path: source.Path, Account: source.Account, Err: cmp.Or(readErr, err)}
+	if len(r.Transcripts) > 0 {
+		encoded.Digest = r.Transcripts[0].Digest
+	}
+	return encoded
 }
 
 // Read makes a record of each source. One that cannot be read is not an error: its Err says
@@ -127,9 +138,7 @@ func (r *Reader) Read(round Round) []Encoded {
 			for i := taken.Add(1) - 1; i < int64(len(queue)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
 				if source := queue[i]; round.Skip == nil || !round.Skip(source) {
 					made, err := worker.read(ctx, source, in.measuring(), round.Progress)
-					data, encodeErr := Encode(made)
-					info := source.Info()
-					files[w] = append(files[w], Encoded{Bytes: data, Path: info.Path, Account: info.Account, Err: cmp.Or(err, encodeErr)})
+					files[w] = append(files[w], newEncoded(made, source.Info(), err))
 				}
 			}
 			if !in.UsageOnly && len(queue) > 0 {
