@@ -92,7 +92,7 @@ var (
 // liveSizer follows a main thread from entry to entry.
 type liveSizer struct {
 	Context
-	names record.NameReader
+	names record.Names
 	// parts is in the order of the prompt. It leaves out the context's first prompt.
 	parts []livePart
 	// places has where each result was put in parts.

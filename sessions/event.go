@@ -67,8 +67,6 @@ type Call struct {
 	// Early is set if the request that made the call is reported after it.
 	Early bool
 
-	// The rest is only set if names are read.
-
 	// Folder is where the call runs, if that is known.
 	Folder string
 	// File is the file that a file tool reads, edits or writes, as the call gives it.
@@ -149,7 +147,7 @@ type Content struct {
 	Text []byte
 	// Early is set on a response's content if its request is reported after it.
 	Early bool
-	// Label is set if names are read, and the transcript says what the content is.
+	// Label is set if the transcript says what the content is.
 	Label Label
 	// Sections are the parts of it that have another label. Those that Size has no room for are cut.
 	Sections []Section
@@ -159,7 +157,7 @@ type Content struct {
 type Schemas struct {
 	// Sizes maps a tool's name, as a Call gives it, to its definition's bytes.
 	Sizes map[string]int
-	// SystemPrompt is the bytes of the system prompt, if names are read and it is recorded with the tools.
+	// SystemPrompt is the bytes of the system prompt, if it is recorded with the tools.
 	SystemPrompt int
 }
 

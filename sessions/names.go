@@ -32,15 +32,14 @@ const (
 	SystemPrompt
 )
 
-// Prompt starts a turn: a user's message, or a notification that wakes the agent. It is
-// only reported if names are read.
+// Prompt starts a turn: a user's message, or a notification that wakes the agent.
 type Prompt struct {
 	// Line is its number in the file, from 1.
 	Line int
 }
 
-// Subagent gives the type of a subagent. It is only reported if names are read, by that
-// subagent's file or by its parent's.
+// Subagent gives the type of a subagent. It is reported by that subagent's
+// file or by its parent's.
 type Subagent struct {
 	// Thread is as in the subagent's own events.
 	Thread, Type string

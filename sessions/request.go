@@ -69,10 +69,9 @@ type Request struct {
 	// Clues are those that the response's own line gives.
 	Clues Clues
 
-	// Branch is the git branch and Skill the skill that the request worked for. They are
-	// only set if names are read.
+	// Branch is the git branch and Skill the skill that the request worked for.
 	Branch, Skill string
-	// ClientVersion is the release of the client that sent it. It is only set if names are read.
+	// ClientVersion is the release of the client that sent it.
 	ClientVersion string
 }
 

@@ -42,10 +42,6 @@ func (i *SourceInfo) Info() *SourceInfo { return i }
 // ReadOptions says how much of a source is wanted. It only saves work: a source may report more.
 type ReadOptions struct {
 	Detail Detail
-	// Names asks for the names of files, branches, skills and the like, and for where turns start.
-	Names bool
-	// Limits asks for each LimitReading and Refusal.
-	Limits bool
 	// Progress, if set, may be told of the bytes of the source's Size as they are read.
 	Progress func(bytes int)
 }

@@ -19,7 +19,7 @@ type itemKey struct {
 // namer finds the items that a subject stands for in a project.
 type namer struct {
 	ledger *ledger.Ledger
-	names  *record.NameReader
+	names  *record.Names
 	keys   map[placedSubject][]itemKey
 	// spellings has the first spelling of each path, by its lower case, where case is ignored.
 	spellings map[itemKey]string
@@ -117,7 +117,7 @@ func calledSchemas(l *ledger.Ledger, keep func(history.Scope) bool) map[string]m
 }
 
 // schemasOfCall returns the names of the schemas that a call makes use of.
-func schemasOfCall(table *record.NameReader, id record.SubjectID) []string {
+func schemasOfCall(table *record.Names, id record.SubjectID) []string {
 	subject := table.Subject(id)
 	names := []string{subject.Tool}
 	for _, item := range subject.Items {

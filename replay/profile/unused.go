@@ -56,7 +56,7 @@ func UnusedSchemas(l *ledger.Ledger) map[agents.ID]ledger.Schemas {
 const skillTool, workflowTool = "Skill", "Workflow"
 
 // addSkillList adds the list of skills, which leaves the prompt with the tool that loads them.
-func addSkillList(subjects map[record.SubjectID]bool, opening *ledger.Request, names *record.NameReader) {
+func addSkillList(subjects map[record.SubjectID]bool, opening *ledger.Request, names *record.Names) {
 	for _, part := range opening.Parts.Added {
 		if part.Subject == 0 {
 			continue

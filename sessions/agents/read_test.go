@@ -45,8 +45,14 @@ const codexSample = `{"timestamp":"2026-12-01T10:00:00Z","type":"session_meta","
 func fileOf(data []byte) sessions.Source { return InMemory("", data) }
 
 // readWhole returns a source's first transcript, with the digests and skipped lines of all.
+// It leaves out each Prompt, whose line number depends on how the file is laid out.
 func readWhole(f sessions.Source, options sessions.ReadOptions, emit func(sessions.Event)) (whole sessions.Transcript, err error) {
-	err = f.Read(context.Background(), options, emit, func(part sessions.Transcript) {
+	withoutPrompts := func(e sessions.Event) {
+		if _, isPrompt := e.Body.(sessions.Prompt); !isPrompt {
+			emit(e)
+		}
+	}
+	err = f.Read(context.Background(), options, withoutPrompts, func(part sessions.Transcript) {
 		if whole.AgentName == "" {
 			whole = part
 			return
@@ -204,9 +210,18 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte(codexSample))
 	f.Add([]byte(`{"type":"event_msg","payload":{"type":"token_count","rate_limits":{"primary":{"used_percent":1,"resets_in_seconds":9}}}}`))
 	f.Add([]byte(`{"type":"assistant","error":"rate_limit","message":{"model":"<synthetic>","content":"You've hit your limit"}}`))
-	options := sessions.ReadOptions{Limits: true}
+	f.Add([]byte(claudeSample + `
+{"type":"user","agentId":"a","gitBranch":"b","message":{"content":"<command-name>/c</command-name>"}}
+{"type":"user","agentId":"a","isMeta":true,"message":{"content":"d"}}
+{"type":"attachment","attachment":{"type":"instructions","files":[{"path":"e","content":"f"},{"content":""}]}}
+{"type":"attachment","attachment":{"type":"mcp_instructions_delta","addedNames":["g"],"addedBlocks":["h","i"]}}
+{"type":"attachment","attachment":{"type":"prompt_snapshot","systemPrompt":["j"],"tools":[{"name":"k"}]}}`))
+	f.Add([]byte(codexSample + `
+{"type":"response_item","payload":{"type":"message","role":"user","content":"# AGENTS.md instructions\n--- project-doc ---\n"}}
+{"type":"response_item","payload":{"type":"tool_search_output","tools":[{"name":"mcp__a","tools":[{"name":"b"}]}]}}
+{"type":"compacted","payload":{"replacement_history":[{"content":"<user_instructions>"},1]}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = readWhole(fileOf(data), options, func(e sessions.Event) {
+		_, _ = readWhole(fileOf(data), sessions.ReadOptions{}, func(e sessions.Event) {
 			if r, ok := e.Body.(sessions.Request); ok {
 				for _, p := range r.Passes {
 					if u := p.Usage; min(u.Input, u.CacheWrite5m, u.CacheWrite1h, u.CacheRead, u.Output) < 0 || u.Prompt() > 4*sessions.MaxTokens {

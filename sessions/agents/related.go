@@ -87,9 +87,16 @@ func (s *subagentFinder) siblingsIn(folder string) map[string][]string {
 // sessionOf returns the last session that a file names. A resumed session starts with
 // copies of another's lines.
 func sessionOf(file sessions.Source) (session string) {
+	note := func(e sessions.Event) {
+		switch e.Body.(type) {
+		case sessions.Prompt, sessions.Subagent, sessions.LimitReading, sessions.Refusal:
+			// A session that has only these has done no work yet.
+		default:
+			session = cmp.Or(e.Session, session)
+		}
+	}
 	// A fault is reported when the file is read for the bill.
-	_ = file.Read(context.Background(), sessions.ReadOptions{Detail: sessions.UsageOnly},
-		func(e sessions.Event) { session = cmp.Or(e.Session, session) }, func(sessions.Transcript) {})
+	_ = file.Read(context.Background(), sessions.ReadOptions{Detail: sessions.UsageOnly}, note, func(sessions.Transcript) {})
 	return session
 }
 

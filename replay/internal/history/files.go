@@ -25,7 +25,7 @@ type file struct {
 // decodeAll returns the records' transcripts, apart from other agents' if one is given, and the
 // table that their numbers now belong to. A record that cannot be decoded is a file with a fault.
 // It empties the list as it goes, so that the bytes can be collected.
-func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.NameReader) {
+func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.Names) {
 	// This is the order of pricing. The memory of priced threads then comes free in one piece,
 	// which the ledger can use, and not in scattered pages.
 	slices.SortFunc(records, func(a, b record.Encoded) int { return cmp.Compare(a.Digest, b.Digest) })
@@ -67,7 +67,7 @@ func (f *file) moveNamesTo(names *record.NameWriter) {
 		turn.File = path
 		turns = append(turns, names.AddTurn(turn))
 	}
-	f.Names = record.NameReader{}
+	f.Names = record.Names{}
 
 	for i, known := range f.SubagentTypes {
 		f.SubagentTypes[i].Type = labels[known.Type]

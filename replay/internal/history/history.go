@@ -33,7 +33,7 @@ type History struct {
 	// Threads are in an order that depends on their content alone.
 	Threads []*Thread
 	// Names has those of all records.
-	Names *record.NameReader
+	Names *record.Names
 	Facts
 }
 

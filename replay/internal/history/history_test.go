@@ -10,6 +10,7 @@ import (
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
 
@@ -77,6 +78,43 @@ func TestEachRecordKeepsItsNamesInTheRunsTable(t *testing.T) {
 		})
 	}
 	Equal(t, "calls and results", checked, 4)
+}
+
+func TestRequestsShareOnlyEqualParts(t *testing.T) {
+	t.Parallel()
+	call := func(subject record.SubjectID, bytes int32) []record.Part {
+		return []record.Part{{Subject: subject, Bytes: bytes}}
+	}
+	distinct := []record.Parts{
+		{Calls: call(1, 5)}, {Calls: call(1, 6)}, {Calls: call(0, 5)}, {Schemas: call(1, 5)},
+		{Added: []record.Part{{Subject: 1, Bytes: 5, Source: summary.UserText}}},
+		{Added: []record.Part{{Subject: 1, Bytes: 5, Source: summary.StartupPrompt}}},
+	}
+	c := NewClaude("s")
+	for i := range 2 * len(distinct) {
+		c.Respond(fmt.Sprint(i), Usage(1, 0, 0, 1), ReadCall(fmt.Sprint(i)))
+	}
+	r := record.InBytes(t.Context(), c.File())
+	next := 0
+	for e := range r.Transcripts[0].Entries {
+		if request := e.Request(); request != nil {
+			request.Content.Parts = &distinct[next%len(distinct)]
+			next++
+		}
+	}
+	data, err := record.Encode(r)
+	Equal(t, "the error", err, nil)
+
+	var got []*record.Parts
+	history.Settle(history.Input{Files: []record.Encoded{{Bytes: data}}}).Threads[0].Changes(func(c history.Change) {
+		if c.Kind == history.Send {
+			got = append(got, c.Request().Content.Parts)
+		}
+	})
+	for i, want := range distinct {
+		Equal(t, "the parts", fmt.Sprint(*got[i]), fmt.Sprint(want))
+		Equal(t, "they are shared", got[i] == got[i+len(distinct)], true)
+	}
 }
 
 func TestADamagedRecordIsAFault(t *testing.T) {

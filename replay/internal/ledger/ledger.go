@@ -49,8 +49,8 @@ type Ledger struct {
 // Origin is what a ledger was made with, and what was learnt on the way. With it, a function
 // of the ledger needs nothing else of the run.
 type Origin struct {
-	// Names is nil if usage alone was read.
-	Names  *record.NameReader
+	// Names is as in history.History.
+	Names  *record.Names
 	Prices *cost.Table
 	// Filters are those that were set, and Omitted is what they could not place.
 	Filters      summary.Filters

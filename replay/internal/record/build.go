@@ -46,7 +46,7 @@ func newBuilder(m *measurer) *builder {
 // read returns the record of as much of a source as can be read, and what stopped the reading.
 func (b *builder) read(ctx context.Context, source sessions.Source, measuring Measuring, progress func(int)) (*Record, error) {
 	b.measuring = measuring
-	options := sessions.ReadOptions{Names: true, Limits: true, Progress: progress}
+	options := sessions.ReadOptions{Progress: progress}
 	switch {
 	case measuring.UsageOnly:
 		options.Detail = sessions.UsageOnly

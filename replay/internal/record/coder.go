@@ -83,7 +83,7 @@ type coder struct {
 	attrs dictionary[RequestAttrs]
 	// runs and names are those of the record and the transcript that are being coded.
 	runs  int
-	names *NameReader
+	names *Names
 }
 
 // require fails unless a condition holds.

@@ -90,7 +90,7 @@ func (c *coder) transcript(t *Transcript) {
 	list(c, &t.Threads, c.thread)
 }
 
-func (c *coder) table(names *NameReader) {
+func (c *coder) table(names *Names) {
 	c.names = names
 	list(c, &names.Labels, c.text)
 	list(c, &names.Subjects, func(s *Subject) {

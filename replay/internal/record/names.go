@@ -7,12 +7,12 @@ import (
 	"session-replay/categories"
 )
 
-// NameReader is a table of names: those of files, programs, tools, branches and the like.
+// Names is a table of names: those of files, programs, tools, branches and the like.
 // Each transcript has its own, and package history makes one of them all. Every name is
 // masked, so none holds a host, a credential or an account's number.
 //
 // Numbers start at 1, in no order that a report may show.
-type NameReader struct {
+type Names struct {
 	Labels   []string
 	Subjects []Subject
 	Turns    []Turn
@@ -29,13 +29,13 @@ type (
 )
 
 // Name returns a label, which is empty for zero.
-func (n *NameReader) Name(id NameID) string { return numbered(n.Labels, id) }
+func (n *Names) Name(id NameID) string { return numbered(n.Labels, id) }
 
 // Subject returns a subject, which has no items for zero.
-func (n *NameReader) Subject(id SubjectID) Subject { return numbered(n.Subjects, id) }
+func (n *Names) Subject(id SubjectID) Subject { return numbered(n.Subjects, id) }
 
 // Turn returns a turn, which is the zero value for zero.
-func (n *NameReader) Turn(id TurnID) Turn { return numbered(n.Turns, id) }
+func (n *Names) Turn(id TurnID) Turn { return numbered(n.Turns, id) }
 
 func numbered[T any, ID ~uint32](list []T, id ID) (found T) {
 	if id > 0 {
@@ -78,7 +78,7 @@ type Turn struct {
 
 // NameWriter adds to a table what it does not have yet. The zero value has an empty table.
 type NameWriter struct {
-	Names    NameReader
+	Names    Names
 	labels   map[string]NameID
 	subjects map[string]SubjectID
 	key      []byte

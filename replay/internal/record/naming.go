@@ -49,7 +49,7 @@ func newNamer() namer {
 }
 
 // endTranscript returns the table as it may be kept, and starts an empty one.
-func (n *namer) endTranscript() NameReader {
+func (n *namer) endTranscript() Names {
 	names := n.table.Names
 	for i, label := range names.Labels {
 		names.Labels[i] = n.mask(Item{Kind: categories.ToolItem, Name: label})

@@ -20,7 +20,7 @@ func pinned() *Record {
 			SkippedLines: 45, FirstSkipped: 2, SkipCauses: sessions.SkipCauses{Salvaged: 3},
 			Lineage: sessions.Lineage{Thread: "t", Session: "s", Rollout: "r", Base: "b", BaseEnd: 7, Unmarked: "u", CopiedUntil: at},
 		},
-		Names:         NameReader{Labels: []string{"main", "skill", "v1"}, Subjects: []Subject{{Tool: "Read"}}, Turns: []Turn{{Line: 4, At: at}}},
+		Names:         Names{Labels: []string{"main", "skill", "v1"}, Subjects: []Subject{{Tool: "Read"}}, Turns: []Turn{{Line: 4, At: at}}},
 		SubagentTypes: []SubagentType{{Session: unique.Make("s"), Thread: "child", Type: 2}},
 	}
 	for i, cause := range []sessions.SkipCause{

@@ -43,7 +43,7 @@ type Measuring struct {
 type Transcript struct {
 	sessions.Transcript
 	// Names has all that the numbers in its entries stand for.
-	Names         NameReader
+	Names         Names
 	Threads       []Thread
 	SubagentTypes []SubagentType
 }

@@ -79,9 +79,7 @@ func (r *reader) readSidecarCall(attachment jsonl.Value, e sessions.Event) jsonl
 	request.Compacts = attachment.Get("source").Is("compact")
 	request.Detached = request.Compacts
 	request.Subject = r.sidecarCall.subject
-	if r.Names {
-		request.Branch = r.names.branch
-	}
+	request.Branch = r.names.branch
 	r.send(e, request)
 	return jsonl.Used
 }
@@ -97,9 +95,7 @@ func (r *reader) sendUnsized(fields *lineFields, e sessions.Event) {
 	for _, b := range fields.blocks {
 		for _, tool := range loadedTools(b.Content) {
 			schema := sessions.Content{Source: sessions.LoadedSchema}
-			if r.Names {
-				schema.Label = sessions.Label{Kind: sessions.ToolSchema, Name: tool}
-			}
+			schema.Label = sessions.Label{Kind: sessions.ToolSchema, Name: tool}
 			r.send(e, schema)
 		}
 	}

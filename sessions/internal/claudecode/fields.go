@@ -22,7 +22,7 @@ type lineFields struct {
 	// entrypoint says how the client was started.
 	entrypoint jsonl.Value
 
-	// These are only used if names are read.
+	// These give names.
 	branch, skill, agentType, origin, sourceCall, parentCall, toolResult jsonl.Value
 
 	// isPrinted is set on a row of the output of "claude -p".

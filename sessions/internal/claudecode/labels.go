@@ -141,7 +141,7 @@ func (r *reader) sendUserText(e sessions.Event, t *thread, source sessions.Conte
 	if !ok {
 		return
 	}
-	if r.Names && source != sessions.Summary {
+	if source != sessions.Summary {
 		content.Label = labelOfText(text, source == sessions.Reminder)
 		switch {
 		case t.names.lineIsSkill:
@@ -159,24 +159,20 @@ func (r *reader) sendAttached(e sessions.Event, source sessions.ContentKind, tex
 	if !ok {
 		return
 	}
-	if r.Names {
-		if r.names.labelled.Size == 0 {
-			r.names.labelled = content
-			labelAttachment(&r.names.labelled, attachment)
-			content.Sections = r.names.labelled.Sections
-		}
-		content.Label = r.names.labelled.Label
+	if r.names.labelled.Size == 0 {
+		r.names.labelled = content
+		labelAttachment(&r.names.labelled, attachment)
+		content.Sections = r.names.labelled.Sections
 	}
+	content.Label = r.names.labelled.Label
 	r.send(e, content)
 }
 
 // sendSchemas reports the tools of a prompt's snapshot.
 func (r *reader) sendSchemas(e sessions.Event, tools, snapshot jsonl.Value) {
 	schemas := jsonl.Schemas(tools)
-	if r.Names {
-		for text := range snapshot.Get("systemPrompt").Items {
-			schemas.SystemPrompt += text.Size()
-		}
+	for text := range snapshot.Get("systemPrompt").Items {
+		schemas.SystemPrompt += text.Size()
 	}
 	r.send(e, schemas)
 }

@@ -31,9 +31,7 @@ func (source *callSource) resultEvent(e sessions.Event, result sessions.Result) 
 // readAssistant reports a response. Its content is reported even if its usage is impossible.
 func (r *reader) readAssistant(fields *lineFields, t *thread, e sessions.Event, line []byte) jsonl.Outcome {
 	if fields.model.Is("<synthetic>") {
-		if r.Limits {
-			r.readRefusal(fields, e, line)
-		}
+		r.readRefusal(fields, e, line)
 		return jsonl.Used
 	}
 	if !jsonl.IsName(fields.model, r.model) {
@@ -96,9 +94,7 @@ func (r *reader) sendRequest(fields *lineFields, t *thread, e sessions.Event, re
 	}
 	request.Compacts = strings.HasPrefix(t.name, "acompact")
 	request.Detached = request.Compacts
-	if r.Names {
-		r.nameRequest(request, fields, t)
-	}
+	r.nameRequest(request, fields, t)
 	if fields.isPrinted {
 		t.printed = *request
 	}
@@ -134,9 +130,7 @@ func (r *reader) sendCall(b jsonl.Block, source callSource, e sessions.Event) {
 	if r.Detail == sessions.AllText {
 		call.Text = b.Input.AppendStrings(nil)
 	}
-	if r.Names {
-		nameCall(&call, b.Input, r.fields.cwd)
-	}
+	nameCall(&call, b.Input, r.fields.cwd)
 	r.calls[call.ID] = nil
 	if source != (callSource{}) {
 		r.calls[call.ID] = new(source)

@@ -9,7 +9,7 @@ import (
 	"session-replay/sessions/internal/jsonl"
 )
 
-// nameState is what is only known of a file if names are read.
+// nameState is what a file has said of names so far.
 type nameState struct {
 	// branch and version are the latest that a line gave.
 	branch, version string
@@ -20,11 +20,8 @@ type nameState struct {
 	labelled sessions.Content
 }
 
-func newNameState(config *jsonl.Config) *nameState {
-	if !config.Names {
-		return nil
-	}
-	return &nameState{skillOfCall: map[sessions.ID]string{}, typeOfCall: map[sessions.ID]string{}, typeOfPrompt: map[sessions.ID]string{}}
+func newNameState() nameState {
+	return nameState{skillOfCall: map[sessions.ID]string{}, typeOfCall: map[sessions.ID]string{}, typeOfPrompt: map[sessions.ID]string{}}
 }
 
 // nameCall fills in the names that a call's input gives.
@@ -52,7 +49,7 @@ func skillName(text string) string {
 	return jsonl.Identifier(strings.TrimPrefix(strings.TrimSpace(text), "/"))
 }
 
-// threadNames is what is only known of a thread if names are read.
+// threadNames is what a thread has said of names so far.
 type threadNames struct {
 	// skill is the last one whose text has joined the prompt in this turn. lineIsSkill is
 	// set if the current line holds that text.

@@ -42,8 +42,7 @@ type reader struct {
 	// run and mainModel are only set in the output of "claude -p".
 	run       printedRun
 	mainModel string
-	// names is nil unless names are read.
-	names *nameState
+	names     nameState
 }
 
 // newReader returns a reader for one file.
@@ -54,7 +53,7 @@ func newReader(config *jsonl.Config) jsonl.Reader {
 		threads:       map[string]*thread{},
 		inlineThreads: map[sessions.ID]*thread{},
 		calls:         map[sessions.ID]*callSource{},
-		names:         newNameState(config),
+		names:         newNameState(),
 	}
 }
 
@@ -108,9 +107,7 @@ func (r *reader) ReadLine(line []byte) jsonl.Outcome {
 		t = r.threadOf(fields)
 	}
 	e.Thread = t.name
-	if r.Names {
-		r.readNames(fields, t, e)
-	}
+	r.readNames(fields, t, e)
 	if r.Detail != sessions.UsageOnly {
 		t.context.addLine(jsonl.ID(fields.uuid))
 		r.sendClues(fields, t, e)

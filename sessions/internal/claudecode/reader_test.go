@@ -12,7 +12,7 @@ import (
 // readLines returns the events of some lines, and the outcome of each line.
 func readLines(lines ...string) (events []sessions.Event, outcomes []jsonl.Outcome) {
 	out := &jsonl.Sequencer{Emit: func(e sessions.Event) { events = append(events, e) }}
-	r := newReader(&jsonl.Config{Out: out, Results: new(jsonl.ResultBuffer)})
+	r := newReader(&jsonl.Config{LineNumber: func() int { return 1 }, Out: out, Results: new(jsonl.ResultBuffer)})
 	for _, line := range lines {
 		outcomes = append(outcomes, r.ReadLine([]byte(line)))
 	}

@@ -45,7 +45,7 @@ func TestRefusals(t *testing.T) {
 			}
 		}}
 		line := fmt.Appendf(nil, `{"type":"assistant",%s,"message":{"model":"<synthetic>","content":[{"type":"text","text":%q}]}}`, c.fields, c.text)
-		newReader(&jsonl.Config{ReadOptions: sessions.ReadOptions{Limits: true}, Out: out}).ReadLine(line)
+		newReader(&jsonl.Config{LineNumber: func() int { return 1 }, Out: out}).ReadLine(line)
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", line, got, c.want)
 		}

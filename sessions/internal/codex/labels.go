@@ -38,10 +38,6 @@ var (
 
 // sendClientBlocks reports each part of a message that the client wrote.
 func (r *reader) sendClientBlocks(source sessions.ContentKind, message jsonl.Value) {
-	if !r.Names {
-		r.sendBlocks(source, message)
-		return
-	}
 	jsonl.ScanBlocks(jsonl.NewScanner(message), func(b jsonl.Block) {
 		label := r.labelOfText(b.Text)
 		if label.Kind == sessions.SkillText && label.Name != "" {
@@ -108,9 +104,7 @@ func (r *reader) sendSystemPrompt(text jsonl.Value) {
 	if !ok {
 		return
 	}
-	if r.Names {
-		content.Label = sessions.Label{Kind: sessions.SystemPrompt}
-	}
+	content.Label = sessions.Label{Kind: sessions.SystemPrompt}
 	r.send(content)
 }
 
@@ -120,14 +114,12 @@ func (r *reader) sendNewHistory(history jsonl.Value) {
 	if !ok {
 		return
 	}
-	if r.Names {
-		for message := range history.Items {
-			jsonl.ScanBlocks(jsonl.NewScanner(message.Get("content")), func(b jsonl.Block) {
-				if label := r.labelOfText(b.Text); label.Kind == sessions.InstructionsFile {
-					content.Sections = append(content.Sections, instructionSections(label, b.Text.Bytes())...)
-				}
-			})
-		}
+	for message := range history.Items {
+		jsonl.ScanBlocks(jsonl.NewScanner(message.Get("content")), func(b jsonl.Block) {
+			if label := r.labelOfText(b.Text); label.Kind == sessions.InstructionsFile {
+				content.Sections = append(content.Sections, instructionSections(label, b.Text.Bytes())...)
+			}
+		})
 	}
 	r.send(content)
 }
@@ -139,11 +131,9 @@ func (r *reader) sendDefinitions(tools jsonl.Value, areListed bool) {
 	if !ok {
 		return
 	}
-	switch {
-	case !r.Names:
-	case areListed && !r.names.hasRequest:
+	if areListed && !r.names.hasRequest {
 		content.Label = sessions.Label{Kind: sessions.ToolSchema}
-	default:
+	} else {
 		content.Sections = definitionSections(tools)
 		jsonl.StretchSections(&content)
 	}

@@ -11,7 +11,7 @@ import (
 	"session-replay/sessions/internal/jsonl"
 )
 
-// nameState is what is only kept if names are read.
+// nameState is what a file has said of names so far.
 type nameState struct {
 	// folder is the latest turn's.
 	folder string
@@ -48,12 +48,10 @@ func subagentType(source jsonl.Value) string {
 
 // sendPrompt reports that a turn starts at the current line.
 func (r *reader) sendPrompt() {
-	if r.Names {
-		r.names.skill = ""
-		r.names.skillRead = ""
-		r.names.awaitsMessage = true
-		r.send(sessions.Prompt{Line: r.LineNumber()})
-	}
+	r.names.skill = ""
+	r.names.skillRead = ""
+	r.names.awaitsMessage = true
+	r.send(sessions.Prompt{Line: r.LineNumber()})
 }
 
 // moveTurnToMessage makes the user's message the start of its turn. The client's own
@@ -86,7 +84,7 @@ var (
 // noteSkillCall keeps the skills that a call reads, which is how the model loads one.
 func (r *reader) noteSkillCall(p *payload) {
 	isIn := func(v jsonl.Value) bool { return bytes.Contains(v, []byte("SKILL.md")) }
-	if !r.Names || !isIn(p.arguments) && !isIn(p.input) && !isIn(p.action) {
+	if !isIn(p.arguments) && !isIn(p.input) && !isIn(p.action) {
 		return
 	}
 	call := callOf(p, sessions.UsageOnly)
@@ -151,9 +149,7 @@ func (r *reader) noteSkillOutput(p *payload) {
 // sendCall reports the tool call of the current line.
 func (r *reader) sendCall(p *payload) {
 	call := callOf(p, r.Detail)
-	if r.Names {
-		nameCall(&call, p, cmp.Or(r.names.folder, r.project))
-	}
+	nameCall(&call, p, cmp.Or(r.names.folder, r.project))
 	r.send(call)
 }
 

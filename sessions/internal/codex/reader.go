@@ -101,18 +101,14 @@ func (r *reader) ReadLine(line []byte) jsonl.Outcome {
 		r.project = cmp.Or(r.project, jsonl.Path(p.cwd))
 		r.model = cmp.Or(jsonl.Name(p.model), r.model)
 		r.tools.outputLimit = outputLimit(p.truncation)
-		if r.Names {
-			r.names.folder = cmp.Or(jsonl.Path(p.cwd), r.names.folder)
-		}
+		r.names.folder = cmp.Or(jsonl.Path(p.cwd), r.names.folder)
 		r.noteTurnSettings(line)
 	case "token_usage_record":
 		return r.readUsageRecord(p)
 	case "compacted":
 		r.readCompaction(p)
 	case "event_msg":
-		if r.Limits {
-			r.readLimits(p)
-		}
+		r.readLimits(p)
 		return r.readEventMessage(p)
 	case "response_item":
 		return r.readResponseItem(p)
@@ -170,12 +166,8 @@ func (r *reader) sendBlocks(source sessions.ContentKind, content jsonl.Value) {
 func (r *reader) readSessionMeta(p *payload) {
 	r.project = jsonl.Path(p.cwd)
 	r.repository = repositoryID(p.git.Get("repository_url").Text())
-	if r.Limits {
-		r.limits.setProvider(p.provider)
-	}
-	if r.Names {
-		r.readSessionNames(p)
-	}
+	r.limits.setProvider(p.provider)
+	r.readSessionNames(p)
 	if p.instructions.IsString() {
 		r.sendContent(sessions.Instructions, p.instructions)
 	} else {

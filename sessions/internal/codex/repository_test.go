@@ -8,7 +8,7 @@ import (
 )
 
 func repositoryOf(git string) sessions.ID {
-	r := newReader(&jsonl.Config{Out: &jsonl.Sequencer{Emit: func(sessions.Event) {}}})
+	r := newReader(&jsonl.Config{LineNumber: func() int { return 1 }, Out: &jsonl.Sequencer{Emit: func(sessions.Event) {}}})
 	r.ReadLine([]byte(`{"type":"session_meta","payload":{"id":"t","git":` + git + `}}`))
 	var transcript sessions.Transcript
 	r.Finish(&transcript)

@@ -43,7 +43,7 @@ func countResponses(lines []string) (requests, withoutUsage int) {
 			unknown[body.ID] = true
 		}
 	}}
-	r := newReader(&jsonl.Config{Out: out, Results: new(jsonl.ResultBuffer)})
+	r := newReader(&jsonl.Config{LineNumber: func() int { return 1 }, Out: out, Results: new(jsonl.ResultBuffer)})
 	for _, line := range lines {
 		r.ReadLine([]byte(line))
 	}

@@ -124,7 +124,7 @@ type Config struct {
 	Path    string
 	Out     *Sequencer
 	Results *ResultBuffer
-	// LineNumber returns the current line's, from 1. It must be set if Names is.
+	// LineNumber returns the current line's, from 1.
 	LineNumber func() int
 	// ReadCompanion, if set, returns the file that has the transcript's name with another extension.
 	ReadCompanion func(extension string) Value
