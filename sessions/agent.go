@@ -20,6 +20,10 @@ type Agent struct {
 	// relative to one of the system's folders for applications' data or caches. Both are
 	// globs, in which ** crosses folders.
 	AppFolders, AppDataFolders []string
+	// Worktrees is the folder in which the agent makes git worktrees. It lies within the repository,
+	// unless WorktreesInHome is set: each is then a folder named like the repository, below a random one.
+	Worktrees       string
+	WorktreesInHome bool
 	// RetentionDays is how long the agent keeps a transcript by default. Zero means for ever.
 	RetentionDays int
 

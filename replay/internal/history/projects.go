@@ -8,6 +8,7 @@ import (
 
 	"session-replay/categories/mask"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // workplace is where a session was started: its folder and, if the transcript says, its repository.
@@ -18,11 +19,22 @@ type workplace struct {
 
 var (
 	// innerWorktree matches an agent's worktree inside its repository, and captures the repository.
-	innerWorktree = regexp.MustCompile(`^(.+?)[\\/]\.claude[\\/]worktrees[\\/][^\\/]`)
+	innerWorktree = regexp.MustCompile(`^(.+?)[\\/]` + worktreeFolders(false) + `[\\/][^\\/]`)
 	// outerWorktree matches an agent's worktree in the agent's home. It captures the folder of
 	// all worktrees, a separator, and the name of the repository's folder.
-	outerWorktree = regexp.MustCompile(`^(.*[\\/]\.codex[\\/]worktrees)([\\/])[^\\/]+[\\/]([^\\/]+)`)
+	outerWorktree = regexp.MustCompile(`^(.*[\\/]` + worktreeFolders(true) + `)([\\/])[^\\/]+[\\/]([^\\/]+)`)
 )
+
+// worktreeFolders returns a pattern for the agents' folders of worktrees: those in a home, or the others.
+func worktreeFolders(inHome bool) string {
+	var patterns []string
+	for _, id := range agents.All() {
+		if agent := id.Info(); agent.Worktrees != "" && agent.WorktreesInHome == inHome {
+			patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(agent.Worktrees), "/", `[\\/]`))
+		}
+	}
+	return "(?:" + strings.Join(patterns, "|") + ")"
+}
 
 // projectsOf returns the project of each workplace. An agent's own worktree belongs to its
 // repository where that is known, and all spellings of a path are one project. It is masked.
@@ -108,7 +120,7 @@ var (
 	// linuxFromWindows matches the share through which Windows reaches the files of WSL.
 	linuxFromWindows = regexp.MustCompile(`^//(?i:wsl\$|wsl\.localhost)/[^/]+`)
 	// startsWithWorktree matches an agent's worktree at the start of a path within the repository.
-	startsWithWorktree = regexp.MustCompile(`^\.claude/worktrees/[^/]+/`)
+	startsWithWorktree = regexp.MustCompile(`^` + worktreeFolders(false) + `/[^/]+/`)
 	// homeFolder matches a user's home at the start of a path with forward slashes, and captures it.
 	homeFolder = regexp.MustCompile(`^(/root|/home/[^/]+|(?:[A-Za-z]:|/[A-Za-z])?/Users/[^/]+)(?:/|$)`)
 )

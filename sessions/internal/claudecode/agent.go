@@ -21,6 +21,7 @@ var Agent = sessions.Agent{
 	HomeVariable:       "CLAUDE_CONFIG_DIR",
 	DefaultHomes:       []string{".claude", ".config/claude"},
 	Subfolders:         []string{"projects"},
+	Worktrees:          ".claude/worktrees",
 	AppFolders:         []string{"Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"},
 	AppDataFolders: []string{
 		"Claude/" + desktopSessions,

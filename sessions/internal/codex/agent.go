@@ -20,6 +20,8 @@ var Agent = sessions.Agent{
 	HomeVariable:      "CODEX_HOME",
 	DefaultHomes:      []string{".codex"},
 	Subfolders:        []string{"sessions", "archived_sessions"},
+	Worktrees:         ".codex/worktrees",
+	WorktreesInHome:   true,
 	AppFolders:        []string{"Library/Developer/Xcode/CodingAssistant/codex/{sessions,archived_sessions}"},
 	AppDataFolders:    []string{"JetBrains/*/aia/codex/{sessions,archived_sessions}"},
 	Storage:           &format,

@@ -45,7 +45,10 @@ func parseISO(text string) (time.Time, bool) {
 	if len(clock) >= 6 && clock[4:6] == "60" { // The library knows no leap seconds.
 		clock = clock[:4] + "59" + clock[6:]
 	}
-	basic := strings.ReplaceAll(date, "-", "") + "T" + clock
+	if day, err := time.Parse(time.DateOnly, date); err == nil {
+		date = day.Format("20060102")
+	}
+	basic := date + "T" + clock
 	for _, layout := range []string{"20060102T150405", "20060102T1504", "20060102T15"} {
 		for _, offset := range []string{"", "-0700", "-07"} {
 			if t, err := time.Parse(layout+offset, basic); err == nil {

@@ -18,7 +18,7 @@ func TestSpellingsOfATime(t *testing.T) {
 			t.Errorf("%s: got %v, %v", spelling, got, ok)
 		}
 	}
-	for _, spelling := range []string{`"yesterday"`, `"10/02/2026"`, `"2026-02-30T09:30:00Z"`, `"2026-02-10T25:00"`, `12`, `true`, `{}`} {
+	for _, spelling := range []string{`"yesterday"`, `"10/02/2026"`, `"2026-02-30T09:30:00Z"`, `"2026-02-10T25:00"`, `"2026-1-125T09:30"`, `12`, `true`, `{}`} {
 		if got, ok := Value(spelling).ParseTime(); ok {
 			t.Errorf("%s: got %v", spelling, got)
 		}
