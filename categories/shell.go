@@ -197,7 +197,7 @@ func (w *walker) statement(stmt *syntax.Stmt) (s stage) {
 		s.label = s.label.withFileView()
 	}
 	if r.writesFile {
-		s.output = s.output.redirectedToFile()
+		s.output = s.redirectedToFile()
 		if _, isCall := stmt.Cmd.(*syntax.CallExpr); !isCall { // A simple command may be about that file.
 			s.found.silence()
 		}

@@ -161,7 +161,7 @@ func writeMaskedClaude(t *testing.T, root string) {
 	f.claudeAttachment(`"type":"instructions","files":[{"path":"/Volumes/SECRET.local/CLAUDE.md","content":"SECRET"}]`)
 	f.add(`"type":"user","message":{"content":"SECRET prompt"}`)
 	for _, path := range []string{
-		`\\SECRET\other\NAME-shared.txt`, `\\?\UNC\SECRET\share\a.txt`, "inside.txt", "SECRET@SECRET:/srv/a.txt", "/tmp/sk-ant-api03-SECRET",
+		`\\SECRET\team\NAME-shared.txt`, `\\?\UNC\SECRET\share\a.txt`, "inside.txt", "SECRET@SECRET:/srv/a.txt", "/tmp/sk-ant-api03-SECRET",
 		"/run/user/1/gvfs/smb-share:server=SECRET,share=a,user=SECRET/a.txt", "/etc/sites/SECRET.example.com.conf",
 	} {
 		f.claudeCall("Read", `{"file_path":`+demo.Quote(path)+`}`)

@@ -183,9 +183,9 @@ func TestMergedRangesAddAsSquares(t *testing.T) {
 	t.Parallel()
 	var people []summary.Summary
 	for person := range 4 {
-		people = append(people, summary.Summary(Replay(t, Defaults, days(5, func(c *Claude, day int) {
+		people = append(people, Replay(t, Defaults, days(5, func(c *Claude, day int) {
 			grow(c, fmt.Sprint(person, "-", day, "-"), 10_000, 300_000+20_000*day)
-		})...)))
+		})...))
 	}
 	sum, _, err := summary.Merge(people...)
 	if err != nil {

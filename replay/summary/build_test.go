@@ -5,10 +5,10 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay"
+	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 )
 
 func TestBuildLeavesItsInputUnchanged(t *testing.T) {
@@ -38,8 +38,8 @@ func TestMergeLeavesItsInputUnchanged(t *testing.T) {
 		"alone":          {build("no filter")},
 		"alike":          {build("one"), build("projects")},
 		"without cost":   {build("one"), build("projects").WithoutCost()},
-		"other settings": {build("one"), summary.Summary(Run(t, Tangled(), Defaults))},
-		"the bill only":  {build("one"), summary.Summary(Run(t, Tangled(), replay.Options{BillOnly: true}))},
+		"other settings": {build("one"), Run(t, Tangled(), Defaults)},
+		"the bill only":  {build("one"), Run(t, Tangled(), replay.Options{BillOnly: true})},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

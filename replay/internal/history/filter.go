@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unique"
 
 	"session-replay/replay/internal/record"
 )
@@ -95,7 +94,7 @@ func selectSessions(all map[record.SessionID]*sessionFacts, filter Filter) selec
 // a whole id does not also stand for the longer ids that start with it.
 func hasID(id record.SessionID, wanted []string, all map[record.SessionID]*sessionFacts) bool {
 	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(text string) bool {
-		return id.Value() == text || strings.HasPrefix(id.Value(), text) && all[unique.Make(text)] == nil
+		return id.Value() == text || strings.HasPrefix(id.Value(), text) && all[record.SessionNamed(text)] == nil
 	})
 }
 

@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"slices"
-	"unique"
 
 	"session-replay/replay/internal/record"
 	"session-replay/sessions"
@@ -70,7 +69,7 @@ func rootsOf(parents map[string]string) map[string]string {
 }
 
 func (t *Thread) moveToSession(id string) {
-	session := unique.Make(id)
+	session := record.SessionNamed(id)
 	for _, e := range t.entries {
 		e.Session = session
 	}

@@ -3,7 +3,6 @@ package record
 import (
 	"context"
 	"math"
-	"unique"
 
 	"session-replay/sessions"
 )
@@ -105,7 +104,7 @@ func (b *builder) add(e sessions.Event) {
 	case sessions.Prompt:
 		thread.startTurn(&e, body.Line)
 	case sessions.Subagent:
-		known := SubagentType{Session: unique.Make(e.Session), Thread: body.Thread, Type: b.namer.table.AddLabel(body.Type)}
+		known := SubagentType{Session: SessionNamed(e.Session), Thread: body.Thread, Type: b.namer.table.AddLabel(body.Type)}
 		b.subagentTypes = append(b.subagentTypes, known)
 	case sessions.Clues:
 		thread.content.next.Clues |= body
@@ -159,7 +158,7 @@ func (b *builder) addText(thread *openThread, e *sessions.Event) {
 
 func (b *builder) addEntry(thread *openThread, e *sessions.Event, id sessions.ID, body Body) {
 	if b.session == (SessionID{}) || b.session.Value() != e.Session {
-		b.session = unique.Make(e.Session)
+		b.session = SessionNamed(e.Session)
 	}
 	thread.Entries = append(thread.Entries, Entry{
 		ID:      id,

@@ -38,7 +38,7 @@ func Encode(r *Record) ([]byte, error) {
 			entries += len(thread.Entries)
 		}
 	}
-	c := coder{data: append(slices.Grow([]byte(magic), entries*usualEntrySize), version)}
+	c := coder{version: version, data: append(slices.Grow([]byte(magic), entries*usualEntrySize), version)}
 	c.record(r)
 	if c.failed {
 		return nil, errors.New("the record cannot be encoded")
@@ -57,13 +57,13 @@ func Decode(data []byte) (*Record, error) {
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, ErrDamaged
 	}
-	if data[len(magic)] > version {
+	c := coder{decoding: true, version: data[len(magic)], data: data[len(magic)+1 : end]}
+	if c.version > version {
 		return nil, ErrNewer
 	}
-	c := coder{decoding: true, data: data[len(magic)+1 : end]}
 	r := new(Record)
 	c.record(r)
-	if c.failed || len(c.data) > 0 || data[len(magic)] == 0 {
+	if c.failed || len(c.data) > 0 || c.version == 0 {
 		return nil, ErrDamaged
 	}
 	return r, nil
@@ -74,6 +74,8 @@ func Decode(data []byte) (*Record, error) {
 // encodes, it changes nothing that it is given.
 type coder struct {
 	decoding bool
+	// version is that of the bytes. A field that a later format added is coded only from there on.
+	version byte
 	// data is what has been written, or what is left to read.
 	data []byte
 	// failed is set for good by the first fault. A decoder then reads nothing but zeros.

@@ -2,7 +2,6 @@ package record
 
 import (
 	"math"
-	"unique"
 
 	"session-replay/categories"
 	"session-replay/cost"
@@ -115,7 +114,7 @@ func (c *coder) session(p *SessionID) {
 		name = p.Value()
 	}
 	c.text(&name)
-	set(c, p, unique.Make(name))
+	set(c, p, SessionNamed(name))
 }
 
 func (c *coder) subject(p *SubjectID) {

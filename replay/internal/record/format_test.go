@@ -13,7 +13,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unique"
 	"unsafe"
 
 	"session-replay/replay/summary"
@@ -78,7 +77,7 @@ func (f filler) fill(v reflect.Value) {
 func (f filler) fillSpecial(pointer any) bool {
 	switch p := pointer.(type) {
 	case *SessionID:
-		*p = unique.Make(fmt.Sprint("session ", f.IntN(2)))
+		*p = SessionNamed(fmt.Sprint("session ", f.IntN(2)))
 	case *time.Time:
 		*p = Instant(f.Int64N(1 << 56)).Time()
 	case *NameID:

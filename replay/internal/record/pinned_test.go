@@ -2,7 +2,6 @@ package record
 
 import (
 	"time"
-	"unique"
 
 	"session-replay/categories"
 	"session-replay/cost"
@@ -21,7 +20,7 @@ func pinned() *Record {
 			Lineage: sessions.Lineage{Thread: "t", Session: "s", Rollout: "r", Base: "b", BaseEnd: 7, Unmarked: "u", CopiedUntil: at},
 		},
 		Names:         Names{Labels: []string{"main", "skill", "v1"}, Subjects: []Subject{{Tool: "Read"}}, Turns: []Turn{{Line: 4, At: at}}},
-		SubagentTypes: []SubagentType{{Session: unique.Make("s"), Thread: "child", Type: 2}},
+		SubagentTypes: []SubagentType{{Session: SessionNamed("s"), Thread: "child", Type: 2}},
 	}
 	for i, cause := range []sessions.SkipCause{
 		sessions.NotJSON, sessions.CutShort, sessions.Padding, sessions.TooLong, sessions.TooDeep,
@@ -39,7 +38,7 @@ func pinned() *Record {
 	var entries []Entry
 	origins := []sessions.Origin{sessions.Native, sessions.Relayed, sessions.Copied, sessions.Inherited}
 	for i, body := range append(append(pinnedRequests(), pinnedResults()...), pinnedMarkers(InstantOf(at))...) {
-		e := Entry{Session: unique.Make("s"), At: InstantOf(at) + Instant(i%5), Ordinal: uint32(i), Origin: origins[i%4], Body: body}
+		e := Entry{Session: SessionNamed("s"), At: InstantOf(at) + Instant(i%5), Ordinal: uint32(i), Origin: origins[i%4], Body: body}
 		if i%8 == 0 {
 			e.ID = sessions.HashNumbers(int64(i))
 		}

@@ -112,7 +112,13 @@ func (e *Entry) Marker() *Marker {
 }
 
 // SessionID is a session's id, stored once for all its entries.
-type SessionID = unique.Handle[string]
+type SessionID struct{ handle unique.Handle[string] }
+
+// SessionNamed returns the session that has an id.
+func SessionNamed(id string) SessionID { return SessionID{unique.Make(id)} }
+
+// Value returns the id as the agent spells it.
+func (s SessionID) Value() string { return s.handle.Value() }
 
 // Instant is a time in microseconds since the zero time. Zero means unknown.
 type Instant int64

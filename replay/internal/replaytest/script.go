@@ -52,9 +52,10 @@ func Compacted(kept string) *demo.Claude {
 
 // Sonnet 4.6 costs these dollars a token.
 const (
-	Write5mRate, Write1hRate = 3.75e-6, 6e-6
-	ReadRate                 = 0.3e-6
-	OutputRate               = 15e-6
+	Write5mRate = 3.75e-6
+	Write1hRate = 6e-6
+	ReadRate    = 0.3e-6
+	OutputRate  = 15e-6
 )
 
 // Growing is a session with a start-up prompt of 10,000 tokens. Each result
