@@ -27,7 +27,10 @@ func figuresOf(t *testing.T, l *ledger.Ledger, opts replay.Options, changed time
 	s.Backtest = nil
 	s.Skipped.Lines = 0
 	figures := []any{s, l.Files.Transcripts > 0, l.Files.Others, l.Matched > 0, l.Undated, profile.Newest(l), profile.Oldest(l), profile.Unpriced(l)}
-	keys := []profile.Key{profile.ByDay, profile.ByProject, profile.ByBlock, profile.ByTurn, profile.BySubagent}
+	keys := []profile.Key{profile.ByDay, profile.ByBlock}
+	if !opts.NoProjects {
+		keys = append(keys, profile.ByProject, profile.ByTurn, profile.BySubagent)
+	}
 	for _, key := range keys {
 		figures = append(figures, View(l, profile.ViewInput{By: key}))
 	}
@@ -62,6 +65,7 @@ func TestDatesGiveWhatReadingEverythingGives(t *testing.T) {
 		{BillOnly: true, Agent: agents.Codex},
 		{Projects: []string{"home/app"}},
 		{Limit: 2},
+		{BillOnly: true, NoProjects: true},
 	}
 	var runs, shortened int
 	for seed := range uint64(30) {

@@ -60,6 +60,9 @@ type Options struct {
 
 	// WholeWindows also reads what a subscription's windows hold beyond the dates.
 	WholeWindows bool
+	// NoProjects says that no project will be shown. Files of other dates are then not read
+	// just to settle a project's name.
+	NoProjects bool
 	// Progress, if set, is told of stored bytes as they are read, from several goroutines.
 	Progress func(bytes int)
 	// Jobs is how many workers read files and replay levers; zero means one per
@@ -142,7 +145,7 @@ func read(ctx context.Context, files []sessions.Source, opts Options) (record.Ou
 		in.Agent = opts.Agent
 		in.Blocks = true
 		in.Windows = opts.WholeWindows
-		in.Projects = true
+		in.Projects = !opts.NoProjects
 		// Sessions are chosen among all, and a plan must not change the line of models
 		// that the sessions of other dates start on.
 		in.AllAsBackground = len(opts.Projects)+len(opts.Sessions) > 0 || opts.Limit > 0 || !opts.BillOnly

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -162,9 +163,13 @@ func lineWith(text, word string) string {
 }
 
 func TestEachOutputKeepsToItsLevel(t *testing.T) {
+	dollars := regexp.MustCompile(`\$\d+\.\d+`)
 	for _, output := range everyOutput(t, markedFolder(t), nameMarker+"-claude", nameMarker+"-codex", nameMarker+"-masked") {
 		if leak := lineWith(output.text, secretMarker); leak != "" {
 			t.Errorf("%s shows what is never shown: %q", output, leak)
+		}
+		if amount := dollars.FindString(output.text); amount != "" && slices.Contains(output.args, "--no-cost") {
+			t.Errorf("%s shows an amount: %s", output, amount)
 		}
 		name := lineWith(output.text, nameMarker)
 		switch {

@@ -70,6 +70,7 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 		return r, err
 	}
 	c.in.setAccounts(c.env, sources)
+	c.options.NoProjects = c.options.BillOnly && !c.by.mayShowProjects()
 	read := slices.Clone(c.pricePaths)
 	for _, source := range sources {
 		read = append(read, source.Info().Path)

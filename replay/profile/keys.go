@@ -60,8 +60,6 @@ type grouping struct {
 	ofItem bool
 	// perProject is set if one name in two projects makes two groups.
 	perProject bool
-	// needsNames is set if groupOf reads the ledger's table of names.
-	needsNames bool
 }
 
 var groupings = []grouping{
@@ -75,14 +73,14 @@ var groupings = []grouping{
 	BySession:  {name: "session", groupOf: (*viewer).session, describe: (*viewer).describeSession},
 	ByHour:     {name: "hour", groupOf: dateIn(hourLayout), isDate: true},
 	ByBlock:    {name: "block", groupOf: (*viewer).block, isDate: true, describe: (*viewer).describeBlock},
-	ByBranch:   {name: "branch", groupOf: (*viewer).branch, needsNames: true},
-	ByTurn:     {name: "turn", groupOf: (*viewer).turn, needsNames: true, describe: (*viewer).describeTurn},
-	BySubagent: {name: "subagent", groupOf: (*viewer).subagent, needsNames: true},
-	BySkill:    {name: "skill", groupOf: (*viewer).skill, needsNames: true},
-	ByTool:     {name: "tool", groupOf: (*viewer).tool, resultsOnly: true, needsNames: true},
-	ByMCP:      {name: "mcp", groupOf: (*viewer).server, resultsOnly: true, needsNames: true, ofItem: true},
-	ByCommand:  {name: "command", groupOf: itemOfKind(categories.CommandItem), resultsOnly: true, needsNames: true, ofItem: true},
-	ByFile:     {name: "file", groupOf: itemOfKind(categories.FileItem), resultsOnly: true, needsNames: true, ofItem: true, perProject: true},
+	ByBranch:   {name: "branch", groupOf: (*viewer).branch},
+	ByTurn:     {name: "turn", groupOf: (*viewer).turn, describe: (*viewer).describeTurn},
+	BySubagent: {name: "subagent", groupOf: (*viewer).subagent},
+	BySkill:    {name: "skill", groupOf: (*viewer).skill},
+	ByTool:     {name: "tool", groupOf: (*viewer).tool, resultsOnly: true},
+	ByMCP:      {name: "mcp", groupOf: (*viewer).server, resultsOnly: true, ofItem: true},
+	ByCommand:  {name: "command", groupOf: itemOfKind(categories.CommandItem), resultsOnly: true, ofItem: true},
+	ByFile:     {name: "file", groupOf: itemOfKind(categories.FileItem), resultsOnly: true, ofItem: true, perProject: true},
 }
 
 var keyList = func() summary.ClosedList[Key] {
@@ -114,9 +112,6 @@ func (k Key) InSummary() bool { return groupings[k].inSummary }
 
 // ResultsOnly reports whether the key groups tool results alone, and no requests.
 func (k Key) ResultsOnly() bool { return groupings[k].resultsOnly }
-
-// NeedsNames reports whether a view by the key needs a ledger with names.
-func (k Key) NeedsNames() bool { return groupings[k].needsNames }
 
 func (k Key) isOfItem() bool { return groupings[k].ofItem }
 

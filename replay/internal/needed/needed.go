@@ -61,8 +61,7 @@ func Read(ctx context.Context, in Input) (record.Output, error) {
 
 	// Who owns a result depends on the results of other files.
 	c.follow(fullBackground, linksOf)
-	needsAll := func() bool { return in.Projects && projectsDependOnAll(c.logs) || dependsOnAll(c.logs) }
-	if needsAll() || hasSchemas(c.logs) {
+	if dependsOnAll(c.logs) || hasSchemas(c.logs) {
 		c.read(fullBackground, everyFile)
 	}
 
@@ -74,7 +73,7 @@ func Read(ctx context.Context, in Input) (record.Output, error) {
 	}
 	c.readOldest()
 	c.follow(usageBackground, linksOf)
-	if len(c.unread) > 0 && needsAll() {
+	if len(c.unread) > 0 && (in.Projects && projectsDependOnAll(c.logs) || dependsOnAll(c.logs)) {
 		c.read(usageBackground, everyFile)
 	}
 	return reader.Finish(c.files)
