@@ -72,6 +72,12 @@ func (f *file) moveNamesTo(names *record.NameWriter) {
 	for i, known := range f.SubagentTypes {
 		f.SubagentTypes[i].Type = labels[known.Type]
 	}
+	renumber := func(parts []record.Part) {
+		for i, part := range parts {
+			parts[i].Subject = subjects[part.Subject]
+		}
+	}
+	var lastSchemas *record.Part // Contexts in a row share their list, which must be renumbered once.
 	for e := range f.Entries {
 		switch r := e.Body.(type) {
 		case *record.Result:
@@ -79,10 +85,11 @@ func (f *file) moveNamesTo(names *record.NameWriter) {
 		case *record.Request:
 			r.Labels = record.Labels{Branch: labels[r.Branch], Skill: labels[r.Skill], ClientVersion: labels[r.ClientVersion], Turn: turns[r.Turn]}
 			if p := r.Content.Parts; p != nil {
-				for _, parts := range [...][]record.Part{p.Added, p.Calls, p.Schemas} {
-					for i, part := range parts {
-						parts[i].Subject = subjects[part.Subject]
-					}
+				renumber(p.Added)
+				renumber(p.Calls)
+				if len(p.Schemas) > 0 && &p.Schemas[0] != lastSchemas {
+					lastSchemas = &p.Schemas[0]
+					renumber(p.Schemas)
 				}
 			}
 		}
@@ -99,7 +106,7 @@ func (known partsInterner) share(f *file) {
 	var key []byte
 	for e := range f.Entries {
 		r := e.Request()
-		if r == nil || r.Content.Parts == nil {
+		if r == nil || r.Content.Parts == nil || len(r.Content.Parts.Schemas) > 0 {
 			continue
 		}
 		key = appendParts(key[:0], r.Content.Parts)
@@ -114,9 +121,9 @@ func (known partsInterner) share(f *file) {
 	}
 }
 
-// appendParts appends bytes that no other Parts have.
+// appendParts appends bytes that no other Parts without schemas have.
 func appendParts(to []byte, p *record.Parts) []byte {
-	for _, parts := range [...][]record.Part{p.Added, p.Calls, p.Schemas} {
+	for _, parts := range [...][]record.Part{p.Added, p.Calls} {
 		to = binary.AppendUvarint(to, uint64(len(parts)))
 		for _, part := range parts {
 			to = binary.AppendUvarint(to, uint64(part.Subject))

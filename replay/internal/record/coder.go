@@ -86,6 +86,8 @@ type coder struct {
 	// runs and names are those of the record and the transcript that are being coded.
 	runs  int
 	names *Names
+	// schemas is the last list of them in the thread.
+	schemas []Part
 }
 
 // require fails unless a condition holds.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"math"
+	"slices"
 
 	"session-replay/categories"
 	"session-replay/cost"
@@ -125,6 +126,7 @@ func (c *coder) subject(p *SubjectID) {
 // thread codes each entry by how it differs from the one before.
 func (c *coder) thread(t *Thread) {
 	c.text(&t.Name)
+	c.schemas = nil
 	last := new(Entry)
 	var labels Labels
 	list(c, &t.Entries, func(e *Entry) {
@@ -226,7 +228,8 @@ func (c *coder) usage(u *cost.Usage) {
 func (c *coder) content(content *Content) {
 	hasParts, hasClues := content.Parts != nil, content.Clues != 0
 	hasUnsized, isCompacted := content.Unsized != Unsized{}, content.Compacted != NotCompacted
-	c.flags(&content.Thinks, &content.NewTurn, &content.HasSchemas, &hasParts, &hasClues, &hasUnsized, &isCompacted)
+	repeatsSchemas := hasParts && c.isLastSchemas(content.Parts.Schemas)
+	c.flags(&content.Thinks, &content.NewTurn, &content.HasSchemas, &hasParts, &hasClues, &hasUnsized, &isCompacted, &repeatsSchemas)
 	added := &content.Added
 	numbers(c, &content.Positions, &content.Text, &content.Arguments, &added[summary.UserText], &added[summary.StartupPrompt],
 		&added[summary.AssistantText], &added[summary.ToolArguments], &added[summary.Media], &added[summary.CompactionSummaries],
@@ -238,10 +241,17 @@ func (c *coder) content(content *Content) {
 			enum(c, &part.Source, sourceCodes)
 		})
 		list(c, &parts.Calls, c.part)
-		list(c, &parts.Schemas, func(part *Part) {
-			c.part(part)
-			c.require(part.Subject != 0)
-		})
+		if repeatsSchemas {
+			set(c, &parts.Schemas, c.schemas)
+		} else {
+			list(c, &parts.Schemas, func(part *Part) {
+				c.part(part)
+				c.require(part.Subject != 0)
+			})
+		}
+		if len(parts.Schemas) > 0 {
+			c.schemas = parts.Schemas
+		}
 	}
 	if hasClues {
 		bitSet(c, &content.Clues, clueCodes)
@@ -252,6 +262,11 @@ func (c *coder) content(content *Content) {
 	if isCompacted {
 		enum(c, &content.Compacted, compactedCodes)
 	}
+}
+
+// isLastSchemas reports whether a list repeats the thread's last one, as it does after each compaction.
+func (c *coder) isLastSchemas(parts []Part) bool {
+	return len(parts) > 0 && len(parts) == len(c.schemas) && (&parts[0] == &c.schemas[0] || slices.Equal(parts, c.schemas))
 }
 
 func (c *coder) part(part *Part) {
