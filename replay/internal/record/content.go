@@ -91,6 +91,7 @@ type contentSizer struct {
 
 	// schemaSizes has the bytes that define each tool.
 	schemaSizes map[string]int
+	schemaBytes int
 	schemaParts []Part
 	calledTools map[string]bool
 }
@@ -211,6 +212,10 @@ func (c *contentSizer) startTurn() {
 func (c *contentSizer) setSchemas(sizes map[string]int, parts []Part) {
 	c.schemaParts = parts
 	c.schemaSizes = sizes
+	c.schemaBytes = 0
+	for _, size := range sizes {
+		c.schemaBytes += size
+	}
 }
 
 func (c *contentSizer) addCall(call *sessions.Call, subject SubjectID) {
@@ -257,11 +262,9 @@ func (c *contentSizer) compact(compaction sessions.Compaction) {
 func (c *contentSizer) endContext() {
 	if c.first != nil && len(c.schemaSizes) > 0 {
 		c.first.HasSchemas = true
-		unused := 0
-		for tool, size := range c.schemaSizes {
-			if !c.calledTools[tool] {
-				unused += size
-			}
+		unused := c.schemaBytes
+		for tool := range c.calledTools {
+			unused -= c.schemaSizes[tool]
 		}
 		c.first.UnusedSchemas = clamp(unused)
 		partsOf(c.first).Schemas = c.schemaParts
