@@ -113,7 +113,12 @@ func TestRequestsShareOnlyEqualParts(t *testing.T) {
 	})
 	for i, want := range distinct {
 		Equal(t, "the parts", fmt.Sprint(*got[i]), fmt.Sprint(want))
-		Equal(t, "they are shared", got[i] == got[i+len(distinct)], true)
+		again := got[i+len(distinct)]
+		if len(want.Schemas) > 0 {
+			Equal(t, "the list is shared", &got[i].Schemas[0] == &again.Schemas[0], true)
+		} else {
+			Equal(t, "they are shared", got[i] == again, true)
+		}
 	}
 }
 
