@@ -96,12 +96,8 @@ func (u subscription) window(w profile.Window) Section {
 		add(u.short.session(s.Session), u.short.project(s.Project), s.Use)
 	}
 	if len(rest) > 0 {
-		sum := profile.Use{Percent: new(float64)}
-		for _, s := range rest {
-			sum.Bill += s.Bill
-			sum.Unpriced += s.Unpriced
-			*sum.Percent += orZero(s.Percent)
-		}
+		sum := profile.SumOfUses(rest)
+		sum.Percent = new(orZero(sum.Percent))
 		add(Count(len(rest))+" more", "", sum)
 	}
 	if w.Others != nil {
