@@ -1,0 +1,268 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+)
+
+// The most rows that a terminal lists of the views that can have thousands. CSV and JSON have all.
+const maxGroupRows, maxSessionRows, maxTurnRows = 40, 25, 15
+
+// lines returns how many rows a terminal lists. Spans of time are all listed, because they are
+// not in order of cost.
+func (g groups) lines() int {
+	isLong := g.has(profile.ByFile) || g.has(profile.ByCommand) || g.has(profile.ByTurn)
+	if isLong && !slices.ContainsFunc(g.view.Keys(), profile.Key.IsDate) {
+		return maxGroupRows
+	}
+	return len(g.view.Rows)
+}
+
+// topRows fits ranked rows into some lines, the last of which may be the sum of the rest.
+func topRows(rows []profile.Row, lines int) []profile.Row {
+	listed, rest := splitTop(rows, lines)
+	if len(rest) > 0 {
+		listed = append(listed, profile.SumOf(Count(len(rest))+" more", rest))
+	}
+	return listed
+}
+
+// rowsWithTotal returns the rows that people see of a view: topRows, and then the total.
+func rowsWithTotal(view profile.View, lines int) []profile.Row {
+	total := view.Total
+	total.Key = "Total"
+	return append(topRows(view.Rows, lines), total)
+}
+
+// sections chooses the table that suits the view's keys.
+func (g groups) sections(s summary.Summary) []Section {
+	switch {
+	case !g.hasRequests() && (g.view.ThenBy != nil || g.isNamed()):
+		return []Section{g.namedResults(), when(!g.m.isLeftOut(), billWithTotal(s))}
+	case !g.hasRequests():
+		return []Section{g.results(s), when(!g.m.isLeftOut(), billWithTotal(s))}
+	case g.isBy(profile.BySession):
+		return []Section{g.sessions()}
+	case g.isBy(profile.ByTurn):
+		return []Section{g.turns()}
+	}
+	return []Section{g.spending(s, g.lines())}
+}
+
+// showsFileProjects reports whether a column has to tell the files' projects apart.
+func (g groups) showsFileProjects() bool { return g.has(profile.ByFile) && !g.has(profile.ByProject) }
+
+// newTable starts a table with the columns that name the rows, and then some columns of figures.
+func (g groups) newTable(figures ...string) Section {
+	var names []string
+	if g.showsFileProjects() {
+		names = append(names, "Project")
+	}
+	for _, key := range g.view.Keys() {
+		names = append(names, keyHeading(key))
+	}
+	c := NewTable(slices.Concat(names, figures)...)
+	c.nameColumns = len(names)
+	c.wholeNames = g.has(profile.ByFile)
+	return c
+}
+
+func keyHeading(key profile.Key) string {
+	if key == profile.ByMCP {
+		return "MCP server"
+	}
+	name := key.String()
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+// cells returns a row of a table from newTable.
+func (g groups) cells(r profile.Row, figures ...cell) []cell {
+	var cells []cell
+	if g.showsFileProjects() {
+		cells = append(cells, textCell(g.short.project(r.Project)))
+	}
+	for _, key := range g.view.Keys() {
+		cells = append(cells, textCell(g.nameUnder(key, r)))
+	}
+	return append(cells, figures...)
+}
+
+// nameUnder is groupUnder for people. It shortens a time, and beside a second key also a session's
+// id and a project's path.
+func (g groups) nameUnder(key profile.Key, r profile.Row) string {
+	group := g.groupUnder(key, r)
+	switch {
+	case key == profile.ByBlock:
+		return blockTime(group, orZero(r.Block).Guessed)
+	case key == profile.ByHour:
+		return reformat(group, minuteLayout)
+	case r.Keys == nil:
+		return group
+	case key == profile.ByProject:
+		return g.short.project(group)
+	case key == profile.BySession:
+		return g.short.session(group)
+	case key == profile.ByTurn:
+		return turnName(r)
+	}
+	return group
+}
+
+const (
+	resultsCostHeading = "Results' cost"
+	resultsCostNote    = "Results' cost is the estimated part of the cost that paid for tool results."
+)
+
+// spending lists the rows of a view of requests.
+func (g groups) spending(s summary.Summary, lines int) Section {
+	withResults := g.view.Total.Tally != nil
+	withScales := g.isBy(profile.ByModel) && s.Total != nil
+	c := g.newTable("Requests", only(g.m.inDollars(), tokensHeading), "Cost", g.m.shareHeading(),
+		only(withResults, resultsCostHeading), only(withScales, "Scale "))
+	if g.view.ThenBy != nil {
+		c.needsRoom = tokensHeading
+	}
+	scales := tokenScales(s)
+	describeBlock := g.blockDescriber()
+	for _, r := range rowsWithTotal(g.view, lines) {
+		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		cells := g.cells(r, countCell(r.Requests), tokensCell(billedTokens(r.Usage)), bill, share, resultsCostCell(g.m, r), textCell(scales[r.Key]))
+		c.addBarRow(r.Bill.Total, cells...).note = describeBlock(r)
+	}
+	c.rows[len(c.rows)-1].bar = 0
+	g.explainBlocks(&c)
+	if withResults {
+		c.addAside(resultsCostNote)
+	}
+	if withScales {
+		c.addAside("Scale is the billed tokens for each token of a text's size; * marks a default.")
+	}
+	return c
+}
+
+// tokenScales writes each model's scale, by the model's name. A star marks a default.
+func tokenScales(s summary.Summary) map[string]string {
+	scales := map[string]string{}
+	for name, use := range s.ByModel {
+		mark := " "
+		if use.ScaleSamples == 0 {
+			mark = "*"
+		}
+		scales[name.String()] = fmt.Sprintf("%.2f%s", use.TokenScale, mark)
+	}
+	return scales
+}
+
+// resultsCostCell returns what the results of a row of requests cost. A row may have none
+// only because none were recorded, as in the totals of claude -p, so that is no amount.
+func resultsCostCell(m money, r profile.Row) cell {
+	tally := orZero(r.Tally)
+	if tally == (summary.Tally{}) && !r.IsUnpriced() {
+		return dashCell
+	}
+	return m.costCell(tally.Cost, r.IsUnpriced() || tally.IsUnpriced())
+}
+
+// sessions lists the costliest sessions.
+func (g groups) sessions() Section {
+	c := NewTable("Session", "Project", "Last day", "Requests", "Cost", g.m.shareHeading())
+	c.nameColumns = 2
+	rows := rowsWithTotal(g.view, maxSessionRows)
+	if len(g.view.Rows) == 1 {
+		rows = g.view.Rows
+	}
+	for _, r := range rows {
+		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		c.addRow(textCell(g.short.session(r.Key)), textCell(g.short.project(r.Project)), textCell(r.LastDay), countCell(r.Requests), bill, share)
+	}
+	if g.view.Timeline == nil && len(g.view.Rows) > 1 {
+		c.addAside("--session ID says why one was expensive. --csv and --json list them all.")
+	}
+	return c
+}
+
+// turns lists the most expensive turns, each with the place where it starts.
+func (g groups) turns() Section {
+	c := NewTable("Turn", "Session", "Project", "Requests", "Cost", g.m.shareHeading())
+	c.nameColumns = 3
+	for _, r := range rowsWithTotal(g.view, maxTurnRows) {
+		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		added := c.addRow(textCell(turnName(r)), textCell(g.short.session(r.Session)), textCell(g.short.project(r.Project)), countCell(r.Requests), bill, share)
+		added.place = Printable(r.File)
+		if r.Line != 0 {
+			added.place += ":" + strconv.Itoa(r.Line)
+		}
+	}
+	c.addAside("Under each turn: the file and the line of the message that starts it. --csv and --json list all turns.")
+	return c
+}
+
+func turnName(r profile.Row) string {
+	switch {
+	case r.At != "":
+		return reformat(r.At, time.DateTime)
+	case r.Session != "":
+		return "unknown"
+	}
+	return r.Key
+}
+
+const repeatedHeading = "Repeated"
+
+// compressibleNote explains the last two columns of a table of results.
+const compressibleNote = "Compressible is the share that compression would remove; Before rework, its saving if nothing is refetched."
+
+// results lists the rows of a view of tool results.
+func (g groups) results(s summary.Summary) Section {
+	c := Section{table: resultsTable(s, g.view, len(g.view.Rows))}
+	if s.DistinctResults != nil {
+		distinct := Count(*s.DistinctResults)
+		if s.Merged > 1 {
+			distinct = "at most " + distinct
+		}
+		c.addAside(fmt.Sprintf("Size is in %s tokens. %s Repeated is the share that its session had seen before. Distinct texts: %s.",
+			s.Tokenizer, compressibleNote, distinct))
+	}
+	return c
+}
+
+// resultsTable has bars by cost or, where nothing has one, by size.
+func resultsTable(s summary.Summary, view profile.View, lines int) table {
+	m := moneyOf(s)
+	t := table{headings: []string{"Tool results", "Count", "Size", "Cost", repeatedHeading, "Compressible", "Before rework"}}
+	if s.Lossless {
+		t.headings[0] = "Results, lossless"
+	}
+	for _, r := range rowsWithTotal(view, lines) {
+		isUnknown := r.Tally.IsUnpriced()
+		added := t.addBarRow(r.Cost, textCell(r.Key), countCell(r.Results), tokensCell(r.Tokens), m.costCell(r.Cost, isUnknown),
+			shareCell(r.RepeatTokens, r.Tokens), compressibleCell(*r.Tally), m.costCell(r.Saved, isUnknown))
+		if view.Total.Cost == 0 {
+			added.bar = float64(r.Tokens)
+		}
+	}
+	t.rows[len(t.rows)-1].bar = 0
+	return t
+}
+
+func compressibleCell(t summary.Tally) cell { return shareCell(t.Tokens-t.TokensAfter, t.Tokens) }
+
+// namedResults leaves out what compression would do, to make room for names.
+func (g groups) namedResults() Section {
+	c := g.newTable("Count", "Size", "Cost", g.m.shareHeading())
+	c.Title = "Results only: what it cost to carry tool results (estimated)"
+	describeBlock := g.blockDescriber()
+	for _, r := range rowsWithTotal(g.view, g.lines()) {
+		cost, share := g.m.billCells(r.Cost, r.IsUnpriced())
+		c.addRow(g.cells(r, countCell(r.Results), tokensCell(r.Tokens), cost, share)...).note = describeBlock(r)
+	}
+	g.explainBlocks(&c)
+	c.addAside("Size is in tokens. Share is of the whole bill. The command top also counts the calls. --csv and --json list every row.")
+	return c
+}
