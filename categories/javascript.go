@@ -27,6 +27,22 @@ func (tokens jsTokens) at(i int) jsToken {
 	return tokens[i]
 }
 
+// firstBranch returns the first token from which statements may not run once each and in order,
+// or the number of tokens if there is none.
+func (tokens jsTokens) firstBranch() int {
+	first := len(tokens)
+	for i, token := range tokens {
+		switch token.kind {
+		case js.FunctionToken: // It can be called before it is declared.
+			return 0
+		case js.IfToken, js.ForToken, js.WhileToken, js.DoToken, js.SwitchToken, js.TryToken, js.ArrowToken,
+			js.QuestionToken, js.AndToken, js.OrToken, js.NullishToken:
+			first = min(first, i)
+		}
+	}
+	return first
+}
+
 // lex returns the tokens up to the first error. A template becomes one string,
 // followed by the tokens of its substitutions.
 func lex(source string) jsTokens {

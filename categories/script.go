@@ -39,6 +39,10 @@ type script struct {
 	workdirs map[int]int
 	// constants are the variables that have been assigned a string or a number.
 	constants map[string]string
+	// assignments lists, for each variable, the tokens at which it is given a value of any kind.
+	assignments map[string][]int
+	// inOrderUntil is the first token from which statements may be skipped, repeated or put off.
+	inOrderUntil int
 }
 
 // scriptCommand is a command line in a script.
@@ -50,11 +54,13 @@ type scriptCommand struct {
 
 func readScript(source string) *script {
 	s := &script{
-		jsTokens:  lex(source[:min(len(source), maxSourceBytes)]),
-		listed:    map[string]bool{},
-		workdirs:  map[int]int{},
-		constants: map[string]string{},
+		jsTokens:    lex(source[:min(len(source), maxSourceBytes)]),
+		listed:      map[string]bool{},
+		workdirs:    map[int]int{},
+		constants:   map[string]string{},
+		assignments: map[string][]int{},
 	}
+	s.inOrderUntil = s.firstBranch()
 	open := []int{-1} // the brackets that are open, after one that stands for none
 	for i, token := range s.jsTokens {
 		switch token.kind {
@@ -84,6 +90,8 @@ func (s *script) readToken(i, bracket int) {
 	inArray := s.at(bracket).kind == js.OpenBracketToken
 	mayBeProperty := !inArray && (previous == js.OpenBraceToken || previous == js.CommaToken)
 	switch {
+	case token.kind == js.IdentifierToken && previous != js.DotToken && slices.Contains(assigners, next):
+		s.assignments[token.text] = append(s.assignments[token.text], i)
 	case mayBeProperty && token.text == "workdir" && s.at(bracket).kind == js.OpenBraceToken:
 		s.workdirs[bracket] = i
 	case token.kind == js.StringToken && strings.HasPrefix(strings.TrimSpace(token.text), "*** "):
@@ -111,16 +119,16 @@ func (s *script) readToken(i, bracket int) {
 func (s *script) readProperty(i, bracket int) {
 	switch s.at(i).text {
 	case "cmd", "command":
-		if text, known := s.propertyValue(i); known {
+		if text, known := s.propertyValue(i, s.lastConstant); known {
 			s.commands = append(s.commands, scriptCommand{text, bracket})
 		} else {
 			s.computesCommands = true
 		}
 	case "chars":
-		text, known := s.propertyValue(i)
+		text, known := s.propertyValue(i, s.lastConstant)
 		s.sendsInput = s.sendsInput || !known || text != ""
 	case "session_id":
-		if id, known := s.propertyValue(i); known {
+		if id, known := s.propertyValue(i, s.lastConstant); known {
 			s.polled = append(s.polled, id)
 		}
 	}
@@ -149,7 +157,7 @@ func toolMention(name string, r rank) mention {
 
 // propertyValue returns the value of the property whose name is token i, if the script
 // spells it out. Whatever is appended to it and is not a string becomes ${x}.
-func (s *script) propertyValue(i int) (text string, known bool) {
+func (s *script) propertyValue(i int, variable func(name string, at int) (string, bool)) (text string, known bool) {
 	value := s.at(i + 2)
 	if s.at(i+1).kind != js.ColonToken {
 		value = s.at(i) // the shorthand {cmd}
@@ -160,11 +168,16 @@ func (s *script) propertyValue(i int) (text string, known bool) {
 	case value.isLiteral():
 		text = value.text
 	default:
-		text, known = s.constants[value.text]
+		text, known = variable(value.text, i)
 		if !known {
 			return "", false
 		}
 	}
+	return s.withAppended(text, i), true
+}
+
+// withAppended adds to a text whatever is appended to the value of the property or variable at token i.
+func (s *script) withAppended(text string, i int) string {
 	for j := i + 3; j < i+maxValueTokens && s.at(j).kind == js.AddToken; j += 2 {
 		if operand := s.at(j + 1); operand.kind == js.StringToken {
 			text += operand.text
@@ -172,7 +185,32 @@ func (s *script) propertyValue(i int) (text string, known bool) {
 			text += substitution
 		}
 	}
-	return text, true
+	return text
+}
+
+// lastConstant returns the latest string or number that has been read for a variable. That is
+// good enough to tell what sort of command it holds.
+func (s *script) lastConstant(name string, _ int) (text string, known bool) {
+	text, known = s.constants[name]
+	return text, known
+}
+
+// assigners follow a variable that is given a value, also as that of a loop or a function.
+var assigners = []js.TokenType{js.EqToken, js.AddEqToken, js.OrEqToken, js.AndEqToken, js.NullishEqToken, js.OfToken, js.ArrowToken}
+
+// certainValue returns the string that a variable is sure to hold at a token, once the whole
+// script has been read. Of several assignments it takes the last before that token, unless
+// they may run in another order than they are written in.
+func (s *script) certainValue(name string, at int) (text string, known bool) {
+	all := s.assignments[name]
+	if len(all) > 1 && all[len(all)-1] < s.inOrderUntil {
+		earlier, _ := slices.BinarySearch(all, at)
+		all = all[max(0, earlier-1):earlier]
+	}
+	if len(all) != 1 || s.at(all[0]+1).kind != js.EqToken || s.at(all[0]+2).kind != js.StringToken {
+		return "", false
+	}
+	return s.withAppended(s.at(all[0]+2).text, all[0]), true
 }
 
 // arrayMethods follow "tools." where a script has a list of its own by that name.
@@ -206,7 +244,7 @@ func (s *script) folderOf(brace int) (folder string, isGiven bool) {
 	if !isGiven {
 		return "", false
 	}
-	if folder, known := s.propertyValue(token); known && isPath(folder) {
+	if folder, known := s.propertyValue(token, s.certainValue); known && isPath(folder) {
 		return folder, true
 	}
 	return expansion, true

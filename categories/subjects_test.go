@@ -136,6 +136,32 @@ func TestSubjectsOfScripts(t *testing.T) {
 	}
 }
 
+func TestAScriptsFolderIsTheOneAtItsCall(t *testing.T) {
+	calls := strings.NewReplacer(
+		"READ_A", `await tools.exec_command({cmd: "cat a.go", workdir})`,
+		"READ_B", `await tools.exec_command({cmd: "cat b.go", workdir: workdir})`,
+	)
+	for script, want := range map[string]string{
+		`let workdir = "/x"; READ_A; workdir = "/y"; READ_B`:                     "/x/a.go! /y/b.go!",
+		`let workdir = "/x"; READ_A; workdir = "/y"; if (more) READ_B`:           "/x/a.go! /y/b.go!",
+		`let workdir = "/x"; READ_A; workdir = find(); READ_B`:                   "/x/a.go! <cat>",
+		`let workdir = "/x"; READ_A; workdir += "/y"; READ_B`:                    "/x/a.go! <cat>",
+		`const workdir = "/x"; options.workdir = "/y"; READ_A`:                   "/x/a.go!",
+		`const workdir = "/x" + "/y"; READ_A`:                                    "/x/y/a.go!",
+		`const workdir = "/x/" + name; READ_A`:                                   "<cat>",
+		`const read = async () => READ_A; const workdir = "/x"; read()`:          "/x/a.go!",
+		`let workdir = "/x"; const read = async () => READ_A; workdir = "/y"`:    "<cat>",
+		`let workdir = "/x"; if (moved) workdir = "/y"; READ_A`:                  "<cat>",
+		`let workdir = "/x"; while (more()) { READ_A; workdir = "/y" }`:          "<cat>",
+		`const workdir = "/x"; for (const workdir of folders) READ_A`:            "<cat>",
+		`let workdir = "/x"; f(); workdir = "/y"; async function f() { READ_A }`: "<cat>",
+	} {
+		if got := spell(subjectsOf(Call{Tool: "exec", Script: calls.Replace(script)})); got != want {
+			t.Errorf("%q is about %q, want %q", script, got, want)
+		}
+	}
+}
+
 func TestSubjectsOfAPatch(t *testing.T) {
 	patch := strings.ReplaceAll(samplePatch, "\n", "\r\n")
 	if got := spell(subjectsOf(Call{Tool: "apply_patch", Patch: patch})); got != "a.go b/c.go" {
