@@ -79,13 +79,13 @@ func TestAnAgentIsOneFolderAndOneLine(t *testing.T) {
 		return strings.Join(strings.Fields(string(out)), " ")
 	}
 	for args, wanted := range map[string][]string{
-		"":                             {"$1.10", "empty.toy: a session without steps"},
+		"":                             {"$1.10", "empty.toy: a session without steps", "None of Toy's settings are known"},
 		"--json":                       {`"toy": {`, "1.0965", `"Read": {`},
 		"--agent toy --toy-dir .toys":  {"$1.10"},
 		"--since 2026-03-02 .toys/*/*": {"$1.10"}, // It cannot be skimmed.
 		"top":                          {"blocks0.txt"},
 		"plan --json":                  {`"steps": []`, `"options": []`, `"agent": "toy"`},
-		"plan":                         {"$1.10"},
+		"plan":                         {"$1.10", "None of Toy's settings are known"},
 		"levers":                       {"$1.10"},
 		"--demo":                       {"Claude Code"},
 		"plan --demo":                  {"settings.json"},
@@ -96,6 +96,9 @@ func TestAnAgentIsOneFolderAndOneLine(t *testing.T) {
 				t.Errorf("%q does not show %s: %s", args, want, got)
 			}
 		}
+	}
+	if got := call("plan --caveats"); strings.Contains(got, "would pay") || strings.Contains(got, "no safe hook") {
+		t.Errorf("the plan judges settings that it does not know: %s", got)
 	}
 	call("--explore page.html")
 	if page, err := os.ReadFile(filepath.Join(home, "page.html")); err != nil || !strings.Contains(string(page), "blocks0.txt") {

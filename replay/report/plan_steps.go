@@ -71,7 +71,25 @@ func whyNoSteps(s summary.Summary) string {
 	if s.Caveats.RunTotals >= s.Requests {
 		return "A total of `claude -p` has no single requests, so settings cannot be tried on it."
 	}
-	return "No setting would pay: leave them as they are."
+	var known, sentences []string
+	for _, agent := range sortedKeys(orZero(s.Plan).Steps) {
+		if agent.Info().Settings == nil {
+			sentences = append(sentences, noSettingsKnown(agent))
+		} else {
+			known = append(known, agent.Info().Title)
+		}
+	}
+	if len(sentences) == 0 {
+		return "No setting would pay: leave them as they are."
+	}
+	if len(known) > 0 {
+		sentences = append(sentences, "No setting of "+strings.Join(known, " or ")+" would pay: leave them as they are.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func noSettingsKnown(agent agents.ID) string {
+	return "None of " + agent.Info().Title + "'s settings are known, so none were tried."
 }
 
 func withAgent(agent agents.ID, title string) string {

@@ -200,6 +200,9 @@ func mainPlanLimits(advice *plan.Plan) []string {
 		if basis.Sessions < summary.MinSessionsForRange {
 			few = append(few, basis.Agent.Info().Title)
 		}
+		if basis.Agent.Info().Settings == nil && len(advice.Steps) > 0 { // Without steps, whyNoSteps says it.
+			sentences = append(sentences, noSettingsKnown(basis.Agent))
+		}
 	}
 	if len(few) > 0 {
 		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that causes rework.")
@@ -234,7 +237,10 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 	if _, atBreaks := find(advice.Habits, summary.CompactBeforeBreak); compacts || atBreaks {
 		sentences = append(sentences, reworkSource(basis.Agent, basis.Compactions))
 	}
-	if !basis.TakesHook {
+	switch {
+	case basis.Agent.Info().Settings == nil:
+		sentences = append(sentences, noSettingsKnown(basis.Agent))
+	case !basis.TakesHook:
 		sentences = append(sentences, agent+" has no safe hook to compress output with.")
 	}
 	return sentences
