@@ -105,8 +105,9 @@ const sharesUsage = "shares of the bill in place of dollars"
 
 const usageHelp = `Usage: session-replay %[1]s [flags] [PATH...]
 
-Shows the models, the billed tokens and the cost of each %[2]s. With --json or
---csv it is the same as --by %[2]s.
+Shows the models, the billed tokens and the cost of each %[2]s. With --csv or
+--json it has the same rows as --by %[2]s. The summary within the JSON has no
+levers and no backtest, which take longer; --summary-json writes a whole one.
 
 Examples:
   session-replay %[1]s --since yesterday
