@@ -111,7 +111,7 @@ func (c *Context) Send(u Usage, r Rates, scale float64) Carriage {
 		start = math.Inf(-1)
 	}
 	readRate := r.CacheRead
-	freshRate := r.FreshRate(u)
+	freshRate := r.FreshRate(&u)
 	if u.Fresh() == 0 {
 		freshRate = readRate
 	}
@@ -236,24 +236,38 @@ func (c *Context) endBefore(i int) float64 {
 	return c.pieces[i-1].end
 }
 
-// span returns the place of piece i in the prompt.
-func (c *Context) span(i int) (start, end float64) {
-	b := sort.Search(len(c.batches), func(b int) bool { return c.batches[b].first > i }) - 1
-	return c.endBefore(i) + c.batches[b].gap, c.pieces[i].end + c.batches[b].gap
+// firstBeyond returns the first placed piece that ends beyond a place, and the gap of its
+// batch. If there is none, it returns their number.
+func (c *Context) firstBeyond(place float64) (piece int, gap float64) {
+	if c.placed == 0 {
+		return 0, 0
+	}
+	if gap := c.batches[0].gap; c.pieces[0].end+gap > place { // as for the start of most prompts
+		return 0, gap
+	}
+	// The piece is in the last batch that begins before the place, or is the first of the next.
+	next := sort.Search(len(c.batches), func(b int) bool { return c.pieces[c.batches[b].first].end+c.batches[b].gap > place })
+	before := c.batches[next-1]
+	after := batch{first: c.placed}
+	if next < len(c.batches) {
+		after = c.batches[next]
+	}
+	inBatch := c.pieces[before.first:after.first]
+	if i := sort.Search(len(inBatch), func(i int) bool { return inBatch[i].end+before.gap > place }); i < len(inBatch) {
+		return before.first + i, before.gap
+	}
+	return after.first, after.gap
 }
 
 // chargeFrom adds a price per token to all that lies beyond a place. It returns
 // how many pieces lie before that place, and the room that they take.
 func (c *Context) chargeFrom(place, price float64) (pieces, room float64) {
-	i := sort.Search(c.placed, func(i int) bool {
-		_, end := c.span(i)
-		return end > place
-	})
+	i, gap := c.firstBeyond(place)
 	if i == c.placed {
 		return float64(i), c.endBefore(i)
 	}
 	part := 1.0
-	if start, end := c.span(i); start < place {
+	if start, end := c.endBefore(i)+gap, c.pieces[i].end+gap; start < place {
 		part = (end - place) / (end - start)
 	}
 	c.pieces[i].step += part * price
@@ -273,7 +287,7 @@ func (c *Context) Remove() float64 {
 		c.pieces = c.pieces[:last]
 		return 0
 	}
-	start, _ := c.span(last)
+	start := c.endBefore(last) + c.batches[len(c.batches)-1].gap
 	c.pieces = c.pieces[:last]
 	c.placed = last
 	c.prompt = max(start, 0)
