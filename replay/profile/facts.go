@@ -57,7 +57,13 @@ type origin struct {
 }
 
 func originOf(t *ledger.Thread, r *ledger.Billing) origin {
-	return origin{thread: t, request: r, model: r.Model, session: r.Session, at: r.At, labels: r.Labels}
+	o := origin{thread: t}
+	o.setRequest(r)
+	return o
+}
+
+func (o *origin) setRequest(r *ledger.Billing) {
+	o.request, o.model, o.session, o.at, o.labels = r, r.Model, r.Session, r.At, r.Labels
 }
 
 func agentOf(f *fact) agents.ID { return f.thread.Agent }
@@ -65,31 +71,44 @@ func agentOf(f *fact) agents.ID { return f.thread.Agent }
 func sessionOf(f *fact) record.SessionID { return f.session }
 
 // factSource emits one kind of a thread's facts.
-type factSource func(t *ledger.Thread, emit func(fact))
+type factSource func(t *ledger.Thread, s *stream)
+
+// stream is where a source emits facts. They are large, so it writes each in place.
+type stream struct {
+	fact
+	// emit passes the fact on.
+	emit func()
+}
+
+// begin starts a new fact, whose other fields are zero.
+func (s *stream) begin(kind factKind, t *ledger.Thread, position int) {
+	s.fact = fact{}
+	s.kind, s.thread, s.position = kind, t, position
+}
 
 // factsOf returns the facts of each thread in turn, from each of the sources in turn.
 func factsOf(threads []*ledger.Thread, sources ...factSource) iter.Seq[*fact] {
 	return func(yield func(*fact) bool) {
-		var current fact
 		wantsMore := true
-		emit := func(f fact) {
-			current = f
-			wantsMore = wantsMore && yield(&current)
-		}
+		s := new(stream)
+		s.emit = func() { wantsMore = wantsMore && yield(&s.fact) }
 		for _, t := range threads {
 			for _, source := range sources {
-				source(t, emit)
+				source(t, s)
 			}
 		}
 	}
 }
 
 // countedRequests emits the requests that belong in the totals.
-func countedRequests(t *ledger.Thread, emit func(fact)) {
+func countedRequests(t *ledger.Thread, s *stream) {
 	emitIfCounted := func(r *ledger.Billing, position int) {
 		if r.Counted() {
-			carried := summary.Tally{Cost: r.ResultsCost, Saved: r.ResultsSaved}
-			emit(fact{kind: requestFact, origin: originOf(t, r), position: position, cost: r.Cost(), tally: carried})
+			s.begin(requestFact, t, position)
+			s.setRequest(r)
+			s.cost = r.Cost()
+			s.tally.Cost, s.tally.Saved = r.ResultsCost, r.ResultsSaved
+			s.emit()
 		}
 	}
 	for i := range t.Requests {
@@ -101,9 +120,12 @@ func countedRequests(t *ledger.Thread, emit func(fact)) {
 }
 
 // countedResults emits the results that belong in the totals, each where it appeared.
-func countedResults(t *ledger.Thread, emit func(fact)) {
+func countedResults(t *ledger.Thread, s *stream) {
 	for r := range t.CountedResults {
-		tally := summary.Tally{Results: 1, Tokens: int64(r.Tokens), TokensAfter: int64(r.TokensAfter)}
+		s.begin(resultFact, t, -1)
+		s.result, s.model, s.session, s.at, s.labels = r, r.Model, r.Session, r.At, r.Labels
+		tally := &s.tally
+		tally.Results, tally.Tokens, tally.TokensAfter = 1, int64(r.Tokens), int64(r.TokensAfter)
 		if t.IsUnpriced(r) {
 			tally.UnpricedResults = 1
 		}
@@ -113,29 +135,30 @@ func countedResults(t *ledger.Thread, emit func(fact)) {
 		if r.Repeat == history.LiveRepeat {
 			tally.LiveRepeatTokens = tally.Tokens
 		}
-		appeared := origin{thread: t, model: r.Model, session: r.Session, at: r.At, labels: r.Labels}
-		emit(fact{kind: resultFact, origin: appeared, position: -1, result: r, tally: tally})
+		s.emit()
 	}
 }
 
 // allItems emits all that the billed requests paid for.
-func allItems(t *ledger.Thread, emit func(fact)) {
+func allItems(t *ledger.Thread, s *stream) {
 	for item := range t.Items {
-		emit(factOfItem(t, item))
+		s.emitItem(t, &item)
 	}
 }
 
 // resultItems emits the items that are tool results.
-func resultItems(t *ledger.Thread, emit func(fact)) {
-	t.ResultItems(func(item ledger.Item) { emit(factOfItem(t, item)) })
+func resultItems(t *ledger.Thread, s *stream) {
+	t.ResultItems(func(item ledger.Item) { s.emitItem(t, &item) })
 }
 
-func factOfItem(t *ledger.Thread, item ledger.Item) fact {
-	f := fact{kind: itemFact, origin: originOf(t, item.Request), position: item.Position, result: item.Result, item: item, cost: item.Cost()}
+func (s *stream) emitItem(t *ledger.Thread, item *ledger.Item) {
+	s.begin(itemFact, t, item.Position)
+	s.setRequest(item.Request)
+	s.result, s.item, s.cost = item.Result, *item, item.Cost()
 	if r := item.Result; r != nil {
-		f.tally = summary.Tally{Cost: f.cost, Saved: item.CostOf(int64(r.Tokens - r.TokensAfter))}
+		s.tally.Cost, s.tally.Saved = s.cost, item.CostOf(int64(r.Tokens-r.TokensAfter))
 	}
-	return f
+	s.emit()
 }
 
 // The sums below serve several reports. One that serves a single report stands beside it.

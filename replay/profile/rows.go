@@ -135,14 +135,14 @@ func (v *viewer) rowKeyOf(f *fact) rowKey {
 
 // resultItemsByPayer emits what each result cost, cut wherever the requests that carried it
 // pass from one row to another.
-func (v *viewer) resultItemsByPayer(t *ledger.Thread, emit func(fact)) {
+func (v *viewer) resultItemsByPayer(t *ledger.Thread, s *stream) {
 	var payer fact
 	rowOf := func(r *ledger.Billing) rowKey {
 		payer.origin = originOf(t, r)
 		return v.rowKeyOf(&payer)
 	}
 	inOneRow := func(a, b *ledger.Billing) bool { return a.Session == b.Session && rowOf(a) == rowOf(b) }
-	t.ResultItemsByRun(inOneRow, func(item ledger.Item) { emit(factOfItem(t, item)) })
+	t.ResultItemsByRun(inOneRow, func(item ledger.Item) { s.emitItem(t, &item) })
 }
 
 // byName shares each fact of a result among the result's items, if a key asks for those.
@@ -150,16 +150,18 @@ func (v *viewer) byName(source factSource) factSource {
 	if !slices.ContainsFunc(v.keys, Key.isOfItem) {
 		return source
 	}
-	return func(t *ledger.Thread, emit func(fact)) {
-		source(t, func(f fact) {
-			whole := f.tally
-			names := v.namer().keysOf(f.result.Subject, t, f.session)
+	return func(t *ledger.Thread, s *stream) {
+		var whole stream
+		whole.emit = func() {
+			names := v.namer().keysOf(whole.result.Subject, t, whole.session)
 			for i, name := range names {
-				f.name = name
-				f.tally = shareOf(whole, int64(i), int64(len(names)))
-				emit(f)
+				s.fact = whole.fact
+				s.name = name
+				s.tally = shareOf(whole.tally, int64(i), int64(len(names)))
+				s.emit()
 			}
-		})
+		}
+		source(t, &whole)
 	}
 }
 

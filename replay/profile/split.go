@@ -47,25 +47,26 @@ func (n *namer) shares(threads []*ledger.Thread) iter.Seq[share] {
 
 // splitThread emits the sizes of the results, then the calls, and then what each item cost.
 func (s *splitter) splitThread() {
-	countedResults(s.thread, func(f fact) {
+	thread := []*ledger.Thread{s.thread}
+	for f := range factsOf(thread, countedResults) {
 		s.session = f.session
 		sized := figures{tokens: float64(f.tally.Tokens), hasUnpriced: f.tally.UnpricedResults > 0}
 		if !s.thread.HasUsage {
 			sized.count = 1 // There is no request to count its call by.
 		}
 		s.toSubject(f.result.Subject, share{figures: sized})
-	})
+	}
 	for i := range s.thread.Requests {
 		s.countCalls(&s.thread.Requests[i])
 	}
 	payers := s.payers()
-	allItems(s.thread, func(f fact) {
+	for f := range factsOf(thread, allItems) {
 		s.session = f.session
 		if f.position >= 0 {
 			s.session = payers[f.position]
 		}
 		s.split(f.item)
-	})
+	}
 }
 
 // payers returns for each request the session of the first billed one from there on. What

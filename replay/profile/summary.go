@@ -50,7 +50,8 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 	}
 	s.Lossless = l.Lossless
 	s.DistinctResults = new(l.DistinctResults)
-	s.Attribution = costBySource(l)
+	var results summary.Results
+	s.Attribution, results = sumItems(l)
 	s.CacheMisses = cacheMisses(l)
 	s.Hook = total[hookSum](factsOf(l.Threads, hookedResults)).saving
 	s.Backtest = savings.Backtest
@@ -63,7 +64,7 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 	if l.Identifiers && l.Compressors > 0 {
 		s.Compressors = compressorEffects(l)
 	}
-	return s, resultsByAgentAndCategory(l)
+	return s, results
 }
 
 // Spend returns the sum of a ledger's counted requests.
@@ -87,8 +88,9 @@ func countDays(l *ledger.Ledger, zone *time.Location) int64 {
 type modelSum struct {
 	spendSum
 	// scales adds up each request's scale in ten-thousandths, which is all that a scale has.
-	scales int64
-	fits   map[*ledger.Fit]bool
+	scales  int64
+	fits    map[*ledger.Fit]bool
+	lastFit *ledger.Fit
 }
 
 func (s *modelSum) add(f *fact) {
@@ -97,7 +99,10 @@ func (s *modelSum) add(f *fact) {
 	if s.fits == nil {
 		s.fits = map[*ledger.Fit]bool{}
 	}
-	s.fits[f.request.Fit] = true
+	if f.request.Fit != s.lastFit {
+		s.lastFit = f.request.Fit
+		s.fits[s.lastFit] = true
+	}
 }
 
 func (s *modelSum) use() summary.ModelUse {
@@ -178,18 +183,6 @@ func (c *caveatSum) add(f *fact) {
 	}
 }
 
-// costBySource has an entry for every source, also for one that cost nothing.
-func costBySource(l *ledger.Ledger) map[summary.Source]summary.Dollars {
-	costs := map[summary.Source]summary.Dollars{}
-	for _, source := range summary.Sources() {
-		costs[source] = 0
-	}
-	for _, g := range groupBy[costSum](factsOf(l.Threads, allItems), func(f *fact) summary.Source { return f.item.Source }) {
-		costs[g.key] = g.sum.cost
-	}
-	return costs
-}
-
 func cacheMisses(l *ledger.Ledger) map[summary.ThreadKind]map[summary.MissCause]summary.Misses {
 	causeOf := func(f *fact) summary.MissCause { return f.thread.Requests[f.position].Miss }
 	byKind := map[summary.ThreadKind]map[summary.MissCause]summary.Misses{}
@@ -213,10 +206,10 @@ func (s *missSum) add(f *fact) {
 
 // hookedResults emits a thread's results, and also their items if our hook has shortened any.
 // Items take time to work out, and most threads have no such result.
-func hookedResults(t *ledger.Thread, emit func(fact)) {
-	countedResults(t, emit)
+func hookedResults(t *ledger.Thread, s *stream) {
+	countedResults(t, s)
 	if slices.ContainsFunc(t.Results, func(r ledger.Result) bool { return r.Shortened.ByHook() }) {
-		resultItems(t, emit)
+		resultItems(t, s)
 	}
 }
 
@@ -237,20 +230,30 @@ func (s *hookSum) add(f *fact) {
 	s.saving.BytesAfter += int64(r.Original.HookBytesAfter)
 }
 
-func resultsByAgentAndCategory(l *ledger.Ledger) summary.Results {
+// sumItems returns what each source cost, also one that cost nothing, and the figures of the tool
+// results. Items take time to work out, so one pass gives both.
+func sumItems(l *ledger.Ledger) (map[summary.Source]summary.Dollars, summary.Results) {
 	type key struct {
 		agent    agents.ID
 		category categories.Category
 	}
-	keyOf := func(f *fact) key { return key{agentOf(f), categoryOf(f)} }
+	bySource := make([]summary.Dollars, len(summary.Sources()))
+	ofResults := where(factsOf(l.Threads, countedResults, allItems), func(f *fact) bool {
+		bySource[f.item.Source] += f.cost // which is zero unless it is an item
+		return f.result != nil
+	})
 	results := summary.Results{}
-	for _, g := range groupBy[tallySum](factsOf(l.Threads, countedResults, resultItems), keyOf) {
+	for _, g := range groupBy[tallySum](ofResults, func(f *fact) key { return key{agentOf(f), categoryOf(f)} }) {
 		if results[g.key.agent] == nil {
 			results[g.key.agent] = map[categories.Category]summary.Tally{}
 		}
 		results[g.key.agent][g.key.category] = g.sum.tally
 	}
-	return results
+	costs := map[summary.Source]summary.Dollars{}
+	for _, source := range summary.Sources() {
+		costs[source] = bySource[source]
+	}
+	return costs, results
 }
 
 func categoryOf(f *fact) categories.Category { return f.result.Category }
@@ -335,10 +338,12 @@ func Newest(l *ledger.Ledger) time.Time {
 
 // Oldest returns the time of each agent's first request, whether the filter keeps it or not.
 func Oldest(l *ledger.Ledger) map[agents.ID]time.Time {
-	dated := factsOf(l.Threads, func(t *ledger.Thread, emit func(fact)) {
+	dated := factsOf(l.Threads, func(t *ledger.Thread, s *stream) {
 		for r := range t.OwnedRequests {
 			if r.At != 0 {
-				emit(fact{origin: originOf(t, r)})
+				s.begin(requestFact, t, -1)
+				s.setRequest(r)
+				s.emit()
 			}
 		}
 	})
