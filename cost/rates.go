@@ -79,8 +79,9 @@ func (r Rates) Charge(u Usage) Charge {
 
 // FreshRate returns what a request paid for each million tokens that it did not
 // read from the cache: its own mix of input and writes.
-func (r Rates) FreshRate(u Usage) float64 {
-	fresh := u.Fresh()
+// It takes pointers because a replay would otherwise spend much of its time on the copies.
+func (r *Rates) FreshRate(u *Usage) float64 {
+	fresh := u.Input + u.CacheWrite5m + u.CacheWrite1h
 	if fresh == 0 {
 		return r.CacheWrite5m
 	}
@@ -90,20 +91,31 @@ func (r Rates) FreshRate(u Usage) float64 {
 
 // Bill adds up requests. It sums tokens as integers and prices them last, so the
 // result does not depend on their order. The zero value is an empty bill.
-type Bill struct{ byRates map[Rates]Usage }
+type Bill struct {
+	byRates map[Rates]*Usage
+	// last is the entry for lastRates, which the next request mostly has too.
+	last      *Usage
+	lastRates Rates
+}
 
 // Add puts one request on the bill.
 func (b *Bill) Add(r Rates, u Usage) {
 	if b.byRates == nil {
-		b.byRates = map[Rates]Usage{}
+		b.byRates = map[Rates]*Usage{}
 	}
-	b.byRates[r] = b.byRates[r].Plus(u)
+	if b.last == nil || r != b.lastRates {
+		if b.byRates[r] == nil {
+			b.byRates[r] = new(Usage)
+		}
+		b.last, b.lastRates = b.byRates[r], r
+	}
+	*b.last = b.last.Plus(u)
 }
 
 // Charge returns what the requests cost.
 func (b *Bill) Charge() (sum Charge) {
 	for _, r := range slices.SortedFunc(maps.Keys(b.byRates), compareRates) {
-		c := r.Charge(b.byRates[r])
+		c := r.Charge(*b.byRates[r])
 		sum.Input += c.Input
 		sum.CacheWrite += c.CacheWrite
 		sum.CacheRead += c.CacheRead

@@ -110,23 +110,41 @@ func (p *planner) changesOf(s setup) levers.Setup {
 // tokenizerGrowth is more than any change of model adds to a prompt's size.
 const tokenizerGrowth = 2
 
-// startReplay begins the replay of one kind of thread, unless an equal one has been started.
-func (p *planner) startReplay(s setup, kind summary.ThreadKind) func() levers.Outcome {
+// keyOf returns the same for setups that make no difference to one kind of thread.
+func (p *planner) keyOf(s setup, kind summary.ThreadKind) replayKey {
 	s.lifetimes = levers.Lifetimes{s.lifetimes[kind], s.lifetimes[kind]}
 	if int64(s.window) > tokenizerGrowth*p.largest[kind] {
 		s.window = 0
 	}
-	key := replayKey{s, kind}
-	if p.replays[key] == nil {
-		p.replays[key] = levers.InBackground(func() levers.Outcome { return p.runner.Spending(p.threads[kind], p.changesOf(s)) })
+	return replayKey{s, kind}
+}
+
+// startReplays begins those that have not been started. The setups may differ only in their variants.
+func (p *planner) startReplays(setups ...setup) {
+	for kind, threads := range p.threads {
+		var variants []levers.Variant
+		var outcomes func() map[levers.Variant]levers.Outcome
+		for _, s := range setups {
+			if key := p.keyOf(s, summary.ThreadKind(kind)); p.replays[key] == nil {
+				variant := levers.Variant{Lifetimes: key.lifetimes, Window: key.window, Capped: key.capped}
+				variants = append(variants, variant)
+				p.replays[key] = func() levers.Outcome { return outcomes()[variant] }
+			}
+		}
+		if len(variants) > 0 {
+			changes := p.changesOf(setups[0])
+			outcomes = levers.InBackground(func() map[levers.Variant]levers.Outcome {
+				return p.runner.SpendingOfEach(threads, changes, variants)
+			})
+		}
 	}
-	return p.replays[key]
 }
 
 // spent returns what the agent's work would cost with a setup.
 func (p *planner) spent(s setup) levers.Outcome {
-	main := p.startReplay(s, summary.MainThread)
-	subagents := p.startReplay(s, summary.Subagent)
+	p.startReplays(s)
+	main := p.replays[p.keyOf(s, summary.MainThread)]
+	subagents := p.replays[p.keyOf(s, summary.Subagent)]
 	return main().Plus(subagents())
 }
 
@@ -220,10 +238,7 @@ func (p *planner) candidates(from setup) []setup {
 			alsoWith(func(s *setup) { s.capped = true })
 		}
 	}
-	for _, s := range all {
-		p.startReplay(s, summary.MainThread)
-		p.startReplay(s, summary.Subagent)
-	}
+	p.startReplays(all...)
 	return all
 }
 

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"sync"
 
 	"session-replay/cost"
 	"session-replay/replay/internal/history"
@@ -58,8 +59,9 @@ func (t *Thread) carriedItems(visit func(Item)) {
 	if !t.isAnyBilled() {
 		return
 	}
-	results := resultStack{thread: t, visit: visit}
-	layers := layerStack{thread: t, visit: visit, pending: t.growth}
+	results := newResultStack(t, visit)
+	defer spareStacks.Put(results)
+	layers := layerStack{thread: t, visit: visit, pending: t.growth, layers: make([]layer, 0, len(t.Requests)+1)}
 	for i := range t.Requests {
 		r := &t.Requests[i]
 		layers.send(i, results.send(i, r.Usage, r.Rates))
@@ -78,7 +80,8 @@ func (t *Thread) resultItemsAt(bill func(*Billing) (cost.Rates, cost.Usage), vis
 	if !t.isAnyBilled() {
 		return
 	}
-	results := resultStack{thread: t, visit: visit}
+	results := newResultStack(t, visit)
+	defer spareStacks.Put(results)
 	for i := range t.Requests {
 		rates, usage := bill(&t.Requests[i].Billing)
 		results.send(i, usage, rates)
@@ -116,6 +119,20 @@ type resultStack struct {
 	held    []resultPlace
 	// entered counts the thread's Results that have entered so far.
 	entered int32
+}
+
+// spareStacks has those that are done, for the sake of their memory.
+var spareStacks = sync.Pool{New: func() any { return new(resultStack) }}
+
+func newResultStack(t *Thread, visit func(Item)) *resultStack {
+	s, _ := spareStacks.Get().(*resultStack)
+	s.reset(t, visit)
+	return s
+}
+
+// reset starts another thread, and keeps the stack's memory.
+func (s *resultStack) reset(t *Thread, visit func(Item)) {
+	*s = resultStack{thread: t, visit: visit, context: s.context, held: s.held[:0]}
 }
 
 // resultPlace is a result's index in the thread's Results, and that of the first

@@ -63,7 +63,7 @@ func (s *layerStack) send(i int, results cost.Carriage) {
 	} else {
 		s.shrinkTo(size)
 	}
-	freshPrice := r.Rates.FreshRate(r.Usage) * r.Scale / 1e6
+	freshPrice := r.Rates.FreshRate(&r.Usage) * r.Scale / 1e6
 	readPrice := r.Rates.CacheRead * r.Scale / 1e6
 	readEnd := max(0, float64(r.Usage.CacheRead)-results.HeldRead) / r.Scale
 	s.chargeUpTo(size, freshPrice)

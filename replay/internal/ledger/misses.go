@@ -158,7 +158,7 @@ func (p *threadPricer) rewritesLastTurn(r, last *Request) bool {
 		return false
 	}
 	isSmaller := r.Prompt() < last.Prompt()
-	if r.Price == nil || !r.Price.DropsReasoning() {
+	if !r.dropsReasoning {
 		return isSmaller && !shrinksMuch(r, last)
 	}
 	turnStart := float64(p.thread.Requests[p.turnStart].Prompt())

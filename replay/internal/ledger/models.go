@@ -18,6 +18,8 @@ type Model struct {
 	UnpricedID string
 	// Name is safe to publish. Several models can share the name "other".
 	Name cost.Name
+	// dropsReasoning is what Price.DropsReasoning returns.
+	dropsReasoning bool
 	// defaultFit is its scale in a session that has too few samples.
 	defaultFit *Fit
 }
@@ -71,7 +73,7 @@ func (s *modelSet) describe(price *cost.Model) Model {
 	if m := s.byPrice[price]; m != nil {
 		return *m
 	}
-	m := Model{Price: price, Name: cost.PublicName(price), defaultFit: &Fit{Scale: 1}}
+	m := Model{Price: price, Name: cost.PublicName(price), dropsReasoning: price.DropsReasoning(), defaultFit: &Fit{Scale: 1}}
 	if !s.unscaled {
 		m.defaultFit.Scale = price.Tokenizer.DefaultScale()
 	}

@@ -78,7 +78,7 @@ func (p *threadPricer) price(t *history.Thread) *Thread {
 		payer:       t.FirstPayer(),
 		contextFits: map[*Model]*Fit{},
 	}
-	p.results = resultStack{thread: thread, context: p.results.context, held: p.results.held[:0]}
+	p.results.reset(thread, nil)
 	p.growth = p.growth[:0]
 	t.Changes(p.apply)
 	if !thread.isBackground {

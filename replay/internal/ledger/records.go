@@ -243,7 +243,7 @@ func (r *Billing) ListPrice() summary.Dollars {
 
 // MissPremium returns what some tokens cost the request beyond reading them from the cache.
 func (r *Billing) MissPremium(tokens float64) float64 {
-	return tokens * (r.Rates.FreshRate(r.Usage) - r.Rates.CacheRead) / 1e6
+	return tokens * (r.Rates.FreshRate(&r.Usage) - r.Rates.CacheRead) / 1e6
 }
 
 // RatesFor returns the rates that a priced request would have with a prompt of some size.

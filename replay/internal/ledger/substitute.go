@@ -22,51 +22,84 @@ type Substitute struct {
 // Repricer shows threads as they would have been billed on other terms. It serves one goroutine.
 type Repricer struct {
 	models *modelSet
-	choose func(*Thread, *Attrs) Substitute
+	choose func(*Thread, Substitute) Substitute
 	// standIns has each model that has taken the place of a recorded one.
 	standIns map[*cost.Model]*Model
-	// last is the latest result of reprice, which the next request mostly shares.
+	// replaced is the latest choice in this thread, which the next request mostly shares.
+	replaced replacement
+	// last is the latest result of reprice.
 	last struct{ from, to *Attrs }
 	// lastHasBaseRates is set if last.to is known to have the rates of a short prompt, today.
 	lastHasBaseRates bool
-	// lastKeepsReasoning is set if last.to sends reasoning that last.from dropped.
-	lastKeepsReasoning bool
-	lastStartupGrowth  int64
 
-	thread   Thread
-	requests *[]Request
+	thread Thread
+	*copies
 }
 
-// spareRequests has the copies of Repricers that are done. A plan makes dozens, one after another.
-var spareRequests = sync.Pool{New: func() any { return new([]Request) }}
+// replacement is what takes the place of a recorded model, scale and tier.
+type replacement struct {
+	// recorded is the first to have those.
+	recorded *Attrs
+	Substitute
+	model *Model
+	fit   *Fit
+	// keepsReasoning is set if the model sends reasoning that the recorded one dropped.
+	keepsReasoning bool
+}
 
-// NewRepricer returns a Repricer that asks choose about each priced request.
-func (l *Ledger) NewRepricer(choose func(*Thread, *Attrs) Substitute) *Repricer {
-	return &Repricer{models: l.models, choose: choose, standIns: map[*cost.Model]*Model{}}
+// copies is the memory of a repriced thread.
+type copies struct {
+	requests []Request
+	// attrs has usedAttrs in use, and then spare ones.
+	attrs     []*Attrs
+	usedAttrs int
+}
+
+func (c *copies) copyOf(attrs *Attrs) *Attrs {
+	if c.usedAttrs == len(c.attrs) {
+		c.attrs = append(c.attrs, new(Attrs))
+	}
+	next := c.attrs[c.usedAttrs]
+	c.usedAttrs++
+	*next = *attrs
+	return next
+}
+
+// spareCopies has those of Repricers that are done. A plan makes many, one after another.
+var spareCopies = sync.Pool{New: func() any { return new(copies) }}
+
+// NewRepricer returns a Repricer that asks choose about the recorded terms of priced requests.
+func (l *Ledger) NewRepricer(choose func(*Thread, Substitute) Substitute) *Repricer {
+	p := &Repricer{models: l.models, choose: choose, standIns: map[*cost.Model]*Model{}}
+	p.copies, _ = spareCopies.Get().(*copies)
+	return p
 }
 
 // Reprice returns a thread whose requests have the chosen terms, and sizes in the chosen
 // model's tokens. Its items have no meaning, and it is valid until the next call.
+// A nil Repricer changes nothing.
 func (p *Repricer) Reprice(t *Thread) *Thread {
-	if p.requests == nil {
-		p.requests, _ = spareRequests.Get().(*[]Request)
+	if p == nil {
+		return t
 	}
-	requests := append((*p.requests)[:0], t.Requests...)
-	*p.requests = requests
+	p.usedAttrs = 0
+	p.last.from = nil
+	p.replaced = replacement{}
+	p.requests = append(p.requests[:0], t.Requests...)
 	var reasoning keptReasoning
-	for i := range requests {
-		r := &requests[i]
+	for i := range p.requests {
+		r := &p.requests[i]
 		if r.Price == nil {
 			continue
 		}
 		p.moveTo(t, r.Attrs)
-		if p.lastKeepsReasoning {
+		if p.replaced.keepsReasoning {
 			reasoning.addTo(r, t, i)
 		} else {
 			reasoning = keptReasoning{}
 		}
-		if p.lastStartupGrowth > 0 && t.hasInstructions {
-			r.growStartup(p.lastStartupGrowth)
+		if p.replaced.StartupGrowth > 0 && t.hasInstructions {
+			r.growStartup(p.replaced.StartupGrowth)
 		}
 		ratio := p.reprice(t, &r.Billing)
 		if ratio != 1 {
@@ -75,7 +108,7 @@ func (p *Repricer) Reprice(t *Thread) *Thread {
 		}
 	}
 	p.thread = *t
-	p.thread.Requests = requests
+	p.thread.Requests = p.requests
 	p.thread.standalone = nil
 	for r := range t.StandaloneRequests {
 		repriced := *r
@@ -87,9 +120,9 @@ func (p *Repricer) Reprice(t *Thread) *Thread {
 
 // Release lets another Repricer use this one's memory. The last thread is then no longer valid.
 func (p *Repricer) Release() {
-	if p != nil && p.requests != nil {
-		spareRequests.Put(p.requests)
-		p.requests = nil
+	if p != nil {
+		spareCopies.Put(p.copies)
+		p.copies = nil
 	}
 }
 
@@ -98,12 +131,16 @@ func (p *Repricer) moveTo(t *Thread, recorded *Attrs) {
 	if p.last.from == recorded {
 		return
 	}
-	p.last.from = recorded
-	chosen := p.choose(t, recorded)
-	p.last.to = p.substitute(recorded, chosen)
-	p.lastStartupGrowth = chosen.StartupGrowth
+	if known := p.replaced.recorded; known == nil || known.Model != recorded.Model || known.Fit != recorded.Fit || known.Tier != recorded.Tier {
+		p.replaced = p.replace(t, recorded)
+	}
+	to := p.copyOf(recorded)
+	to.Model = p.replaced.model
+	to.Fit = p.replaced.fit
+	to.Tier = p.replaced.Tier
+	to.current = p.replaced.Current
+	p.last.from, p.last.to = recorded, to
 	p.lastHasBaseRates = false
-	p.lastKeepsReasoning = p.last.to.Price != recorded.Price && recorded.Price.DropsReasoning() && !p.last.to.Price.DropsReasoning()
 }
 
 // growStartup makes a request's start-up prompt longer. That is cached whenever anything is.
@@ -139,10 +176,9 @@ func (p *Repricer) reprice(t *Thread, r *Billing) float64 {
 	}
 	p.lastHasBaseRates = paysBaseRates
 	if rates := r.RatesFor(r.Prompt()); rates != r.Rates {
-		attrs := *r.Attrs
-		attrs.Rates = rates
-		p.last.to = &attrs
-		r.Attrs = &attrs
+		r.Attrs = p.copyOf(r.Attrs)
+		r.Rates = rates
+		p.last.to = r.Attrs
 	}
 	return ratio
 }
@@ -154,19 +190,19 @@ func (r *Billing) paysBaseRates() bool {
 	return (r.current || len(periods) == 1) && (longAbove == 0 || r.Prompt() <= longAbove)
 }
 
-func (p *Repricer) substitute(recorded *Attrs, chosen Substitute) *Attrs {
-	attrs := *recorded
-	attrs.Tier = chosen.Tier
-	attrs.current = chosen.Current
+func (p *Repricer) replace(t *Thread, recorded *Attrs) replacement {
+	chosen := p.choose(t, Substitute{Price: recorded.Price, Tier: recorded.Tier})
+	r := replacement{recorded: recorded, Substitute: chosen, model: recorded.Model, fit: recorded.Fit}
 	if chosen.Price == recorded.Price {
-		return &attrs
+		return r
 	}
 	if p.standIns[chosen.Price] == nil {
 		p.standIns[chosen.Price] = new(p.models.describe(chosen.Price))
 	}
-	attrs.Model = p.standIns[chosen.Price]
-	attrs.Fit = &Fit{Scale: recorded.Scale * recorded.tokenRatio(attrs.Model)}
-	return &attrs
+	r.model = p.standIns[chosen.Price]
+	r.fit = &Fit{Scale: recorded.Scale * recorded.tokenRatio(r.model)}
+	r.keepsReasoning = recorded.dropsReasoning && !r.model.dropsReasoning
+	return r
 }
 
 func scaledUsage(u cost.Usage, ratio float64) cost.Usage {

@@ -107,13 +107,11 @@ const (
 
 // Spending returns what some threads would have cost with a setup.
 func (r *Runner) Spending(threads []*ledger.Thread, s Setup) Outcome {
-	choices := []choice{{summary.TTL5m, func(p *replayer) hooks {
-		p.lifetimes = s.Lifetimes
-		return hooks{}
-	}}}
-	for _, terms := range s.Terms {
-		choices = append(choices, choice{summary.NewerModel, func(*replayer) hooks { return hooks{reprice: terms} }})
-	}
+	return r.spending(r.trialOf(threads, s))
+}
+
+func (r *Runner) trialOf(threads []*ledger.Thread, s Setup) trial {
+	var choices []choice
 	if s.Window > 0 {
 		choices = append(choices, compactAt(s.Window))
 	}
@@ -132,5 +130,5 @@ func (r *Runner) Spending(threads []*ledger.Thread, s Setup) Outcome {
 	for _, habit := range s.Habits {
 		choices = append(choices, choice{habit, r.levers[r.placeOf(habit)].replay})
 	}
-	return r.spending(trial{threads: threads, choices: choices, withRework: true})
+	return trial{threads: threads, terms: s.Terms, lifetimes: s.Lifetimes, choices: choices, withRework: true}
 }

@@ -5,6 +5,7 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/summary"
 )
 
 // pay prices a request with a prompt of another size. Its fresh tokens have the
@@ -14,8 +15,9 @@ func (p *replayer) pay(r *ledger.Request, prompt, read, output float64) {
 		return
 	}
 	rates := ratesAt(r, prompt)
-	usage := p.withChosenLifetime(r)
-	usualRate := rates.FreshRate(usage)
+	usage := r.Usage
+	moveWrites(&usage, p.chosenLifetime(r))
+	usualRate := rates.FreshRate(&usage)
 	extraRate := usualRate
 	if r.Price.Vendor.Rules().ChoosesLifetime && usage.Input < r.Prompt() {
 		extraRate = rates.CacheWrite5m
@@ -44,8 +46,21 @@ func (p *replayer) charge(r *ledger.Billing, dollars float64) {
 		p.lastSession = r.Session
 		p.slot = p.sessions.slots[r.Session]
 	}
-	p.spent.dollars[p.thread.Kind] += dollars
-	p.spent.bySession[p.slot] += dollars
+	p.spent.add(p.thread.Kind, charge{p.slot, dollars})
+	if p.charges != nil {
+		*p.charges = append(*p.charges, charge{p.slot, dollars})
+	}
+}
+
+// charge is some dollars that the session in a slot has spent.
+type charge struct {
+	slot    int
+	dollars float64
+}
+
+func (o *Outcome) add(kind summary.ThreadKind, c charge) {
+	o.dollars[kind] += c.dollars
+	o.bySession[c.slot] += c.dollars
 }
 
 // ratesAt returns the rates that a billed request would have with a prompt of some size.
@@ -90,11 +105,10 @@ func (p *replayer) lifetime(r *ledger.Request) time.Duration {
 	return r.Lifetime
 }
 
-// withChosenLifetime returns a request's usage with all its writes at the chosen lifetime, if any.
-func (p *replayer) withChosenLifetime(r *ledger.Request) cost.Usage {
-	u := r.Usage
+// moveWrites gives all the writes of a usage one lifetime, unless that is zero.
+func moveWrites(u *cost.Usage, lifetime time.Duration) {
 	writes := u.CacheWrite5m + u.CacheWrite1h
-	switch p.chosenLifetime(r) {
+	switch lifetime {
 	case 0:
 	case time.Hour:
 		u.CacheWrite5m = 0
@@ -103,7 +117,6 @@ func (p *replayer) withChosenLifetime(r *ledger.Request) cost.Usage {
 		u.CacheWrite5m = writes
 		u.CacheWrite1h = 0
 	}
-	return u
 }
 
 // cacheRead returns where in the recorded prompt the cache read of request i would

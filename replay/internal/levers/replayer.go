@@ -16,8 +16,8 @@ type replayer struct {
 	hooks []hooks
 	// withRework is as in trial.
 	withRework bool
-	// repricer is nil unless a lever changes the terms of requests.
-	repricer *ledger.Repricer
+	// terms has all that change the terms of requests, in order.
+	terms []Terms
 	// changesResults is set if a lever can take anything from a result.
 	changesResults bool
 	// capsOutput is set if a lever caps the output of shell commands.
@@ -30,6 +30,8 @@ type replayer struct {
 	isFree func(*ledger.Billing) bool
 
 	spent Outcome
+	// charges, if set, is given each amount that is added to spent.
+	charges *[]charge
 	// slot is that of lastSession.
 	lastSession record.SessionID
 	slot        int
@@ -41,6 +43,8 @@ type replayer struct {
 	index int
 	// lastPrompt is the size that the thread's last prompt would have had.
 	lastPrompt float64
+	// largestPrompt is the thread's largest so far, before any hook has changed it.
+	largestPrompt float64
 	// extraRequests is the rework that has not been paid for yet.
 	extraRequests float64
 	// entered counts the results of the thread so far.
@@ -69,7 +73,7 @@ func newReplayer(r *Runner, t trial) *replayer {
 		hooks
 		place int
 	}
-	p := &replayer{Runner: r, withRework: t.withRework}
+	p := &replayer{Runner: r, withRework: t.withRework, terms: slices.Clone(t.terms), lifetimes: t.lifetimes}
 	p.spent.bySession = make([]float64, r.sessions.count)
 	var all []placed
 	for _, c := range t.choices {
@@ -81,29 +85,30 @@ func newReplayer(r *Runner, t trial) *replayer {
 		p.hooks = append(p.hooks, h.hooks)
 		p.changesResults = p.changesResults ||
 			h.rewriteResult != nil || h.cutResult != nil || h.referToEarlier != nil || h.editContext != nil
-	}
-	if slices.ContainsFunc(p.hooks, func(h hooks) bool { return h.reprice != nil }) {
-		p.repricer = r.Ledger.NewRepricer(p.termsOf)
+		if h.reprice != nil {
+			p.terms = append(p.terms, h.reprice)
+		}
 	}
 	return p
 }
 
-// termsOf runs the hooks that reprice.
-func (p *replayer) termsOf(t *ledger.Thread, recorded *ledger.Attrs) ledger.Substitute {
-	terms := ledger.Substitute{Price: recorded.Price, Tier: recorded.Tier}
-	for i := range p.hooks {
-		if reprice := p.hooks[i].reprice; reprice != nil {
-			terms = reprice(t, terms)
-		}
+// newRepricer returns nil unless a lever changes the terms of requests.
+func (p *replayer) newRepricer() *ledger.Repricer {
+	if len(p.terms) == 0 {
+		return nil
 	}
-	return terms
+	return p.Ledger.NewRepricer(func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+		for _, change := range p.terms {
+			terms = change(t, terms)
+		}
+		return terms
+	})
 }
 
-func (p *replayer) replayThread(t *ledger.Thread) {
-	p.recorded = t
-	if p.repricer != nil {
-		t = p.repricer.Reprice(t)
-	}
+// replayThread takes a recorded thread, and the same on the terms of this replay.
+func (p *replayer) replayThread(recorded, t *ledger.Thread) {
+	p.recorded = recorded
+	p.largestPrompt = 0
 	p.thread = t
 	p.client = t.Agent.Settings()
 	for r := range t.StandaloneRequests {
@@ -164,6 +169,7 @@ func (p *replayer) replayRequest(i int) {
 	p.compactedTokens = min(p.compactedTokens, recorded)
 	prompt := max(1, p.compactedSize, p.newPlace(r, recorded, float64(p.results.len())))
 	read := min(prompt, p.newPlace(r, readEnd, readResults))
+	p.largestPrompt = max(p.largestPrompt, prompt)
 	for i := range p.hooks {
 		if change := p.hooks[i].changePrompt; change != nil {
 			prompt, read = change(r, prompt, read)

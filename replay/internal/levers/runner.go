@@ -65,7 +65,10 @@ func (r *Runner) placeOf(key summary.Lever) int {
 // trial is one replay.
 type trial struct {
 	threads []*ledger.Thread
-	choices []choice
+	// terms and lifetimes are as in Setup. They come before those of the choices.
+	terms     []Terms
+	lifetimes Lifetimes
+	choices   []choice
 	// withRework makes the agent fetch again what it needs of what a lever has taken, and
 	// makes each client behave as it really does.
 	withRework bool
@@ -76,15 +79,16 @@ func (r *Runner) spending(t trial) Outcome {
 	p := newReplayer(r, t)
 	r.workers <- struct{}{}
 	defer func() { <-r.workers }()
+	repricer := p.newRepricer()
+	defer repricer.Release()
 	for _, thread := range t.threads {
-		p.replayThread(thread)
+		p.replayThread(thread, repricer.Reprice(thread))
 	}
-	p.repricer.Release()
 	return p.spent
 }
 
 // InBackground begins some work. The function that it returns waits for the answer.
-func InBackground(work func() Outcome) func() Outcome {
+func InBackground[T any](work func() T) func() T {
 	answer := sync.OnceValue(work)
 	go answer()
 	return answer
