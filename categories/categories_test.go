@@ -1,10 +1,14 @@
 package categories
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 var commands = map[Category][]string{
@@ -53,7 +57,7 @@ func TestCommands(t *testing.T) {
 	t.Parallel()
 	for want, list := range commands {
 		for _, command := range list {
-			if got := Classify("Bash", command).Category(); got != want {
+			if got := Classify(agents.ClaudeCode, "Bash", command).Category(); got != want {
 				t.Errorf("%q is %v, want %v", command, got, want)
 			}
 		}
@@ -68,7 +72,7 @@ func TestCommandsBeyondTheParser(t *testing.T) {
 		strings.Repeat("sudo ", 1<<16) + "x":                                                       ShellOther,
 		"git commit -m 'never closed":                                                              ShellGit,
 	} {
-		if got := Classify("", command).Category(); got != want {
+		if got := Classify(agents.ClaudeCode, "", command).Category(); got != want {
 			t.Errorf("%.30q is %v, want %v", command, got, want)
 		}
 	}
@@ -77,7 +81,7 @@ func TestCommandsBeyondTheParser(t *testing.T) {
 func TestShowsFile(t *testing.T) {
 	t.Parallel()
 	for _, command := range commands[ShellFileView] {
-		if !Classify("", command).ShowsFile() {
+		if !Classify(agents.ClaudeCode, "", command).ShowsFile() {
 			t.Errorf("%q shows no file", command)
 		}
 	}
@@ -92,7 +96,7 @@ func TestShowsFile(t *testing.T) {
 		"make | tail -n 5": false, "gh api x | jq -r .a.b": false, "rg x | sed -n 1,5p": false, "docker logs web": false, "make < /dev/null": false,
 		"go test | head": false, "cat a b > c && go test": false, "git commit -m \"$(cat <<EOF\nx\nEOF\n)\"": false,
 	} {
-		if Classify("", command).ShowsFile() != want {
+		if Classify(agents.ClaudeCode, "", command).ShowsFile() != want {
 			t.Errorf("%q: shows a file is %t", command, !want)
 		}
 	}
@@ -104,7 +108,7 @@ func TestToolsThatShowFiles(t *testing.T) {
 		"read": true, "View": true, "view_file": true, "str_replace_based_edit_tool": true, "ReadMcpResourceTool": true,
 		"mcp__github__get_file_contents": true, "mcp__reader__list_review_threads": false, "Skill": false,
 	} {
-		if Classify(tool, "").ShowsFile() != want {
+		if Classify(agents.WithTool(tool), tool, "").ShowsFile() != want {
 			t.Errorf("%s: shows a file is %t", tool, !want)
 		}
 	}
@@ -116,7 +120,7 @@ func TestTools(t *testing.T) {
 		"Read": Read, "MultiEdit": Edit, "Task": Agent, "spawn_agent": Agent, "TodoWrite": Todo, "update_plan": Todo,
 		"mcp__github__get_issue": MCP, "linear__list": MCP, "Skill": Other, "a\"\nb": Other, "write_stdin": ShellOther,
 	} {
-		if got := Classify(tool, "").Category(); got != want {
+		if got := Classify(agents.WithTool(tool), tool, "").Category(); got != want {
 			t.Errorf("%q is %v, want %v", tool, got, want)
 		}
 	}
@@ -137,9 +141,38 @@ var scripts = map[string]Category{
 	`text(1 / 2)`: Other,
 }
 
-func originOf(call Call) Origin {
+// withAgent gives a call to the agent that has its tool, or else to the one that runs scripts.
+func withAgent(call sessions.Call) *sessions.Call {
+	call.AgentName = cmp.Or(agents.WithTool(call.Tool), agents.Codex).String()
+	return &call
+}
+
+func TestAToolIsLookedUpInItsOwnAgent(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		agent agents.ID
+		tool  string
+		want  Category
+		waits bool
+	}{
+		{agents.Codex, "wait_agent", Agent, true},
+		{agents.ClaudeCode, "wait_agent", Other, false},
+		{agents.Codex, "wait", Other, true},
+		{agents.ClaudeCode, "wait", Other, false},
+		{agents.ClaudeCode, "Edit", Edit, false},
+		{agents.Codex, "Edit", Other, false},
+	} {
+		var tracker Tracker
+		origin := tracker.Finish(tracker.Start(&sessions.Call{AgentName: c.agent.String(), Tool: c.tool}), nil, nil)
+		if origin.Category != c.want || origin.OnlyWaits != c.waits {
+			t.Errorf("%s of %s is %v, and only waits is %t", c.tool, c.agent, origin.Category, origin.OnlyWaits)
+		}
+	}
+}
+
+func originOf(call sessions.Call) Origin {
 	var tracker Tracker
-	return tracker.Finish(tracker.Start(call), nil, nil)
+	return tracker.Finish(tracker.Start(withAgent(call)), nil, nil)
 }
 
 func TestHeadingsAroundViews(t *testing.T) {
@@ -153,7 +186,7 @@ func TestHeadingsAroundViews(t *testing.T) {
 		`f() { cat a; }; echo "== tests =="; go test; f`:                      {},
 		`for f in a b; do cat $f; echo "== next =="; done`:                    {},
 	} {
-		if above, below := Classify("Bash", command).Headings(); [2]string{above, below} != want {
+		if above, below := Classify(agents.ClaudeCode, "Bash", command).Headings(); [2]string{above, below} != want {
 			t.Errorf("%q has its views between %q and %q, want %q", command, above, below, want)
 		}
 	}
@@ -162,7 +195,7 @@ func TestHeadingsAroundViews(t *testing.T) {
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	for script, want := range scripts {
-		if got := originOf(Call{Tool: "exec", Script: script}).Category; got != want {
+		if got := originOf(sessions.Call{Tool: "exec", Script: script}).Category; got != want {
 			t.Errorf("%q is %v, want %v", script, got, want)
 		}
 	}
@@ -172,22 +205,22 @@ func TestContinuationsAreTracedBack(t *testing.T) {
 	t.Parallel()
 	var tracker Tracker
 	for i, step := range []struct {
-		call   Call
+		call   sessions.Call
 		output string
 		want   Category
 	}{
-		{Call{Tool: "exec_command", Command: "go test"}, "Chunk ID: a\nProcess running with session ID 7\nOutput:\n", ShellTest},
-		{Call{Tool: "exec", Script: `tools.exec_command({cmd: "cargo build"})`}, "Script running with cell ID 7\n", ShellBuild},
-		{Call{Tool: "write_stdin", Handle: "7"}, "Process running with session ID 7\n", ShellTest},
-		{Call{Tool: "wait", Handle: "7"}, `Script completed` + "\n" + `{"session_id":41,"output":""}`, ShellBuild},
-		{Call{Tool: "exec", Script: `tools.write_stdin({session_id: 41}); tools.exec_command({cmd: "ls"})`}, `{"session_id":41}`, ShellMixed},
-		{Call{Tool: "exec", Script: `tools.write_stdin({session_id: 41, chars: ""})`}, "", ShellBuild},
-		{Call{Tool: "write_stdin", Handle: "99"}, "", ShellOther},
-		{Call{Tool: "Bash", Command: "npm ci"}, "Command running in background with ID: b1. Output is", ShellInstall},
-		{Call{Tool: "TaskOutput", Handle: "b1"}, "", ShellInstall},
-		{Call{Tool: "TaskOutput", Handle: "a2"}, "", Agent},
+		{sessions.Call{Tool: "exec_command", Command: "go test"}, "Chunk ID: a\nProcess running with session ID 7\nOutput:\n", ShellTest},
+		{sessions.Call{Tool: "exec", Script: `tools.exec_command({cmd: "cargo build"})`}, "Script running with cell ID 7\n", ShellBuild},
+		{sessions.Call{Tool: "write_stdin", Handle: "7"}, "Process running with session ID 7\n", ShellTest},
+		{sessions.Call{Tool: "wait", Handle: "7"}, `Script completed` + "\n" + `{"session_id":41,"output":""}`, ShellBuild},
+		{sessions.Call{Tool: "exec", Script: `tools.write_stdin({session_id: 41}); tools.exec_command({cmd: "ls"})`}, `{"session_id":41}`, ShellMixed},
+		{sessions.Call{Tool: "exec", Script: `tools.write_stdin({session_id: 41, chars: ""})`}, "", ShellBuild},
+		{sessions.Call{Tool: "write_stdin", Handle: "99"}, "", ShellOther},
+		{sessions.Call{Tool: "Bash", Command: "npm ci"}, "Command running in background with ID: b1. Output is", ShellInstall},
+		{sessions.Call{Tool: "TaskOutput", Handle: "b1"}, "", ShellInstall},
+		{sessions.Call{Tool: "TaskOutput", Handle: "a2"}, "", Agent},
 	} {
-		if got := tracker.Finish(tracker.Start(step.call), []byte(step.output), nil).Category; got != step.want {
+		if got := tracker.Finish(tracker.Start(withAgent(step.call)), []byte(step.output), nil).Category; got != step.want {
 			t.Errorf("step %d is %v, want %v", i, got, step.want)
 		}
 	}
@@ -203,7 +236,7 @@ func FuzzClassify(f *testing.F) {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, call := range []Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Tool: "exec", Script: text}, {Tool: text}} {
+		for _, call := range []sessions.Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Tool: "exec", Script: text}, {Tool: text}} {
 			origin := originOf(call)
 			if c := origin.Category; c > ShellOther || call.Command != "" && !c.IsShell() && c != Edit {
 				t.Errorf("%+v is %v", call, c)
@@ -227,7 +260,7 @@ func TestFilters(t *testing.T) {
 		"git log --grep=fix":             true,
 		"Get-Process | Where-Object CPU": true,
 	} {
-		if Classify("Bash", command).IsFiltered() != want {
+		if Classify(agents.ClaudeCode, "Bash", command).IsFiltered() != want {
 			t.Errorf("%s: filtered is %t", command, !want)
 		}
 	}
@@ -260,7 +293,7 @@ func TestOnlyKnownReportsHoldNoFile(t *testing.T) {
 	}
 	for _, tool := range []string{"Bash", "PowerShell"} {
 		for _, command := range slices.Concat(mayHoldFile, reports) {
-			if got := Classify(tool, command).MayHoldFile(); got != slices.Contains(mayHoldFile, command) {
+			if got := Classify(agents.WithTool(tool), tool, command).MayHoldFile(); got != slices.Contains(mayHoldFile, command) {
 				t.Errorf("%s, %q: may hold a file is %t", tool, command, got)
 			}
 		}
@@ -268,14 +301,14 @@ func TestOnlyKnownReportsHoldNoFile(t *testing.T) {
 	for tool, want := range map[string]bool{
 		"Bash": true, "WebFetch": true, "Skill": true, "mcp__s3__get_object": true, "mcp__github__list_issues": false, "Grep": false,
 	} {
-		if Classify(tool, "").MayHoldFile() != want {
+		if Classify(agents.WithTool(tool), tool, "").MayHoldFile() != want {
 			t.Errorf("%s: may hold a file is %t", tool, !want)
 		}
 	}
 }
 
 func ExampleClassify() {
-	fmt.Println(Classify("Bash", "cd api && uv run pytest -q 2>&1 | tail -20").Category())
+	fmt.Println(Classify(agents.ClaudeCode, "Bash", "cd api && uv run pytest -q 2>&1 | tail -20").Category())
 	// Output: shell:test
 }
 
@@ -298,7 +331,7 @@ func TestCallsThatOnlyWait(t *testing.T) {
 		"gh run watch $(gh run list)": false, "sleep 5 > $(mktemp)": false, "make | sleep 5": false,
 	} {
 		script := fmt.Sprintf("tools.exec_command({cmd: %q})", command)
-		for _, call := range []Call{{Tool: "Bash", Command: command}, {Tool: "PowerShell", Command: command}, {Script: script}} {
+		for _, call := range []sessions.Call{{Tool: "Bash", Command: command}, {Tool: "PowerShell", Command: command}, {Script: script}} {
 			if originOf(call).OnlyWaits != want {
 				t.Errorf("%+v: only waits is %t", call, !want)
 			}

@@ -2,6 +2,7 @@ package categories
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -96,7 +97,7 @@ func (m mention) fallback() Subject {
 	case m.Kind == ToolItem:
 		return Subject{Kind: ToolItem}
 	case m.isPatched():
-		return Subject{Kind: ToolItem, Name: patchTool}
+		return Subject{Kind: ToolItem, Name: cmp.Or(m.patchTool, patchProgram)}
 	}
 	return Subject{Kind: CommandItem, Name: m.program}
 }
@@ -116,7 +117,8 @@ type ending struct {
 	succeeded bool
 }
 
-// These match what the clients say at the start of a result.
+// These match what the clients say at the start of a result. Like the two lists below they are
+// tried on every agent's results, since a match errs towards withholding a name.
 var (
 	exitStatus = regexp.MustCompile(`xit(?:[ _][Cc]ode|ed with code)\\?"?[:=>]? ?(-?\d+)`)
 	refusal    = regexp.MustCompile(`^(?:<tool_use_error>|The user doesn't want|Permission (?:to use|for this)|\[Request interrupted|aborted)`)
@@ -142,7 +144,9 @@ func endingOf(p Pending, outcome *Outcome) *ending {
 		failed:  outcome.Failed || isStopped(header),
 		isEmpty: len(header) < headerBytes && saysNoOutput(header),
 	}
-	e.showsNothing = !e.isPoll && (refusal.Match(header) || containsAny(string(header), notEnded...))
+	running := p.agent.Info().Running
+	hasNotEnded := containsAny(string(header), slices.Concat(notEnded, running.Process, running.Script)...)
+	e.showsNothing = !e.isPoll && (refusal.Match(header) || hasNotEnded)
 	e.succeeded = !e.failed && p.kind == shellCall && !e.isPoll
 	if match := exitStatus.FindSubmatch(header); match != nil {
 		status := string(match[1])

@@ -4,13 +4,15 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"session-replay/sessions"
 )
 
 // evidenceFor returns the evidence for each subject of a call whose name has a word in it.
-func evidenceFor(t *testing.T, word string, call Call, result string) Evidence {
+func evidenceFor(t *testing.T, word string, call sessions.Call, result string) Evidence {
 	t.Helper()
 	var tracker Tracker
-	for _, f := range tracker.Findings(tracker.Start(call), &Outcome{Text: []byte(result)}) {
+	for _, f := range tracker.Findings(tracker.Start(withAgent(call)), &Outcome{Text: []byte(result)}) {
 		if strings.Contains(f.Name, word) {
 			return f.Evidence
 		}
@@ -98,12 +100,12 @@ var notFound = [][2]string{
 
 func TestWordsThatWereNotFound(t *testing.T) {
 	for _, c := range notFound {
-		if evidenceFor(t, "secret", Call{Command: c[0]}, c[1]).AllowsName() {
+		if evidenceFor(t, "secret", sessions.Call{Command: c[0]}, c[1]).AllowsName() {
 			t.Errorf("%q is named after %q", c[0], c[1])
 		}
 		command, _ := json.Marshal(c[0]) // A string always has an encoding.
 		output, _ := json.Marshal(c[1])
-		script := Call{Tool: "exec", Script: "text(await tools.exec_command({cmd: " + string(command) + "}))"}
+		script := sessions.Call{Tool: "exec", Script: "text(await tools.exec_command({cmd: " + string(command) + "}))"}
 		if strings.Contains(c[1], "secret") && evidenceFor(t, "secret", script, `{"output":`+string(output)+`}`).AllowsName() {
 			t.Errorf("%q is named after %s in a script", c[0], output)
 		}
@@ -111,7 +113,7 @@ func TestWordsThatWereNotFound(t *testing.T) {
 }
 
 func TestAScriptMayHideErrors(t *testing.T) {
-	script := Call{Tool: "exec", Script: `await tools.exec_command({cmd: "secret"})`}
+	script := sessions.Call{Tool: "exec", Script: `await tools.exec_command({cmd: "secret"})`}
 	for _, result := range []string{"Script completed\nOutput:\n", `{"exit_code":0}{"exit_code":127}`} {
 		if evidenceFor(t, "secret", script, result).AllowsName() {
 			t.Errorf("it is named after %q", result)
@@ -140,7 +142,7 @@ func TestWordsThatWereFound(t *testing.T) {
 		{"cat mine.go 2>/dev/null", "package a"},
 		{"jq .a.b mine.json", "jq: error (at mine.json:3): Cannot index"},
 	} {
-		if !evidenceFor(t, "mine", Call{Command: c[0]}, c[1]).AllowsName() {
+		if !evidenceFor(t, "mine", sessions.Call{Command: c[0]}, c[1]).AllowsName() {
 			t.Errorf("%q is not named after %q", c[0], c[1])
 		}
 	}
@@ -152,7 +154,7 @@ func FuzzFindings(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, command, result string) {
 		var tracker Tracker
-		for _, f := range tracker.Findings(tracker.Start(Call{Command: command}), &Outcome{Text: []byte(result)}) {
+		for _, f := range tracker.Findings(tracker.Start(withAgent(sessions.Call{Command: command})), &Outcome{Text: []byte(result)}) {
 			if f.Fallback.Kind == CommandItem && f.Fallback.Name != "" && !programNamed(f.Fallback.Name).isWellKnown() {
 				t.Errorf("%q falls back on %q", command, f.Fallback.Name)
 			}

@@ -36,7 +36,7 @@ func (w *walker) unparsed(line commandLine) stage {
 	}
 	s.found = s.found.cautious()
 	s.found.note(doubts{hidesErrors: containsAny(strings.ToLower(start), "2>$null", "2> $null", "2>nul", "2>/dev/null", "silentlycontinue")})
-	if slices.ContainsFunc(s.found, func(m mention) bool { return m.Name == patchTool }) {
+	if slices.ContainsFunc(s.found, func(m mention) bool { return m.Name == patchProgram }) {
 		if files := patchMentions(markVariables(rest), w.folder); len(files) > 0 {
 			s.found = files
 		}

@@ -76,6 +76,9 @@ func joinPath(folder, name string) string {
 	return path.Join(folder, name)
 }
 
+// patchProgram is the program that applies a patch in a shell.
+const patchProgram = "apply_patch"
+
 // patchMentions returns the files that a patch adds, changes or deletes.
 func patchMentions(patch, folder string) mentions {
 	var files mentions

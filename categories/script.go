@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"session-replay/sessions"
 )
 
 const (
@@ -18,10 +20,14 @@ const (
 // script is what a call's JavaScript does, as far as its tokens show.
 type script struct {
 	jsTokens
+	// kinds is the agent's table of tools.
+	kinds map[string]sessions.ToolKind
 	// tools are the names that follow "tools.", each once.
 	tools []string
-	// runsCommands and pollsProcesses say which kinds of shell tool are among them.
-	runsCommands, pollsProcesses bool
+	// runsCommands is set if a shell is among them.
+	runsCommands bool
+	// pollTool and patchTool are those of them that poll a process and apply a patch, if any do.
+	pollTool, patchTool string
 	// commands are the cmd arguments that are written out.
 	commands []scriptCommand
 	// computesCommands is set if some command is not.
@@ -52,9 +58,10 @@ type scriptCommand struct {
 	bracket int
 }
 
-func readScript(source string) *script {
+func readScript(source string, kinds map[string]sessions.ToolKind) *script {
 	s := &script{
 		jsTokens:    lex(source[:min(len(source), maxSourceBytes)]),
+		kinds:       kinds,
 		listed:      map[string]bool{},
 		workdirs:    map[int]int{},
 		constants:   map[string]string{},
@@ -75,7 +82,7 @@ func readScript(source string) *script {
 	if !s.runsCommands {
 		s.commands = nil
 	}
-	if !s.pollsProcesses {
+	if s.pollTool == "" {
 		s.polled = nil
 	} else if !s.runsCommands && len(s.polled) == 0 {
 		s.polled = []string{""} // a process that cannot be traced
@@ -139,17 +146,24 @@ func (s *script) addTool(name string, isCalled bool) {
 	if len(s.tools) < maxScriptTools && !slices.Contains(s.tools, name) {
 		s.tools = append(s.tools, name)
 	}
-	switch category := toolCategory(name); {
-	case name == pollTool:
-		s.pollsProcesses = true
-	case category == ShellOther: // Its commands say more.
+	kind := s.kinds[name]
+	if kind == sessions.PatchTool {
+		s.patchTool = name
+	}
+	switch {
+	case kind == sessions.ShellOutputTool:
+		s.pollTool = name
+	case s.isShell(name): // Its commands say more.
 		s.runsCommands = true
-	case isCalled && category == Todo:
+	case isCalled && kind == sessions.TodoTool:
 		s.called.add(toolMention(name, secondaryRank))
 	case isCalled:
 		s.called.add(toolMention(name, primaryRank))
 	}
 }
+
+// isShell reports whether a tool runs commands, or fetches their output.
+func (s *script) isShell(tool string) bool { return kindCategories[s.kinds[tool]] == ShellOther }
 
 func toolMention(name string, r rank) mention {
 	return mention{Subject: Subject{Kind: ToolItem, Name: name}, rank: r}
@@ -234,7 +248,7 @@ func (s *script) toolCalledAt(i int) string {
 // isForShell reports whether a bracket opens an object that is not the argument of another tool.
 func (s *script) isForShell(bracket int) bool {
 	name := cmp.Or(s.toolCalledAt(bracket-4), s.toolCalledAt(bracket-5))
-	isForAnother := name != "" && s.at(bracket-1).kind == js.OpenParenToken && toolCategory(name) != ShellOther
+	isForAnother := name != "" && s.at(bracket-1).kind == js.OpenParenToken && !s.isShell(name)
 	return s.at(bracket).kind == js.OpenBraceToken && !isForAnother
 }
 
@@ -264,16 +278,16 @@ func (s *script) onlyFolder() (only string) {
 
 // toolMentions returns the tools that the script calls, with the files that it patches in place of that tool.
 func (s *script) toolMentions() mentions {
-	if len(s.patched) == 0 || !slices.Contains(s.tools, patchTool) {
+	if len(s.patched) == 0 || s.patchTool == "" {
 		return s.called
 	}
-	found := s.called.keeping(func(m mention) bool { return m.Name != patchTool })
-	found.add(s.patched...)
+	found := s.called.keeping(func(m mention) bool { return m.Name != s.patchTool })
+	found.add(s.patched.patchedBy(s.patchTool)...)
 	return found
 }
 
 // usesOnlyShells reports whether the script does nothing but run written-out commands and poll.
 func (s *script) usesOnlyShells() bool {
-	callsOtherTool := slices.ContainsFunc(s.tools, func(tool string) bool { return toolCategory(tool) != ShellOther })
+	callsOtherTool := slices.ContainsFunc(s.tools, func(tool string) bool { return !s.isShell(tool) })
 	return len(s.tools) > 0 && !callsOtherTool && !s.computesCommands && !s.sendsInput
 }

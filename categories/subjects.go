@@ -24,7 +24,9 @@ type mention struct {
 	Subject
 	// program is the well-known program that the subject comes from, if there is one.
 	program string
-	rank    rank
+	// patchTool is the tool that patches the file, unless a shell command does.
+	patchTool string
+	rank      rank
 	// isEvident is set if the name is on a list in this package, or is plainly a file's.
 	isEvident bool
 	doubts
@@ -99,6 +101,15 @@ func (list *mentions) add(more ...mention) {
 			known.doubts = m.doubts
 		}
 	}
+}
+
+// patchedBy returns the files of a patch with the tool that applies it.
+func (list mentions) patchedBy(tool string) mentions {
+	files := slices.Clone(list)
+	for i := range files {
+		files[i].patchTool = tool
+	}
+	return files
 }
 
 // note adds some doubts to those of each subject.

@@ -4,6 +4,9 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // spell writes a file as its path, with ! if it is read whole, a program in <> and a tool in [].
@@ -24,9 +27,9 @@ func spell(subjects []Subject) string {
 	return strings.Join(words, " ")
 }
 
-func subjectsOf(call Call, ran ...string) []Subject {
+func subjectsOf(call sessions.Call, ran ...string) []Subject {
 	var tracker Tracker
-	return tracker.Subjects(tracker.Start(call), ran)
+	return tracker.Subjects(tracker.Start(withAgent(call)), ran)
 }
 
 const samplePatch = "*** Begin Patch\n*** Update File: a.go\n@@\n-secret\n+*** Add File: secret\n*** Add File: b/c.go\n+x\n*** End Patch\n"
@@ -105,7 +108,7 @@ var commandSubjects = [][2]string{
 
 func TestSubjectsOfCommands(t *testing.T) {
 	for _, c := range commandSubjects {
-		if got := spell(subjectsOf(Call{Command: c[0]})); got != c[1] {
+		if got := spell(subjectsOf(sessions.Call{Command: c[0]})); got != c[1] {
 			t.Errorf("%.100q is about %q, want %q", c[0], got, c[1])
 		}
 	}
@@ -130,7 +133,7 @@ var scriptSubjects = []struct {
 
 func TestSubjectsOfScripts(t *testing.T) {
 	for _, c := range scriptSubjects {
-		if got := spell(subjectsOf(Call{Tool: "exec", Script: c.script}, c.ran...)); got != c.want {
+		if got := spell(subjectsOf(sessions.Call{Tool: "exec", Script: c.script}, c.ran...)); got != c.want {
 			t.Errorf("%q is about %q, want %q", c.script, got, c.want)
 		}
 	}
@@ -156,7 +159,7 @@ func TestAScriptsFolderIsTheOneAtItsCall(t *testing.T) {
 		`const workdir = "/x"; for (const workdir of folders) READ_A`:            "<cat>",
 		`let workdir = "/x"; f(); workdir = "/y"; async function f() { READ_A }`: "<cat>",
 	} {
-		if got := spell(subjectsOf(Call{Tool: "exec", Script: calls.Replace(script)})); got != want {
+		if got := spell(subjectsOf(sessions.Call{Tool: "exec", Script: calls.Replace(script)})); got != want {
 			t.Errorf("%q is about %q, want %q", script, got, want)
 		}
 	}
@@ -164,22 +167,22 @@ func TestAScriptsFolderIsTheOneAtItsCall(t *testing.T) {
 
 func TestSubjectsOfAPatch(t *testing.T) {
 	patch := strings.ReplaceAll(samplePatch, "\n", "\r\n")
-	if got := spell(subjectsOf(Call{Tool: "apply_patch", Patch: patch})); got != "a.go b/c.go" {
+	if got := spell(subjectsOf(sessions.Call{Tool: "apply_patch", Patch: patch})); got != "a.go b/c.go" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestPollsBelongToTheirCommand(t *testing.T) {
 	var tracker Tracker
-	tracker.Finish(tracker.Start(Call{Command: "cat a.go; go test"}), []byte("Process running with session ID 7"), nil)
-	tracker.Finish(tracker.Start(Call{Script: `tools.exec_command({cmd: "cat b.go"})`}), []byte("Script running with cell ID 7"), nil)
-	for call, want := range map[Call]string{
+	tracker.Finish(tracker.Start(withAgent(sessions.Call{Command: "cat a.go; go test"})), []byte("Process running with session ID 7"), nil)
+	tracker.Finish(tracker.Start(withAgent(sessions.Call{Script: `tools.exec_command({cmd: "cat b.go"})`})), []byte("Script running with cell ID 7"), nil)
+	for call, want := range map[*sessions.Call]string{
 		{Tool: "write_stdin", Handle: "7"}:             "<go test>",
 		{Script: "tools.write_stdin({session_id: 7})"}: "<go test>",
 		{Tool: "wait", Handle: "7"}:                    "b.go",
 		{Tool: "write_stdin", Handle: "8"}:             "",
 	} {
-		if got := spell(tracker.Subjects(tracker.Start(call), nil)); got != want {
+		if got := spell(tracker.Subjects(tracker.Start(withAgent(*call)), nil)); got != want {
 			t.Errorf("%+v is about %q, want %q", call, got, want)
 		}
 	}
@@ -187,12 +190,12 @@ func TestPollsBelongToTheirCommand(t *testing.T) {
 
 func TestTheCacheKeepsSubjectsWhole(t *testing.T) {
 	const command = "cat cached.go"
-	Classify("Bash", command) // This caches a label without subjects.
+	Classify(agents.ClaudeCode, "Bash", command) // This caches a label without subjects.
 	var tracker Tracker
-	tracker.Start(Call{Command: command, Patch: "*** Add File: cached.go\n*** Add File: b.go\n"})
-	script := Call{Script: `tools.exec_command({cmd: "cat cached.go"})`}
-	tracker.Finish(tracker.Start(script), []byte("Script running with cell ID 7"), nil)
-	if got := spell(subjectsOf(Call{Command: command})); got != "cached.go!" {
+	tracker.Start(withAgent(sessions.Call{Command: command, Patch: "*** Add File: cached.go\n*** Add File: b.go\n"}))
+	script := sessions.Call{Script: `tools.exec_command({cmd: "cat cached.go"})`}
+	tracker.Finish(tracker.Start(withAgent(script)), []byte("Script running with cell ID 7"), nil)
+	if got := spell(subjectsOf(sessions.Call{Command: command})); got != "cached.go!" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -205,7 +208,7 @@ func FuzzSubjects(f *testing.F) {
 		f.Add(c.script)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, call := range []Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Script: text}, {Patch: text}} {
+		for _, call := range []sessions.Call{{Command: text}, {Tool: "PowerShell", Command: text}, {Script: text}, {Patch: text}} {
 			line := commandLine{call.Command, call.Tool == "PowerShell"}
 			if named, plain := new(walker), (&walker{labelOnly: true}); named.line(line).label != plain.line(line).label {
 				t.Errorf("names change the label of %+v", call)

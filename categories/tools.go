@@ -7,57 +7,37 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// These tools have a meaning that their kind does not give.
-const (
-	pollTool      = "write_stdin"
-	patchTool     = "apply_patch"
-	cellWaitTool  = "wait"
-	agentWaitTool = "wait_agent"
-)
-
-// Call is a tool call of any agent.
-type Call struct {
-	// Tool is the agent's own name for the tool. With a Command it may be empty.
-	Tool string
-	// Command is what a shell tool was asked to run.
-	Command string
-	// Script is the JavaScript of a Codex code-mode call.
-	Script string
-	// Handle names the running process, cell or task that the call continues.
-	Handle string
-	// SendsInput is set if it also writes to that process.
-	SendsInput bool
-	// Patch is the text of a patch that the call applies.
-	Patch string
-}
-
-// Classify labels a call by its tool and its shell command, either of which may be
+// Classify labels a call by its agent's tool and its shell command, either of which may be
 // empty. A Tracker also reads scripts and follows continuations.
-func Classify(tool, command string) Label {
+func Classify(agent agents.ID, tool, command string) Label {
+	kind := agent.Info().Tools[tool]
 	if command != "" {
-		return describe(commandLine{command, isPowerShell(tool)}, true).label
+		return describe(commandLine{command, kind == sessions.PowerShellTool}, true).label
 	}
-	label := toolLabel(tool)
-	switch agents.KindOfTool(tool) {
-	case sessions.ScriptTool, sessions.ShellOutputTool, sessions.AgentOutputTool: // an unknown command could print anything
-		return label.withFileView()
+	label := toolLabel(tool, kind)
+	switch kind {
+	case sessions.ScriptTool, sessions.ScriptWaitTool, sessions.ShellOutputTool, sessions.AgentOutputTool:
+		return label.withFileView() // An unknown command could print anything.
 	default:
 		label.unknownOutput = label.unknownOutput || label.Holds(ShellOther)
 		return label
 	}
 }
 
-// kindCategories gives the category of each kind of tool. A script has none of its own.
+// kindCategories gives the category of each kind of tool. A script has none of its own, and
+// so is Other, like any tool that is not built into the agent.
 var kindCategories = map[sessions.ToolKind]Category{
 	sessions.ReadTool:        Read,
 	sessions.GrepTool:        Grep,
 	sessions.GlobTool:        Glob,
 	sessions.EditTool:        Edit,
+	sessions.PatchTool:       Edit,
 	sessions.WriteTool:       Write,
 	sessions.WebFetchTool:    WebFetch,
 	sessions.WebSearchTool:   WebSearch,
 	sessions.AgentTool:       Agent,
 	sessions.AgentOutputTool: Agent,
+	sessions.AgentWaitTool:   Agent,
 	sessions.TodoTool:        Todo,
 	sessions.MCPTool:         MCP,
 	sessions.ShellTool:       ShellOther,
@@ -65,22 +45,16 @@ var kindCategories = map[sessions.ToolKind]Category{
 	sessions.ShellOutputTool: ShellOther,
 }
 
-// toolCategory returns the category of a tool that is built into an agent, and Other for any other.
-func toolCategory(name string) Category { return kindCategories[agents.KindOfTool(name)] }
-
-// onlyWaits reports whether a call without a command or a script does nothing but wait for
+// toolOnlyWaits reports whether a call without a command or a script does nothing but wait for
 // something that is running, or look at how far it is.
-func (c Call) onlyWaits() bool {
-	kind := agents.KindOfTool(c.Tool)
+func toolOnlyWaits(kind sessions.ToolKind, sendsInput bool) bool {
 	fetchesOutput := kind == sessions.ShellOutputTool || kind == sessions.AgentOutputTool
-	return fetchesOutput && !c.SendsInput || c.Tool == cellWaitTool || c.Tool == agentWaitTool
+	return fetchesOutput && !sendsInput || kind == sessions.ScriptWaitTool || kind == sessions.AgentWaitTool
 }
 
-func isPowerShell(tool string) bool { return agents.KindOfTool(tool) == sessions.PowerShellTool }
-
-// toolLabel labels a call by the tool's name alone.
-func toolLabel(name string) Label {
-	category := toolCategory(name)
+// toolLabel labels a call by its tool alone: by the kind or, failing that, by the name.
+func toolLabel(name string, kind sessions.ToolKind) Label {
+	category := kindCategories[kind]
 	if category != Other && category != MCP {
 		label := primary(category)
 		label.filtered = category == Grep

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 const (
@@ -29,6 +32,7 @@ type handle struct {
 // Origin is where one output of a call came from.
 type Origin struct {
 	Category Category
+	Agent    agents.ID
 	// Tool is the call's own. Command is the shell command behind the output, or
 	// empty. A script's commands are joined as background jobs, since their
 	// outputs may come in any order.
@@ -42,6 +46,7 @@ type Origin struct {
 
 // Pending is a call whose output is still to come.
 type Pending struct {
+	agent     agents.ID
 	tool      string
 	kind      callKind
 	work      work
@@ -88,7 +93,7 @@ type work struct {
 func commandWork(line commandLine) (work, description) {
 	var d description
 	if line.text == "" {
-		d.label = toolLabel("")
+		d.label = toolLabel("", 0)
 	} else {
 		d = describe(line, false)
 	}
@@ -111,36 +116,39 @@ func (w work) followedBy(next work) work {
 }
 
 // Start labels a call. Its result is to be given to Finish with each of the call's outputs.
-func (t *Tracker) Start(call Call) Pending {
+func (t *Tracker) Start(call *sessions.Call) Pending {
+	agent := agents.Named(call.AgentName)
+	kind := agent.Info().Tools[call.Tool]
 	var p Pending
 	switch {
 	case call.Script != "":
-		p = t.startScript(call.Script)
+		p = t.startScript(call.Script, agent.Info().Tools)
 	case call.Command != "":
-		w, d := commandWork(commandLine{call.Command, isPowerShell(call.Tool)})
+		w, d := commandWork(commandLine{call.Command, kind == sessions.PowerShellTool})
 		p = Pending{kind: shellCall, work: w, found: d.found, onlyWaits: d.onlyWaits}
 	default:
 		var isContinuation bool
-		if p, isContinuation = t.running[handle{isCell: call.Tool == cellWaitTool, id: call.Handle}]; !isContinuation {
-			p.work.label = toolLabel(call.Tool)
+		if p, isContinuation = t.running[handle{isCell: kind == sessions.ScriptWaitTool, id: call.Handle}]; !isContinuation {
+			p.work.label = toolLabel(call.Tool, kind)
 		}
-		p.onlyWaits = call.onlyWaits()
+		p.onlyWaits = toolOnlyWaits(kind, call.SendsInput)
 	}
 	if call.Patch != "" {
 		p.found = slices.Clone(p.found)
-		p.found.add(patchMentions(call.Patch, "")...)
+		p.found.add(patchMentions(call.Patch, "").patchedBy(call.Tool)...)
 	}
+	p.agent = agent
 	p.tool = call.Tool
 	return p
 }
 
 // startScript puts together what a script's tools, commands and polls say.
-func (t *Tracker) startScript(source string) Pending {
-	s := readScript(source)
+func (t *Tracker) startScript(source string, kinds map[string]sessions.ToolKind) Pending {
+	s := readScript(source, kinds)
 	p := Pending{kind: scriptCall, polled: s.polled, onlyWaits: s.usesOnlyShells()}
 	c := computedCommands{certain: s.toolMentions(), folder: s.onlyFolder()}
 	for _, tool := range s.tools {
-		label := toolLabel(tool)
+		label := toolLabel(tool, kinds[tool])
 		if category := label.Category(); category == Edit || category == Todo || category == ShellOther {
 			label = label.asSecondary()
 		}
@@ -154,7 +162,7 @@ func (t *Tracker) startScript(source string) Pending {
 		}
 		polled = append(polled, earlier.work)
 		if len(earlier.found) == 0 {
-			c.certain.add(toolMention(pollTool, primaryRank))
+			c.certain.add(toolMention(s.pollTool, primaryRank))
 		}
 		c.certain.add(earlier.found...)
 	}
@@ -257,7 +265,7 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 	}
 	t.recordRunning(p, w, output, ran)
 
-	origin := Origin{Category: w.label.Category(), Tool: p.tool, OnlyWaits: p.onlyWaits, InScript: p.kind == scriptCall}
+	origin := Origin{Category: w.label.Category(), Agent: p.agent, Tool: p.tool, OnlyWaits: p.onlyWaits, InScript: p.kind == scriptCall}
 	if !w.hiddenFileView {
 		origin.Command = joinAsBackgroundJobs(w.commands)
 	}
@@ -267,12 +275,12 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 	case p.kind == scriptCall && len(w.commands) == 1 && origin.Command != "":
 		origin.Label = w.firstLabel
 	default:
-		origin.Label = Classify(origin.Tool, origin.Command)
+		origin.Label = Classify(p.agent, origin.Tool, origin.Command)
 	}
 	// Joining the commands may have hidden a file view.
 	if w.label.showsFile && !origin.Label.showsFile || w.label.MayHoldFile() && !origin.Label.MayHoldFile() {
 		origin.Command = ""
-		origin.Label = Classify(origin.Tool, "")
+		origin.Label = Classify(p.agent, origin.Tool, "")
 	}
 	return origin
 }
@@ -287,14 +295,15 @@ func joinAsBackgroundJobs(commands []string) string {
 // recordRunning remembers the processes and cells that a call's output announces.
 func (t *Tracker) recordRunning(p Pending, w work, output []byte, ran []string) {
 	var processes, cells []string
+	phrases := p.agent.Info().Running
 	switch p.kind {
 	case shellCall:
 		// The header can repeat the command before it names the process.
 		header := output[:min(len(output), 2*len(w.commands[0])+256)]
-		processes = idsAfter(header, "Process running with session ID ", "Command running in background with ID: ")
+		processes = idsAfter(header, phrases.Process...)
 	case scriptCall:
-		cells = idsAfter(output[:min(len(output), 64)], "Script running with cell ID ")
-		processes = idsAfter(output, `"session_id":`, "SESSION_ID=", "session_id=", "session ID ")
+		cells = idsAfter(output[:min(len(output), 64)], phrases.Script...)
+		processes = idsAfter(output, phrases.ProcessInScript...)
 	}
 	if len(processes)+len(cells) == 0 {
 		return

@@ -149,7 +149,7 @@ func corpusResults(tb testing.TB) (results []corpusResult, size int64) {
 		if err := f.Read(tb.Context(), sessions.ReadOptions{}, func(e sessions.Event) {
 			switch body := e.Body.(type) {
 			case sessions.Call:
-				calls[body.ID] = tracker.Start(categories.Call{Tool: body.Tool, Command: body.Command, Script: body.Script, Handle: body.Handle})
+				calls[body.ID] = tracker.Start(&body)
 			case sessions.Result:
 				if origin := tracker.Finish(calls[body.Call], body.Text, body.Ran); !seen[body.Digest] {
 					seen[body.Digest], size = true, size+int64(len(body.Text))

@@ -39,8 +39,19 @@ type Agent struct {
 	Storage Storage
 	// Tools has the kind of each tool that is built in, by the name that a Call gives it.
 	Tools map[string]ToolKind
+	// Running is how its results say that a call goes on in the background.
+	Running RunningPhrases
 	// Settings is nil if none are known. The plan then has no steps for the agent.
 	Settings *Settings
+}
+
+// RunningPhrases are the words that come before a Handle in a result. With them, a later call
+// that fetches more output is put down to the command that prints it.
+type RunningPhrases struct {
+	// Process is near the start of a shell's result, and Script at the start of a script's.
+	Process, Script []string
+	// ProcessInScript is anywhere in the result of a script that has started a process.
+	ProcessInScript []string
 }
 
 // Storage is how an agent keeps its sessions. It is a Finder, unless they are files of JSON
@@ -69,13 +80,16 @@ const (
 	GrepTool
 	GlobTool
 	EditTool
+	// PatchTool edits the files that a Call's Patch names.
+	PatchTool
 	WriteTool
 	WebFetchTool
 	WebSearchTool
 	// AgentTool starts or steers a subagent. AgentOutputTool fetches what a subagent or a
-	// command has printed in the background.
+	// command has printed in the background. AgentWaitTool only waits for a subagent.
 	AgentTool
 	AgentOutputTool
+	AgentWaitTool
 	TodoTool
 	// MCPTool lists or reads the resources of MCP servers.
 	MCPTool
@@ -84,8 +98,9 @@ const (
 	ShellTool
 	PowerShellTool
 	ShellOutputTool
-	// ScriptTool runs a program that calls other tools, or waits for one.
+	// ScriptTool runs a program that calls other tools, and ScriptWaitTool waits for one.
 	ScriptTool
+	ScriptWaitTool
 )
 
 // ToolsByKind makes an agent's Tools from the names of each kind, with spaces between them.

@@ -49,8 +49,9 @@ type Body interface{ body() }
 
 // Call is a tool call. It precedes its results, unless the file lacks it.
 type Call struct {
-	ID   ID
-	Tool string
+	ID ID
+	// AgentName is the Name of the agent that made the call, among whose Tools its Tool is looked up.
+	AgentName, Tool string
 	// Command is what a shell tool was asked to run. A list of arguments is
 	// quoted into one line.
 	Command string

@@ -25,9 +25,12 @@ type Settings struct {
 	SmallModelsWindow int
 	// DefaultOutputCap is in tokens of BytesPerToken bytes.
 	DefaultOutputCap int
-	// SetsLifetime is set if the cache's lifetime can be chosen, and TakesHook if a hook
-	// can safely replace a shell result.
-	SetsLifetime, TakesHook bool
+	// SetsLifetime is set if the cache's lifetime can be chosen.
+	SetsLifetime bool
+	// HookTools lists the shell tools whose results a hook can safely replace.
+	HookTools []string
+	// Denial says which tools the client can do without.
+	Denial Denial
 	// ModelCaveat says what takes precedence over the model in its settings.
 	ModelCaveat string
 	// ProjectsFile holds the settings of one project, which beat the user's.
@@ -49,6 +52,17 @@ type Settings struct {
 	PreviewBytes int
 	Syntax       Syntax
 	Keys         Keys
+}
+
+// Denial says which of a client's tools may be turned off if no session calls them. That holds
+// for an MCP server and for a tool without a ToolKind, with these exceptions.
+type Denial struct {
+	// Essential tools have no kind, and yet the client does not work as usual without them.
+	// Optional tools have one, and yet it does.
+	Essential, Optional []string
+	// SkillTool loads skills, and the list of skills leaves the prompt with it. If SkillToolGoesWith
+	// names another tool, it is only turned off together with that.
+	SkillTool, SkillToolGoesWith string
 }
 
 // Rework is what one compaction costs, in billed tokens.
@@ -76,6 +90,9 @@ func (c *Settings) DefaultsToPremium(m *cost.Model) bool {
 func (c *Settings) StartupGrowth(from, to *cost.Model) int64 {
 	return max(0, c.StartupBytes[to.ID]-cmp.Or(c.StartupBytes[from.ID], c.StartupBytes[""])) / BytesPerToken
 }
+
+// TakesHook reports whether a hook can safely replace a shell result.
+func (c *Settings) TakesHook() bool { return len(c.HookTools) > 0 }
 
 // TakesWindow reports whether the client can be made to compact at some size.
 func (c *Settings) TakesWindow(tokens int) bool {
@@ -232,7 +249,7 @@ const hookTimeout = 5
 // Hook runs a command on the output of each shell call.
 func (c *Settings) Hook(words ...string) Setting {
 	command := hookCommand{Type: "command", Command: shellquote.Join(words...), Timeout: hookTimeout}
-	return encoded(c.Keys.Hook, []hookGroup{{Matcher: "Bash|PowerShell", Hooks: []hookCommand{command}}})
+	return encoded(c.Keys.Hook, []hookGroup{{Matcher: strings.Join(c.HookTools, "|"), Hooks: []hookCommand{command}}})
 }
 
 // UsersFiles names the file of the user's settings. Folders are those that a variable names

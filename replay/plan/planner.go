@@ -64,7 +64,7 @@ type step struct {
 
 func newPlanner(r *Replays, agent agents.ID) *planner {
 	p := &planner{Replays: r, agent: agent, client: agent.Settings(), sample: r.runner.Samples()[agent]}
-	p.offersHook = p.client.TakesHook && !r.noHook
+	p.offersHook = p.client.TakesHook() && !r.noHook
 	p.replays = map[replayKey]func() levers.Outcome{}
 	for _, t := range r.runner.Ledger.Threads {
 		if t.Agent != agent {

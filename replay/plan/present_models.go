@@ -204,7 +204,7 @@ func (p *planner) basis() Basis {
 		Models:      []cost.Name{},
 		Compactions: p.runner.CompactionsMeasured(p.agent),
 		Window:      p.current.window,
-		TakesHook:   p.client.TakesHook,
+		TakesHook:   p.client.TakesHook(),
 		ProjectOnly: p.current.projectOnly,
 	}
 	for _, m := range p.modelsInUse() {

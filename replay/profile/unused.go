@@ -24,6 +24,7 @@ func UnusedSchemas(l *ledger.Ledger) map[agents.ID]ledger.Schemas {
 	called := calledSchemas(l, func(history.Scope) bool { return true })
 	unused := map[agents.ID]ledger.Schemas{}
 	for agent, openings := range newestOpenings(l) {
+		denial := agent.Settings().Denial
 		subjects := map[string]record.SubjectID{}
 		for i, opening := range openings {
 			for _, part := range opening.Parts.Schemas {
@@ -31,29 +32,25 @@ func UnusedSchemas(l *ledger.Ledger) map[agents.ID]ledger.Schemas {
 				tool := toolName(item.Name)
 				// Each project has its own servers. The client's tools are the same in all.
 				isStillSent := i == 0 || strings.HasPrefix(tool, serverToolPrefix)
-				if item.Kind == categories.SchemaItem && isStillSent && isOptional(tool) && called[item.Name] == nil {
+				if item.Kind == categories.SchemaItem && isStillSent && isOptional(agent, tool) && called[item.Name] == nil {
 					subjects[tool] = part.Subject
 				}
 			}
 		}
-		if _, goesToo := subjects[workflowTool]; !goesToo {
-			delete(subjects, skillTool)
+		if _, goesToo := subjects[denial.SkillToolGoesWith]; !goesToo && denial.SkillToolGoesWith != "" {
+			delete(subjects, denial.SkillTool)
 		}
 		schemas := ledger.Schemas{Names: slices.Sorted(maps.Keys(subjects)), Subjects: map[record.SubjectID]bool{}}
 		for _, subject := range subjects {
 			schemas.Subjects[subject] = true
 		}
-		if _, goes := subjects[skillTool]; goes {
+		if _, goes := subjects[denial.SkillTool]; goes {
 			addSkillList(schemas.Subjects, openings[0], names)
 		}
 		unused[agent] = schemas
 	}
 	return unused
 }
-
-// Without the skill that explains it, Workflow's schema grows by more than Skill and the
-// list of skills take. So Skill is only denied together with Workflow.
-const skillTool, workflowTool = "Skill", "Workflow"
 
 // addSkillList adds the list of skills, which leaves the prompt with the tool that loads them.
 func addSkillList(subjects map[record.SubjectID]bool, opening *ledger.Request, names *record.Names) {
@@ -101,13 +98,13 @@ func toolName(item string) string {
 	return item
 }
 
-// essentialTools have no category of their own, and yet the client does not work as usual without them.
-var essentialTools = []string{categories.UnknownName, "ToolSearch", "EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "StructuredOutput"}
-
-func isOptional(tool string) bool {
-	if mask.IsMasked(tool) { // No setting could name it.
+// isOptional reports whether an agent works as usual without a tool that it does not call.
+func isOptional(agent agents.ID, tool string) bool {
+	if mask.IsMasked(tool) || tool == categories.UnknownName { // No setting could name it.
 		return false
 	}
-	category := categories.Classify(tool, "").Category()
-	return (category == categories.Other || category == categories.MCP || tool == workflowTool) && !slices.Contains(essentialTools, tool)
+	denial := agent.Settings().Denial
+	category := categories.Classify(agent, tool, "").Category()
+	isBasic := category != categories.Other && category != categories.MCP || slices.Contains(denial.Essential, tool)
+	return !isBasic || slices.Contains(denial.Optional, tool)
 }

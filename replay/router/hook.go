@@ -1,6 +1,11 @@
 package router
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"session-replay/sessions/agents"
+)
 
 // This file is the rule of the command "hook". The hook itself and the replay that
 // predicts its saving both use it, so they cannot disagree.
@@ -17,9 +22,15 @@ const (
 )
 
 // HookTakes reports whether the hook looks at the output of a call that succeeded, and
-// whose output the client has not shortened. It takes those of Claude Code's two shells.
+// whose output the client has not shortened. It takes those of the shells that an agent can
+// give it: Claude Code's Bash and PowerShell.
 func HookTakes(tool, command string) bool {
-	return (tool == "Bash" || tool == "PowerShell") && command != "" && !AsksForRawOutput(command)
+	return slices.ContainsFunc(agents.All(), func(agent agents.ID) bool { return HookTakesFrom(agent, tool, command) })
+}
+
+// HookTakesFrom is HookTakes for a call whose agent is known.
+func HookTakesFrom(agent agents.ID, tool, command string) bool {
+	return slices.Contains(agent.Settings().HookTools, tool) && command != "" && !AsksForRawOutput(command)
 }
 
 // AsksForRawOutput reports whether a command tells the hook to leave its output alone.

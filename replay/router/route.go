@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"session-replay/categories"
+	"session-replay/sessions/agents"
 )
 
 // Route is the kinds of content that a call may return. Routes are comparable.
@@ -74,7 +75,7 @@ func For(tool, command string) Route {
 	if tool == "" && command == "" {
 		return Route{}
 	}
-	return ForLabel(categories.Classify(tool, command))
+	return ForLabel(categories.Classify(agents.WithTool(tool), tool, command))
 }
 
 // ForLabel is For, for a call that has been classified already.

@@ -79,14 +79,10 @@ func (a *ID) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// KindOfTool returns what the agents that have a tool of some name use it for, or zero.
-func KindOfTool(name string) sessions.ToolKind {
-	for _, agent := range list {
-		if kind := agent.Tools[name]; kind != 0 {
-			return kind
-		}
-	}
-	return 0
+// WithTool returns the first agent that has a tool of some name, or zero. It is for the callers
+// of package router, who name a tool and no agent. A transcript's calls name their own.
+func WithTool(name string) ID {
+	return ID(1 + slices.IndexFunc(list, func(agent *sessions.Agent) bool { return agent.Tools[name] != 0 }))
 }
 
 // formats has those of the agents that keep JSON lines.

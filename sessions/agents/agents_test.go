@@ -29,9 +29,9 @@ func TestEveryAgentIsComplete(t *testing.T) {
 		if !isFinder && (!isLines || format.AgentName != agent.Name) {
 			t.Errorf("%s has no storage of its own", agent.Name)
 		}
-		for tool, kind := range agent.Tools {
-			if KindOfTool(tool) != kind {
-				t.Errorf("an agent before %s has another use for %s", agent.Name, tool)
+		for _, tool := range ID(i + 1).Settings().HookTools {
+			if kind := agent.Tools[tool]; kind != sessions.ShellTool && kind != sessions.PowerShellTool {
+				t.Errorf("%s gives its hook %s, which is none of its shells", agent.Name, tool)
 			}
 		}
 	}

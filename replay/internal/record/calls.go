@@ -54,7 +54,7 @@ func (p *pendingCalls) answer(id sessions.ID) pendingCall {
 // call takes in a tool call, and returns what it belongs to.
 func (n *namer) call(c *sessions.Call) SubjectID {
 	call := &pendingCall{
-		Pending:     n.tracker.Start(categories.Call{Tool: c.Tool, Command: c.Command, Script: c.Script, Handle: c.Handle, SendsInput: c.SendsInput, Patch: c.Patch}),
+		Pending:     n.tracker.Start(c),
 		tool:        c.Tool,
 		folder:      c.Folder,
 		traits:      fetchTraits(c),

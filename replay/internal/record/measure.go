@@ -54,7 +54,7 @@ func newTask(logged *sessions.Result, origin categories.Origin, into *Sizes) tas
 	t.digest = logged.Digest
 	t.route = router.ForLabel(origin.Label)
 	t.isView = origin.Label.ShowsFile()
-	t.inHookReach = router.HookTakes(origin.Tool, origin.Command) && !logged.Failed && logged.Cap == sessions.Uncapped
+	t.inHookReach = router.HookTakesFrom(origin.Agent, origin.Tool, origin.Command) && !logged.Failed && logged.Cap == sessions.Uncapped
 	if origin.Tool == "" && origin.Command == "" {
 		t.route = router.For("", "")
 	}

@@ -30,6 +30,7 @@ var Agent = sessions.Agent{
 	},
 	Storage:  &format,
 	Tools:    tools,
+	Running:  sessions.RunningPhrases{Process: []string{"Command running in background with ID: "}},
 	Settings: &settings,
 }
 
@@ -50,10 +51,17 @@ var settings = sessions.Settings{
 	MinOutputCap:       1000,
 	DefaultOutputCap:   7500,
 	SetsLifetime:       true,
-	TakesHook:          true,
+	HookTools:          []string{"Bash", "PowerShell"},
 	ModelCaveat:        "In Claude Code, a project's settings, ANTHROPIC_MODEL and --model override model.",
 	PreviewBytes:       2200,
 	Syntax:             sessions.JSONSyntax,
+	Denial: sessions.Denial{
+		Essential: []string{"ToolSearch", "EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "StructuredOutput"},
+		Optional:  []string{"Workflow"},
+		SkillTool: "Skill",
+		// Without the skill that explains it, Workflow's schema grows by more than Skill and the list of skills take.
+		SkillToolGoesWith: "Workflow",
+	},
 	Keys: sessions.Keys{
 		Model:            "model",
 		Window:           "autoCompactWindow",

@@ -116,7 +116,7 @@ func (r *reader) sendResponseBlocks(blocks []jsonl.Block, source callSource, e s
 
 // sendCall reports a tool call, and after it any of its results that were logged before it.
 func (r *reader) sendCall(b jsonl.Block, source callSource, e sessions.Event) {
-	call := sessions.Call{ID: jsonl.ID(b.ID), Tool: jsonl.Name(b.Name), Size: b.Input.Size()}
+	call := sessions.Call{ID: jsonl.ID(b.ID), AgentName: name, Tool: jsonl.Name(b.Name), Size: b.Input.Size()}
 	switch call.Tool {
 	case "Bash", "PowerShell", "Monitor":
 		call.Command = b.Input.Get("command").Text()

@@ -26,7 +26,14 @@ var Agent = sessions.Agent{
 	AppDataFolders:    []string{"JetBrains/*/aia/codex/{sessions,archived_sessions}"},
 	Storage:           &format,
 	Tools:             tools,
+	Running:           running,
 	Settings:          &settings,
+}
+
+var running = sessions.RunningPhrases{
+	Process:         []string{"Process running with session ID "},
+	Script:          []string{"Script running with cell ID "},
+	ProcessInScript: []string{`"session_id":`, "SESSION_ID=", "session_id=", "session ID "},
 }
 
 // settings was observed on Codex 0.177.3, and the tests with the tag rig try each on that.
@@ -64,16 +71,18 @@ var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
 	sessions.ReadTool:      "read_file view_image",
 	sessions.GrepTool:      "grep_files",
 	sessions.GlobTool:      "list_dir",
-	sessions.EditTool:      "apply_patch",
+	sessions.PatchTool:     "apply_patch",
 	sessions.WebFetchTool:  "web_fetch",
 	sessions.WebSearchTool: "web_search web__run",
-	sessions.AgentTool: "spawn_agent wait_agent close_agent resume_agent send_input send_message " +
+	sessions.AgentTool: "spawn_agent close_agent resume_agent send_input send_message " +
 		"followup_task interrupt_agent list_agents",
+	sessions.AgentWaitTool:   "wait_agent",
 	sessions.TodoTool:        "update_plan",
 	sessions.MCPTool:         "list_mcp_resources list_mcp_resource_templates read_mcp_resource",
 	sessions.ShellTool:       "shell shell_command local_shell container.exec exec_command",
 	sessions.ShellOutputTool: "write_stdin",
-	sessions.ScriptTool:      "exec wait",
+	sessions.ScriptTool:      "exec",
+	sessions.ScriptWaitTool:  "wait",
 })
 
 var format = jsonl.Format{

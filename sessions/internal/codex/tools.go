@@ -42,10 +42,11 @@ func outputLimit(policy jsonl.Value) int64 {
 
 func callOf(p *payload, detail sessions.Detail) sessions.Call {
 	call := sessions.Call{
-		ID:    jsonl.ID(p.callID),
-		Tool:  jsonl.Name(p.name),
-		Size:  p.arguments.Size() + p.input.Size() + p.action.Size(),
-		Early: true,
+		ID:        jsonl.ID(p.callID),
+		AgentName: name,
+		Tool:      jsonl.Name(p.name),
+		Size:      p.arguments.Size() + p.input.Size() + p.action.Size(),
+		Early:     true,
 	}
 	if namespace := jsonl.Name(p.namespace); strings.HasPrefix(namespace, "mcp") {
 		call.Tool = mcpToolName(namespace, call.Tool)

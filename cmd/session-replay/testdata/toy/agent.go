@@ -25,7 +25,7 @@ var Agent = sessions.Agent{
 	DefaultHomes: []string{".toys"},
 	Subfolders:   []string{"chats"},
 	Storage:      storage{},
-	Tools:        map[string]sessions.ToolKind{"peek": sessions.ReadTool},
+	Tools:        map[string]sessions.ToolKind{"Write": sessions.ReadTool}, // Another agent has another use for the name.
 }
 
 type storage struct{}
@@ -67,7 +67,7 @@ func (s *session) Read(_ context.Context, _ sessions.ReadOptions, emit func(sess
 		digest := sessions.IDOf(step.Content)
 		for _, body := range []sessions.Body{
 			sessions.Request{ID: id, Provider: cost.Anthropic, Stopped: true, Passes: []sessions.Pass{{Model: step.Model, Usage: step.Usage}}},
-			sessions.Call{ID: id, Tool: "peek", Folder: "/playroom", File: step.File, Size: len(step.File)},
+			sessions.Call{ID: id, AgentName: name, Tool: "Write", Folder: "/playroom", File: step.File, Size: len(step.File)},
 			sessions.Result{ID: id, Call: id, Text: []byte(step.Content), Digest: digest, Gist: digest},
 		} {
 			emit(sessions.Event{Session: filepath.Base(s.Path), Time: step.At, Body: body})
