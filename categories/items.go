@@ -80,15 +80,6 @@ const (
 // ServerPrefix starts the name of an MCP server's SchemaItem.
 const ServerPrefix = "mcp:"
 
-// ItemKinds returns every kind, in order.
-func ItemKinds() []ItemKind {
-	kinds := make([]ItemKind, itemKindCount)
-	for i := range kinds {
-		kinds[i] = ItemKind(i)
-	}
-	return kinds
-}
-
 // String returns the kind's name.
 func (k ItemKind) String() string { return itemKindNames[k%itemKindCount] }
 

@@ -17,7 +17,7 @@ func TestAFoldedTreeOfManyItemsAddsUp(t *testing.T) {
 	for i := range count {
 		name := fmt.Sprintf("d%d/e%d/%d.go", i%7, i%101, i)
 		cost := 1 / summary.Dollars(i+1)
-		item := profile.Item{Project: fmt.Sprint("/p", i%307), Kind: categories.ItemKinds()[i%3], Name: name, Cost: cost, Count: 1, Tokens: 10}
+		item := profile.Item{Project: fmt.Sprint("/p", i%307), Kind: categories.ItemKind(i % 3), Name: name, Cost: cost, Count: 1, Tokens: 10}
 		p.ByProject = append(p.ByProject, item)
 		p.Total += cost
 	}

@@ -29,7 +29,7 @@ func WriteProfile(w io.Writer, s summary.Summary, p profile.Profile, o Options) 
 		unit = "Cost is in millionths of the bill."
 	}
 	comments := append(warningsOfFile(s, o), unit+" Its split into items is estimated.", describeSkipped(s))
-	return WritePprof(w, &p, append(comments, billWarnings(s)...))
+	return writePprof(w, &p, append(comments, billWarnings(s)...))
 }
 
 // warningsOfFile is what the reader of a file with names has to know before its figures.

@@ -36,9 +36,9 @@ type dayCost struct {
 
 // figuresOfProfile returns the figures of a profile.
 func figuresOfProfile(p *profile.Profile) explorerFigures {
-	labels := LabelProjects(p)
+	labels := labelProjects(p)
 	f := explorerFigures{InShares: p.Costs != summary.InDollars, Total: p.Total}
-	root := Tree(p, labels, limits)
+	root := flameTree(p, labels, limits)
 	columns := itemColumns{project: len(root.Children) > 1, share: p.Total > 0, cost: p.Total > 0 && !f.InShares}
 	f.Table = columns.table()
 	if len(root.Children) == 1 {

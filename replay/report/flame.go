@@ -13,9 +13,9 @@ import (
 	"session-replay/replay/summary"
 )
 
-// WritePprof writes every item as a sample in pprof's format, with its cost and its tokens.
+// writePprof writes every item as a sample in pprof's format, with its cost and its tokens.
 // That format has only whole numbers, so a cost is in millionths of a dollar, or of the bill.
-func WritePprof(w io.Writer, p *profile.Profile, comments []string) error {
+func writePprof(w io.Writer, p *profile.Profile, comments []string) error {
 	unit := "microdollars"
 	factor := 1e6
 	if p.Costs != summary.InDollars {
@@ -31,7 +31,7 @@ func WritePprof(w io.Writer, p *profile.Profile, comments []string) error {
 	if p.Total == 0 {
 		out.DefaultSampleType = "tokens"
 	}
-	labels := LabelProjects(p)
+	labels := labelProjects(p)
 	locations := map[string]*pprof.Location{}
 	// Rounding the running sum, and not each cost, makes the samples add up to the bill.
 	var sum summary.Dollars
@@ -54,7 +54,7 @@ func WritePprof(w io.Writer, p *profile.Profile, comments []string) error {
 
 // stackOf returns an item's frames from the project down. pprof adds up the frames that have
 // the same name, so a name says its kind, and a path says its project if there are several.
-func stackOf(item profile.Item, labels Labels) []string {
+func stackOf(item profile.Item, labels projectLabels) []string {
 	project := labels[item.Project]
 	stack := []string{"project: " + project, item.Kind.String()}
 	prefix := item.Kind.String() + ": "
@@ -81,11 +81,11 @@ func addLocation(p *pprof.Profile, name string) *pprof.Location {
 	return location
 }
 
-// Labels has a short name for each project: as much of its path's end as tells it from the others.
-type Labels map[string]string
+// projectLabels has a short name for each project: as much of its path's end as tells it from the others.
+type projectLabels map[string]string
 
-// LabelProjects returns the labels of a profile's projects.
-func LabelProjects(p *profile.Profile) Labels {
+// labelProjects returns the labels of a profile's projects.
+func labelProjects(p *profile.Profile) projectLabels {
 	projects := map[string]bool{}
 	for _, item := range p.ByProject {
 		projects[item.Project] = true
@@ -93,15 +93,15 @@ func LabelProjects(p *profile.Profile) Labels {
 	for _, session := range p.Sessions {
 		projects[session.Project] = true
 	}
-	labels := Labels{}
+	labels := projectLabels{}
 	for project, short := range shortPaths(slices.Collect(maps.Keys(projects))) {
 		labels[project] = Printable(cmp.Or(short, "(no project)"))
 	}
 	return labels
 }
 
-// Tree returns a profile's flame graph, with labels and names that people can read.
-func Tree(p *profile.Profile, labels Labels, limits profile.TreeLimits) *profile.Node {
+// flameTree returns a profile's flame graph, with labels and names that people can read.
+func flameTree(p *profile.Profile, labels projectLabels, limits profile.TreeLimits) *profile.Node {
 	root := p.Tree(limits)
 	root.Label = "All projects"
 	for _, project := range root.Children {

@@ -1,4 +1,4 @@
-package report_test
+package report
 
 import (
 	"bytes"
@@ -11,7 +11,6 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay/profile"
-	"session-replay/replay/report"
 	"session-replay/replay/summary"
 )
 
@@ -23,19 +22,19 @@ func profileOf(items ...profile.Item) *profile.Profile {
 	return p
 }
 
-func item(project string, kind categories.ItemKind, name string, cost summary.Dollars) profile.Item {
+func itemIn(project string, kind categories.ItemKind, name string, cost summary.Dollars) profile.Item {
 	return profile.Item{Project: project, Kind: kind, Name: name, Cost: cost, Count: 1, Tokens: 10}
 }
 
 func flameShop() *profile.Profile {
 	return profileOf(
-		item("/a/shop", categories.FileItem, "src/web/cart.go", 9),
-		item("/a/shop", categories.MCPItem, "db/query", 8),
-		item("/a/shop", categories.FileItem, "/etc/app/\x1b[2Jconf", 7),
-		item("/b/shop", categories.FileItem, "src/web/cart.go", 4),
-		item("/a/shop", categories.FileItem, "src/web/old/pay.go", 3),
-		item("/a/shop", categories.FileItem, "src/main.go", 2),
-		item("/c/blog", categories.CommandItem, "make", 1),
+		itemIn("/a/shop", categories.FileItem, "src/web/cart.go", 9),
+		itemIn("/a/shop", categories.MCPItem, "db/query", 8),
+		itemIn("/a/shop", categories.FileItem, "/etc/app/\x1b[2Jconf", 7),
+		itemIn("/b/shop", categories.FileItem, "src/web/cart.go", 4),
+		itemIn("/a/shop", categories.FileItem, "src/web/old/pay.go", 3),
+		itemIn("/a/shop", categories.FileItem, "src/main.go", 2),
+		itemIn("/c/blog", categories.CommandItem, "make", 1),
 	)
 }
 
@@ -50,7 +49,7 @@ func outline(n *profile.Node, indent string) string {
 func TestSmallItemsAreFoldedIntoTheirDeepestFolder(t *testing.T) {
 	t.Parallel()
 	p := flameShop()
-	got := outline(report.Tree(p, report.LabelProjects(p), profile.TreeLimits{Items: 3, Projects: 2}), "")
+	got := outline(flameTree(p, labelProjects(p), profile.TreeLimits{Items: 3, Projects: 2}), "")
 	const want = `All projects $34
  a/shop $29
   file $21
@@ -78,7 +77,7 @@ func TestSmallItemsAreFoldedIntoTheirDeepestFolder(t *testing.T) {
 func TestAStackHasABoundedHeight(t *testing.T) {
 	t.Parallel()
 	name := strings.Repeat("a/", 500) + "b"
-	stack := stackOf(readBack(t, profileOf(item("/shop", categories.FileItem, name, 1))).Sample[0])
+	stack := framesOf(readBack(t, profileOf(itemIn("/shop", categories.FileItem, name, 1))).Sample[0])
 	if len(stack) != 15 || stack[14] != "file: "+name {
 		t.Errorf("%d frames: %.200q", len(stack), stack)
 	}
@@ -87,7 +86,7 @@ func TestAStackHasABoundedHeight(t *testing.T) {
 func readBack(t *testing.T, p *profile.Profile) *pprof.Profile {
 	t.Helper()
 	var file bytes.Buffer
-	if err := report.WritePprof(&file, p, nil); err != nil {
+	if err := writePprof(&file, p, nil); err != nil {
 		t.Fatal(err)
 	}
 	read, err := pprof.Parse(&file)
@@ -97,7 +96,7 @@ func readBack(t *testing.T, p *profile.Profile) *pprof.Profile {
 	return read
 }
 
-func stackOf(sample *pprof.Sample) []string {
+func framesOf(sample *pprof.Sample) []string {
 	var names []string
 	for _, location := range slices.Backward(sample.Location) {
 		names = append(names, location.Line[0].Function.Name)
@@ -109,7 +108,7 @@ func TestPprofStacks(t *testing.T) {
 	t.Parallel()
 	var got []string
 	for _, sample := range readBack(t, flameShop()).Sample[:4] {
-		got = append(got, fmt.Sprint(strings.Join(stackOf(sample), "; "), sample.Value))
+		got = append(got, fmt.Sprint(strings.Join(framesOf(sample), "; "), sample.Value))
 	}
 	want := []string{
 		"project: a/shop; file; folder: src/ in a/shop; folder: src/web/ in a/shop; file: src/web/cart.go in a/shop[9000000 10]",
@@ -124,7 +123,7 @@ func TestPprofStacks(t *testing.T) {
 
 func TestPprofSamplesAddUpAlthoughEachIsRounded(t *testing.T) {
 	t.Parallel()
-	p := profileOf(slices.Repeat([]profile.Item{item("/shop", categories.CommandItem, "ls", 0.4e-6)}, 1000)...)
+	p := profileOf(slices.Repeat([]profile.Item{itemIn("/shop", categories.CommandItem, "ls", 0.4e-6)}, 1000)...)
 	for unit, c := range map[string]struct {
 		profile *profile.Profile
 		want    int64
