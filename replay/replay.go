@@ -17,7 +17,6 @@ import (
 	"session-replay/replay/compressor"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
-	"session-replay/replay/internal/needed"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
@@ -33,8 +32,7 @@ type Options struct {
 	WhatIf []*cost.Model
 
 	// Since and Until keep what happened at or after the one and before the
-	// other. A zero time is no limit. Files that cannot matter to those dates are not
-	// parsed, so their skipped lines are not counted.
+	// other. A zero time is no limit.
 	Since, Until time.Time
 	// Agent, if set, leaves out the other agents' transcripts, as if they were not there.
 	Agent agents.ID
@@ -58,19 +56,14 @@ type Options struct {
 	// Compressors are replayed beside the router. They receive transcript text.
 	Compressors []compressor.Compressor
 
-	// WholeWindows also reads what a subscription's windows hold beyond the dates.
-	WholeWindows bool
-	// NoProjects says that no project will be shown. Files of other dates are then not read
-	// just to settle a project's name.
-	NoProjects bool
+	// Describe, if set, is given the sources of all the records before those are settled, and
+	// may set what only their paths tell, such as the Account.
+	Describe func([]*sessions.SourceInfo)
 	// Progress, if set, is told of stored bytes as they are read, from several goroutines.
 	Progress func(bytes int)
 	// Jobs is how many workers read files and replay levers; zero means one per
 	// processor, up to 16.
 	Jobs int
-
-	// readsAll is for tests. It has every file read in full, whatever the dates.
-	readsAll bool
 }
 
 // The limits on workers, by default and on request, bound the open files and the buffers.
@@ -127,9 +120,9 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 	return l, nil
 }
 
-// read returns the records of the files that matter to the dates.
+// read returns the records of the files.
 func read(ctx context.Context, files []sessions.Source, opts Options) (record.Output, error) {
-	in := needed.Input{Ingest: record.Input{
+	records, err := record.Read(ctx, record.Input{
 		Files:            files,
 		Tokenizer:        opts.Tokenizer,
 		UsageOnly:        opts.BillOnly,
@@ -138,19 +131,15 @@ func read(ctx context.Context, files []sessions.Source, opts Options) (record.Ou
 		Compressors:      opts.Compressors,
 		Progress:         opts.Progress,
 		Workers:          opts.Jobs,
-	}}
-	if !opts.readsAll {
-		in.Since = opts.Since
-		in.Until = opts.Until
-		in.Agent = opts.Agent
-		in.Blocks = true
-		in.Windows = opts.WholeWindows
-		in.Projects = !opts.NoProjects
-		// Sessions are chosen among all, and a plan must not change the line of models
-		// that the sessions of other dates start on.
-		in.AllAsBackground = len(opts.Projects)+len(opts.Sessions) > 0 || opts.Limit > 0 || !opts.BillOnly
+	})
+	if opts.Describe != nil {
+		var sources []*sessions.SourceInfo
+		for _, r := range records.Files {
+			sources = append(sources, r.Source)
+		}
+		opts.Describe(sources)
 	}
-	return needed.Read(ctx, in)
+	return records, err
 }
 
 // priceUnplaced sizes what the filters had to leave out.

@@ -14,7 +14,7 @@ func TestWorkersChangeNoFigure(t *testing.T) {
 	t.Parallel()
 	files := demo.Tour()
 	kinds := map[string]replay.Options{
-		"everything":  {WholeWindows: true, Names: true, WhatIf: Models(t, "gpt-5.5")},
+		"everything":  {Names: true, WhatIf: Models(t, "gpt-5.5")},
 		"some days":   {Since: demo.TourChanged()},
 		"only a bill": {BillOnly: true},
 	}
@@ -25,7 +25,7 @@ func TestWorkersChangeNoFigure(t *testing.T) {
 				opts.Jobs = jobs
 				l := Ledger(t, files, opts)
 				Equal(t, "there are requests", profile.Spend(l).Requests > 0, true)
-				return figuresOf(t, l, opts, demo.TourChanged())
+				return figuresOf(t, l, demo.TourChanged())
 			}
 			Equal(t, "with eight workers", figuresWith(8), figuresWith(1))
 		})

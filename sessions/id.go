@@ -3,7 +3,6 @@ package sessions
 import (
 	"encoding/binary"
 	"fmt"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 )
@@ -44,13 +43,8 @@ func IDOf(name string) ID { return Hash([]byte(name)) }
 
 // StandInName names a session that has no name, after a part of its content.
 func StandInName(content []byte) string {
-	return fmt.Sprintf("%s%x", standInPrefix, Hash(content).Short())
+	return fmt.Sprintf("unnamed-%x", Hash(content).Short())
 }
-
-const standInPrefix = "unnamed-"
-
-// IsStandInName reports whether StandInName may have given a name. No Outline mentions one.
-func IsStandInName(name string) bool { return strings.HasPrefix(name, standInPrefix) }
 
 // Sum is the reverse of FromSum.
 func (id ID) Sum() xxh3.Uint128 { return xxh3.Uint128{Hi: id.hi, Lo: id.lo} }

@@ -84,25 +84,6 @@ type Transcript struct {
 	Lineage Lineage
 }
 
-// A Skimmer is a Source that can tell, much faster than by reading, that it has nothing at
-// the times that are wanted. Any other source is simply read.
-type Skimmer interface {
-	// Skim returns the outline of a source that has no event at a wanted time. It reports
-	// false as soon as it cannot be sure of that. Only Read can tell more of such a source.
-	Skim(ctx context.Context, isWanted func(time.Time) bool) (Outline, bool)
-}
-
-// Outline is what a source shows without being parsed.
-type Outline struct {
-	// AgentNames has those of the agents that wrote any part of it.
-	AgentNames []string
-	// Every event has a time from Earliest to Latest.
-	Earliest, Latest time.Time
-	// Mentions has the short IDOf every id in the source: of requests, calls, lines, sessions
-	// and threads, its own and those that it refers to. One may be there several times.
-	Mentions []uint64
-}
-
 // Lineage is how a Codex rollout relates to others.
 type Lineage struct {
 	// Thread is the file's own thread, which other files' events may give as

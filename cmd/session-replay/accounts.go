@@ -26,12 +26,12 @@ type configFolder struct {
 // all the default account: they are one user's, who has not asked for a second login. So is
 // a transcript in no config folder. Where an agent has only one config folder, there is
 // nothing to tell apart, and that is the default account wherever it lies.
-func (in *inputs) setAccounts(env environment, files []sessions.Source) {
+func (in *inputs) setAccounts(env environment, files []*sessions.SourceInfo) {
 	finder := in.newFolderFinder(env)
 	folders := make([]configFolder, len(files))
 	paths := map[agents.ID]map[string]bool{}
 	for i, file := range files {
-		folder := finder.find(filepath.Dir(file.Info().Path))
+		folder := finder.find(filepath.Dir(file.Path))
 		if paths[folder.agent] == nil {
 			paths[folder.agent] = map[string]bool{}
 		}
@@ -45,7 +45,7 @@ func (in *inputs) setAccounts(env environment, files []sessions.Source) {
 		}
 	}
 	for i, folder := range folders {
-		files[i].Info().Account = names[folder.agent][folder.path]
+		files[i].Account = names[folder.agent][folder.path]
 	}
 }
 

@@ -15,17 +15,17 @@ func TestAnApplicationIsNotInAnotherFoldersAccount(t *testing.T) {
 		".config/Claude/local-agent-mode-sessions/a/.claude",
 		"Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig",
 	} {
-		files := []sessions.Source{
-			agents.InMemory(filepath.Join(home, application, "projects/p/s.jsonl"), nil),
-			agents.InMemory(filepath.Join(home, "work/projects/p/s.jsonl"), nil),
+		files := []*sessions.SourceInfo{
+			{Path: filepath.Join(home, application, "projects/p/s.jsonl")},
+			{Path: filepath.Join(home, "work/projects/p/s.jsonl")},
 		}
 		var in inputs
 		for range agents.All() {
 			in.homes = append(in.homes, &agentHomes{})
 		}
 		in.setAccounts(env, files)
-		if files[0].Info().Account != "" || files[1].Info().Account == "" {
-			t.Errorf("%s: got the accounts %q and %q, want the default and another", application, files[0].Info().Account, files[1].Info().Account)
+		if files[0].Account != "" || files[1].Account == "" {
+			t.Errorf("%s: got the accounts %q and %q, want the default and another", application, files[0].Account, files[1].Account)
 		}
 	}
 }

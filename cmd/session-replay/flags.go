@@ -210,12 +210,6 @@ func (g *groupingFlag) needsResults() bool {
 	return g.first.ResultsOnly() || g.second != nil && g.second.ResultsOnly()
 }
 
-// mayShowProjects reports whether there is a key other than a date, an agent, a model or a category.
-func (g *groupingFlag) mayShowProjects() bool {
-	isNamed := func(k profile.Key) bool { return !k.IsDate() && !k.InSummary() }
-	return isNamed(g.first) || g.second != nil && isNamed(*g.second)
-}
-
 // listOf writes two or more keys as in a sentence.
 func listOf(keys []profile.Key) string {
 	var names []string

@@ -69,8 +69,7 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 	} else if sources, c.looked, err = c.in.find(c.env); err != nil {
 		return r, err
 	}
-	c.in.setAccounts(c.env, sources)
-	c.options.NoProjects = c.options.BillOnly && !c.by.mayShowProjects()
+	c.options.Describe = func(all []*sessions.SourceInfo) { c.in.setAccounts(c.env, all) }
 	read := slices.Clone(c.pricePaths)
 	for _, source := range sources {
 		read = append(read, source.Info().Path)

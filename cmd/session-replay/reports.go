@@ -187,7 +187,6 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	c.options.WholeWindows = true
 	r, err := c.run(ctx)
 	if err != nil {
 		return err

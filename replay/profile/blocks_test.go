@@ -180,7 +180,7 @@ func TestBlocksAgreeWithLimitsAndAddUp(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(20) {
 		files := busyDays(rand.New(rand.NewPCG(seed, 1)))
-		l := Ledger(t, files, replay.Options{WholeWindows: true, BillOnly: true})
+		l := Ledger(t, files, replay.Options{BillOnly: true})
 		view := View(l, profile.ViewInput{By: profile.ByBlock})
 		var windows, blocks []string
 		for _, w := range profile.FindLimits(l, profile.LimitsOptions{}).Windows {
@@ -229,7 +229,7 @@ func TestAResetWithoutAZoneIsInTheMachines(t *testing.T) {
 	for _, hours := range []int{-8, 0, 1, 9} {
 		zone := time.FixedZone("report", hours*60*60)
 		want := at("13:00").Add(time.Second).In(zone).Format(time.RFC3339)
-		l := Ledger(t, []sessions.Source{file}, replay.Options{WholeWindows: true})
+		l := Ledger(t, []sessions.Source{file}, replay.Options{})
 		view := View(l, profile.ViewInput{By: profile.ByBlock, Now: now, Zone: zone})
 		Equal(t, "in blocks", view.Rows[0].ResetsAt, want)
 		Equal(t, "in limits", profile.FindLimits(l, profile.LimitsOptions{Now: now, Zone: zone}).Windows[0].ResetsAt, want)

@@ -18,7 +18,7 @@ import (
 // limitsAt returns the windows of some files, as they are at a time.
 func limitsAt(t *testing.T, now time.Time, files ...sessions.Source) *profile.Limits {
 	t.Helper()
-	return profile.FindLimits(Ledger(t, files, replay.Options{WholeWindows: true}), profile.LimitsOptions{Now: now})
+	return profile.FindLimits(Ledger(t, files, replay.Options{}), profile.LimitsOptions{Now: now})
 }
 
 func limitsOf(t *testing.T, transcripts ...Transcript) *profile.Limits {

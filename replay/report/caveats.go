@@ -24,7 +24,7 @@ func framed(s summary.Summary, o Options, body []Section, last ...Section) []Sec
 // line, unless all were asked for. What can make the bill wrong by any amount is always in full.
 func caveats(s summary.Summary, o Options, more []string) Section {
 	if !o.AllCaveats {
-		return Paragraphs(append([]string{caveatLine(s, len(more))}, billWarnings(s)...)...)
+		return Paragraphs(slices.Concat([]string{caveatLine(s, len(more))}, billWarnings(s), DescribeStoreOnly(s))...)
 	}
 	c := Section{Title: "Caveats"}
 	for _, caveat := range append(allCaveats(s), more...) {
@@ -34,7 +34,20 @@ func caveats(s summary.Summary, o Options, more []string) Section {
 }
 
 func allCaveats(s summary.Summary) []string {
-	return append([]string{describeSkipped(s)}, otherCaveats(s)...)
+	return slices.Concat([]string{describeSkipped(s)}, otherCaveats(s), DescribeStoreOnly(s))
+}
+
+// DescribeStoreOnly says how much of the bill no transcript has any more, if any.
+func DescribeStoreOnly(s summary.Summary) []string {
+	part := s.StoreOnly
+	if part == (summary.StoreOnly{}) {
+		return nil
+	}
+	amount := Plural(part.Requests, "request")
+	if m := moneyOf(s); !m.isLeftOut() && part.Cost > 0 {
+		amount = m.inWords(part.Cost)
+	}
+	return []string{"From the store alone: " + amount + ", in " + Plural(part.Sessions, "session") + " whose transcripts are gone."}
 }
 
 // caveatLine counts the caveats, and sizes as many as fit one line. There is always room
@@ -182,6 +195,7 @@ func DescribeOmitted(s summary.Summary) []string {
 	add(o.UndatedRequests, "undated request", o.Undated, "that --since, --until or --limit cannot place")
 	add(o.UndatedResults, "tool result", 0, "with no time")
 	add(o.RequestsWithoutProject, "request", o.WithoutProject, "with no folder, which --project cannot place")
+	add(o.RequestsWithoutText, "request", o.WithoutText, "with no transcript here, which --tokenizer, --lossless, --names and --compressor need")
 	add(o.EmptyFiles, "named file", 0, "with no conversation")
 	add(o.UnreadSummaries, "unread file", 0, "that may hold summaries")
 	return list
@@ -237,7 +251,8 @@ func holdsNames() Section {
 	return c
 }
 
-// caveatFields has the caveats for programs: what is left out of the bill, and what was not found.
+// caveatFields has the caveats for programs: what is left out of the bill, what only the store
+// has, and what was not found.
 func caveatFields(s summary.Summary, o Options) summary.Object {
 	var fields summary.Object
 	if warnings := billWarnings(s); len(warnings) > 0 {
@@ -245,6 +260,9 @@ func caveatFields(s summary.Summary, o Options) summary.Object {
 		if s.Omitted != (summary.Omitted{}) {
 			fields.Add("left_out", summary.JSONObject(s.Omitted, s.Costs))
 		}
+	}
+	if s.StoreOnly != (summary.StoreOnly{}) {
+		fields.Add("store_only", summary.JSONObject(s.StoreOnly, s.Costs))
 	}
 	if len(o.MissingPaths) > 0 {
 		fields.Add("missing_paths", o.MissingPaths)

@@ -53,6 +53,7 @@ type Summary struct {
 	DistinctResults *int64                        `json:"distinct_results,omitzero" figure:"count"`
 	Skipped         Skipped                       `json:"skipped"`
 	Omitted         Omitted                       `json:"left_out,omitzero"`
+	StoreOnly       StoreOnly                     `json:"store_only,omitzero"`
 	Usage           cost.Usage                    `json:"usage"`
 	Bill            Bill                          `json:"bill_usd"`
 	Total           *Tally                        `json:"total,omitzero"`
@@ -110,6 +111,14 @@ type Skipped struct {
 	Files int64 `json:"files" figure:"count"`
 }
 
+// StoreOnly is the part of the bill that no transcript has any more.
+type StoreOnly struct {
+	// Sessions counts those that have such a request.
+	Sessions int64   `json:"sessions" figure:"count"`
+	Requests int64   `json:"requests" figure:"count"`
+	Cost     Dollars `json:"cost_usd"`
+}
+
 // Omitted counts what may belong in the bill and is not in it, apart from what was Skipped.
 type Omitted struct {
 	// UndatedRequests have no time, so a filter by date or by age could not place them. Undated
@@ -120,6 +129,10 @@ type Omitted struct {
 	// RequestsWithoutProject name no folder, so a filter by project could not place them.
 	RequestsWithoutProject int64   `json:"requests_without_project,omitzero" figure:"count"`
 	WithoutProject         Dollars `json:"without_project_usd,omitzero"`
+	// RequestsWithoutText are only in the store or in an export, and the run needed the text
+	// of their results.
+	RequestsWithoutText int64   `json:"requests_without_text,omitzero" figure:"count"`
+	WithoutText         Dollars `json:"without_text_usd,omitzero"`
 	// EmptyFiles were asked for by name, and hold no conversation.
 	EmptyFiles int64 `json:"empty_files,omitzero" figure:"count"`
 	// UnreadSummaries are files that a merge found and did not read, and that may hold summaries.

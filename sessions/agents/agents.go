@@ -115,4 +115,6 @@ type Fault struct {
 	Lines, FirstLine int
 	// Causes says why those lines were skipped.
 	Causes sessions.SkipCauses
+	// IsGone is set if the source no longer exists, and the fault is in the record that was kept of it.
+	IsGone bool
 }

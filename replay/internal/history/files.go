@@ -19,7 +19,7 @@ type file struct {
 	// The rest is as in record.Encoded. Only a source's last transcript has its err.
 	path, account string
 	err           error
-	isBackground  bool
+	isGone        bool
 }
 
 // decodeAll returns the records' transcripts, apart from other agents' if one is given, and the
@@ -39,7 +39,7 @@ func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.Names
 			r = &record.Record{Transcripts: make([]record.Transcript, 1)}
 		}
 		for i, t := range r.Transcripts {
-			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Path, account: encoded.Account, isBackground: encoded.IsBackground}
+			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Source.Path, account: encoded.Source.Account, isGone: encoded.IsGone}
 			if i == len(r.Transcripts)-1 {
 				f.err = cmp.Or(encoded.Err, err)
 			}
@@ -136,11 +136,11 @@ func appendParts(to []byte, p *record.Parts) []byte {
 
 // withoutCopies returns one of each set of equal files, sorted by their content.
 func withoutCopies(files []*file) []*file {
-	// Of equal files, one that is counted goes first, then a whole one, then one that a revert has named.
+	// Of equal files, one that is still there goes first, then a whole one, then one that a revert has named.
 	sorted := slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
 		return cmp.Or(
 			cmp.Compare(a.Digest, b.Digest),
-			falseFirst(a.isBackground, b.isBackground),
+			falseFirst(a.isGone, b.isGone),
 			falseFirst(a.err != nil, b.err != nil),
 			falseFirst(a.Lineage.Rollout == a.Lineage.Thread, b.Lineage.Rollout == b.Lineage.Thread),
 			cmp.Compare(a.account, b.account),
@@ -161,14 +161,15 @@ type FileReport struct {
 	Skipped summary.Skipped
 }
 
-// reportFiles leaves out the faults of files that only hold sessions which are not kept.
+// reportFiles leaves out the faults of files that only hold sessions which are not kept. Nobody
+// can mend a file that is gone, so its faults only count on its own dates.
 func reportFiles(files []*file, threads []*Thread, selected selection) FileReport {
 	hasEntries := map[*file]bool{}
 	hasKept := map[*file]bool{}
 	for _, t := range threads {
 		if isFaulty(t.file) && len(t.entries) > 0 {
 			hasEntries[t.file] = true
-			hasKept[t.file] = hasKept[t.file] || slices.ContainsFunc(t.entries, selected.keeps)
+			hasKept[t.file] = hasKept[t.file] || !(t.file.isGone && t.IsBackground) && slices.ContainsFunc(t.entries, selected.keeps)
 		}
 	}
 
@@ -176,14 +177,14 @@ func reportFiles(files []*file, threads []*Thread, selected selection) FileRepor
 	for _, f := range files {
 		if f.agent != 0 {
 			report.Transcripts++
-		} else if f.err == nil && !f.IsSideFile {
+		} else if f.err == nil && !f.IsSideFile && !f.isGone {
 			report.Others = append(report.Others, f.path)
 		}
 		if !isFaulty(f) || hasEntries[f] && !hasKept[f] {
 			continue
 		}
 		report.Faults = append(report.Faults, agents.Fault{
-			Path: f.path, Err: f.err, Lines: f.SkippedLines, FirstLine: f.FirstSkipped, Causes: f.SkipCauses,
+			Path: f.path, Err: f.err, Lines: f.SkippedLines, FirstLine: f.FirstSkipped, Causes: f.SkipCauses, IsGone: f.isGone,
 		})
 		report.Skipped.Lines += int64(f.SkippedLines)
 		if f.err != nil {
@@ -208,6 +209,7 @@ func mergeByPath(faults []agents.Fault) []agents.Fault {
 		}
 		last := &merged[len(merged)-1]
 		last.Err = cmp.Or(last.Err, f.Err)
+		last.IsGone = last.IsGone && f.IsGone
 		last.Lines += f.Lines
 		last.FirstLine = cmp.Or(last.FirstLine, f.FirstLine)
 		last.Causes = last.Causes.Plus(f.Causes)
@@ -215,8 +217,4 @@ func mergeByPath(faults []agents.Fault) []agents.Fault {
 	return merged
 }
 
-// isFaulty passes over the skipped lines of the background, so that their count does not
-// depend on how much of it a report needs.
-func isFaulty(f *file) bool {
-	return f.err != nil || f.SkippedLines > 0 && !f.isBackground
-}
+func isFaulty(f *file) bool { return f.err != nil || f.SkippedLines > 0 }

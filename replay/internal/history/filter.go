@@ -67,6 +67,24 @@ func applyFilter(threads []*Thread, filter Filter) selection {
 	return selected
 }
 
+// markBackground marks the threads that no report on some dates has to look into.
+func markBackground(threads []*Thread, filter Filter) {
+	if filter.Since.IsZero() && filter.Until.IsZero() {
+		return
+	}
+	counted := map[record.SessionID]bool{}
+	for _, t := range threads {
+		for _, e := range t.entries {
+			if e.scope == Counted {
+				counted[e.Session] = true
+			}
+		}
+	}
+	for _, t := range threads {
+		t.IsBackground = !slices.ContainsFunc(t.entries, func(e entry) bool { return counted[e.Session] })
+	}
+}
+
 func selectSessions(all map[record.SessionID]*sessionFacts, filter Filter) selection {
 	ids := slices.DeleteFunc(slices.Collect(maps.Keys(all)), func(id record.SessionID) bool {
 		return !inProjects(all[id], filter.Projects) || !hasID(id, filter.Sessions, all)

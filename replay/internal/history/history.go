@@ -62,12 +62,12 @@ type Thread struct {
 	Agent   agents.ID
 	Project string
 	Kind    summary.ThreadKind
-	// Account is as in sessions.File.
+	// Account is as in sessions.SourceInfo.
 	Account string
 	// Name is empty for a main thread. Type is zero unless a subagent's is known.
 	Name string
 	Type record.NameID
-	// IsBackground is set if nothing of the thread is counted. It may then have no results.
+	// IsBackground is set if the dates leave out all of the thread's sessions.
 	IsBackground bool
 	// IsScripted is as in sessions.Transcript.
 	IsScripted bool
@@ -96,6 +96,8 @@ type entry struct {
 	repeat Repeat
 	// attached is set on a compaction's call that was moved to where it belongs.
 	attached bool
+	// isStoreOnly is set on a billed entry that no transcript has any more.
+	isStoreOnly bool
 }
 
 // Scope says how far a request or a result belongs in a thread's totals.
@@ -123,16 +125,14 @@ func (s Scope) InKeptSession() bool { return s == OtherDate || s == Counted }
 func Settle(in Input) History {
 	filter := in.Filter // While any field of the Input is in use, all its records stay in memory.
 	files, names := decodeAll(slices.Clone(in.Files), in.Agent)
-	files = withoutCopies(files)
-	threads := newThreads(files)
-	setSubagentTypes(files, threads)
-	linkLineages(threads)
+	files, threads := linkThreads(withoutCopies(files))
 	dropResponsesWithUsage(threads)
 	settleOwners(threads)
 	settleTotals(threads)
 	attachCompactionCalls(threads)
 	planInheritances(threads)
 	selected := applyFilter(threads, filter)
+	markBackground(threads, filter)
 	distinct := markRepeats(threads)
 
 	h := History{Threads: threads, Names: names, Facts: Facts{
@@ -169,16 +169,15 @@ func newThreads(files []*file) []*Thread {
 	for _, f := range files {
 		for _, logged := range f.Threads {
 			t := &Thread{
-				Agent:        f.agent,
-				Project:      f.Project,
-				Account:      f.account,
-				Name:         logged.Name,
-				IsBackground: f.isBackground,
-				IsScripted:   f.IsScripted,
-				file:         f,
-				entries:      make([]entry, len(logged.Entries)),
-				baseEnd:      f.Lineage.BaseEnd,
-				ids:          ids,
+				Agent:      f.agent,
+				Project:    f.Project,
+				Account:    f.account,
+				Name:       logged.Name,
+				IsScripted: f.IsScripted,
+				file:       f,
+				entries:    make([]entry, len(logged.Entries)),
+				baseEnd:    f.Lineage.BaseEnd,
+				ids:        ids,
 			}
 			if logged.Name != "" {
 				t.Kind = summary.Subagent
@@ -189,7 +188,6 @@ func newThreads(files []*file) []*Thread {
 			}
 			threads = append(threads, t)
 		}
-		f.Threads = nil // A thread's memory is not to wait for the others of its file.
 	}
 	return threads
 }

@@ -106,7 +106,7 @@ func TestRequestsShareOnlyEqualParts(t *testing.T) {
 	Equal(t, "the error", err, nil)
 
 	var got []*record.Parts
-	history.Settle(history.Input{Files: []record.Encoded{{Bytes: data}}}).Threads[0].Changes(func(c history.Change) {
+	history.Settle(history.Input{Files: []record.Encoded{{Bytes: data, Source: &sessions.SourceInfo{}}}}).Threads[0].Changes(func(c history.Change) {
 		if c.Kind == history.Send {
 			got = append(got, c.Request().Content.Parts)
 		}
@@ -124,7 +124,7 @@ func TestRequestsShareOnlyEqualParts(t *testing.T) {
 
 func TestADamagedRecordIsAFault(t *testing.T) {
 	t.Parallel()
-	h := history.Settle(history.Input{Files: []record.Encoded{{Path: "p", Bytes: []byte("damaged")}}})
+	h := history.Settle(history.Input{Files: []record.Encoded{{Source: &sessions.SourceInfo{Path: "p"}, Bytes: []byte("damaged")}}})
 	Equal(t, "skipped files", h.Files.Skipped.Files, 1)
 	Equal(t, "the cause", errors.Is(h.Files.Faults[0].Err, record.ErrDamaged), true)
 }

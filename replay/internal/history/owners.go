@@ -113,8 +113,9 @@ func compareClaims(a, b claim) int {
 	)
 }
 
-// mergeDuplicate takes in another account of a request. It does nothing for other entries.
+// mergeDuplicate takes in another account of an entry. Only a request has figures to merge.
 func (e *entry) mergeDuplicate(other *entry) {
+	e.isStoreOnly = e.isStoreOnly || other.isStoreOnly
 	if request := e.Request(); request != nil {
 		request.MergeDuplicate(other.Request())
 	}

@@ -60,13 +60,6 @@ func projectsOf(places []workplace) map[workplace]string {
 	return projects
 }
 
-// ProjectDependsOnOthers reports whether other sessions can have a say in the project of
-// one that was started in a folder.
-func ProjectDependsOnOthers(folder string) bool {
-	project := withoutWorktree(workplace{folder: folder}, nil)
-	return outerWorktree.MatchString(folder) || windowsPath.MatchString(folder) || pathKey(project) != project
-}
-
 // checkoutKey is a repository and the name, in lower case, of a folder that holds a clone of it.
 type checkoutKey struct {
 	repository sessions.ID

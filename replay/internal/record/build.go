@@ -70,9 +70,7 @@ func (b *builder) endTranscript(facts sessions.Transcript) Transcript {
 		thread.content.endContext()
 		thread.lines.clear()
 		for i := range thread.Entries {
-			if r := thread.Entries[i].Result(); r != nil {
-				r.completeOriginal(thread.hooked)
-			}
+			b.complete(&thread.Entries[i], thread)
 		}
 		t.Threads = append(t.Threads, thread.Thread)
 	}
@@ -80,6 +78,24 @@ func (b *builder) endTranscript(facts sessions.Transcript) Transcript {
 	b.threadsByName = map[string]*openThread{}
 	b.subagentTypes = nil
 	return t
+}
+
+// complete fills in what an entry could not know before its transcript ended. For a record of
+// usage alone, it takes out the details that were learnt by the way.
+func (b *builder) complete(e *Entry, thread *openThread) {
+	switch body := e.Body.(type) {
+	case *Result:
+		body.completeOriginal(thread.hooked)
+	case *Request:
+		if b.measuring.UsageOnly {
+			body.Content = Content{}
+		}
+	case *Marker:
+		if b.measuring.UsageOnly {
+			body.Results = nil
+			body.RunStart = 0
+		}
+	}
 }
 
 func (b *builder) thread(name string) *openThread {

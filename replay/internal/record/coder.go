@@ -11,8 +11,10 @@ import (
 	"session-replay/sessions"
 )
 
-// A record's bytes are its magic, the number of its format, its fields as format.go lists
-// them, and the CRC-32C of all that. Whatever has a fixed size is little-endian.
+// A record's bytes are its magic, the number of its format, two parts, and the CRC-32C of all
+// that. The first part has the usage, and follows its length. The second has the details: the
+// results, the contents and their names. A record of usage alone has the same first part, and
+// no second. format.go lists the fields. Whatever has a fixed size is little-endian.
 const (
 	magic = "SRr"
 	// version changes with any change to the format. The decoder goes on reading the earlier ones.
@@ -31,25 +33,31 @@ var (
 // Encode returns a record's bytes. Equal records give equal bytes, on any machine. It fails
 // only if the record has a value that the format has no code for.
 func Encode(r *Record) ([]byte, error) {
-	const usualEntrySize = 64
-	entries := 0
-	for _, t := range r.Transcripts {
-		for _, thread := range t.Threads {
-			entries += len(thread.Entries)
-		}
+	c := coder{version: version}
+	if !r.UsageOnly {
+		c.details = &coder{version: version}
 	}
-	c := coder{version: version, data: append(slices.Grow([]byte(magic), entries*usualEntrySize), version)}
 	c.record(r)
-	if c.failed {
+	if c.failed || c.details != nil && c.details.failed {
 		return nil, errors.New("the record cannot be encoded")
 	}
-	data := binary.LittleEndian.AppendUint32(c.data, crc32.Checksum(c.data, castagnoli))
-	return bytes.Clone(data), nil // A clone has no spare capacity.
+	if r.UsageOnly {
+		return seal(version, c.data, nil), nil
+	}
+	return seal(version, c.data, c.details.data), nil
 }
 
-// Decode returns the record that some bytes are, which shares no memory with them. Whatever
-// they are, it takes memory in proportion to their length.
-func Decode(data []byte) (*Record, error) {
+// seal returns the bytes of a record that has these parts, with no spare capacity to speak of.
+func seal(version byte, usage, details []byte) []byte {
+	data := make([]byte, 0, len(magic)+1+binary.MaxVarintLen32+len(usage)+len(details)+checksumSize)
+	data = append(append(data, magic...), version)
+	data = binary.AppendUvarint(data, uint64(len(usage)))
+	data = append(append(data, usage...), details...)
+	return binary.LittleEndian.AppendUint32(data, crc32.Checksum(data, castagnoli))
+}
+
+// newDecoder checks a record's bytes, and returns a coder that reads its parts.
+func newDecoder(data []byte) (*coder, error) {
 	end := len(data) - checksumSize
 	if end <= len(magic) || !bytes.HasPrefix(data, []byte(magic)) {
 		return nil, ErrDamaged
@@ -57,16 +65,55 @@ func Decode(data []byte) (*Record, error) {
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, ErrDamaged
 	}
-	c := coder{decoding: true, version: data[len(magic)], data: data[len(magic)+1 : end]}
+	c := &coder{decoding: true, version: data[len(magic)], data: data[len(magic)+1 : end]}
 	if c.version > version {
 		return nil, ErrNewer
 	}
+	usageSize := c.length(0)
+	if c.failed || c.version == 0 {
+		return nil, ErrDamaged
+	}
+	if usageSize < len(c.data) {
+		c.details = &coder{decoding: true, version: c.version, data: c.data[usageSize:]}
+	}
+	c.data = c.data[:usageSize]
+	return c, nil
+}
+
+// Decode returns the record that some bytes are, which shares no memory with them. Whatever
+// they are, it takes memory in proportion to their length.
+func Decode(data []byte) (*Record, error) {
+	c, err := newDecoder(data)
+	if err != nil {
+		return nil, err
+	}
 	r := new(Record)
 	c.record(r)
-	if c.failed || len(c.data) > 0 || c.version == 0 {
+	if !c.isAtEnd() || c.details != nil && !c.details.isAtEnd() {
 		return nil, ErrDamaged
 	}
 	return r, nil
+}
+
+func (c *coder) isAtEnd() bool { return !c.failed && len(c.data) == 0 }
+
+// UsageOf returns the bytes of a record's usage alone, without decoding it. They share no
+// memory with the others.
+func UsageOf(data []byte) ([]byte, error) {
+	c, err := newDecoder(data)
+	if err != nil {
+		return nil, err
+	}
+	return seal(c.version, c.data, nil), nil
+}
+
+// MeasuringOf returns how a record was made, without decoding the rest.
+func MeasuringOf(data []byte) (m Measuring, err error) {
+	c, err := newDecoder(data)
+	if err == nil {
+		c.measuring(&m)
+	}
+	return m, err
 }
 
 // coder writes values or reads them. Each of its methods takes a pointer and does either,
@@ -80,10 +127,13 @@ type coder struct {
 	data []byte
 	// failed is set for good by the first fault. A decoder then reads nothing but zeros.
 	failed bool
+	// details codes the second part. It is nil for a record of usage alone, and in that coder itself.
+	details *coder
 
 	texts dictionary[string]
 	attrs dictionary[RequestAttrs]
-	// runs and names are those of the record and the transcript that are being coded.
+	// runs and names are those of the record and the transcript that are being coded. Both
+	// coders have the names, and only that of the details has the runs.
 	runs  int
 	names *Names
 	// schemas is the last list of them in the thread.

@@ -41,7 +41,7 @@ func survives(t *testing.T, sources []sessions.Source) {
 		in.Workers = 3
 		together := map[string][]byte{}
 		for _, f := range read(t, in) {
-			together[f.Path] = f.Bytes
+			together[f.Source.Path] = f.Bytes
 		}
 		for _, source := range sources {
 			path := source.Info().Path
@@ -71,6 +71,22 @@ func TestRealRecordsSurviveEncoding(t *testing.T) {
 	survives(t, Discover(t, SharedFolder(t, "captures")))
 }
 
+// A stored record serves the reports on usage alone, which have to be the same without it.
+func TestTheUsageOfARecordIsTheRecordOfItsUsage(t *testing.T) {
+	t.Parallel()
+	sources := slices.Concat(Tangled(), Tour())
+	for _, set := range []string{"captures", "cases", "unseen", "corpus"} {
+		sources = append(sources, Discover(t, SharedFolder(t, set))...)
+	}
+	alone := read(t, record.Input{Files: sources, UsageOnly: true, Workers: 2})
+	for i, whole := range read(t, record.Input{Files: sources, Workers: 2}) {
+		usage, err := record.UsageOf(whole.Bytes)
+		if err != nil || !bytes.Equal(usage, alone[i].Bytes) {
+			t.Errorf("%s: the two differ (%v)", whole.Source.Path, err)
+		}
+	}
+}
+
 func TestRealRecordsAreSmall(t *testing.T) {
 	t.Parallel()
 	size := 0
@@ -94,11 +110,13 @@ func TestACopyElsewhereHasTheSameBytes(t *testing.T) {
 func TestDamageIsRefused(t *testing.T) {
 	t.Parallel()
 	whole := read(t, record.Input{Files: Tangled()[:1], Workers: 1})[0].Bytes
+	usage, _ := record.UsageOf(whole)
 	for i := range whole {
 		flipped := bytes.Clone(whole)
 		flipped[i] ^= 1 << (i % 8)
 		for _, damaged := range [][]byte{flipped, whole[:i], record.Resealed(whole[:i])} {
-			if _, err := record.Decode(damaged); !errors.Is(err, record.ErrDamaged) {
+			// Cut between its parts and sealed again, it is a sound record of its usage.
+			if _, err := record.Decode(damaged); !errors.Is(err, record.ErrDamaged) && !bytes.Equal(damaged, usage) {
 				t.Fatalf("damage at byte %d: %v", i, err)
 			}
 		}

@@ -10,11 +10,11 @@ import (
 
 // Fresh returns a source's record as it is before it is first encoded.
 func Fresh(ctx context.Context, in Input, source sessions.Source) (*Record, error) {
-	r, err := NewReader(ctx, in)
+	shared, err := newSharedState(ctx, &in)
 	if err != nil {
 		return nil, err
 	}
-	return r.workers[0].read(ctx, source, in.measuring(), nil)
+	return newBuilder(&measurer{sharedState: shared}).read(ctx, source, in.Measuring(), nil)
 }
 
 // Resealed returns a record's bytes with the checksum that they would need.

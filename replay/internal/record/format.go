@@ -50,12 +50,19 @@ var (
 )
 
 func (c *coder) record(r *Record) {
-	c.flags(&r.UsageOnly, &r.Lossless)
-	c.text(&r.Tokenizer)
-	number(c, &r.Runs)
-	c.runs = r.Runs
+	c.measuring(&r.Measuring)
 	list(c, &r.Transcripts, c.transcript)
 	c.require(len(r.Transcripts) > 0)
+}
+
+func (c *coder) measuring(m *Measuring) {
+	set(c, &m.UsageOnly, c.details == nil)
+	if d := c.details; d != nil {
+		d.flags(&m.Lossless)
+		d.text(&m.Tokenizer)
+		number(d, &m.Runs)
+		d.runs = m.Runs
+	}
 }
 
 func (c *coder) transcript(t *Transcript) {
@@ -93,15 +100,18 @@ func (c *coder) transcript(t *Transcript) {
 func (c *coder) table(names *Names) {
 	c.names = names
 	list(c, &names.Labels, c.text)
-	list(c, &names.Subjects, func(s *Subject) {
-		c.text(&s.Tool)
-		list(c, &s.Items, func(item *Item) {
-			enum(c, &item.Kind, itemCodes)
-			c.flags(&item.ReadsWhole)
-			c.text(&item.Name)
+	if d := c.details; d != nil {
+		d.names = names
+		list(d, &names.Subjects, func(s *Subject) {
+			d.text(&s.Tool)
+			list(d, &s.Items, func(item *Item) {
+				enum(d, &item.Kind, itemCodes)
+				d.flags(&item.ReadsWhole)
+				d.text(&item.Name)
+			})
+			d.require(len(s.Items) > 0)
 		})
-		c.require(len(s.Items) > 0)
-	})
+	}
 	var last Instant
 	list(c, &names.Turns, func(turn *Turn) {
 		number(c, &turn.Line)
@@ -123,54 +133,90 @@ func (c *coder) subject(p *SubjectID) {
 	c.require(int64(*p) <= int64(len(c.names.Subjects)))
 }
 
-// thread codes each entry by how it differs from the one before.
+// thread codes the results among the details, and all other entries in the first part.
 func (c *coder) thread(t *Thread) {
 	c.text(&t.Name)
-	c.schemas = nil
-	last := new(Entry)
+	d := c.details
+	results := 0
+	for i := range t.Entries {
+		if t.Entries[i].Result() != nil {
+			results++
+		}
+	}
+	c.require(d != nil || results == 0)
+	others := c.length(len(t.Entries) - results)
+	if d != nil {
+		d.schemas = nil
+		results = d.length(results)
+	}
+	if c.decoding && others+results > 0 {
+		t.Entries = make([]Entry, others+results)
+	}
+	last, lastOther := new(Entry), new(Entry)
 	var labels Labels
-	list(c, &t.Entries, func(e *Entry) {
-		request, result, marker := e.Request(), e.Result(), e.Marker()
-		isRequest, isResult := request != nil, result != nil
-		hasID, hasOrdinal, hasOrigin := e.ID != sessions.ID{}, e.Ordinal != 0, e.Origin != sessions.Native
-		isNewSession := e.Session != last.Session
-		c.flags(&isRequest, &isResult, &hasID, &hasOrdinal, &hasOrigin, &isNewSession)
-		c.instant(&e.At, last.At)
-		if hasID {
-			c.id(&e.ID)
+	for i := 0; i < len(t.Entries) && !c.failed; i++ {
+		e := &t.Entries[i]
+		result := e.Result()
+		isResult := result != nil
+		if d != nil {
+			d.flags(&isResult)
+			c.require(!d.failed)
 		}
-		if hasOrdinal {
-			number(c, &e.Ordinal)
-		}
-		set(c, &e.Origin, sessions.Native)
-		if hasOrigin {
-			enum(c, &e.Origin, originCodes)
-		}
-		set(c, &e.Session, last.Session)
-		if isNewSession {
-			c.session(&e.Session)
-		}
-		c.require(e.Session != SessionID{})
-		switch {
-		case isRequest:
-			c.request(target(c, &request), &labels)
-			set[Body](c, &e.Body, request)
-		case isResult:
-			c.result(target(c, &result), e.ID)
-			set[Body](c, &e.Body, result)
-		default:
-			c.marker(target(c, &marker), e.At)
-			set[Body](c, &e.Body, marker)
+		if isResult && d != nil {
+			d.entry(e, last)
+			d.result(target(d, &result), e.ID)
+			set[Body](d, &e.Body, result)
+		} else {
+			c.entry(e, lastOther)
+			c.requestOrMarker(e, &labels)
+			lastOther = e
+			others--
 		}
 		last = e
-	})
+	}
+	c.require(others == 0)
+}
+
+// entry codes all but the body, by how it differs from an earlier entry.
+func (c *coder) entry(e, last *Entry) {
+	hasID, hasOrdinal, hasOrigin := e.ID != sessions.ID{}, e.Ordinal != 0, e.Origin != sessions.Native
+	isNewSession := e.Session != last.Session
+	c.flags(&hasID, &hasOrdinal, &hasOrigin, &isNewSession)
+	c.instant(&e.At, last.At)
+	if hasID {
+		c.id(&e.ID)
+	}
+	if hasOrdinal {
+		number(c, &e.Ordinal)
+	}
+	set(c, &e.Origin, sessions.Native)
+	if hasOrigin {
+		enum(c, &e.Origin, originCodes)
+	}
+	set(c, &e.Session, last.Session)
+	if isNewSession {
+		c.session(&e.Session)
+	}
+	c.require(e.Session != SessionID{})
+}
+
+func (c *coder) requestOrMarker(e *Entry, labels *Labels) {
+	request, marker := e.Request(), e.Marker()
+	isRequest := request != nil
+	c.flags(&isRequest)
+	if isRequest {
+		c.request(target(c, &request), labels)
+		set[Body](c, &e.Body, request)
+	} else {
+		c.marker(target(c, &marker), e.At)
+		set[Body](c, &e.Body, marker)
+	}
 }
 
 // request codes a request, given the labels of the one before it, and leaves its own there.
 func (c *coder) request(r *Request, labels *Labels) {
-	hasNewLabels, hasContent := r.Labels != *labels, r.Content != Content{}
-	hasTotals, hasVariant := r.Totals != 0, r.PromptVariant != 0
-	c.flags(&hasNewLabels, &hasContent, &hasTotals, &hasVariant)
+	hasNewLabels, hasTotals, hasVariant := r.Labels != *labels, r.Totals != 0, r.PromptVariant != 0
+	c.flags(&hasNewLabels, &hasTotals, &hasVariant)
 	set(c, &r.RequestAttrs, shared(c, &c.attrs, r.RequestAttrs, c.requestAttrs))
 	numbers(c, &r.usage.input, &r.usage.write5m, &r.usage.write1h, &r.usage.read, &r.usage.output, &r.written)
 	set(c, &r.Labels, *labels)
@@ -182,8 +228,8 @@ func (c *coder) request(r *Request, labels *Labels) {
 		c.require(int64(r.Turn) <= int64(len(c.names.Turns)))
 		*labels = r.Labels
 	}
-	if hasContent {
-		c.content(&r.Content)
+	if c.details != nil {
+		c.details.content(&r.Content)
 	}
 	if hasTotals {
 		c.fixed(&r.Totals)
@@ -354,12 +400,8 @@ func (c *coder) marker(m *Marker, at Instant) {
 	enum(c, &m.Kind, markerCodes)
 	switch m.Kind {
 	case Compaction, Eviction:
-		keepsRun := m.RunStart != 0
-		c.flags(&keepsRun)
-		list(c, &m.Results, c.fixed)
-		if keepsRun {
-			c.fixed(&m.RunStart)
-			c.require(len(m.Results) > 0)
+		if c.details != nil {
+			c.details.resultsOf(m)
 		}
 	case Rollback:
 		number(c, &m.Turns)
@@ -367,6 +409,16 @@ func (c *coder) marker(m *Marker, at Instant) {
 		c.totals(target(c, &m.Totals))
 	case LimitReading, Refusal:
 		c.limit(target(c, &m.Limit), at)
+	}
+}
+
+func (c *coder) resultsOf(m *Marker) {
+	keepsRun := m.RunStart != 0
+	c.flags(&keepsRun)
+	list(c, &m.Results, c.fixed)
+	if keepsRun {
+		c.fixed(&m.RunStart)
+		c.require(len(m.Results) > 0)
 	}
 }
 

@@ -99,6 +99,7 @@ func (f filler) keepRules(pointer any) {
 	switch p := pointer.(type) {
 	case *Measuring:
 		p.Runs = tableSize
+		p.UsageOnly = false
 	case *Turn:
 		p.File = ""
 	case *Reread:

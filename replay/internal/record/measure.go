@@ -24,12 +24,18 @@ type sharedState struct {
 	overflow   overflowPool
 }
 
-func newSharedState(ctx context.Context, in *Input) *sharedState {
+// newSharedState closes the compressors if it fails.
+func newSharedState(ctx context.Context, in *Input) (*sharedState, error) {
 	s := &sharedState{ctx: ctx, in: in}
 	s.sizes.known = map[sizeKey]Sizes{}
+	s.sizes.isTimed = in.TrackIdentifiers
 	s.runs.known = map[runKey]*cachedRun{}
 	s.runs.busy = make([]sync.Mutex, len(in.Compressors))
-	return s
+	var err error
+	if s.newCounter, err = tokens.Open(in.Tokenizer.String()); err != nil {
+		s.closeCompressors(nil)
+	}
+	return s, err
 }
 
 // task is a text to be measured.
@@ -69,8 +75,10 @@ const maxKnownSizes = 50_000
 type sizeCache struct {
 	mu    sync.Mutex
 	known map[sizeKey]Sizes
-	// times has how long the router took over each.
-	times []nanoseconds
+	// times has how long the router took over each. It is only kept where compressors are
+	// compared, since any other report has to be the same from run to run.
+	isTimed bool
+	times   []nanoseconds
 }
 
 // sizeKey is a hash of a taskKey, since a route can hold words of a command.
@@ -92,7 +100,9 @@ func (c *sizeCache) put(key sizeKey, sizes Sizes, took time.Duration) {
 		clear(c.known)
 	}
 	c.known[key] = sizes
-	c.times = append(c.times, nanoseconds(took))
+	if c.isTimed {
+		c.times = append(c.times, nanoseconds(took))
+	}
 }
 
 // measurer is one worker's means of measuring results.

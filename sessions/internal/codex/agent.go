@@ -94,7 +94,6 @@ var format = jsonl.Format{
 	NeedsEarlierLines: needsEarlierLines,
 	Unreadable:        &execOutput,
 	SessionFile:       regexp.MustCompile(`^rollout-.+\.jsonl$`),
-	IDsInPath:         namesInPath,
 	SideFiles:         []string{"history.jsonl", "session_index.jsonl", "transcription-history.jsonl"},
 	OtherFolders:      []string{"plugins", "skills"},
 }

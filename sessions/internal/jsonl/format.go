@@ -44,8 +44,6 @@ type Format struct {
 
 	// SessionFile matches the names that the agent gives to a session's file.
 	SessionFile *regexp.Regexp
-	// IDsInPath returns the ids that a reader may take from a file's name.
-	IDsInPath func(path string) []string
 	// ExtraFiles names the transcripts that do not end in .jsonl, and SideFiles the files
 	// of JSON lines that are no transcripts.
 	ExtraFiles, SideFiles []string
