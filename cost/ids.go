@@ -100,6 +100,23 @@ func RegionOf(id string) Region {
 	return Regional
 }
 
+// PlainID returns an id that the built-in table prices as it does the given one, and that is
+// made of fixed words alone. It returns nothing if the table lacks the model.
+func PlainID(id string) string {
+	m, ok := Builtin().Lookup(id)
+	switch {
+	case !ok:
+		return ""
+	case RegionOf(id) == USGovernment:
+		return "us-gov.anthropic." + m.ID
+	case RegionOf(id) == Regional:
+		return "regional.anthropic." + m.ID
+	case IsRouted(id):
+		return "routed/" + m.ID
+	}
+	return m.ID
+}
+
 // isRegional reports whether an id names a regional Bedrock endpoint.
 func isRegional(id string) bool { return RegionOf(id) != Global }
 

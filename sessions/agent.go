@@ -41,6 +41,9 @@ type Agent struct {
 	Tools map[string]ToolKind
 	// Running is how its results say that a call goes on in the background.
 	Running RunningPhrases
+	// OtherBuiltIns has the other names that come with the agent: those of its tools of no kind,
+	// its types of subagent and its reminders. An export replaces any name that it does not know.
+	OtherBuiltIns []string
 	// Settings is nil if none are known. The plan then has no steps for the agent.
 	Settings *Settings
 }

@@ -75,10 +75,21 @@ func Account(id string) string { return longNumber.ReplaceAllString(id, accountS
 // IsMasked reports whether something has been hidden in a name.
 func IsMasked(name string) bool { return strings.Contains(name, stars) || anyTag.MatchString(name) }
 
+// Pseudonym returns what an export has in place of a name of some kind, such as file-3fa2c1d0,
+// given a number that stands for it. The last digit is a letter, so that it never reads as a date.
+func Pseudonym(kind string, number uint64) string {
+	const letters = "abcdef"
+	return fmt.Sprintf("%s-%07x%c", kind, number>>36, letters[uint32(number)%uint32(len(letters))])
+}
+
+// IsToolsPseudonym reports whether a name is a Pseudonym of a tool or of an MCP server, as a client would spell it.
+func IsToolsPseudonym(name string) bool { return toolsPseudonym.MatchString(name) }
+
 var (
-	anyTag     = regexp.MustCompile(`\((?:host|key|account)-[0-9a-f]{3}\)`)
-	modelID    = regexp.MustCompile(`^[\w.:/@\[\]+*()-]+$`)
-	longNumber = regexp.MustCompile(`\d{12,}`)
+	toolsPseudonym = regexp.MustCompile(`^(?:tool|mcp__server)-[0-9a-f]{7}[a-f]$`)
+	anyTag         = regexp.MustCompile(`\((?:host|key|account)-[0-9a-f]{3}\)`)
+	modelID        = regexp.MustCompile(`^[\w.:/@\[\]+*()-]+$`)
+	longNumber     = regexp.MustCompile(`\d{12,}`)
 	// modelHost matches a host that stands before a model's name, with a dot or a port in it.
 	modelHost = newRule(`^([\w.-]+\.[A-Za-z]{2,}(?::\d+)?|[\w.-]+:\d{2,5})/`)
 	// modelLogin is like login, but the password may hold a slash, which in a path would end it.

@@ -85,6 +85,13 @@ func WithTool(name string) ID {
 	return ID(1 + slices.IndexFunc(list, func(agent *sessions.Agent) bool { return agent.Tools[name] != 0 }))
 }
 
+// IsBuiltIn reports whether a name comes with some agent, and so is none of the user's.
+func IsBuiltIn(name string) bool {
+	return slices.ContainsFunc(list, func(agent *sessions.Agent) bool {
+		return agent.Tools[name] != 0 || slices.Contains(agent.OtherBuiltIns, name)
+	})
+}
+
 // formats has those of the agents that keep JSON lines.
 var formats = func() (all jsonl.Formats) {
 	for _, agent := range list {

@@ -35,8 +35,9 @@ func (noMatchError) Is(target error) bool { return target == fs.ErrNotExist }
 // A log that only repeats listed transcripts is left out. A file or folder that an agent's
 // Finder holds gives whatever sources that finds in it.
 //
-// Archives in a folder are listed too, so that reading them says to unpack them,
-// except in the folders where an agent keeps other things than transcripts.
+// A folder's exports are listed too, as an Export each, and so are its archives, so that
+// reading them says to unpack them. Neither is looked for in the folders where an agent keeps
+// other things than transcripts.
 //
 // A glob in exclude leaves out each file or folder on the way whose path it
 // matches, in whole or from any folder on.
@@ -75,6 +76,9 @@ func Discover(paths, exclude []string) ([]sessions.Source, error) {
 func (w *walker) sourcesAt(resolved string) []sessions.Source {
 	file := w.files[resolved]
 	finder := w.finders[resolved]
+	if w.exports[resolved] {
+		return []sessions.Source{&Export{SourceInfo: file.SourceInfo, Open: file.Open}}
+	}
 	if finder == nil {
 		return []sessions.Source{file}
 	}
@@ -101,6 +105,8 @@ type walker struct {
 	// files has each path that is listed. It is read as JSON lines, unless it has one of finders.
 	files   map[string]*jsonl.File
 	finders map[string]sessions.Finder
+	// exports has those of the files that are exports.
+	exports map[string]bool
 	folders map[string]bool
 	// root is the path at which the current walk began.
 	root string
@@ -111,7 +117,13 @@ type walker struct {
 }
 
 func newWalker(exclude []string) *walker {
-	return &walker{exclude: exclude, files: map[string]*jsonl.File{}, finders: map[string]sessions.Finder{}, folders: map[string]bool{}}
+	return &walker{
+		exclude: exclude,
+		files:   map[string]*jsonl.File{},
+		finders: map[string]sessions.Finder{},
+		exports: map[string]bool{},
+		folders: map[string]bool{},
+	}
 }
 
 func (w *walker) excludes(path string) bool {
@@ -127,7 +139,7 @@ func (w *walker) excludes(path string) bool {
 
 // wants reports whether a file that was not named is to be listed.
 func (w *walker) wants(path string) bool {
-	if IsTranscriptName(path) || IsArchiveName(path) && !w.isAmongOtherFiles(path) {
+	if IsTranscriptName(path) || (IsArchiveName(path) || IsExportName(path)) && !w.isAmongOtherFiles(path) {
 		return true
 	}
 	return w.pattern != "" && doublestar.MatchUnvalidated(w.pattern, filepath.ToSlash(path))
@@ -239,7 +251,8 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 		w.fail(path, errNotRegular)
 	default:
 		w.add(path, resolved, info)
-		if named && w.finders[resolved] == nil {
+		w.exports[resolved] = isExport(path, named)
+		if named && w.finders[resolved] == nil && !w.exports[resolved] {
 			w.named = append(w.named, resolved)
 		}
 	}
@@ -282,6 +295,7 @@ func (w *walker) fail(path string, err error) {
 		key, _ = filepath.Abs(filepath.Join(folder, filepath.Base(path)))
 	}
 	w.files[key] = failedFile(path, err)
+	w.exports[key] = IsExportName(path)
 }
 
 func failedFile(path string, err error) *jsonl.File {

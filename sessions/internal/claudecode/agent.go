@@ -3,6 +3,7 @@ package claudecode
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
@@ -28,10 +29,11 @@ var Agent = sessions.Agent{
 		"Claude-3p/" + desktopSessions, // with a third party's models
 		"Packages/*Claude_*/LocalCache/{Roaming,Local}/{Claude,Claude-3p}/" + desktopSessions, // from the Microsoft Store
 	},
-	Storage:  &format,
-	Tools:    tools,
-	Running:  sessions.RunningPhrases{Process: []string{"Command running in background with ID: "}},
-	Settings: &settings,
+	Storage:       &format,
+	Tools:         tools,
+	OtherBuiltIns: otherBuiltIns,
+	Running:       sessions.RunningPhrases{Process: []string{"Command running in background with ID: "}},
+	Settings:      &settings,
 }
 
 // desktopSessions is where Claude's desktop app keeps transcripts, within its own folder.
@@ -94,6 +96,19 @@ var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
 	sessions.PowerShellTool:  "PowerShell",
 	sessions.ShellOutputTool: "BashOutput",
 })
+
+// otherBuiltIns has a paragraph each for tools, types of subagent and reminders.
+var otherBuiltIns = strings.Fields(`
+	AskUserQuestion CronCreate CronDelete CronList EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree ListAgents LSP
+	Monitor PushNotification RemoteTrigger ReportFindings ScheduleWakeup Skill SlashCommand StructuredOutput TeamCreate
+	TeamDelete ToolSearch
+
+	general-purpose Explore Plan claude-code-guide statusline-setup ` + warmUp + `
+
+	agent_listing_delta compact_file_reference date deferred_tools_delta diagnostics directory environment interruption
+	local_command mcp_instructions_delta model opened_file_in_ide plan_mode plan_mode_exit read_truncation_notice
+	remote_session_change selected_lines_in_ide session_context shell_mode_output silent_turn_reminder system_reminder
+	task_notification task_reminder teammate_message todo_reminder total_tokens_reminder`)
 
 var format = jsonl.Format{
 	AgentName:      name,

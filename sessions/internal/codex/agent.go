@@ -2,8 +2,10 @@ package codex
 
 import (
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
@@ -27,6 +29,7 @@ var Agent = sessions.Agent{
 	Storage:           &format,
 	Tools:             tools,
 	Running:           running,
+	OtherBuiltIns:     otherBuiltIns,
 	Settings:          &settings,
 }
 
@@ -84,6 +87,13 @@ var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
 	sessions.ScriptTool:      "exec",
 	sessions.ScriptWaitTool:  "wait",
 })
+
+// otherBuiltIns has a paragraph each for tools and types of subagent, and then the reminders.
+var otherBuiltIns = slices.AppendSeq(strings.Fields(`
+	automation_update create_goal create_thread get_goal list_agent_models request_user_input request_user_input_async
+	send_message_to_thread send_message_to_user_async sleep tool_search tool_suggest update_goal
+
+	default explorer review worker`), maps.Values(clientTags))
 
 var format = jsonl.Format{
 	AgentName:         name,
