@@ -47,7 +47,7 @@ type LineReader struct {
 // Open starts to read a file. If it succeeds, the caller must call Close.
 func (r *LineReader) Open(open Opener) error {
 	if r.buf == nil {
-		r.buf = make([]byte, BufferSize)
+		r.buf = make([]byte, 4*readSize)
 	}
 	r.open = open
 	r.start, r.end = 0, 0
@@ -120,8 +120,11 @@ func (r *LineReader) next() ([]byte, error) {
 			r.end = copy(r.buf, r.buf[r.start:r.end])
 			r.start = 0
 		}
-		if r.end == len(r.buf) {
+		if r.end == BufferSize {
 			return r.readLongLine()
+		}
+		if r.end == len(r.buf) { // Few files have such a line, so the buffer starts small.
+			r.buf = append(make([]byte, 0, BufferSize), r.buf...)[:BufferSize]
 		}
 		searched = r.end
 		var n int
