@@ -23,6 +23,9 @@ type payload struct {
 	// These tell of a subscription's limits.
 	rateLimits, errorInfo, message, provider jsonl.Value
 
+	// decodedArguments is nil until they are asked for.
+	decodedArguments jsonl.Value
+
 	// These belong to session_meta.
 	sessionID, forkedFrom, parent, source, base, ownFrom jsonl.Value
 	instructions, timestamp, git, version                jsonl.Value

@@ -35,8 +35,10 @@ func (l *limitState) setProvider(provider jsonl.Value) {
 func (r *reader) readLimits(p *payload) {
 	switch string(p.kind.Bytes()) {
 	case "token_count":
-		r.readWindow(p.rateLimits, "primary")
-		r.readWindow(p.rateLimits, "secondary")
+		var id, primary, secondary jsonl.Value
+		p.rateLimits.Pick([]string{"limit_id", "primary", "secondary"}, &id, &primary, &secondary)
+		r.readWindow(p.rateLimits, id, primary)
+		r.readWindow(p.rateLimits, id, secondary)
 	case "thread_settings_applied":
 		r.limits.setProvider(p.settings.Get("model_provider_id"))
 	case "error":
@@ -65,20 +67,21 @@ func (r *reader) sendRefusal(message jsonl.Value) {
 }
 
 // readWindow reports one window of a token_count. Early clients count the seconds to its reset.
-func (r *reader) readWindow(limits jsonl.Value, key string) {
+func (r *reader) readWindow(limits, id, window jsonl.Value) {
 	const mostPercent = 1000
-	window := limits.Get(key)
-	percent, err := strconv.ParseFloat(string(window.Get("used_percent")), 64)
+	var used, resetsAt, minutes, left jsonl.Value
+	window.Pick([]string{"used_percent", "resets_at", "window_minutes", "resets_in_seconds"}, &used, &resetsAt, &minutes, &left)
+	percent, err := strconv.ParseFloat(string(used), 64)
 	if err != nil || percent < 0 || percent > mostPercent {
 		return
 	}
-	reading := sessions.LimitReading{UsedPercent: percent, ResetsAt: jsonl.ResetTime(window.Get("resets_at"))}
-	if id := limits.Get("limit_id"); id.IsSet() && !id.Is("codex") {
+	reading := sessions.LimitReading{UsedPercent: percent, ResetsAt: jsonl.ResetTime(resetsAt)}
+	if id.IsSet() && !id.Is("codex") {
 		reading.Limit = jsonl.ID(id)
 		reading.Unrelated = !r.drawsOn(limits)
 	}
-	reading.Minutes, _ = window.Get("window_minutes").Count(maxWindowMinutes)
-	if left := window.Get("resets_in_seconds"); left.IsSet() && reading.ResetsAt.IsZero() {
+	reading.Minutes, _ = minutes.Count(maxWindowMinutes)
+	if left.IsSet() && reading.ResetsAt.IsZero() {
 		if seconds, ok := left.Count(60 * maxWindowMinutes); ok {
 			reading.ResetsAt = r.time.Add(time.Duration(seconds) * time.Second)
 		}

@@ -83,10 +83,13 @@ func mcpToolName(namespace, tool string) string {
 
 // arguments returns a call's arguments, which are usually JSON inside a string.
 func arguments(p *payload) jsonl.Value {
-	if p.arguments.IsString() {
-		return p.arguments.Bytes()
+	if !p.arguments.IsString() {
+		return p.arguments
 	}
-	return p.arguments
+	if p.decodedArguments == nil {
+		p.decodedArguments = p.arguments.Bytes()
+	}
+	return p.decodedArguments
 }
 
 // commandLine returns a command that is a string, or a list of arguments, as a

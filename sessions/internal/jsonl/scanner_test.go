@@ -89,3 +89,15 @@ func TestNestingLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestPickEqualsGet(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{``, `null`, `[1]`, `{"c":{"a":1},"b":"x"}`, `{"a":1, "b":[2], "a":3}`, `{"a":1,"b":"cut`, `{"b":[1,}`} {
+		var a, b Value
+		v := Value(text)
+		v.Pick([]string{"a", "b"}, &a, &b)
+		if string(a) != string(v.Get("a")) || string(b) != string(v.Get("b")) {
+			t.Errorf("%s: picked %q and %q", text, a, b)
+		}
+	}
+}

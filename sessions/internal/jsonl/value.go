@@ -128,6 +128,18 @@ func (v Value) Get(path ...string) Value {
 	return v
 }
 
+// Pick sets each value to what Get returns for its key, in one pass over an object.
+func (v Value) Pick(keys []string, values ...*Value) {
+	s := NewScanner(v)
+	for key := range s.Members {
+		for i, want := range keys {
+			if string(key) == want {
+				*values[i] = s.Value()
+			}
+		}
+	}
+}
+
 // Has reports whether v is an object with any of some keys.
 func (v Value) Has(keys ...string) (has bool) {
 	s := NewScanner(v)
