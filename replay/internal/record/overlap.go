@@ -223,6 +223,12 @@ func lineNumberTokens(text []byte, count func([]byte) int) int {
 		}
 		if lines%stride == 0 {
 			sample := line[:min(len(line), n+sampleBytes)]
+			// No token goes on from a letter to a space, so what follows counts the same too.
+			for i := n + 1; i < len(sample); i++ {
+				if sample[i] == ' ' && (sample[i-1]|0x20)-'a' < 26 {
+					sample = sample[:i]
+				}
+			}
 			savedInSamples += count(sample) - count(sample[n:])
 			samples++
 		}

@@ -149,7 +149,9 @@ func newTable(size int) *table {
 	if t, ok := tablePools[bits.Len(uint(size))].Get().(*table); ok {
 		return t
 	}
-	return &table{slots: make([]slot, size)}
+	t := &table{slots: make([]slot, size)}
+	clear(t.slots) // The system maps a new page twice if it is read before it is written.
+	return t
 }
 
 func (t *table) release() {

@@ -17,6 +17,12 @@ const (
 // entry is 52 bits of a hash and a count, and a full set forgets one at random.
 type pieceCache [1 << setBits][4]atomic.Uint64
 
+func newPieceCache() *pieceCache {
+	c := new(pieceCache)
+	clear(c[:]) // The system maps a new page twice if it is read before it is written.
+	return c
+}
+
 // pieceHash is two hashes of a piece: one finds its set, and one its entry.
 type pieceHash struct{ set, tag uint64 }
 

@@ -23,7 +23,7 @@ var useOfflineLoader = sync.OnceFunc(func() { tiktoken.SetBpeLoader(loader.NewOf
 // Open loads a tiktoken encoding and returns a maker of counters for it.
 func Open(encoding string) (func() Counter, error) {
 	if encoding == tiktoken.MODEL_CL100K_BASE {
-		shared := sync.OnceValue(func() *pieceCache { return new(pieceCache) })
+		shared := sync.OnceValue(newPieceCache)
 		return func() Counter { return newCL100K(shared()) }, nil
 	}
 	useOfflineLoader()

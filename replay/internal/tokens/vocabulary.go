@@ -40,6 +40,7 @@ var cl100k = sync.OnceValue(func() *vocabulary {
 		panic("tokens: the embedded vocabulary is missing")
 	}
 	v := new(vocabulary)
+	clear(v.slots[:]) // as in newPieceCache
 	for i := range v.pairs {
 		v.pairs[i] = noRank
 	}
