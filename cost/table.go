@@ -73,6 +73,9 @@ func (t *Table) Newest() []*Model {
 // Vertex and gateways, a snapshot's date and the spelling of a version, and then
 // matches exactly: a model is never priced as one with a similar name.
 func (t *Table) Lookup(id string) (*Model, bool) {
+	if len(t.models) == 0 { // as for each row of the built-in prices, at every start
+		return nil, false
+	}
 	if m := t.byID[foldID(id)]; m != nil {
 		return m, true
 	}

@@ -112,15 +112,28 @@ func (m presentModels) lastModels(session *sessionThreads) map[modelUse]*cost.Mo
 	models := map[modelUse]*cost.Model{}
 	lastUse := map[modelUse]record.Instant{}
 	for _, t := range session.threads {
-		for r := range t.CountedRequests {
-			if lineOf(r) == 0 {
-				continue
+		// latest is the last in time of a run of requests to one model. Only that needs a look-up.
+		var latest *ledger.Billing
+		endRun := func() {
+			if latest == nil {
+				return
 			}
-			if use := m.useOf(t, r.Price); r.At >= lastUse[use] {
-				lastUse[use] = r.At
-				models[use] = r.Price
+			if use := m.useOf(t, latest.Price); latest.At >= lastUse[use] {
+				lastUse[use] = latest.At
+				models[use] = latest.Price
 			}
 		}
+		for r := range t.CountedRequests {
+			switch {
+			case lineOf(r) == 0:
+			case latest == nil || r.Price != latest.Price:
+				endRun()
+				latest = r
+			case r.At > latest.At:
+				latest = r
+			}
+		}
+		endRun()
 	}
 	return models
 }
