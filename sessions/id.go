@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
@@ -37,6 +38,12 @@ func (id ID) Within(scope ID) ID {
 
 // Short returns 64 bits of the ID.
 func (id ID) Short() uint64 { return id.lo }
+
+// Hex returns the ID as 32 hexadecimal digits.
+func (id ID) Hex() string {
+	b := id.Sum().Bytes()
+	return hex.EncodeToString(b[:])
+}
 
 // IDOf returns the ID of a name.
 func IDOf(name string) ID { return Hash([]byte(name)) }

@@ -82,6 +82,9 @@ type Variant struct {
 	// Prompt is a hash of the prompt's usage. Session is a hash of the session that
 	// made the request, which in a fork's copy is not the fork.
 	Prompt, Session ID
+	// HasRandomID is set if the ID was made from one that looks drawn at random, as a cloud's
+	// does, and not like a counter, a time or a fixed word.
+	HasRandomID bool
 }
 
 // RunTotals is the closing row of a run that had no terminal, such as "claude -p". It has

@@ -25,9 +25,12 @@ func replayCommand(ctx context.Context, args []string, env environment) error {
 		return err
 	}
 	all := contents{summary: s, items: c.sessionItems(r)}
-	if c.out.csv && len(c.models) > 0 && !c.by.isSet {
+	switch {
+	case c.out.csv && len(c.models) > 0 && !c.by.isSet:
 		all.report = report.WhatIf(s, c.out.shown)
-	} else {
+	case c.by.first == profile.ByRequest:
+		all.report = report.Requests(s, c.view(r, s), profile.RequestRows(r.Ledger), c.out.shown)
+	default:
 		all.report = c.out.viewOrOverview(s, c.view(r, s), all.items, c.by)
 	}
 	return c.write(ctx, r, all)

@@ -197,8 +197,9 @@ func (s *spendSum) spend() summary.Spend {
 	return spend
 }
 
-func billOf(b *cost.Bill) summary.Bill {
-	c := b.Charge()
+func billOf(b *cost.Bill) summary.Bill { return billOfCharge(b.Charge()) }
+
+func billOfCharge(c cost.Charge) summary.Bill {
 	return summary.Bill{
 		Input:      summary.Dollars(c.Input),
 		CacheWrite: summary.Dollars(c.CacheWrite),

@@ -40,6 +40,7 @@ const (
 	ByMCP
 	ByCommand
 	ByFile
+	ByRequest
 )
 
 // grouping is all that is known of one key.
@@ -81,6 +82,7 @@ var groupings = []grouping{
 	ByMCP:      {name: "mcp", groupOf: (*viewer).server, resultsOnly: true, ofItem: true},
 	ByCommand:  {name: "command", groupOf: itemOfKind(categories.CommandItem), resultsOnly: true, ofItem: true},
 	ByFile:     {name: "file", groupOf: itemOfKind(categories.FileItem), resultsOnly: true, ofItem: true, perProject: true},
+	ByRequest:  {name: "request"}, // Its rows are not groups: see requests.go.
 }
 
 var keyList = func() summary.ClosedList[Key] {
@@ -121,6 +123,8 @@ func CheckPair(a, b Key) error {
 	switch {
 	case a == b:
 		return errors.New("the two keys are the same: give " + a.String() + " once")
+	case a == ByRequest || b == ByRequest:
+		reason = "each request is a row already, with its time, model, session and project, so write --by request alone"
 	case a.IsDate() && b.IsDate():
 		reason = "both are spans of time, so give the shorter one alone"
 	case a.isOfItem() && b.isOfItem():
@@ -140,6 +144,8 @@ const (
 	// OtherResults has the results that belong to no file, command or server, whichever
 	// the view is by.
 	OtherResults = "(other results)"
+	// OtherRequests has those that a view by request does not list.
+	OtherRequests = "(other requests)"
 	// NoSubscription has, in a view by block, the use that drew on none.
 	NoSubscription = "(no subscription)"
 )

@@ -35,6 +35,8 @@ func NewView(l *ledger.Ledger, s summary.Summary, o ViewInput) View {
 		view, _ = ViewOfSummary(s, ByModel)
 	case o.By == ByCategory && o.ThenBy == nil:
 		view, _ = ViewOfSummary(s, ByCategory)
+	case o.By == ByRequest:
+		return View{By: ByRequest, Rows: v.costliestRequests(), Total: Row{Key: totalKey, Spend: spendOf(s)}}
 	case v.resultsOnly:
 		view.Rows = v.rows(v.byName(countedResults), v.byName(v.resultItemsByPayer))
 	default:

@@ -28,12 +28,17 @@ type Document struct {
 	// row, which can be very many, so they are made only when they are written.
 	csv  func() table
 	json func() summary.Object
+	// streamCSV and streamJSON take their place if the rows are too many to hold.
+	streamCSV, streamJSON func(io.Writer) error
 }
 
 var errNoSuchFormat = errors.New("this report does not have that format")
 
 // WriteCSV writes a line of keys, and then the rows. There is no total, so that a column can be summed.
 func (d Document) WriteCSV(w io.Writer) error {
+	if d.streamCSV != nil {
+		return d.streamCSV(w)
+	}
 	if d.csv == nil {
 		return errNoSuchFormat
 	}
@@ -42,6 +47,9 @@ func (d Document) WriteCSV(w io.Writer) error {
 
 // WriteJSON writes the report as one object.
 func (d Document) WriteJSON(w io.Writer) error {
+	if d.streamJSON != nil {
+		return d.streamJSON(w)
+	}
 	if d.json == nil {
 		return errNoSuchFormat
 	}

@@ -51,6 +51,8 @@ func (g groups) sections(s summary.Summary) []Section {
 		return []Section{g.sessions()}
 	case g.isBy(profile.ByTurn):
 		return []Section{g.turns()}
+	case g.isBy(profile.ByRequest):
+		return []Section{g.requests()}
 	}
 	return []Section{g.spending(s, g.lines())}
 }

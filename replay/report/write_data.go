@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -108,9 +109,17 @@ func JSON[T any](value T) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
 	short := integerList.ReplaceAllFunc(text.Bytes(), func(list []byte) []byte { return bytes.Join(bytes.Fields(list), nil) })
-	return unprintable.ReplaceAllFunc(short, func(char []byte) []byte {
+	return escapeUnprintable(short), err
+}
+
+func escapeUnprintable(text []byte) []byte {
+	// Most JSON is ASCII, which is far quicker to see than a pattern is to match.
+	if !slices.ContainsFunc(text, func(b byte) bool { return b >= 0x7f }) {
+		return text
+	}
+	return unprintable.ReplaceAllFunc(text, func(char []byte) []byte {
 		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(char)[0])
-	}), err
+	})
 }
 
 // integerList is put on one line, or a summary's fingerprints would take hundreds. It cannot

@@ -128,6 +128,7 @@ func Settle(in Input) History {
 	files, threads := linkThreads(withoutCopies(files))
 	dropResponsesWithUsage(threads)
 	settleOwners(threads)
+	markRepeatedFirstLines(threads)
 	settleTotals(threads)
 	attachCompactionCalls(threads)
 	planInheritances(threads)

@@ -62,8 +62,7 @@ func assignVariantIDs(threads []*Thread, duplicated map[uint64]bool) {
 		switch r := e.Body.(type) {
 		case *record.Request:
 			if r.PromptVariant != 0 && requests.reused[e.ID.Short()] {
-				session := cmp.Or(r.VariantSession, sessions.IDOf(e.Session.Value()))
-				t.ids[e.serial] = record.VariantID(e.ID, r.PromptVariant, session)
+				t.ids[e.serial] = record.VariantID(e.ID, r.PromptVariant, variantSession(&e))
 			}
 		case *record.Result:
 			if results.reused[e.ID.Short()] {
@@ -71,6 +70,11 @@ func assignVariantIDs(threads []*Thread, duplicated map[uint64]bool) {
 			}
 		}
 	})
+}
+
+// variantSession returns the session that made a request which has a variant.
+func variantSession(e *entry) sessions.ID {
+	return cmp.Or(e.Request().VariantSession, sessions.IDOf(e.Session.Value()))
 }
 
 // reuseFinder finds the ids that occur with more than one variant.
@@ -92,12 +96,6 @@ func (f reuseFinder) add(id sessions.ID, variant uint64) {
 		f.reused[id.Short()] = true
 	}
 	f.lastVariant[id.Short()] = variant
-}
-
-// estimateKey names the first line of a response behind a gateway, by its id and its prompt.
-type estimateKey struct {
-	id     sessions.ID
-	prompt uint64
 }
 
 // responseAccounts is what all threads say of one response id that has variants.
@@ -124,14 +122,15 @@ func replaceEstimates(threads []*Thread, duplicated map[uint64]bool) {
 		}
 	}
 
-	finals := map[estimateKey]uint64{}
+	finals := map[sessions.ID]uint64{} // by firstLineID
 	accounts := map[sessions.ID]responseAccounts{}
 	eachVariant(func(t *Thread, e *entry, r *record.Request) {
 		if !r.Stopped {
 			return
 		}
 		if r.Estimate != 0 {
-			finals[estimateKey{id: e.ID, prompt: r.Estimate}] = r.PromptVariant
+			id := firstLineID(e)
+			finals[id] = cmp.Or(finals[id], r.PromptVariant)
 		}
 		a := accounts[e.ID]
 		a.reused = a.reused || a.final != 0 && a.final != r.PromptVariant
@@ -150,11 +149,13 @@ func replaceEstimates(threads []*Thread, duplicated map[uint64]bool) {
 		if r.Stopped {
 			return
 		}
-		final := finals[estimateKey{id: e.ID, prompt: r.PromptVariant}]
+		final := finals[record.VariantID(e.ID, r.PromptVariant, variantSession(e))]
 		if a := accounts[e.ID]; final == 0 && !a.reused {
 			final = a.final
 		}
-		if final != 0 {
+		if final != 0 && final != r.PromptVariant {
+			r.RequestAttrs = new(*r.RequestAttrs) // Other requests share these.
+			r.Estimate = cmp.Or(r.Estimate, r.PromptVariant)
 			r.PromptVariant = final
 		}
 	})

@@ -119,7 +119,7 @@ func appendRequests(all []request, t *Thread) []request {
 		// A prompt that has no room for the start-up prompt opens with another.
 		if i == 0 || size < startupSize {
 			startupSize = min(stored, int64(r.Startup))
-			startup = empty.Extend(r.ID, 1, startupSize)
+			startup = empty.Extend(r.Digest.Short(), 1, startupSize)
 		}
 		switch {
 		case t.Extends(i):
@@ -129,7 +129,7 @@ func appendRequests(all []request, t *Thread) []request {
 			prompt = turnStart
 		}
 		continues := prompt != startup
-		prompt = prompt.Extend(r.ID, int(cmp.Or(r.Positions, 1)), stored)
+		prompt = prompt.Extend(r.Digest.Short(), int(cmp.Or(r.Positions, 1)), stored)
 		if r.StartsContext || r.NewTurn {
 			turnStart = prompt
 			turnSize = size

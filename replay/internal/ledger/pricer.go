@@ -156,12 +156,13 @@ func (p *threadPricer) send(c history.Change) {
 	p.lastModel = p.ledger.models.withID(logged.Model).Model
 	p.lastLabels = logged.Labels
 	content := logged.Content
-	isFirst := true
-	var answers uint64
+	digest := c.Digest()
+	var passes, answers int64
 	for pass := range logged.Passes {
 		isAnswer := pass.Role == sessions.Answer
 		attrs := p.attrsOf(c, pass)
 		r := Billing{
+			Digest:    digest,
 			At:        c.At(),
 			Usage:     pass.Usage,
 			Scope:     c.Scope,
@@ -169,19 +170,21 @@ func (p *threadPricer) send(c history.Change) {
 			ExtraPass: isAnswer && answers > 0 || logged.Supplements,
 			Stopped:   logged.Stopped,
 		}
-		if isFirst {
+		if passes == 0 {
 			r.Unfinished = logged.Unfinished() && !logged.Totalled
 			attrs.WebSearches = logged.WebSearches
+		} else {
+			r.Digest = digest.Within(sessions.HashNumbers(passes))
 		}
 		if r.Unfinished && r.Billed {
 			p.thread.MissingOutput += missingOutput(r, attrs, logged.Written())
 		}
 		if isAnswer && r.Prompt() > 0 && !p.ledger.BillOnly {
-			p.addToContext(Request{Billing: r, ID: c.ID().Short() + answers, Summarises: logged.Compacts}, attrs, &content)
+			p.addToContext(Request{Billing: r, Summarises: logged.Compacts}, attrs, &content)
 		} else if r.Scope.Owned() {
 			p.addStandalone(r, attrs)
 		}
-		isFirst = false
+		passes++
 		if isAnswer {
 			answers++
 			content = record.Content{} // It has joined the prompt with the first pass.

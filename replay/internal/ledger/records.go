@@ -130,8 +130,10 @@ func (t *Thread) Gap(i int) time.Duration {
 
 // Billing is what the bill needs of one pass of a model over one prompt.
 type Billing struct {
-	At    record.Instant
-	Usage cost.Usage
+	// Digest is the history's for the request, and is made from that for each later pass.
+	Digest sessions.ID
+	At     record.Instant
+	Usage  cost.Usage
 	*Attrs
 	// ResultsCost is what the request paid to carry results, and ResultsSaved the part
 	// of it that the router would have spared.
@@ -152,8 +154,6 @@ type Billing struct {
 // Unless a comment says otherwise, a size is in billed tokens.
 type Request struct {
 	Billing
-	// ID is the same in every thread that has the request.
-	ID uint64
 
 	// StartsContext is set on a context's first request, Summarises on a compaction's
 	// call, and Rewound where results have been taken out since the last request.

@@ -242,7 +242,7 @@ func (c *coder) request(r *Request, labels *Labels) {
 func (c *coder) requestAttrs(a *RequestAttrs) {
 	hasSession, hasEstimate, hasRun := a.VariantSession != sessions.ID{}, a.Estimate != 0, a.Run != sessions.ID{}
 	hasPasses := a.passes != nil
-	c.flags(&a.Stopped, &a.USOnly, &a.ThirdParty, &a.Compacts, &a.Detached, &hasSession, &hasEstimate, &hasRun, &hasPasses)
+	c.flags(&a.Stopped, &a.USOnly, &a.ThirdParty, &a.Compacts, &a.Detached, &hasSession, &hasEstimate, &hasRun, &hasPasses, &a.HasRandomID)
 	c.text(&a.Model)
 	c.text(&a.Subject)
 	enum(c, &a.Provider, vendorCodes)

@@ -107,6 +107,7 @@ func (f filler) keepRules(pointer any) {
 	case *RequestAttrs:
 		p.Totalled = false
 		p.Supplements = false
+		p.RepeatsFirstLine = false
 		if f.IntN(2) == 0 {
 			p.passes = nil
 		}

@@ -39,14 +39,18 @@ type RequestAttrs struct {
 	ThirdParty                          bool
 	// VariantSession is Variant.Session, unless that is the entry's own session.
 	VariantSession sessions.ID
+	// HasRandomID is as in sessions.Variant.
+	HasRandomID bool
 	// Estimate is the PromptVariant that the response had until its last line replaced it, or zero.
 	Estimate uint64
 	Run      sessions.ID
-	// Only package history sets these two, so they are never encoded.
+	// Only package history sets these three, so they are never encoded.
 	// Totalled is set if the totals of its run hold the output that the request lacks.
 	Totalled bool
 	// Supplements is set on a summed request that only adds to requests which are counted already.
 	Supplements bool
+	// RepeatsFirstLine is set if an earlier request of the session opened with the same id and counts.
+	RepeatsFirstLine bool
 	// passes is nil if there is just one, and it answers.
 	passes *[]sessions.Pass
 }
@@ -81,6 +85,7 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 		Compacts:    logged.Compacts,
 		Detached:    logged.Detached,
 		WebSearches: logged.WebSearches,
+		HasRandomID: logged.Variant.HasRandomID,
 		Estimate:    logged.Estimate.Short(),
 		Run:         logged.Run,
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"unicode"
 
 	"session-replay/cost"
 	"session-replay/sessions"
@@ -38,7 +39,25 @@ func variantOf(fields *lineFields, usage cost.Usage, session string) sessions.Va
 			jsonl.NameID(fields.forkedFrom.Get("sessionId")),
 			sessions.IDOf(session),
 		),
+		HasRandomID: looksRandom(fields.messageID.Bytes()),
 	}
+}
+
+// looksRandom reports whether an id has, after its leading words, a long run of varied digits
+// and letters. Requests' digests rest on the answer, so it must never change.
+func looksRandom(id []byte) bool {
+	const fewestDistinct = 8
+	rest := bytes.TrimLeft(id, "abcdefghijklmnopqrstuvwxyz_-")
+	var seen [256]bool
+	distinct, hasLetter := 0, false
+	for _, b := range rest {
+		if !seen[b] {
+			seen[b] = true
+			distinct++
+		}
+		hasLetter = hasLetter || unicode.IsLetter(rune(b))
+	}
+	return len(rest) >= minUniqueID && distinct >= fewestDistinct && hasLetter
 }
 
 func promptHash(usage cost.Usage) sessions.ID {
