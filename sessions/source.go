@@ -34,6 +34,9 @@ type SourceInfo struct {
 	// source lies in, or empty for the default account. It is set by whoever knows the
 	// user's folders, before the source is read.
 	Account string
+	// Input names the file or folder, below those that were asked for, in which the source
+	// lies. In a team's folder that is the person. It is set as Account is.
+	Input string
 }
 
 // Info returns i, so that a type which embeds it only needs Read to be a Source.

@@ -41,7 +41,7 @@ func (in *inputs) setAccounts(env environment, files []*sessions.SourceInfo) {
 	names := map[agents.ID]map[string]string{}
 	for agent, own := range paths {
 		if len(own) > 1 {
-			names[agent] = accountNames(slices.Sorted(maps.Keys(own)))
+			names[agent] = maskedNames(slices.Sorted(maps.Keys(own)), mask.Name)
 		}
 	}
 	for i, folder := range folders {
@@ -49,13 +49,13 @@ func (in *inputs) setAccounts(env environment, files []*sessions.SourceInfo) {
 	}
 }
 
-// accountNames masks the paths of config folders. It numbers those that are masked alike,
-// so that they stay two accounts.
-func accountNames(paths []string) map[string]string {
+// maskedNames returns the masked name of each path. It numbers those that are masked alike,
+// so that they stay apart.
+func maskedNames(paths []string, nameOf func(string) string) map[string]string {
 	names := map[string]string{}
 	uses := map[string]int{}
 	for _, path := range paths {
-		name := mask.Name(path)
+		name := nameOf(path)
 		uses[name]++
 		if uses[name] > 1 {
 			name = fmt.Sprintf("%s (%d)", name, uses[name])

@@ -185,9 +185,6 @@ func (g *groupingFlag) Set(text string) error {
 	if strings.Contains(second, ",") {
 		return errors.New("give one key or two")
 	}
-	if first == "input" {
-		return errors.New("only summaries have inputs: use session-replay merge --by input")
-	}
 	if err := g.first.UnmarshalText([]byte(strings.TrimSpace(first))); err != nil || !isPair {
 		return err
 	}

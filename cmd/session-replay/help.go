@@ -38,6 +38,8 @@ session-replay COMMAND --help shows a command's own flags.
 Examples:
   session-replay --since 30d --model all --html report.html
   session-replay --by day --csv > days.csv
+  session-replay team/ --by input,month
+  session-replay --by request --csv > requests.csv
   session-replay backups/ --no-cost --summary-json summary.json
 `
 

@@ -294,7 +294,7 @@ func TestTheManualExplainsEveryColumn(t *testing.T) {
 	before, after := export(t, "--agent", "claude-code"), export(t, "--agent", "codex")
 	for _, args := range [][]string{
 		{"--demo", "--by", "session"}, {"--demo", "--by", "turn"}, {"--demo", "--by", "day,model"}, {"--demo", "--model", "all"},
-		{"--demo", "--by", "request"}, {"top", "--demo"}, {"levers", "--demo"}, {"merge", "--by", "input", before, after}, {"merge", "--diff", before, after},
+		{"--demo", "--by", "request"}, {"--demo", "--by", "input"}, {"top", "--demo"}, {"levers", "--demo"}, {"merge", "--by", "input", before, after}, {"merge", "--diff", before, after},
 	} {
 		out, _ := sessionreplayCall(t, append(args, "--csv")...)
 		header, _, _ := strings.Cut(out, "\n")

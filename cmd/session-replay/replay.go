@@ -69,7 +69,10 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 	} else if sources, c.looked, err = c.in.find(c.env); err != nil {
 		return r, err
 	}
-	c.options.Describe = func(all []*sessions.SourceInfo) { c.in.setAccounts(c.env, all) }
+	c.options.Describe = func(all []*sessions.SourceInfo) {
+		c.in.setAccounts(c.env, all)
+		setInputs(c.looked, all)
+	}
 	read := slices.Clone(c.pricePaths)
 	for _, source := range sources {
 		read = append(read, source.Info().Path)

@@ -40,6 +40,7 @@ const (
 	ByMCP
 	ByCommand
 	ByFile
+	ByInput
 	ByRequest
 )
 
@@ -82,6 +83,7 @@ var groupings = []grouping{
 	ByMCP:      {name: "mcp", groupOf: (*viewer).server, resultsOnly: true, ofItem: true},
 	ByCommand:  {name: "command", groupOf: itemOfKind(categories.CommandItem), resultsOnly: true, ofItem: true},
 	ByFile:     {name: "file", groupOf: itemOfKind(categories.FileItem), resultsOnly: true, ofItem: true, perProject: true},
+	ByInput:    {name: "input", groupOf: (*viewer).input},
 	ByRequest:  {name: "request"}, // Its rows are not groups: see requests.go.
 }
 
@@ -124,7 +126,7 @@ func CheckPair(a, b Key) error {
 	case a == b:
 		return errors.New("the two keys are the same: give " + a.String() + " once")
 	case a == ByRequest || b == ByRequest:
-		reason = "each request is a row already, with its time, model, session and project, so write --by request alone"
+		reason = "each request is a row already, with its time, model, session, project and input, so write --by request alone"
 	case a.IsDate() && b.IsDate():
 		reason = "both are spans of time, so give the shorter one alone"
 	case a.isOfItem() && b.isOfItem():
@@ -160,6 +162,8 @@ const (
 func (*viewer) category(f *fact) string { return f.result.Category.String() }
 
 func (*viewer) agent(f *fact) string { return f.thread.Agent.String() }
+
+func (*viewer) input(f *fact) string { return f.thread.Input }
 
 func (*viewer) model(f *fact) string {
 	if f.model == nil {

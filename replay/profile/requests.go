@@ -17,8 +17,8 @@ type RequestRow struct {
 	// Digest is the same wherever and whenever the request is read, and no other row has it.
 	Digest string
 	// At is in RFC 3339 and UTC. Like Project, it is empty if it is not recorded.
-	At                             string
-	Agent, Model, Session, Project string
+	At                                    string
+	Agent, Model, Session, Project, Input string
 	// Finished is set if the usage is known to be the final one.
 	Finished bool
 	// IsTotal is set on what the total of a run without a terminal holds beyond the requests that were read.
@@ -90,6 +90,7 @@ func (r placedRequest) row(l *ledger.Ledger, model string) RequestRow {
 		Model:       model,
 		Session:     r.Session.Value(),
 		Project:     l.Projects[r.Session],
+		Input:       r.thread.Input,
 		Finished:    r.Stopped,
 		IsTotal:     r.Role == sessions.Summed,
 		Spend:       summary.Spend{Requests: r.Count(), Usage: r.Usage, Bill: billOfCharge(r.Charge())},

@@ -82,6 +82,7 @@ func (l requestList) describe(r *profile.RequestRow, add func(key, field string)
 	addName("model", r.Model)
 	addName("session", r.Session)
 	addName("project", r.Project)
+	addName("input_name", r.Input)
 	add("kind", kindOfRequest(r))
 	add("finished", strconv.FormatBool(r.Finished))
 	addCount("requests", r.Requests)
@@ -126,6 +127,7 @@ type requestJSON struct {
 	Model            string      `json:"model"`
 	Session          string      `json:"session"`
 	Project          string      `json:"project,omitzero"`
+	Input            string      `json:"input_name,omitzero"`
 	Kind             string      `json:"kind"`
 	Finished         bool        `json:"finished"`
 	CostUnknown      bool        `json:"cost_unknown,omitzero"`
@@ -147,7 +149,7 @@ type billJSON struct {
 
 func (l requestList) object(r *profile.RequestRow) requestJSON {
 	object := requestJSON{
-		Key: r.Digest, At: r.At, Agent: r.Agent, Model: r.Model, Session: r.Session, Project: r.Project,
+		Key: r.Digest, At: r.At, Agent: r.Agent, Model: r.Model, Session: r.Session, Project: r.Project, Input: r.Input,
 		Kind: kindOfRequest(r), Finished: r.Finished, CostUnknown: r.CostUnknown,
 		Requests: r.Requests, UnpricedRequests: r.UnpricedRequests,
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"session-replay/replay/profile"
@@ -56,7 +57,11 @@ func (r *record) addRequests(m money, s summary.Spend) {
 	r.add("requests", countCell(s.Requests))
 	r.add("unpriced_requests", countCell(s.UnpricedRequests))
 	if m.inDollars() {
-		r.add("input", countCell(s.Usage.Input))
+		uncached := "input"
+		if slices.Contains(r.keys, uncached) { // A view by input has taken that name.
+			uncached = "input_tokens"
+		}
+		r.add(uncached, countCell(s.Usage.Input))
 		r.add("cache_write_5m", countCell(s.Usage.CacheWrite5m))
 		r.add("cache_write_1h", countCell(s.Usage.CacheWrite1h))
 		r.add("cache_read", countCell(s.Usage.CacheRead))

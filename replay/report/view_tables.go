@@ -71,7 +71,7 @@ func (g groups) newTable(figures ...string) Section {
 	}
 	c := NewTable(slices.Concat(names, figures)...)
 	c.nameColumns = len(names)
-	c.wholeNames = g.has(profile.ByFile)
+	c.wholeNames = g.has(profile.ByFile) || g.has(profile.ByInput)
 	return c
 }
 

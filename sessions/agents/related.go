@@ -32,9 +32,12 @@ func (w *walker) addSubagents() {
 	}
 }
 
+// SessionFolder returns the folder in which the subagents of a main transcript may be kept.
+func SessionFolder(path string) string { return jsonl.Stem(path) }
+
 // addFor adds the subagents that are kept beside path, which leads to the main transcript.
 func (s *subagentFinder) addFor(main *jsonl.File, path string) {
-	sessionFolder := jsonl.Stem(path)
+	sessionFolder := SessionFolder(path)
 	s.root = sessionFolder
 	for _, format := range formats {
 		if format.SubagentFolder != "" && !s.excludes(sessionFolder) {

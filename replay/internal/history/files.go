@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"encoding/binary"
+	"path"
 	"slices"
 
 	"session-replay/categories"
@@ -17,9 +18,9 @@ type file struct {
 	// agent is zero if none wrote it.
 	agent agents.ID
 	// The rest is as in record.Encoded. Only a source's last transcript has its err.
-	path, account string
-	err           error
-	isGone        bool
+	path, account, input string
+	err                  error
+	isGone               bool
 }
 
 // decodeAll returns the records' transcripts, apart from other agents' if one is given, and the
@@ -39,7 +40,7 @@ func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.Names
 			r = &record.Record{Transcripts: make([]record.Transcript, 1)}
 		}
 		for i, t := range r.Transcripts {
-			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Source.Path, account: encoded.Source.Account, isGone: encoded.IsGone}
+			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Source.Path, account: encoded.Source.Account, input: encoded.Source.Input, isGone: encoded.IsGone}
 			if i == len(r.Transcripts)-1 {
 				f.err = cmp.Or(encoded.Err, err)
 			}
@@ -144,6 +145,10 @@ func withoutCopies(files []*file) []*file {
 			falseFirst(a.err != nil, b.err != nil),
 			falseFirst(a.Lineage.Rollout == a.Lineage.Thread, b.Lineage.Rollout == b.Lineage.Thread),
 			cmp.Compare(a.account, b.account),
+			// Unlike a path, an input is the same however a folder was spelled. Its last element
+			// also stays when another input of that name is read.
+			cmp.Compare(path.Base(a.input), path.Base(b.input)),
+			cmp.Compare(a.input, b.input),
 			cmp.Compare(a.path, b.path),
 		)
 	})

@@ -62,8 +62,8 @@ type Thread struct {
 	Agent   agents.ID
 	Project string
 	Kind    summary.ThreadKind
-	// Account is as in sessions.SourceInfo.
-	Account string
+	// Account and Input are as in sessions.SourceInfo.
+	Account, Input string
 	// Name is empty for a main thread. Type is zero unless a subagent's is known.
 	Name string
 	Type record.NameID
@@ -173,6 +173,7 @@ func newThreads(files []*file) []*Thread {
 				Agent:      f.agent,
 				Project:    f.Project,
 				Account:    f.account,
+				Input:      f.input,
 				Name:       logged.Name,
 				IsScripted: f.IsScripted,
 				file:       f,

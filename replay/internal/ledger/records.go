@@ -16,9 +16,9 @@ type Thread struct {
 	Agent   agents.ID
 	Project string
 	Kind    summary.ThreadKind
-	// Account, Name and Type are as in history.Thread.
-	Account, Name string
-	Type          record.NameID
+	// Account, Input, Name and Type are as in history.Thread.
+	Account, Input, Name string
+	Type                 record.NameID
 	// isBackground and lacksStart are as in history.Thread.
 	isBackground, lacksStart bool
 	// HasUsage is false if the transcript records no request, so that what its results
