@@ -79,7 +79,11 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// Run replays files. A file that cannot be read is counted, not an error.
+func (o Options) filter() history.Filter {
+	return history.Filter{Since: o.Since, Until: o.Until, Projects: o.Projects, Sessions: o.Sessions, Limit: o.Limit}
+}
+
+// Run replays files. A transcript that cannot be read is counted, and such an export is an error.
 func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Ledger, error) {
 	opts = opts.withDefaults()
 	records, err := read(ctx, files, opts)
@@ -103,7 +107,7 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 			Limit:   opts.Limit > 0,
 		},
 	}
-	filter := history.Filter{Since: opts.Since, Until: opts.Until, Projects: opts.Projects, Sessions: opts.Sessions, Limit: opts.Limit}
+	filter := opts.filter()
 	settled := history.Settle(history.Input{Files: records.Files, Agent: opts.Agent, Filter: filter})
 	origin.Names = settled.Names
 	origin.Fingerprints = settled.Fingerprints()
@@ -122,6 +126,10 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 
 // read returns the records of the files.
 func read(ctx context.Context, files []sessions.Source, opts Options) (record.Output, error) {
+	exported, files, err := readExports(ctx, files, opts)
+	if err != nil {
+		return record.Output{}, err
+	}
 	records, err := record.Read(ctx, record.Input{
 		Files:            files,
 		Tokenizer:        opts.Tokenizer,
@@ -132,13 +140,8 @@ func read(ctx context.Context, files []sessions.Source, opts Options) (record.Ou
 		Progress:         opts.Progress,
 		Workers:          opts.Jobs,
 	})
-	if opts.Describe != nil {
-		var sources []*sessions.SourceInfo
-		for _, r := range records.Files {
-			sources = append(sources, r.Source)
-		}
-		opts.Describe(sources)
-	}
+	records.Files = append(records.Files, exported...)
+	describe(records.Files, opts)
 	return records, err
 }
 

@@ -91,7 +91,7 @@ func (c *replayCall) parse(args []string) error {
 	if c.version {
 		return printVersion(c.env)
 	}
-	c.in.paths = c.flags.Args()
+	c.in.paths = c.flags.Args()[min(c.operands, c.flags.NArg()):]
 	if err := cmp.Or(c.out.resolve(c.flags), c.checkTogether()); err != nil {
 		return err
 	}

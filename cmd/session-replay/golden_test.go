@@ -79,7 +79,7 @@ var goldenCalls = map[string][]string{
 		"merge --demo --by input", "merge --demo --diff", "statusline --demo",
 	},
 	"prices": {"prices"},
-	"help":   {"--help", "top --help", "levers --help", "plan --help", "verify --help", "limits --help", "daily --help", "merge --help", "prices --help", "compress --help", "bench --help"},
+	"help":   {"--help", "top --help", "levers --help", "plan --help", "verify --help", "limits --help", "daily --help", "export --help", "merge --help", "prices --help", "compress --help", "bench --help"},
 }
 
 // goldenArguments writes the made-up sessions and their summaries, and returns the

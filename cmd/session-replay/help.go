@@ -28,8 +28,8 @@ Add --demo to try one on generated sessions.
 
 Usage: session-replay [COMMAND] [flags] [PATH...]
 
-A PATH is a folder, a file or a glob of transcripts. With none, both agents' own
-folders are read. Nothing is sent anywhere.
+A PATH is a folder, a file or a glob of transcripts or exports. With none, both
+agents' own folders are read. Nothing is sent anywhere.
 `
 
 const helpExamples = `

@@ -115,14 +115,16 @@ func (in *inputs) nothingFound(looked []string) error {
 			message += "\n  and wherever the desktop app, Xcode and JetBrains IDEs keep theirs"
 		}
 	}
-	if len(looked) > 0 && strings.HasSuffix(looked[0], ".json") {
+	if len(looked) > 0 && (strings.HasSuffix(looked[0], ".json") || slices.ContainsFunc(in.paths, isFolderOfSummaries)) {
 		return errors.New(message + "\nTo report on summaries, use: session-replay merge FILE...")
 	}
 	if slices.ContainsFunc(in.paths, isFolder) {
-		message += "\nA folder is searched for *.jsonl. For the saved output of claude -p, give a glob such as 'FOLDER/*.json'."
+		message += "\nA folder is searched for *.jsonl and *.export.\nFor the saved output of claude -p, give a glob such as 'FOLDER/*.json'."
 	}
 	return errors.New(message + "\nGive a PATH, or try --demo to see a report of generated sessions.")
 }
+
+func isFolderOfSummaries(path string) bool { return isFolder(path) && mayHoldSummaries(path) }
 
 // agentFlag is the value of --agent. It is zero until that is given.
 type agentFlag agents.ID

@@ -26,7 +26,7 @@ var layers = []string{
 	"replay/router replay/summary replay/compressor replay/demo",
 	"replay/internal/record",
 	"replay/internal/history replay/internal/store",
-	"replay/internal/ledger",
+	"replay/internal/ledger replay/internal/export",
 	"replay/internal/levers replay/profile",
 	"replay/plan replay",
 	"replay/report",

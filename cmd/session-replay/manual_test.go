@@ -26,9 +26,10 @@ const runOfClaude = `{"type":"result","subtype":"success","session_id":"ci","uui
 // pageSetup has the command line that writes the files which a page's examples read.
 var pageSetup = map[string]string{
 	"teams.md": "session-replay --until 2026-12-07 --summary-json before.json && " +
-		"session-replay --since 2026-12-08 --summary-json after.json && mkdir team && " +
-		"session-replay --agent claude-code --summary-json team/laptop.json && " +
-		"session-replay --agent codex --summary-json team/server.json",
+		"session-replay --since 2026-12-08 --summary-json after.json && mkdir -p all team/ann team/bob && " +
+		"session-replay export team/bob/2026-12.export --agent codex && " +
+		"session-replay --agent claude-code --summary-json all/laptop.json && " +
+		"session-replay --agent codex --summary-json all/server.json",
 }
 
 var (

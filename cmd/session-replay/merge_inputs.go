@@ -77,11 +77,15 @@ func findSummaries(args []string) (*summarySet, error) {
 // summaryName matches the names that a folder is searched for.
 var summaryName = regexp.MustCompile(`(?i)\.json(\.gz|\.zst)?$`)
 
+const howToReadExports = "Exports need no merge: session-replay PATH... adds them up"
+
 // addFolder takes the summaries at any depth, also through links, outside hidden folders.
 func (set *summarySet) addFolder(folder string) error {
 	others, err := set.search(folder)
 	for _, path := range others {
-		if mayHoldSummaries(path) {
+		if agents.IsExportName(path) {
+			set.leaveUnread(path, "it is an export. "+howToReadExports)
+		} else if mayHoldSummaries(path) {
 			set.leaveUnread(path, "it may hold summaries. To count them, unpack them or name them")
 		}
 	}
@@ -153,6 +157,11 @@ func mayHoldSummaries(path string) bool {
 	})
 }
 
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // holdsSummary reports whether a file starts as a summary does, plain or compressed.
 func holdsSummary(path string) bool {
 	start, _ := readUnpacked(path, readStart) // What came before a fault is enough to tell by.
@@ -190,6 +199,8 @@ func (set *summarySet) read() error {
 		})
 		switch {
 		case err == nil:
+		case agents.IsExportName(path) || set.isNamed[path] && isRegularFile(path) && agents.HoldsExport(path):
+			return fmt.Errorf("%s is an export, not a summary.\n%s", oneLine(path), howToReadExports)
 		case set.isNamed[path]:
 			return err
 		case errors.Is(err, summary.ErrNotSummary):

@@ -104,7 +104,7 @@ func readUnzipped(t *testing.T, path string) string {
 // everyReport returns the arguments for each command that takes a PATH, each view, and each session.
 func everyReport(sessions []string) [][]string {
 	reports := [][]string{{}, {"--model", "all", "--names"}, {"--bill-only"}, {"--caveats"}}
-	readNoTranscripts := []string{"merge", "prices", "hook", "statusline", "compress", "bench", "help"}
+	readNoTranscripts := []string{"export", "merge", "prices", "hook", "statusline", "compress", "bench", "help"}
 	for _, c := range commands() {
 		switch {
 		case c.name == "verify":
@@ -129,6 +129,7 @@ func everyReport(sessions []string) [][]string {
 // shares, so one of them stands for all there.
 func everyOutput(t *testing.T, folder string, sessions ...string) []shown {
 	t.Helper()
+	isExported := exists(filepath.Join(folder, "a.export"))
 	printed := [][]string{{}, {"--json"}, {"--csv"}}
 	others := [][]string{{"--no-cost"}}
 	for _, flag := range fileFlags() {
@@ -136,6 +137,9 @@ func everyOutput(t *testing.T, folder string, sessions ...string) []shown {
 	}
 	var all []shown
 	for _, report := range everyReport(sessions) {
+		if isExported && slices.Contains(report, "--names") {
+			continue // That needs the text.
+		}
 		formats := printed
 		if !slices.Contains(report, "--by") || slices.Contains(report, "file") {
 			formats = slices.Concat(printed, others)
@@ -214,9 +218,14 @@ func TestNamedOutputsShowTheNames(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
+	checkNamesStayText(t, everyOutput(t, hostileFolder(t), "=1+", "\x1b[2J"))
+}
+
+func checkNamesStayText(t *testing.T, outputs []shown) {
+	t.Helper()
 	acts := func(r rune) bool { return r != '\n' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 	seen := map[string]bool{}
-	for _, output := range everyOutput(t, hostileFolder(t), "=1+", "\x1b[2J") {
+	for _, output := range outputs {
 		seen[output.where] = seen[output.where] || strings.Contains(output.text, nameMarker)
 		switch output.where {
 		case "stdout", "stderr":

@@ -26,6 +26,7 @@ const (
 	summaryFile    fileKind = "a summary"
 	priceFile      fileKind = "a price file"
 	transcriptFile fileKind = "a transcript"
+	exportFile     fileKind = "an export"
 	printedFile    fileKind = "an agent's saved output"
 	archiveFile    fileKind = "an archive"
 	foreignFile    fileKind = "settings or other JSON, not a summary"
@@ -45,6 +46,9 @@ func (f outputFile) check(inputs []string) error {
 		target, err := followLinks(f.path)
 		if agents.IsTranscriptName(f.path) || agents.IsTranscriptName(target) {
 			return refuse("it would be taken for a transcript")
+		}
+		if agents.IsExportName(f.path) || agents.IsExportName(target) {
+			return refuse("it would be taken for an export")
 		}
 		return cannotWrite(f.path, err)
 	}
@@ -92,6 +96,8 @@ func kindOfFile(path string) (fileKind, error) {
 		target = path // The path of a descriptor may lead to no folder.
 	}
 	switch {
+	case agents.IsExportName(path) || agents.IsExportName(target) || agents.HoldsExport(path):
+		return exportFile, nil
 	case agents.IsTranscriptName(path) || agents.IsTranscriptName(target) || holdsTranscript(path):
 		return transcriptFile, nil
 	case agents.IsArchiveName(target) || compressedJSON.MatchString(target):

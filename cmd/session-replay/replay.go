@@ -28,6 +28,8 @@ type replayCall struct {
 	flags *pflag.FlagSet
 	// refused lists the flags of a plain replay that the command does not take.
 	refused []string
+	// operands is how many of the command's own arguments come before the paths.
+	operands int
 
 	in      inputs
 	out     output
@@ -63,15 +65,9 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 	if err := c.checkItemFiles(); err != nil {
 		return r, err
 	}
-	var sources []sessions.Source
-	if c.demo {
-		sources = demo.Tour()
-	} else if sources, c.looked, err = c.in.find(c.env); err != nil {
+	sources, err := c.findSources()
+	if err != nil {
 		return r, err
-	}
-	c.options.Describe = func(all []*sessions.SourceInfo) {
-		c.in.setAccounts(c.env, all)
-		setInputs(c.looked, all)
 	}
 	read := slices.Clone(c.pricePaths)
 	for _, source := range sources {
@@ -80,16 +76,36 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 	if err := c.out.check(read); err != nil {
 		return r, err
 	}
+	return reading(ctx, c, sources, func(ctx context.Context) (replay.Result, error) {
+		l, err := replay.Run(ctx, sources, c.options)
+		return replay.Result{Ledger: l}, err
+	})
+}
 
-	// An interrupt must leave no compressor and no progress bar behind.
-	return catchingInterrupts(ctx, func(ctx context.Context) (replay.Result, error) {
+// findSources returns the transcripts and exports to read, and completes the options for them.
+func (c *replayCall) findSources() (sources []sessions.Source, err error) {
+	if c.demo {
+		sources = demo.Tour()
+	} else if sources, c.looked, err = c.in.find(c.env); err != nil {
+		return nil, err
+	}
+	c.options.Describe = func(all []*sessions.SourceInfo) {
+		c.in.setAccounts(c.env, all)
+		setInputs(c.looked, all)
+	}
+	return sources, nil
+}
+
+// reading runs work that reads some sources, under a progress bar. An interrupt leaves no
+// compressor and no bar behind.
+func reading[T any](ctx context.Context, c *replayCall, sources []sessions.Source, work func(context.Context) (T, error)) (T, error) {
+	return catchingInterrupts(ctx, func(ctx context.Context) (T, error) {
 		if !c.out.quiet && c.env.isTerminal(c.env.stderr) {
 			var end func()
 			c.options.Progress, end = showProgress(ctx, c.env.stderr, sources)
 			defer end()
 		}
-		l, err := replay.Run(ctx, sources, c.options)
-		return replay.Result{Ledger: l}, err
+		return work(ctx)
 	})
 }
 
@@ -134,15 +150,20 @@ func (c *replayCall) summarize(r replay.Result, savings profile.Savings) (summar
 	if !c.out.quiet || l.Files.Transcripts == 0 {
 		c.env.warn(c.warnings(r, s)...)
 	}
+	return s, c.checkFound(l.Files.Transcripts, l.Matched)
+}
+
+// checkFound fails if no transcript was read, or if no session matched the filters.
+func (c *replayCall) checkFound(transcripts, matched int) error {
 	switch projects := c.options.Projects; {
-	case l.Files.Transcripts == 0:
-		return s, c.in.nothingFound(c.looked)
-	case l.Matched == 0 && len(c.options.Sessions) > 0:
-		return s, errors.New("no session here has such an id; --by session lists them")
-	case l.Matched == 0 && len(projects) > 0:
-		return s, fmt.Errorf("no session was started in a folder whose path holds %q", strings.Join(projects, `" or "`))
+	case transcripts == 0:
+		return c.in.nothingFound(c.looked)
+	case matched == 0 && len(c.options.Sessions) > 0:
+		return errors.New("no session here has such an id; --by session lists them")
+	case matched == 0 && len(projects) > 0:
+		return fmt.Errorf("no session was started in a folder whose path holds %q", strings.Join(projects, `" or "`))
 	}
-	return s, nil
+	return nil
 }
 
 // view returns the replay in the groups of --by.

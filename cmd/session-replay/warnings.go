@@ -39,7 +39,9 @@ func faultWarnings(faults []agents.Fault) (warnings []string) {
 		if f.Err != nil {
 			causes = append(causes, f.Err.Error())
 		}
-		if f.Lines == 1 {
+		if f.Lines > 0 && f.IsExported {
+			causes = append(causes, fmt.Sprintf("lines of its transcripts that were skipped: %d (%s)", f.Lines, f.Causes))
+		} else if f.Lines == 1 {
 			causes = append(causes, fmt.Sprintf("skipped line %d (%s)", f.FirstLine, f.Causes))
 		} else if f.Lines > 1 {
 			causes = append(causes, fmt.Sprintf("skipped %d lines from line %d on (%s)", f.Lines, f.FirstLine, f.Causes))
@@ -52,9 +54,7 @@ func faultWarnings(faults []agents.Fault) (warnings []string) {
 // leftOutWarnings counts what was read and is not in the bill.
 func leftOutWarnings(r replay.Result, s summary.Summary) (all []string) {
 	l := r.Ledger
-	if others := l.Files.Others; len(others) > 0 {
-		all = append(all, fmt.Sprintf("files with no conversation of either agent: %d, such as %s", len(others), maskedPath(others[0])))
-	}
+	all = otherFileWarnings(l.Files.Others)
 	if count := s.Caveats.ResponsesWithoutUsage; count > 0 {
 		all = append(all, fmt.Sprintf("responses with no usage of their own: %d; their cost is unknown, and not in the bill", count))
 	}
@@ -68,6 +68,13 @@ func leftOutWarnings(r replay.Result, s summary.Summary) (all []string) {
 		all = append(all, "nothing happened on those days")
 	}
 	return all
+}
+
+func otherFileWarnings(others []string) []string {
+	if len(others) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("files with no conversation of either agent: %d, such as %s", len(others), maskedPath(others[0]))}
 }
 
 // maskedPath returns the path of a transcript, in which the folder of its project may show a host.
@@ -141,7 +148,7 @@ func (c *replayCall) retentionWarnings(r replay.Result) (warnings []string) {
 	for _, agent := range agents.All() {
 		traits := agent.Info()
 		oldest, wasRead := firsts[agent]
-		if !wasRead || traits.RetentionDays == 0 || c.demo {
+		if !wasRead || traits.RetentionDays == 0 || c.demo || r.Ledger.Files.HasExports {
 			continue
 		}
 		oldest = oldest.In(c.zone)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-replay/categories/mask"
 	"session-replay/cost"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
@@ -75,6 +76,10 @@ func optionInstruction(a plan.Advice, program string) instruction {
 		in.Settings = []sessions.Setting{client.Hook(program, "hook", "--cut")}
 	case summary.TrimPrefix:
 		in.Title = "Remove " + Plural(len(a.Unused), "unused tool")
+		if slices.ContainsFunc(a.Unused, mask.IsToolsPseudonym) {
+			in.Detail = "The export does not name them all. For the line to paste, run plan where the sessions were made."
+			break
+		}
 		in.Settings = []sessions.Setting{client.DenyTools(a.Unused)}
 	}
 	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))

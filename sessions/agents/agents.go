@@ -122,6 +122,8 @@ type Fault struct {
 	Lines, FirstLine int
 	// Causes says why those lines were skipped.
 	Causes sessions.SkipCauses
+	// IsExported is set if Path is an export, and the fault is that of transcripts in it.
+	IsExported bool
 	// IsGone is set if the source no longer exists, and the fault is in the record that was kept of it.
 	IsGone bool
 }

@@ -21,6 +21,7 @@ type file struct {
 	path, account, input string
 	err                  error
 	isGone               bool
+	export               record.ExportKind
 }
 
 // decodeAll returns the records' transcripts, apart from other agents' if one is given, and the
@@ -41,6 +42,7 @@ func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.Names
 		}
 		for i, t := range r.Transcripts {
 			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Source.Path, account: encoded.Source.Account, input: encoded.Source.Input, isGone: encoded.IsGone}
+			f.export = encoded.Export
 			if i == len(r.Transcripts)-1 {
 				f.err = cmp.Or(encoded.Err, err)
 			}
@@ -137,10 +139,12 @@ func appendParts(to []byte, p *record.Parts) []byte {
 
 // withoutCopies returns one of each set of equal files, sorted by their content.
 func withoutCopies(files []*file) []*file {
-	// Of equal files, one that is still there goes first, then a whole one, then one that a revert has named.
+	// Of equal files, one that says more than an export goes first, then one that is still there,
+	// then a whole one, then one that a revert has named.
 	sorted := slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
 		return cmp.Or(
 			cmp.Compare(a.Digest, b.Digest),
+			cmp.Compare(a.export, b.export),
 			falseFirst(a.isGone, b.isGone),
 			falseFirst(a.err != nil, b.err != nil),
 			falseFirst(a.Lineage.Rollout == a.Lineage.Thread, b.Lineage.Rollout == b.Lineage.Thread),
@@ -161,6 +165,8 @@ type FileReport struct {
 	// apart from the agents' own side files.
 	Transcripts int
 	Others      []string
+	// HasExports is set if any of the transcripts come from an export.
+	HasExports bool
 	// Faults lists the files that were not read whole, by path, and Skipped adds them up.
 	Faults  []agents.Fault
 	Skipped summary.Skipped
@@ -180,6 +186,7 @@ func reportFiles(files []*file, threads []*Thread, selected selection) FileRepor
 
 	var report FileReport
 	for _, f := range files {
+		report.HasExports = report.HasExports || f.isExported()
 		if f.agent != 0 {
 			report.Transcripts++
 		} else if f.err == nil && !f.IsSideFile && !f.isGone {
@@ -189,7 +196,8 @@ func reportFiles(files []*file, threads []*Thread, selected selection) FileRepor
 			continue
 		}
 		report.Faults = append(report.Faults, agents.Fault{
-			Path: f.path, Err: f.err, Lines: f.SkippedLines, FirstLine: f.FirstSkipped, Causes: f.SkipCauses, IsGone: f.isGone,
+			Path: f.path, Err: f.err, Lines: f.SkippedLines, FirstLine: f.FirstSkipped, Causes: f.SkipCauses,
+			IsGone: f.isGone, IsExported: f.isExported(),
 		})
 		report.Skipped.Lines += int64(f.SkippedLines)
 		if f.err != nil {

@@ -81,6 +81,8 @@ type Thread struct {
 	baseEnd int64
 	// inheritance says how much of that history is replayed.
 	inheritance inheritance
+	// borrowed has the totals of other sessions that its runs go on from.
+	borrowed []borrowedTotals
 	// ids is shared by all threads.
 	ids variantIDs
 }
@@ -125,7 +127,7 @@ func (s Scope) InKeptSession() bool { return s == OtherDate || s == Counted }
 func Settle(in Input) History {
 	filter := in.Filter // While any field of the Input is in use, all its records stay in memory.
 	files, names := decodeAll(slices.Clone(in.Files), in.Agent)
-	files, threads := linkThreads(withoutCopies(files))
+	files, threads := linkThreads(withIDs(withoutCopies(files), filter.Sessions))
 	dropResponsesWithUsage(threads)
 	settleOwners(threads)
 	markRepeatedFirstLines(threads)

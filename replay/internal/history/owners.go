@@ -110,6 +110,7 @@ func compareClaims(a, b claim) int {
 		cmp.Compare(a.thread.Name, b.thread.Name), // The main thread has no name.
 		cmp.Compare(a.refusedAt, b.refusedAt),
 		cmp.Compare(len(b.thread.entries), len(a.thread.entries)),
+		cmp.Compare(a.thread.file.export, b.thread.file.export),
 	)
 }
 

@@ -60,6 +60,13 @@ func projectsOf(places []workplace) map[workplace]string {
 	return projects
 }
 
+// WorktreeOf returns the path of a folder with some name that belongs to a project.
+func WorktreeOf(project, name string) string {
+	all := agents.All()
+	inner := slices.IndexFunc(all, func(id agents.ID) bool { return id.Info().Worktrees != "" && !id.Info().WorktreesInHome })
+	return project + "/" + all[inner].Info().Worktrees + "/" + name
+}
+
 // checkoutKey is a repository and the name, in lower case, of a folder that holds a clone of it.
 type checkoutKey struct {
 	repository sessions.ID

@@ -51,7 +51,7 @@ func (h History) addSessions(sampler *summary.Sampler) {
 		}
 	}
 	for session := range counted {
-		hash := xxh3.HashString(session.Value())
+		hash := session.Hash()
 		if hasSingleRequests[session] {
 			sampler.AddSession(hash)
 		} else {

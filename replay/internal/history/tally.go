@@ -10,15 +10,15 @@ import (
 	"session-replay/sessions"
 )
 
-// tally is usage by model. Its keys come from modelKey.
+// tally is usage by model. Its keys come from ModelKey.
 type tally map[string]sessions.ModelTotals
 
 // modelSuffix matches a date, a cloud's version or a note on the context window.
 var modelSuffix = regexp.MustCompile(`(-\d{8}|-v\d+(:\d+)?$|[@\[]).*`)
 
-// modelKey is the same for the name under which a model was asked for, which totals give,
+// ModelKey is the same for the name under which a model was asked for, which totals give,
 // and the name under which it answered, which requests give.
-func modelKey(model string) string {
+func ModelKey(model string) string {
 	key := strings.ToLower(model)
 	if start := strings.LastIndex(key, "claude-"); start > 0 {
 		key = key[start:]
@@ -26,7 +26,7 @@ func modelKey(model string) string {
 	return strings.ReplaceAll(modelSuffix.ReplaceAllString(key, ""), ".", "-")
 }
 
-func (t tally) add(model sessions.ModelTotals) { t.addAt(modelKey(model.Model), model) }
+func (t tally) add(model sessions.ModelTotals) { t.addAt(ModelKey(model.Model), model) }
 
 func (t tally) addAt(key string, model sessions.ModelTotals) {
 	sum, known := t[key]

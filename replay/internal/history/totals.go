@@ -17,7 +17,8 @@ import (
 // run is the owned copy of one closing row.
 type run struct {
 	*sessions.RunTotals
-	entry *entry
+	entry  *entry
+	thread *Thread
 	// total is as the row gives it, and sum adds that up.
 	total tally
 	sum   cost.Usage
@@ -49,7 +50,7 @@ func settleTotals(threads []*Thread) {
 	}
 	bySession := describeRunSessions(threads, runs, byName)
 	ordered := slices.SortedFunc(maps.Keys(bySession), func(a, b record.SessionID) int { return cmp.Compare(a.Value(), b.Value()) })
-	bases := findBases(runs, ordered, bySession)
+	bases := findBases(threads, runs, ordered, bySession)
 	remainders := map[*record.Entry][]*record.Entry{}
 	for _, id := range ordered {
 		bySession[id].settle(bases, remainders)
@@ -81,7 +82,7 @@ func findRuns(threads []*Thread) (runs []*run, byName map[sessions.ID]*run) {
 			if !e.scope.Owned() {
 				continue
 			}
-			r := &run{entry: e}
+			r := &run{entry: e, thread: t}
 			if last != nil && last.entry.Session == e.Session {
 				r.before = last
 			}
@@ -93,6 +94,9 @@ func findRuns(threads []*Thread) (runs []*run, byName map[sessions.ID]*run) {
 	byName = map[sessions.ID]*run{}
 	for _, e := range copies {
 		r := byID[e.ID]
+		if r == nil || e.origin == sessions.Inherited {
+			continue
+		}
 		r.offer(e.totals())
 		if name := e.totals().Run; name != (sessions.ID{}) {
 			byName[name] = r
@@ -101,12 +105,17 @@ func findRuns(threads []*Thread) (runs []*run, byName map[sessions.ID]*run) {
 	return runs, byName
 }
 
-// offer takes a copy's figures, unless those of another copy are larger.
-func (r *run) offer(totals *sessions.RunTotals) {
+func tallyOf(totals *sessions.RunTotals) tally {
 	total := tally{}
 	for _, model := range totals.Models {
 		total.add(model)
 	}
+	return total
+}
+
+// offer takes a copy's figures, unless those of another copy are larger.
+func (r *run) offer(totals *sessions.RunTotals) {
+	total := tallyOf(totals)
 	if r.RunTotals == nil || size(total.sum()) > size(r.sum) {
 		r.RunTotals = totals
 		r.total = total
@@ -134,7 +143,7 @@ func describeRunSessions(threads []*Thread, runs []*run, byName map[sessions.ID]
 				continue
 			}
 			s := sessionOf(e)
-			s.isFork = s.isFork || e.origin == sessions.Copied
+			s.isFork = s.isFork || e.origin == sessions.Copied || e.origin == sessions.Inherited
 			if !e.scope.Owned() {
 				continue
 			}
@@ -160,12 +169,35 @@ type base struct {
 	session record.SessionID
 }
 
+// borrowedTotals says that a run of one session goes on from the totals of another.
+type borrowedTotals struct {
+	by   record.SessionID
+	from base
+}
+
+// entry returns those totals as an inherited closing row, for an export that lacks their session.
+func (b borrowedTotals) entry() record.Entry {
+	totals := new(sessions.RunTotals)
+	for _, key := range slices.Sorted(maps.Keys(b.from.total)) {
+		totals.Models = append(totals.Models, b.from.total[key])
+	}
+	return record.Entry{Session: b.from.session, Origin: sessions.Inherited, Body: &record.Marker{Kind: record.RunTotals, Totals: totals}}
+}
+
 // findBases lists all totals by their prompt tokens, which are exact in every form.
-func findBases(runs []*run, ordered []record.SessionID, bySession map[record.SessionID]*runSession) map[promptCounts]base {
+func findBases(threads []*Thread, runs []*run, ordered []record.SessionID, bySession map[record.SessionID]*runSession) map[promptCounts]base {
 	bases := map[promptCounts]base{}
 	for _, id := range ordered {
 		recorded := bySession[id].recorded
 		bases[promptCountsOf(recorded.sum())] = base{total: recorded, session: id}
+	}
+	for _, t := range threads {
+		for _, e := range t.entries {
+			if e.totals() != nil && e.origin == sessions.Inherited {
+				total := tallyOf(e.totals())
+				bases[promptCountsOf(total.sum())] = base{total: total, session: e.Session}
+			}
+		}
 	}
 	for _, r := range runs {
 		// A run that has added nothing repeats the totals of another.
@@ -255,6 +287,7 @@ func (r *run) earlierTotals(bases map[promptCounts]base, smaller *run, printed t
 			continue
 		}
 		if b.session != r.entry.Session {
+			r.thread.borrowed = append(r.thread.borrowed, borrowedTotals{by: r.entry.Session, from: b})
 			return b.total
 		}
 		if !b.run.continued {

@@ -61,7 +61,18 @@ type Encoded struct {
 	Err error
 	// IsGone is set on a stored record whose source was deleted, or has lost requests since.
 	IsGone bool
+	Export ExportKind
 }
+
+// ExportKind says whether a record comes from an export. The earlier kinds say more of a session.
+type ExportKind uint8
+
+// The kinds of export.
+const (
+	NoExport ExportKind = iota
+	ExportWithNames
+	ExportWithoutNames
+)
 
 func newEncoded(r *Record, source *sessions.SourceInfo, readErr error) Encoded {
 	data, err := Encode(r)
