@@ -171,7 +171,7 @@ func explainOverlap(overlap summary.Overlap, inputs []report.Input) error {
 		return fmt.Errorf("%s is the sum of %s, so they overlap and would count twice.\nMerge either the sum or its parts",
 			oneLine(first.Name), strings.Join(firstFew(others), ", "))
 	}
-	wayOut := "Leave one out, or export both again in one --timezone, with a --since and an --until that do not overlap"
+	wayOut := "Leave one out, or make both again in one --timezone, with a --since and an --until that do not overlap"
 	if first.Summary.Merged > 1 || inputs[overlap.Others[0]].Summary.Merged > 1 {
 		wayOut = "Merge either a sum or its parts: leave one out, or merge the summaries that the sum was made from"
 	}

@@ -235,7 +235,7 @@ func unknownNames(s summary.Summary) string {
 func checkTokenizers(inputs []report.Input) error {
 	for _, input := range inputs {
 		if first := inputs[0]; input.Summary.Tokenizer != first.Summary.Tokenizer {
-			return fmt.Errorf("%s is counted in %v and %s in %v: export all with one --tokenizer",
+			return fmt.Errorf("%s is counted in %v and %s in %v: make all with one --tokenizer",
 				oneLine(input.Name), input.Summary.Tokenizer, oneLine(first.Name), first.Summary.Tokenizer)
 		}
 	}

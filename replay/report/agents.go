@@ -128,7 +128,7 @@ func agentTable(s summary.Summary, rows []agentRow, total agentRow) Section {
 		c.addAside(resultsCostNote)
 	}
 	if hasCosts && s.AgentSpends() == nil {
-		c.AddNote("The bill per agent is unknown, because a summary from an older release lacks it: export that again.")
+		c.AddNote("The bill per agent is unknown, because a summary from an older release lacks it: make that again.")
 	} else if hasCosts && len(rows) > 0 && rows[len(rows)-1].Key == unknownAgent {
 		c.AddNote("An older release did not record the agent of advisors and declined attempts, or of any request under --bill-only.")
 	}

@@ -19,7 +19,7 @@ func firstSteps(s summary.Summary, lines int) Section {
 	case !hasAdvice(s):
 		return Section{}
 	case p == nil:
-		return Paragraphs("There is no plan, because a summary of the first release has none: export it again. `merge --levers` ranks its levers.")
+		return Paragraphs("There is no plan, because a summary of the first release has none: make it again. `merge --levers` ranks its levers.")
 	}
 	m := moneyOf(s)
 	net := orZero(p.Net)

@@ -29,7 +29,7 @@ func Merge(summaries ...Summary) (sum Summary, notes []string, err error) {
 	sum = summaries[0]
 	for _, s := range summaries[1:] {
 		if s.Tokenizer != sum.Tokenizer {
-			return Summary{}, nil, fmt.Errorf("tokens of %v and of %v cannot be added: export all with one --tokenizer", sum.Tokenizer, s.Tokenizer)
+			return Summary{}, nil, fmt.Errorf("tokens of %v and of %v cannot be added: make all with one --tokenizer", sum.Tokenizer, s.Tokenizer)
 		}
 		sum = m.add(sum, s)
 		if nodeOf(&sum).checkRange() != nil {

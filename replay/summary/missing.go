@@ -34,21 +34,21 @@ func reasons() []reason {
 		},
 		{
 			keys:     regexp.MustCompile(`^spend_by_agent$`),
-			sentence: "part of the bill has no known agent, because a summary from an older release lacks it: export that again",
+			sentence: "part of the bill has no known agent, because a summary from an older release lacks it: make that again",
 		},
 		{
 			keys: regexp.MustCompile(`^(net_usd|plan|levers\..*|attribution\..*|spend_by_agent\..*|caveats\..*|.*\.requests_over_window)$`),
 			fits: func(s Summary) bool { return s.Levers != nil && s.Plan == nil },
 			sentence: "a summary is from an older release, so the sum has no plan, no savings after rework " +
-				"and none of the other newer figures: export it again to get them",
+				"and none of the other newer figures: make it again to get them",
 		},
 		{
 			keys:     regexp.MustCompile(`^(spend_by_agent\..*|caveats\..*|attribution\..*|plan\.baselines|.*\.requests_over_window)$`),
-			sentence: "a summary is from an older release, so the sum lacks some newer figures: export it again to get them",
+			sentence: "a summary is from an older release, so the sum lacks some newer figures: make it again to get them",
 		},
 		{
 			keys:     regexp.MustCompile(`^what_if\.`),
-			sentence: "a what-if is left out unless every summary has it: export all with the same --model",
+			sentence: "a what-if is left out unless every summary has it: make all with the same --model",
 		},
 		{
 			keys:     regexp.MustCompile(`^net_usd$`),

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"session-replay/replay"
+	"session-replay/replay/demo"
 	"session-replay/replay/internal/export"
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
@@ -59,9 +60,10 @@ func TestEveryTextAndDigestIsDecidedOn(t *testing.T) {
 	Equal(t, "the fields", strings.Join(slices.Sorted(maps.Keys(found)), " "), strings.Join(want, " "))
 }
 
-func TestAGuessedResultCannotBeConfirmed(t *testing.T) {
+func TestAGuessCannotBeConfirmed(t *testing.T) {
 	t.Parallel()
-	files := []sessions.Source{Growing(Shell, 100, "hunter2").File()}
+	files := []sessions.Source{demo.NewClaude("s").AsSubagent("north@acme").
+		Respond("m", demo.Usage(1, 0, 0, 1), Shell("c")).Result("c", "hunter2").File()}
 	for _, withNames := range []bool{true, false} {
 		r, err := record.Decode(export.RecordsOf(Export(t, files, Defaults, replay.ExportOptions{WithNames: withNames}))[0])
 		if err != nil {
@@ -73,6 +75,7 @@ func TestAGuessedResultCannotBeConfirmed(t *testing.T) {
 				matches = matches || result.Digest == guess || result.NormalizedDigest == guess
 			}
 		}
-		Equal(t, "the guess matches", matches, withNames)
+		Equal(t, "the guess at a result matches", matches, withNames)
+		Equal(t, "the guess at a subagent matches", r.Transcripts[0].Threads[0].Name == record.DigestOfID("north@acme"), withNames)
 	}
 }

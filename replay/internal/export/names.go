@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -127,6 +128,18 @@ func (n *namer) folder(folder, project string) string {
 		return mask.Pseudonym("project", n.keyed("project", project))
 	}
 	return history.WorktreeOf(n.folder(project, project), mask.Pseudonym("folder", n.keyed("folder", folder)))
+}
+
+// randomID matches the id that a client draws for a subagent.
+var randomID = regexp.MustCompile(`^[0-9a-f]{7,}$|[0-9a-f]{12}`)
+
+// thread returns the digest of a thread's name. If a user may have chosen that, the digest is
+// keyed. No request is counted by it, so it need not be the same for everybody.
+func (n *namer) thread(name string) string {
+	if !n.withNames && name != "" && !randomID.MatchString(name) {
+		name = fmt.Sprint(n.keyed("thread", name))
+	}
+	return record.DigestOfID(name)
 }
 
 // model returns an id that the built-in table prices as it does the given one.

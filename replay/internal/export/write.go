@@ -85,7 +85,7 @@ func (w *rewriter) transcript(t *history.ChosenTranscript) {
 			w.totals(body.Totals)
 		}
 	}
-	t.RenameIDs(record.DigestOfID)
+	t.RenameIDs(record.DigestOfID, w.thread)
 	t.Project = w.namer.folder(t.Project, t.FolderProject)
 	t.Repository = w.repository(t.Repository)
 	t.Names = w.table.Names

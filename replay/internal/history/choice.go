@@ -300,12 +300,13 @@ func withIDs(files []*file, asked []string) []*file {
 	}
 	for _, f := range files {
 		if !f.isExported() {
-			f.RenameIDs(learn)
+			f.RenameIDs(learn, learn)
 		}
 	}
+	restore := func(digest string) string { return cmp.Or(ids[digest], digest) }
 	for _, f := range files {
 		if f.isExported() && len(ids) > 0 {
-			f.RenameIDs(func(digest string) string { return cmp.Or(ids[digest], digest) })
+			f.RenameIDs(restore, restore)
 		}
 	}
 	return files

@@ -43,18 +43,19 @@ func (s SessionID) Hash() uint64 {
 	return hash
 }
 
-// RenameIDs replaces each id of a session or a thread. Rename has to leave an empty one empty.
-func (t *Transcript) RenameIDs(rename func(string) string) {
+// RenameIDs replaces each id of a session or of a lineage, and each name of a thread. Both
+// functions have to leave an empty one empty.
+func (t *Transcript) RenameIDs(rename, renameThread func(string) string) {
 	lineage := &t.Lineage
 	for _, id := range [...]*string{&lineage.Thread, &lineage.Session, &lineage.Rollout, &lineage.Base, &lineage.Unmarked} {
 		*id = rename(*id)
 	}
 	for i, known := range t.SubagentTypes {
 		t.SubagentTypes[i].Session = SessionNamed(rename(known.Session.Value()))
-		t.SubagentTypes[i].Thread = rename(known.Thread)
+		t.SubagentTypes[i].Thread = renameThread(known.Thread)
 	}
 	for i, thread := range t.Threads {
-		t.Threads[i].Name = rename(thread.Name)
+		t.Threads[i].Name = renameThread(thread.Name)
 	}
 	var old, renamed SessionID
 	for e := range t.Entries {
@@ -65,7 +66,7 @@ func (t *Transcript) RenameIDs(rename func(string) string) {
 		e.Session = renamed
 		if r := e.Request(); r != nil && r.Subject != "" {
 			r.RequestAttrs = new(*r.RequestAttrs) // Other requests share these.
-			r.Subject = rename(r.Subject)
+			r.Subject = renameThread(r.Subject)
 		}
 	}
 }
