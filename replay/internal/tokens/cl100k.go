@@ -8,7 +8,9 @@ import (
 )
 
 const (
-	localBits = 14
+	// localBits keeps that cache at 16 KiB, so it stays in the processor's fastest one between
+	// results. A larger one is quicker only where nothing else runs between them.
+	localBits = 11
 	// shortPiece is the longest piece that fits a word beside its length and count.
 	shortPiece = 7
 	// paddedBlock has room for two words to be read at any place of a block.
