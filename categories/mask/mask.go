@@ -17,6 +17,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -190,21 +191,24 @@ func classOf(c byte) byte {
 
 // rule is a pattern whose first group is to be hidden.
 type rule struct {
-	pattern *regexp.Regexp
+	// pattern is compiled on first use, since most runs need few of the rules.
+	pattern func() *regexp.Regexp
 	// clues are texts of which a name has to hold one for the rule to apply. Nearly all names hold
 	// none, and looking for them takes a fraction of the time that the pattern does.
 	clues []string
 }
 
 // newRule takes no clues for a pattern that is quick, because it has a fixed start.
-func newRule(pattern string, clues ...string) rule { return rule{regexp.MustCompile(pattern), clues} }
+func newRule(pattern string, clues ...string) rule {
+	return rule{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), clues}
+}
 
 // replace replaces the first group of each match.
 func (r rule) replace(text string, replace func(string) string) string {
 	if len(r.clues) > 0 && !slices.ContainsFunc(r.clues, func(clue string) bool { return strings.Contains(text, clue) }) {
 		return text
 	}
-	matches := r.pattern.FindAllStringSubmatchIndex(text, -1)
+	matches := r.pattern().FindAllStringSubmatchIndex(text, -1)
 	if matches == nil {
 		return text
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"unicode"
 
 	"session-replay/cost"
@@ -126,11 +127,15 @@ func (o *openResponse) noteUserLine(fields *lineFields) {
 var (
 	// thirdPartyWord matches a version of a gateway's own, or how hard the model thinks.
 	thirdPartyWord = regexp.MustCompile(`^(?:v\d+|thinking|low|medium|high|xhigh|max)\b`)
-	// thirdPartyID matches the ids of Bedrock, Vertex, OpenRouter and OpenAI's protocols.
-	thirdPartyID = regexp.MustCompile(`^(?:(?:msg|req)_(?:bdrk|vrtx)_|gen-|chatcmpl|resp_)`)
 	// gatewayID matches a UUID or a hash, which Anthropic's own ids never are.
 	gatewayID = regexp.MustCompile(`^[0-9a-f-]{30,}$`)
 )
+
+// isThirdPartyID recognises the ids of Bedrock, Vertex, OpenRouter and OpenAI's protocols.
+func isThirdPartyID(id []byte) bool {
+	prefixes := []string{"msg_bdrk_", "req_bdrk_", "msg_vrtx_", "req_vrtx_", "gen-", "chatcmpl", "resp_"}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(id, []byte(prefix)) })
+}
 
 // isRespelled reports whether what follows "claude-" shows that a cloud or a gateway has spelled
 // the model's id. It is asked for each line, and one search of the whole id would be slow.
@@ -151,7 +156,7 @@ func isThirdParty(fields *lineFields) bool {
 	switch {
 	case fields.model.IsSet() && !isClaude, isRespelled(model):
 		return true
-	case thirdPartyID.Match(id), thirdPartyID.Match(fields.requestID.Bytes()):
+	case isThirdPartyID(id), isThirdPartyID(fields.requestID.Bytes()):
 		return true
 	}
 	return !fields.requestID.IsSet() && gatewayID.Match(id)
