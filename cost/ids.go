@@ -1,11 +1,14 @@
 package cost
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"session-replay/categories/mask"
 )
 
 const (
@@ -19,7 +22,7 @@ var (
 	// idPrefix matches a Bedrock ARN that names a model, or the prefixes of routers, and
 	// then Bedrock's region and maker. Its group is the region.
 	idPrefix = regexp.MustCompile(`^(?:(?:[\w-]+/)*arn:aws[a-z-]*:bedrock:[^/]*:(?:inference-profile|foundation-model)/|` +
-		`(?:[\w.@~-]+[/,])+|(?:` + makers + `):)?(?:(?:([a-z-]+)\.)?(?:` + makers + `)\.)?`)
+		`(?:(?:[\w.@~-]+|\((?:host|account)-\w+\))[/,])+|(?:` + makers + `):)?(?:(?:([a-z-]+)\.)?(?:` + makers + `)\.)?`)
 	// localPrefix marks a model that runs on the user's own machine, where no list price applies.
 	localPrefix = regexp.MustCompile(`^(?:local|ollama|ollama_chat|lm_?studio|(?:hosted_)?vllm)[/,]`)
 
@@ -115,6 +118,27 @@ func PlainID(id string) string {
 		return "routed/" + m.ID
 	}
 	return m.ID
+}
+
+// KeptID returns an id as a record may keep it: with no host, credential or account in it, and
+// priced as the id itself is.
+func KeptID(id string) string {
+	masked := maskedID(id)
+	if masked == id {
+		return id
+	}
+	if plain := PlainID(id); plain != "" && plain != PlainID(masked) {
+		return plain
+	}
+	return masked
+}
+
+// maskedID masks an id. A text that does not have the form of one becomes a digest.
+func maskedID(id string) string {
+	if masked := mask.Model(id); masked != "" || id == "" {
+		return masked
+	}
+	return fmt.Sprintf("unreadable %.8x", sha256.Sum256([]byte(foldID(id))))
 }
 
 // isRegional reports whether an id names a regional Bedrock endpoint.

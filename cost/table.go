@@ -123,6 +123,9 @@ func (t *Table) add(earlier *Table, added []*Model) {
 		}
 		for _, id := range append(slices.Clone(m.aliases), m.ID) {
 			t.addID(id, m)
+			if len(earlier.models) > 0 { // A price file may have an id that records do not keep as it is.
+				t.byID[foldID(maskedID(id))] = m
+			}
 		}
 		for _, name := range m.otherNames {
 			t.bySpelling[spellingKey(name)] = m

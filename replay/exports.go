@@ -14,6 +14,7 @@ import (
 	"session-replay/replay/internal/export"
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/summary"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
@@ -143,6 +144,9 @@ func Export(ctx context.Context, sources []sessions.Source, opts Options, how Ex
 	records, err := read(ctx, sources, opts)
 	if err != nil {
 		return Exported{}, err
+	}
+	if leaveOutGone(&records, opts) != (summary.StoreOnly{}) {
+		return Exported{}, errors.New("some of these sessions are only in the store, which has no text to count with another tokenizer")
 	}
 	chosen := history.Choose(history.Input{Files: records.Files, Agent: opts.Agent, Filter: opts.filter()})
 	if len(chosen.Unread) > 0 {

@@ -18,6 +18,7 @@ import (
 	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/internal/store"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -56,6 +57,9 @@ type Options struct {
 	// Compressors are replayed beside the router. They receive transcript text.
 	Compressors []compressor.Compressor
 
+	// Store, if set, spares reading what has not changed, and adds what is gone. See OpenStore.
+	Store      *store.Store
+	StoreScope store.Scope
 	// Describe, if set, is given the sources of all the records before those are settled, and
 	// may set what only their paths tell, such as the Account.
 	Describe func([]*sessions.SourceInfo)
@@ -79,6 +83,19 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
+// reading returns how the sources are to be read.
+func (o Options) reading() record.Input {
+	return record.Input{
+		Tokenizer:        o.Tokenizer,
+		UsageOnly:        o.BillOnly,
+		Lossless:         o.Lossless,
+		TrackIdentifiers: o.Names,
+		Compressors:      o.Compressors,
+		Progress:         o.Progress,
+		Workers:          o.Jobs,
+	}
+}
+
 func (o Options) filter() history.Filter {
 	return history.Filter{Since: o.Since, Until: o.Until, Projects: o.Projects, Sessions: o.Sessions, Limit: o.Limit}
 }
@@ -90,6 +107,7 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 	if err != nil {
 		return nil, err
 	}
+	withoutText := leaveOutGone(&records, opts)
 	// Each stage's value is used for the last time by the next stage, which frees its memory.
 	origin := ledger.Origin{
 		Prices:      opts.Prices,
@@ -112,6 +130,8 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 	origin.Names = settled.Names
 	origin.Fingerprints = settled.Fingerprints()
 	origin.Omitted = priceUnplaced(settled.Unplaced(filter), opts.Prices)
+	origin.Omitted.RequestsWithoutText = withoutText.Requests
+	origin.Omitted.WithoutText = withoutText.Cost
 
 	l := ledger.Price(ledger.Input{
 		History:  settled,
@@ -124,22 +144,20 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 	return l, nil
 }
 
-// read returns the records of the files.
+// read returns the records of the files, and the stored ones that belong with them.
 func read(ctx context.Context, files []sessions.Source, opts Options) (record.Output, error) {
 	exported, files, err := readExports(ctx, files, opts)
 	if err != nil {
 		return record.Output{}, err
 	}
-	records, err := record.Read(ctx, record.Input{
-		Files:            files,
-		Tokenizer:        opts.Tokenizer,
-		UsageOnly:        opts.BillOnly,
-		Lossless:         opts.Lossless,
-		TrackIdentifiers: opts.Names,
-		Compressors:      opts.Compressors,
-		Progress:         opts.Progress,
-		Workers:          opts.Jobs,
-	})
+	in := opts.reading()
+	in.Files = files
+	var records record.Output
+	if opts.Store == nil {
+		records, err = record.Read(ctx, in)
+	} else {
+		records, err = opts.Store.Read(ctx, in, opts.StoreScope)
+	}
 	records.Files = append(records.Files, exported...)
 	describe(records.Files, opts)
 	return records, err

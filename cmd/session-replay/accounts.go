@@ -78,7 +78,7 @@ func (in *inputs) newFolderFinder(env environment) *folderFinder {
 	if userHome, err := env.homeDir(); err == nil {
 		for _, agent := range agents.All() {
 			for _, home := range within(userHome, agent.Info().DefaultHomes) {
-				f.defaults = append(f.defaults, resolvedPath(home))
+				f.defaults = append(f.defaults, agents.Resolved(home))
 			}
 		}
 	}
@@ -86,7 +86,7 @@ func (in *inputs) newFolderFinder(env environment) *folderFinder {
 		for _, home := range in.homes[i].folders {
 			// Above a config folder this changes nothing, since the nearest one counts.
 			if !slices.Contains(agent.Info().Subfolders, filepath.Base(home)) {
-				f.found[absolutePath(home)] = f.describe(agent, home)
+				f.found[agents.Absolute(home)] = f.describe(agent, home)
 			}
 		}
 	}
@@ -105,7 +105,7 @@ func (f *folderFinder) find(path string) configFolder {
 }
 
 func (f *folderFinder) search(path string) configFolder {
-	if absolute := absolutePath(path); absolute != path {
+	if absolute := agents.Absolute(path); absolute != path {
 		return f.find(absolute)
 	}
 	parent := filepath.Dir(path)
@@ -125,7 +125,7 @@ func (f *folderFinder) search(path string) configFolder {
 }
 
 func (f *folderFinder) describe(agent agents.ID, home string) configFolder {
-	home = resolvedPath(home)
+	home = agents.Resolved(home)
 	if slices.Contains(f.defaults, home) {
 		return configFolder{agent: agent}
 	}
@@ -137,21 +137,4 @@ func isAppFolder(traits *sessions.Agent, path string) bool {
 	return slices.ContainsFunc(slices.Concat(traits.AppFolders, traits.AppDataFolders), func(pattern string) bool {
 		return doublestar.MatchUnvalidated("**/"+pattern, filepath.ToSlash(path))
 	})
-}
-
-// absolutePath leaves a path as it is if the working folder is unknown.
-func absolutePath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
-}
-
-// resolvedPath is the same for all spellings of a folder that exists.
-func resolvedPath(path string) string {
-	path = absolutePath(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

@@ -30,6 +30,7 @@ func commands() []command {
 		usageCommand("monthly", profile.ByMonth, "the same by month"),
 		usageCommand("session", profile.BySession, "the same by session"),
 		usageCommand("blocks", profile.ByBlock, "the same by five-hour block"),
+		{name: "store", purpose: "the history that outlasts transcripts; update, forget", run: storeCommand},
 		{name: "export", arguments: "FILE", purpose: "write sessions to one file, to keep or to share", run: exportCommand},
 		{name: "merge", arguments: "PATH...", purpose: "add up summaries, or compare two", run: mergeCommand},
 		{name: "prices", arguments: "[MODEL]", purpose: "the price table with its dates", run: pricesCommand},

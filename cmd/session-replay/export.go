@@ -62,6 +62,9 @@ func exportCommand(ctx context.Context, args []string, env environment) error {
 		sources = slices.DeleteFunc(sources, func(source sessions.Source) bool { return sameFile(source.Info().Path, path) })
 	}
 	rand.Read(how.Key[:])
+	if c.options.Store != nil {
+		how.Key = c.options.Store.Secret() // One person's exports then agree in their pseudonyms.
+	}
 	exported, err := reading(ctx, c, sources, func(ctx context.Context) (replay.Exported, error) {
 		return replay.Export(ctx, sources, c.options, how)
 	})
@@ -102,7 +105,7 @@ func exportToReplace(path string, env environment) (*agents.Export, error) {
 // saveExport writes the file, and says what it holds.
 func (c *replayCall) saveExport(ctx context.Context, path string, exported replay.Exported, withNames bool) error {
 	files := exported.Facts.Files
-	c.out.warn(c.env, slices.Concat(faultWarnings(files.Faults), otherFileWarnings(files.Others))...)
+	c.out.warn(c.env, slices.Concat(c.storeNotes(), faultWarnings(files.Faults), otherFileWarnings(files.Others))...)
 	if err := c.checkFound(files.Transcripts, exported.Facts.Matched); err != nil {
 		return err
 	}

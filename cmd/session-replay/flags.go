@@ -42,9 +42,12 @@ func (c *replayCall) defineFlags() {
 	flags.BoolVar(&o.BillOnly, "bill-only", false, "usage and prices only: leave tool results untouched")
 	flags.AddFlagSet(leverFlags(&c.levers))
 	flags.BoolVar(&c.demo, "demo", false, "generated sessions in place of yours")
-	flags.IntVar(&o.Jobs, "jobs", 0, "use `N` workers (default: one per processor, up to 16)")
+	flags.BoolVar(&c.noStore, "no-store", false, "neither read nor write the store")
+	flags.IntVar(&o.Jobs, "jobs", 0, jobsUsage)
 	flags.BoolVar(&c.version, "version", false, "print the version and the date of the prices")
 }
+
+const jobsUsage = "use `N` workers (default: one per processor, up to 16)"
 
 // leverFlags returns a flag for each parameter of a lever.
 func leverFlags(p *plan.Parameters) *pflag.FlagSet {

@@ -75,7 +75,7 @@ func flagGroups() []flagGroup {
 
 // sessionFlags lists the flags that choose sessions.
 func sessionFlags() []string {
-	names := []string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "demo"}
+	names := []string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "no-store", "demo"}
 	for _, agent := range agents.All() {
 		names = append(names, agent.Info().HomeFlag)
 	}

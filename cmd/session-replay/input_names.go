@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"session-replay/categories/mask"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
@@ -22,7 +20,7 @@ import (
 func setInputs(roots []string, sources []*sessions.SourceInfo) {
 	paths := make([]string, len(sources))
 	for i, source := range sources {
-		paths[i] = absolutePath(source.Path)
+		paths[i] = agents.Absolute(source.Path)
 	}
 	if len(roots) == 0 { // Generated sessions were found nowhere, so each is its own input.
 		roots = paths
@@ -54,8 +52,8 @@ func newInputFinder(roots, sources []string) inputFinder {
 	f := inputFinder{folders: map[string]string{}, files: map[string]string{}, neighbours: map[string][]string{}}
 	sources = slices.Sorted(slices.Values(sources))
 	for _, root := range slices.Sorted(slices.Values(roots)) {
-		root = absolutePath(fixedStart(root))
-		resolved := resolvedPath(root)
+		root = agents.Absolute(agents.FixedStart(root))
+		resolved := agents.Resolved(root)
 		_, isSource := slices.BinarySearch(sources, root)
 		if info, err := os.Stat(root); !isSource && (err != nil || info.IsDir()) {
 			f.folders[root] = resolved
@@ -63,7 +61,7 @@ func newInputFinder(roots, sources []string) inputFinder {
 			continue
 		}
 		folder := filepath.Dir(root)
-		input := filepath.Join(resolvedPath(folder), filepath.Base(root))
+		input := filepath.Join(agents.Resolved(folder), filepath.Base(root))
 		for _, path := range []string{root, agents.SessionFolder(root), agents.SessionFolder(resolved)} {
 			f.files[path] = input
 		}
@@ -72,15 +70,6 @@ func newInputFinder(roots, sources []string) inputFinder {
 		}
 	}
 	return f
-}
-
-// fixedStart returns the folder in which a glob starts to match, and any other path as it is.
-func fixedStart(path string) string {
-	if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
-		return path
-	}
-	start, _ := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(path)))
-	return filepath.FromSlash(start)
 }
 
 func (f inputFinder) find(source string) string {

@@ -48,26 +48,18 @@ func (in *inputs) givenPaths() []string {
 // explicit reports whether the command line says where to look, in place of the default folders.
 func (in *inputs) explicit() bool { return len(in.givenPaths()) > 0 }
 
-// find returns the files to read, and the places where it looked for them.
-func (in *inputs) find(env environment) (files []sessions.Source, looked []string, err error) {
-	var roots []string
+// roots returns where to look for transcripts, and those of the places to search. A default
+// folder that does not exist is no fault.
+func (in *inputs) roots(env environment) (looked, searched []string) {
 	if in.explicit() {
-		roots = slices.Clone(in.paths)
+		looked = slices.Clone(in.paths)
 		for _, homes := range in.homes {
-			roots = append(roots, agentFolders(homes.folders, homes.traits.Subfolders)...)
+			looked = append(looked, agentFolders(homes.folders, homes.traits.Subfolders)...)
 		}
-		looked = roots
-	} else {
-		looked = defaultFolders(env, in.agent.chosen())
-		apps := existing(appFolders(env, in.agent.chosen()))
-		roots = slices.Concat(existing(looked), apps)
-		looked = append(looked, apps...)
+		return looked, looked
 	}
-	files, err = agents.Discover(roots, in.exclude)
-	if err != nil {
-		return nil, nil, usageError{err}
-	}
-	return files, looked, nil
+	looked = slices.Concat(defaultFolders(env, in.agent.chosen()), existing(appFolders(env, in.agent.chosen())))
+	return looked, existing(looked)
 }
 
 // missingPaths returns the paths on the command line that lead to nothing, ready to be shown.

@@ -17,6 +17,7 @@ import (
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // replayCall is one call of a command that replays transcripts. The command takes it through
@@ -41,7 +42,7 @@ type replayCall struct {
 	// These flags are kept as they were typed, until parse resolves them.
 	since, until, timezone, timeout string
 	pricePaths, models, compressors []string
-	demo, version                   bool
+	demo, noStore, version          bool
 
 	zone      *time.Location
 	processes []*compressor.Process
@@ -86,8 +87,13 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 func (c *replayCall) findSources() (sources []sessions.Source, err error) {
 	if c.demo {
 		sources = demo.Tour()
-	} else if sources, c.looked, err = c.in.find(c.env); err != nil {
-		return nil, err
+	} else {
+		var searched []string
+		c.looked, searched = c.in.roots(c.env)
+		c.useStore(c.looked)
+		if sources, err = agents.Discover(searched, c.in.exclude); err != nil {
+			return nil, usageError{err}
+		}
 	}
 	c.options.Describe = func(all []*sessions.SourceInfo) {
 		c.in.setAccounts(c.env, all)

@@ -13,6 +13,7 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/compressor"
 	"session-replay/replay/profile"
+	"session-replay/replay/report"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
@@ -21,6 +22,7 @@ import (
 func (c *replayCall) warnings(r replay.Result, s summary.Summary) []string {
 	l := r.Ledger
 	return slices.Concat(
+		c.storeNotes(),
 		zoneWarnings(c.timezone, c.env),
 		faultWarnings(l.Files.Faults),
 		leftOutWarnings(r, s),
@@ -28,13 +30,30 @@ func (c *replayCall) warnings(r replay.Result, s summary.Summary) []string {
 		priceFileWarnings(l.Prices, slices.Concat(profile.Priced(l), c.options.WhatIf)),
 		priceAgeWarnings(l.Prices, profile.Newest(l)),
 		c.retentionWarnings(r),
+		c.csvNotes(s),
 		compressorNotes(c.processes, s),
 	)
 }
 
-// faultWarnings names the files that were not read whole.
+// csvNotes says what a text report would, and CSV has no room for.
+func (c *replayCall) csvNotes(s summary.Summary) []string {
+	if !c.out.csv {
+		return nil
+	}
+	shown := c.out.shown.Shown(s)
+	notes := report.DescribeStoreOnly(shown)
+	if s.Omitted.RequestsWithoutText > 0 {
+		notes = append(notes, "left out: "+strings.Join(report.DescribeOmitted(shown), "; "))
+	}
+	return notes
+}
+
+// faultWarnings names the files that were not read whole, apart from those that are gone.
 func faultWarnings(faults []agents.Fault) (warnings []string) {
 	for _, f := range faults {
+		if f.IsGone {
+			continue
+		}
 		var causes []string
 		if f.Err != nil {
 			causes = append(causes, f.Err.Error())
@@ -157,10 +176,12 @@ func (c *replayCall) retentionWarnings(r replay.Result) (warnings []string) {
 		if asked.IsZero() || !asked.Before(firstDay) || !asked.Before(now.AddDate(0, 0, -traits.RetentionDays)) {
 			continue
 		}
-		warnings = append(warnings, fmt.Sprintf("%s's transcripts only go back to %s; by default it\n"+
-			"deletes them after %d days. To keep the figures, export each month:\n"+
-			"  session-replay --since %[4]s --until %[4]s --summary-json %[4]s.json",
-			traits.Title, oldest.Format(time.DateOnly), traits.RetentionDays, c.now().Format("2006-01")))
+		warning := fmt.Sprintf("%s's history only goes back to %s; by default it\ndeletes transcripts after %d days",
+			traits.Title, oldest.Format(time.DateOnly), traits.RetentionDays)
+		if c.options.Store == nil {
+			warning += ". A run on its own folder keeps their\nfigures, unless the store is off"
+		}
+		warnings = append(warnings, warning)
 	}
 	return warnings
 }

@@ -9,6 +9,7 @@ import (
 	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
@@ -43,6 +44,7 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 		WhatIf:       whatIfs(l),
 		Caveats:      caveats(l),
 		Omitted:      l.Omitted,
+		StoreOnly:    StoreOnly(l, nil),
 		Fingerprints: l.Fingerprints,
 	}
 	if l.BillOnly {
@@ -70,6 +72,16 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 // Spend returns the sum of a ledger's counted requests.
 func Spend(l *ledger.Ledger) summary.Spend {
 	return total[spendSum](factsOf(l.Threads, countedRequests)).spend()
+}
+
+// StoreOnly returns the sum of the counted requests that no transcript has any more. If some
+// sessions are given, it is that of theirs.
+func StoreOnly(l *ledger.Ledger, among map[record.SessionID]bool) summary.StoreOnly {
+	requests := where(factsOf(l.Threads, countedRequests), func(f *fact) bool {
+		return f.request.IsStoreOnly && (among == nil || among[f.session])
+	})
+	spend := total[spendSum](requests).spend()
+	return summary.StoreOnly{Sessions: int64(len(groupBy[noSum](requests, sessionOf))), Requests: spend.Requests, Cost: spend.Bill.Total}
 }
 
 func agentSpend(s *spendSum) summary.AgentSpend { return summary.AgentSpend{Spend: new(s.spend())} }

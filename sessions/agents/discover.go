@@ -45,17 +45,14 @@ func (noMatchError) Is(target error) bool { return target == fs.ErrNotExist }
 // What cannot be reached is listed too, and fails when it is read. The only
 // error is a malformed glob.
 func Discover(paths, exclude []string) ([]sessions.Source, error) {
-	w := newWalker(nil)
-	for _, pattern := range exclude {
-		glob := strings.TrimSuffix(filepath.ToSlash(filepath.Clean(pattern)), "/")
-		if !doublestar.ValidatePattern(glob) {
-			return nil, fmt.Errorf("%q is not a valid glob", pattern)
-		}
-		w.exclude = append(w.exclude, glob, "**/"+glob)
+	globs, err := excludedGlobs(exclude)
+	if err != nil {
+		return nil, err
 	}
+	w := newWalker(globs)
 	for _, path := range slices.Sorted(slices.Values(paths)) {
 		w.root = path
-		if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
+		if !isGlob(path) {
 			w.visit(path, true)
 		} else if err := w.visitGlob(path); err != nil {
 			return nil, err
@@ -70,6 +67,24 @@ func Discover(paths, exclude []string) ([]sessions.Source, error) {
 		sources = append(sources, w.sourcesAt(resolved)...)
 	}
 	return sources, nil
+}
+
+// excludedGlobs returns the globs that match a path in whole, or from any folder on.
+func excludedGlobs(patterns []string) (globs []string, err error) {
+	for _, pattern := range patterns {
+		glob := strings.TrimSuffix(filepath.ToSlash(filepath.Clean(pattern)), "/")
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("%q is not a valid glob", pattern)
+		}
+		globs = append(globs, glob, "**/"+glob)
+	}
+	return globs, nil
+}
+
+// isGlob reports whether a path has a pattern's characters, and no file has that very name.
+func isGlob(path string) bool {
+	_, err := os.Lstat(path)
+	return err != nil && strings.ContainsAny(path, "*?[{")
 }
 
 // sourcesAt returns the sources at a listed path.
@@ -259,9 +274,8 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 }
 
 func (w *walker) add(path, resolved string, info fs.FileInfo) {
-	stamp := fmt.Sprintf("%d@%d", info.Size(), info.ModTime().UnixNano())
 	w.files[resolved] = &jsonl.File{
-		SourceInfo: sessions.SourceInfo{Path: path, Size: info.Size(), Stamp: stamp},
+		SourceInfo: sessions.SourceInfo{Path: path, Size: info.Size(), Stamp: stampOf(path, info)},
 		Formats:    formats,
 		Open:       func() (io.ReadCloser, error) { return os.Open(resolved) },
 		IsOnDisk:   true,

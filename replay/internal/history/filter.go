@@ -123,15 +123,20 @@ type sessionFacts struct {
 	placeTime     record.Instant
 	placeFromMain bool
 	project       string
-	// lastActive is the time of the last request or result within the dates.
-	lastActive record.Instant
+	// firstActive and lastActive are the times of its first and last entry within the dates.
+	firstActive, lastActive record.Instant
 }
 
+// describeSessions goes by the requests and results that each session owns.
 func describeSessions(threads []*Thread, dates period) map[record.SessionID]*sessionFacts {
+	return describeSessionsBy(threads, dates, func(e entry) bool { return e.scope.Owned() && e.isActivity() })
+}
+
+func describeSessionsBy(threads []*Thread, dates period, counts func(entry) bool) map[record.SessionID]*sessionFacts {
 	all := map[record.SessionID]*sessionFacts{}
 	for _, t := range threads {
 		for _, e := range t.entries {
-			if !e.scope.Owned() || !e.isActivity() {
+			if !counts(e) {
 				continue
 			}
 			facts := all[e.Session]
@@ -140,8 +145,9 @@ func describeSessions(threads []*Thread, dates period) map[record.SessionID]*ses
 				all[e.Session] = facts
 			}
 			facts.offerWorkplace(t, e.At)
-			if dates.contains(e.At) && e.At > facts.lastActive {
-				facts.lastActive = e.At
+			if dates.contains(e.At) && e.At != 0 {
+				facts.firstActive = min(cmp.Or(facts.firstActive, e.At), e.At)
+				facts.lastActive = max(facts.lastActive, e.At)
 			}
 		}
 	}

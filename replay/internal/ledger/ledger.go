@@ -98,8 +98,8 @@ func (l *Ledger) addThreads(pending []*history.Thread) {
 	}
 }
 
-// WithoutBackground returns the ledger without the threads whose results were not measured.
-// Nothing of those is counted.
+// WithoutBackground returns the ledger without the threads of the sessions that the dates
+// leave out. No lever has to replay those.
 func (l *Ledger) WithoutBackground() *Ledger {
 	measured := *l
 	measured.Threads = slices.DeleteFunc(slices.Clone(l.Threads), func(t *Thread) bool { return t.isBackground })

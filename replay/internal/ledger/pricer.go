@@ -81,9 +81,7 @@ func (p *threadPricer) price(t *history.Thread) *Thread {
 	p.results.reset(thread, nil)
 	p.growth = p.growth[:0]
 	t.Changes(p.apply)
-	if !thread.isBackground {
-		thread.growth = slices.Clone(p.growth)
-	}
+	thread.growth = slices.Clone(p.growth)
 	return thread
 }
 
@@ -162,13 +160,14 @@ func (p *threadPricer) send(c history.Change) {
 		isAnswer := pass.Role == sessions.Answer
 		attrs := p.attrsOf(c, pass)
 		r := Billing{
-			Digest:    digest,
-			At:        c.At(),
-			Usage:     pass.Usage,
-			Scope:     c.Scope,
-			Billed:    c.Scope == history.Counted && attrs.Price != nil,
-			ExtraPass: isAnswer && answers > 0 || logged.Supplements,
-			Stopped:   logged.Stopped,
+			Digest:      digest,
+			At:          c.At(),
+			Usage:       pass.Usage,
+			Scope:       c.Scope,
+			Billed:      c.Scope == history.Counted && attrs.Price != nil,
+			ExtraPass:   isAnswer && answers > 0 || logged.Supplements,
+			Stopped:     logged.Stopped,
+			IsStoreOnly: c.IsStoreOnly(),
 		}
 		if passes == 0 {
 			r.Unfinished = logged.Unfinished() && !logged.Totalled

@@ -47,8 +47,7 @@ type Thread struct {
 	// declined attempts, any without a prompt, and all if the ledger is BillOnly. They
 	// are kept in pages, which fit into the memory that reading has left free.
 	standalone [][]Billing
-	// growth has what the Requests' prompts grew by besides results, in order. It is empty in a
-	// background thread.
+	// growth has what the Requests' prompts grew by besides results, in order.
 	growth []addition
 }
 
@@ -148,6 +147,8 @@ type Billing struct {
 	// Stopped is set if the output count is known to be the final one. Unfinished is
 	// set, on a call's first pass, if it is too small to be.
 	Stopped, Unfinished bool
+	// IsStoreOnly is set if no transcript has the request any more.
+	IsStoreOnly bool
 }
 
 // Request is a pass that was sent a thread's context. A run holds all of them at once.

@@ -3,7 +3,9 @@ package record
 import (
 	"context"
 	"math"
+	"slices"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 )
 
@@ -14,6 +16,7 @@ type builder struct {
 	measuring Measuring
 	namer     namer
 	attrs     attrInterner
+	models    map[string]string
 	// session is that of the latest entry, which seldom changes.
 	session SessionID
 
@@ -39,7 +42,7 @@ type openThread struct {
 }
 
 func newBuilder(m *measurer) *builder {
-	return &builder{measurer: m, namer: newNamer(), attrs: attrInterner{}, threadsByName: map[string]*openThread{}}
+	return &builder{measurer: m, namer: newNamer(), attrs: attrInterner{}, models: map[string]string{}, threadsByName: map[string]*openThread{}}
 }
 
 // read returns the record of as much of a source as can be read, and what stopped the reading.
@@ -116,6 +119,7 @@ func (b *builder) add(e sessions.Event) {
 	thread := b.thread(e.Thread)
 	switch body := e.Body.(type) {
 	case sessions.Request:
+		body.Passes = b.withKeptModels(body.Passes)
 		b.addRequest(thread, &e, &body)
 	case sessions.Prompt:
 		thread.startTurn(&e, body.Line)
@@ -146,6 +150,10 @@ func (b *builder) add(e sessions.Event) {
 	case sessions.Refusal:
 		b.addEntry(thread, &e, body.ID, refusalMarker(body))
 	case sessions.RunTotals:
+		body.Models = slices.Clone(body.Models)
+		for i, model := range body.Models {
+			body.Models[i].Model = b.keptModel(model.Model)
+		}
 		b.addEntry(thread, &e, body.ID, &Marker{Kind: RunTotals, Totals: new(body)})
 	default:
 		if !b.measuring.UsageOnly { // A source may report more than it was asked for.
@@ -170,6 +178,32 @@ func (b *builder) addText(thread *openThread, e *sessions.Event) {
 	case sessions.HookRecord:
 		thread.hooked[body.Call.Short()] = body
 	}
+}
+
+// keptModel returns a model's id as it may be kept. It remembers those of some ids, since that is slow.
+func (b *builder) keptModel(id string) string {
+	const mostRemembered = 256
+	kept, isKnown := b.models[id]
+	if !isKnown {
+		if len(b.models) == mostRemembered {
+			clear(b.models)
+		}
+		kept = cost.KeptID(id)
+		b.models[id] = kept
+	}
+	return kept
+}
+
+// withKeptModels leaves the passes that it is given as they are.
+func (b *builder) withKeptModels(passes []sessions.Pass) []sessions.Pass {
+	if !slices.ContainsFunc(passes, func(pass sessions.Pass) bool { return b.keptModel(pass.Model) != pass.Model }) {
+		return passes
+	}
+	kept := slices.Clone(passes)
+	for i, pass := range kept {
+		kept[i].Model = b.keptModel(pass.Model)
+	}
+	return kept
 }
 
 func (b *builder) addEntry(thread *openThread, e *sessions.Event, id sessions.ID, body Body) {

@@ -54,3 +54,34 @@ func (h Holdings) Hold(older *Entry) bool {
 		return hasFigures && hasModel
 	})
 }
+
+// Covers reports whether a record has all that an older one says was billed. It reports false
+// if either cannot be decoded.
+func Covers(newer, older []byte) bool {
+	held := Holdings{}
+	add := func(e *Entry) bool {
+		held.Add(e)
+		return true
+	}
+	return forAllUsage(newer, add) && forAllUsage(older, held.Hold)
+}
+
+// forAllUsage reports whether a test holds for every entry of a record's usage.
+func forAllUsage(data []byte, test func(*Entry) bool) bool {
+	usage, err := UsageOf(data)
+	if err != nil {
+		return false
+	}
+	r, err := Decode(usage)
+	if err != nil {
+		return false
+	}
+	for _, t := range r.Transcripts {
+		for e := range t.Entries {
+			if !test(e) {
+				return false
+			}
+		}
+	}
+	return true
+}

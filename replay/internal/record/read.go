@@ -56,6 +56,9 @@ type Encoded struct {
 	Bytes []byte
 	// Digest is that of the first transcript, or zero. It only says in which order to decode.
 	Digest uint64
+	// Thread stands for the first thread that has entries, and mostly stays the same when its
+	// transcript grows or moves. It is zero if there is none.
+	Thread uint64
 	Source *sessions.SourceInfo
 	// Err is why reading stopped before the end, if it did.
 	Err error
@@ -80,7 +83,20 @@ func newEncoded(r *Record, source *sessions.SourceInfo, readErr error) Encoded {
 	if len(r.Transcripts) > 0 {
 		encoded.Digest = r.Transcripts[0].Digest
 	}
+	encoded.Thread = firstThread(r)
 	return encoded
+}
+
+func firstThread(r *Record) uint64 {
+	for _, t := range r.Transcripts {
+		for _, thread := range t.Threads {
+			if len(thread.Entries) > 0 {
+				session := thread.Entries[len(thread.Entries)-1].Session.Value()
+				return sessions.IDOf(session+"/"+thread.Name+"/"+t.Lineage.Thread).Short() | 1
+			}
+		}
+	}
+	return 0
 }
 
 // Read makes a record of each source. One that cannot be read is not an error: its Err says

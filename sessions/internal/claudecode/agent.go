@@ -123,6 +123,7 @@ var format = jsonl.Format{
 	OtherFolders:   []string{"tool-results", "memory", "file-history", "plugins", "skills", "debug"},
 	SubagentFolder: "subagents",
 	SubagentPrefix: "agent-",
+	Companion:      metaExtension,
 	CopyFile:       "audit.jsonl", // the desktop app's
 	CopyOf:         ".claude/projects",
 }

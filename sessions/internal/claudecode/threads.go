@@ -115,12 +115,14 @@ func (r *reader) findOwnType(fields *lineFields, t *thread, e sessions.Event) {
 	}
 }
 
+const metaExtension = ".meta.json"
+
 // typeInMetaFile reads the file that a recent client keeps beside a subagent's transcript.
 func (r *reader) typeInMetaFile(t *thread) string {
 	if r.ReadCompanion == nil || !strings.Contains(r.Path, "agent-"+t.name+".") {
 		return ""
 	}
-	meta := r.ReadCompanion(".meta.json")
+	meta := r.ReadCompanion(metaExtension)
 	// A teammate that has a name of its own has that as its agentType.
 	return cmp.Or(typeName(meta.Get("customAgentType")), typeName(meta.Get("agentType")))
 }

@@ -52,6 +52,8 @@ type Format struct {
 	// SubagentFolder holds the subagents of a transcript NAME.jsonl, inside the folder NAME.
 	// SubagentPrefix starts the name of a subagent's transcript.
 	SubagentFolder, SubagentPrefix string
+	// Companion is the extension of a small file that describes the subagent of the same name.
+	Companion string
 	// CopyFile names a file that repeats the transcripts in the folder CopyOf beside it.
 	CopyFile, CopyOf string
 }
@@ -124,7 +126,7 @@ type Config struct {
 	Results *ResultBuffer
 	// LineNumber returns the current line's, from 1.
 	LineNumber func() int
-	// ReadCompanion, if set, returns the file that has the transcript's name with another extension.
+	// ReadCompanion, if set, returns the transcript's Companion, given its extension.
 	ReadCompanion func(extension string) Value
 
 	// hasInvalidTime is set once a timestamp of the current line was there and was no time.

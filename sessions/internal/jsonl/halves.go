@@ -20,13 +20,21 @@ func Join(start, rest *File) *File {
 		return nil
 	}
 	joined := &File{Formats: rest.Formats}
-	joined.SourceInfo = sessions.SourceInfo{Path: start.Path, Size: start.Size + rest.Size, Stamp: start.Stamp + " " + rest.Stamp}
+	joined.SourceInfo = sessions.SourceInfo{Path: start.Path, Size: start.Size + rest.Size, Stamp: JoinStamps(start.Stamp, rest.Stamp)}
 	joined.Open = func() (io.ReadCloser, error) {
 		reader, writer := io.Pipe()
 		go func() { writer.CloseWithError(writeHalves(writer, start, rest)) }()
 		return reader, nil
 	}
 	return joined
+}
+
+// JoinStamps returns the Stamp of a source that is read from two files.
+func JoinStamps(a, b string) string {
+	if a == "" || b == "" {
+		return ""
+	}
+	return a + " " + b
 }
 
 // isContinuation reports whether a file's first line depends on earlier ones.

@@ -1,0 +1,128 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"session-replay/replay/internal/history"
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/record"
+	"session-replay/replay/internal/store"
+	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
+)
+
+// OpenStore returns the store in a folder, for Options. It writes nothing. Release names the
+// program's build, home is the user's folder, and own lists those of the agents. Call it before
+// the sources are found.
+func OpenStore(folder, release, home string, own []string) *store.Store {
+	return store.Open(folder, release, home, own)
+}
+
+// Fill adds to the store of some options what is new in the sources, and makes no ledger.
+func Fill(ctx context.Context, files []sessions.Source, opts Options) error {
+	opts.BillOnly = true // The details then need not stay in memory.
+	opts.StoreScope.Fills = true
+	_, err := read(ctx, files, opts.withDefaults())
+	return cmp.Or(err, opts.Store.Unusable(), opts.Store.WriteErr())
+}
+
+// leaveOutGone takes out the records of gone transcripts if the run has to measure the text of
+// their results. It returns what the bill then lacks.
+func leaveOutGone(records *record.Output, opts Options) summary.StoreOnly {
+	isGone := func(r record.Encoded) bool { return r.IsGone }
+	if store.CanServe(opts.reading()) || !slices.ContainsFunc(records.Files, isGone) {
+		return summary.StoreOnly{}
+	}
+	all := history.Settle(history.Input{Files: records.Files, Agent: opts.Agent, Filter: opts.filter()})
+	records.Files = slices.DeleteFunc(records.Files, isGone)
+	return profile.StoreOnly(ledger.Price(ledger.Input{History: all, Prices: opts.Prices, BillOnly: true}), nil)
+}
+
+// Survey describes a store, and some or all of the sessions in it.
+type Survey struct {
+	Folder string
+	// Bytes is the size of all its files, and Faults lists those that cannot be read.
+	Bytes  int64
+	Faults []agents.Fault
+
+	// Sessions counts those that were chosen. First and Last are their times, or zero.
+	Sessions    int
+	First, Last time.Time
+	// StoreOnly is what no transcript has of them. WithTranscript counts those of which
+	// a transcript has something.
+	StoreOnly      summary.StoreOnly
+	WithTranscript int
+	// GoingOn counts the sessions that were not chosen only because they go on past Until.
+	GoingOn int
+
+	store *store.Store
+	// ids has every id under which the records know the chosen sessions.
+	ids map[record.SessionID]bool
+}
+
+// SurveyStore describes the store of some options, and changes nothing. It chooses whole
+// sessions, by Projects and Sessions, and by whether they had ended before Until.
+func SurveyStore(ctx context.Context, opts Options) (*Survey, error) {
+	kept := opts.Store
+	if err := kept.Unusable(); err != nil {
+		return nil, err
+	}
+	contents := kept.Contents()
+	s := &Survey{Folder: kept.Folder, Bytes: contents.Bytes, store: kept, ids: map[record.SessionID]bool{}}
+	scope := contents.Scope
+	s.choose(history.List(contents.Records, history.Filter{Projects: opts.Projects, Sessions: opts.Sessions}), opts.Until)
+
+	// Only the transcripts can show which requests they still have.
+	l, err := Run(ctx, kept.Sources(), Options{BillOnly: true, Store: kept, StoreScope: scope, Jobs: opts.Jobs})
+	if err != nil {
+		return nil, err
+	}
+	s.StoreOnly = profile.StoreOnly(l, s.ids)
+	s.WithTranscript = countWithTranscript(l, s.ids)
+	s.Faults = slices.DeleteFunc(l.Files.Faults, func(f agents.Fault) bool { return !strings.HasPrefix(f.Path, kept.Files()) })
+	return s, nil
+}
+
+func (s *Survey) choose(listed map[record.SessionID]*history.Listed, until time.Time) {
+	end := record.InstantOf(until)
+	var first, last record.Instant
+	for _, session := range listed {
+		if end != 0 && (session.Last == 0 || session.Last >= end) {
+			if session.First != 0 && session.First < end {
+				s.GoingOn++
+			}
+			continue
+		}
+		s.Sessions++
+		for _, id := range session.Aliases {
+			s.ids[id] = true
+		}
+		if session.First != 0 {
+			first = min(cmp.Or(first, session.First), session.First)
+			last = max(last, session.Last)
+		}
+	}
+	s.First = first.Time()
+	s.Last = last.Time()
+}
+
+func countWithTranscript(l *ledger.Ledger, among map[record.SessionID]bool) int {
+	found := map[record.SessionID]bool{}
+	for _, t := range l.Threads {
+		for r := range t.CountedRequests {
+			if !r.IsStoreOnly && among[r.Session] {
+				found[r.Session] = true
+			}
+		}
+	}
+	return len(found)
+}
+
+// Forget deletes the chosen sessions from the store.
+func (s *Survey) Forget() error { return s.store.Forget(s.ids) }
