@@ -49,11 +49,10 @@ func (m *machine) path(name string) string { return filepath.Join(m.own, name) }
 
 func (m *machine) write(name, text string) { m.check(os.WriteFile(m.path(name), []byte(text), 0o600)) }
 
-func (m *machine) save(name string, c *Claude) { m.write(name, strings.Join(c.Lines, "\n")+"\n") }
+func (m *machine) save(name string, c *Claude) { m.write(name, c.Text()) }
 
 // withStore returns options that use the store in a folder, and the sources for them.
 func (m *machine) withStore(folder string, opts replay.Options) ([]sessions.Source, replay.Options) {
-	time.Sleep(25 * time.Millisecond) // A file that has only just changed has no stamp.
 	search, err := agents.NewSearch([]string{m.own}, nil)
 	m.check(err)
 	opts.Store = replay.OpenStore(folder, m.release, m.home, []string{m.own})

@@ -71,7 +71,7 @@ func leverFlagNames() (names []string) {
 // takeOnly has the command refuse the flags of a plain replay, but for the named ones and
 // those that every replay takes. Call it before the command defines flags of its own.
 func (c *replayCall) takeOnly(names ...string) {
-	taken := slices.Concat(names, sessionFlags(), []string{"prices", "tokenizer", "budget", "caveats", "no-color", "jobs", "quiet"})
+	taken := slices.Concat(names, sessionFlags(), []string{"prices", "tokenizer", "budget", "caveats", "no-store", "no-color", "jobs", "quiet"})
 	c.flags.VisitAll(func(flag *pflag.Flag) {
 		if !slices.Contains(taken, flag.Name) {
 			flag.Hidden = true

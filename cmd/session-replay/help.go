@@ -69,13 +69,13 @@ func flagGroups() []flagGroup {
 		{"Levers", leverFlagNames()},
 		{"Compression", []string{"lossless", "names", "compressor", "timeout"}},
 		{"Prices and tokens", []string{"prices", "budget", "tokenizer", "unscaled"}},
-		{"Other flags", []string{"no-color", "quiet", "jobs", "version"}},
+		{"Other flags", []string{"no-store", "no-color", "quiet", "jobs", "version"}},
 	}
 }
 
 // sessionFlags lists the flags that choose sessions.
 func sessionFlags() []string {
-	names := []string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "no-store", "demo"}
+	names := []string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "demo"}
 	for _, agent := range agents.All() {
 		names = append(names, agent.Info().HomeFlag)
 	}

@@ -24,8 +24,8 @@ const mergeHelp = `Usage: session-replay merge [flags] PATH...
 
 Adds up summaries that --summary-json wrote, from many machines or months, and
 reports on them. A PATH is a file, a folder or a glob. Identical summaries count
-once, and others that share requests are refused. For dates, or for sessions that
-may overlap, use export instead.
+once, and others that share requests are refused. For dates, or for sessions
+that may overlap, use export instead.
 
 Examples:
   session-replay merge --demo --by input

@@ -101,11 +101,11 @@ func (c *replayCall) storeNotes() (notes []string) {
 			"but what is new in it is not kept", oneLine(kept.Folder), err)}
 	}
 	if kept.Announce() {
-		notes = append(notes, "your history now outlasts its transcripts. It is kept, for you alone, in\n"+
+		notes = append(notes, "your history now outlasts its transcripts. It is kept in\n"+
 			"  "+oneLine(kept.Folder)+"\n"+
-			"That holds counts, times and names such as paths and programs, and no prompt,\n"+
-			"answer or tool result. To turn it off, set "+storeVariable+"=off or\n"+
-			"give --no-store. To delete it: session-replay store forget --all")
+			"That store has counts, times and names such as paths and programs. It has no\n"+
+			"prompt, answer or tool result, and only you can read it. To turn it off, set\n"+
+			storeVariable+"=off or give --no-store. To empty it: store forget --all")
 	}
 	return notes
 }
@@ -179,6 +179,7 @@ func updateStoreCommand(ctx context.Context, args []string, env environment) err
 	if err != nil {
 		return err
 	}
+	c.options.Describe = nil // Nothing is reported.
 	return inStore(c.options, replay.Fill(ctx, sources, c.options))
 }
 

@@ -24,16 +24,18 @@ func stampOf(path string, info fs.FileInfo) string {
 	return stamp
 }
 
-// stampOfFile returns nothing for a file that has only just changed. The clock of a file
-// system moves in steps, and a second change within the same step would not show.
+// The clock of a file system moves in steps, and a second change within one step does not show.
+const fineStep, coarseStep = 20 * time.Millisecond, 2 * time.Second
+
+// stampOfFile only returns once any further change would give another stamp. Where that would
+// take long, it returns nothing.
 func stampOfFile(path string, info fs.FileInfo) string {
 	changed := changeTime(path, info)
-	step := 20 * time.Millisecond
-	if changed.Nanosecond() == 0 {
-		step = 2 * time.Second
-	}
-	if time.Since(changed).Abs() < step {
+	switch age := time.Since(changed); {
+	case changed.Nanosecond() == 0 && age.Abs() < coarseStep:
 		return ""
+	case age.Abs() < fineStep:
+		time.Sleep(fineStep - age)
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changed.UnixNano())
 }

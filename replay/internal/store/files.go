@@ -181,11 +181,13 @@ func (s *Store) remove(name string) error {
 }
 
 // replacement is a record that is no longer needed, and the one that has all its requests.
+// That is empty if it could not be stored.
 type replacement struct{ old, by string }
 
 // replace deletes the records that are no longer needed. Two runs could each take the other's
 // record for the needless one, so they take turns, and look that their own is still there.
 func (s *Store) replace(replacements []replacement) error {
+	replacements = slices.DeleteFunc(replacements, func(r replacement) bool { return r.by == "" || r.by == r.old })
 	if len(replacements) == 0 {
 		return nil
 	}
@@ -195,7 +197,7 @@ func (s *Store) replace(replacements []replacement) error {
 	}
 	defer lock.Close()
 	for _, r := range replacements {
-		if r.old == r.by || !s.has(r.by+recordEnding) {
+		if !s.has(r.by + recordEnding) {
 			continue
 		}
 		if err := s.remove(r.old); err != nil {

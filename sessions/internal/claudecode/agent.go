@@ -2,7 +2,9 @@ package claudecode
 
 import (
 	"bytes"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"session-replay/sessions"
@@ -98,17 +100,17 @@ var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
 })
 
 // otherBuiltIns has a paragraph each for tools, types of subagent and reminders.
-var otherBuiltIns = strings.Fields(`
+var otherBuiltIns = slices.AppendSeq(strings.Fields(`
 	AskUserQuestion CronCreate CronDelete CronList EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree ListAgents LSP
 	Monitor PushNotification RemoteTrigger ReportFindings ScheduleWakeup Skill SlashCommand StructuredOutput TeamCreate
 	TeamDelete ToolSearch
 
-	general-purpose Explore Plan claude-code-guide statusline-setup ` + warmUp + `
+	general-purpose Explore Plan claude-code-guide statusline-setup `+warmUp+`
 
 	agent_listing_delta compact_file_reference date deferred_tools_delta diagnostics directory environment interruption
 	local_command mcp_instructions_delta model opened_file_in_ide plan_mode plan_mode_exit read_truncation_notice
 	remote_session_change selected_lines_in_ide session_context shell_mode_output silent_turn_reminder system_reminder
-	task_notification task_reminder teammate_message todo_reminder total_tokens_reminder`)
+	task_notification task_reminder teammate_message todo_reminder total_tokens_reminder`), maps.Values(typeByIDPrefix))
 
 var format = jsonl.Format{
 	AgentName:      name,
