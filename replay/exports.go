@@ -94,7 +94,7 @@ func fitToRun(r *record.Encoded, opts Options) error {
 func readExport(file *agents.Export) (records []record.Encoded, err error) {
 	content, err := file.Open()
 	if err == nil {
-		defer content.Close()
+		defer func() { _ = content.Close() }() // It was only read.
 		records, err = export.Read(content, file.SourceInfo)
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

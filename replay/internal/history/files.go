@@ -180,7 +180,8 @@ func reportFiles(files []*file, threads []*Thread, selected selection) FileRepor
 	for _, t := range threads {
 		if isFaulty(t.file) && len(t.entries) > 0 {
 			hasEntries[t.file] = true
-			hasKept[t.file] = hasKept[t.file] || !(t.file.isGone && t.IsBackground) && slices.ContainsFunc(t.entries, selected.keeps)
+			isOnOtherDates := t.file.isGone && t.IsBackground
+			hasKept[t.file] = hasKept[t.file] || !isOnOtherDates && slices.ContainsFunc(t.entries, selected.keeps)
 		}
 	}
 

@@ -195,7 +195,7 @@ func (s *Store) replace(replacements []replacement) error {
 	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer func() { _ = lock.Close() }() // Nothing was written to it.
 	for _, r := range replacements {
 		if !s.has(r.by + recordEnding) {
 			continue

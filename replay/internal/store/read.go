@@ -109,10 +109,12 @@ func (s *Store) newReading(in record.Input, scope Scope) *reading {
 // take sorts one entry: it is a source's record, or an older one, or not for this run.
 func (r *reading) take(e *entry) {
 	live := r.live[keyOf(e.name)]
-	path, belongs := "", live != nil
-	if belongs {
+	var path string
+	if live != nil {
 		path = live.info.Path
-	} else if path, belongs = r.locate(e.place); !belongs {
+	} else if located, belongs := r.locate(e.place); belongs {
+		path = located
+	} else {
 		return
 	}
 	e.bytes = r.asNeeded(e.bytes)
