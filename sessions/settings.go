@@ -6,8 +6,8 @@ import (
 	"math"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/kballard/go-shellquote"
 
@@ -52,6 +52,8 @@ type Settings struct {
 	PreviewBytes int
 	Syntax       Syntax
 	Keys         Keys
+	// BeatenBy has, for any of Keys, those that take precedence over it, the strongest first.
+	BeatenBy map[string][]string
 }
 
 // Denial says which of a client's tools may be turned off if no session calls them. That holds
@@ -150,47 +152,28 @@ type Keys struct {
 	SubagentForce string
 }
 
-// Syntax is that of a file of settings.
-type Syntax uint8
-
-// The syntaxes.
-const (
-	JSONSyntax Syntax = iota
-	TOMLSyntax
-)
-
-// Setting is one key to add.
-type Setting struct {
-	// Key has a dot between the levels.
-	Key string
-	// Value is in JSON, which for a number or a plain string is also TOML.
-	Value json.RawMessage
-}
-
-// HasEntries reports whether the value is a list or an object, whose entries join those that are there.
-func (s Setting) HasEntries() bool { return s.Value[0] == '[' || s.Value[0] == '{' }
-
-func number(key string, n int) Setting { return Setting{key, json.RawMessage(strconv.Itoa(n))} }
-
-func encoded[T string | []string | map[string]string | []hookGroup](key string, value T) Setting {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // None of these types can fail.
-	return Setting{key, json.RawMessage(strings.TrimSpace(text.String()))}
+// setting returns one of Keys with a value.
+func (c *Settings) setting(key string, value json.RawMessage) Setting {
+	s := Setting{Key: KeyOf(key), Value: value}
+	for _, stronger := range c.BeatenBy[key] {
+		s.BeatenBy = append(s.BeatenBy, KeyOf(stronger))
+	}
+	return s
 }
 
 // Model chooses the model of main threads. It gives the whole id, since the name of a line
 // stands for whatever the client's version and variables make of it.
-func (c *Settings) Model(name cost.Name) Setting { return encoded(c.Keys.Model, name.String()) }
+func (c *Settings) Model(name cost.Name) Setting {
+	return c.setting(c.Keys.Model, ValueOf(name.String()))
+}
 
 // SubagentModel chooses that of subagents.
-func (c *Settings) SubagentModel(name cost.Name) Setting {
-	if !c.ForcesSubagentModel() {
-		return encoded(c.Keys.SubagentModel, name.String())
+func (c *Settings) SubagentModel(name cost.Name) []Setting {
+	settings := []Setting{c.setting(c.Keys.SubagentModel, ValueOf(name.String()))}
+	if c.ForcesSubagentModel() {
+		settings = append(settings, c.setting(c.Keys.SubagentForce, ValueOf("1")))
 	}
-	parent, key, _ := strings.Cut(c.Keys.SubagentModel, ".")
-	return encoded(parent, map[string]string{key: name.String(), c.Keys.SubagentForce: "1"})
+	return settings
 }
 
 // ForcesSubagentModel reports whether that setting also reaches a subagent with a model of its own.
@@ -200,27 +183,32 @@ func (c *Settings) ForcesSubagentModel() bool { return c.Keys.SubagentForce != "
 func (c *Settings) SetsTier() bool { return c.Keys.Tier != "" }
 
 // StandardTier keeps every model off the faster tiers.
-func (c *Settings) StandardTier() Setting { return encoded(c.Keys.Tier, "default") }
+func (c *Settings) StandardTier() Setting { return c.setting(c.Keys.Tier, ValueOf("default")) }
 
 // Window makes the client compact when a prompt reaches some size.
 func (c *Settings) Window(tokens int) Setting {
-	return number(c.Keys.Window, tokens+c.Keys.WindowMargin)
+	return c.setting(c.Keys.Window, ValueOf(tokens+c.Keys.WindowMargin))
 }
 
 // WindowMargin is how many tokens before the value of that setting the client compacts.
 func (c *Settings) WindowMargin() int { return c.Keys.WindowMargin }
 
-// Lifetime sets that of main threads' cache entries, to "5m" or "1h".
-func (c *Settings) Lifetime(value string) Setting { return encoded(c.Keys.Lifetime, value) }
+// lifetimeValues has the cache's lifetimes as a setting spells them.
+var lifetimeValues = map[time.Duration]string{5 * time.Minute: "5m", time.Hour: "1h"}
+
+// Lifetime sets that of main threads' cache entries, to five minutes or an hour.
+func (c *Settings) Lifetime(lifetime time.Duration) Setting {
+	return c.setting(c.Keys.Lifetime, ValueOf(lifetimeValues[lifetime]))
+}
 
 // SubagentLifetime does the same for subagents.
-func (c *Settings) SubagentLifetime(value string) Setting {
-	return encoded(c.Keys.SubagentLifetime, value)
+func (c *Settings) SubagentLifetime(lifetime time.Duration) Setting {
+	return c.setting(c.Keys.SubagentLifetime, ValueOf(lifetimeValues[lifetime]))
 }
 
 // OutputCap limits a shell's output.
 func (c *Settings) OutputCap(tokens int) Setting {
-	return number(c.Keys.OutputCap, tokens*c.Keys.OutputCapUnit)
+	return c.setting(c.Keys.OutputCap, ValueOf(tokens*c.Keys.OutputCapUnit))
 }
 
 // CanDenyTools reports whether a setting takes a tool's schema out of the prompt.
@@ -230,7 +218,9 @@ func (c *Settings) CanDenyTools() bool { return c.Keys.DeniedTools != "" }
 const DenyListBytes = 850
 
 // DenyTools takes tools, or whole MCP servers, out of the prompt.
-func (c *Settings) DenyTools(names []string) Setting { return encoded(c.Keys.DeniedTools, names) }
+func (c *Settings) DenyTools(names []string) Setting {
+	return c.setting(c.Keys.DeniedTools, ValueOf(names))
+}
 
 type hookGroup struct {
 	Matcher string        `json:"matcher"`
@@ -249,7 +239,7 @@ const hookTimeout = 5
 // Hook runs a command on the output of each shell call.
 func (c *Settings) Hook(words ...string) Setting {
 	command := hookCommand{Type: "command", Command: shellquote.Join(words...), Timeout: hookTimeout}
-	return encoded(c.Keys.Hook, []hookGroup{{Matcher: strings.Join(c.HookTools, "|"), Hooks: []hookCommand{command}}})
+	return c.setting(c.Keys.Hook, ValueOf([]hookGroup{{Matcher: strings.Join(c.HookTools, "|"), Hooks: []hookCommand{command}}}))
 }
 
 // UsersFiles names the file of the user's settings. Folders are those that a variable names
@@ -263,65 +253,4 @@ func (c *Settings) UsersFiles(folders []string) string {
 		files = append(files, path.Join(folder, c.File))
 	}
 	return strings.Join(files, " and in ")
-}
-
-// HowToAdd says how the lines of some settings go into one of the client's files.
-func (c *Settings) HowToAdd(settings []Setting, file string) string {
-	how := "In " + file + ", add or replace"
-	if c.Syntax == TOMLSyntax {
-		how += " above the first table"
-	}
-	for _, s := range settings {
-		table, key, isShared := strings.Cut(s.Key, ".")
-		switch {
-		case isShared && c.Syntax == TOMLSyntax:
-			how += " (or as " + key + " under [" + table + "], if you have that)"
-		case isShared || s.HasEntries():
-			how += " (for " + table + ", add to what you have)"
-		}
-	}
-	return how + ":"
-}
-
-// Lines returns settings as they are written in the client's file, one to a line.
-func (c *Settings) Lines(settings []Setting) []string {
-	var lines []string
-	if c.Syntax == TOMLSyntax {
-		for _, s := range settings {
-			lines = append(lines, s.Key+" = "+string(s.Value))
-		}
-		return lines
-	}
-	for i, s := range settings {
-		key, value := nested(s)
-		line := strconv.Quote(key) + ": " + string(value)
-		if i < len(settings)-1 {
-			line += ","
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-// nested returns a setting's top key, and all below it as that key's value.
-func nested(s Setting) (string, json.RawMessage) {
-	top, rest, isNested := strings.Cut(s.Key, ".")
-	if !isNested {
-		return top, s.Value
-	}
-	key, value := nested(Setting{rest, s.Value})
-	return top, json.RawMessage("{" + strconv.Quote(key) + ": " + string(value) + "}")
-}
-
-// JSON returns settings for a program: an object of keys if the client's file is JSON,
-// and otherwise the text of the lines.
-func (c *Settings) JSON(settings []Setting) json.RawMessage {
-	if c.Syntax == TOMLSyntax {
-		var text strings.Builder
-		for _, line := range c.Lines(settings) {
-			text.WriteString(line + "\n")
-		}
-		return encoded("", text.String()).Value
-	}
-	return json.RawMessage("{" + strings.Join(c.Lines(settings), "") + "}")
 }

@@ -13,7 +13,26 @@ func TestSettingsAreInTheClientsUnitsAndSyntax(t *testing.T) {
 		TOMLSyntax: {`window = 1300`, `shell.cap = 200`},
 	} {
 		client := Settings{Syntax: syntax, Keys: keys}
-		if got := client.Lines([]Setting{client.Window(1000), client.OutputCap(50)}); !slices.Equal(got, want) {
+		if got := syntax.Lines([]Setting{client.Window(1000), client.OutputCap(50)}); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSettingsUnderOneKeyShareALine(t *testing.T) {
+	t.Parallel()
+	settings := []Setting{
+		{Key: Key{"tools", "deny"}, Value: ValueOf([]string{"a"})},
+		{Key: Key{"model"}, Value: ValueOf("old")},
+		{Key: Key{"tools", "x.y"}, Value: ValueOf(false)},
+		{Key: Key{"tools", "deny"}, Value: ValueOf([]string{"b"})},
+		{Key: Key{"model"}, Value: ValueOf("new")},
+	}
+	for syntax, want := range map[Syntax][]string{
+		JSONSyntax: {`"tools": {"deny": ["a","b"], "x.y": false},`, `"model": "new"`},
+		TOMLSyntax: {`tools.deny = ["a","b"]`, `model = "new"`, `tools."x.y" = false`},
+	} {
+		if got := syntax.Lines(settings); !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

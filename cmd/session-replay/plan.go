@@ -37,11 +37,13 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	setup, err := findSetup(env)
+	program, err := os.Executable()
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
 	}
-	c.levers.NoHook = isBuiltByGoRun(setup.Program)
+	// Claude Code runs a hook in a POSIX shell, also on Windows.
+	c.levers.Program = filepath.ToSlash(program)
+	c.levers.NoHook = isBuiltByGoRun(program)
 	replays := plan.New(r.Ledger, c.levers)
 	advice, savings := replays.Plan(c.zone)
 	if c.out.needsLevers() {
@@ -55,21 +57,16 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 		c.out.warn(env, "the plan leaves out the hook, whose setting needs this program's path, "+
 			"because go run deletes its copy; install the program to have the hook considered")
 	}
-	return c.write(ctx, r, contents{summary: s, report: report.Plan(s, *advice, setup, c.out.shown)})
+	return c.write(ctx, r, contents{summary: s, report: report.Plan(s, *advice, findSetup(env), c.out.shown)})
 }
 
 // findSetup returns the paths that the lines to paste have to name.
-func findSetup(env environment) (report.Setup, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return report.Setup{}, fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
-	}
-	// Claude Code runs a hook in a POSIX shell, also on Windows.
-	setup := report.Setup{Program: filepath.ToSlash(program), Homes: map[agents.ID][]string{}}
+func findSetup(env environment) report.Setup {
+	setup := report.Setup{Homes: map[agents.ID][]string{}}
 	for _, agent := range agents.All() {
 		setup.Homes[agent] = splitFolders(env.getenv(agent.Info().HomeVariable))
 	}
-	return setup, nil
+	return setup
 }
 
 // isBuiltByGoRun reports whether a program is in Go's temporary folder, or in its build cache.

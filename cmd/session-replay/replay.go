@@ -47,7 +47,8 @@ type replayCall struct {
 	zone      *time.Location
 	processes []*compressor.Process
 	// looked lists where run has looked for transcripts.
-	looked []string
+	looked  []string
+	applied *plan.Applied
 }
 
 // newReplayCall returns a call that has every flag of a plain replay.

@@ -45,6 +45,7 @@ func (p *planner) options(after setup, unused ledger.Schemas) []Advice {
 	}
 	var options []Advice
 	try := func(a Advice, change func(*levers.Setup)) {
+		a.Settings = append(a.Settings, p.settingsOfOption(a)...)
 		options = append(options, p.advise(a, p.savingWith(after, change))...)
 	}
 	if smaller := p.smallerSubagentModel(after); smaller != nil && !p.current.renamesModels {

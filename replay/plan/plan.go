@@ -3,6 +3,7 @@ package plan
 import (
 	"session-replay/cost"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -32,6 +33,11 @@ type Advice struct {
 	Unused []string `json:"unused,omitzero"`
 	// Worst is a habit's most expensive session. The habit of picking newer models has none.
 	Worst *Example `json:"worst,omitzero"`
+	// Settings switch it on.
+	Settings []sessions.Setting `json:"-"`
+	// Instructions are lines for the agent's file of instructions. They are fixed text: the
+	// model obeys them, so nothing from a transcript may enter.
+	Instructions []string `json:"instructions,omitzero"`
 }
 
 // Example is what a habit cost in one session. At is the time of its most expensive

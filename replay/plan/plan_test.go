@@ -63,6 +63,10 @@ func keysOf(advice []plan.Advice) string {
 	return strings.Join(keys, " ")
 }
 
+func linesOf(a plan.Advice) string {
+	return strings.Join(a.Agent.Settings().Syntax.Lines(a.Settings), " ")
+}
+
 func TestStepsAddUpAndTheSummaryHasThem(t *testing.T) {
 	t.Parallel()
 	p, s := plan.New(Ledger(t, Files(1), Defaults), plan.Parameters{}).Plan(nil)
@@ -344,6 +348,9 @@ func TestSubagentModelAndStandardTier(t *testing.T) {
 	Equal(t, "options", keysOf(plan.Options), "standard_tier subagent_model")
 	Costs(t, "the premium", *plan.Options[0].Net, 4)
 	Costs(t, "one line down", *plan.Options[1].Net, 0.5*(4-2))
+	// The option is priced for all subagents. Explore and Plan follow it only if it is forced.
+	Equal(t, "its lines", linesOf(plan.Options[1]),
+		`"env": {"CLAUDE_CODE_SUBAGENT_MODEL": "claude-sonnet-5-6", "CLAUDE_CODE_SUBAGENT_MODEL_FORCE": "1"}`)
 }
 
 func TestTheStepsAreTheSameWithoutTheRestOfThePlan(t *testing.T) {

@@ -28,6 +28,8 @@ type Parameters struct {
 	Windows []int
 	// NoHook keeps the hook out of the plan, for a program that has no lasting path to paste.
 	NoHook bool
+	// Program is the absolute path of the command, for the hook's setting.
+	Program string
 }
 
 // Replays answers questions about one ledger by replaying it. The ledger must have its tool results.
@@ -37,6 +39,7 @@ type Replays struct {
 	// everyThread also has those whose results were not measured.
 	everyThread       []*ledger.Thread
 	byProject, noHook bool
+	program           string
 }
 
 // New prepares the replays of a ledger.
@@ -50,7 +53,7 @@ func New(l *ledger.Ledger, p Parameters) *Replays {
 		Compressors: l.Compressors,
 		Workers:     max(1, l.Workers),
 	})
-	return &Replays{ledger: l, runner: runner, everyThread: l.Threads, byProject: l.Filters.Project, noHook: p.NoHook}
+	return &Replays{ledger: l, runner: runner, everyThread: l.Threads, byProject: l.Filters.Project, noHook: p.NoHook, program: p.Program}
 }
 
 // Savings returns all the modelled figures of a summary. A ledger without tool results has none.
@@ -81,6 +84,7 @@ type agentPlan struct {
 	stages          summary.Baseline
 	baseline        levers.Outcome
 	steps           []step
+	planner         *planner
 	options, habits []Advice
 }
 
@@ -93,7 +97,7 @@ func (r *Replays) planEach(finish func(p *planner, chosen setup, part *agentPlan
 		work.Go(func() {
 			p := newPlanner(r, agent)
 			chosen, steps := p.choose()
-			parts[i] = agentPlan{basis: p.basis(), stages: p.fromBillToBaseline(), baseline: p.baseline, steps: steps}
+			parts[i] = agentPlan{basis: p.basis(), stages: p.fromBillToBaseline(), baseline: p.baseline, steps: steps, planner: p}
 			if finish != nil {
 				finish(p, chosen, &parts[i])
 			}
@@ -121,6 +125,11 @@ func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 	named.Habits = []Advice{}
 	named.Agents = []Basis{}
 	for _, part := range parts {
+		for i, s := range named.Steps {
+			if s.Agent == part.basis.Agent {
+				named.Steps[i].Settings = part.planner.settingsOfStep(s)
+			}
+		}
 		named.Options = append(named.Options, part.options...)
 		named.Habits = append(named.Habits, part.habits...)
 		named.Agents = append(named.Agents, part.basis)

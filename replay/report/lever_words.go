@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
@@ -39,8 +39,8 @@ var leverWords = map[summary.Lever]struct {
 			return c.Window(window), c.TakesWindow(window)
 		})
 	}},
-	summary.TTL5m: {"Cache for 5 minutes", func(w wording) string { return describeLifetime(w, summary.TTL5m, "5 minutes") }},
-	summary.TTL1h: {"Cache for an hour", func(w wording) string { return describeLifetime(w, summary.TTL1h, "an hour") }},
+	summary.TTL5m: {"Cache for 5 minutes", func(w wording) string { return describeLifetime(w, 5*time.Minute, "5 minutes") }},
+	summary.TTL1h: {"Cache for an hour", func(w wording) string { return describeLifetime(w, time.Hour, "an hour") }},
 	summary.KeepAlive: {"Keep the cache warm", func(w wording) string {
 		return "Keep an idle main thread's cache warm with up to " + Plural(w.settings.Pings, "ping") + ". " + noSetting
 	}},
@@ -72,19 +72,16 @@ const (
 	ceiling = " The figure is a ceiling."
 )
 
-// lifetimeValues has the lifetimes as a setting spells them.
-var lifetimeValues = map[summary.Lever]string{summary.TTL5m: "5m", summary.TTL1h: "1h"}
-
-func describeLifetime(w wording, key summary.Lever, inWords string) string {
+func describeLifetime(w wording, lifetime time.Duration, inWords string) string {
 	how := "Write Claude's cache for " + inWords
-	var settings []string
+	var settings []sessions.Setting
 	for _, agent := range w.agents {
 		client := agent.Settings()
 		if client.SetsLifetime && w.result.Main > 0 {
-			settings = append(settings, client.Lifetime(lifetimeValues[key]).Key)
+			settings = append(settings, client.Lifetime(lifetime))
 		}
 		if client.SetsLifetime && w.result.Subagents > 0 {
-			settings = append(settings, client.SubagentLifetime(lifetimeValues[key]).Key)
+			settings = append(settings, client.SubagentLifetime(lifetime))
 		}
 	}
 	switch {
@@ -95,7 +92,7 @@ func describeLifetime(w wording, key summary.Lever, inWords string) string {
 	case w.result.Main < 0:
 		how += ", in subagents only"
 	}
-	return how + ": set " + strings.Join(settings, " and ") + " to " + strconv.Quote(lifetimeValues[key]) + "."
+	return how + ": set " + keysOf(settings) + " to " + string(settings[0].Value) + "."
 }
 
 func describeCombined(w wording) string {
@@ -147,7 +144,7 @@ func (w wording) howToSet(setting func(*sessions.Settings) (sessions.Setting, bo
 	var used []string
 	for _, agent := range w.agents {
 		if s, ok := setting(agent.Settings()); ok {
-			used = append(used, s.Key+" to "+string(s.Value)+" ("+agent.Info().Title+")")
+			used = append(used, s.Key.String()+" to "+string(s.Value)+" ("+agent.Info().Title+")")
 		}
 	}
 	if len(used) == 0 {

@@ -14,8 +14,6 @@ import (
 
 // Setup is what the lines to paste depend on, apart from the plan.
 type Setup struct {
-	// Program is the absolute path of the command, for the hook's setting.
-	Program string
 	// Homes has the folders that a variable names for an agent's settings, if it does.
 	Homes map[agents.ID][]string
 }
@@ -26,7 +24,7 @@ func Plan(s summary.Summary, p plan.Plan, setup Setup, o Options) Document {
 	const mostRows = 4
 	p = withSettingsFiles(shown(o, s, p), setup.Homes)
 	s = o.Shown(s)
-	a := advisor{plan: p, m: moneyOf(s), program: setup.Program}
+	a := advisor{plan: p, m: moneyOf(s)}
 	brief := o
 	brief.AllCaveats = false
 	rows := mostRows
@@ -52,11 +50,10 @@ func withSettingsFiles(p plan.Plan, homes map[agents.ID][]string) plan.Plan {
 	return p
 }
 
-// advisor words a plan. Program is the path of the command, for its hook.
+// advisor words a plan.
 type advisor struct {
-	plan    plan.Plan
-	m       money
-	program string
+	plan plan.Plan
+	m    money
 }
 
 // sections has at most some rows of options, and of habits.
@@ -110,7 +107,7 @@ func (a advisor) steps(s summary.Summary) Section {
 	c := adviceTable("Steps (modelled, after rework)", "Would save", p.Steps)
 	savings := savingsThatAddUp(a.m, p.Steps, orZero(p.Net), false)
 	for i, step := range p.Steps {
-		how := stepInstruction(step, a.program)
+		how := stepInstruction(step)
 		added := c.addRow(textCell(strconv.Itoa(i+1)+". "+a.titled(step.Agent, how.Title)), savings[i], a.m.rangeCell(step.Estimate))
 		added.note = strings.TrimSpace(how.Detail + " Undo: " + how.Undo + ".")
 	}
@@ -138,11 +135,11 @@ func (a advisor) largest(heading, saving string, all []plan.Advice, rows int, wo
 
 func (a advisor) options(rows int) Section {
 	return a.largest("Options (trade quality or speed)", "Would save", a.plan.Options, rows, func(option plan.Advice) (string, row) {
-		how := optionInstruction(option, a.program)
-		if len(how.Settings) > 0 {
-			how.Detail += " " + a.howToAdd(option.Agent, how.Settings)
+		how := optionInstruction(option)
+		if len(option.Settings) > 0 {
+			how.Detail += " " + a.howToAdd(option.Agent, option.Settings)
 		}
-		lines := option.Agent.Settings().Lines(how.Settings)
+		lines := option.Agent.Settings().Syntax.Lines(option.Settings)
 		return how.Title, row{note: strings.TrimSpace(how.Detail), place: Printable(strings.Join(lines, " "))}
 	})
 }
@@ -168,7 +165,7 @@ func (a advisor) settingsOf(agent agents.ID) []sessions.Setting {
 	var settings []sessions.Setting
 	for _, step := range a.plan.Steps {
 		if step.Agent == agent {
-			settings = append(settings, stepInstruction(step, a.program).Settings...)
+			settings = append(settings, step.Settings...)
 		}
 	}
 	return settings
@@ -181,7 +178,7 @@ func (a advisor) howToAdd(agent agents.ID, settings []sessions.Setting) string {
 	if basis.ProjectOnly {
 		file = "the project's " + file
 	}
-	return agent.Settings().HowToAdd(settings, file)
+	return agent.Settings().Syntax.HowToAdd(settings, file)
 }
 
 // linesToPaste switch the steps on.
@@ -193,7 +190,7 @@ func (a advisor) linesToPaste() Section {
 			continue
 		}
 		c.AddNote(a.howToAdd(agent, settings))
-		for _, line := range agent.Settings().Lines(settings) {
+		for _, line := range agent.Settings().Syntax.Lines(settings) {
 			c.notes = append(c.notes, note{prefix: "  ", text: Printable(line), unwrapped: true})
 		}
 	}
@@ -217,12 +214,12 @@ func (a advisor) fields() summary.Object {
 		Baseline summary.Dollars `json:"baseline_usd"`
 		summary.Estimate
 	}{p.Baseline, p.Estimate}, p.Costs)
-	fields.Add("steps", a.objects(p.Steps, func(step plan.Advice) instruction { return stepInstruction(step, a.program) }))
-	fields.Add("options", a.objects(p.Options, func(option plan.Advice) instruction { return optionInstruction(option, a.program) }))
+	fields.Add("steps", a.objects(p.Steps, stepInstruction))
+	fields.Add("options", a.objects(p.Options, optionInstruction))
 	fields.Add("habits", a.objects(p.Habits, habitInstruction))
 	settings := map[agents.ID]json.RawMessage{}
 	for _, agent := range agents.All() {
-		settings[agent] = agent.Settings().JSON(a.settingsOf(agent))
+		settings[agent] = agent.Settings().Syntax.JSON(a.settingsOf(agent))
 	}
 	fields.Add("settings", settings)
 	bases := []summary.Object{}
@@ -243,8 +240,8 @@ func (a advisor) objects(all []plan.Advice, word func(plan.Advice) instruction) 
 		if how.Detail != "" {
 			object.Add("detail", how.Detail)
 		}
-		if len(how.Settings) > 0 {
-			object.Add("settings", advice.Agent.Settings().JSON(how.Settings))
+		if len(advice.Settings) > 0 {
+			object.Add("settings", advice.Agent.Settings().Syntax.JSON(advice.Settings))
 		}
 		if how.Undo != "" {
 			object.Add("undo", how.Undo)

@@ -44,7 +44,7 @@ func firstSteps(s summary.Summary, lines int) Section {
 	c := adviceTable("What to change (modelled)", "Would save", steps)
 	c.barsOnPageOnly = true
 	for i, step := range listed {
-		title := strconv.Itoa(i+1) + ". " + withAgent(step.Agent, stepInstruction(step, "").Title)
+		title := strconv.Itoa(i+1) + ". " + withAgent(step.Agent, stepInstruction(step).Title)
 		c.addBarRow(orZero(step.Net), textCell(title), savings[i], m.rangeCell(step.Estimate))
 	}
 	if hasRest {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/categories/mask"
 	"session-replay/cost"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
@@ -13,76 +12,70 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// instruction is one piece of a plan's advice in words and settings.
+// instruction is one piece of a plan's advice in words.
 type instruction struct {
 	// Title says what to do, in a few words. Detail, which may be empty, says more.
 	Title, Detail string
-	// Settings switch it on. Undo says how to switch it off again. A habit has neither.
-	Settings []sessions.Setting
-	Undo     string
+	// Undo says how to switch it off again. A habit has none.
+	Undo string
 }
 
-// stepInstruction words a step. Program is the absolute path of this program, for the hook.
-func stepInstruction(a plan.Advice, program string) instruction {
+// stepInstruction words a step.
+func stepInstruction(a plan.Advice) instruction {
 	client := a.Agent.Settings()
 	in := instruction{Title: leverTitle(a.Lever)}
 	switch a.Lever {
 	case summary.NewerModel:
-		in = newerModelInstruction(a.Step, client)
+		in = newerModelInstruction(a)
 	case summary.CompactEarlier:
 		if a.Window > 0 {
 			in.Title = "Compact at " + Count(a.Window) + " tokens"
-			in.Settings = []sessions.Setting{client.Window(a.Window)}
 			if margin := client.WindowMargin(); margin > 0 {
 				in.Detail = "The agent compacts " + Count(margin) + " tokens early, so the setting is that much higher."
 			}
 		}
 	case summary.TTL5m, summary.TTL1h:
-		in = lifetimeInstruction(a, client)
+		if !a.Threads.Subagents {
+			in.Title += " in main threads"
+		} else if !a.Threads.Main {
+			in.Title += " in subagents"
+		}
 	case summary.OutputCap:
 		if a.OutputCap > 0 {
 			in.Title = "Cap shell output at " + Count(a.OutputCap) + " tokens"
-			in.Settings = []sessions.Setting{client.OutputCap(a.OutputCap)}
 		}
 	case summary.Compress:
 		in.Title = "Compress shell output without loss"
-		in.Settings = []sessions.Setting{client.Hook(program, "hook")}
 	}
-	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
+	in.Undo = cmp.Or(in.Undo, undoOf(a.Settings))
 	return in
 }
 
 // optionInstruction words an option.
-func optionInstruction(a plan.Advice, program string) instruction {
+func optionInstruction(a plan.Advice) instruction {
 	client := a.Agent.Settings()
 	in := instruction{Title: leverTitle(a.Lever)}
 	switch a.Lever {
 	case summary.SubagentModel:
 		in.Title = "Run subagents on " + a.Model.String()
-		in.Settings = withTier(client.SubagentModel(a.Model), a.Step, client)
 		if client.ForcesSubagentModel() {
 			in.Detail = "That includes any that now have a smaller model."
 		}
 	case summary.StandardTier:
-		if client.SetsTier() {
-			in.Settings = []sessions.Setting{client.StandardTier()}
-		} else {
+		if !client.SetsTier() {
 			in.Detail = "Switch it off with /fast."
 			in.Undo = "switch it on again with /fast"
 		}
 	case summary.Compress:
 		in.Title = "Let the hook cut shell output"
 		in.Detail = "What it cuts is gone from the transcript too. Take out any other hook of this program."
-		in.Settings = []sessions.Setting{client.Hook(program, "hook", "--cut")}
 	case summary.TrimPrefix:
 		in.Title = "Remove " + Plural(len(a.Unused), "unused tool")
-		if slices.ContainsFunc(a.Unused, mask.IsToolsPseudonym) {
+		if len(a.Settings) == 0 {
 			in.Detail = "The export does not name them all. For the line to paste, run plan where the sessions were made."
-			break
 		}
-		in.Settings = []sessions.Setting{client.DenyTools(a.Unused)}
 	}
-	in.Undo = cmp.Or(in.Undo, undoOf(in.Settings))
+	in.Undo = cmp.Or(in.Undo, undoOf(a.Settings))
 	return in
 }
 
@@ -96,17 +89,21 @@ func habitInstruction(a plan.Advice) instruction {
 }
 
 func undoOf(settings []sessions.Setting) string {
+	switch {
+	case len(settings) == 0:
+		return ""
+	case slices.ContainsFunc(settings, sessions.Setting.HasEntries):
+		return "take what you added out of " + keysOf(settings)
+	}
+	return "remove " + keysOf(settings) + ", or restore your value"
+}
+
+func keysOf(settings []sessions.Setting) string {
 	var keys []string
 	for _, s := range settings {
-		if s.HasEntries() {
-			return "take what you added out of " + s.Key
-		}
-		keys = append(keys, s.Key)
+		keys = append(keys, s.Key.String())
 	}
-	if len(keys) == 0 {
-		return ""
-	}
-	return "remove " + strings.Join(keys, " and ") + ", or restore your value"
+	return strings.Join(slices.Compact(keys), " and ")
 }
 
 // modelNamed returns the price of a model that a plan proposes, which is always a built-in one.
@@ -115,19 +112,12 @@ func modelNamed(name cost.Name) *cost.Model {
 	return m
 }
 
-// withTier returns a setting that names a model, and the one that keeps the tier if the step needs it.
-func withTier(model sessions.Setting, step summary.Step, client *sessions.Settings) []sessions.Setting {
-	if step.StandardTier {
-		return []sessions.Setting{model, client.StandardTier()}
-	}
-	return []sessions.Setting{model}
-}
-
-func newerModelInstruction(step summary.Step, client *sessions.Settings) instruction {
+func newerModelInstruction(step plan.Advice) instruction {
+	client := step.Agent.Settings()
 	if step.Model == (cost.Name{}) {
 		return instruction{Title: "Use the newest models"} // It is a sum of plans that name different ones.
 	}
-	in := instruction{Title: "Use " + step.Model.String(), Settings: withTier(client.Model(step.Model), step, client)}
+	in := instruction{Title: "Use " + step.Model.String()}
 	for old := range step.Replaces {
 		in.Undo = "go back to " + old.String()
 	}
@@ -136,19 +126,17 @@ func newerModelInstruction(step summary.Step, client *sessions.Settings) instruc
 		details = append(details, describeTier(client))
 	}
 	if step.Window > 0 {
-		keep := client.Window(step.Window)
-		in.Settings = append(in.Settings, keep)
-		details = append(details, keep.Key+" keeps it compacting at "+Count(step.Window)+" tokens, as now.")
+		details = append(details, client.Keys.Window+" keeps it compacting at "+Count(step.Window)+" tokens, as now.")
 	}
-	if len(in.Settings) > 1 {
-		in.Undo += ", and " + undoOf(in.Settings[1:])
+	if len(step.Settings) > 1 {
+		in.Undo += ", and " + undoOf(step.Settings[1:])
 	}
 	in.Detail = strings.Join(details, " ")
 	return in
 }
 
 func describeTier(client *sessions.Settings) string {
-	return "Without " + client.Lines([]sessions.Setting{client.StandardTier()})[0] + " it would run in fast mode, at twice the price."
+	return "Without " + client.Syntax.Lines([]sessions.Setting{client.StandardTier()})[0] + " it would run in fast mode, at twice the price."
 }
 
 // pickModelsInstruction says in words what no setting can do safely.
@@ -164,24 +152,6 @@ func pickModelsInstruction(a plan.Advice) instruction {
 	}
 	if a.StandardTier {
 		in.Detail += " " + describeTier(a.Agent.Settings())
-	}
-	return in
-}
-
-func lifetimeInstruction(a plan.Advice, client *sessions.Settings) instruction {
-	in := instruction{Title: leverTitle(a.Lever)}
-	value := lifetimeValues[a.Lever]
-	if a.Threads.Main {
-		in.Settings = append(in.Settings, client.Lifetime(value))
-	}
-	if a.Threads.Subagents {
-		in.Settings = append(in.Settings, client.SubagentLifetime(value))
-	}
-	switch {
-	case !a.Threads.Subagents:
-		in.Title += " in main threads"
-	case !a.Threads.Main:
-		in.Title += " in subagents"
 	}
 	return in
 }

@@ -144,6 +144,9 @@ func (n node) children(yield func(node) bool) {
 	case kind == reflect.Struct:
 		for field, value := range v.Fields() {
 			f := figureOf(v.Type(), field)
+			if f.key == "-" {
+				continue // It is in no JSON, and has no figures.
+			}
 			if !yield(node{figure: f, value: value, path: within(n.path, f.key), index: field.Index[0]}) {
 				return
 			}

@@ -75,7 +75,7 @@ var settings = sessions.Settings{
 		OutputCap:        "bashOutputMaxChars",
 		OutputCapUnit:    sessions.BytesPerToken,
 		SubagentModel:    "env.CLAUDE_CODE_SUBAGENT_MODEL",
-		SubagentForce:    "CLAUDE_CODE_SUBAGENT_MODEL_FORCE",
+		SubagentForce:    "env.CLAUDE_CODE_SUBAGENT_MODEL_FORCE",
 		Hook:             "hooks.PostToolUse",
 		DeniedTools:      "permissions.deny",
 	},

@@ -1,0 +1,147 @@
+package sessions
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// Syntax is that of a file of settings.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	JSONSyntax Syntax = iota
+	TOMLSyntax
+)
+
+// Key is the path to a setting, from the top of its file. A variable is under Variables.
+type Key []string
+
+const (
+	// Variables is the first name of a Key that the environment can set too.
+	Variables = "env"
+	// AnyName stands in a Key for each name that a file has at that level.
+	AnyName = "*"
+)
+
+// KeyOf returns the key that has dots between its names.
+func KeyOf(dotted string) Key { return strings.Split(dotted, ".") }
+
+// String joins the names with dots, as TOML does. One that is not a plain word is quoted.
+func (k Key) String() string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	names := slices.Clone(k)
+	for i, name := range names {
+		if name == "" || strings.Trim(name, plain) != "" {
+			names[i] = string(ValueOf(name))
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+// Setting is one key with the value that it is to have.
+type Setting struct {
+	Key Key
+	// Value is in JSON, which for all but objects is also TOML. The entries of a list join
+	// those that are there. Any other value takes the place of the old one.
+	Value json.RawMessage
+	// BeatenBy lists the keys that take precedence over Key, the strongest first. Where one
+	// of them is set, the value goes there.
+	BeatenBy []Key
+}
+
+// HasEntries reports whether the value is a list.
+func (s Setting) HasEntries() bool { return s.Value[0] == '[' }
+
+// ValueOf returns a Setting's value.
+func ValueOf[T bool | int | string | []string | []map[string]string | []hookGroup](value T) json.RawMessage {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // None of these types can fail.
+	return bytes.TrimSpace(text.Bytes())
+}
+
+// Lines returns settings as they are written in a file. In JSON, those under one top key share a line.
+func (x Syntax) Lines(settings []Setting) []string {
+	var lines []string
+	if x == TOMLSyntax {
+		for _, s := range joinLists(settings) {
+			lines = append(lines, s.Key.String()+" = "+string(s.Value))
+		}
+		return lines
+	}
+	lines = members(joinLists(settings))
+	for i := range len(lines) - 1 {
+		lines[i] += ","
+	}
+	return lines
+}
+
+// joinLists returns each key once. Of two values that are not lists, the later one counts.
+func joinLists(settings []Setting) (joined []Setting) {
+	for _, s := range settings {
+		i := slices.IndexFunc(joined, func(earlier Setting) bool { return slices.Equal(earlier.Key, s.Key) })
+		switch {
+		case i < 0:
+			joined = append(joined, s)
+		case s.HasEntries():
+			joined[i].Value = slices.Concat(bytes.TrimSuffix(joined[i].Value, []byte("]")), []byte(","), s.Value[1:])
+		default:
+			joined[i] = s
+		}
+	}
+	return joined
+}
+
+// members returns those of the JSON object that holds some settings.
+func members(settings []Setting) (all []string) {
+	for len(settings) > 0 {
+		name, value := settings[0].Key[0], string(settings[0].Value)
+		var below, others []Setting
+		for _, s := range settings {
+			if s.Key[0] != name {
+				others = append(others, s)
+			} else if len(s.Key) > 1 {
+				below = append(below, Setting{Key: s.Key[1:], Value: s.Value})
+			}
+		}
+		if len(below) > 0 {
+			value = "{" + strings.Join(members(below), ", ") + "}"
+		}
+		all = append(all, string(ValueOf(name))+": "+value)
+		settings = others
+	}
+	return all
+}
+
+// JSON returns settings for a program: an object of keys if the file is JSON, and otherwise
+// the text of the lines.
+func (x Syntax) JSON(settings []Setting) json.RawMessage {
+	if x == TOMLSyntax {
+		return ValueOf(strings.Join(append(x.Lines(settings), ""), "\n"))
+	}
+	return json.RawMessage("{" + strings.Join(x.Lines(settings), "") + "}")
+}
+
+// HowToAdd says how the lines of some settings go into a file.
+func (x Syntax) HowToAdd(settings []Setting, file string) string {
+	var shared []string
+	for _, s := range settings {
+		if (len(s.Key) > 1 || s.HasEntries()) && !slices.Contains(shared, s.Key[0]) {
+			shared = append(shared, s.Key[0])
+		}
+	}
+	how := "In " + file + ", add or replace"
+	switch {
+	case x == TOMLSyntax && len(shared) > 0:
+		how += " above the first table (or within [" + strings.Join(shared, "] and [") + "], if you have that)"
+	case x == TOMLSyntax:
+		how += " above the first table"
+	case len(shared) > 0:
+		how += " (for " + strings.Join(shared, " and ") + ", add to what you have)"
+	}
+	return how + ":"
+}
