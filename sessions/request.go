@@ -58,6 +58,10 @@ type Request struct {
 	Stopped bool
 	// Written is how many bytes of the response this line holds, unless it has stopped.
 	Written int
+	Effort  Effort
+	// ThinkingTokens is the part of the answer's output that is thinking, if that is ThinkingCounted.
+	Thinking       ThinkingSign
+	ThinkingTokens int64
 	// WebSearches counts searches that the server ran.
 	WebSearches int64
 	// Compacts is set on the call that writes a compaction's summary.

@@ -148,7 +148,7 @@ func (c *checker) request(r *record.Request) {
 	}
 	content := &r.Content
 	c.sizes(content.Added[:]...)
-	c.sizes(r.Written(), content.Text, content.Arguments, content.Positions, content.UnusedSchemas)
+	c.sizes(r.Written(), r.ThinkingTokens, content.Text, content.ThinkingText, content.Arguments, content.Positions, content.UnusedSchemas)
 	if parts := content.Parts; parts != nil {
 		c.parts(parts.Added)
 		c.parts(parts.Calls)

@@ -101,6 +101,7 @@ func (w *rewriter) request(r *record.Request, session record.SessionID, project 
 		Skill:         w.table.AddLabel(w.private("skill", w.old.Name(r.Skill))),
 		ClientVersion: w.table.AddLabel(w.old.Name(r.ClientVersion)),
 		Turn:          w.turn(r.Turn),
+		Effort:        r.Effort,
 	}
 	old := r.Content.Parts
 	if old == nil {

@@ -228,7 +228,7 @@ func (c *chooser) entriesOf(t, settled *Thread, leftOut map[string]bool) (entrie
 			exported.Origin++
 		}
 		if r := e.Request(); r != nil && !c.has(e.Session) {
-			r.Labels = record.Labels{ClientVersion: r.ClientVersion}
+			r.Labels = record.Labels{ClientVersion: r.ClientVersion, Effort: r.Effort}
 		}
 		entries = append(entries, exported)
 	}

@@ -86,7 +86,9 @@ func (f *file) moveNamesTo(names *record.NameWriter) {
 		case *record.Result:
 			r.Subject = subjects[r.Subject]
 		case *record.Request:
-			r.Labels = record.Labels{Branch: labels[r.Branch], Skill: labels[r.Skill], ClientVersion: labels[r.ClientVersion], Turn: turns[r.Turn]}
+			r.Labels = record.Labels{
+				Branch: labels[r.Branch], Skill: labels[r.Skill], ClientVersion: labels[r.ClientVersion], Turn: turns[r.Turn], Effort: r.Effort,
+			}
 			if p := r.Content.Parts; p != nil {
 				renumber(p.Added)
 				renumber(p.Calls)

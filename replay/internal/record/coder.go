@@ -18,7 +18,7 @@ import (
 const (
 	magic = "SRr"
 	// version changes with any change to the format. The decoder goes on reading the earlier ones.
-	version      = 1
+	version      = 2
 	checksumSize = 4
 )
 

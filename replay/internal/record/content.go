@@ -14,9 +14,10 @@ type Content struct {
 	Added [summary.CompactionSummaries + 1]int32
 	// Text and Arguments are the request's own response.
 	Text, Arguments int32
-	// Thinks is set if some of Text is thinking.
-	Thinks  bool
-	Unsized Unsized
+	// Thinks is set if some of Text is thinking, and ThinkingText is how much.
+	ThinkingText int32
+	Thinks       bool
+	Unsized      Unsized
 	Shape
 	// Parts is nil where there are none.
 	Parts *Parts
@@ -145,7 +146,10 @@ func (c *contentSizer) addContent(content *sessions.Content, subject SubjectID, 
 	case summary.AssistantText:
 		responder := c.responder(content.Early)
 		grow(&responder.Text, content.Size)
-		responder.Thinks = responder.Thinks || content.Source == sessions.Thinking
+		if content.Source == sessions.Thinking {
+			responder.Thinks = true
+			grow(&responder.ThinkingText, content.Size)
+		}
 	case summary.Media:
 		c.next.Added[source]++
 	default:
@@ -205,6 +209,7 @@ func (c *contentSizer) startTurn() {
 		parts.Calls = nil
 	}
 	c.next.Text = 0
+	c.next.ThinkingText = 0
 	c.next.Arguments = 0
 	c.next.NewTurn = true
 }

@@ -47,6 +47,11 @@ var (
 	shorteningCodes = []Shortening{NotShortened, Previewed, Truncated, HookedLossless, HookedCut}
 	traitCodes      = []callTraits{onlyWaits, inScript, failed, readsSavedOutput, bypassesHook}
 	vendorCodes     = []cost.Vendor{0, cost.Anthropic, cost.OpenAI, cost.OtherVendor}
+	effortCodes     = []sessions.Effort{
+		sessions.UnknownEffort, sessions.DefaultEffort, sessions.OtherEffort, sessions.NoEffort, sessions.MinimalEffort,
+		sessions.LowEffort, sessions.MediumEffort, sessions.HighEffort, sessions.XHighEffort, sessions.MaxEffort,
+	}
+	thinkingCodes = []sessions.ThinkingSign{sessions.ThinkingUnknown, sessions.NoThinking, sessions.ThinkingSeen, sessions.ThinkingCounted}
 )
 
 func (c *coder) record(r *Record) {
@@ -218,12 +223,16 @@ func (c *coder) request(r *Request, labels *Labels) {
 	hasNewLabels, hasTotals, hasVariant := r.Labels != *labels, r.Totals != 0, r.PromptVariant != 0
 	c.flags(&hasNewLabels, &hasTotals, &hasVariant)
 	set(c, &r.RequestAttrs, shared(c, &c.attrs, r.RequestAttrs, c.requestAttrs))
-	numbers(c, &r.usage.input, &r.usage.write5m, &r.usage.write1h, &r.usage.read, &r.usage.output, &r.written)
+	numbers(c, &r.usage.input, &r.usage.write5m, &r.usage.write1h, &r.usage.read, &r.usage.output, &r.written, &r.ThinkingTokens)
+	c.require(c.version >= 2 || r.ThinkingTokens == 0)
 	set(c, &r.Labels, *labels)
 	if hasNewLabels {
 		set(c, &r.Labels, Labels{})
 		numbers(c, &r.Branch, &r.Skill, &r.ClientVersion)
 		number(c, &r.Turn)
+		if c.version >= 2 {
+			enum(c, &r.Effort, effortCodes)
+		}
 		c.require(int64(max(r.Branch, r.Skill, r.ClientVersion)) <= int64(len(c.names.Labels)))
 		c.require(int64(r.Turn) <= int64(len(c.names.Turns)))
 		*labels = r.Labels
@@ -248,6 +257,9 @@ func (c *coder) requestAttrs(a *RequestAttrs) {
 	enum(c, &a.Provider, vendorCodes)
 	enum(c, &a.Tier, tierCodes)
 	number(c, &a.WebSearches)
+	if c.version >= 2 {
+		enum(c, &a.Thinking, thinkingCodes)
+	}
 	if hasSession {
 		c.id(&a.VariantSession)
 	}
@@ -279,7 +291,8 @@ func (c *coder) content(content *Content) {
 	added := &content.Added
 	numbers(c, &content.Positions, &content.Text, &content.Arguments, &added[summary.UserText], &added[summary.StartupPrompt],
 		&added[summary.AssistantText], &added[summary.ToolArguments], &added[summary.Media], &added[summary.CompactionSummaries],
-		&content.UnusedSchemas)
+		&content.UnusedSchemas, &content.ThinkingText)
+	c.require(c.version >= 2 || content.ThinkingText == 0)
 	if hasParts {
 		parts := target(c, &content.Parts)
 		list(c, &parts.Added, func(part *Part) {

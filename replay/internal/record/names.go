@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"session-replay/categories"
+	"session-replay/sessions"
 )
 
 // Names is a table of names: those of files, programs, tools, branches and the like.
@@ -51,6 +52,8 @@ type Labels struct {
 	ClientVersion NameID
 	// Turn is the latest in the request's own thread.
 	Turn TurnID
+	// Effort is from a closed list, and so needs no table.
+	Effort sessions.Effort
 }
 
 // Subject is what a tool call with its results, or some other part of a prompt, belongs to.

@@ -111,7 +111,7 @@ func (n *namer) labels(r *sessions.Request, turn TurnID) Labels {
 			n.versionID = n.table.AddLabel("v" + strconv.FormatUint(sessions.IDOf(n.version).Short()>>24, 36))
 		}
 	}
-	return Labels{Branch: n.table.AddLabel(r.Branch), Skill: n.table.AddLabel(r.Skill), ClientVersion: n.versionID, Turn: turn}
+	return Labels{Branch: n.table.AddLabel(r.Branch), Skill: n.table.AddLabel(r.Skill), ClientVersion: n.versionID, Turn: turn, Effort: r.Effort}
 }
 
 // ofItem returns the subject of some content that is one item.

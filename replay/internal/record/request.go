@@ -17,6 +17,8 @@ type Request struct {
 	usage compactUsage
 	// written is the size in bytes of a response that was not seen to stop.
 	written int32
+	// ThinkingTokens is as in sessions.Request.
+	ThinkingTokens int32
 	// Totals and PromptVariant are the short forms of Totals and Variant.Prompt in
 	// sessions.Request, or zero.
 	Totals, PromptVariant uint64
@@ -37,6 +39,7 @@ type RequestAttrs struct {
 	USOnly, Stopped, Compacts, Detached bool
 	WebSearches                         int64
 	ThirdParty                          bool
+	Thinking                            sessions.ThinkingSign
 	// VariantSession is Variant.Session, unless that is the entry's own session.
 	VariantSession sessions.ID
 	// HasRandomID is as in sessions.Variant.
@@ -81,6 +84,7 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 		Tier:        logged.Tier,
 		USOnly:      logged.USOnly,
 		ThirdParty:  logged.ThirdParty,
+		Thinking:    logged.Thinking,
 		Stopped:     logged.Stopped,
 		Compacts:    logged.Compacts,
 		Detached:    logged.Detached,
@@ -105,9 +109,10 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 			read:    int32(first.Usage.CacheRead),
 			output:  int32(first.Usage.Output),
 		},
-		written:       clamp(logged.Written),
-		Totals:        logged.Totals.Short(),
-		PromptVariant: logged.Variant.Prompt.Short(),
+		ThinkingTokens: int32(logged.ThinkingTokens),
+		written:        clamp(logged.Written),
+		Totals:         logged.Totals.Short(),
+		PromptVariant:  logged.Variant.Prompt.Short(),
 	}
 }
 
@@ -125,11 +130,18 @@ func (r *Request) DropUsage() {
 	r.RequestAttrs = new(*r.RequestAttrs)
 	r.passes = nil
 	r.usage = compactUsage{}
+	r.ThinkingTokens = 0
 }
 
 // replaceEstimate takes the figures of a later line of the same response.
 func (r *Request) replaceEstimate(later *Request) {
+	thinking := max(r.Thinking, later.Thinking)
 	r.RequestAttrs = later.RequestAttrs
+	if thinking != later.Thinking {
+		r.RequestAttrs = new(*later.RequestAttrs)
+		r.Thinking = thinking
+	}
+	r.ThinkingTokens = max(r.ThinkingTokens, later.ThinkingTokens)
 	r.Labels = later.Labels
 	r.usage = later.usage
 	r.PromptVariant = later.PromptVariant
@@ -223,6 +235,9 @@ func (r *Request) MergeDuplicate(other *Request) {
 	attrs.Stopped = r.Stopped || other.Stopped
 	attrs.Estimate = cmp.Or(r.Estimate, other.Estimate)
 	attrs.Run = cmp.Or(r.Run, other.Run)
+	attrs.Thinking = max(r.Thinking, other.Thinking)
+	r.ThinkingTokens = max(r.ThinkingTokens, other.ThinkingTokens)
+	r.Effort = cmp.Or(r.Effort, other.Effort)
 	r.written = max(r.written, other.written)
 	if other.Totals != 0 {
 		r.Totals = other.Totals

@@ -21,6 +21,7 @@ type lineFields struct {
 	version, diagnostics, progressHook jsonl.Value
 	// entrypoint says how the client was started.
 	entrypoint jsonl.Value
+	effort     jsonl.Value
 
 	// These give names.
 	branch, skill, agentType, origin, sourceCall, parentCall, toolResult jsonl.Value
@@ -67,6 +68,8 @@ func (f *lineFields) scan(s *jsonl.Scanner) {
 			f.version = s.Value()
 		case "entrypoint":
 			f.entrypoint = s.Value()
+		case "effort":
+			f.effort = s.Value()
 		case "isSidechain":
 			f.isSidechain = s.Value()
 		case "isMeta":

@@ -81,6 +81,7 @@ func (r *reader) sendRequest(fields *lineFields, t *thread, e sessions.Event, re
 	request.Stopped = fields.stopReason.IsSet()
 	request.ThirdParty = isThirdParty(fields)
 	request.Clues = responseClues(fields)
+	readThinking(fields, request)
 	if !fields.requestID.IsSet() {
 		if usage, _, _ := fields.usage.tokens(); usage.Prompt() > 0 {
 			request.Variant = variantOf(fields, usage, e.Session)
@@ -99,6 +100,20 @@ func (r *reader) sendRequest(fields *lineFields, t *thread, e sessions.Event, re
 		t.printed = *request
 	}
 	r.send(e, *request)
+}
+
+// readThinking gives a request its effort, and what its line shows of its thinking.
+func readThinking(fields *lineFields, request *sessions.Request) {
+	if fields.effort.IsSet() {
+		request.Effort = sessions.EffortNamed(string(fields.effort.Bytes()))
+	}
+	request.Thinking = sessions.NoThinking
+	for _, b := range fields.blocks {
+		if b.Type.Is("thinking") || b.Type.Is("redacted_thinking") {
+			request.Thinking = sessions.ThinkingSeen
+		}
+	}
+	fields.usage.countThinking(request)
 }
 
 func (r *reader) sendResponseBlocks(blocks []jsonl.Block, source callSource, e sessions.Event) {

@@ -126,6 +126,7 @@ func (r *reader) readStreamEvent(fields *lineFields, t *thread, e sessions.Event
 	pass.Usage = finalUsage(pass.Usage, usage, &final)
 	request.Passes = []sessions.Pass{pass}
 	request.Stopped = true
+	final.countThinking(&request)
 	if request.Variant != (sessions.Variant{}) {
 		estimate := request.Variant.Prompt
 		request.Variant.Prompt = promptHash(pass.Usage)

@@ -13,7 +13,7 @@ type usageFields struct {
 	write5m, write1h               jsonl.Value
 	kind, model                    jsonl.Value
 	speed, tier, geography, server jsonl.Value
-	iterations                     jsonl.Value
+	iterations, outputDetails      jsonl.Value
 }
 
 func (u *usageFields) scan(s *jsonl.Scanner) {
@@ -28,6 +28,8 @@ func (u *usageFields) scan(s *jsonl.Scanner) {
 			u.read = s.Value()
 		case "output_tokens":
 			u.output = s.Value()
+		case "output_tokens_details":
+			u.outputDetails = s.Value()
 		case "cache_creation":
 			for key := range s.Members {
 				switch string(key) {
@@ -90,6 +92,15 @@ func (u *usageFields) request(model string) (sessions.Request, bool) {
 	r.WebSearches, _ = u.server.Get("web_search_requests").Count(sessions.MaxTokens)
 	r.Passes, ok = u.passes(sessions.Pass{Model: model, Usage: top})
 	return r, ok
+}
+
+// countThinking gives a request the recorded size of its thinking. A zero proves nothing,
+// because the client writes one where the server has sent no count.
+func (u *usageFields) countThinking(r *sessions.Request) {
+	if tokens, _ := u.outputDetails.Get("thinking_tokens").Count(sessions.MaxTokens); tokens > 0 {
+		r.Thinking = sessions.ThinkingCounted
+		r.ThinkingTokens = tokens
+	}
 }
 
 func (u *usageFields) serviceTier() cost.Tier {

@@ -18,7 +18,7 @@ type payload struct {
 	name, namespace, callID, arguments, input, action    jsonl.Value
 	output, item, info, usage, responseID                jsonl.Value
 	settings, truncation, turns, compactedBy, newHistory jsonl.Value
-	failure                                              jsonl.Value
+	failure, effort                                      jsonl.Value
 
 	// These tell of a subscription's limits.
 	rateLimits, errorInfo, message, provider jsonl.Value
@@ -79,6 +79,8 @@ func (p *payload) scanField(key []byte, s *jsonl.Scanner) {
 		p.cwd = s.Value()
 	case "model":
 		p.model = s.Value()
+	case "effort":
+		p.effort = s.Value()
 	case "turn_id":
 		p.turnID = s.Value()
 	case "thread_id":

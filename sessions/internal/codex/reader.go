@@ -40,6 +40,7 @@ type reader struct {
 	// model is the latest turn_context's, and settingsModel the latest setting's.
 	model, settingsModel string
 	tier                 cost.Tier
+	effort               sessions.Effort
 	// turnSettings is a hash of the latest turn_context's settings.
 	turnSettings sessions.ID
 	// turnOpen is set from the start of a turn until the model answers.
@@ -100,6 +101,7 @@ func (r *reader) ReadLine(line []byte) jsonl.Outcome {
 	case "turn_context":
 		r.project = cmp.Or(r.project, jsonl.Path(p.cwd))
 		r.model = cmp.Or(jsonl.Name(p.model), r.model)
+		r.effort = effortOf(p.effort)
 		r.tools.outputLimit = outputLimit(p.truncation)
 		r.names.folder = cmp.Or(jsonl.Path(p.cwd), r.names.folder)
 		r.noteTurnSettings(line)
@@ -223,6 +225,14 @@ func (r *reader) readCompletedItem(item jsonl.Value) {
 			r.tools.commandsRun = append(r.tools.commandsRun, commandLine(item.Get("command")))
 		}
 	}
+}
+
+// effortOf reads a turn_context's, which is absent unless somebody has chosen one.
+func effortOf(name jsonl.Value) sessions.Effort {
+	if !name.IsSet() {
+		return sessions.DefaultEffort
+	}
+	return sessions.EffortNamed(string(name.Bytes()))
 }
 
 func tierOf(name jsonl.Value) cost.Tier {

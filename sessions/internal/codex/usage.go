@@ -43,7 +43,7 @@ const (
 )
 
 // usageFields is a usage object as logged. Its input includes the cached and the written tokens.
-type usageFields struct{ input, cached, written, output, total jsonl.Value }
+type usageFields struct{ input, cached, written, output, reasoning, total jsonl.Value }
 
 func scanUsage(v jsonl.Value) (u usageFields) {
 	s := jsonl.NewScanner(v)
@@ -57,6 +57,8 @@ func scanUsage(v jsonl.Value) (u usageFields) {
 			u.written = s.Value()
 		case "output_tokens":
 			u.output = s.Value()
+		case "reasoning_output_tokens":
+			u.reasoning = s.Value()
 		case "total_tokens":
 			u.total = s.Value()
 		}
@@ -74,6 +76,19 @@ func (u usageFields) tokens() (usage cost.Usage, valid bool) {
 	return usage, !counts.Invalid && usage.Input >= 0
 }
 
+// countThinking gives a request the recorded size of its reasoning, if there is a possible one.
+func (u usageFields) countThinking(r *sessions.Request) {
+	tokens, valid := u.reasoning.Count(sessions.MaxTokens)
+	switch {
+	case !valid || !u.reasoning.IsSet():
+	case tokens == 0:
+		r.Thinking = sessions.NoThinking
+	default:
+		r.Thinking = sessions.ThinkingCounted
+		r.ThinkingTokens = tokens
+	}
+}
+
 func (u usageFields) hash() sessions.ID {
 	var numbers [5]int64
 	for i, v := range [...]jsonl.Value{u.input, u.cached, u.written, u.output, u.total} {
@@ -89,7 +104,8 @@ func (u *usageState) repeatsLast(usage cost.Usage, stream usageStream) bool {
 }
 
 func (r *reader) readUsageRecord(p *payload) jsonl.Outcome {
-	usage, valid := scanUsage(p.usage).tokens()
+	fields := scanUsage(p.usage)
+	usage, valid := fields.tokens()
 	if !valid || !p.usage.IsObject() {
 		return jsonl.Unusable
 	}
@@ -101,7 +117,9 @@ func (r *reader) readUsageRecord(p *payload) jsonl.Outcome {
 	if id == (sessions.ID{}) {
 		id = r.nextRequestID(sessions.Hash(p.usage))
 	}
-	e := r.requestEvent(sessions.Request{ID: id}, cmp.Or(jsonl.Name(p.model), r.model), usage)
+	request := sessions.Request{ID: id}
+	fields.countThinking(&request)
+	e := r.requestEvent(request, cmp.Or(jsonl.Name(p.model), r.model), usage)
 	if p.threadID.IsSet() && !jsonl.IsName(p.threadID, r.identity.thread) && r.identity.hasRealID {
 		e.Origin = sessions.Inherited
 	}
@@ -168,10 +186,12 @@ func (r *reader) readTokenCount(p *payload) jsonl.Outcome {
 		u.unpaired = false
 		request, _ := u.last.Body.(sessions.Request)
 		request.Totals = totals
+		lastFields.countThinking(&request)
 		r.resendRequest(request)
 		return jsonl.Used
 	}
 	request := sessions.Request{ID: r.nextRequestID(totals), Totals: totals}
+	lastFields.countThinking(&request)
 	r.sendRequest(r.requestEvent(request, r.model, usage), tokenCounts)
 	return jsonl.Used
 }
@@ -210,6 +230,7 @@ func (r *reader) requestEvent(request sessions.Request, model string, usage cost
 	request.Passes = []sessions.Pass{{Model: cmp.Or(model, r.settingsModel), Usage: usage}}
 	request.Provider = cost.OpenAI
 	request.Tier = r.tier
+	request.Effort = r.effort
 	request.ThirdParty = r.limits.isThirdParty
 	request.Stopped = true
 	request.WebSearches = r.usage.searches
