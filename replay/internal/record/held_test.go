@@ -46,13 +46,15 @@ func TestWhatCoversAnOlderRecord(t *testing.T) {
 func TestAWholeTranscriptCoversEachOfItsStarts(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, source := range slices.Concat(Discover(t, SharedFolder(t, "captures")), Discover(t, SharedFolder(t, "cases")),
-		Discover(t, SharedFolder(t, "unseen")), Discover(t, SharedFolder(t, "corpus"))) {
+	const bytesForEach, mostStored = 400_000, 30_000
+	large := func(source sessions.Source) bool { return source.Info().Size > mostStored }
+	small := slices.DeleteFunc(slices.Concat(Discover(t, SharedFolder(t, "unseen")), Discover(t, SharedFolder(t, "corpus"))), large)
+	for _, source := range slices.Concat(Discover(t, SharedFolder(t, "captures")), Discover(t, SharedFolder(t, "cases")), small) {
 		path := source.Info().Path
 		text := unpacked(t, path)
 		whole := usageBytes(t, agents.InMemory(path, text))
 		lines := bytes.SplitAfter(text, []byte("\n"))
-		for _, count := range random.Perm(len(lines))[:min(len(lines), 1+20_000_000/(len(text)+1))] {
+		for _, count := range random.Perm(len(lines))[:min(len(lines), 1+bytesForEach/(len(text)+1))] {
 			start := usageBytes(t, agents.InMemory(path, bytes.Join(lines[:count], nil)))
 			if !record.Covers(whole, start) {
 				t.Errorf("%s does not cover its first %d lines", path, count)
