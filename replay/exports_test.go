@@ -3,6 +3,7 @@ package replay_test
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -241,5 +242,32 @@ func BenchmarkMonthlyExports(b *testing.B) {
 			}
 			b.ReportMetric(float64(requests), "requests")
 		})
+	}
+}
+
+func TestAnExportThatIsAddedToKeepsItsPseudonyms(t *testing.T) {
+	t.Parallel()
+	session := func(id string) []sessions.Source {
+		c := NewClaude(id)
+		c.Model = "our-own-model"
+		c.Say("go").Respond(id+"1", Usage(10, 100, 0, 5), ReadCall(id)).Result(id, "text").Respond(id+"2", Usage(10, 100, 100, 5))
+		return []sessions.Source{c.File()}
+	}
+	how := replay.ExportOptions{Key: [32]byte{1}}
+	atOnce := Exported(t, slices.Concat(session("a"), session("b")), Defaults, how)
+	inSteps := Exported(t, slices.Concat(Exported(t, session("a"), Defaults, how), session("b")), Defaults, how)
+	sameText(t, "the names", namedFigures(t, inSteps), namedFigures(t, atOnce))
+	Equal(t, "models without a price", len(profile.Unpriced(Ledger(t, inSteps, Defaults))), 1)
+}
+
+func TestAWholePseudonymChoosesItsProject(t *testing.T) {
+	t.Parallel()
+	export := Exported(t, Tour(), Defaults, replay.ExportOptions{})
+	all := Ledger(t, export, Defaults)
+	opts := Defaults
+	opts.Projects = []string{slices.Min(slices.Collect(maps.Values(all.Projects)))}
+	s := Run(t, export, opts)
+	if s.Sessions == 0 || s.Sessions >= int64(len(all.Projects)) || s.Omitted.RequestsWithoutProject != 0 {
+		t.Errorf("%q chose %d of %d sessions, and left out %+v", opts.Projects, s.Sessions, len(all.Projects), s.Omitted)
 	}
 }

@@ -83,14 +83,22 @@ func Pseudonym(kind string, number uint64) string {
 	return fmt.Sprintf("%s-%07x%c", kind, number>>36, letters[uint32(number)%uint32(len(letters))])
 }
 
+// IsPseudonym reports whether a name has the form of a Pseudonym of some kind.
+func IsPseudonym(kind, name string) bool {
+	end, hasKind := strings.CutPrefix(name, kind)
+	return hasKind && pseudonymEnd.MatchString(end)
+}
+
 // IsToolsPseudonym reports whether a name is a Pseudonym of a tool or of an MCP server, as a client would spell it.
-func IsToolsPseudonym(name string) bool { return toolsPseudonym.MatchString(name) }
+func IsToolsPseudonym(name string) bool {
+	return IsPseudonym("tool", name) || IsPseudonym("mcp__server", name)
+}
 
 var (
-	toolsPseudonym = regexp.MustCompile(`^(?:tool|mcp__server)-[0-9a-f]{7}[a-f]$`)
-	anyTag         = regexp.MustCompile(`\((?:host|key|account)-[0-9a-f]{3}\)`)
-	modelID        = regexp.MustCompile(`^[\w.:/@\[\]+*()-]+$`)
-	longNumber     = regexp.MustCompile(`\d{12,}`)
+	pseudonymEnd = regexp.MustCompile(`^-[0-9a-f]{7}[a-f]$`)
+	anyTag       = regexp.MustCompile(`\((?:host|key|account)-[0-9a-f]{3}\)`)
+	modelID      = regexp.MustCompile(`^[\w.:/@\[\]+*()-]+$`)
+	longNumber   = regexp.MustCompile(`\d{12,}`)
 	// modelHost matches a host that stands before a model's name, with a dot or a port in it.
 	modelHost = newRule(`^([\w.-]+\.[A-Za-z]{2,}(?::\d+)?|[\w.-]+:\d{2,5})/`)
 	// modelLogin is like login, but the password may hold a slash, which in a path would end it.

@@ -81,7 +81,11 @@ func leftOutWarnings(r replay.Result, s summary.Summary) (all []string) {
 		all = append(all, fmt.Sprintf("requests and results left out because they have no time: %d", l.Undated))
 	}
 	if count := s.Omitted.RequestsWithoutProject; count > 0 {
-		all = append(all, fmt.Sprintf("requests left out because they name no project: %d", count))
+		warning := fmt.Sprintf("requests left out because they name no project: %d", count)
+		if l.Files.HasExports {
+			warning += ".\nAn export only names projects if it was written --with-names"
+		}
+		all = append(all, warning)
 	}
 	if l.Filters.Date && s.Sessions == 0 && l.Undated == 0 && s.Caveats.ResponsesWithoutUsage == 0 && l.Matched > 0 {
 		all = append(all, "nothing happened on those days")

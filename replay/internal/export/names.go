@@ -159,6 +159,9 @@ func (n *namer) nameModel(id string) string {
 	}
 	// A run's totals may name a model with a suffix that its requests lack, and still have to match them.
 	stem := history.ModelKey(id)
+	if mask.IsPseudonym("model", stem) {
+		return id
+	}
 	pseudonym := mask.Pseudonym("model", n.keyed("model", stem))
 	if stem != id {
 		pseudonym += fmt.Sprintf("[%04x]", uint16(n.keyed("model", id)))

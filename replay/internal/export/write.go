@@ -17,16 +17,21 @@ const KeySize = 32
 // the same pseudonym in every export. The key is in none of them.
 func Write(chosen history.Choice, measuring record.Measuring, key [KeySize]byte, withNames bool) ([]byte, error) {
 	n := newNamer(key, withNames)
+	keeper := newNamer(key, true)
 	var items []item
 	for i := range chosen.Transcripts {
 		t := &chosen.Transcripts[i]
 		w := rewriter{
 			namer:    n,
+			model:    n.model,
 			old:      chosen.Names,
 			projects: chosen.Projects,
 			folder:   t.Project,
 			subjects: map[placedSubject]record.SubjectID{},
 			turns:    map[record.TurnID]record.TurnID{},
+		}
+		if t.HasPseudonyms { // A pseudonym of a pseudonym would make two projects of one.
+			w.namer = keeper
 		}
 		w.transcript(t)
 		r := &record.Record{Measuring: measuring, Transcripts: []record.Transcript{t.Transcript}}
@@ -51,6 +56,8 @@ func Write(chosen history.Choice, measuring record.Measuring, key [KeySize]byte,
 // names that an entry uses, as the namer gives them.
 type rewriter struct {
 	*namer
+	// model names a model. Unlike the other names, that may have come from another transcript's copy.
+	model    func(id string) string
 	old      *record.Names
 	projects map[record.SessionID]string
 	folder   string

@@ -33,6 +33,8 @@ type ChosenTranscript struct {
 	FolderProject string
 	// IsPartial is set if it could not be read to its end.
 	IsPartial bool
+	// HasPseudonyms is set if it comes from an export without names.
+	HasPseudonyms bool
 }
 
 // chooser cuts a second copy of the threads, in which only the lineages are linked, down to
@@ -90,6 +92,7 @@ func Choose(in Input) Choice {
 			Account:       f.account,
 			FolderProject: projects[workplace{f.Project, f.Repository}],
 			IsPartial:     f.err != nil,
+			HasPseudonyms: f.export == record.ExportWithoutNames,
 		})
 	}
 	return choice

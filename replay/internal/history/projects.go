@@ -108,6 +108,9 @@ func withoutWorktree(place workplace, checkouts map[checkoutKey]string) string {
 func inProjects(facts *sessionFacts, parts []string) bool {
 	fold := func(path string) string { return strings.ToLower(strings.ReplaceAll(path, `\`, "/")) }
 	return len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool {
+		if mask.IsPseudonym("project", facts.project) { // A real name could be a part of it by chance.
+			return facts.project == part
+		}
 		return strings.Contains(fold(facts.project)+"/", fold(part)) || strings.Contains(fold(facts.folder)+"/", fold(part))
 	})
 }

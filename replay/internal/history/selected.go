@@ -3,9 +3,11 @@ package history
 import (
 	"cmp"
 	"encoding/binary"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
+	"session-replay/categories/mask"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -91,8 +93,14 @@ func (h History) Unplaced(filter Filter) Unplaced {
 	dates := period{record.InstantOf(filter.Since), record.InstantOf(filter.Until)}
 	// A session that was not asked for by its id is rightly left out, whatever it lacks.
 	mayBelong := func(e entry) bool { return e.scope == OtherSession && len(filter.Sessions) == 0 }
+	// An export's pseudonym does not tell whether a project has the name that was asked for.
+	asksForName := slices.ContainsFunc(filter.Projects, func(part string) bool { return !mask.IsPseudonym("project", part) })
+	isUnknown := map[record.SessionID]bool{}
+	for session, project := range h.Projects {
+		isUnknown[session] = project == "" || asksForName && mask.IsPseudonym("project", project) && !slices.Contains(filter.Projects, project)
+	}
 	lacksProject := func(e entry) bool {
-		return mayBelong(e) && len(filter.Projects) > 0 && h.Projects[e.Session] == "" && (e.At == 0 || dates.contains(e.At))
+		return mayBelong(e) && len(filter.Projects) > 0 && isUnknown[e.Session] && (e.At == 0 || dates.contains(e.At))
 	}
 	isUndated := func(e entry) bool {
 		if e.At != 0 {
