@@ -151,8 +151,11 @@ func Export(ctx context.Context, sources []sessions.Source, opts Options, how Ex
 	chosen := history.Choose(history.Input{Files: records.Files, Agent: opts.Agent, Filter: opts.filter()})
 	if len(chosen.Unread) > 0 {
 		first := chosen.Unread[0]
-		return Exported{}, fmt.Errorf("%s: %w\nNothing was exported, since a part would be missing. Mend that path, or leave it out with --exclude",
-			shownPath(first.Path), first.Err)
+		advice := "Mend that path, or leave it out with --exclude"
+		if opts.Store != nil && opts.Store.Holds(first.Path) {
+			advice = "--no-store exports the transcripts alone"
+		}
+		return Exported{}, fmt.Errorf("%s: %w\nNothing was exported, since a part would be missing. %s", shownPath(first.Path), first.Err, advice)
 	}
 	exported := Exported{Sessions: chosen.Sessions, Requests: chosen.Requests, OtherDates: chosen.OtherDates, Facts: chosen.Facts}
 	if chosen.Sessions == 0 {

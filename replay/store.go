@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"session-replay/replay/internal/history"
@@ -35,7 +34,6 @@ func Fill(ctx context.Context, files []sessions.Source, opts Options) error {
 // leaveOutGone takes out the records of gone transcripts if the run has to measure the text of
 // their results. It returns what the bill then lacks.
 func leaveOutGone(records *record.Output, opts Options) summary.StoreOnly {
-	isGone := func(r record.Encoded) bool { return r.IsGone }
 	if store.CanServe(opts.reading()) || !slices.ContainsFunc(records.Files, isGone) {
 		return summary.StoreOnly{}
 	}
@@ -44,6 +42,8 @@ func leaveOutGone(records *record.Output, opts Options) summary.StoreOnly {
 	return profile.StoreOnly(ledger.Price(ledger.Input{History: all, Prices: opts.Prices, BillOnly: true}), nil)
 }
 
+func isGone(r record.Encoded) bool { return r.IsGone }
+
 // Survey describes a store, and some or all of the sessions in it.
 type Survey struct {
 	Folder string
@@ -51,15 +51,18 @@ type Survey struct {
 	Bytes  int64
 	Faults []agents.Fault
 
-	// Sessions counts those that were chosen. First and Last are their times, or zero.
+	// Sessions counts those that were chosen. As in a report, one with no request or result of its
+	// own does not count, unless all are such. First and Last are their times, or zero.
 	Sessions    int
 	First, Last time.Time
-	// StoreOnly is what no transcript has of them. WithTranscript counts those of which
-	// a transcript has something.
+	// StoreOnly is what no transcript has of them. WithTranscript counts those that a report
+	// on the transcripts alone has.
 	StoreOnly      summary.StoreOnly
 	WithTranscript int
 	// GoingOn counts the sessions that were not chosen only because they go on past Until.
 	GoingOn int
+	// Ambiguous is one of the options' Sessions that starts the ids of several, or is empty.
+	Ambiguous string
 
 	store *store.Store
 	// ids has every id under which the records know the chosen sessions.
@@ -70,26 +73,36 @@ type Survey struct {
 // sessions, by Projects and Sessions, and by whether they had ended before Until.
 func SurveyStore(ctx context.Context, opts Options) (*Survey, error) {
 	kept := opts.Store
+	contents := kept.Contents()
 	if err := kept.Unusable(); err != nil {
 		return nil, err
 	}
-	contents := kept.Contents()
-	s := &Survey{Folder: kept.Folder, Bytes: contents.Bytes, store: kept, ids: map[record.SessionID]bool{}}
-	scope := contents.Scope
-	s.choose(history.List(contents.Records, history.Filter{Projects: opts.Projects, Sessions: opts.Sessions}), opts.Until)
-
 	// Only the transcripts can show which requests they still have.
-	l, err := Run(ctx, kept.Sources(), Options{BillOnly: true, Store: kept, StoreScope: scope, Jobs: opts.Jobs})
+	whole := Options{BillOnly: true, Store: kept, StoreScope: contents.Scope, Jobs: opts.Jobs}.withDefaults()
+	records, err := read(ctx, kept.Sources(), whole)
 	if err != nil {
 		return nil, err
 	}
-	s.StoreOnly = profile.StoreOnly(l, s.ids)
-	s.WithTranscript = countWithTranscript(l, s.ids)
-	s.Faults = slices.DeleteFunc(l.Files.Faults, func(f agents.Fault) bool { return !strings.HasPrefix(f.Path, kept.Files()) })
+	all := history.Settle(history.Input{Files: records.Files})
+	transcripts := history.Settle(history.Input{Files: slices.DeleteFunc(records.Files, isGone)})
+
+	s := &Survey{Folder: kept.Folder, Bytes: contents.Bytes, store: kept, ids: map[record.SessionID]bool{}}
+	listed := history.List(contents.Records, history.Filter{Projects: opts.Projects, Sessions: opts.Sessions})
+	for _, id := range opts.Sessions {
+		if len(listed) > 1 && len(history.List(contents.Records, history.Filter{Projects: opts.Projects, Sessions: []string{id}})) > 1 {
+			s.Ambiguous = id
+		}
+	}
+	chosen := s.choose(listed, opts.Until)
+	s.Sessions = cmp.Or(s.countChosen(all), chosen)
+	s.WithTranscript = s.countChosen(transcripts)
+	s.Faults = slices.DeleteFunc(all.Files.Faults, func(f agents.Fault) bool { return !kept.Holds(f.Path) })
+	s.StoreOnly = profile.StoreOnly(ledger.Price(ledger.Input{History: all, Prices: whole.Prices, BillOnly: true}), s.ids)
 	return s, nil
 }
 
-func (s *Survey) choose(listed map[record.SessionID]*history.Listed, until time.Time) {
+// choose takes the sessions that had ended before a time, and returns how many those are.
+func (s *Survey) choose(listed map[record.SessionID]*history.Listed, until time.Time) (count int) {
 	end := record.InstantOf(until)
 	var first, last record.Instant
 	for _, session := range listed {
@@ -99,7 +112,7 @@ func (s *Survey) choose(listed map[record.SessionID]*history.Listed, until time.
 			}
 			continue
 		}
-		s.Sessions++
+		count++
 		for _, id := range session.Aliases {
 			s.ids[id] = true
 		}
@@ -110,18 +123,17 @@ func (s *Survey) choose(listed map[record.SessionID]*history.Listed, until time.
 	}
 	s.First = first.Time()
 	s.Last = last.Time()
+	return count
 }
 
-func countWithTranscript(l *ledger.Ledger, among map[record.SessionID]bool) int {
-	found := map[record.SessionID]bool{}
-	for _, t := range l.Threads {
-		for r := range t.CountedRequests {
-			if !r.IsStoreOnly && among[r.Session] {
-				found[r.Session] = true
-			}
+// countChosen counts the chosen sessions that a report on a history would count.
+func (s *Survey) countChosen(h history.History) (count int) {
+	for id := range h.Projects {
+		if s.ids[id] {
+			count++
 		}
 	}
-	return len(found)
+	return count
 }
 
 // Forget deletes the chosen sessions from the store.

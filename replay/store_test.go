@@ -344,3 +344,29 @@ func TestForgettingOneOfTwoSessionsInAFile(t *testing.T) {
 	Equal(t, "still kept", holds("forgotten"), false)
 	Equal(t, "requests", m.summary().Requests, 2)
 }
+
+func (m *machine) survey(sessions ...string) *replay.Survey {
+	_, opts := m.withStore(m.store, replay.Options{Sessions: sessions})
+	s, err := replay.SurveyStore(m.Context(), opts)
+	m.check(err)
+	return s
+}
+
+func TestASurveyCountsSessionsAsAReportDoes(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	parent := responses("parent", 2)
+	m.save("parent.jsonl", parent)
+	m.save("fork.jsonl", parent.Fork("fork").Respond("own", Usage(1, 0, 0, 1)))
+	m.save("parent2.jsonl", parent.Fork("parent2"))
+	m.save("parent.jsonl", parent.Respond("later", Usage(1, 0, 0, 1)))
+	Equal(t, "the report's sessions", m.summary().Sessions, 2)
+	Equal(t, "the store's", m.survey().Sessions, 2)
+	Equal(t, "one with only copies can be chosen", m.survey("parent2").Sessions, 1)
+	Equal(t, "the start of two ids", m.survey("fork", "par").Ambiguous, "par")
+	Equal(t, "whole ids", m.survey("fork", "parent").Ambiguous, "")
+
+	m.check(os.Remove(m.path("parent.jsonl")))
+	Equal(t, "a parent that comes back with its fork", m.survey("parent").WithTranscript, 0)
+	Equal(t, "all that come back", m.survey().WithTranscript, 1)
+}

@@ -29,7 +29,8 @@ Add --demo to try one on generated sessions.
 Usage: session-replay [COMMAND] [flags] [PATH...]
 
 A PATH is a folder, a file or a glob of transcripts or exports. With none, both
-agents' own folders are read. Nothing is sent anywhere.
+agents' own folders are read, and the store keeps their figures for when the
+transcripts are deleted; see session-replay store. Nothing is sent anywhere.
 `
 
 const helpExamples = `

@@ -157,6 +157,9 @@ func (c *replayCall) summarize(r replay.Result, savings profile.Savings) (summar
 	if !c.out.quiet || l.Files.Transcripts == 0 {
 		c.env.warn(c.warnings(r, s)...)
 	}
+	if l.Files.Transcripts == 0 && s.Omitted.RequestsWithoutText > 0 {
+		return s, errors.New("these sessions are only in the store, which has no text for --tokenizer, --lossless, --names or --compressor")
+	}
 	return s, c.checkFound(l.Files.Transcripts, l.Matched)
 }
 

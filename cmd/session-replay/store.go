@@ -21,13 +21,21 @@ import (
 // storeVariable names another folder for the store, or is "off".
 const storeVariable = "SESSION_REPLAY_STORE"
 
+var (
+	errStoreOff = errors.New("the store is off, because " + storeVariable + " says so")
+	// A relative path would put a store wherever the command is run, also for a "0" or a "false".
+	errStoreRelative = errors.New("the store is not used, because " + storeVariable + " is neither off nor a folder's full path")
+)
+
 // storeFolder returns where the store lies. The error says why there is none.
 func storeFolder(env environment) (string, error) {
 	switch chosen := env.getenv(storeVariable); {
 	case strings.EqualFold(chosen, "off"):
-		return "", errors.New("the store is off, because " + storeVariable + " says so")
-	case chosen != "":
+		return "", errStoreOff
+	case filepath.IsAbs(chosen):
 		return agents.Absolute(chosen), nil
+	case chosen != "":
+		return "", errStoreRelative
 	}
 	variable, inHome := "XDG_STATE_HOME", ".local/state"
 	switch runtime.GOOS {
@@ -93,6 +101,9 @@ func (c *replayCall) useStore(paths []string) {
 // storeNotes says once that there is a store, and each time that it could not be written.
 func (c *replayCall) storeNotes() (notes []string) {
 	kept := c.options.Store
+	if _, err := storeFolder(c.env); errors.Is(err, errStoreRelative) && !c.noStore && !c.demo {
+		return []string{err.Error()}
+	}
 	if kept == nil {
 		return nil
 	}
@@ -100,7 +111,7 @@ func (c *replayCall) storeNotes() (notes []string) {
 		return []string{fmt.Sprintf("cannot write the store in %s: %v. This report is complete,\n"+
 			"but what is new in it is not kept", oneLine(kept.Folder), err)}
 	}
-	if kept.Announce() {
+	if !c.out.quiet && kept.Announce() {
 		notes = append(notes, "your history now outlasts its transcripts. It is kept in\n"+
 			"  "+oneLine(kept.Folder)+"\n"+
 			"That store has counts, times and names such as paths and programs. It has no\n"+
@@ -119,7 +130,7 @@ text. It makes reports fast, and keeps history when transcripts are deleted.
   store update   add what is new, and print nothing; for a hook or a schedule
   store forget   delete sessions from it
 
-SESSION_REPLAY_STORE names another folder for it, or is off.
+Set SESSION_REPLAY_STORE to the full path of another folder for it, or to off.
 `
 
 func storeCommand(ctx context.Context, args []string, env environment) error {
@@ -166,14 +177,18 @@ unless the store cannot be written, and does nothing if the store is off.
 func updateStoreCommand(ctx context.Context, args []string, env environment) error {
 	c := &replayCall{env: env, flags: newFlags(env, updateStoreHelp)}
 	c.flags.IntVar(&c.options.Jobs, "jobs", 0, jobsUsage)
+	c.flags.BoolP("quiet", "q", false, "changes nothing, since it is quiet anyway")
 	if err := parse(c.flags, args); err != nil {
 		return err
 	}
 	if c.flags.NArg() > 0 {
 		return wrongCall("store update takes no path: the store only keeps the agents' own folders")
 	}
-	if _, err := storeFolder(env); err != nil {
-		return nil //nolint:nilerr // A hook has to stay quiet for a user who has turned the store off.
+	switch _, err := storeFolder(env); {
+	case errors.Is(err, errStoreOff):
+		return nil // A hook has to stay quiet for a user who has turned the store off.
+	case err != nil:
+		return err
 	}
 	sources, err := c.findSources()
 	if err != nil {
@@ -227,17 +242,18 @@ func forgetCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return inStore(options, err)
 	}
-	if survey.Sessions == 0 && !*all {
+	switch {
+	case survey.Ambiguous != "":
+		return wrongCall("the ids of several sessions start with %q: give more of the id, as in --by session --csv", survey.Ambiguous)
+	case survey.Sessions == 0 && !*all:
 		return errors.New("the store has no such session" + goingOnNote(survey))
 	}
-	if err := new(output).print(env, report.Forgetting(survey, zone)); err != nil {
+	if err := new(output).print(env, report.Forgetting(survey, *all, zone)); err != nil {
 		return err
 	}
 	forget := survey.Forget
 	if *all {
 		forget = options.Store.ForgetAll
-	} else if len(survey.Faults) > 0 {
-		env.warn("unreadable records may hold these sessions too, and are left; session-replay store lists them")
 	}
 	if !*yes {
 		if err := env.confirm("Forget them?"); err != nil {

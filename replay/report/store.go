@@ -37,14 +37,20 @@ func Store(s *replay.Survey, zone *time.Location) Document {
 	}}
 }
 
-// Forgetting says what would be lost if the chosen sessions were forgotten.
-func Forgetting(s *replay.Survey, zone *time.Location) Document {
+// Forgetting says what would be lost if the chosen sessions were forgotten, or else the whole store.
+func Forgetting(s *replay.Survey, isWhole bool, zone *time.Location) Document {
 	c := Section{}
 	c.AddNote("To be forgotten: " + Plural(s.Sessions, "session") + days(s, zone) + ".")
-	if s.StoreOnly.Sessions == 0 {
-		c.AddBullet("No request is lost: the transcripts still have them all.")
-	} else {
+	if s.StoreOnly.Sessions > 0 {
 		c.AddBullet("Cannot be rebuilt, because the transcripts are gone: " + describeOnlyHere(s.StoreOnly) + ".")
+	}
+	switch unreadable := Plural(len(s.Faults), "unreadable record"); {
+	case len(s.Faults) > 0 && isWhole:
+		c.AddBullet("Deleted too, and cannot be rebuilt: " + unreadable + ".")
+	case len(s.Faults) > 0:
+		c.AddBullet("Kept, and may hold these sessions too: " + unreadable + ", which session-replay store lists.")
+	case s.StoreOnly.Sessions == 0 && s.Sessions > 0:
+		c.AddBullet("No request is lost: the transcripts still have them all.")
 	}
 	if s.WithTranscript > 0 {
 		c.AddBullet("Will come back with the next report, because the transcripts still exist: " + Plural(s.WithTranscript, "session") + ".")

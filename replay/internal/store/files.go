@@ -93,7 +93,8 @@ type unreadable struct {
 	err          error
 }
 
-// load passes each entry to use, and returns the files that gave none.
+// load passes each entry to use, and returns the files that gave none. A record of a later
+// version makes the store unusable.
 func (s *Store) load(use func(*entry)) (faults []unreadable) {
 	seen := map[string]bool{}
 	for names := s.names; len(names) > 0; {
@@ -111,6 +112,9 @@ func (s *Store) load(use func(*entry)) (faults []unreadable) {
 				continue
 			}
 			switch e, err := s.loadEntry(name); {
+			case err == nil && e.release != s.release && isNewer(e.bytes):
+				s.unusable = ErrNewer
+				return nil
 			case err == nil:
 				use(e)
 			case isMissing(err):
@@ -125,6 +129,11 @@ func (s *Store) load(use func(*entry)) (faults []unreadable) {
 		}
 	}
 	return faults
+}
+
+func isNewer(data []byte) bool {
+	_, err := record.MeasuringOf(data)
+	return errors.Is(err, record.ErrNewer)
 }
 
 func (s *Store) loadEntry(name string) (*entry, error) {

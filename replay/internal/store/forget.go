@@ -81,6 +81,7 @@ func (s *Store) forgetIn(e *entry, ids map[record.SessionID]bool) error {
 	}
 	rest := *e
 	rest.stamp = "" // It is no longer all of its source.
+	rest.release = s.release
 	if rest.bytes, err = record.Encode(r); err != nil {
 		return err
 	}

@@ -69,13 +69,13 @@ type olderEntry struct {
 //
 // What cannot be read of the store is among the records, as a fault. See also WriteErr.
 func (s *Store) Read(ctx context.Context, in record.Input, scope Scope) (record.Output, error) {
+	r := s.newReading(in, scope)
+	faults := s.load(r.take)
 	if s.unusable != nil {
 		out, err := record.Read(ctx, in)
 		out.Files = append(out.Files, record.Encoded{Source: &sessions.SourceInfo{Path: s.Folder}, Err: s.unusable})
 		return out, err
 	}
-	r := s.newReading(in, scope)
-	faults := s.load(r.take)
 	out, err := r.readChanged(ctx)
 	if err != nil {
 		return out, err

@@ -8,7 +8,7 @@
 // is synced to the disk: a record is made while its transcript exists, and that is its backup.
 //
 // The format's number is in the name of the folder that holds those files. A release that
-// finds a later number neither reads nor writes the store.
+// finds a later number, or a record of a later version, neither reads nor writes the store.
 package store
 
 import (
@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	// format changes when the files' names or headers do, and with the records' own format.
+	// format changes when the files' names or headers do. Each record has its own version.
 	format       = 1
 	formatPrefix = "format-"
 
@@ -107,7 +107,8 @@ func withoutPath(err error) error {
 	return err
 }
 
-// Unusable returns why the store can neither be read nor written, if that is so.
+// Unusable returns why the store can neither be read nor written, if that is so. Loading it
+// can bring a cause to light.
 func (s *Store) Unusable() error { return s.unusable }
 
 // WriteErr returns the first cause for which something could not be written. The store then
@@ -166,5 +167,7 @@ func (s *Store) Secret() (secret [32]byte) {
 	return secret
 }
 
-// Files returns the folder that holds the records.
-func (s *Store) Files() string { return s.path("") }
+// Holds reports whether a fault's path is that of the store, or of a file in it.
+func (s *Store) Holds(path string) bool {
+	return path == s.Folder || filepath.Dir(path) == s.path("")
+}
