@@ -13,14 +13,15 @@ const (
 )
 
 var (
-	url = newRule(`://(\S+)`)
+	url = newRule(`://(\S+)`, "://")
 	// hostPlaces each match a place where only a host can stand.
 	hostPlaces = []rule{
 		// A Windows share, also in its long form, and the folders in which Unix mounts other machines.
-		newRule(`^(?:[\\/]{2}[?.][\\/](?i:UNC)[\\/]|[\\/]{2}|/net/|/afs/|/smb/|/Network/Servers/)([^\\/?.][^\\/]*)`),
+		newRule(`^(?:[\\/]{2}[?.][\\/](?i:UNC)[\\/]|[\\/]{2}|/net/|/afs/|/smb/|/Network/Servers/)([^\\/?.][^\\/]*)`,
+			`\`, "//", "/net/", "/afs/", "/smb/", "/Network/"),
 		// The mounts of GNOME and KDE.
-		newRule(`/\.gvfs/[^/]+ on ([^/]+)`),
-		newRule(`/kio-fuse-\w+/\w+/([^/]+)`),
+		newRule(`/\.gvfs/[^/]+ on ([^/]+)`, "/.gvfs/"),
+		newRule(`/kio-fuse-\w+/\w+/([^/]+)`, "/kio-fuse-"),
 		// The folder that Claude Code names after a project, with a dash for each dot and slash.
 		newRule(`[\\/](?:projects|claude[\w-]*)[\\/](--\w[^\\/]*|(?:[A-Za-z]-)?-[^\\/]*-(?:com|corp|lan|co-uk)\b[^\\/]*)`, "--", "/-", `\-`),
 		// An address as clouds write it in a machine's name.

@@ -15,7 +15,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 	"time"
 	_ "time/tzdata" // --timezone has to work where the system has no zones
@@ -53,19 +52,6 @@ func main() {
 		now:     time.Now(),
 	}
 	os.Exit(run(context.Background(), os.Args[1:], env))
-}
-
-// ballast counts as part of the heap, so it keeps a small heap from being collected all the
-// time. It is never touched, and so takes no memory.
-var ballast []byte //nolint:unused // It only has to stay alive.
-
-// paceCollector lets the heap grow by a tenth and 6 MiB between collections, in place of
-// doubling. A large replay keeps nearly all that it holds until its end.
-func paceCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 64<<20)
-		debug.SetGCPercent(10)
-	}
 }
 
 // run returns the exit status: 0 with a report, 1 when nothing could be read or

@@ -96,6 +96,9 @@ func (c *replayCall) findSources() (sources []sessions.Source, err error) {
 			return nil, usageError{err}
 		}
 	}
+	if c.options.Store != nil && c.options.StoreScope.Fills {
+		paceForStore(sources)
+	}
 	c.options.Describe = func(all []*sessions.SourceInfo) {
 		c.in.setAccounts(c.env, all)
 		setInputs(c.looked, all)

@@ -26,16 +26,18 @@ func attachCompactionCalls(threads []*Thread) {
 		t.attach(calls, moved)
 	}
 	for _, t := range threads {
-		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return moved[e.serial] && !e.attached })
+		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return e.isDetached() && moved[e.serial] && !e.attached })
 	}
 }
+
+func (e entry) isDetached() bool { return e.isRequest() && e.Request().Detached }
 
 // detachedCalls returns those calls by the thread that they summarise, in order of time.
 func detachedCalls(threads []*Thread) map[threadKey][]entry {
 	calls := map[threadKey][]entry{}
 	for _, t := range threads {
 		for _, e := range t.entries {
-			if e.scope.Owned() && e.isRequest() && e.Request().Detached {
+			if e.scope.Owned() && e.isDetached() {
 				key := threadKey{e.Session, e.Request().Subject}
 				calls[key] = append(calls[key], e)
 			}
@@ -50,6 +52,9 @@ func detachedCalls(threads []*Thread) map[threadKey][]entry {
 // attach puts before each of the thread's compactions the last call that was made
 // during the context which it ends. It adds their serials to moved.
 func (t *Thread) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
+	if !slices.ContainsFunc(t.entries, func(e entry) bool { return e.isMarker(record.Compaction) }) {
+		return
+	}
 	entries := make([]entry, 0, len(t.entries))
 	var contextStart record.Instant
 	for _, e := range t.entries {

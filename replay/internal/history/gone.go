@@ -15,7 +15,7 @@ func markStoreOnly(threads []*Thread) (found bool) {
 	held := record.Holdings{}
 	for _, t := range threads {
 		for _, e := range t.entries {
-			if !t.file.isGone && e.origin != sessions.Inherited && duplicated[e.ID.Short()] {
+			if !t.file.isGone && e.origin != sessions.Inherited && duplicated.has(e.ID.Short()) {
 				held.Add(e.Entry)
 			}
 		}

@@ -20,7 +20,7 @@ func settleOwners(threads []*Thread) {
 		duplicated = duplicatedIDs(threads)
 	}
 
-	owners := make(map[entryKey]claim, len(duplicated))
+	owners := make(map[entryKey]claim, len(duplicated.keys))
 	for _, t := range threads {
 		t.dropOwnDuplicates(duplicated)
 		printed := t.isPrinted()
@@ -30,7 +30,7 @@ func settleOwners(threads []*Thread) {
 			key := t.keyOf(e)
 			switch {
 			case key.id == (sessions.ID{}) || e.origin == sessions.Inherited:
-			case !duplicated[key.id.Short()]:
+			case !duplicated.has(key.id.Short()):
 				e.scope = OtherSession
 			default:
 				owners[key] = contest(owners[key], claim{entry: e, thread: t, printed: printed, refusedAt: refusedAt})
@@ -123,11 +123,11 @@ func (e *entry) mergeDuplicate(other *entry) {
 }
 
 // dropOwnDuplicates keeps the first of the entries that a thread has twice.
-func (t *Thread) dropOwnDuplicates(duplicated map[uint64]bool) {
+func (t *Thread) dropOwnDuplicates(duplicated *duplicates) {
 	firstAt := map[entryKey]int{}
 	kept := t.entries[:0]
 	for _, e := range t.entries {
-		if key := t.keyOf(&e); duplicated[key.id.Short()] {
+		if key := t.keyOf(&e); duplicated.has(key.id.Short()) {
 			if i, seen := firstAt[key]; seen {
 				kept[i].mergeDuplicate(&e)
 				continue
@@ -137,34 +137,4 @@ func (t *Thread) dropOwnDuplicates(duplicated map[uint64]bool) {
 		kept = append(kept, e)
 	}
 	t.entries = kept
-}
-
-// duplicatedIDs returns the short ids that several entries have.
-func duplicatedIDs(threads []*Thread) map[uint64]bool {
-	return duplicatedKeys(threads, func(t *Thread, e *entry) uint64 { return t.ids.of(e).Short() })
-}
-
-// duplicatedKeys returns the keys, other than zero, that several entries have. Those
-// are few, and a sorted list of all keys takes a fraction of the memory of a map.
-func duplicatedKeys(threads []*Thread, keyOf func(*Thread, *entry) uint64) map[uint64]bool {
-	count := 0
-	for _, t := range threads {
-		count += len(t.entries)
-	}
-	keys := make([]uint64, 0, count)
-	for _, t := range threads {
-		for i := range t.entries {
-			if key := keyOf(t, &t.entries[i]); key != 0 {
-				keys = append(keys, key)
-			}
-		}
-	}
-	slices.Sort(keys)
-	duplicated := map[uint64]bool{}
-	for i := 1; i < len(keys); i++ {
-		if keys[i] == keys[i-1] {
-			duplicated[keys[i]] = true
-		}
-	}
-	return duplicated
 }

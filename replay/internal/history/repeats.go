@@ -1,8 +1,6 @@
 package history
 
 import (
-	"slices"
-
 	"github.com/zeebo/xxh3"
 
 	"session-replay/replay/internal/record"
@@ -34,8 +32,7 @@ func markRepeats(threads []*Thread) (distinct int64) {
 	if len(digests) == 0 {
 		return 0
 	}
-	slices.Sort(digests)
-	distinct = int64(len(slices.Compact(digests)))
+	distinct = int64(len(digests) - duplicatesIn(digests).copies)
 
 	markRepeatsInSessions(threads)
 	for _, t := range threads {
@@ -59,14 +56,14 @@ func markRepeatsInSessions(threads []*Thread) {
 		at    record.Instant
 	}
 	duplicated := duplicatedKeys(threads, textInSession)
-	firsts := make(map[uint64]occurrence, len(duplicated))
+	firsts := make(map[uint64]occurrence, len(duplicated.keys))
 	for _, t := range threads {
 		var now record.Instant
 		for i := range t.entries {
 			e := &t.entries[i]
 			now = max(now, e.At) // A clock can run backwards, and the thread's order is the truth.
 			key := textInSession(t, e)
-			if !duplicated[key] {
+			if !duplicated.has(key) {
 				continue
 			}
 			first, seen := firsts[key]

@@ -39,16 +39,21 @@ func (h History) Fingerprints() *summary.Fingerprints {
 func (h History) addSessions(sampler *summary.Sampler) {
 	counted := map[record.SessionID]bool{}
 	hasSingleRequests := map[record.SessionID]bool{}
+	var settled record.SessionID // It is in both maps.
 	for _, t := range h.Threads {
 		for _, e := range t.entries {
-			if !e.isRequest() || !e.scope.Owned() {
+			if e.Session == settled || !e.isRequest() || !e.scope.Owned() {
 				continue
 			}
+			isSingle := e.Request().FirstPass().Role != sessions.Summed
 			if e.scope == Counted {
 				counted[e.Session] = true
 			}
-			if e.Request().FirstPass().Role != sessions.Summed {
+			if isSingle {
 				hasSingleRequests[e.Session] = true
+			}
+			if isSingle && e.scope == Counted {
+				settled = e.Session
 			}
 		}
 	}

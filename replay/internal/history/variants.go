@@ -24,11 +24,11 @@ func (ids variantIDs) of(e *entry) sessions.ID {
 // assignVariantIDs fills in the threads' variantIDs. A response id that comes with two
 // prompts names one request per session and prompt. A tool id that two requests have
 // used names one result per request.
-func assignVariantIDs(threads []*Thread, duplicated map[uint64]bool) {
+func assignVariantIDs(threads []*Thread, duplicated *duplicates) {
 	eachDuplicate := func(visit func(*Thread, entry)) {
 		for _, d := range threads {
 			for _, e := range d.entries {
-				if duplicated[e.ID.Short()] {
+				if duplicated.has(e.ID.Short()) {
 					visit(d, e)
 				}
 			}
@@ -110,12 +110,12 @@ type responseAccounts struct {
 
 // replaceEstimates gives a copy that ends with a gateway's estimate the variant of the line
 // that replaced it, so that the two are taken for one request.
-func replaceEstimates(threads []*Thread, duplicated map[uint64]bool) {
+func replaceEstimates(threads []*Thread, duplicated *duplicates) {
 	eachVariant := func(visit func(*Thread, *entry, *record.Request)) {
 		for _, d := range threads {
 			for i := range d.entries {
 				e := &d.entries[i]
-				if r := e.Request(); r != nil && r.PromptVariant != 0 && duplicated[e.ID.Short()] {
+				if r := e.Request(); r != nil && r.PromptVariant != 0 && duplicated.has(e.ID.Short()) {
 					visit(d, e, r)
 				}
 			}

@@ -67,8 +67,9 @@ func (p *threadPricer) price(t *history.Thread) *Thread {
 	thread.IsScripted = t.IsScripted
 	thread.lacksStart = t.LacksStart
 	thread.isUnscaled = p.ledger.models.unscaled
-	if !p.ledger.BillOnly {
-		requests, results := t.Count()
+	if requests, results := t.Count(); p.ledger.BillOnly {
+		thread.expectedStandalone = requests
+	} else {
 		thread.Requests = make([]Request, 0, requests)
 		thread.Results = make([]Result, 0, results)
 	}

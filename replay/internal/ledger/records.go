@@ -47,6 +47,8 @@ type Thread struct {
 	// declined attempts, any without a prompt, and all if the ledger is BillOnly. They
 	// are kept in pages, which fit into the memory that reading has left free.
 	standalone [][]Billing
+	// expectedStandalone only sizes the first page.
+	expectedStandalone int
 	// growth has what the Requests' prompts grew by besides results, in order.
 	growth []addition
 }
@@ -93,7 +95,7 @@ func (t *Thread) StandaloneRequests(yield func(*Billing) bool) {
 func (t *Thread) addStandalone(r Billing) {
 	const pageLength = 64
 	if len(t.standalone) == 0 {
-		t.standalone = append(t.standalone, nil) // Most threads need only part of a page.
+		t.standalone = append(t.standalone, make([]Billing, 0, min(t.expectedStandalone, pageLength))) // Most threads need only part of a page.
 	} else if len(t.standalone[len(t.standalone)-1]) == pageLength {
 		t.standalone = append(t.standalone, make([]Billing, 0, pageLength))
 	}
