@@ -3,8 +3,11 @@ package sessions
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
+
+	"session-replay/cost"
 )
 
 // Syntax is that of a file of settings.
@@ -22,12 +25,15 @@ type Key []string
 const (
 	// Variables is the first name of a Key that the environment can set too.
 	Variables = "env"
-	// AnyName stands in a Key for each name that a file has at that level.
+	// AnyName stands in a Key for a model.
 	AnyName = "*"
 )
 
 // KeyOf returns the key that has dots between its names.
 func KeyOf(dotted string) Key { return strings.Split(dotted, ".") }
+
+// IsVariable reports whether the environment can set the key.
+func (k Key) IsVariable() bool { return len(k) == 2 && k[0] == Variables }
 
 // String joins the names with dots, as TOML does. One that is not a plain word is quoted.
 func (k Key) String() string {
@@ -44,12 +50,35 @@ func (k Key) String() string {
 // Setting is one key with the value that it is to have.
 type Setting struct {
 	Key Key
-	// Value is in JSON, which for all but objects is also TOML. The entries of a list join
+	// Value is in JSON. The entries of a list join
 	// those that are there. Any other value takes the place of the old one.
 	Value json.RawMessage
 	// BeatenBy lists the keys that take precedence over Key, the strongest first. Where one
 	// of them is set, the value goes there.
 	BeatenBy []Key
+	// Rivals lists the keys that give way to Key within one file, and yet beat it from a stronger
+	// file. Where one of them does, Key goes into that file.
+	Rivals []Key
+	// BlockedBy lists the switches that would make the client ignore it.
+	BlockedBy []Blocker
+	// LowestAsGood is set for a limit. Any number from there up to Value does as well as Value.
+	LowestAsGood int
+	// InPlaceOf is an entry that leaves the list.
+	InPlaceOf json.RawMessage
+}
+
+// For returns the setting with a model's id, and then its line, in place of AnyName in BeatenBy.
+func (s Setting) For(m *cost.Model) Setting {
+	general := s.BeatenBy
+	s.BeatenBy = nil
+	for _, key := range general {
+		if i := slices.Index(key, AnyName); i < 0 {
+			s.BeatenBy = append(s.BeatenBy, key)
+		} else if m != nil {
+			s.BeatenBy = append(s.BeatenBy, slices.Concat(key[:i], Key{m.ID}, key[i+1:]), slices.Concat(key[:i], Key{m.Line.String()}, key[i+1:]))
+		}
+	}
+	return s
 }
 
 // HasEntries reports whether the value is a list.
@@ -64,12 +93,41 @@ func ValueOf[T bool | int | string | []string | []map[string]string | []hookGrou
 	return bytes.TrimSpace(text.Bytes())
 }
 
+// Value returns a value in JSON as it is written in a file.
+func (x Syntax) Value(value json.RawMessage) string {
+	if x == JSONSyntax || !bytes.Contains(value, []byte("{")) {
+		return string(value)
+	}
+	var entries []json.RawMessage
+	if json.Unmarshal(value, &entries) == nil {
+		var written []string
+		for _, entry := range entries {
+			written = append(written, x.Value(entry))
+		}
+		return "[" + strings.Join(written, ", ") + "]"
+	}
+	if value[0] == '{' {
+		return "{" + strings.Join(x.Lines(Members(value)), ", ") + "}"
+	}
+	return string(value)
+}
+
+// Members returns those of a JSON object, by name.
+func Members(object json.RawMessage) (members []Setting) {
+	var values map[string]json.RawMessage
+	_ = json.Unmarshal(object, &values) // Anything else has none.
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		members = append(members, Setting{Key: Key{name}, Value: values[name]})
+	}
+	return members
+}
+
 // Lines returns settings as they are written in a file. In JSON, those under one top key share a line.
 func (x Syntax) Lines(settings []Setting) []string {
 	var lines []string
 	if x == TOMLSyntax {
 		for _, s := range joinLists(settings) {
-			lines = append(lines, s.Key.String()+" = "+string(s.Value))
+			lines = append(lines, s.Key.String()+" = "+x.Value(s.Value))
 		}
 		return lines
 	}

@@ -33,13 +33,11 @@ type Settings struct {
 	Denial Denial
 	// ModelCaveat says what takes precedence over the model in its settings.
 	ModelCaveat string
-	// ProjectsFile holds the settings of one project, which beat the user's.
-	ProjectsFile string
 	// CloudsRenameModels is set if a third party takes other ids than the transcript shows.
 	CloudsRenameModels bool
 
-	// File holds the user's settings, in Folder unless a variable names another.
-	Folder, File string
+	Files
+	Overrides
 	// PremiumModels get the priority tier unless the settings name one.
 	PremiumModels []string
 	// StartupBytes is the size of the first request on each model, where the newer ones have longer
@@ -52,8 +50,6 @@ type Settings struct {
 	PreviewBytes int
 	Syntax       Syntax
 	Keys         Keys
-	// BeatenBy has, for any of Keys, those that take precedence over it, the strongest first.
-	BeatenBy map[string][]string
 }
 
 // Denial says which of a client's tools may be turned off if no session calls them. That holds
@@ -158,6 +154,10 @@ func (c *Settings) setting(key string, value json.RawMessage) Setting {
 	for _, stronger := range c.BeatenBy[key] {
 		s.BeatenBy = append(s.BeatenBy, KeyOf(stronger))
 	}
+	for _, blocker := range c.BlockedBy[key] {
+		dotted, whenOff := strings.CutPrefix(blocker, "!")
+		s.BlockedBy = append(s.BlockedBy, Blocker{KeyOf(dotted), whenOff})
+	}
 	return s
 }
 
@@ -187,7 +187,9 @@ func (c *Settings) StandardTier() Setting { return c.setting(c.Keys.Tier, ValueO
 
 // Window makes the client compact when a prompt reaches some size.
 func (c *Settings) Window(tokens int) Setting {
-	return c.setting(c.Keys.Window, ValueOf(tokens+c.Keys.WindowMargin))
+	s := c.setting(c.Keys.Window, ValueOf(tokens+c.Keys.WindowMargin))
+	s.LowestAsGood = c.MinWindow + c.Keys.WindowMargin
+	return s
 }
 
 // WindowMargin is how many tokens before the value of that setting the client compacts.
@@ -208,7 +210,9 @@ func (c *Settings) SubagentLifetime(lifetime time.Duration) Setting {
 
 // OutputCap limits a shell's output.
 func (c *Settings) OutputCap(tokens int) Setting {
-	return c.setting(c.Keys.OutputCap, ValueOf(tokens*c.Keys.OutputCapUnit))
+	s := c.setting(c.Keys.OutputCap, ValueOf(tokens*c.Keys.OutputCapUnit))
+	s.LowestAsGood = c.MinOutputCap * c.Keys.OutputCapUnit
+	return s
 }
 
 // CanDenyTools reports whether a setting takes a tool's schema out of the prompt.
@@ -240,6 +244,21 @@ const hookTimeout = 5
 func (c *Settings) Hook(words ...string) Setting {
 	command := hookCommand{Type: "command", Command: shellquote.Join(words...), Timeout: hookTimeout}
 	return c.setting(c.Keys.Hook, ValueOf([]hookGroup{{Matcher: strings.Join(c.HookTools, "|"), Hooks: []hookCommand{command}}}))
+}
+
+// HookIn reports whether an entry of the list of hooks runs ours, whether with --cut, and whether
+// it runs nothing else. Ours is known by this program's path, or by its usual name.
+func HookIn(entry json.RawMessage, program string) (runs, cuts, isAlone bool) {
+	var group hookGroup
+	_ = json.Unmarshal(entry, &group) // What does not fit is not ours.
+	for _, hook := range group.Hooks {
+		words, _ := shellquote.Split(hook.Command)
+		i := slices.Index(words, "hook")
+		if i > 0 && (words[i-1] == program || strings.Contains(path.Base(words[i-1]), "session-replay")) {
+			return true, slices.Contains(words, "--cut"), len(group.Hooks) == 1
+		}
+	}
+	return false, false, false
 }
 
 // UsersFiles names the file of the user's settings. Folders are those that a variable names

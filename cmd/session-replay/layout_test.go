@@ -22,7 +22,7 @@ var layers = []string{
 	"sessions/internal/jsonl",
 	"sessions/internal/*",
 	"sessions/agents",
-	"categories",
+	"categories replay/settings",
 	"replay/router replay/summary replay/compressor replay/demo",
 	"replay/internal/record",
 	"replay/internal/history replay/internal/store",

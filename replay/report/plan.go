@@ -44,7 +44,7 @@ func withSettingsFiles(p plan.Plan, homes map[agents.ID][]string) plan.Plan {
 		client := basis.Agent.Settings()
 		p.Agents[i].SettingsFile = client.UsersFiles(homes[basis.Agent])
 		if basis.ProjectOnly {
-			p.Agents[i].SettingsFile = client.ProjectsFile
+			p.Agents[i].SettingsFile = client.ProjectFiles[0].Path
 		}
 	}
 	return p

@@ -44,9 +44,8 @@ const desktopSessions = "local-agent-mode-sessions/**/.claude/projects"
 // settings was observed on Claude Code 2.1.358, and the tests with the tag rig try each on that.
 // The figures of a compaction are the means of public sessions.
 var settings = sessions.Settings{
-	Folder:             "~/.claude",
-	File:               "settings.json",
-	ProjectsFile:       ".claude/settings.local.json",
+	Files:              files,
+	Overrides:          overrides,
 	CloudsRenameModels: true,
 	Compaction:         sessions.Rework{SummaryOutput: 5700, Afterwards: 11_800, StartupRead: 0.68, ReadAgain: 9750, ExtraRequests: 3.8},
 	MinWindow:          67_000,

@@ -43,9 +43,8 @@ var running = sessions.RunningPhrases{
 // The figures of a compaction are the means of public sessions. Codex did not log the summary's
 // output, so that one is a guess.
 var settings = sessions.Settings{
-	Folder:        "~/.codex",
-	File:          "config.toml",
-	ProjectsFile:  ".codex/config.toml",
+	Files:         files,
+	Overrides:     sessions.Overrides{DefaultLine: "astra"},
 	PremiumModels: []string{"gpt-6-luna", "gpt-6-sol"},
 	StartupBytes: map[string]int64{
 		"": 36_500, "gpt-5.6-sol": 45_800, "gpt-6-sol": 49_300, "gpt-6.1-sol": 52_100, "gpt-6.2-sol": 57_400,
@@ -67,6 +66,18 @@ var settings = sessions.Settings{
 		OutputCapUnit: 1,
 		SubagentModel: "agents.default_subagent_model",
 	},
+}
+
+// files leaves out the profiles, which count only with --profile. The administrator's files are
+// taken from the client's documentation.
+var files = sessions.Files{
+	ManagedFiles:     []string{"/etc/codex/managed_config.toml", "managed_config.toml"},
+	ProjectFiles:     []sessions.ProjectFile{{Path: ".codex/config.toml", IsShared: true, IsInherited: true}},
+	Trust:            sessions.Trust{Table: "projects", Key: "trust_level", Value: "trusted"},
+	Folder:           "~/.codex",
+	File:             "config.toml",
+	DefaultsFiles:    []string{"/etc/codex/config.toml"},
+	InstructionFiles: []string{"AGENTS.override.md", "AGENTS.md"},
 }
 
 // tools has the kind of each tool that is built in.
