@@ -58,8 +58,6 @@ var itemKindNames = [itemKindCount]string{
 
 // The names of the items that no transcript names.
 const (
-	NewAnswers       = "new answers and thinking"
-	EarlierAnswers   = "earlier answers and thinking"
 	UserMessages     = "messages"
 	SkillList        = "list of skills"
 	SystemPrompt     = "system prompt"
@@ -75,6 +73,19 @@ const (
 	Framing          = "framing of messages"
 	// UnknownName is a program or a tool whose name cannot be told, or must not be shown.
 	UnknownName = "(unknown)"
+)
+
+// The names of the answers items. New ones pay for writing, and earlier ones for carrying.
+const (
+	NewAnswers               = "new answers"
+	EarlierAnswers           = "earlier answers"
+	NewThinking              = "new thinking"
+	EarlierThinking          = "earlier thinking"
+	NewThinkingEstimated     = "new thinking (estimated)"
+	EarlierThinkingEstimated = "earlier thinking (estimated)"
+	// These two have what the transcript does not tell apart.
+	NewUnsplit     = "new answers and thinking"
+	EarlierUnsplit = "earlier answers and thinking"
 )
 
 // ServerPrefix starts the name of an MCP server's SchemaItem.

@@ -30,7 +30,10 @@ type Settings struct {
 	// HookTools lists the shell tools whose results a hook can safely replace.
 	HookTools []string
 	// Denial says which tools the client can do without.
-	Denial Denial
+	Denial  Denial
+	Efforts Efforts
+	// Study is zero if none is known for its models.
+	Study Study
 	// ModelCaveat says what takes precedence over the model in its settings.
 	ModelCaveat string
 	// CloudsRenameModels is set if a third party takes other ids than the transcript shows.

@@ -12,10 +12,7 @@ import (
 func (p *planner) settingsOfStep(a Advice) (settings []sessions.Setting) {
 	switch a.Lever {
 	case summary.NewerModel:
-		settings = p.withTier(a, p.client.Model(a.Model))
-		if a.Window > 0 {
-			settings = append(settings, p.client.Window(a.Window))
-		}
+		settings = p.settingsOfModel(a)
 	case summary.CompactEarlier:
 		settings = append(settings, p.client.Window(a.Window))
 	case summary.TTL5m, summary.TTL1h:
@@ -38,6 +35,11 @@ func (p *planner) settingsOfOption(a Advice) []sessions.Setting {
 	switch {
 	case a.Lever == summary.SubagentModel:
 		return p.withTier(a, p.client.SubagentModel(a.Model)...)
+	case a.Lever == summary.CheaperLine:
+		return p.settingsOfModel(a)
+	case a.Lever == summary.LowerEffort:
+		model, _ := p.ledger.Prices.Lookup(a.Model.String())
+		return []sessions.Setting{p.client.Effort(model, a.Effort)}
 	case a.Lever == summary.StandardTier && p.client.SetsTier():
 		return []sessions.Setting{p.client.StandardTier()}
 	case a.Lever == summary.Compress:
@@ -46,6 +48,15 @@ func (p *planner) settingsOfOption(a Advice) []sessions.Setting {
 		return []sessions.Setting{p.client.DenyTools(a.Unused)}
 	}
 	return nil
+}
+
+// settingsOfModel returns the settings that choose the default model, and keep the tier and the window as they are.
+func (p *planner) settingsOfModel(a Advice) []sessions.Setting {
+	settings := p.withTier(a, p.client.Model(a.Model))
+	if a.Window > 0 {
+		settings = append(settings, p.client.Window(a.Window))
+	}
+	return settings
 }
 
 // withTier returns the settings that name a model, and the one that keeps the tier if the advice needs it.

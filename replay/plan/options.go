@@ -57,6 +57,12 @@ func (p *planner) options(after setup, unused ledger.Schemas) []Advice {
 			return terms
 		}))
 	}
+	if a, change, ok := p.cheaperLine(after); ok {
+		try(a, change)
+	}
+	if a, change, ok := p.lowerEffort(after); ok {
+		try(a, change)
+	}
 	if p.current.paysPremium {
 		try(Advice{Lever: summary.StandardTier}, onTerms(levers.AtStandardTier))
 	}

@@ -96,7 +96,7 @@ func (p *planner) changesOf(s setup) levers.Setup {
 	changes.Terms = []levers.Terms{func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
 		model := p.modelFor(s, t, terms.Price)
 		growth := p.client.StartupGrowth(p.current.models.now(t, terms.Price), model)
-		return ledger.Substitute{Price: model, Tier: terms.Tier, Current: true, StartupGrowth: growth}
+		return ledger.Substitute{Price: model, Tier: terms.Tier, Current: true, StartupGrowth: growth, Effort: terms.Effort}
 	}}
 	if !p.current.paidPremium {
 		changes.Terms = append(changes.Terms, levers.AtStandardTier)

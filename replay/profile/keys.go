@@ -42,6 +42,7 @@ const (
 	ByFile
 	ByInput
 	ByRequest
+	ByEffort
 )
 
 // grouping is all that is known of one key.
@@ -85,6 +86,7 @@ var groupings = []grouping{
 	ByFile:     {name: "file", groupOf: itemOfKind(categories.FileItem), resultsOnly: true, ofItem: true, perProject: true},
 	ByInput:    {name: "input", groupOf: (*viewer).input},
 	ByRequest:  {name: "request"}, // Its rows are not groups: see requests.go.
+	ByEffort:   {name: "effort", groupOf: (*viewer).effort},
 }
 
 var keyList = func() summary.ClosedList[Key] {
@@ -164,6 +166,8 @@ func (*viewer) category(f *fact) string { return f.result.Category.String() }
 func (*viewer) agent(f *fact) string { return f.thread.Agent.String() }
 
 func (*viewer) input(f *fact) string { return f.thread.Input }
+
+func (*viewer) effort(f *fact) string { return f.labels.Effort.String() }
 
 func (*viewer) model(f *fact) string {
 	if f.model == nil {

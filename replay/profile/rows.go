@@ -44,6 +44,7 @@ func NewView(l *ledger.Ledger, s summary.Summary, o ViewInput) View {
 		// So a day's row is what a replay of that day alone would give.
 		view.Rows = v.rows(countedRequests, countedResults)
 		view.Total.Spend = spendOf(s)
+		view.Total.Thinking = SumOf(totalKey, view.Rows).Thinking
 	}
 	if s.Sessions == 1 {
 		view.Timeline = timelineOf(l)
@@ -188,6 +189,7 @@ type rowSum struct {
 	extent   extent
 	requests spendSum
 	results  tallySum
+	thinking Thinking
 	models   map[cost.Name]summary.Dollars
 }
 
@@ -198,6 +200,7 @@ func (s *rowSum) add(f *fact) {
 		return
 	}
 	s.requests.add(f)
+	s.thinking.add(f.request)
 	if s.models == nil {
 		s.models = map[cost.Name]summary.Dollars{}
 	}
@@ -267,6 +270,9 @@ func (v *viewer) row(key rowKey, sum *rowSum) Row {
 	}
 	if !v.resultsOnly {
 		row.Spend = new(sum.requests.spend())
+	}
+	if !v.resultsOnly && slices.Contains(v.keys, ByEffort) {
+		row.Thinking = new(sum.thinking)
 	}
 	if v.listsModels {
 		row.Models = ModelList(strings.Join(rankByCost(sum.models, cost.Name.String), " "))

@@ -105,12 +105,11 @@ func (s *splitter) countCalls(r *ledger.Request) {
 var unnamed = map[summary.Source]itemKey{
 	summary.StartupPrompt:       {kind: categories.SystemItem, name: categories.LaterSystemText},
 	summary.UserText:            {kind: categories.UserItem, name: categories.UserMessages},
-	summary.AssistantText:       {kind: categories.AnswersItem, name: categories.EarlierAnswers},
+	summary.AssistantText:       {kind: categories.AnswersItem, name: categories.EarlierUnsplit},
 	summary.ToolArguments:       {kind: categories.AnswersItem, name: categories.EarlierAnswers},
 	summary.Media:               {kind: categories.MediaItem, name: categories.Images},
 	summary.CompactionSummaries: {kind: categories.SummaryItem, name: categories.Summaries},
 	summary.SideCalls:           {kind: categories.SideCallItem, name: categories.SideCalls},
-	summary.Output:              {kind: categories.AnswersItem, name: categories.NewAnswers},
 	summary.Unexplained:         {kind: categories.UnexplainedItem, name: categories.NotExplained},
 	summary.LoadedSchemas:       {kind: categories.SchemaItem, name: categories.UnknownName},
 	summary.ReattachedFiles:     {kind: categories.UserItem, name: categories.ReattachedFiles},
@@ -132,7 +131,13 @@ func (s *splitter) split(item ledger.Item) {
 	case item.Source == summary.Output || item.Position < 0:
 		whole.entered = 0
 		whole.tokens /= item.Request.Scale
-		s.splitResponse(item, whole)
+		if item.Source == summary.Output {
+			s.splitResponse(item, whole)
+		} else {
+			s.toKey(unnamed[item.Source], whole)
+		}
+	case item.Source == summary.AssistantText:
+		s.splitCarriedWords(item, whole)
 	case item.IsStartup:
 		s.splitStartup(item, whole)
 	case item.Source == summary.ToolArguments:
@@ -140,22 +145,6 @@ func (s *splitter) split(item ledger.Item) {
 		s.byBytes(s.argumentsBefore(item.Position), 0, unnamed[item.Source], whole)
 	default:
 		s.byBytes(addedParts(&s.thread.Requests[item.Position], item.Source), 0, unnamed[item.Source], whole)
-	}
-}
-
-// splitResponse gives the output that wrote a call to that call's item.
-func (s *splitter) splitResponse(item ledger.Item, whole share) {
-	if item.Position < 0 || s.thread.Requests[item.Position].Parts == nil {
-		s.toKey(unnamed[item.Source], whole)
-		return
-	}
-	r := &s.thread.Requests[item.Position]
-	inCalls := min(1, r.TokensOf(1)*bytesOf(r.Parts.Calls)/float64(item.Tokens))
-	if inCalls > 0 {
-		s.byBytes(r.Parts.Calls, 0, unnamed[item.Source], share{figures: figures{cost: whole.cost * summary.Dollars(inCalls)}})
-	}
-	if inCalls < 1 {
-		s.toKey(unnamed[item.Source], whole.times(1-inCalls))
 	}
 }
 

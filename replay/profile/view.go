@@ -50,6 +50,8 @@ type Row struct {
 	CostUnknown bool `json:"cost_unknown,omitzero"`
 	*summary.Spend
 	*summary.Tally
+	// Thinking is set in a view of requests by effort.
+	Thinking *Thinking `json:"thinking,omitzero"`
 }
 
 // Block describes a row's five-hour block, whose start is its key. The fields are as in
@@ -164,6 +166,7 @@ func SumOf(key string, rows []Row) Row {
 	sum := Row{Key: key}
 	var spend summary.Spend
 	var tally summary.Tally
+	var thinking Thinking
 	for _, r := range rows {
 		if r.Spend != nil {
 			spend = spend.Plus(*r.Spend)
@@ -172,6 +175,10 @@ func SumOf(key string, rows []Row) Row {
 		if r.Tally != nil {
 			tally = tally.Plus(*r.Tally)
 			sum.Tally = &tally
+		}
+		if r.Thinking != nil {
+			thinking = thinking.plus(*r.Thinking)
+			sum.Thinking = &thinking
 		}
 	}
 	return sum

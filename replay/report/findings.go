@@ -66,7 +66,7 @@ const (
 	unsplitStartup
 	// longContexts is earlier answers, where some context ran for many requests.
 	longContexts
-	// muchOutput is new answers and thinking, where they are a large part of the bill.
+	// muchOutput is new thinking, where it is a large part of the bill.
 	muchOutput
 	// longMessages is the user's messages, where they are long on average.
 	longMessages
@@ -166,9 +166,9 @@ func ruleFor(item profile.Item, share float64, longest int) rule {
 		return manyImages
 	case item.Kind == categories.SystemItem && item.Name == categories.UnsplitStartup:
 		return unsplitStartup
-	case item.Kind == categories.AnswersItem && item.Name == categories.EarlierAnswers && longest >= longContext:
+	case item.Kind == categories.AnswersItem && slices.Contains(carriedWords, item.Name) && longest >= longContext:
 		return longContexts
-	case item.Kind == categories.AnswersItem && item.Name == categories.NewAnswers && share >= muchOutputShare:
+	case item.Kind == categories.AnswersItem && slices.Contains(writtenThinking, item.Name) && share >= muchOutputShare:
 		return muchOutput
 	}
 	return noRule
@@ -258,10 +258,10 @@ func (f finding) describe(m money, name string) string {
 		return fmt.Sprintf("%s began with about %s whose parts are not recorded, for %s. "+
 			"They include the tools' schemas, so switch off any server or plugin that you do not use.", Plural(f.Count, "context"), size, cost)
 	case longContexts:
-		return fmt.Sprintf("Sending earlier answers and thinking again cost %s, and one context ran for %s. "+
-			"Start a new session for each task, or compact sooner.", cost, Plural(f.longestContext, "request"))
+		return fmt.Sprintf("Sending %s again cost %s, and one context ran for %s. "+
+			"Start a new session for each task, or compact sooner.", f.Name, cost, Plural(f.longestContext, "request"))
 	case muchOutput:
-		return fmt.Sprintf("Writing answers and thinking cost %s. A lower effort writes less, and may do for routine work.", cost)
+		return fmt.Sprintf("Writing %s cost %s. A lower effort thinks less: `session-replay plan` has its saving and the line to paste.", f.Name, cost)
 	case longMessages:
 		return fmt.Sprintf("Your messages average %s, and carrying them cost %s. Paste only the lines that matter.", size, cost)
 	case manyImages:

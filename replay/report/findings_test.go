@@ -34,8 +34,8 @@ func TestEachRuleNeedsItsEvidence(t *testing.T) {
 		"used server":      {item: profile.Item{Kind: categories.SchemaItem, Name: "mcp:a", Count: 1, Tokens: 900, Cost: 2}},
 		"instructions":     {item: profile.Item{Kind: categories.InstructionsItem, Count: 1, Tokens: 900, Cost: 2}, want: standingText},
 		"before the dates": {item: profile.Item{Kind: categories.InstructionsItem, Cost: 2}},
-		"much output":      {item: profile.Item{Kind: categories.AnswersItem, Name: categories.NewAnswers, Count: 9, Tokens: 9000, Cost: 6}, want: muchOutput},
-		"little output":    {item: profile.Item{Kind: categories.AnswersItem, Name: categories.NewAnswers, Count: 9, Tokens: 9000, Cost: 4}},
+		"much output":      {item: profile.Item{Kind: categories.AnswersItem, Name: categories.NewThinking, Count: 9, Tokens: 9000, Cost: 6}, want: muchOutput},
+		"little output":    {item: profile.Item{Kind: categories.AnswersItem, Name: categories.NewThinking, Count: 9, Tokens: 9000, Cost: 4}},
 		"long context":     {item: earlier, sessions: long, want: longContexts},
 		"short contexts":   {item: earlier, sessions: compacted},
 	} {

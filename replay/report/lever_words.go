@@ -52,6 +52,8 @@ var leverWords = map[summary.Lever]struct {
 	summary.NewerModel: {"Use the newer model", fixed("Use the newest model of each line, priced in its own tokens. " + qualityUnseen)},
 	summary.SubagentModel: {"Use a smaller model in subagents",
 		fixed("Run each subagent on the newest model of the next line down. " + qualityUnseen)},
+	summary.CheaperLine:  {"Use a cheaper line of models", describeCheaperLine},
+	summary.LowerEffort:  {"Lower the effort", describeLowerEffort},
 	summary.StandardTier: {"Turn off fast mode", fixed("Pay no premium for the fast or the priority tier. Answers come more slowly.")},
 	summary.CompactBeforeBreak: {"Compact before a break", fixed("Run /compact before you leave a session of over " +
 		Count(levers.LargeAtBreak) + " tokens, while its cache is still warm." + ceiling)},

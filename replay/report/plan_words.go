@@ -61,6 +61,10 @@ func optionInstruction(a plan.Advice) instruction {
 		if client.ForcesSubagentModel() {
 			in.Detail = "That includes any that now have a smaller model."
 		}
+	case summary.CheaperLine:
+		in = cheaperLineInstruction(a)
+	case summary.LowerEffort:
+		in = lowerEffortInstruction(a)
 	case summary.StandardTier:
 		if !client.SetsTier() {
 			in.Detail = "Switch it off with /fast."

@@ -34,6 +34,7 @@ func (g groups) usage() Section {
 		}
 	}
 	g.explainBlocks(&c)
+	g.explainEfforts(&c)
 	if g.m.inDollars() {
 		c.addAside("These are billed tokens. Input is the part of the prompts that was not cached.")
 	}

@@ -50,6 +50,12 @@ func (g groups) describe(out *record, r profile.Row) {
 		out.add("guessed", guessed)
 		out.add("refused_at", textCell(block.RefusedAt))
 	}
+	if g.has(profile.ByEffort) && g.hasRequests() && g.m.inDollars() {
+		thinking := orZero(r.Thinking)
+		out.add("thinking_recorded", countCell(thinking.Recorded))
+		out.add("thinking_estimated", countCell(thinking.Estimated))
+		out.add("unsplit_output", countCell(thinking.Unsplit))
+	}
 }
 
 // addRequests appends the counts of some requests, and their usage unless that would give away their cost.

@@ -53,6 +53,8 @@ func (g groups) sections(s summary.Summary) []Section {
 		return []Section{g.turns()}
 	case g.isBy(profile.ByRequest):
 		return []Section{g.requests()}
+	case g.has(profile.ByEffort):
+		return []Section{g.efforts()}
 	}
 	return []Section{g.spending(s, g.lines())}
 }
@@ -265,6 +267,7 @@ func (g groups) namedResults() Section {
 		c.addRow(g.cells(r, countCell(r.Results), tokensCell(r.Tokens), cost, share)...).note = describeBlock(r)
 	}
 	g.explainBlocks(&c)
+	g.explainEfforts(&c)
 	c.addAside("Size is in tokens. Share is of the whole bill. The command top also counts the calls. --csv and --json list every row.")
 	return c
 }

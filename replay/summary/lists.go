@@ -68,6 +68,8 @@ const (
 	Polling
 	BatchEdits
 	ModelSwitching
+	LowerEffort
+	CheaperLine
 	leverCount
 )
 
@@ -91,6 +93,8 @@ var leverNames = [leverCount]string{
 	Polling:            "polling",
 	BatchEdits:         "batch_edits",
 	ModelSwitching:     "model_switches",
+	LowerEffort:        "lower_effort",
+	CheaperLine:        "cheaper_line",
 }
 
 var leverList = ClosedList[Lever]{Names: leverNames[:], Unknown: "unknown lever"}

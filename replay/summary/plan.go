@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"session-replay/cost"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -86,6 +87,9 @@ type Step struct {
 	// StandardTier is set if the tier has to be named too, since the new model has a more
 	// expensive one by default.
 	StandardTier bool `json:"standard_tier,omitzero"`
+	// Effort is to take the place of OldEffort, on Model.
+	Effort    sessions.Effort `json:"effort,omitzero"`
+	OldEffort sessions.Effort `json:"old_effort,omitzero"`
 }
 
 // forgetValuesThatDiffer takes out of a sum of plans the values that one of its parts does not share.

@@ -24,6 +24,9 @@ type habit struct {
 	compactsAt int
 	// output is the result of each request's shell call.
 	output string
+	// effort is recorded if it is set, and thinking is what each response has beyond 50 tokens.
+	effort   string
+	thinking int
 	// tools are in the prompt and never called.
 	tools []string
 }
@@ -84,6 +87,9 @@ func claudeThread(h habit, day int, session, subagent string) string {
 	if subagent != "" {
 		c.AsSubagent(subagent)
 	}
+	if h.effort != "" {
+		c.Extra += fmt.Sprintf(`"effort":%q,`, h.effort)
+	}
 	c.Say("Go.")
 	var schemas []string
 	for _, name := range h.tools {
@@ -97,7 +103,7 @@ func claudeThread(h habit, day int, session, subagent string) string {
 		if r.compacted {
 			c.Row("system", `"subtype":"compact_boundary","compactMetadata":{"trigger":"auto"}`)
 		}
-		usage := demo.Usage(0, r.prompt-r.read, r.read, 50)
+		usage := demo.Usage(0, r.prompt-r.read, r.read, 50+h.thinking) + fmt.Sprintf(`,"output_tokens_details":{"thinking_tokens":%d}`, h.thinking)
 		if h.hourCache {
 			usage += fmt.Sprintf(`,"cache_creation":{"ephemeral_1h_input_tokens":%d}`, r.prompt-r.read)
 		}
@@ -125,14 +131,15 @@ func codexSessions(t *testing.T, h habit) string {
 func codexThread(h habit, day int, thread, source string) string {
 	turns := h.turns(thread, day)
 	c := &demo.Codex{Script: demo.Script{Now: turns[0].at, Step: withinTurn}}
-	c.Row("session_meta", fmt.Sprintf(`"id":%q,"cwd":"/shop","source":%s`, thread, source)).Model(h.model)
+	c.Row("session_meta", fmt.Sprintf(`"id":%q,"cwd":"/shop","source":%s`, thread, source))
+	c.Row("turn_context", fmt.Sprintf(`"model":%q,"effort":%q`, h.model, h.effort))
 	for _, r := range turns {
 		c.Now = r.at
 		if r.compacted {
 			c.Row("compacted", `"message":""`)
 		}
 		c.Call(r.id, "./app")
-		c.Row("token_usage_record", fmt.Sprintf(`"thread_id":%q,"response_id":%q,"usage":%s`, thread, r.id, demo.CodexUsage([3]int{r.prompt, r.read, 50})))
+		c.Row("token_usage_record", fmt.Sprintf(`"thread_id":%q,"response_id":%q,"usage":%s`, thread, r.id, demo.CodexUsage([3]int{r.prompt, r.read, 50 + h.thinking})))
 		c.Output(r.id, h.output)
 	}
 	return c.Text()

@@ -176,6 +176,9 @@ func (p *threadPricer) send(c history.Change) {
 		} else {
 			r.Digest = digest.Within(sessions.HashNumbers(passes))
 		}
+		if isAnswer && answers == 0 {
+			r.Thinking, r.ThinkingSign = thinkingOf(logged, pass.Usage.Output, attrs.Scale, p.ledger.BillOnly)
+		}
 		if r.Unfinished && r.Billed {
 			p.thread.MissingOutput += missingOutput(r, attrs, logged.Written())
 		}

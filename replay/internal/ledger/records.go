@@ -140,6 +140,11 @@ type Billing struct {
 	// of it that the router would have spared.
 	ResultsCost, ResultsSaved summary.Dollars
 
+	// Thinking is the part of the output that was thinking. It is recorded if ThinkingSign is
+	// ThinkingCounted, estimated if that is ThinkingSeen, and otherwise zero.
+	Thinking     int32
+	ThinkingSign sessions.ThinkingSign
+
 	Scope history.Scope
 	// Billed is set if the request is counted and has a price.
 	Billed bool

@@ -6,6 +6,7 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // Substitute is the terms on which a request is to be priced again.
@@ -17,6 +18,10 @@ type Substitute struct {
 	Current bool
 	// StartupGrowth is the tokens that the model adds to the client's instructions, in a thread that has those.
 	StartupGrowth int64
+	// Effort is the recorded level, or else the recorded model's default. ThinksLess is the share
+	// of its thinking that the request does without.
+	Effort     sessions.Effort
+	ThinksLess float64
 }
 
 // Repricer shows threads as they would have been billed on other terms. It serves one goroutine.
@@ -36,7 +41,7 @@ type Repricer struct {
 	*copies
 }
 
-// replacement is what takes the place of a recorded model, scale and tier.
+// replacement is what takes the place of a recorded model, scale, tier and effort.
 type replacement struct {
 	// recorded is the first to have those.
 	recorded *Attrs
@@ -87,6 +92,7 @@ func (p *Repricer) Reprice(t *Thread) *Thread {
 	p.replaced = replacement{}
 	p.requests = append(p.requests[:0], t.Requests...)
 	var reasoning keptReasoning
+	var thinking spared
 	for i := range p.requests {
 		r := &p.requests[i]
 		if r.Price == nil {
@@ -97,6 +103,9 @@ func (p *Repricer) Reprice(t *Thread) *Thread {
 			reasoning.addTo(r, t, i)
 		} else {
 			reasoning = keptReasoning{}
+		}
+		if p.replaced.ThinksLess > 0 || thinking != (spared{}) {
+			thinking.takeFrom(r, p.replaced.ThinksLess, p.replaced.model.dropsReasoning)
 		}
 		if p.replaced.StartupGrowth > 0 && t.hasInstructions {
 			r.growStartup(p.replaced.StartupGrowth)
@@ -131,7 +140,8 @@ func (p *Repricer) moveTo(t *Thread, recorded *Attrs) {
 	if p.last.from == recorded {
 		return
 	}
-	if known := p.replaced.recorded; known == nil || known.Model != recorded.Model || known.Fit != recorded.Fit || known.Tier != recorded.Tier {
+	known := p.replaced.recorded
+	if known == nil || known.Model != recorded.Model || known.Fit != recorded.Fit || known.Tier != recorded.Tier || known.Effort != recorded.Effort {
 		p.replaced = p.replace(t, recorded)
 	}
 	to := p.copyOf(recorded)
@@ -165,6 +175,7 @@ func (p *Repricer) reprice(t *Thread, r *Billing) float64 {
 	ratio := p.last.to.Scale / r.Scale
 	if ratio != 1 {
 		r.Usage = scaledUsage(r.Usage, ratio)
+		r.Thinking = int32(float64(r.Thinking) * ratio)
 	}
 	r.Attrs = p.last.to
 	if !r.Billed {
@@ -191,7 +202,8 @@ func (r *Billing) paysBaseRates() bool {
 }
 
 func (p *Repricer) replace(t *Thread, recorded *Attrs) replacement {
-	chosen := p.choose(t, Substitute{Price: recorded.Price, Tier: recorded.Tier})
+	effort := t.Agent.Settings().Efforts.Level(recorded.Effort, recorded.Price)
+	chosen := p.choose(t, Substitute{Price: recorded.Price, Tier: recorded.Tier, Effort: effort})
 	r := replacement{recorded: recorded, Substitute: chosen, model: recorded.Model, fit: recorded.Fit}
 	if chosen.Price == recorded.Price {
 		return r

@@ -30,6 +30,16 @@ func (l Lines) Below(m *cost.Model) *cost.Model {
 	return m
 }
 
+// Cheaper is Below for a model of a most capable line, and returns any other as it is.
+func (l Lines) Cheaper(m *cost.Model) *cost.Model {
+	if m.Line.Rank() != 1 {
+		return m
+	}
+	return l.Below(m)
+}
+
+func useCheaperLine(p *replayer) hooks { return replaceModels(p.Lines.Cheaper) }
+
 func useNewestModels(p *replayer) hooks { return replaceModels(p.Lines.Newest) }
 
 // replaceModels gives each request another model, at today's rates, unless that is its own.

@@ -23,6 +23,8 @@ var table = []lever{
 	{key: summary.TrimPrefix, measure: measureTrim},
 	{key: summary.NewerModel, replay: useNewestModels},
 	{key: summary.SubagentModel, replay: useSmallerSubagents},
+	{key: summary.CheaperLine, replay: useCheaperLine},
+	{key: summary.LowerEffort, replay: lowerEachEffort},
 	{key: summary.StandardTier, replay: useStandardTier},
 	{key: summary.CompactBeforeBreak, replay: compactWhileWarm, causesRework: true},
 	{key: summary.Polling, replay: waitOnce},

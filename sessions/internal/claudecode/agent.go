@@ -56,6 +56,8 @@ var settings = sessions.Settings{
 	SetsLifetime:       true,
 	HookTools:          []string{"Bash", "PowerShell"},
 	ModelCaveat:        "In Claude Code, a project's settings, ANTHROPIC_MODEL and --model override model.",
+	Efforts:            efforts,
+	Study:              study,
 	PreviewBytes:       2200,
 	Syntax:             sessions.JSONSyntax,
 	Denial: sessions.Denial{

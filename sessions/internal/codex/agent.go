@@ -49,11 +49,13 @@ var settings = sessions.Settings{
 	StartupBytes: map[string]int64{
 		"": 36_500, "gpt-5.6-sol": 45_800, "gpt-6-sol": 49_300, "gpt-6.1-sol": 52_100, "gpt-6.2-sol": 57_400,
 		"gpt-5.6-terra": 45_800, "gpt-6.1-terra": 51_700, "gpt-5.6-luna": 38_300, "gpt-6-luna": 48_300,
+		"gpt-6-astra": 51_700, "gpt-6.2-astra": 57_200, "gpt-6.3-astra": 49_300,
 	},
 	Compaction:        sessions.Rework{SummaryOutput: 2000, Afterwards: 3000, StartupRead: 0.61, ReadAgain: 8800, ExtraRequests: 3.2},
 	MinWindow:         30_000,
 	MaxWindow:         244_800,
 	SmallModelsWindow: 244_800, // The newest sol and terra go on to 450,000.
+	Efforts:           efforts,
 	MinOutputCap:      1,
 	DefaultOutputCap:  10_000,
 	ModelCaveat:       "In Codex, a profile, a project's config.toml and --model override model.",

@@ -1,0 +1,129 @@
+package plan
+
+import (
+	"session-replay/cost"
+	"session-replay/replay/internal/ledger"
+	"session-replay/replay/internal/levers"
+	"session-replay/replay/summary"
+	"session-replay/sessions"
+)
+
+// cheaperLine returns the option that makes the next line down the default, for a user who
+// starts on the most capable one.
+func (p *planner) cheaperLine(after setup) (a Advice, change func(*levers.Setup), isOffered bool) {
+	usual := p.current.models.usual()
+	if usual == nil || p.current.renamesModels || p.runner.Lines.Cheaper(usual) == usual {
+		return a, nil, false
+	}
+	cheaper := p.runner.Lines.Cheaper(usual)
+	a = Advice{Lever: summary.CheaperLine, Step: p.switchTo(cheaper)}
+	a.Replaces = map[cost.Name]cost.Name{cost.PublicName(p.usualAfter(after, usual)): a.Model}
+	// A model with a larger window would let a context grow further, at a higher price.
+	if p.usualAfter(after, usual).Window < cheaper.Window && !p.keepsWindow(after) {
+		a.Window = p.client.SmallModelsWindow
+	}
+	return a, onTerms(func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+		if p.current.models.isDefault(t, terms.Price) {
+			terms.StartupGrowth += p.client.StartupGrowth(terms.Price, cheaper)
+			terms.Price = cheaper
+		}
+		return terms
+	}), true
+}
+
+// usualAfter returns the model that has the place of a present one in sessions that take the default.
+func (p *planner) usualAfter(s setup, present *cost.Model) *cost.Model {
+	if s.newer && present.Line == p.current.models.usualLine {
+		return p.runner.Lines.Newest(present)
+	}
+	return present
+}
+
+// keepsWindow reports whether a setting says where a setup compacts: one of the steps, or the user's own.
+func (p *planner) keepsWindow(s setup) bool {
+	return s.window > 0 && (s.newer || s.window != p.current.window || p.windowToKeep() == 0)
+}
+
+// lowerEffort returns the option that takes the effort one level down, on the model that the
+// user has after the steps.
+func (p *planner) lowerEffort(after setup) (a Advice, change func(*levers.Setup), isOffered bool) {
+	efforts := &p.client.Efforts
+	all := newestFirst(p.allThreads(), (*ledger.Thread).CountedRequests)
+	latest := p.latestMainRequest(all)
+	if latest == nil || p.current.renamesModels && efforts.IsPerModel() {
+		return a, nil, false
+	}
+	model := p.usualAfter(after, p.current.models.inUse[modelUse{line: latest.Price.Line}])
+	present := efforts.Level(latest.Effort, model)
+	if efforts.IsPerModel() && model != latest.Price {
+		present = efforts.Defaults[model.ID]
+	}
+	lower := efforts.Below(present)
+	if lower == sessions.UnknownEffort || !isBuiltIn(model) {
+		return a, nil, false
+	}
+	a = Advice{Lever: summary.LowerEffort, Step: summary.Step{Model: cost.PublicName(model), Effort: lower, OldEffort: present}}
+	hasOwnEffort := subagentsWithOwnEffort(all, efforts)
+	return a, onTerms(func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+		isReached := t.Kind == summary.MainThread || p.current.models.inherits[t]
+		if efforts.IsPerModel() {
+			isReached = terms.Price == model
+		}
+		if isReached && !hasOwnEffort[t] {
+			terms.ThinksLess = efforts.Spared(terms.Effort, present, lower)
+		}
+		return terms
+	}), true
+}
+
+// latestMainRequest returns the last one on the usual line, or on any line if none is usual,
+// in the newest typical session that has one.
+func (p *planner) latestMainRequest(all []*sessionThreads) (latest *ledger.Billing) {
+	usual := p.current.models.usualLine
+	for _, session := range typical(all) {
+		for r := range session.mainRequests {
+			if r.Counted() && lineOf(r) != 0 && (usual == 0 || lineOf(r) == usual) {
+				latest = r
+			}
+		}
+		if latest != nil {
+			break
+		}
+	}
+	return latest
+}
+
+// isBuiltIn reports whether a summary can name a model.
+func isBuiltIn(m *cost.Model) bool { return cost.PublicName(m).String() == m.ID }
+
+// subagentsWithOwnEffort returns those that started on a model of their main thread, at a level
+// that it never had there. Another setting has chosen that.
+func subagentsWithOwnEffort(all []*sessionThreads, efforts *sessions.Efforts) map[*ledger.Thread]bool {
+	own := map[*ledger.Thread]bool{}
+	for _, session := range all {
+		for _, t := range session.threads {
+			if t.Kind != summary.Subagent {
+				continue
+			}
+			for first := range t.OwnedRequests {
+				own[t] = first.Price != nil && differsInEffort(first, session, efforts)
+				break
+			}
+		}
+	}
+	return own
+}
+
+func differsInEffort(first *ledger.Billing, session *sessionThreads, efforts *sessions.Efforts) (differs bool) {
+	level := efforts.Level(first.Effort, first.Price)
+	for r := range session.mainRequests {
+		if r.Price != first.Price {
+			continue
+		}
+		if efforts.Level(r.Effort, r.Price) == level {
+			return false
+		}
+		differs = true
+	}
+	return differs
+}
