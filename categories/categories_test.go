@@ -164,8 +164,8 @@ func TestAToolIsLookedUpInItsOwnAgent(t *testing.T) {
 	} {
 		var tracker Tracker
 		origin := tracker.Finish(tracker.Start(&sessions.Call{AgentName: c.agent.String(), Tool: c.tool}), nil, nil)
-		if origin.Category != c.want || origin.OnlyWaits != c.waits {
-			t.Errorf("%s of %s is %v, and only waits is %t", c.tool, c.agent, origin.Category, origin.OnlyWaits)
+		if origin.Category != c.want || (origin.Wait != NoWait) != c.waits {
+			t.Errorf("%s of %s is %v, and only waits is %t", c.tool, c.agent, origin.Category, origin.Wait != NoWait)
 		}
 	}
 }
@@ -318,23 +318,6 @@ func TestIsShellFollowsTheName(t *testing.T) {
 		category := Category(number)
 		if want := strings.HasPrefix(category.String(), "shell:"); category.IsShell() != want {
 			t.Errorf("category %d, %s: IsShell is not %v", number, category, want)
-		}
-	}
-}
-
-func TestCallsThatOnlyWait(t *testing.T) {
-	t.Parallel()
-	for command, want := range map[string]bool{
-		"sleep 30": true, "cd a && sleep 5; echo done": true, "gh pr checks 7 --watch | tail -5": true,
-		"for i in 1 2; do gh run watch 1; sleep 9; done": true,
-		"make; sleep 5": false, "sleep 5 && cat log": false, "echo sleep 5": false, "gh pr view 7": false,
-		"gh run watch $(gh run list)": false, "sleep 5 > $(mktemp)": false, "make | sleep 5": false,
-	} {
-		script := fmt.Sprintf("tools.exec_command({cmd: %q})", command)
-		for _, call := range []sessions.Call{{Tool: "Bash", Command: command}, {Tool: "PowerShell", Command: command}, {Script: script}} {
-			if originOf(call).OnlyWaits != want {
-				t.Errorf("%+v: only waits is %t", call, !want)
-			}
 		}
 	}
 }

@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // Evidence is what a call shows of whether a subject exists. A word that does not may be a
@@ -117,39 +120,38 @@ type ending struct {
 	succeeded bool
 }
 
-// These match what the clients say at the start of a result. Like the two lists below they are
-// tried on every agent's results, since a match errs towards withholding a name.
+// These match what clients say of a command at the start of its result.
 var (
 	exitStatus = regexp.MustCompile(`xit(?:[ _][Cc]ode|ed with code)\\?"?[:=>]? ?(-?\d+)`)
-	refusal    = regexp.MustCompile(`^(?:<tool_use_error>|The user doesn't want|Permission (?:to use|for this)|\[Request interrupted|aborted)`)
 	stopped    = regexp.MustCompile(`^(?i)(?:Error: )?command (?:timed out|was (?:aborted|interrupted|killed))`)
 	noOutput   = regexp.MustCompile(`^\(\w+ completed with no output\)$`)
 )
 
-// notEnded are more of their words for a call that is still running, or has never run.
-var notEnded = []string{
-	"Process running with", "running in background", "moved to the background", "Script running with", `"session_id":`,
-	"requires approval", "require approval", "rejected by user",
-}
-
-// cutMarks are their words for output that they have left out.
-var cutMarks = []string{" truncated]", " truncated…", "truncated output", "Output truncated", "<persisted-output>", "[... omitted "}
+// anyAgents has phrases that are tried on every agent's results, since a match errs towards withholding a name.
+var anyAgents = func() (all sessions.Phrases) {
+	for _, agent := range agents.All() {
+		own := agent.Info().Phrases
+		all.NotRun = append(all.NotRun, own.NotRun...)
+		all.NotEnded = append(all.NotEnded, own.NotEnded...)
+		all.Cut = append(all.Cut, own.Cut...)
+	}
+	return all
+}()
 
 func endingOf(p Pending, outcome *Outcome) *ending {
 	const headerBytes = 300
 	header := outcome.Text[:min(len(outcome.Text), headerBytes)]
 	e := &ending{
 		text:    outcome.Text,
-		isPoll:  p.onlyWaits && p.kind != shellCall || p.kind == otherCall || len(p.polled) > 0,
+		isPoll:  p.activity.wait() != NoWait && p.kind != shellCall || p.kind == otherCall || len(p.polled) > 0,
 		failed:  outcome.Failed || isStopped(header),
 		isEmpty: len(header) < headerBytes && saysNoOutput(header),
 	}
 	running := p.agent.Info().Running
-	hasNotEnded := containsAny(string(header), slices.Concat(notEnded, running.Process, running.Script)...)
-	e.showsNothing = !e.isPoll && (refusal.Match(header) || hasNotEnded)
+	hasNotEnded := containsAny(string(header), slices.Concat(anyAgents.NotEnded, running.Process, running.Script)...)
+	e.showsNothing = !e.isPoll && (startsWithAny(header, anyAgents.NotRun) || hasNotEnded)
 	e.succeeded = !e.failed && p.kind == shellCall && !e.isPoll
-	if match := exitStatus.FindSubmatch(header); match != nil {
-		status := string(match[1])
+	if status := exitStatusIn(header); status != "" {
 		e.failed = e.failed || status != "0"
 		e.succeeded = !e.failed
 		e.lacksCommand = status == "127" || status == "9009" // The second is cmd's.
@@ -182,7 +184,7 @@ func saysNoOutput(text []byte) bool {
 
 // isCut reports whether the client has left out some of the output.
 func (e *ending) isCut() bool {
-	return slices.ContainsFunc(cutMarks, func(mark string) bool { return bytes.Contains(e.text, []byte(mark)) })
+	return slices.ContainsFunc(anyAgents.Cut, func(mark string) bool { return bytes.Contains(e.text, []byte(mark)) })
 }
 
 func (e *ending) evidence(m mention, word string) Evidence {

@@ -32,7 +32,9 @@ func (w *walker) unparsed(line commandLine) stage {
 	s := w.scan(start)
 	if start != line.text {
 		whole := walker{labelOnly: true, depth: w.depth}
-		s.label = whole.scan(line.text).label
+		all := whole.scan(line.text)
+		s.label = all.label
+		s.activity = all.activity
 	}
 	s.found = s.found.cautious()
 	s.found.note(doubts{hidesErrors: containsAny(strings.ToLower(start), "2>$null", "2> $null", "2>nul", "2>/dev/null", "silentlycontinue")})
@@ -177,8 +179,10 @@ func (s *scanner) endCommand() {
 			c.values = append(c.values, markVariables(word))
 		}
 		next = s.walker.simple(c)
+		next.activity = activityOf(c.words)
 	case strings.Contains(name, "File]::Read"):
 		next.label = primary(ShellFileView)
+		next.activity = works
 	default:
 		next.output = output{label: Label{unknownOutput: mayPrintAnything(name)}, isFilter: true}
 	}

@@ -28,7 +28,7 @@ func (n naming) pipedTo(next naming) naming {
 	case next.redirected:
 		n.found.silence()
 	case !next.passesAll:
-		n.found.showInPart()
+		n.found.filter()
 	}
 	return n
 }

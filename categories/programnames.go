@@ -51,6 +51,7 @@ func (c command) mention() mention {
 	m.Name = strings.Clone(c.name)
 	m.program = m.Name
 	m.isEvident = true
+	m.noise = c.noise()
 	switch {
 	case c.is(quiet):
 		m.rank = secondaryRank

@@ -286,8 +286,18 @@ func (s *script) toolMentions() mentions {
 	return found
 }
 
-// usesOnlyShells reports whether the script does nothing but run written-out commands and poll.
-func (s *script) usesOnlyShells() bool {
-	callsOtherTool := slices.ContainsFunc(s.tools, func(tool string) bool { return !s.isShell(tool) })
-	return len(s.tools) > 0 && !callsOtherTool && !s.computesCommands && !s.sendsInput
+// activity returns what the script does apart from its written-out commands.
+func (s *script) activity() (all activity) {
+	for _, tool := range s.tools {
+		if kind := s.kinds[tool]; kind == sessions.ShellOutputTool || !s.isShell(tool) {
+			all |= toolActivity(kind, s.sendsInput)
+		}
+	}
+	if slices.ContainsFunc(s.jsTokens, func(t jsToken) bool { return t.kind == js.IdentifierToken && t.text == "setTimeout" }) {
+		all |= sleeps
+	}
+	if s.computesCommands {
+		all |= works
+	}
+	return all
 }

@@ -1,7 +1,6 @@
 package categories
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -29,8 +28,8 @@ type commandLine struct {
 type description struct {
 	label Label
 	// found is shared with the cache, and must not be changed.
-	found     mentions
-	onlyWaits bool
+	found    mentions
+	activity activity
 }
 
 // cache remembers the descriptions of recent commands by their hashes, since agents run
@@ -99,15 +98,6 @@ type stage struct {
 	activity
 }
 
-// activity says whether the commands wait for something, do anything else, or both. What
-// a pipe feeds does not count.
-type activity uint8
-
-const (
-	waits activity = 1 << iota
-	works
-)
-
 // append adds commands that run after those of s.
 func (s *stage) append(next stage) {
 	s.label = s.label.followedBy(next.label)
@@ -121,12 +111,7 @@ func (s stage) pipedTo(next stage) stage {
 
 func (w *walker) describe(line commandLine) description {
 	s := w.line(line)
-	if s.activity == 0 && containsAny(line.text, "sleep ", "gh pr checks", "gh run watch") {
-		if file := parseBash(line.text); file != nil { // PowerShell spells these as Bash does.
-			s.activity = w.statements(file.Stmts).activity
-		}
-	}
-	d := description{label: s.label, onlyWaits: s.activity == waits}
+	d := description{label: s.label, activity: s.activity}
 	if d.label.primary == 0 && d.label.secondary == 0 {
 		d.label.secondary = setOf(ShellOther)
 	}
@@ -228,6 +213,9 @@ func (w *walker) call(call *syntax.CallExpr, r redirections) stage {
 		c.values[i] = value(arg.Parts, unescapeBare)
 	}
 	activity := activityOf(c.words)
+	if r.writesFile && activity == looks {
+		activity = works
+	}
 	if r.readsFile {
 		c.words = append(c.words, "<file")
 	}
@@ -250,17 +238,6 @@ func (w *walker) call(call *syntax.CallExpr, r redirections) stage {
 		w.mayHaveLeft = true
 	}
 	return s
-}
-
-func activityOf(words []string) activity {
-	start := words[:min(len(words), 3)]
-	switch name := first(words); {
-	case len(words) == 0, name == "cd", name == "echo":
-		return 0
-	case name == "sleep", slices.Equal(start, []string{"gh", "pr", "checks"}), slices.Equal(start, []string{"gh", "run", "watch"}):
-		return waits
-	}
-	return works
 }
 
 // binary walks two statements that are joined by a pipe, by && or by ||.

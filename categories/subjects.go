@@ -29,6 +29,8 @@ type mention struct {
 	rank      rank
 	// isEvident is set if the name is on a list in this package, or is plainly a file's.
 	isEvident bool
+	// noise is set if a flag would quiet the program, and the model gets all that it prints.
+	noise Noise
 	doubts
 }
 
@@ -95,6 +97,7 @@ func (list *mentions) add(more ...mention) {
 		}
 		known := &(*list)[i]
 		known.ReadsWhole = known.ReadsWhole || m.ReadsWhole
+		known.noise = max(known.noise, m.noise)
 		known.rank = max(known.rank, m.rank)
 		if m.areFewerThan(known.doubts) {
 			m.mayNotRun = known.mayNotRun
@@ -130,9 +133,17 @@ func (list mentions) showInPart() {
 	}
 }
 
+// filter notes that the model gets only some of the output.
+func (list mentions) filter() {
+	list.showInPart()
+	for i := range list {
+		list[i].noise = NoNoise
+	}
+}
+
 // silence notes that the output goes somewhere else than to the model.
 func (list mentions) silence() {
-	list.showInPart()
+	list.filter()
 	for i := range list {
 		list[i].rank = min(list[i].rank, secondaryRank)
 	}

@@ -45,11 +45,17 @@ var kindCategories = map[sessions.ToolKind]Category{
 	sessions.ShellOutputTool: ShellOther,
 }
 
-// toolOnlyWaits reports whether a call without a command or a script does nothing but wait for
-// something that is running, or look at how far it is.
-func toolOnlyWaits(kind sessions.ToolKind, sendsInput bool) bool {
-	fetchesOutput := kind == sessions.ShellOutputTool || kind == sessions.AgentOutputTool
-	return fetchesOutput && !sendsInput || kind == sessions.ScriptWaitTool || kind == sessions.AgentWaitTool
+// toolActivity returns what a call without a command or a script does.
+func toolActivity(kind sessions.ToolKind, sendsInput bool) activity {
+	switch kind {
+	case sessions.ShellOutputTool, sessions.AgentOutputTool, sessions.ScriptWaitTool, sessions.AgentWaitTool:
+		if !sendsInput {
+			return polls
+		}
+	case sessions.SleepTool:
+		return sleeps
+	}
+	return works
 }
 
 // toolLabel labels a call by its tool alone: by the kind or, failing that, by the name.

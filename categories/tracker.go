@@ -39,18 +39,19 @@ type Origin struct {
 	Tool, Command string
 	// Label is what Tool and Command alone say: all that a gateway would know.
 	Label Label
-	// OnlyWaits is set if the call does nothing but wait or poll, and InScript if the output
-	// comes through a script.
-	OnlyWaits, InScript bool
+	// Wait is set if the call does nothing but wait.
+	Wait Wait
+	// InScript is set if the output comes through a script.
+	InScript bool
 }
 
 // Pending is a call whose output is still to come.
 type Pending struct {
-	agent     agents.ID
-	tool      string
-	kind      callKind
-	work      work
-	onlyWaits bool
+	agent    agents.ID
+	tool     string
+	kind     callKind
+	work     work
+	activity activity
 	// polled lists the processes that the call polls.
 	polled []string
 	// found holds its subjects, as far as the call itself shows them.
@@ -125,13 +126,16 @@ func (t *Tracker) Start(call *sessions.Call) Pending {
 		p = t.startScript(call.Script, agent.Info().Tools)
 	case call.Command != "":
 		w, d := commandWork(commandLine{call.Command, kind == sessions.PowerShellTool})
-		p = Pending{kind: shellCall, work: w, found: d.found, onlyWaits: d.onlyWaits}
+		p = Pending{kind: shellCall, work: w, found: d.found, activity: d.activity}
 	default:
 		var isContinuation bool
 		if p, isContinuation = t.running[handle{isCell: kind == sessions.ScriptWaitTool, id: call.Handle}]; !isContinuation {
 			p.work.label = toolLabel(call.Tool, kind)
 		}
-		p.onlyWaits = toolOnlyWaits(kind, call.SendsInput)
+		p.activity = toolActivity(kind, call.SendsInput)
+		if call.Polls {
+			p.activity = polls
+		}
 	}
 	if call.Patch != "" {
 		p.found = slices.Clone(p.found)
@@ -145,7 +149,7 @@ func (t *Tracker) Start(call *sessions.Call) Pending {
 // startScript puts together what a script's tools, commands and polls say.
 func (t *Tracker) startScript(source string, kinds map[string]sessions.ToolKind) Pending {
 	s := readScript(source, kinds)
-	p := Pending{kind: scriptCall, polled: s.polled, onlyWaits: s.usesOnlyShells()}
+	p := Pending{kind: scriptCall, polled: s.polled, activity: s.activity()}
 	c := computedCommands{certain: s.toolMentions(), folder: s.onlyFolder()}
 	for _, tool := range s.tools {
 		label := toolLabel(tool, kinds[tool])
@@ -170,7 +174,7 @@ func (t *Tracker) startScript(source string, kinds map[string]sessions.ToolKind)
 	for _, command := range s.commands {
 		w, d := commandWork(commandLine{text: command.text})
 		p.work = p.work.followedBy(w)
-		p.onlyWaits = p.onlyWaits && d.onlyWaits
+		p.activity |= d.activity
 		folder, hasFolder := s.folderOf(command.bracket)
 		if !hasFolder && s.computesCommands { // a table of commands, which are run elsewhere
 			folder = c.folder
@@ -265,7 +269,7 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 	}
 	t.recordRunning(p, w, output, ran)
 
-	origin := Origin{Category: w.label.Category(), Agent: p.agent, Tool: p.tool, OnlyWaits: p.onlyWaits, InScript: p.kind == scriptCall}
+	origin := Origin{Category: w.label.Category(), Agent: p.agent, Tool: p.tool, Wait: p.activity.wait(), InScript: p.kind == scriptCall}
 	if !w.hiddenFileView {
 		origin.Command = joinAsBackgroundJobs(w.commands)
 	}

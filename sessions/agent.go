@@ -41,6 +41,9 @@ type Agent struct {
 	Tools map[string]ToolKind
 	// Running is how its results say that a call goes on in the background.
 	Running RunningPhrases
+	// Phrases are its other words in results, and Instructions are lines that we offer for it.
+	Phrases      Phrases
+	Instructions OwnLines
 	// OtherBuiltIns has the other names that come with the agent: those of its tools of no kind,
 	// its types of subagent and its reminders. An export replaces any name that it does not know.
 	OtherBuiltIns []string
@@ -104,6 +107,8 @@ const (
 	// ScriptTool runs a program that calls other tools, and ScriptWaitTool waits for one.
 	ScriptTool
 	ScriptWaitTool
+	// SleepTool only lets time pass.
+	SleepTool
 )
 
 // ToolsByKind makes an agent's Tools from the names of each kind, with spaces between them.

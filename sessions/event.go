@@ -61,6 +61,8 @@ type Call struct {
 	Handle string
 	// SendsInput is set if the call also writes to that process.
 	SendsInput bool
+	// Polls is set if it reads the file to which a task in the background prints.
+	Polls bool
 	// Size is the length of the arguments in bytes. Text is their strings, one a
 	// line, at the detail AllText.
 	Size int

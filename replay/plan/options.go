@@ -101,19 +101,25 @@ func (p *planner) smallerSubagentModel(after setup) *cost.Model {
 	return p.runner.Lines.Below(models[0])
 }
 
-// habits prices each habit at the baseline.
-func (p *planner) habits(chosen setup, zone *time.Location) []Advice {
+// habits prices each habit at the baseline. It also returns the survey that most of them come from.
+func (p *planner) habits(chosen setup, zone *time.Location) ([]Advice, Survey) {
 	habits := p.pickNewerModels(chosen)
-	for _, habit := range []summary.Lever{summary.CompactBeforeBreak, summary.Polling, summary.BatchEdits, summary.ModelSwitching} {
-		saved := p.savingWith(p.current.setup, func(s *levers.Setup) { s.Habits = []summary.Lever{habit} })
+	add := func(a Advice, saved levers.Outcome) {
 		session, dollars, at := saved.Worst()
-		example := &Example{Session: session, Cost: summary.Dollars(dollars)}
+		a.Worst = &Example{Session: session, Cost: summary.Dollars(dollars)}
 		if at != 0 {
-			example.At = at.Time().In(cmp.Or(zone, time.UTC)).Format(time.RFC3339)
+			a.Worst.At = at.Time().In(cmp.Or(zone, time.UTC)).Format(time.RFC3339)
 		}
-		habits = append(habits, p.advise(Advice{Lever: habit, Worst: example}, saved)...)
+		habits = append(habits, p.advise(a, saved)...)
 	}
-	return habits
+	for _, habit := range []summary.Lever{summary.CompactBeforeBreak, summary.ModelSwitching} {
+		add(Advice{Lever: habit}, p.savingWith(p.current.setup, func(s *levers.Setup) { s.Habits = []summary.Lever{habit} }))
+	}
+	survey, saved := p.survey()
+	for _, w := range survey.Habits {
+		add(Advice{Lever: w.Lever, Instructions: w.Instructions}, saved[w.Lever])
+	}
+	return habits, survey
 }
 
 // pickNewerModels prices the newest models in the threads that the chosen setup does not

@@ -22,6 +22,8 @@ type Plan struct {
 	Habits []Advice `json:"habits"`
 	// Agents has what each agent's part of the plan rests on.
 	Agents []Basis `json:"agents"`
+	// Surveys has the waste of each agent, by name, for the findings.
+	Surveys []Survey `json:"-"`
 }
 
 // Advice is a step, an option or a habit.
@@ -72,6 +74,7 @@ type Basis struct {
 // WithoutCost returns the plan with every amount in percent of its baseline.
 func (p Plan) WithoutCost() Plan {
 	if p.Costs == summary.InDollars {
+		p.Surveys = nil
 		p = summary.AsShares(p, p.Baseline)
 		p.Costs = summary.InShares
 	}

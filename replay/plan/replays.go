@@ -86,6 +86,7 @@ type agentPlan struct {
 	steps           []step
 	planner         *planner
 	options, habits []Advice
+	survey          Survey
 }
 
 // planEach plans for each agent with a bill. Finish, if set, adds to an agent's part.
@@ -117,7 +118,7 @@ func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 	unused := profile.UnusedSchemas(r.ledger)
 	parts := r.planEach(func(p *planner, chosen setup, part *agentPlan) {
 		part.options = p.options(chosen, unused[p.agent])
-		part.habits = p.habits(chosen, zone)
+		part.habits, part.survey = p.habits(chosen, zone)
 	})
 	shared := r.sumOf(parts)
 	named := &Plan{Baseline: shared.Baseline, Estimate: shared.Estimate, Steps: StepsOf(shared)}
@@ -133,6 +134,7 @@ func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 		named.Options = append(named.Options, part.options...)
 		named.Habits = append(named.Habits, part.habits...)
 		named.Agents = append(named.Agents, part.basis)
+		named.Surveys = append(named.Surveys, part.survey)
 	}
 	slices.SortStableFunc(named.Options, largerFirst)
 	slices.SortStableFunc(named.Habits, largerFirst)

@@ -16,6 +16,30 @@ type itemKey struct {
 	name, project string
 }
 
+// ItemName tells one of a Profile's Items from the others.
+type ItemName struct {
+	Kind    categories.ItemKind `json:"kind"`
+	Name    string              `json:"name"`
+	Project string              `json:"project"`
+}
+
+// A Namer returns the items that a subject stands for in a session. It serves one goroutine.
+type Namer func(record.SubjectID, *ledger.Thread, record.SessionID) []ItemName
+
+// ItemNamer returns the Namer of a ledger.
+func ItemNamer(l *ledger.Ledger) Namer {
+	n := newNamer(l)
+	return func(subject record.SubjectID, t *ledger.Thread, session record.SessionID) (names []ItemName) {
+		for _, key := range n.keysOf(subject, t, session) {
+			if !key.kind.IsPerProject() {
+				key.project = ""
+			}
+			names = append(names, ItemName{key.kind, key.name, key.project})
+		}
+		return names
+	}
+}
+
 // namer finds the items that a subject stands for in a project.
 type namer struct {
 	ledger *ledger.Ledger

@@ -62,6 +62,12 @@ var leverWords = map[summary.Lever]struct {
 		fixed("Ask the agent, in its instructions, to send edits that belong together in one response." + ceiling)},
 	summary.ModelSwitching: {"Keep one model in a session", fixed("Each model has its own cache, so a switch sends the whole context again. " +
 		"Look for a `model:` line in slash commands and skills." + ceiling)},
+	summary.FailedCalls: {"Avoid calls that fail", fixed("Tell the agent, in its instructions, how to avoid the errors that it repeats." + ceiling)},
+	summary.ToolLoading: {"Load tools at the start",
+		fixed("Ask the agent, in its instructions, to load its tools while the context is small, since that can lose the cache." + ceiling)},
+	summary.NoisyCommands: {"Quiet noisy commands", fixed("Give the agent, in its instructions, the flags that quiet its commands." + ceiling)},
+	summary.WholeReads: {"Read large files in part",
+		fixed("Ask the agent, in its instructions, to search a large file and read only what it needs." + ceiling)},
 }
 
 func leverTitle(key summary.Lever) string { return leverWords[key].title }

@@ -70,6 +70,10 @@ const (
 	ModelSwitching
 	LowerEffort
 	CheaperLine
+	FailedCalls
+	ToolLoading
+	NoisyCommands
+	WholeReads
 	leverCount
 )
 
@@ -95,6 +99,10 @@ var leverNames = [leverCount]string{
 	ModelSwitching:     "model_switches",
 	LowerEffort:        "lower_effort",
 	CheaperLine:        "cheaper_line",
+	FailedCalls:        "failed_calls",
+	ToolLoading:        "tool_loading",
+	NoisyCommands:      "noisy_commands",
+	WholeReads:         "whole_reads",
 }
 
 var leverList = ClosedList[Lever]{Names: leverNames[:], Unknown: "unknown lever"}

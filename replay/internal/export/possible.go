@@ -168,6 +168,7 @@ func (c *checker) parts(parts []record.Part) {
 func (c *checker) result(r *record.Result) {
 	c.require(within(largestResult, r.Tokens, r.TokensAfter, r.LineNumberTokens, r.HookTokens, r.HookCutTokens))
 	c.sizes(r.Chars, r.Overlap.Runs, r.Overlap.Back, r.Overlap.Near)
+	c.require(r.NoisePercent <= 100)
 	c.require(r.Overlap.Near <= r.Overlap.Back && (r.Overlap.Runs == 0 || r.Overlap.Back > 0))
 	if o := r.Original; o != nil {
 		c.sizes(o.Chars, o.Tokens, o.Asked, o.HookBytesBefore, o.HookBytesAfter)

@@ -46,10 +46,25 @@ func TestPolling(t *testing.T) {
 			Count(10_000, 10_000, 0).Output(id, ".")
 	}
 	codex := NewCodex("t", "").Model("gpt-5.4")
-	for i, chars := range []string{"", "", "y\n", ""} {
+	for i, chars := range []string{"", "", "y\n", "n\n"} {
 		poll(codex, fmt.Sprint(i), chars)
 	}
 	Costs(t, "typing is no waiting", *lever(t, summary.Polling, summary.LeverSettings{}, codex.Count(10_000, 10_000, 0)).Net, 10_000*0.25e-6)
+}
+
+func TestALongWaitKeepsACallEveryFiveMinutes(t *testing.T) {
+	t.Parallel()
+	saved := func(polls int, each time.Duration) summary.Dollars {
+		c := NewClaude("s").Say(".").Respond("start", Usage(0, 0, 10_000, 0), BashCall("start", "make")).Result("start", ".")
+		for i := range polls {
+			id := fmt.Sprint(i)
+			c.Respond("m"+id, Usage(0, 0, 10_000, 0), ToolCall(id, "TaskOutput", "{}")).Wait(each).Result(id, ".")
+		}
+		return *lever(t, summary.Polling, summary.LeverSettings{}, c.Respond("last", Usage(0, 0, 10_000, 0))).Net
+	}
+	Costs(t, "one poll of a short command", saved(1, time.Second), 10_000*ReadRate)
+	Costs(t, "one poll of a long one", saved(1, time.Minute), 0)
+	Costs(t, "six polls in twelve minutes", saved(6, 2*time.Minute), 3*10_000*ReadRate)
 }
 
 func TestCompactBeforeBreak(t *testing.T) {

@@ -28,6 +28,7 @@ type Runner struct {
 	workers chan struct{}
 	// baseline returns what was spent with nothing changed.
 	baseline func() Outcome
+	repeats  func() *ledger.Repeats
 }
 
 // NewRunner prepares the replays of a ledger.
@@ -43,6 +44,7 @@ func NewRunner(in Input) *Runner {
 		compactions: compactionCosts(measured.Threads),
 		levers:      table,
 		workers:     make(chan struct{}, in.Workers),
+		repeats:     sync.OnceValue(measured.Repeats),
 	}
 	r.baseline = sync.OnceValue(func() Outcome { return r.spending(trial{threads: r.Ledger.Threads}) })
 	return r

@@ -27,9 +27,13 @@ var table = []lever{
 	{key: summary.LowerEffort, replay: lowerEachEffort},
 	{key: summary.StandardTier, replay: useStandardTier},
 	{key: summary.CompactBeforeBreak, replay: compactWhileWarm, causesRework: true},
-	{key: summary.Polling, replay: waitOnce},
-	{key: summary.BatchEdits, replay: batchLoneEdits},
+	{key: summary.Polling, replay: avoid(summary.Polling)},
+	{key: summary.BatchEdits, replay: avoid(summary.BatchEdits)},
 	{key: summary.ModelSwitching, replay: keepOneModel},
+	{key: summary.FailedCalls, replay: avoid(summary.FailedCalls)},
+	{key: summary.ToolLoading, replay: avoid(summary.ToolLoading)},
+	{key: summary.NoisyCommands, replay: avoid(summary.NoisyCommands)},
+	{key: summary.WholeReads, replay: avoid(summary.WholeReads)},
 }
 
 // lever is how one change of habit or setting is replayed. It has one of replay, replayIn and measure.

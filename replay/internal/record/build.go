@@ -32,6 +32,7 @@ type openThread struct {
 	requests map[sessions.ID]*Request
 	content  contentSizer
 	lines    lineMemory
+	failures failures
 	// identifiers is nil unless they are tracked.
 	identifiers *identifierTracker
 	// hooked has what our hook recorded, by the short id of the call.
@@ -272,11 +273,15 @@ func (b *builder) newResult(thread *openThread, logged *sessions.Result) *Result
 			Media:    uint16(min(logged.Media, math.MaxUint16)),
 			Category: origin.Category,
 			call:     call.traits,
+			Marks:    call.marks,
 		},
 		Call:             logged.Call.Short(),
 		Digest:           logged.Digest.Short(),
 		NormalizedDigest: logged.Gist.Short(),
 		ResultExtras:     noExtras,
+	}
+	if thread.failures.repeats(&call, r) && r.Mistake == sessions.NoMistake {
+		r.Mistake = sessions.SameError
 	}
 	if logged.Issuer != (sessions.ID{}) {
 		variant := VariantID(logged.Issuer, logged.IssuerVariant.Prompt.Short(), logged.IssuerVariant.Session)

@@ -1,15 +1,17 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"session-replay/categories"
 	"session-replay/replay/router"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // pendingCall is what a result takes over from its call.
@@ -22,6 +24,11 @@ type pendingCall struct {
 	traits  callTraits
 	// outputLimit is as in sessions.Call.
 	outputLimit int32
+	// command is a hash of the call's command or script.
+	command uint64
+	// failure and marks are those of the latest result.
+	failure categories.Failure
+	marks   Marks
 }
 
 // answeredCalls is how many calls are sure to be remembered after their first
@@ -59,6 +66,7 @@ func (n *namer) call(c *sessions.Call) SubjectID {
 		folder:      c.Folder,
 		traits:      fetchTraits(c),
 		outputLimit: clamp(c.OutputLimit),
+		command:     xxh3.HashString(cmp.Or(c.Command, c.Script)),
 	}
 	n.calls.unanswered[c.ID] = call
 	if !isToolName(c.Tool) {
@@ -78,11 +86,11 @@ func (n *namer) call(c *sessions.Call) SubjectID {
 	return call.subject
 }
 
-// fetchTraits says whether a call asks for output that was shortened earlier. A client
-// saves the output behind a preview in a folder named tool-results.
+// fetchTraits says whether a call asks for output that was shortened earlier.
 func fetchTraits(c *sessions.Call) callTraits {
+	folder := agents.Named(c.AgentName).Info().Phrases.SavedOutput
 	namesSavedOutput := func(text string) bool {
-		return strings.Contains(text, "/tool-results/") || strings.Contains(text, `\tool-results\`)
+		return folder != "" && (strings.Contains(text, "/"+folder+"/") || strings.Contains(text, `\`+folder+`\`))
 	}
 	switch {
 	case namesSavedOutput(c.File), namesSavedOutput(c.Command):
@@ -105,9 +113,9 @@ func (n *namer) result(r *sessions.Result) (pendingCall, categories.Origin) {
 	}
 	n.noteOutcome(&call, r)
 	origin := n.tracker.Finish(call.Pending, r.Text, r.Ran)
-	if origin.OnlyWaits {
-		call.traits |= onlyWaits
-	}
+	call.traits |= marked | waitTraits[origin.Wait]
+	call.marks.Mistake = call.failure.Mistake
+	call.marks.Noise, call.marks.NoisePercent = n.tracker.Noise(call.Pending, r.Text, r.Ran)
 	if origin.InScript {
 		call.traits |= inScript
 	}
@@ -158,30 +166,24 @@ func (n *namer) noteFindings(call *pendingCall, findings []categories.Finding) {
 	}
 }
 
-// noSuchItem matches the errors of the clients' own tools for a file or a skill that is not there.
+// noSuchItem matches the usual words of an error for a file or a skill that is not there.
 var noSuchItem = regexp.MustCompile(`(?i)does not exist|no such file|ENOENT|not found: |unknown skill|cannot find the (?:file|path)`)
-
-func startsWithAny(text []byte, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
-}
 
 // noteOutcome takes in what a result shows of the things that its call names.
 func (n *namer) noteOutcome(call *pendingCall, r *sessions.Result) {
-	n.noteFindings(call, n.tracker.Findings(call.Pending, &categories.Outcome{Text: r.Text, Failed: r.Failed, Ran: r.Ran}))
 	const errorBytes = 200
-	start := r.Text[:min(len(r.Text), errorBytes)]
-	message := bytes.TrimPrefix(bytes.TrimPrefix(start, []byte("<tool_use_error>")), []byte("Error: "))
+	outcome := &categories.Outcome{Text: r.Text, Failed: r.Failed, Ran: r.Ran}
+	n.noteFindings(call, n.tracker.Findings(call.Pending, outcome))
+	call.failure = n.tracker.Failure(call.Pending, outcome)
 	tool := toolItem(call.tool)
-	if startsWithAny(message, "No such tool available", "unsupported call", "unsupported custom tool call") {
+	if call.failure.LacksTool {
 		n.note(tool, verdict{categories.NotFound, unknownTool})
 		return
 	}
 	n.note(tool, verdict{evidence: categories.Found})
-	// Some errors are not marked as such.
-	isUnmarkedError := startsWithAny(start, "unable to locate image", "failed to read file")
 	switch {
 	case call.operand.Name == "":
-	case isUnmarkedError, r.Failed && noSuchItem.Match(start):
+	case call.failure.LacksFile, r.Failed && noSuchItem.Match(r.Text[:min(len(r.Text), errorBytes)]):
 		n.note(call.operand, verdict{categories.NotFound, tool})
 	case !r.Failed:
 		n.note(call.operand, verdict{evidence: categories.Found})

@@ -45,13 +45,22 @@ var (
 	}
 	compactedCodes  = []Compacted{NotCompacted, CompactedByClient, CompactedByUser, CompactedByEither}
 	shorteningCodes = []Shortening{NotShortened, Previewed, Truncated, HookedLossless, HookedCut}
-	traitCodes      = []callTraits{onlyWaits, inScript, failed, readsSavedOutput, bypassesHook}
+	traitCodes      = []callTraits{onlyWaits, inScript, failed, readsSavedOutput, bypassesHook, marked, polls, asksCI}
 	vendorCodes     = []cost.Vendor{0, cost.Anthropic, cost.OpenAI, cost.OtherVendor}
 	effortCodes     = []sessions.Effort{
 		sessions.UnknownEffort, sessions.DefaultEffort, sessions.OtherEffort, sessions.NoEffort, sessions.MinimalEffort,
 		sessions.LowEffort, sessions.MediumEffort, sessions.HighEffort, sessions.XHighEffort, sessions.MaxEffort,
 	}
 	thinkingCodes = []sessions.ThinkingSign{sessions.ThinkingUnknown, sessions.NoThinking, sessions.ThinkingSeen, sessions.ThinkingCounted}
+	mistakeCodes  = []sessions.Mistake{
+		sessions.NoMistake, sessions.TooLarge, sessions.NotRead, sessions.NoMatch, sessions.Missing, sessions.BadCommand,
+		sessions.Blocked, sessions.SameError,
+	}
+	noiseCodes = []categories.Noise{
+		categories.NoNoise, categories.CargoNoise, categories.GoTestNoise, categories.PytestNoise, categories.RunWatchNoise,
+		categories.MavenNoise, categories.PipNoise, categories.NpmNoise, categories.CommitNoise, categories.DockerNoise,
+		categories.CurlNoise, categories.WgetNoise,
+	}
 )
 
 func (c *coder) record(r *Record) {
@@ -338,7 +347,8 @@ func (c *coder) result(r *Result, id sessions.ID) {
 	hasOtherCall, hasOtherDigest := r.Call != id.Short(), r.NormalizedDigest != r.Digest
 	hasIssuer, isShortened := r.Issuer != nil, r.Shortened != NotShortened
 	hasOverlap, hasReread := r.Overlap != Overlap{}, r.Reread != Reread{}
-	c.flags(&hasOtherCall, &hasOtherDigest, &hasIssuer, &isShortened, &hasOverlap, &hasReread)
+	hasMarks := r.Marks != Marks{}
+	c.flags(&hasOtherCall, &hasOtherDigest, &hasIssuer, &isShortened, &hasOverlap, &hasReread, &hasMarks)
 	c.fixed(&r.Digest)
 	c.subject(&r.Subject)
 	enum(c, &r.Category, categoryCodes)
@@ -370,6 +380,13 @@ func (c *coder) result(r *Result, id sessions.ID) {
 		numbers(c, &r.Reread.BeforeCut, &r.Reread.InContext)
 		number(c, &r.Reread.Age)
 		c.require(r.Reread.Age <= MaxAge)
+	}
+
+	if hasMarks {
+		c.require(c.version >= 2)
+		enum(c, &r.Mistake, mistakeCodes)
+		enum(c, &r.Noise, noiseCodes)
+		number(c, &r.NoisePercent)
 	}
 
 	set(c, &r.ResultExtras, noExtras)

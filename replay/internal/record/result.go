@@ -36,6 +36,7 @@ type Measures struct {
 	// Shortened says what made it shorter before the model saw it. Original has how long it was.
 	Shortened Shortening
 	Reread    Reread
+	Marks
 }
 
 // Sizes is a text's size in counted tokens.
@@ -71,6 +72,10 @@ const (
 	failed
 	readsSavedOutput
 	bypassesHook
+	marked
+	// polls and asksCI say more of a call that onlyWaits.
+	polls
+	asksCI
 )
 
 // Failed reports whether the client said that the result's call had failed.

@@ -33,6 +33,8 @@ var Agent = sessions.Agent{
 	},
 	Storage:       &format,
 	Tools:         tools,
+	Phrases:       phrases,
+	Instructions:  instructions,
 	OtherBuiltIns: otherBuiltIns,
 	Running:       sessions.RunningPhrases{Process: []string{"Command running in background with ID: "}},
 	Settings:      &settings,

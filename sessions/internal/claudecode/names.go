@@ -24,6 +24,9 @@ func newNameState() nameState {
 	return nameState{skillOfCall: map[sessions.ID]string{}, typeOfCall: map[sessions.ID]string{}, typeOfPrompt: map[sessions.ID]string{}}
 }
 
+// taskOutput matches the file to which a command or a subagent in the background prints.
+var taskOutput = regexp.MustCompile(`[/\\]tasks[/\\]\w+\.output$`)
+
 // nameCall fills in the names that a call's input gives.
 func nameCall(call *sessions.Call, input, folder jsonl.Value) {
 	call.Folder = jsonl.Path(folder)
@@ -31,6 +34,7 @@ func nameCall(call *sessions.Call, input, folder jsonl.Value) {
 	case "Read":
 		call.File = jsonl.Path(input.Get("file_path"))
 		call.ReadsWhole = !input.Get("offset").IsSet() && !input.Get("limit").IsSet() && !input.Get("pages").IsSet()
+		call.Polls = strings.HasSuffix(call.File, ".output") && taskOutput.MatchString(call.File)
 	case "Edit", "MultiEdit", "Write":
 		call.File = jsonl.Path(input.Get("file_path"))
 	case "NotebookRead", "NotebookEdit":

@@ -29,6 +29,8 @@ var Agent = sessions.Agent{
 	Storage:           &format,
 	Tools:             tools,
 	Running:           running,
+	Phrases:           phrases,
+	Instructions:      instructions,
 	OtherBuiltIns:     otherBuiltIns,
 	Settings:          &settings,
 }
@@ -99,12 +101,13 @@ var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
 	sessions.ShellOutputTool: "write_stdin",
 	sessions.ScriptTool:      "exec",
 	sessions.ScriptWaitTool:  "wait",
+	sessions.SleepTool:       "sleep",
 })
 
 // otherBuiltIns has a paragraph each for tools and types of subagent, and then the reminders.
 var otherBuiltIns = slices.AppendSeq(strings.Fields(`
 	automation_update create_goal create_thread get_goal list_agent_models request_user_input request_user_input_async
-	send_message_to_thread send_message_to_user_async sleep tool_search tool_suggest update_goal
+	send_message_to_thread send_message_to_user_async tool_search tool_suggest update_goal
 
 	default explorer review worker`), maps.Values(clientTags))
 
