@@ -29,9 +29,9 @@ type Settings struct {
 	SetsLifetime bool
 	// HookTools lists the shell tools whose results a hook can safely replace.
 	HookTools []string
-	// Denial says which tools the client can do without.
-	Denial  Denial
-	Efforts Efforts
+	// Trimming says what its start-up prompt can do without.
+	Trimming Trimming
+	Efforts  Efforts
 	// Study is zero if none is known for its models.
 	Study Study
 	// ModelCaveat says what takes precedence over the model in its settings.
@@ -53,17 +53,6 @@ type Settings struct {
 	PreviewBytes int
 	Syntax       Syntax
 	Keys         Keys
-}
-
-// Denial says which of a client's tools may be turned off if no session calls them. That holds
-// for an MCP server and for a tool without a ToolKind, with these exceptions.
-type Denial struct {
-	// Essential tools have no kind, and yet the client does not work as usual without them.
-	// Optional tools have one, and yet it does.
-	Essential, Optional []string
-	// SkillTool loads skills, and the list of skills leaves the prompt with it. If SkillToolGoesWith
-	// names another tool, it is only turned off together with that.
-	SkillTool, SkillToolGoesWith string
 }
 
 // Rework is what one compaction costs, in billed tokens.
@@ -216,17 +205,6 @@ func (c *Settings) OutputCap(tokens int) Setting {
 	s := c.setting(c.Keys.OutputCap, ValueOf(tokens*c.Keys.OutputCapUnit))
 	s.LowestAsGood = c.MinOutputCap * c.Keys.OutputCapUnit
 	return s
-}
-
-// CanDenyTools reports whether a setting takes a tool's schema out of the prompt.
-func (c *Settings) CanDenyTools() bool { return c.Keys.DeniedTools != "" }
-
-// DenyListBytes is what a list of denied tools adds to the prompt in auto mode.
-const DenyListBytes = 850
-
-// DenyTools takes tools, or whole MCP servers, out of the prompt.
-func (c *Settings) DenyTools(names []string) Setting {
-	return c.setting(c.Keys.DeniedTools, ValueOf(names))
 }
 
 type hookGroup struct {

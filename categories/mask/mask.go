@@ -89,11 +89,6 @@ func IsPseudonym(kind, name string) bool {
 	return hasKind && pseudonymEnd.MatchString(end)
 }
 
-// IsToolsPseudonym reports whether a name is a Pseudonym of a tool or of an MCP server, as a client would spell it.
-func IsToolsPseudonym(name string) bool {
-	return IsPseudonym("tool", name) || IsPseudonym("mcp__server", name)
-}
-
 var (
 	pseudonymEnd = regexp.MustCompile(`^-[0-9a-f]{7}[a-f]$`)
 	anyTag       = regexp.MustCompile(`\((?:host|key|account)-[0-9a-f]{3}\)`)

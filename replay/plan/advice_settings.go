@@ -1,9 +1,6 @@
 package plan
 
 import (
-	"slices"
-
-	"session-replay/categories/mask"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -13,6 +10,8 @@ func (p *planner) settingsOfStep(a Advice) (settings []sessions.Setting) {
 	switch a.Lever {
 	case summary.NewerModel:
 		settings = p.settingsOfModel(a)
+	case summary.TrimPrefix:
+		settings = p.unused.settings()
 	case summary.CompactEarlier:
 		settings = append(settings, p.client.Window(a.Window))
 	case summary.TTL5m, summary.TTL1h:
@@ -44,8 +43,6 @@ func (p *planner) settingsOfOption(a Advice) []sessions.Setting {
 		return []sessions.Setting{p.client.StandardTier()}
 	case a.Lever == summary.Compress:
 		return []sessions.Setting{p.client.Hook(p.program, "hook", "--cut")}
-	case a.Lever == summary.TrimPrefix && !slices.ContainsFunc(a.Unused, mask.IsToolsPseudonym):
-		return []sessions.Setting{p.client.DenyTools(a.Unused)}
 	}
 	return nil
 }

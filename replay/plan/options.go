@@ -10,7 +10,6 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
 )
 
 // savingWith returns what one more change saves on top of a setup.
@@ -39,7 +38,7 @@ func (p *planner) advise(a Advice, saved levers.Outcome) []Advice {
 }
 
 // options prices each option after the steps.
-func (p *planner) options(after setup, unused ledger.Schemas) []Advice {
+func (p *planner) options(after setup) []Advice {
 	if p.agent.Info().Settings == nil {
 		return nil
 	}
@@ -69,11 +68,7 @@ func (p *planner) options(after setup, unused ledger.Schemas) []Advice {
 	if p.offersHook && !p.current.hookCuts {
 		try(Advice{Lever: summary.Compress}, func(s *levers.Setup) { s.Hook = levers.CuttingHook })
 	}
-	if len(unused.Names) > 0 && p.client.CanDenyTools() {
-		try(Advice{Lever: summary.TrimPrefix, Unused: unused.Names}, func(s *levers.Setup) {
-			s.Trim = func(first *ledger.Request) float64 { return unused.TokensIn(first, sessions.DenyListBytes) }
-		})
-	}
+	p.instructionOptions(try)
 	return options
 }
 

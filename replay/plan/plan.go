@@ -31,8 +31,9 @@ type Advice struct {
 	Lever summary.Lever `json:"lever"`
 	Agent agents.ID     `json:"agent"`
 	summary.Step
-	// Unused names the tools and servers that an option removes, as the client knows them.
-	Unused []string `json:"unused,omitzero"`
+	// Unused names what a step turns off, as the client knows it. UnusedCosts has the same, the largest first.
+	Unused      []string     `json:"unused,omitzero"`
+	UnusedCosts []UnusedCost `json:"unused_costs,omitzero"`
 	// Worst is a habit's most expensive session. The habit of picking newer models has none.
 	Worst *Example `json:"worst,omitzero"`
 	// Settings switch it on.
@@ -64,6 +65,8 @@ type Basis struct {
 	Window int `json:"compacts_at,omitzero" figure:"setting"`
 	// TakesHook is set if the agent has a safe way to run the hook.
 	TakesHook bool `json:"takes_hook"`
+	// UnusedSoFar is set if it takes more history to tell what is never used. It is how much there is.
+	UnusedSoFar *History `json:"unused_so_far,omitzero"`
 	// ProjectOnly is set if the settings belong in the chosen projects' own files, because they
 	// were not tried on the user's other projects.
 	ProjectOnly bool `json:"project_only,omitzero"`

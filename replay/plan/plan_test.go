@@ -266,47 +266,6 @@ func TestTheHookCountsOnlyWhatItReaches(t *testing.T) {
 	Equal(t, "Codex", keysOf(planOf(t, Defaults, codex).Steps), "")
 }
 
-func TestUnusedToolsAreAnOption(t *testing.T) {
-	t.Parallel()
-	c := Growing(ReadCall, 500, "a")
-	var schemas []string
-	for _, name := range []string{"Read", "Write", "Monitor", "mcp__wiki__find", "mcp__wiki__add"} {
-		schemas = append(schemas, `{"name":"`+name+`","schema":"`+Sized(1000)+`"}`)
-	}
-	c.Row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+strings.Join(schemas, ",")+`]}`)
-	plan := planOf(t, Defaults, c)
-	Equal(t, "options", keysOf(plan.Options), "trim_prefix")
-	Equal(t, "never a basic tool", fmt.Sprint(plan.Options[0].Unused), "[Monitor mcp__wiki]")
-}
-
-// withTools is a session whose prompt has the schemas of some tools, and that calls another.
-func withTools(session, called string, tools ...string) *Claude {
-	var schemas []string
-	for _, name := range tools {
-		schemas = append(schemas, `{"name":"`+name+`","schema":"`+Sized(1000)+`"}`)
-	}
-	c := NewClaude(session).Say(".").Row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+strings.Join(schemas, ",")+`]}`)
-	return c.Respond(session, Usage(0, 10_000, 0, 0), `{"type":"tool_use","id":"`+session+`","name":"`+called+`","input":{}}`)
-}
-
-func TestOnlyWhatCanSafelyGoIsDenied(t *testing.T) {
-	t.Parallel()
-	denied := func(opts replay.Options, transcripts ...Transcript) string {
-		return fmt.Sprint(planOf(t, opts, transcripts...).Options[0].Unused)
-	}
-	tools := []string{"Monitor", "Skill", "ToolSearch", "Workflow"}
-	Equal(t, "neither is used", denied(Defaults, withTools("a", "Read", tools...)), "[Monitor Skill Workflow]")
-	Equal(t, "Workflow stays", denied(Defaults, withTools("a", "Workflow", tools...)), "[Monitor]")
-	Equal(t, "another project uses it", denied(replay.Options{Projects: []string{"home/a"}},
-		withTools("a", "Read", tools...), withTools("b", "Workflow", tools...)), "[Monitor]")
-
-	later := withTools("b", "Read", "Monitor")
-	for i, line := range later.Lines {
-		later.Lines[i] = strings.Replace(line, "2026-12-01", "2026-12-02", 1)
-	}
-	Equal(t, "denied already", denied(Defaults, withTools("a", "Read", tools...), later), "[Monitor]")
-}
-
 // The client swaps output over its cap for a preview, before the hook can shorten it.
 func TestTheHookSavesNothingOnOutputThatIsCapped(t *testing.T) {
 	t.Parallel()

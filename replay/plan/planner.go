@@ -23,6 +23,8 @@ type setup struct {
 	// lifetimes are the cache's, by kind of thread.
 	lifetimes      levers.Lifetimes
 	capped, hooked bool
+	// trimmed turns off what is never used.
+	trimmed bool
 }
 
 // smallestStep is the share of an agent's baseline below which a change is not worth making.
@@ -43,6 +45,10 @@ type planner struct {
 	largest    [summary.Subagent + 1]int64
 	current    current
 	offersHook bool
+	seen       usageSeen
+	// unused is what has never been used. If nothing is for want of history, unusedSoFar is set.
+	unused      trim
+	unusedSoFar *History
 	// replays has those that have been started. No setting lets one kind of thread affect
 	// the other, so each kind is replayed on its own.
 	replays map[replayKey]func() levers.Outcome
@@ -76,6 +82,7 @@ func newPlanner(r *Replays, agent agents.ID) *planner {
 		}
 	}
 	p.current = p.currentSetup()
+	p.findUnused()
 	p.baseline = p.spent(p.current.setup)
 	return p
 }
@@ -100,6 +107,9 @@ func (p *planner) changesOf(s setup) levers.Setup {
 	}}
 	if !p.current.paidPremium {
 		changes.Terms = append(changes.Terms, levers.AtStandardTier)
+	}
+	if s.trimmed {
+		p.unused.trimming(&changes)
 	}
 	if s.hooked {
 		changes.Hook = levers.LosslessHook
@@ -163,7 +173,7 @@ func (p *planner) choose() (setup, []step) {
 	if p.agent.Info().Settings == nil {
 		return start, nil
 	}
-	chosen := p.withNewerModel(start)
+	chosen := p.withoutUnused(p.withNewerModel(start))
 	candidates := p.candidates(chosen)
 	totals := map[setup]float64{}
 	for _, s := range candidates {

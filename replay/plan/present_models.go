@@ -219,6 +219,7 @@ func (p *planner) basis() Basis {
 		Window:      p.current.window,
 		TakesHook:   p.client.TakesHook(),
 		ProjectOnly: p.current.projectOnly,
+		UnusedSoFar: p.unusedSoFar,
 	}
 	for _, m := range p.modelsInUse() {
 		basis.Models = append(basis.Models, cost.PublicName(m))

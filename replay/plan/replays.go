@@ -115,9 +115,8 @@ func (r *Replays) Steps() profile.Savings {
 
 // Plan returns the whole plan, and the same steps as Steps does. Zone is that of the habits' examples.
 func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
-	unused := profile.UnusedSchemas(r.ledger)
 	parts := r.planEach(func(p *planner, chosen setup, part *agentPlan) {
-		part.options = p.options(chosen, unused[p.agent])
+		part.options = p.options(chosen)
 		part.habits, part.survey = p.habits(chosen, zone)
 	})
 	shared := r.sumOf(parts)
@@ -129,6 +128,7 @@ func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 		for i, s := range named.Steps {
 			if s.Agent == part.basis.Agent {
 				named.Steps[i].Settings = part.planner.settingsOfStep(s)
+				part.planner.nameUnused(&named.Steps[i])
 			}
 		}
 		named.Options = append(named.Options, part.options...)

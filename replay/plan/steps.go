@@ -19,7 +19,7 @@ type move struct {
 
 // stepOrder is the order in which the steps of an agent are taken.
 var stepOrder = []summary.Lever{
-	summary.NewerModel, summary.CompactEarlier, summary.TTL5m, summary.TTL1h, summary.OutputCap, summary.Compress,
+	summary.NewerModel, summary.TrimPrefix, summary.CompactEarlier, summary.TTL5m, summary.TTL1h, summary.OutputCap, summary.Compress,
 }
 
 // moves returns the way from one setup to another, in the order of stepOrder.
@@ -39,6 +39,7 @@ func (p *planner) moves(from, to setup) []move {
 		}
 		s.newer = to.newer
 	})
+	add(summary.TrimPrefix, summary.Threads{}, func(s *setup) { s.trimmed = to.trimmed })
 	add(summary.CompactEarlier, summary.Threads{}, func(s *setup) { s.window = to.window })
 	for _, lever := range []summary.Lever{summary.TTL5m, summary.TTL1h} {
 		for kind, lifetime := range to.lifetimes {

@@ -157,7 +157,7 @@ func mergeCaveats(s summary.Summary) []string {
 	}
 	if lostLeverSettings(s) {
 		list = append(list, "Levers whose settings differ between the summaries are left out.")
-	} else if s.Plan != nil && len(s.Levers) < len(summary.Levers()) {
+	} else if s.Plan != nil && len(s.Levers) < len(summary.ReplayedLevers()) {
 		list = append(list, "Levers that not every summary has are left out.")
 	}
 	return list

@@ -48,8 +48,10 @@ var leverWords = map[summary.Lever]struct {
 		return "Turn off unused tools, MCP servers and skills; shorten CLAUDE.md and AGENTS.md. " +
 			"Each 1,000 tokens of them cost " + w.money(orZero(w.result.PerThousand)) + "."
 	}},
-	summary.Combined:   {"Several at once", describeCombined},
-	summary.NewerModel: {"Use the newer model", fixed("Use the newest model of each line, priced in its own tokens. " + qualityUnseen)},
+	summary.NoMemory:          {"Turn off memory", fixed("The agent no longer keeps notes between sessions, or reads those that it has.")},
+	summary.NoGitInstructions: {"Turn off the instructions for git", fixed("The agent is no longer told the state of the repository, or its rules for commits.")},
+	summary.Combined:          {"Several at once", describeCombined},
+	summary.NewerModel:        {"Use the newer model", fixed("Use the newest model of each line, priced in its own tokens. " + qualityUnseen)},
 	summary.SubagentModel: {"Use a smaller model in subagents",
 		fixed("Run each subagent on the newest model of the next line down. " + qualityUnseen)},
 	summary.CheaperLine:  {"Use a cheaper line of models", describeCheaperLine},

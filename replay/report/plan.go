@@ -109,7 +109,11 @@ func (a advisor) steps(s summary.Summary) Section {
 	for i, step := range p.Steps {
 		how := stepInstruction(step)
 		added := c.addRow(textCell(strconv.Itoa(i+1)+". "+a.titled(step.Agent, how.Title)), savings[i], a.m.rangeCell(step.Estimate))
-		added.note = strings.TrimSpace(how.Detail + " Undo: " + how.Undo + ".")
+		how.Detail += unusedWithCosts(step, a.m)
+		if how.Undo != "" {
+			how.Detail += " Undo: " + how.Undo + "."
+		}
+		added.note = strings.TrimSpace(how.Detail)
 	}
 	c.addRow(together(orZero(p.Net), p.Baseline), savings[len(p.Steps)], a.m.rangeCell(p.Estimate))
 	return c

@@ -27,6 +27,8 @@ func stepInstruction(a plan.Advice) instruction {
 	switch a.Lever {
 	case summary.NewerModel:
 		in = newerModelInstruction(a)
+	case summary.TrimPrefix:
+		in = trimInstruction(a)
 	case summary.CompactEarlier:
 		if a.Window > 0 {
 			in.Title = "Compact at " + Count(a.Window) + " tokens"
@@ -73,11 +75,8 @@ func optionInstruction(a plan.Advice) instruction {
 	case summary.Compress:
 		in.Title = "Let the hook cut shell output"
 		in.Detail = "What it cuts is gone from the transcript too. Take out any other hook of this program."
-	case summary.TrimPrefix:
-		in.Title = "Remove " + Plural(len(a.Unused), "unused tool")
-		if len(a.Settings) == 0 {
-			in.Detail = "The export does not name them all. For the line to paste, run plan where the sessions were made."
-		}
+	case summary.NoMemory, summary.NoGitInstructions:
+		in.Detail = leverWords[a.Lever].describe(wording{})
 	}
 	in.Undo = cmp.Or(in.Undo, undoOf(a.Settings))
 	return in
@@ -166,6 +165,7 @@ func planLimits(advice *plan.Plan) []string {
 	for _, basis := range advice.Agents {
 		sentences = append(sentences, limitsOf(basis, advice)...)
 	}
+	sentences = append(sentences, historyNeeded(advice)...)
 	if len(advice.Steps)+len(advice.Options) > 0 {
 		sentences = append(sentences, qualityUnseen)
 	}
@@ -186,6 +186,7 @@ func mainPlanLimits(advice *plan.Plan) []string {
 	if len(few) > 0 {
 		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that causes rework.")
 	}
+	sentences = append(sentences, historyNeeded(advice)...)
 	if slices.ContainsFunc(advice.Steps, func(a plan.Advice) bool { return a.Lever == summary.NewerModel }) {
 		sentences = append(sentences, "A project's own settings override yours.")
 	}

@@ -74,6 +74,8 @@ const (
 	ToolLoading
 	NoisyCommands
 	WholeReads
+	NoMemory
+	NoGitInstructions
 	leverCount
 )
 
@@ -103,12 +105,19 @@ var leverNames = [leverCount]string{
 	ToolLoading:        "tool_loading",
 	NoisyCommands:      "noisy_commands",
 	WholeReads:         "whole_reads",
+	NoMemory:           "no_memory",
+	NoGitInstructions:  "no_git_instructions",
 }
 
 var leverList = ClosedList[Lever]{Names: leverNames[:], Unknown: "unknown lever"}
 
 // Levers returns every lever, in order.
 func Levers() []Lever { return leverList.Values() }
+
+// ReplayedLevers returns those that a summary has a figure for. The others are only ever options of a plan.
+func ReplayedLevers() []Lever {
+	return slices.DeleteFunc(Levers(), func(l Lever) bool { return l == NoMemory || l == NoGitInstructions })
+}
 
 // String returns the name in summaries.
 func (l Lever) String() string { return leverList.Name(l) }

@@ -99,6 +99,8 @@ func (n *namer) item(item record.Item, project, folder string) string {
 			return categories.ServerPrefix + n.private("server", server)
 		}
 		return n.tool(item.Name)
+	case categories.SkillItem:
+		return n.unlessBuiltIn("skill", item.Name)
 	case categories.SystemItem, categories.UserItem:
 		return n.unlessBuiltIn("reminder", item.Name)
 	}

@@ -152,6 +152,9 @@ func (c *checker) request(r *record.Request) {
 	if parts := content.Parts; parts != nil {
 		c.parts(parts.Added)
 		c.parts(parts.Calls)
+		for _, feature := range parts.Features {
+			c.sizes(feature.Bytes, feature.Withheld)
+		}
 		if len(parts.Schemas) > 0 && &parts.Schemas[0] != c.schemas {
 			c.schemas = &parts.Schemas[0]
 			c.parts(parts.Schemas)

@@ -105,7 +105,7 @@ func (w *rewriter) request(r *record.Request, session record.SessionID, project 
 	}
 	r.Labels = record.Labels{
 		Branch:        w.table.AddLabel(w.private("branch", w.old.Name(r.Branch))),
-		Skill:         w.table.AddLabel(w.private("skill", w.old.Name(r.Skill))),
+		Skill:         w.table.AddLabel(w.unlessBuiltIn("skill", w.old.Name(r.Skill))),
 		ClientVersion: w.table.AddLabel(w.old.Name(r.ClientVersion)),
 		Turn:          w.turn(r.Turn),
 		Effort:        r.Effort,
@@ -115,6 +115,10 @@ func (w *rewriter) request(r *record.Request, session record.SessionID, project 
 		return
 	}
 	r.Content.Parts = &record.Parts{Added: w.parts(old.Added, project), Calls: w.parts(old.Calls, project)}
+	for _, feature := range old.Features {
+		feature.Subject = w.subject(feature.Subject, project)
+		r.Content.Parts.Features = append(r.Content.Parts.Features, feature)
+	}
 	if len(old.Schemas) == 0 {
 		return
 	}

@@ -92,6 +92,9 @@ func (f *file) moveNamesTo(names *record.NameWriter) {
 			if p := r.Content.Parts; p != nil {
 				renumber(p.Added)
 				renumber(p.Calls)
+				for i, feature := range p.Features {
+					p.Features[i].Subject = subjects[feature.Subject]
+				}
 				if len(p.Schemas) > 0 && &p.Schemas[0] != lastSchemas {
 					lastSchemas = &p.Schemas[0]
 					renumber(p.Schemas)
@@ -111,7 +114,7 @@ func (known partsInterner) share(f *file) {
 	var key []byte
 	for e := range f.Entries {
 		r := e.Request()
-		if r == nil || r.Content.Parts == nil || len(r.Content.Parts.Schemas) > 0 {
+		if r == nil || r.Content.Parts == nil || len(r.Content.Parts.Schemas)+len(r.Content.Parts.Features) > 0 {
 			continue
 		}
 		key = appendParts(key[:0], r.Content.Parts)
@@ -126,7 +129,7 @@ func (known partsInterner) share(f *file) {
 	}
 }
 
-// appendParts appends bytes that no other Parts without schemas have.
+// appendParts appends bytes that no other Parts without schemas or features have.
 func appendParts(to []byte, p *record.Parts) []byte {
 	for _, parts := range [...][]record.Part{p.Added, p.Calls} {
 		to = binary.AppendUvarint(to, uint64(len(parts)))

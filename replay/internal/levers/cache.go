@@ -46,25 +46,37 @@ func measureTrim(r *Runner) measurement {
 	return m
 }
 
-func aThousandTokens(*ledger.Request) float64 { return 1000 }
+func aThousandTokens(*ledger.Request) Trim { return Trim{Tokens: 1000} }
 
 // unusedSchemas returns the size of the schemas of the tools that a context never
 // calls. Where schemas are not recorded, it is a thousand tokens.
-func unusedSchemas(first *ledger.Request) float64 {
+func unusedSchemas(first *ledger.Request) Trim {
 	if !first.HasSchemas {
 		return aThousandTokens(first)
 	}
-	return first.TokensOf(first.UnusedSchemas)
+	return Trim{Tokens: first.TokensOf(first.UnusedSchemas)}
 }
 
-// trimBy takes some tokens off the start-up prompt of each context.
-func trimBy(tokens func(first *ledger.Request) float64) choice {
+// Trim is the tokens that are taken off a start-up prompt. Later is those of them that lie
+// after its first LaterFrom tokens, so that a cache read which ends there has none of them.
+type Trim struct{ Tokens, Later, LaterFrom float64 }
+
+// before returns how many of the tokens lay before a place in the prompt.
+func (t Trim) before(place float64) float64 {
+	return t.Tokens - max(0, t.Later-max(0, place-t.LaterFrom))
+}
+
+// trimBy takes some tokens off the start-up prompt of each context, after any earlier trim.
+func trimBy(trimOf func(first *ledger.Request) Trim) choice {
 	return choice{summary.TrimPrefix, func(p *replayer) hooks {
 		return hooks{startContext: func(first *ledger.Request) {
-			p.trimmed = min(tokens(first), first.Startup)
-			if p.trimmed > 0 {
+			trim := trimOf(first)
+			if trim.Tokens > 0 && p.trimmed.Tokens <= 0 {
 				p.affected++
 			}
+			p.trimmed.Tokens = min(p.trimmed.Tokens+trim.Tokens, first.Startup)
+			p.trimmed.Later = min(p.trimmed.Later+trim.Later, p.trimmed.Tokens)
+			p.trimmed.LaterFrom = max(p.trimmed.LaterFrom, trim.LaterFrom)
 		}}
 	}}
 }

@@ -83,8 +83,8 @@ type Setup struct {
 	// Capped caps shell output at Parameters.OutputCap.
 	Capped bool
 	Hook   Hook
-	// Trim returns the tokens to take off a context's start-up prompt.
-	Trim func(first *ledger.Request) float64
+	// Trims each return something to take off a context's start-up prompt.
+	Trims []func(first *ledger.Request) Trim
 	// Habits are levers that are replayed as they are on their own.
 	Habits []summary.Lever
 }
@@ -124,8 +124,8 @@ func (r *Runner) trialOf(threads []*ledger.Thread, s Setup) trial {
 	case CuttingHook:
 		choices = append(choices, choice{summary.Compress, useCuttingHook})
 	}
-	if s.Trim != nil {
-		choices = append(choices, trimBy(s.Trim))
+	for _, trim := range s.Trims {
+		choices = append(choices, trimBy(trim))
 	}
 	for _, habit := range s.Habits {
 		choices = append(choices, choice{habit, r.levers[r.placeOf(habit)].replay})

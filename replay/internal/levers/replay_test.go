@@ -28,7 +28,7 @@ func TestReplayLeavesItsInputUnchanged(t *testing.T) {
 func TestASummaryHasEveryLever(t *testing.T) {
 	t.Parallel()
 	s := Run(t, demo.Files(1), Defaults)
-	for _, key := range summary.Levers() {
+	for _, key := range summary.ReplayedLevers() {
 		if _, ok := s.Levers[key]; !ok {
 			t.Errorf("the summary lacks the lever %v", key)
 		}

@@ -56,7 +56,7 @@ type replayer struct {
 type contextState struct {
 	results resultStack
 	// trimmed is what has been taken off the start of the prompt.
-	trimmed float64
+	trimmed Trim
 	// After a lever has compacted, a prompt of compactedSize stands for the first
 	// compactedTokens of the recorded one, and for its first compactedResults results.
 	compactedSize, compactedTokens float64
@@ -246,7 +246,7 @@ func (p *replayer) sizesOf(result *ledger.Result) (rewritten, cut, smallest floa
 }
 
 // startup returns what is left of a request's start-up prompt.
-func (p *replayer) startup(r *ledger.Request) float64 { return max(0, r.Startup-p.trimmed) }
+func (p *replayer) startup(r *ledger.Request) float64 { return max(0, r.Startup-p.trimmed.Tokens) }
 
 // newPlace returns where a place in the recorded prompt is after the changes. Results
 // is how many results lie before it.
@@ -257,8 +257,8 @@ func (p *replayer) newPlace(r *ledger.Request, place, results float64) float64 {
 		removed = r.Scale * (p.results.removedFromFirst(max(results, first)) - p.results.removedFromFirst(first))
 	}
 	if p.compactedSize == 0 {
-		return max(0, place-p.trimmed-removed)
+		return max(0, place-p.trimmed.before(place)-removed)
 	}
-	inStartup := min(max(0, place-p.trimmed), p.startup(r))
+	inStartup := min(max(0, place-p.trimmed.before(place)), p.startup(r))
 	return max(inStartup, p.compactedSize+place-p.compactedTokens-removed)
 }

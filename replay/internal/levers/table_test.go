@@ -16,7 +16,7 @@ func TestEveryKeyHasOneRowWithOneReplay(t *testing.T) {
 			}
 		}
 	}
-	for _, key := range summary.Levers() {
+	for _, key := range summary.ReplayedLevers() {
 		if replays[key] != 1 {
 			t.Errorf("%v has %d of replay, replayIn and measure in table.go, and needs one", key, replays[key])
 		}

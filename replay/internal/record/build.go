@@ -171,6 +171,11 @@ func (b *builder) addText(thread *openThread, e *sessions.Event) {
 	case sessions.Call:
 		thread.identifiers.addCall(&body)
 		thread.content.addCall(&body, b.namer.call(&body))
+		if opensSkill(&body) {
+			thread.content.addFeature(b.namer.feature(sessions.Feature{Kind: sessions.UsedSkill}))
+		}
+	case sessions.Feature:
+		thread.content.addFeature(b.namer.feature(body))
 	case sessions.Content:
 		thread.identifiers.learn(body.Text, nil)
 		thread.content.addContent(&body, b.namer.content(body.Label, body.Source), b.namer.sections(&body))

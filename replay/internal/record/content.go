@@ -30,6 +30,8 @@ type Parts struct {
 	// Schemas has, on a context's first request, the definition of each tool and the
 	// system prompt, where those are recorded together.
 	Schemas []Part
+	// Features has, on a context's first request, all those of the context.
+	Features []Feature
 }
 
 // Part is some bytes of a prompt or a response. Subject is zero if they have no name of their own.
@@ -95,6 +97,8 @@ type contentSizer struct {
 	schemaBytes int
 	schemaParts []Part
 	calledTools map[string]bool
+	// hasFeature has those that the context's first request has been given.
+	hasFeature map[featureKey]bool
 }
 
 type blockKind uint8
@@ -273,6 +277,9 @@ func (c *contentSizer) endContext() {
 		}
 		c.first.UnusedSchemas = clamp(unused)
 		partsOf(c.first).Schemas = c.schemaParts
+	}
+	if c.first != nil {
+		c.hasFeature = nil
 	}
 	c.first = nil
 	c.calledTools = nil

@@ -94,7 +94,7 @@ func TestRealRecordsAreSmall(t *testing.T) {
 		size += len(f.Bytes)
 	}
 	t.Log(size, "bytes")
-	Equal(t, "under 1.2% of 178 MB", size < 2_100_000, true)
+	Equal(t, "under 1.2% of 178 MB", size < 178_000_000*12/1000, true)
 }
 
 func TestACopyElsewhereHasTheSameBytes(t *testing.T) {

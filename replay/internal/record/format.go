@@ -51,6 +51,9 @@ var (
 		sessions.UnknownEffort, sessions.DefaultEffort, sessions.OtherEffort, sessions.NoEffort, sessions.MinimalEffort,
 		sessions.LowEffort, sessions.MediumEffort, sessions.HighEffort, sessions.XHighEffort, sessions.MaxEffort,
 	}
+	featureCodes = []sessions.FeatureKind{
+		sessions.ListedSkill, sessions.ListedPlugin, sessions.ConnectedServer, sessions.Passage, sessions.UsedSkill,
+	}
 	thinkingCodes = []sessions.ThinkingSign{sessions.ThinkingUnknown, sessions.NoThinking, sessions.ThinkingSeen, sessions.ThinkingCounted}
 	mistakeCodes  = []sessions.Mistake{
 		sessions.NoMistake, sessions.TooLarge, sessions.NotRead, sessions.NoMatch, sessions.Missing, sessions.BadCommand,
@@ -296,7 +299,10 @@ func (c *coder) content(content *Content) {
 	hasParts, hasClues := content.Parts != nil, content.Clues != 0
 	hasUnsized, isCompacted := content.Unsized != Unsized{}, content.Compacted != NotCompacted
 	repeatsSchemas := hasParts && c.isLastSchemas(content.Parts.Schemas)
-	c.flags(&content.Thinks, &content.NewTurn, &content.HasSchemas, &hasParts, &hasClues, &hasUnsized, &isCompacted, &repeatsSchemas)
+	hasFeatures := hasParts && len(content.Parts.Features) > 0
+	c.flags(&content.Thinks, &content.NewTurn, &content.HasSchemas, &hasParts, &hasClues, &hasUnsized, &isCompacted, &repeatsSchemas,
+		&hasFeatures)
+	c.require(!hasFeatures || hasParts && c.version >= 2)
 	added := &content.Added
 	numbers(c, &content.Positions, &content.Text, &content.Arguments, &added[summary.UserText], &added[summary.StartupPrompt],
 		&added[summary.AssistantText], &added[summary.ToolArguments], &added[summary.Media], &added[summary.CompactionSummaries],
@@ -320,6 +326,9 @@ func (c *coder) content(content *Content) {
 		if len(parts.Schemas) > 0 {
 			c.schemas = parts.Schemas
 		}
+		if hasFeatures {
+			list(c, &parts.Features, c.feature)
+		}
 	}
 	if hasClues {
 		bitSet(c, &content.Clues, clueCodes)
@@ -340,6 +349,13 @@ func (c *coder) isLastSchemas(parts []Part) bool {
 func (c *coder) part(part *Part) {
 	c.subject(&part.Subject)
 	number(c, &part.Bytes)
+}
+
+func (c *coder) feature(f *Feature) {
+	enum(c, &f.Kind, featureCodes)
+	c.subject(&f.Subject)
+	c.require(f.Subject != 0)
+	numbers(c, &f.Bytes, &f.Withheld)
 }
 
 // result codes a result. Its call nearly always has the id of its own entry.

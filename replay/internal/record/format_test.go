@@ -24,7 +24,7 @@ var codeLists = func() map[reflect.Type]reflect.Value {
 	for _, codes := range []any{
 		originCodes, roleCodes, tierCodes, limitCodes, skipCodes, clueCodes, categoryCodes, itemCodes,
 		sourceCodes, markerCodes, compactedCodes, shorteningCodes, traitCodes, vendorCodes, effortCodes, thinkingCodes,
-		mistakeCodes, noiseCodes,
+		mistakeCodes, noiseCodes, featureCodes,
 	} {
 		lists[reflect.TypeOf(codes).Elem()] = reflect.ValueOf(codes)
 	}

@@ -134,6 +134,9 @@ func blankUnusedNames(t *record.Transcript) {
 				for _, part := range slices.Concat(parts.Added, parts.Calls, parts.Schemas) {
 					subjects[part.Subject] = true
 				}
+				for _, feature := range parts.Features {
+					subjects[feature.Subject] = true
+				}
 			}
 		}
 	}

@@ -62,13 +62,7 @@ var settings = sessions.Settings{
 	Study:              study,
 	PreviewBytes:       2200,
 	Syntax:             sessions.JSONSyntax,
-	Denial: sessions.Denial{
-		Essential: []string{"ToolSearch", "EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "StructuredOutput"},
-		Optional:  []string{"Workflow"},
-		SkillTool: "Skill",
-		// Without the skill that explains it, Workflow's schema grows by more than Skill and the list of skills take.
-		SkillToolGoesWith: "Workflow",
-	},
+	Trimming:           trimming,
 	Keys: sessions.Keys{
 		Model:            "model",
 		Window:           "autoCompactWindow",
@@ -102,7 +96,7 @@ var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{
 	sessions.ShellOutputTool: "BashOutput",
 })
 
-// otherBuiltIns has a paragraph each for tools, types of subagent and reminders.
+// otherBuiltIns has a paragraph each for tools, types of subagent, the skills that need a tool, and texts.
 var otherBuiltIns = slices.AppendSeq(strings.Fields(`
 	AskUserQuestion CronCreate CronDelete CronList EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree ListAgents LSP
 	Monitor PushNotification RemoteTrigger ReportFindings ScheduleWakeup Skill SlashCommand StructuredOutput TeamCreate
@@ -110,6 +104,9 @@ var otherBuiltIns = slices.AppendSeq(strings.Fields(`
 
 	general-purpose Explore Plan claude-code-guide statusline-setup `+warmUp+`
 
+	code-review deep-research loop workflow-authoring
+
+	auto_mode auto_mode_rules git_instructions git_status mcp_resource memory_index memory_instructions
 	agent_listing_delta compact_file_reference date deferred_tools_delta diagnostics directory environment interruption
 	local_command mcp_instructions_delta model opened_file_in_ide plan_mode plan_mode_exit read_truncation_notice
 	remote_session_change selected_lines_in_ide session_context shell_mode_output silent_turn_reminder system_reminder

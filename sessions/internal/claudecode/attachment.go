@@ -33,6 +33,9 @@ func (r *reader) readAttachment(fields *lineFields, e sessions.Event) jsonl.Outc
 	for part := range fields.rendered.Items {
 		r.sendAttached(e, source, part.Get("content"), fields.attachment)
 	}
+	if r.Detail != sessions.UsageOnly {
+		r.sendFeatures(fields, kind, e)
+	}
 	switch {
 	case reachesModel && fields.rendered == nil:
 		// An older client does not log what it sent, but its attachment is about as long.

@@ -65,10 +65,14 @@ func addSection(content *sessions.Content, kind sessions.LabelKind, name string,
 // notInToolName matches what the client replaces when it puts a server's name into a tool's.
 var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
+func serverInToolNames(name jsonl.Value) string {
+	return notInToolName.ReplaceAllString(jsonl.Name(name), "_")
+}
+
 func labelServerInstructions(content *sessions.Content, attachment jsonl.Value) {
 	var servers []string
 	for name := range attachment.Get("addedNames").Items {
-		servers = append(servers, notInToolName.ReplaceAllString(jsonl.Name(name), "_"))
+		servers = append(servers, serverInToolNames(name))
 	}
 	for block := range attachment.Get("addedBlocks").Items {
 		if i := len(content.Sections); i < len(servers) {

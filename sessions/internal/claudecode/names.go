@@ -124,6 +124,9 @@ func (r *reader) readUserNames(fields *lineFields, t *thread, e sessions.Event) 
 	}
 	label := labelOfText(text, fields.isMeta.IsTrue())
 	command := commandOf(text)
+	if command != "" && r.Detail != sessions.UsageOnly {
+		r.send(e, sessions.Feature{Kind: sessions.UsedSkill, Name: command})
+	}
 	switch {
 	case label.Name == localCommand, label.Name == shellOutput, label.Name == interruption:
 		names.asked = "" // The client has dealt with the command itself.

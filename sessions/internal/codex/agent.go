@@ -62,6 +62,7 @@ var settings = sessions.Settings{
 	DefaultOutputCap:  10_000,
 	ModelCaveat:       "In Codex, a profile, a project's config.toml and --model override model.",
 	Syntax:            sessions.TOMLSyntax,
+	Trimming:          trimming,
 	Keys: sessions.Keys{
 		Model:         "model",
 		Tier:          "service_tier",
@@ -83,6 +84,19 @@ var files = sessions.Files{
 	DefaultsFiles:    []string{"/etc/codex/config.toml"},
 	InstructionFiles: []string{"AGENTS.override.md", "AGENTS.md"},
 }
+
+// trimming has nothing for MCP servers. Each takes one line of the prompt, and the client does
+// not start if a file turns off a server that it does not define.
+var trimming = sessions.Trimming{Switches: []sessions.Switch{
+	{
+		Name:            "subagents",
+		Tools:           strings.Fields("spawn_agent followup_task interrupt_agent list_agents list_agent_models send_message wait_agent"),
+		Texts:           []string{"multi_agent_role", "multi_agent_mode"},
+		StartsSubagents: true,
+		Key:             "agents.enabled",
+	},
+	{Name: "skills", ListsSkills: true, Key: "skills.include_instructions"},
+}}
 
 // tools has the kind of each tool that is built in.
 var tools = sessions.ToolsByKind(map[sessions.ToolKind]string{

@@ -39,6 +39,9 @@ var (
 // sendClientBlocks reports each part of a message that the client wrote.
 func (r *reader) sendClientBlocks(source sessions.ContentKind, message jsonl.Value) {
 	jsonl.ScanBlocks(jsonl.NewScanner(message), func(b jsonl.Block) {
+		if !r.names.hasRequest && source == sessions.Instructions && r.isSystemPrompt(b.Text) {
+			return
+		}
 		label := r.labelOfText(b.Text)
 		if label.Kind == sessions.SkillText && label.Name != "" {
 			r.names.skill = label.Name
@@ -49,11 +52,25 @@ func (r *reader) sendClientBlocks(source sessions.ContentKind, message jsonl.Val
 				content.Sections = instructionSections(label, b.Text.Bytes())
 			}
 			r.send(content)
+			if label == (sessions.Label{Kind: sessions.SkillText}) {
+				r.sendListedSkills(b.Text.Text())
+			}
 		}
 		if b.IsMedia() {
 			r.sendContent(sessions.Media, nil)
 		}
 	})
+}
+
+// sendListedSkills reports the skills in their list. They have no sizes, as a setting takes out the whole list.
+func (r *reader) sendListedSkills(list string) {
+	_, entries, _ := strings.Cut(list, "\n### Available skills\n")
+	for line := range strings.Lines(entries) {
+		entry, isEntry := strings.CutPrefix(line, "- ")
+		if name, rest, _ := strings.Cut(entry, ": "); isEntry && strings.Contains(rest, "(file: ") {
+			r.send(sessions.Feature{Kind: sessions.ListedSkill, Name: jsonl.Identifier(name)})
+		}
+	}
 }
 
 // labelOfText returns the label that the start of a text shows, if any.
@@ -105,7 +122,13 @@ func (r *reader) sendSystemPrompt(text jsonl.Value) {
 		return
 	}
 	content.Label = sessions.Label{Kind: sessions.SystemPrompt}
+	r.names.systemPrompt = sessions.Hash(text)
 	r.send(content)
+}
+
+// isSystemPrompt reports whether a message repeats the session_meta's, as a newer client's first does.
+func (r *reader) isSystemPrompt(text jsonl.Value) bool {
+	return r.names.systemPrompt != sessions.ID{} && r.names.systemPrompt == sessions.Hash(text)
 }
 
 // sendNewHistory reports what a compaction leaves, in which the client may repeat the AGENTS.md.

@@ -26,6 +26,8 @@ type nameState struct {
 	// awaitsMessage is set from the start of a turn until its user's message.
 	awaitsMessage bool
 	hasRequest    bool
+	// systemPrompt is the hash of the one that has been reported.
+	systemPrompt sessions.ID
 }
 
 // readSessionNames takes the branch and the version from a session_meta, and reports a subagent's type.

@@ -1,0 +1,250 @@
+package plan_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"session-replay/replay"
+	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
+	. "session-replay/replay/internal/replaytest" //nolint:revive // So do its checks.
+	"session-replay/replay/plan"
+	"session-replay/replay/summary"
+	"session-replay/sessions"
+)
+
+// startup is what a made-up Claude Code offers. Each tool and each skill takes 1,000 tokens.
+type startup struct {
+	tools, skills []string
+	// attachments are further ones, as the members of their objects.
+	attachments []string
+}
+
+var usualStartup = startup{
+	tools:  []string{"Agent", "AskUserQuestion", "Bash", "Edit", "Read", "ScheduleWakeup", "Skill", "ToolSearch", "Workflow", "Write", "mcp__wiki__find"},
+	skills: []string{"charts", "loop", "workflow-authoring"},
+}
+
+const allUnused = "Agent ScheduleWakeup Workflow charts loop mcp__wiki"
+
+// open starts a session of one project, some days after the first.
+func (s startup) open(name string, day float64) *Claude {
+	c := NewClaude(name)
+	c.Model, c.Folder, c.Now = newestSonnet, "/shop", Epoch.Add(time.Duration(day*24*float64(time.Hour)))
+	c.Say(".")
+	var tools, names, entries []string
+	for _, name := range s.tools {
+		tools = append(tools, `{"name":"`+name+`","schema":"`+Sized(1000)+`"}`)
+	}
+	for _, name := range s.skills {
+		entry := "- " + name + ": "
+		names = append(names, Quote(name))
+		entries = append(entries, entry+Sized(1000)[len(entry)+1:])
+	}
+	list := `"type":"skill_listing","isInitial":true,"names":[` + strings.Join(names, ",") + `],"content":` + Quote(strings.Join(entries, "\n"))
+	snapshot := `"type":"prompt_snapshot","tools":[` + strings.Join(tools, ",") + `]`
+	for _, attachment := range slices.Concat(s.attachments, []string{list, snapshot}) {
+		c.Row("attachment", `"attachment":{`+attachment+`},"rendered":[`+renderedOf(attachment)+`]`)
+	}
+	return c
+}
+
+// renderedOf stands for the text that the client sends of an attachment.
+func renderedOf(attachment string) string {
+	if strings.Contains(attachment, "prompt_snapshot") {
+		return ""
+	}
+	return `{"content":` + Quote(attachment) + `}`
+}
+
+// work adds a request that writes the prompt, and one that reads it.
+func work(c *Claude, blocks ...string) *Claude {
+	return c.Respond(c.NextID(), Usage(0, 30_000, 0, 0), blocks...).Respond(c.NextID(), Usage(0, 0, 30_000, 0))
+}
+
+// sessions returns some that are spread evenly over some days.
+func (s startup) sessions(count int, days float64) (all []Transcript) {
+	for i := range count {
+		all = append(all, work(s.open(fmt.Sprint("s", i), days*float64(i)/float64(count-1))))
+	}
+	return all
+}
+
+func trimOf(p *plan.Plan) plan.Advice {
+	for _, step := range p.Steps {
+		if step.Lever == summary.TrimPrefix {
+			return step
+		}
+	}
+	return plan.Advice{}
+}
+
+func unusedOf(p *plan.Plan) string { return strings.Join(trimOf(p).Unused, " ") }
+
+func settingsOf(a plan.Advice) string {
+	return strings.Join(a.Agent.Settings().Syntax.Lines(a.Settings), "\n")
+}
+
+// ratesOf returns what a token costs to write and to read, in the sessions that work makes.
+func ratesOf(t *testing.T) (write, read float64) {
+	t.Helper()
+	rates := Ledger(t, []sessions.Source{work(startup{}.open("s", 0)).File()}, Unscaled).Threads[0].Requests[0].Rates
+	return rates.CacheWrite5m / 1e6, rates.CacheRead / 1e6
+}
+
+func TestWhatIsNeverUsedIsAStep(t *testing.T) {
+	t.Parallel()
+	step := trimOf(planOf(t, Unscaled, usualStartup.sessions(20, 14)...))
+	Equal(t, "unused", strings.Join(step.Unused, " "), allUnused)
+	Equal(t, "settings", settingsOf(step), `"disableWorkflows": true,
+"permissions": {"deny": ["Agent","ScheduleWakeup"]},
+"skillOverrides": {"charts": "user-invocable-only", "loop": "user-invocable-only"},
+"deniedMcpServers": [{"serverName":"wiki"}]`)
+	write, read := ratesOf(t)
+	Costs(t, "four tools and three skills", *step.Net, 20*7000*(write+read))
+	largest := step.UnusedCosts[0]
+	Equal(t, "the largest", fmt.Sprint(largest.Kind, " ", largest.Name, " ", largest.Tokens), "tool Workflow 2000")
+	Costs(t, "with its skill", largest.Net, 20*2000*(write+read))
+}
+
+func TestTrimmingTakesEnoughHistory(t *testing.T) {
+	t.Parallel()
+	for want, history := range map[string][]Transcript{
+		"{19 30}": usualStartup.sessions(19, 30),
+		"{40 13}": usualStartup.sessions(40, 12.9),
+		"{0 0}":   days(30, func(c *Claude, _ int) { work(c) }),
+	} {
+		p := planOf(t, Defaults, history...)
+		Equal(t, "unused", unusedOf(p), "")
+		Equal(t, "so far", fmt.Sprint(*p.Agents[0].UnusedSoFar), want)
+	}
+
+	newer := usualStartup
+	newer.skills = []string{"charts", "fresh"}
+	p := planOf(t, Defaults, append(usualStartup.sessions(20, 14), work(newer.open("new", 15)))...)
+	Equal(t, "neither the new skill nor the one that has gone", unusedOf(p), "Agent ScheduleWakeup Workflow charts mcp__wiki")
+}
+
+func TestAnyUseKeepsAThing(t *testing.T) {
+	t.Parallel()
+	calling := func(tool, input string) func(*Claude) {
+		return func(c *Claude) { work(c, ToolCall("call", tool, input)) }
+	}
+	typing := func(command string) func(*Claude) {
+		return func(c *Claude) { work(c).Say("<command-name>/" + command + "</command-name>") }
+	}
+	for name, test := range map[string]struct {
+		use  func(*Claude)
+		kept string
+	}{
+		"a tool":                    {calling("Workflow", `{}`), "Workflow"},
+		"the skill of a tool":       {calling("Skill", `{"skill":"workflow-authoring"}`), "Workflow"},
+		"a skill":                   {calling("Skill", `{"skill":"charts"}`), "charts"},
+		"a server":                  {calling("mcp__wiki__find", `{}`), "mcp__wiki"},
+		"a server's resource":       {calling("ReadMcpResourceTool", `{}`), "mcp__wiki"},
+		"a server's prompt":         {typing("mcp__wiki__sum"), "mcp__wiki"},
+		"a slash command":           {typing("charts"), "charts"},
+		"a skill that needs a tool": {typing("loop"), "ScheduleWakeup loop"},
+		"a subagent's call":         {func(c *Claude) { calling("mcp__wiki__find", `{}`)(c.AsSubagent("a")) }, "Agent mcp__wiki"},
+	} {
+		// The filters leave this session out twice over.
+		other := NewClaude("other")
+		other.Folder, other.Now = "/elsewhere", Epoch.AddDate(0, -1, 0)
+		test.use(other.Say("."))
+		p := planOf(t, replay.Options{Projects: []string{"shop"}, Since: Epoch}, append(usualStartup.sessions(20, 14), other)...)
+		kept := slices.DeleteFunc(strings.Fields(allUnused), func(name string) bool { return slices.Contains(trimOf(p).Unused, name) })
+		Equal(t, name, strings.Join(kept, " "), test.kept)
+	}
+}
+
+func TestAServerIsNamedAsItsSettingsKnowIt(t *testing.T) {
+	t.Parallel()
+	s := startup{
+		tools:       []string{"mcp__my_wiki__find", "mcp__no_notes__find", "mcp__ide__open"},
+		attachments: []string{`"type":"mcp_instructions_delta","addedNames":["my wiki"],"addedBlocks":["Ask me."]`},
+	}
+	Equal(t, "settings", settingsOf(trimOf(planOf(t, Defaults, s.sessions(20, 14)...))), `"deniedMcpServers": [{"serverName":"my wiki"}],
+"permissions": {"deny": ["mcp__no_notes"]}`)
+}
+
+func TestADenyListCostsSomethingInAutoMode(t *testing.T) {
+	t.Parallel()
+	saved := func(attachments ...string) summary.Dollars {
+		return *trimOf(planOf(t, Unscaled, startup{tools: []string{"Agent"}, attachments: attachments}.sessions(20, 14)...)).Net
+	}
+	write, read := ratesOf(t)
+	Costs(t, "the first rule", saved(`"type":"auto_mode"`), 20*(1000-850/3.8)*(write+read))
+	Costs(t, "a further rule", saved(`"type":"auto_mode"`, `"type":"auto_mode_rules"`), 20*1000*(write+read))
+}
+
+func TestSkillsThatWereCutShortTakeUpTheRoom(t *testing.T) {
+	t.Parallel()
+	list := `"type":"skill_listing","isInitial":true,"names":["a","b","p:c"],"content":` + Quote("- a: "+Sized(1000)[6:]+"\n- b: "+Sized(1000)[6:]+"\n- p:c")
+	step := trimOf(planOf(t, Unscaled, startup{attachments: []string{list}}.sessions(20, 14)...))
+	write, read := ratesOf(t)
+	Equal(t, "no plugin's skill", strings.Join(step.Unused, " "), "a b")
+	Costs(t, "less the longest description", *step.Net, 20*(2000-1536/3.8)*(write+read))
+}
+
+func TestSessionsShareTheToolsButNotTheSkills(t *testing.T) {
+	t.Parallel()
+	var history []Transcript
+	for day := range 20 {
+		c := startup{tools: []string{"Agent", "Bash"}, skills: []string{"charts"}}.open(fmt.Sprint("s", day), float64(day))
+		history = append(history, c.Respond(c.NextID(), Usage(0, 5000, 2000, 0)))
+	}
+	write, read := ratesOf(t)
+	Costs(t, "a tool read and a skill written", *trimOf(planOf(t, Unscaled, history...)).Net, 20*1000*(write+read))
+}
+
+func TestMemoryAndGitAreOptions(t *testing.T) {
+	t.Parallel()
+	snapshot := `"type":"prompt_snapshot","systemPrompt":[` + Quote("# Memory\n"+Sized(2000)[9:]) + `],` +
+		`"tools":[{"name":"Bash","description":` + Quote("Runs.\n# Git\n"+Sized(1000)[7:]) + `}]`
+	p := planOf(t, Unscaled, startup{attachments: []string{snapshot}}.sessions(2, 1)...)
+	write, read := ratesOf(t)
+	Equal(t, "options", keysOf(p.Options), "no_memory no_git_instructions")
+	Equal(t, "memory", settingsOf(p.Options[0]), `"autoMemoryEnabled": false`)
+	Costs(t, "memory", *p.Options[0].Net, 2*2000*(write+read))
+	Equal(t, "git", settingsOf(p.Options[1]), `"includeGitInstructions": false`)
+	Costs(t, "git", *p.Options[1].Net, 2*1000*(write+read))
+}
+
+func TestCodexDropsSubagentsAndSkills(t *testing.T) {
+	t.Parallel()
+	session := func(day int, skill, command string) Transcript {
+		c := &Codex{Script: Script{Now: Epoch.AddDate(0, 0, day)}}
+		id := fmt.Sprint("s", day)
+		c.Row("session_meta", `"id":"`+id+`","cwd":"/shop"`).Model("gpt-6.3-astra")
+		c.Row("response_item", `"type":"additional_tools","tools":[{"name":"exec"},{"name":"spawn_agent","description":"`+Sized(1000)+`"}]`)
+		list := "<skills_instructions>\n### Available skills\n- " + skill + ": " + Sized(500) + " (file: r0/a/SKILL.md)\n"
+		c.Row("response_item", `"type":"message","role":"developer","content":[{"text":`+Quote(list)+`}]`)
+		return c.Turn(id).Call(id, command).Record(id, 10_000, 0, 0)
+	}
+	planAfter := func(last Transcript) *plan.Plan {
+		history := []Transcript{last}
+		for day := range 20 {
+			history = append(history, session(day, "charts", "ls"))
+		}
+		return planOf(t, Defaults, history...)
+	}
+	Equal(t, "neither is used", settingsOf(trimOf(planAfter(session(20, "charts", "ls")))), "agents.enabled = false\nskills.include_instructions = false")
+	Equal(t, "a skill is read", unusedOf(planAfter(session(20, "charts", "cat $ROOT/SKILL.md"))), "subagents")
+	Equal(t, "a skill is new", unusedOf(planAfter(session(20, "fresh", "ls"))), "subagents")
+}
+
+func TestAnExportGivesTheSameTrimWithoutSettings(t *testing.T) {
+	t.Parallel()
+	typed := work(usualStartup.open("typed", 3)).Say("<command-name>/loop</command-name>")
+	files := []sessions.Source{typed.File()}
+	for _, transcript := range usualStartup.sessions(20, 14) {
+		files = append(files, transcript.File())
+	}
+	own, _ := plan.New(Ledger(t, files, Defaults), plan.Parameters{}).Plan(nil)
+	exported, _ := plan.New(Ledger(t, Exported(t, files, Defaults, replay.ExportOptions{}), Defaults), plan.Parameters{}).Plan(nil)
+	Costs(t, "saving", *trimOf(exported).Net, float64(*trimOf(own).Net))
+	Equal(t, "settings", settingsOf(trimOf(exported)), "")
+	Equal(t, "a skill's name", strings.Contains(unusedOf(exported), "charts"), false)
+}
