@@ -202,7 +202,7 @@ func TestSessionsShareTheToolsButNotTheSkills(t *testing.T) {
 func TestMemoryAndGitAreOptions(t *testing.T) {
 	t.Parallel()
 	snapshot := `"type":"prompt_snapshot","systemPrompt":[` + Quote("# Memory\n"+Sized(2000)[9:]) + `],` +
-		`"tools":[{"name":"Bash","description":` + Quote("Runs.\n# Git\n"+Sized(1000)[7:]) + `}]`
+		`"tools":[{"name":"Bash","description":` + Quote("Runs.\n# Git\n"+Sized(1000)[7:]) + `},{"name":"Read"}]`
 	p := planOf(t, Unscaled, startup{attachments: []string{snapshot}}.sessions(2, 1)...)
 	write, read := ratesOf(t)
 	Equal(t, "options", keysOf(p.Options), "no_memory no_git_instructions")

@@ -151,11 +151,12 @@ func (v Value) Has(keys ...string) (has bool) {
 	return has
 }
 
-// Items yields an array's values. It cannot be stopped early.
+// Items yields an array's values.
 func (v Value) Items(yield func(Value) bool) {
 	s := NewScanner(v)
+	wantsMore := true
 	for range s.Elements {
-		yield(s.Value())
+		wantsMore = wantsMore && yield(s.Value())
 	}
 }
 
