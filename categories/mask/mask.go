@@ -89,6 +89,12 @@ func IsPseudonym(kind, name string) bool {
 	return hasKind && pseudonymEnd.MatchString(end)
 }
 
+// EndsInPseudonym reports whether the last part of a name is a Pseudonym of any kind.
+func EndsInPseudonym(name string) bool {
+	i := strings.LastIndexByte(name, '-')
+	return i > 0 && IsPseudonym(name[:i], name)
+}
+
 var (
 	pseudonymEnd = regexp.MustCompile(`^-[0-9a-f]{7}[a-f]$`)
 	anyTag       = regexp.MustCompile(`\((?:host|key|account)-[0-9a-f]{3}\)`)

@@ -29,6 +29,7 @@ var layers = []string{
 	"replay/internal/ledger replay/internal/export",
 	"replay/internal/levers replay/profile",
 	"replay/plan replay",
+	"replay/findings",
 	"replay/report",
 	"replay/bench replay/internal/replaytest",
 	"cmd/*",

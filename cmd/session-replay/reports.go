@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"session-replay/categories"
+	"session-replay/replay/findings"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/report"
@@ -66,11 +67,12 @@ func leversCommand(ctx context.Context, args []string, env environment) error {
 const topHelp = `Usage: session-replay top [PATH...]
 
 Lists the whole bill as named items, the most expensive first: files, commands,
-tools, instructions and more. It shows names, so it is not for publishing.
+tools, instructions and more. Then it says what stands out, with the lines to
+paste. It shows names, so it is not for publishing.
 
 Examples:
   session-replay top --project shop --since 30d
-  session-replay top --kind file
+  session-replay top --kind file --rows 10
   session-replay top --csv > items.csv
 `
 
@@ -80,16 +82,20 @@ func topCommand(ctx context.Context, args []string, env environment) error {
 	// These two are taken only to be refused with a reason.
 	c.flags.Lookup("unscaled").Hidden = true
 	c.flags.Lookup("bill-only").Hidden = true
-	c.reword("json", "print all the items as JSON")
+	c.reword("json", "print all the items and findings as JSON")
 	c.reword("csv", "print all the items as CSV")
 	c.reword("no-cost", sharesUsage)
-	var kind *categories.ItemKind
+	var chosen report.Selection
+	c.flags.IntVar(&chosen.Rows, "rows", 0, "list the `N` most expensive items")
 	c.flags.Func("kind", "all the items of one `KIND`, such as file, command, mcp or schema", func(name string) error {
-		kind = new(categories.ItemKind)
-		return kind.UnmarshalText([]byte(name))
+		chosen.Kind = new(categories.ItemKind)
+		return chosen.Kind.UnmarshalText([]byte(name))
 	})
 	if err := cmp.Or(c.parse(args), c.checkItemsFor("top")); err != nil {
 		return err
+	}
+	if c.flags.Changed("rows") && chosen.Rows < 1 {
+		return wrongCall("--rows takes a number from 1 up")
 	}
 	r, err := c.run(ctx)
 	if err != nil {
@@ -100,7 +106,13 @@ func topCommand(ctx context.Context, args []string, env environment) error {
 		return err
 	}
 	items := c.items(r)
-	return c.write(ctx, r, contents{summary: s, items: items, report: report.Top(s, *items, kind, c.out.shown)})
+	var found findings.List
+	if !c.out.csv {
+		replays := plan.New(r.Ledger, c.levers)
+		advice, _ := replays.Plan(c.zone)
+		found = findings.Find(findings.Input{Profile: *items, Surveys: replays.Surveys(), Plan: *advice, Kind: chosen.Kind})
+	}
+	return c.write(ctx, r, contents{summary: s, items: items, report: report.Top(s, *items, found, chosen, c.out.shown)})
 }
 
 // sharesUsage describes --no-cost for a report that shows no usage in any case.

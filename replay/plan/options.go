@@ -96,8 +96,8 @@ func (p *planner) smallerSubagentModel(after setup) *cost.Model {
 	return p.runner.Lines.Below(models[0])
 }
 
-// habits prices each habit at the baseline. It also returns the survey that most of them come from.
-func (p *planner) habits(chosen setup, zone *time.Location) ([]Advice, Survey) {
+// habits prices each habit at the baseline.
+func (p *planner) habits(chosen setup, zone *time.Location) []Advice {
 	habits := p.pickNewerModels(chosen)
 	add := func(a Advice, saved levers.Outcome) {
 		session, dollars, at := saved.Worst()
@@ -110,11 +110,11 @@ func (p *planner) habits(chosen setup, zone *time.Location) ([]Advice, Survey) {
 	for _, habit := range []summary.Lever{summary.CompactBeforeBreak, summary.ModelSwitching} {
 		add(Advice{Lever: habit}, p.savingWith(p.current.setup, func(s *levers.Setup) { s.Habits = []summary.Lever{habit} }))
 	}
-	survey, saved := p.survey()
+	survey, saved := p.survey(p.agent, p.runner.Survey(p.allThreads(), p.changesOf(p.current.setup).Terms))
 	for _, w := range survey.Habits {
-		add(Advice{Lever: w.Lever, Instructions: w.Instructions}, saved[w.Lever])
+		add(Advice{Lever: w.Lever, Instructions: w.Instructions, Mostly: w.mostly()}, saved[w.Lever])
 	}
-	return habits, survey
+	return habits
 }
 
 // pickNewerModels prices the newest models in the threads that the chosen setup does not

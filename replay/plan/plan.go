@@ -2,6 +2,7 @@ package plan
 
 import (
 	"session-replay/cost"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
@@ -22,8 +23,6 @@ type Plan struct {
 	Habits []Advice `json:"habits"`
 	// Agents has what each agent's part of the plan rests on.
 	Agents []Basis `json:"agents"`
-	// Surveys has the waste of each agent, by name, for the findings.
-	Surveys []Survey `json:"-"`
 }
 
 // Advice is a step, an option or a habit.
@@ -36,6 +35,8 @@ type Advice struct {
 	UnusedCosts []UnusedCost `json:"unused_costs,omitzero"`
 	// Worst is a habit's most expensive session. The habit of picking newer models has none.
 	Worst *Example `json:"worst,omitzero"`
+	// Mostly is the item in which a habit of the agent's shows most.
+	Mostly *profile.ItemName `json:"mostly,omitzero"`
 	// Settings switch it on.
 	Settings []sessions.Setting `json:"-"`
 	// Instructions are lines for the agent's file of instructions. They are fixed text: the
@@ -77,7 +78,6 @@ type Basis struct {
 // WithoutCost returns the plan with every amount in percent of its baseline.
 func (p Plan) WithoutCost() Plan {
 	if p.Costs == summary.InDollars {
-		p.Surveys = nil
 		p = summary.AsShares(p, p.Baseline)
 		p.Costs = summary.InShares
 	}

@@ -86,7 +86,6 @@ type agentPlan struct {
 	steps           []step
 	planner         *planner
 	options, habits []Advice
-	survey          Survey
 }
 
 // planEach plans for each agent with a bill. Finish, if set, adds to an agent's part.
@@ -117,7 +116,7 @@ func (r *Replays) Steps() profile.Savings {
 func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 	parts := r.planEach(func(p *planner, chosen setup, part *agentPlan) {
 		part.options = p.options(chosen)
-		part.habits, part.survey = p.habits(chosen, zone)
+		part.habits = p.habits(chosen, zone)
 	})
 	shared := r.sumOf(parts)
 	named := &Plan{Baseline: shared.Baseline, Estimate: shared.Estimate, Steps: StepsOf(shared)}
@@ -134,7 +133,6 @@ func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 		named.Options = append(named.Options, part.options...)
 		named.Habits = append(named.Habits, part.habits...)
 		named.Agents = append(named.Agents, part.basis)
-		named.Surveys = append(named.Surveys, part.survey)
 	}
 	slices.SortStableFunc(named.Options, largerFirst)
 	slices.SortStableFunc(named.Habits, largerFirst)

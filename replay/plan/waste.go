@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"session-replay/categories"
+	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/profile"
@@ -14,12 +15,12 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// Waste is what one habit of an agent's costs at the baseline, and which items it shows in.
+// Waste is what one habit of an agent's costs, and which items it shows in.
 type Waste struct {
 	Lever summary.Lever
 	Agent agents.ID
 	// Count is how often it showed, and Cost what those requests or results cost.
-	Count int64 `figure:"count"`
+	Count int64
 	Cost  summary.Dollars
 	// Items has the largest Saving first.
 	Items []WastedItem
@@ -36,25 +37,24 @@ type WastedItem struct {
 	profile.ItemName
 	// Mistake is why its calls failed, if they did.
 	Mistake sessions.Mistake
-	Count   int64 `figure:"count"`
+	Count   int64
 	// Saving is the most that could be spared of Cost.
 	Cost, Saving summary.Dollars
 }
 
 // Survey is the waste of one agent.
 type Survey struct {
-	Agent    agents.ID
-	Baseline summary.Dollars
-	Habits   []Waste
+	Agent  agents.ID
+	Habits []Waste
 	// LongResults has, as each Saving, what an item's results cost beyond about 100 lines each.
 	LongResults []WastedItem
 	// PerByte is what a byte of instructions costs, by project. Under no name it has all of them.
 	PerByte map[string]summary.Dollars
 }
 
-// Carrying returns what some lines would cost in one project's instructions or, with no project, in the user's.
-func (s Survey) Carrying(lines []string, project string) summary.Dollars {
-	return s.PerByte[project] * summary.Dollars(bytesOf(lines...))
+// Carrying returns what a line would cost in one project's instructions or, with no project, in the user's.
+func (s Survey) Carrying(line, project string) summary.Dollars {
+	return s.PerByte[project] * summary.Dollars(bytesOf(line))
 }
 
 // bytesOf returns the size of some lines as entries of a list.
@@ -70,13 +70,22 @@ var instructable = []summary.Lever{
 	summary.Polling, summary.BatchEdits, summary.FailedCalls, summary.ToolLoading, summary.NoisyCommands, summary.WholeReads,
 }
 
-// survey returns the agent's waste, and what the instructions against each habit save.
-func (p *planner) survey() (Survey, map[summary.Lever]levers.Outcome) {
-	found := p.runner.Survey(p.allThreads(), p.changesOf(p.current.setup).Terms)
-	s := Survey{Agent: p.agent, Baseline: summary.Dollars(p.baseline.Total()), PerByte: map[string]summary.Dollars{}}
+// Surveys returns the waste of each agent that has a bill, at the recorded prices.
+func (r *Replays) Surveys() (all []Survey) {
+	for _, agent := range slices.Sorted(maps.Keys(r.runner.Samples())) {
+		threads := slices.DeleteFunc(slices.Clone(r.runner.Ledger.Threads), func(t *ledger.Thread) bool { return t.Agent != agent })
+		s, _ := r.survey(agent, r.runner.Survey(threads, nil))
+		all = append(all, s)
+	}
+	return all
+}
+
+// survey names an agent's waste. It also returns what the instructions against each habit save.
+func (r *Replays) survey(agent agents.ID, found *levers.Survey) (Survey, map[summary.Lever]levers.Outcome) {
+	s := Survey{Agent: agent, PerByte: map[string]summary.Dollars{}}
 	for _, c := range found.PerByte {
 		s.PerByte[""] += summary.Dollars(c.Dollars)
-		if project := p.ledger.Projects[c.Session]; project != "" {
+		if project := r.ledger.Projects[c.Session]; project != "" {
 			s.PerByte[project] += summary.Dollars(c.Dollars)
 		}
 	}
@@ -84,17 +93,17 @@ func (p *planner) survey() (Survey, map[summary.Lever]levers.Outcome) {
 	for _, sum := range found.Sums {
 		byLever[sum.Lever] = append(byLever[sum.Lever], sum)
 	}
-	itemsOf := profile.ItemNamer(p.ledger)
+	itemsOf := profile.ItemNamer(r.ledger)
 	s.LongResults = wastedItems(byLever[levers.LongResults.Lever], itemsOf)
 	saved := map[summary.Lever]levers.Outcome{}
 	for _, lever := range instructable {
-		causes, lines := p.linesThatPay(s, byLever[lever])
+		causes, lines := s.linesThatPay(byLever[lever])
 		sums := slices.DeleteFunc(byLever[lever], func(sum levers.WasteSum) bool { return !slices.Contains(causes, sum.Cause) })
 		if len(lines) == 0 {
 			continue
 		}
 		saved[lever] = found.Saving(causes, bytesOf(lines...))
-		w := Waste{Lever: lever, Agent: p.agent, Items: wastedItems(sums, itemsOf), Instructions: lines}
+		w := Waste{Lever: lever, Agent: agent, Items: wastedItems(sums, itemsOf), Instructions: lines}
 		w.Net = summary.Dollars(saved[lever].Total())
 		bySkill := map[record.NameID]summary.Dollars{}
 		for _, sum := range sums {
@@ -104,7 +113,7 @@ func (p *planner) survey() (Survey, map[summary.Lever]levers.Outcome) {
 		}
 		for skill, cost := range bySkill {
 			if cost > w.Cost*0.51 {
-				w.Skill = p.ledger.Names.Name(skill)
+				w.Skill = r.ledger.Names.Name(skill)
 			}
 		}
 		s.Habits = append(s.Habits, w)
@@ -113,21 +122,21 @@ func (p *planner) survey() (Survey, map[summary.Lever]levers.Outcome) {
 }
 
 // linesThatPay returns the two causes whose lines save most, among those that save more than they cost.
-func (p *planner) linesThatPay(s Survey, sums []levers.WasteSum) (causes []levers.Cause, lines []string) {
+func (s Survey) linesThatPay(sums []levers.WasteSum) (causes []levers.Cause, lines []string) {
 	const mostLines = 2
 	net := map[levers.Cause]summary.Dollars{}
 	for _, sum := range sums {
 		if _, isKnown := net[sum.Cause]; !isKnown {
 			causes = append(causes, sum.Cause)
-			net[sum.Cause] = -s.Carrying([]string{instructionFor(p.agent, sum.Cause)}, "")
+			net[sum.Cause] = -s.Carrying(instructionFor(s.Agent, sum.Cause), "")
 		}
 		net[sum.Cause] += summary.Dollars(sum.Saving)
 	}
-	causes = slices.DeleteFunc(causes, func(c levers.Cause) bool { return net[c] <= 0 || instructionFor(p.agent, c) == "" })
+	causes = slices.DeleteFunc(causes, func(c levers.Cause) bool { return net[c] <= 0 || instructionFor(s.Agent, c) == "" })
 	slices.SortStableFunc(causes, func(a, b levers.Cause) int { return cmp.Compare(net[b], net[a]) })
 	causes = causes[:min(len(causes), mostLines)]
 	for _, cause := range causes {
-		lines = append(lines, instructionFor(p.agent, cause))
+		lines = append(lines, instructionFor(s.Agent, cause))
 	}
 	return causes, lines
 }
@@ -158,4 +167,12 @@ func wastedItems(sums []levers.WasteSum, itemsOf profile.Namer) []WastedItem {
 		return cmp.Or(cmp.Compare(b.Saving, a.Saving), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Project, b.Project),
 			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Mistake, b.Mistake))
 	})
+}
+
+// mostly returns the item in which the habit shows most, if that has a name.
+func (w Waste) mostly() *profile.ItemName {
+	if w.Items[0].Name == categories.UnknownName {
+		return nil
+	}
+	return new(w.Items[0].ItemName)
 }

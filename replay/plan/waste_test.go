@@ -11,6 +11,7 @@ import (
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // exchange is a call and its result.
@@ -109,7 +110,7 @@ func TestALateToolLosesOnlyTheFirstPromptIfItIsLoadedAtOnce(t *testing.T) {
 	p := planOf(t, Defaults, c)
 	_, isOffered := habitOf(p, summary.ToolLoading)
 	Equal(t, "it is offered", isOffered, true)
-	tool := p.Surveys[0].Habits[0].Items[0]
+	tool := plan.New(Ledger(t, []sessions.Source{c.File()}, Defaults), plan.Parameters{}).Surveys()[0].Habits[0].Items[0]
 	Equal(t, "the tool", tool.Name, "WebFetch")
 	Costs(t, "the miss", tool.Cost, 100_000*(Write5mRate-ReadRate))
 	Costs(t, "the saving", tool.Saving, 90_000*(Write5mRate-ReadRate))

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/categories"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/sessions"
@@ -131,9 +130,3 @@ func describeCheaperLine(w wording) string {
 	return "Move the most capable line's requests one line down, as from Fable to Opus or from astra to sol." +
 		w.forEachAgent(func(c *sessions.Settings) string { return describeLines(c.Study) })
 }
-
-// carriedWords and writtenThinking name the items of answers that findings are about.
-var (
-	carriedWords    = []string{categories.EarlierAnswers, categories.EarlierThinking, categories.EarlierThinkingEstimated, categories.EarlierUnsplit}
-	writtenThinking = []string{categories.NewThinking, categories.NewThinkingEstimated, categories.NewUnsplit}
-)

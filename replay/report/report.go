@@ -15,6 +15,7 @@ import (
 	"io"
 
 	"session-replay/replay/compressor"
+	"session-replay/replay/findings"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
@@ -82,7 +83,7 @@ func (o Options) Shown(s summary.Summary) summary.Summary {
 
 // details is the kinds of figures, beside a summary, that hold dollars.
 type details interface {
-	profile.View | profile.Profile | profile.Limits | plan.Plan | plan.Verification
+	findings.List | profile.View | profile.Profile | profile.Limits | plan.Plan | plan.Verification
 }
 
 // shown applies NoCost to some details of a summary, which has to be in dollars still. The
@@ -92,6 +93,8 @@ func shown[T details](o Options, s summary.Summary, figures T) T {
 		return figures
 	}
 	switch f := any(&figures).(type) {
+	case *findings.List:
+		*f = f.WithoutCost(s.Bill.Total)
 	case *profile.View:
 		*f = f.WithoutCost(s.Bill.Total)
 	case *profile.Profile:

@@ -14,6 +14,7 @@ import (
 	"session-replay/categories"
 	"session-replay/replay"
 	"session-replay/replay/demo"
+	"session-replay/replay/findings"
 	"session-replay/replay/internal/replaytest"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
@@ -91,13 +92,14 @@ func TestNoCostLeavesNoDollarsInAnyReport(t *testing.T) {
 	s := replaytest.Summarize(l, plan.Parameters{})
 	view := replaytest.View(l, profile.ViewInput{By: profile.BySession})
 	items := replaytest.Items(l)
-	advice, _ := plan.New(l, plan.Parameters{}).Plan(nil)
+	replays := plan.New(l, plan.Parameters{})
+	advice, _ := replays.Plan(nil)
 	limits := profile.Limits{Windows: []profile.Window{{Minutes: 300, Bill: 2, Recent: true}}}
 	o := report.Options{NoCost: true, AllCaveats: true}
 	for name, d := range map[string]report.Document{
 		"view":   report.View(s, view, items, o),
 		"usage":  report.Usage(s, view, nil, o),
-		"top":    report.Top(s, *items, nil, o),
+		"top":    report.Top(s, *items, findings.Find(findings.Input{Profile: *items, Surveys: replays.Surveys(), Plan: *advice}), report.Selection{}, o),
 		"levers": report.Levers(s, o),
 		"plan":   report.Plan(s, *advice, report.Setup{}, o),
 		"limits": report.Limits(s, limits, o),

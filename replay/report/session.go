@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-replay/replay/findings"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -48,7 +49,7 @@ func (one oneSession) sections(s summary.Summary) []Section {
 	return []Section{
 		one.facts(),
 		ranking,
-		items.findings(maxSessionFindings),
+		items.findings(findings.Find(findings.Input{Profile: *one.profile}), maxSessionFindings),
 		one.chart(),
 		one.jumps(items),
 		one.misses(),

@@ -1,28 +1,41 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"session-replay/categories"
+	"session-replay/replay/findings"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
 // The most items that a terminal lists, unless one kind was asked for, and the most findings after them.
-const maxItemRows, maxFindings = 25, 8
+const maxItemRows, maxFindings = 25, 10
 
 // splitIsEstimated is what every report of items says of their costs.
 const splitIsEstimated = "The bill is recorded; its split into items is estimated."
 
-// Top returns the whole bill as named items, as text, CSV or JSON. Kind, if set, keeps the items of one kind.
-func Top(s summary.Summary, p profile.Profile, kind *categories.ItemKind, o Options) Document {
+// Selection says which items to list. Kind, if set, keeps those of one kind. Rows, if set, is
+// how many to list, in any format.
+type Selection struct {
+	Kind *categories.ItemKind
+	Rows int
+}
+
+// Top returns the whole bill as named items and what stands out in it, as text, CSV or JSON.
+func Top(s summary.Summary, p profile.Profile, found findings.List, chosen Selection, o Options) Document {
 	p = shown(o, s, p)
+	found = shown(o, s, found)
 	s = o.Shown(s)
-	items := itemsIn(moneyOf(s), p, kind)
+	items := itemsIn(moneyOf(s), p, chosen.Kind)
+	items.rows = chosen.Rows
 	return Document{
-		Sections: framed(s, o, []Section{items.top(), items.findings(maxFindings)}, holdsNames()),
-		csv:      func() table { return records(items.ranked, items.describe) },
-		json:     func() summary.Object { return slices.Concat(items.fields(), closingFields(s, o)) },
+		Sections: framed(s, o, []Section{items.top(), items.findings(found, maxFindings)}, holdsNames()),
+		csv:      func() table { return records(items.asked(), items.describe) },
+		json: func() summary.Object {
+			return slices.Concat(items.fields(), member("findings", items.findingObjects(found)), closingFields(s, o))
+		},
 	}
 }
 
@@ -34,6 +47,8 @@ type itemList struct {
 	// ranked has the most expensive first, and total is what they cost together.
 	ranked []profile.Item
 	total  summary.Dollars
+	// rows is how many items were asked for, or zero.
+	rows int
 	// projects has the short names of the profile's projects, if there are several.
 	projects map[string]string
 }
@@ -60,6 +75,9 @@ func itemsIn(m money, p profile.Profile, kind *categories.ItemKind) itemList {
 	return l
 }
 
+// asked returns the ranked items, or as many as were asked for.
+func (l itemList) asked() []profile.Item { return first(l.ranked, cmp.Or(l.rows, len(l.ranked))) }
+
 func sumItems(items []profile.Item) (sum costSum) {
 	for _, item := range items {
 		sum.add(item.Cost, item.CostUnknown)
@@ -83,13 +101,15 @@ func (l itemList) top() Section {
 		return Paragraphs("No item is of the kind " + l.kind.String() + ".")
 	case len(l.ranked) == 0:
 		return Paragraphs("No items.")
+	case l.rows > 0:
+		limit = l.rows
 	case l.kind != nil:
 		limit = len(l.ranked)
 	}
 	c := l.ranking(limit)
 	text := splitIsEstimated + " Times is how often an item occurred. Size is its tokens, counted once; they are paid for with every request that carries them."
-	if len(l.ranked) > limit+1 {
-		text += " --kind KIND, --csv and --json list all."
+	if len(l.ranked) > limit+1 && l.rows == 0 {
+		text += " --rows N lists more, and --csv all."
 	}
 	c.addAside(text)
 	return c
@@ -99,6 +119,10 @@ func (l itemList) top() Section {
 // since the rest would take its line.
 func (l itemList) ranking(limit int) Section {
 	listed, rest := splitTop(l.ranked, limit+1)
+	if l.rows > 0 {
+		listed = l.asked()
+		rest = l.ranked[len(listed):]
+	}
 	var costs []summary.Dollars
 	for _, item := range listed {
 		costs = append(costs, item.Cost)
@@ -155,7 +179,7 @@ type itemFields struct {
 }
 
 func (l itemList) fields() summary.Object {
-	fields := itemFields{Total: l.profile.Total, CostUnknown: l.m.unpriced, Kind: l.kind, Items: l.ranked}
+	fields := itemFields{Total: l.profile.Total, CostUnknown: l.m.unpriced, Kind: l.kind, Items: l.asked()}
 	if l.kind != nil {
 		fields.KindTotal = &l.total
 	}

@@ -16,6 +16,7 @@ import (
 
 	"session-replay/replay"
 	. "session-replay/replay/demo" //nolint:revive // A transcript reads as a script.
+	"session-replay/replay/findings"
 	"session-replay/replay/internal/export"
 	"session-replay/replay/internal/record"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
@@ -148,7 +149,7 @@ func checkReports(t *testing.T, data []byte) bool {
 	items := Items(l)
 	documents := []report.Document{
 		report.Plan(s, *advice, report.Setup{}, report.Options{}),
-		report.Top(s, *items, nil, report.Options{}),
+		report.Top(s, *items, findings.Find(findings.Input{Profile: *items, Surveys: plan.New(l, plan.Parameters{}).Surveys()}), report.Selection{}, report.Options{}),
 		report.Levers(s, report.Options{}),
 		report.Verify(s, *replays.Verify(Epoch.Add(time.Minute), time.UTC), report.Options{}),
 		report.Limits(s, *profile.FindLimits(l, profile.LimitsOptions{Zone: time.UTC, Now: Epoch}), report.Options{}),
