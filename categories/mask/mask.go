@@ -26,6 +26,8 @@ const (
 	accountStars  = "************"
 	accountDigits = len(accountStars)
 	digits        = "0123456789"
+	// shortestKey is the length from which a word without a known prefix may be a key.
+	shortestKey = 24
 )
 
 // Name masks a name of any kind, or the path of a folder.
@@ -135,16 +137,22 @@ func hideAll(name string, isFile bool) string {
 	name = login.replace(name, hideLogin)
 	name = hideHosts(name, isFile)
 	name = userAtHost.replace(name, toStars)
-	if !hasLongWordWithDigit(name) {
+	if !mayHideLongWord(name) {
 		return name
 	}
 	return longWord.ReplaceAllStringFunc(name, hideLongWord)
 }
 
-// hasLongWordWithDigit reports whether hideLongWord could find anything to hide in a name.
-func hasLongWordWithDigit(name string) bool {
+// mayHideLongWord reports whether hideLongWord could find anything to hide in a name.
+func mayHideLongWord(name string) bool {
+	isNoDigit := func(r rune) bool { return r < '0' || r > '9' }
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(word) >= accountDigits && strings.ContainsAny(word, digits) {
+		if len(word) >= shortestKey && strings.ContainsAny(word, digits) {
+			return true
+		}
+	}
+	for number := range strings.FieldsFuncSeq(name, isNoDigit) {
+		if len(number) >= accountDigits {
 			return true
 		}
 	}
@@ -174,8 +182,7 @@ func hideLongWord(word string) string {
 // looksRandom reports whether a long word goes back and forth between capitals, small letters
 // and digits far more often than words that people join.
 func looksRandom(word string) bool {
-	const shortest = 24
-	if len(word) < shortest || word == strings.ToLower(word) || word == strings.ToUpper(word) || !strings.ContainsAny(word, digits) {
+	if len(word) < shortestKey || word == strings.ToLower(word) || word == strings.ToUpper(word) || !strings.ContainsAny(word, digits) {
 		return false
 	}
 	changes := 0

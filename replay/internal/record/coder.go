@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -154,6 +155,11 @@ func (c *coder) varint(n uint64) uint64 {
 		c.data = binary.AppendUvarint(c.data, n)
 		return n
 	}
+	if len(c.data) > 0 && c.data[0] < 0x80 { // Most numbers take one byte.
+		n = uint64(c.data[0])
+		c.data = c.data[1:]
+		return n
+	}
 	n, size := binary.Uvarint(c.data)
 	if size <= 0 {
 		c.require(false)
@@ -178,34 +184,36 @@ func number[T integer](c *coder, p *T) {
 // numbers codes which of some integers are not zero, as bits from the lowest, and then those.
 func numbers[T integer](c *coder, list ...*T) {
 	var set uint64
-	for i, p := range list {
-		if *p != 0 {
+	for i := 0; !c.decoding && i < len(list); i++ {
+		if *list[i] != 0 {
 			set |= 1 << i
 		}
 	}
 	set = c.varint(set)
 	c.require(set>>len(list) == 0)
-	for i, p := range list {
-		if set&(1<<i) != 0 {
-			number(c, p)
-		}
+	for ; set != 0 && !c.failed; set &= set - 1 {
+		number(c, list[bits.TrailingZeros64(set)])
 	}
 }
 
 // flags codes some conditions as the bits of a varint, from the lowest.
 func (c *coder) flags(list ...*bool) {
+	if c.decoding {
+		set := c.varint(0)
+		for _, p := range list {
+			*p = set&1 != 0
+			set >>= 1
+		}
+		c.require(set == 0)
+		return
+	}
 	var set uint64
 	for i, p := range list {
 		if *p {
 			set |= 1 << i
 		}
 	}
-	if set = c.varint(set); c.decoding {
-		c.require(set>>len(list) == 0)
-		for i, p := range list {
-			*p = set&(1<<i) != 0
-		}
-	}
+	c.varint(set)
 }
 
 // fixed codes a hash, or the bits of a fraction, in eight bytes.
@@ -281,12 +289,12 @@ func bitSet[T integer](c *coder, p *T, codes []T) {
 		}
 	}
 	places = c.varint(places)
-	var bits T
+	var value T
 	for i := 0; places>>i != 0 && i < len(codes); i++ {
-		bits |= codes[i] * T(places>>i&1)
+		value |= codes[i] * T(places>>i&1)
 	}
-	set(c, p, bits)
-	c.require(*p == bits && places>>len(codes) == 0)
+	set(c, p, value)
+	c.require(*p == value && places>>len(codes) == 0)
 }
 
 // length codes that of a list or a text. Each element takes a byte at least, so a damaged
