@@ -131,16 +131,19 @@ var (
 	minute = regexp.MustCompile(`^20\d\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d$`)
 )
 
-func hideAll(name string, isFile bool) string {
-	name = accessKey.replace(hideURLs(name), keyTag)
+func hideAll(original string, isFile bool) string {
+	name := accessKey.replace(hideURLs(original), keyTag)
 	name = secretSetting.replace(name, toStars)
 	name = login.replace(name, hideLogin)
 	name = hideHosts(name, isFile)
 	name = userAtHost.replace(name, toStars)
-	if !mayHideLongWord(name) {
-		return name
+	if mayHideLongWord(name) {
+		name = longWord.ReplaceAllStringFunc(name, hideLongWord)
 	}
-	return longWord.ReplaceAllStringFunc(name, hideLongWord)
+	if name == original {
+		return original // A copy would take memory.
+	}
+	return name
 }
 
 // mayHideLongWord reports whether hideLongWord could find anything to hide in a name.

@@ -42,7 +42,7 @@ func Encode(r *Record) ([]byte, error) {
 	if c.failed || c.details != nil && c.details.failed {
 		return nil, errors.New("the record cannot be encoded")
 	}
-	if r.UsageOnly {
+	if c.details == nil { // The record is no longer in use, so its memory can come free.
 		return seal(version, c.data, nil), nil
 	}
 	return seal(version, c.data, c.details.data), nil

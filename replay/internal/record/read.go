@@ -78,12 +78,13 @@ const (
 )
 
 func newEncoded(r *Record, source *sessions.SourceInfo, readErr error) Encoded {
-	data, err := Encode(r)
-	encoded := Encoded{Bytes: data, Source: source, Err: cmp.Or(readErr, err)}
+	encoded := Encoded{Source: source, Thread: firstThread(r)}
 	if len(r.Transcripts) > 0 {
 		encoded.Digest = r.Transcripts[0].Digest
 	}
-	encoded.Thread = firstThread(r)
+	data, err := Encode(r)
+	encoded.Bytes = data
+	encoded.Err = cmp.Or(readErr, err)
 	return encoded
 }
 
