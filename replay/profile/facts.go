@@ -101,21 +101,27 @@ func factsOf(threads []*ledger.Thread, sources ...factSource) iter.Seq[*fact] {
 }
 
 // countedRequests emits the requests that belong in the totals.
-func countedRequests(t *ledger.Thread, s *stream) {
-	emitIfCounted := func(r *ledger.Billing, position int) {
-		if r.Counted() {
-			s.begin(requestFact, t, position)
-			s.setRequest(r)
-			s.cost = r.Cost()
-			s.tally.Cost, s.tally.Saved = r.ResultsCost, r.ResultsSaved
-			s.emit()
+var countedRequests = countedRequestsWhere(nil)
+
+// countedRequestsWhere emits those of them that pass a test, if there is one. Where few do, that
+// is much quicker than to test their facts.
+func countedRequestsWhere(keep func(*ledger.Billing) bool) factSource {
+	return func(t *ledger.Thread, s *stream) {
+		emitIfCounted := func(r *ledger.Billing, position int) {
+			if r.Counted() && (keep == nil || keep(r)) {
+				s.begin(requestFact, t, position)
+				s.setRequest(r)
+				s.cost = r.Cost()
+				s.tally.Cost, s.tally.Saved = r.ResultsCost, r.ResultsSaved
+				s.emit()
+			}
 		}
-	}
-	for i := range t.Requests {
-		emitIfCounted(&t.Requests[i].Billing, i)
-	}
-	for r := range t.StandaloneRequests {
-		emitIfCounted(r, -1)
+		for i := range t.Requests {
+			emitIfCounted(&t.Requests[i].Billing, i)
+		}
+		for r := range t.StandaloneRequests {
+			emitIfCounted(r, -1)
+		}
 	}
 }
 

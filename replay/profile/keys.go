@@ -176,9 +176,28 @@ func (*viewer) model(f *fact) string {
 	return f.model.Name.String()
 }
 
-// dateIn groups by one way of writing a time.
+// dateIn groups by one way of writing a time, which shows no minutes.
 func dateIn(layout string) func(*viewer, *fact) string {
-	return func(v *viewer, f *fact) string { return formatTime(f.at, v.Zone, layout) }
+	return func(v *viewer, f *fact) string {
+		if f.at == 0 {
+			return ""
+		}
+		at := f.at.Time().In(v.Zone)
+		_, offset := at.Zone()
+		hour := writtenHour{layout, (int64(f.at)/1e6 + int64(offset)) / 3600, offset}
+		if hour != v.lastHour {
+			v.lastHour = hour
+			v.lastDate = at.Format(layout)
+		}
+		return v.lastDate
+	}
+}
+
+// writtenHour is an hour on the zone's clock, in a layout. All times in it are written alike.
+type writtenHour struct {
+	layout string
+	number int64
+	offset int
 }
 
 func (v *viewer) week(f *fact) string {
@@ -281,7 +300,7 @@ func (v *viewer) describeTurn(row *Row, e *extent) {
 	row.Project = v.ledger.Projects[e.first.session]
 	row.Session = e.first.session.Value()
 	row.At = v.timeOfTurn(turn)
-	row.File = turn.File
+	row.File = turn.File.String()
 	row.Line = turn.Line
 }
 

@@ -89,6 +89,9 @@ type viewer struct {
 	// resultsOnly is set if a key is one that requests do not have.
 	resultsOnly bool
 	listsModels bool
+	// lastDate is how lastHour is written. Most facts lie in the same hour as the one before.
+	lastHour writtenHour
+	lastDate string
 	// These are worked out on first use.
 	namer  func() *namer
 	blocks func() *blockIndex

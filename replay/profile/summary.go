@@ -77,9 +77,9 @@ func Spend(l *ledger.Ledger) summary.Spend {
 // StoreOnly returns the sum of the counted requests that no transcript has any more. If some
 // sessions are given, it is that of theirs.
 func StoreOnly(l *ledger.Ledger, among map[record.SessionID]bool) summary.StoreOnly {
-	requests := where(factsOf(l.Threads, countedRequests), func(f *fact) bool {
-		return f.request.IsStoreOnly && (among == nil || among[f.session])
-	})
+	requests := factsOf(l.Threads, countedRequestsWhere(func(r *ledger.Billing) bool {
+		return r.IsStoreOnly && (among == nil || among[r.Session])
+	}))
 	spend := total[spendSum](requests).spend()
 	return summary.StoreOnly{Sessions: int64(len(groupBy[noSum](requests, sessionOf))), Requests: spend.Requests, Cost: spend.Bill.Total}
 }
@@ -338,14 +338,20 @@ func Priced(l *ledger.Ledger) []*cost.Model {
 
 // Unpriced counts the requests of each model that has no price, by its id as logged.
 func Unpriced(l *ledger.Ledger) map[string]int64 {
-	unpriced := where(factsOf(l.Threads, countedRequests), func(f *fact) bool { return !f.request.Billed })
+	unpriced := factsOf(l.Threads, countedRequestsWhere(func(r *ledger.Billing) bool { return !r.Billed }))
 	byID := groupBy[spendSum](unpriced, func(f *fact) string { return f.model.UnpricedID })
 	return toMap(byID, func(s *spendSum) int64 { return s.counts.Requests })
 }
 
 // Newest returns the time of the last counted request, or the zero time.
 func Newest(l *ledger.Ledger) time.Time {
-	return total[extent](factsOf(l.Threads, countedRequests)).last.at.Time()
+	var newest record.Instant
+	for _, t := range l.Threads {
+		for r := range t.CountedRequests {
+			newest = max(newest, r.At)
+		}
+	}
+	return newest.Time()
 }
 
 // Oldest returns the time of each agent's first request, whether the filter keeps it or not.

@@ -24,7 +24,7 @@ var decided = map[string]string{
 		"Entry.Session SubagentType.Session SubagentType.Thread RequestAttrs.Subject",
 	"built in, or a pseudonym": "Transcript.Project RequestAttrs.Model Pass.Model ModelTotals.Model Names.Labels Subject.Tool Item.Name",
 	"keyed":                    "Result.Digest Result.NormalizedDigest",
-	"left out":                 "Turn.File Transcript.Repository",
+	"left out":                 "Path.unmasked Transcript.Repository",
 	"kept, as it stands for ids or counts": "Entry.ID Result.Call Issuer.ID Issuer.Variant Marker.Results Marker.RunStart RunTotals.ID " +
 		"RunTotals.Run Request.Totals Request.PromptVariant RequestAttrs.VariantSession RequestAttrs.Estimate RequestAttrs.Run",
 	"kept, as it stands for a vendor's name":                "Limit.Which",

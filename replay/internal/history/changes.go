@@ -64,6 +64,7 @@ func (c Change) MayBeCached() bool { return c.entry.origin == sessions.Inherited
 // inherits to a last EndContext.
 func (t *Thread) Changes(visit func(Change)) {
 	c := contextTracker{thread: t, visit: visit, allowance: initialAllowance}
+	c.results = make([]*entry, 0, min(len(t.entries)/2, 1024))
 	for _, part := range t.inherited() {
 		for i := range part {
 			c.apply(&part[i], ContextOnly)

@@ -17,7 +17,7 @@ type threadKey struct {
 // attachCompactionCalls moves each summary call that was logged in a file of its own
 // to the end of the context that it read, so that it pays for those results.
 func attachCompactionCalls(threads []*Thread) {
-	calls := detachedCalls(threads)
+	calls, holders := detachedCalls(threads)
 	if len(calls) == 0 {
 		return
 	}
@@ -25,28 +25,29 @@ func attachCompactionCalls(threads []*Thread) {
 	for _, t := range threads {
 		t.attach(calls, moved)
 	}
-	for _, t := range threads {
-		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return e.isDetached() && moved[e.serial] && !e.attached })
+	for t := range holders {
+		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return moved[e.serial] && !e.attached })
 	}
 }
 
-func (e entry) isDetached() bool { return e.isRequest() && e.Request().Detached }
-
-// detachedCalls returns those calls by the thread that they summarise, in order of time.
-func detachedCalls(threads []*Thread) map[threadKey][]entry {
-	calls := map[threadKey][]entry{}
+// detachedCalls returns those calls by the thread that they summarise, in order of time, and
+// the threads that hold them.
+func detachedCalls(threads []*Thread) (calls map[threadKey][]entry, holders map[*Thread]bool) {
+	calls = map[threadKey][]entry{}
+	holders = map[*Thread]bool{}
 	for _, t := range threads {
 		for _, e := range t.entries {
-			if e.scope.Owned() && e.isDetached() {
+			if e.scope.Owned() && e.isRequest() && e.Request().Detached {
 				key := threadKey{e.Session, e.Request().Subject}
 				calls[key] = append(calls[key], e)
+				holders[t] = true
 			}
 		}
 	}
 	for _, list := range calls {
 		slices.SortStableFunc(list, func(a, b entry) int { return cmp.Compare(a.At, b.At) })
 	}
-	return calls
+	return calls, holders
 }
 
 // attach puts before each of the thread's compactions the last call that was made

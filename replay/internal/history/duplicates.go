@@ -45,11 +45,7 @@ func duplicatedIDs(threads []*Thread) *duplicates {
 
 // duplicatedKeys returns the keys, other than zero, that several entries have.
 func duplicatedKeys(threads []*Thread, keyOf func(*Thread, *entry) uint64) *duplicates {
-	count := 0
-	for _, t := range threads {
-		count += len(t.entries)
-	}
-	keys := make([]uint64, 0, count)
+	keys := make([]uint64, 0, countEntries(threads))
 	for _, t := range threads {
 		for i := range t.entries {
 			if key := keyOf(t, &t.entries[i]); key != 0 {
@@ -58,6 +54,13 @@ func duplicatedKeys(threads []*Thread, keyOf func(*Thread, *entry) uint64) *dupl
 		}
 	}
 	return duplicatesIn(keys)
+}
+
+func countEntries(threads []*Thread) (count int) {
+	for _, t := range threads {
+		count += len(t.entries)
+	}
+	return count
 }
 
 // bitTable has one bit for all keys that end alike. Its length is a power of two.

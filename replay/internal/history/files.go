@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"session-replay/categories"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -65,9 +64,8 @@ func (f *file) moveNamesTo(names *record.NameWriter) {
 	for _, subject := range f.Names.Subjects {
 		subjects = append(subjects, names.AddSubject(subject.Tool, subject.Items...))
 	}
-	path := record.Item{Kind: categories.FileItem, Name: f.path}.Masked()
 	for _, turn := range f.Names.Turns {
-		turn.File = path
+		turn.File = record.PathOf(f.path)
 		turns = append(turns, names.AddTurn(turn))
 	}
 	f.Names = record.Names{}

@@ -66,7 +66,7 @@ func TestEachRecordKeepsItsNamesInTheRunsTable(t *testing.T) {
 			switch c.Kind {
 			case history.Send:
 				subject = c.Request().Content.Parts.Calls[0].Subject
-				Equal(t, "the turn's file", h.Names.Turn(c.Request().Turn).File, c.Session().Value()+".jsonl")
+				Equal(t, "the turn's file", h.Names.Turn(c.Request().Turn).File.String(), c.Session().Value()+".jsonl")
 			case history.Enter:
 				subject = c.Result().Subject
 			default:

@@ -21,7 +21,7 @@ const (
 // markRepeats marks the results that are repeats, and returns how many different
 // texts the counted ones have.
 func markRepeats(threads []*Thread) (distinct int64) {
-	var digests []uint64
+	digests := make([]uint64, 0, countEntries(threads))
 	for _, t := range threads {
 		for _, e := range t.entries {
 			if r := e.Result(); r != nil && e.scope == Counted {

@@ -115,7 +115,7 @@ func replaceEstimates(threads []*Thread, duplicated *duplicates) {
 		for _, d := range threads {
 			for i := range d.entries {
 				e := &d.entries[i]
-				if r := e.Request(); r != nil && r.PromptVariant != 0 && duplicated.has(e.ID.Short()) {
+				if r := e.Request(); r != nil && duplicated.has(e.ID.Short()) && r.PromptVariant != 0 {
 					visit(d, e, r)
 				}
 			}

@@ -102,7 +102,7 @@ func (f filler) keepRules(pointer any) {
 		p.Runs = tableSize
 		p.UsageOnly = false
 	case *Turn:
-		p.File = ""
+		p.File = Path{}
 	case *Reread:
 		p.Age %= MaxAge
 	case *RequestAttrs:

@@ -74,10 +74,19 @@ type Item struct {
 // Turn is where a turn starts.
 type Turn struct {
 	// File is empty in a record, which does not know where its source lies.
-	File string
+	File Path
 	Line int
 	At   time.Time
 }
+
+// Path is a transcript's. Few reports show one, so it is only masked when it is read.
+type Path struct{ unmasked string }
+
+// PathOf returns a path as a Path.
+func PathOf(path string) Path { return Path{path} }
+
+// String returns the path, masked.
+func (p Path) String() string { return Item{Kind: categories.FileItem, Name: p.unmasked}.Masked() }
 
 // NameWriter adds to a table what it does not have yet. The zero value has an empty table.
 type NameWriter struct {

@@ -33,7 +33,7 @@ var allowedText = []string{
 	"Lineage.Thread", "Lineage.Session", "Lineage.Rollout", "Lineage.Base", "Lineage.Unmarked",
 	"Thread.Name", "Entry.Session", "SubagentType.Session", "SubagentType.Thread",
 	"RequestAttrs.Model", "Pass.Model", "ModelTotals.Model", "RequestAttrs.Subject",
-	"Names.Labels", "Subject.Tool", "Item.Name", "Turn.File",
+	"Names.Labels", "Subject.Tool", "Item.Name", "Path.unmasked",
 }
 
 // textFields returns the fields that can hold text, in all that a type can reach.
