@@ -12,6 +12,9 @@ type Trimming struct {
 	// Servers is the list of MCP servers that are not started. Plugins is the key under which
 	// a plugin is turned off. Each is empty if the client has no such setting.
 	Skills, HiddenSkill, Servers, Plugins string
+	// PassivePlugins looks into the agent's home. It returns, by name, the id of each plugin that
+	// has nothing but skills, subagents and servers, so that the transcripts show any use of it.
+	PassivePlugins func(home string) map[string]string
 	// OwnServers are used by the client itself.
 	OwnServers []string
 	// UsesAnyServer has the tools and texts that use a server without naming it.
@@ -62,4 +65,9 @@ func (c *Settings) HideSkill(name string) Setting {
 // DenyServer keeps an MCP server from starting. It takes the name that the settings give it.
 func (c *Settings) DenyServer(name string) Setting {
 	return c.setting(c.Trimming.Servers, ValueOf([]map[string]string{{"serverName": name}}))
+}
+
+// DisablePlugin turns off the plugin that has an id.
+func (c *Settings) DisablePlugin(id string) Setting {
+	return Setting{Key: Key{c.Trimming.Plugins, id}, Value: ValueOf(false)}
 }

@@ -110,14 +110,16 @@ type usageSeen struct {
 	// openings has those that record any offer, the newest first. Those that a program started
 	// come last, since they mostly have settings of their own.
 	openings []opening
-	used     map[thing]bool
+	// offerSets has each set of offers once, since most sessions start alike.
+	offerSets map[string]map[thing]bool
+	used      map[thing]bool
 	// serverSettings has the name in the settings of each server that has shown it.
 	serverSettings map[string]string
 }
 
 func (p *planner) usageSeen() usageSeen {
 	names := p.ledger.Names
-	u := usageSeen{used: map[thing]bool{}, serverSettings: map[string]string{}}
+	u := usageSeen{offerSets: map[string]map[thing]bool{}, used: map[thing]bool{}, serverSettings: map[string]string{}}
 	uses := uses{called: map[record.SubjectID]bool{}, added: map[record.SubjectID]bool{}, skills: map[record.NameID]bool{}}
 	isOpened := map[record.SessionID]bool{}
 	for _, t := range p.everyThread {
@@ -133,7 +135,7 @@ func (p *planner) usageSeen() usageSeen {
 			u.used[thing{subagentThing, names.Name(t.Type)}] = true
 			continue
 		}
-		if offers := offersOf(t, names); len(offers) > 0 && first.Scope.Owned() && first.At != 0 && !isOpened[first.Session] {
+		if offers := u.offersOf(first, names); len(offers) > 0 && first.Scope.Owned() && first.At != 0 && !isOpened[first.Session] {
 			isOpened[first.Session] = true
 			u.openings = append(u.openings, opening{first.At, p.ledger.Projects[first.Session], !t.IsScripted, offers})
 		}
@@ -146,15 +148,23 @@ func (p *planner) usageSeen() usageSeen {
 }
 
 // offersOf returns what a thread started with, or nothing if it records neither tools nor skills.
-func offersOf(t *ledger.Thread, names *record.Names) map[thing]bool {
-	first := &t.Requests[0]
+func (u *usageSeen) offersOf(first *ledger.Request, names *record.Names) map[thing]bool {
 	isListed := func(f record.Feature) bool { return f.Kind != sessions.UsedSkill }
 	if first.Parts == nil || len(first.Parts.Schemas) == 0 && !slices.ContainsFunc(first.Parts.Features, isListed) {
 		return nil
 	}
-	offers := map[thing]bool{}
-	for _, piece := range piecesOf(first, names) {
-		offers[piece.thing] = true
+	pieces := piecesOf(first, names)
+	var key []byte
+	for _, piece := range pieces {
+		key = append(append(key, piece.name...), byte(piece.kind))
+	}
+	offers := u.offerSets[string(key)]
+	if offers == nil {
+		offers = map[thing]bool{}
+		for _, piece := range pieces {
+			offers[piece.thing] = true
+		}
+		u.offerSets[string(key)] = offers
 	}
 	return offers
 }
@@ -276,15 +286,13 @@ func (u *usageSeen) historyOf(things ...thing) (h History) {
 // offered returns the names of all the things of some kind that any session was offered, sorted.
 func (u *usageSeen) offered(kind thingKind) []string {
 	var names []string
-	isKnown := map[string]bool{}
-	for _, o := range u.openings {
-		for t := range o.offers {
-			if t.kind == kind && !isKnown[t.name] {
-				isKnown[t.name] = true
+	for _, offers := range u.offerSets {
+		for t := range offers {
+			if t.kind == kind {
 				names = append(names, t.name)
 			}
 		}
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }

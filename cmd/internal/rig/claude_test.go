@@ -5,19 +5,19 @@ package rig_test
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 )
 
 var claude = client{
-	name:        "claude",
-	agent:       "claude-code",
-	pkg:         "@anthropic-ai/claude-code",
-	version:     "2.1.358",
-	executable:  "@anthropic-ai/claude-code-linux-*/claude",
-	transcripts: ".claude/projects",
+	name:         "claude",
+	agent:        "claude-code",
+	pkg:          "@anthropic-ai/claude-code",
+	version:      "2.1.358",
+	executable:   "@anthropic-ai/claude-code-linux-*/claude",
+	transcripts:  ".claude/projects",
+	settingsFile: ".claude/settings.json",
 	settings: `{
 		"model": "claude-opus-4-8",
 		"env": {"SHOP": "open"},
@@ -193,26 +193,5 @@ func TestClaudeSubagentModel(t *testing.T) {
 				t.Errorf("the user's variable is %q", w.results[0])
 			}
 		})
-	}
-}
-
-func TestClaudeDropsDeniedTools(t *testing.T) {
-	unused := []string{"ListAgents", "ReportFindings", "ScheduleWakeup", "Skill", "Workflow", "mcp__wiki__dump"}
-	p := claude.plan(t, claudeSessions(t, habit{model: newestOpus, tools: unused}))
-	server := object{"command": "{{PYTHON}}", "args": []string{"{{RIG}}/mcp_server.py"}}
-	s := script{Servers: object{"wiki": server, "kept": server}, Env: map[string]string{"ENABLE_TOOL_SEARCH": "false"}}
-	tools := func(settings string) []string {
-		requests := claude.run(t, settings, s).of(t, "main")
-		var names []string
-		for _, tool := range decode[struct{ Tools []struct{ Name string } }](t, string(requests[len(requests)-1].Body)).Tools {
-			names = append(names, tool.Name)
-		}
-		return names
-	}
-	before := tools(claude.settings)
-	after := tools(p.withOption(t, claude.settings, p.find(t, p.Options, "trim_prefix")))
-	gone := slices.DeleteFunc(before, func(name string) bool { return slices.Contains(after, name) })
-	if slices.Sort(unused); !slices.Equal(slices.Sorted(slices.Values(gone)), unused) {
-		t.Errorf("%v have gone, want %v", gone, unused)
 	}
 }

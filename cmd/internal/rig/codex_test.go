@@ -10,12 +10,13 @@ import (
 )
 
 var codex = client{
-	name:        "codex",
-	agent:       "codex",
-	pkg:         "@openai/codex",
-	version:     "0.177.3",
-	executable:  "@openai/codex-linux-*/vendor/*/bin/codex",
-	transcripts: ".codex/sessions",
+	name:         "codex",
+	agent:        "codex",
+	pkg:          "@openai/codex",
+	version:      "0.177.3",
+	executable:   "@openai/codex-linux-*/vendor/*/bin/codex",
+	transcripts:  ".codex/sessions",
+	settingsFile: ".codex/config.toml",
 	settings: `model = "gpt-6.2-sol"
 [tui]
 animations = false

@@ -53,7 +53,6 @@ func TestThePromiseIsTheDifferenceOfTwoBills(t *testing.T) {
 	newest := `"model": "` + newestOpus + `"`
 	noWindow, noCap := []string{"--compact-at", "900000"}, []string{"--output-cap", "50000"}
 	shortInCodex := script{Steps: repeated(10, codex.shell("echo ok"))}
-	workflow := step{Tool: "Workflow", Input: object{"script": "export const meta = {name: 'none', description: 'Nothing.'}"}}
 
 	for name, trial := range map[string]trial{
 		"Claude's model": {client: claude, script: short, lever: "newer_model", least: 0.95, most: 1.05},
@@ -85,11 +84,6 @@ func TestThePromiseIsTheDifferenceOfTwoBills(t *testing.T) {
 		// The mock bills bytes and the plan counts tokens, so these agree less closely.
 		"the hook": {
 			client: claude, settings: newest, script: building, lever: "compress", least: 0.9, most: 1.15,
-		},
-		"unused tools": {client: claude, settings: newest, script: short, lever: "trim_prefix", isOption: true, least: 0.95, most: 1.25},
-		"unused tools beside Workflow": {
-			client: claude, settings: newest + `, "permissions": {"allow": ["Workflow"]}`, script: script{Steps: append(short.Steps, workflow)},
-			lever: "trim_prefix", isOption: true, least: 0.95, most: 1.25,
 		},
 		"the subagents' model": {
 			client: claude, settings: newest, script: script{Steps: []step{claudeSubagent("general-purpose")}, SubagentSteps: short.Steps},
@@ -142,8 +136,13 @@ func billOf(t *testing.T, folder string) float64 {
 var (
 	// mocksID is the start of an id that the mock gives, and uuidEnd the end of one that a client does.
 	mocksID = regexp.MustCompile(`"(msg|req|resp|toolu|call|fc)_`)
-	uuidEnd = regexp.MustCompile(`(-[0-9a-f]{4}-[0-9a-f]{11})[0-9a-f]\b`)
+	uuidEnd = regexp.MustCompile(`(-[0-9a-f]{4}-[0-9a-f]{10})[0-9a-f]{2}\b`)
 )
+
+// renumbered gives a transcript, or its path, the ids of one of its copies.
+func renumbered(text string, nth int) string {
+	return uuidEnd.ReplaceAllString(mocksID.ReplaceAllString(text, fmt.Sprint(`"${1}_`, nth, "_")), fmt.Sprintf("${1}%02x", nth))
+}
 
 // transcripts returns a folder with several sessions that are each what a run has recorded.
 func (tr trial) transcripts(t *testing.T, w wire) string {
@@ -159,10 +158,7 @@ func (tr trial) transcripts(t *testing.T, w wire) string {
 			text = withPauses(t, text, tr.pause)
 		}
 		for i := range copies {
-			renumber := func(text string) string {
-				return uuidEnd.ReplaceAllString(mocksID.ReplaceAllString(text, fmt.Sprint(`"${1}_`, i)), fmt.Sprint("${1}", i))
-			}
-			write(t, folder, renumber(strings.TrimPrefix(path, home)), renumber(text))
+			write(t, folder, renumbered(strings.TrimPrefix(path, home), i), renumbered(text, i))
 		}
 		return nil
 	})

@@ -52,11 +52,19 @@ func buildAndRun(m *testing.M) error {
 // output runs the program with a home of its own.
 func output(t *testing.T, args ...string) string {
 	t.Helper()
+	return outputAt(t, t.TempDir(), args...)
+}
+
+// outputAt runs the program with some home, and nothing else in its environment.
+func outputAt(t *testing.T, home string, args ...string) string {
+	t.Helper()
 	command := exec.CommandContext(t.Context(), program, args...)
-	command.Env = []string{"HOME=" + t.TempDir()}
+	command.Env = []string{"HOME=" + home}
+	var warnings strings.Builder
+	command.Stderr = &warnings
 	out, err := command.Output()
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v: %v\n%s", args, err, &warnings)
 	}
 	return string(out)
 }
@@ -70,8 +78,8 @@ type client struct {
 	name, agent string
 	// pkg is its npm package, and executable a pattern below node_modules.
 	pkg, version, executable string
-	// transcripts is their folder in the home.
-	transcripts string
+	// transcripts is their folder in the home, and settingsFile is there too.
+	transcripts, settingsFile string
 	// settings and files have a hook that writes to hookLog, and a rule that denies touch.
 	settings string
 	files    map[string]string
@@ -99,8 +107,9 @@ func (c client) path(t *testing.T) string {
 
 // script is what the mock answers, and how the client is started.
 type script struct {
-	Steps         []step            `json:"steps"`
+	Steps         []step            `json:"steps,omitempty"`
 	SubagentSteps []step            `json:"subagent_steps,omitempty"`
+	Prompt        string            `json:"prompt,omitempty"`
 	Files         map[string]string `json:"files,omitempty"`
 	Env           map[string]string `json:"env,omitempty"`
 	Args          []string          `json:"args,omitempty"`
@@ -143,8 +152,21 @@ func (c client) run(t *testing.T, settings string, s script) wire {
 	for name, text := range c.files {
 		s.Files[name] = text
 	}
+	w := c.start(t, settings, s, filepath.Join(t.TempDir(), "out"))
+	if len(w.results) < len(checks) || !strings.Contains(w.results[0], "hello") || !strings.Contains(w.results[1], c.refusal) {
+		t.Fatalf("want one command run and one denied: %.300q", w.results)
+	}
+	if read(t, w.out, "project", hookLog) == "" {
+		t.Error("the user's hook has not run")
+	}
+	w.results = w.results[len(checks):]
+	return w
+}
+
+// start takes a client through a script as it is. Out is a folder for the run, which must not exist yet.
+func (c client) start(t *testing.T, settings string, s script, out string) wire {
+	t.Helper()
 	folder := t.TempDir()
-	out := filepath.Join(folder, "out")
 	rig := exec.CommandContext(t.Context(), filepath.Join(os.Getenv("SESSION_REPLAY_RIG"), "run.py"), c.name, c.path(t),
 		write(t, folder, "script.json", encode(t, s)), "--settings", write(t, folder, "settings", settings), "--out", out)
 	if printed, err := rig.CombinedOutput(); err != nil {
@@ -158,13 +180,6 @@ func (c client) run(t *testing.T, settings string, s script) wire {
 	for _, r := range decode[struct{ Results []struct{ Text string } }](t, read(t, out, "result.json")).Results {
 		w.results = append(w.results, r.Text)
 	}
-	if len(w.results) < len(checks) || !strings.Contains(w.results[0], "hello") || !strings.Contains(w.results[1], c.refusal) {
-		t.Fatalf("want one command run and one denied: %.300q", w.results)
-	}
-	if read(t, out, "project", hookLog) == "" {
-		t.Error("the user's hook has not run")
-	}
-	w.results = w.results[len(checks):]
 	return w
 }
 

@@ -27,8 +27,6 @@ type habit struct {
 	// effort is recorded if it is set, and thinking is what each response has beyond 50 tokens.
 	effort   string
 	thinking int
-	// tools are in the prompt and never called.
-	tools []string
 }
 
 const (
@@ -91,13 +89,6 @@ func claudeThread(h habit, day int, session, subagent string) string {
 		c.Extra += fmt.Sprintf(`"effort":%q,`, h.effort)
 	}
 	c.Say("Go.")
-	var schemas []string
-	for _, name := range h.tools {
-		schemas = append(schemas, fmt.Sprintf(`{"name":%q,"schema":%q}`, name, strings.Repeat("x", 8000)))
-	}
-	if schemas != nil {
-		c.Row("attachment", `"attachment":{"type":"prompt_snapshot","tools":[`+strings.Join(schemas, ",")+`]}`)
-	}
 	for _, r := range turns {
 		c.Now = r.at
 		if r.compacted {

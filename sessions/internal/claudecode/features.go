@@ -28,7 +28,7 @@ func (r *reader) sendFeatures(fields *lineFields, kind string, e sessions.Event)
 	case "prompt_snapshot":
 		features = passagesOfSnapshot(attachment)
 	case "session_context":
-		features = addPassage(nil, gitStatus, attachment.Get("context", "gitStatus").Size())
+		features = addPassage(nil, gitStatus, sizeOfGitStatus(fields))
 	case "instructions":
 		for file := range attachment.Get("files").Items {
 			if file.Get("type").Is("AutoMem") {
@@ -39,6 +39,18 @@ func (r *reader) sendFeatures(fields *lineFields, kind string, e sessions.Event)
 	for _, feature := range features {
 		r.send(e, feature)
 	}
+}
+
+// sizeOfGitStatus includes the words around it, if it is all of the session's context.
+func sizeOfGitStatus(fields *lineFields) (size int) {
+	context := fields.attachment.Get("context")
+	status := context.Get("gitStatus")
+	if len(context) == len(`{"gitStatus":}`)+len(status) {
+		for part := range fields.rendered.Items {
+			size += part.Get("content").Size()
+		}
+	}
+	return max(size, status.Size())
 }
 
 func addPassage(features []sessions.Feature, name string, size int) []sessions.Feature {

@@ -36,6 +36,8 @@ var overrides = sessions.Overrides{
 		"promptCacheTtl":         {"env.FORCE_PROMPT_CACHING_5M"},
 		"subagentPromptCacheTtl": {"env.FORCE_PROMPT_CACHING_5M"},
 		"hooks.PostToolUse":      {"disableAllHooks", "allowManagedHooksOnly"},
+		"autoMemoryEnabled":      {"!env.CLAUDE_CODE_DISABLE_AUTO_MEMORY"},
+		"includeGitInstructions": {"!env.CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS"},
 		"permissions.deny":       {"allowManagedPermissionRulesOnly"},
 	},
 	DefaultLine:  "opus",

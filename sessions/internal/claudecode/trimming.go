@@ -37,6 +37,8 @@ var trimming = sessions.Trimming{
 	Skills:         "skillOverrides",
 	HiddenSkill:    "user-invocable-only",
 	Servers:        "deniedMcpServers",
+	Plugins:        "enabledPlugins",
+	PassivePlugins: passivePlugins,
 	OwnServers:     []string{"ide"},
 	UsesAnyServer:  []string{"ListMcpResourcesTool", "ReadMcpResourceTool", "mcp_resource"},
 	AutoMode:       "auto_mode",

@@ -46,7 +46,7 @@ var running = sessions.RunningPhrases{
 // output, so that one is a guess.
 var settings = sessions.Settings{
 	Files:         files,
-	Overrides:     sessions.Overrides{DefaultLine: "astra"},
+	Overrides:     sessions.Overrides{DefaultLine: "astra", BlockedBy: map[string][]string{"agents.enabled": {"features.multi_agent_v2"}}},
 	PremiumModels: []string{"gpt-6-luna", "gpt-6-sol"},
 	StartupBytes: map[string]int64{
 		"": 36_500, "gpt-5.6-sol": 45_800, "gpt-6-sol": 49_300, "gpt-6.1-sol": 52_100, "gpt-6.2-sol": 57_400,
