@@ -10,10 +10,12 @@ import (
 	"slices"
 	"time"
 
+	"session-replay/replay"
 	"session-replay/replay/demo"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/report"
+	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
 
@@ -75,12 +77,14 @@ func isBuiltByGoRun(program string) bool {
 	return folder.MatchString(filepath.ToSlash(filepath.Dir(program)))
 }
 
-const verifyHelp = `Usage: session-replay verify --changed WHEN [PATH...]
+const verifyHelp = `Usage: session-replay verify [--changed WHEN] [PATH...]
 
-Finds the settings that changed at that time, and replays the requests since
-then with each change undone. It shows names, so it is not for publishing.
+Puts what the last apply promised beside what it has saved, by replaying the
+sessions since then with each change undone. With --changed it finds what you
+changed at that time instead. It shows names, so it is not for publishing.
 
 Examples:
+  session-replay verify
   session-replay verify --demo
   session-replay verify --changed 2026-12-01
   session-replay verify --changed tuesday --since 14d --project shop
@@ -103,8 +107,11 @@ func verifyCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
+	var applied *plan.Applied
 	if when.start.IsZero() {
-		return wrongCall("verify needs the day or the time of the change: --changed 2026-12-01")
+		if applied = c.lastApplied(); applied == nil {
+			return wrongCall("there is no apply for these sessions, so verify needs the day or the time of the change: --changed 2026-12-01")
+		}
 	}
 	r, err := c.run(ctx)
 	if err != nil {
@@ -114,6 +121,24 @@ func verifyCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	changes := plan.New(r.Ledger, c.levers).Verify(when.start, c.zone)
+	var changes *plan.Verification
+	if replays := plan.New(r.Ledger, c.levers); applied != nil {
+		changes = replays.VerifyApplied(*applied, c.zone)
+	} else {
+		changes = replays.Verify(when.start, c.zone)
+	}
 	return c.write(ctx, r, contents{summary: s, report: report.Verify(s, *changes, c.out.shown)})
+}
+
+// sinceApply returns the result so far of the last apply, if the default report is to give one.
+// A filter would leave out some of the sessions that it rests on.
+func (c *replayCall) sinceApply(r replay.Result, s summary.Summary) *plan.Progress {
+	if c.out.json || c.out.csv || c.by.isSet || r.Ledger.BillOnly || s.Coverage.Filters != (summary.Filters{}) {
+		return nil
+	}
+	applied := c.lastApplied()
+	if applied == nil {
+		return nil
+	}
+	return new(plan.New(r.Ledger, c.levers).VerifyApplied(*applied, c.zone).Progress())
 }

@@ -32,6 +32,7 @@ func replayCommand(ctx context.Context, args []string, env environment) error {
 	case c.by.first == profile.ByRequest:
 		all.report = report.Requests(s, c.view(r, s), profile.RequestRows(r.Ledger), c.out.shown)
 	default:
+		c.out.shown.SinceApply = c.sinceApply(r, s)
 		all.report = c.out.viewOrOverview(s, c.view(r, s), all.items, c.by)
 	}
 	return c.write(ctx, r, all)

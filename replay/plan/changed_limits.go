@@ -105,11 +105,15 @@ func (p *project) windowChange() []foundChange {
 		return nil
 	}
 	old, now := windowOf(before), windowOf(after)
-	return []foundChange{newChange(summary.CompactEarlier, old, now, func(u *levers.Undo) {
+	return []foundChange{newChange(summary.CompactEarlier, old, now, oldWindow(old, now))}
+}
+
+func oldWindow(old, now Setting) func(*levers.Undo) {
+	return func(u *levers.Undo) {
 		u.OldWindow = old.Tokens
 		u.OldWindowUnreached = old.AtLeast
 		u.NewWindow = now.Tokens
-	})}
+	}
 }
 
 func windowOf(side limitSide) Setting {
@@ -159,12 +163,8 @@ const (
 // capChange compares the lengths at which shell output is shortened.
 func (p *project) capChange() []foundChange {
 	of := func(s *sessionPart) bounds { return capBounds(s, p.client()) }
-	factor := clearlyLonger
-	if p.client().Previews() { // A preview says how long the output was.
-		factor = levers.SameLength
-	}
 	earlier, later := boundsOf(p.before, of), boundsOf(p.after, of)
-	before, after, lowered, found := findLimitChange(earlier, later, factor)
+	before, after, lowered, found := findLimitChange(earlier, later, p.capSlack())
 	if !found && p.client().Previews() {
 		before, after, lowered, found = findLimitChangeAt(p.previewsOfOneSide(earlier, later), earlier, later, roundedLength)
 	}
@@ -176,10 +176,22 @@ func (p *project) capChange() []foundChange {
 		sizeBefore, sizeAfter = p.higherCap, p.lowerCap
 	}
 	old, now := sizeBefore(before), sizeAfter(after)
-	return []foundChange{newChange(summary.OutputCap, old, now, func(u *levers.Undo) {
+	return []foundChange{newChange(summary.OutputCap, old, now, oldCap(old, now))}
+}
+
+func oldCap(old, now Setting) func(*levers.Undo) {
+	return func(u *levers.Undo) {
 		u.OldCap = old.Characters
 		u.NewCap = now.Characters
-	})}
+	}
+}
+
+// capSlack returns how much longer than a cap an output has to be to show that there was none.
+func (p *project) capSlack() float64 {
+	if p.client().Previews() { // A preview says how long the output was.
+		return levers.SameLength
+	}
+	return clearlyLonger
 }
 
 // previewsOfOneSide returns the lengths under the client's own cap at which output became a

@@ -23,10 +23,14 @@ type project struct {
 	Name  string
 	// Later has the threads with a request from the time of the change on.
 	Later []*ledger.Thread
-	// Changes are in the order of the plan's steps.
-	Changes []foundChange
 
+	threads       []*ledger.Thread
 	before, after []*sessionPart
+	// running counts the sessions whose later part is left out.
+	running int64
+	// survey is nil until a habit is measured, and baseline is zero until the changes are priced.
+	survey   *levers.Survey
+	baseline summary.Dollars
 }
 
 // HasBothSides reports whether there are requests before the change and after it.
@@ -41,6 +45,10 @@ type foundChange struct {
 
 // sessionPart is the part of a session that lies on one side of the change.
 type sessionPart struct {
+	id record.SessionID
+	// last is the time of its last request. spansChange is set if the session has another part.
+	last        record.Instant
+	spansChange bool
 	// requests and results are in the order of their threads.
 	requests []request
 	results  []*ledger.Result
@@ -53,20 +61,24 @@ type request struct {
 	index  int
 }
 
-// findChanges returns every project with a dated request, by name and then by agent.
-func findChanges(l *ledger.Ledger, when record.Instant) []*project {
-	projects := group(l, when)
-	for _, p := range projects {
-		if !p.HasBothSides() {
-			continue
-		}
-		p.Changes = slices.Concat(p.modelChange(), p.windowChange(), p.lifetimeChanges(), p.capChange(), p.hookChange(), p.startupChange())
-		for i := range p.Changes {
-			p.Changes[i].Agent = p.Agent
-			p.Changes[i].Project = p.Name
-		}
+// findChanges returns those of the settings that can be replayed, in the order of the plan's steps.
+func (p *project) findChanges() []foundChange {
+	changes := slices.Concat(p.modelChange(), p.subagentModelChange(), p.windowChange(), p.lifetimeChanges(),
+		p.capChange(), p.hookChange(), p.startupChange())
+	for i := range changes {
+		changes[i].Agent = p.Agent
+		changes[i].Project = p.Name
 	}
-	return projects
+	return changes
+}
+
+func (p *project) newChange(lever summary.Lever, before, after Setting) Change {
+	return Change{Lever: lever, Agent: p.Agent, Project: p.Name, Before: before, After: after}
+}
+
+// newestEarlier returns the sessions before the change, the newest first.
+func (p *project) newestEarlier() []*sessionPart {
+	return slices.SortedStableFunc(slices.Values(p.before), func(a, b *sessionPart) int { return cmp.Compare(b.last, a.last) })
 }
 
 func (p *project) client() *sessions.Settings { return p.Agent.Settings() }
@@ -82,33 +94,54 @@ type sessionKey struct {
 	isLater bool
 }
 
-func group(l *ledger.Ledger, when record.Instant) []*project {
+// group returns every project with a dated request, by name and then by agent. For an apply,
+// each agent has one for all its work, and a session that was running has no later part.
+func group(l *ledger.Ledger, when record.Instant, isApply bool) []*project {
 	projects := map[projectKey]*project{}
 	parts := map[sessionKey]*sessionPart{}
+	running := runningAt(l, when)
+	leftOut := map[sessionKey]bool{}
 	for _, t := range l.Threads {
-		var later *project
+		var p, later *project
 		for i := range t.Requests {
 			r := &t.Requests[i]
 			if !r.Counted() || r.At == 0 {
 				continue
 			}
-			place := projectKey{t.Agent, l.Projects[r.Session]}
+			place := projectKey{agent: t.Agent}
+			if !isApply {
+				place.name = l.Projects[r.Session]
+			}
 			if projects[place] == nil {
 				projects[place] = &project{Agent: place.agent, Name: place.name}
 			}
+			p = projects[place]
 			key := sessionKey{t.Agent, r.Session, r.At >= when}
+			if isApply && key.isLater && running[r.Session] {
+				if !leftOut[key] {
+					p.running++
+				}
+				leftOut[key] = true
+				continue
+			}
 			if parts[key] == nil {
-				parts[key] = projects[place].addSession(key.isLater)
+				parts[key] = p.addSession(key.isLater)
+				parts[key].id = r.Session
+				parts[key].spansChange = running[r.Session]
 			}
 			parts[key].requests = append(parts[key].requests, request{r, t, i})
+			parts[key].last = max(parts[key].last, r.At)
 			if key.isLater {
-				later = projects[place]
+				later = p
 			}
 		}
 		for r := range t.CountedResults {
 			if part := parts[sessionKey{t.Agent, r.Session, r.At >= when}]; part != nil && r.At != 0 {
 				part.results = append(part.results, r)
 			}
+		}
+		if p != nil {
+			p.threads = append(p.threads, t)
 		}
 		if later != nil {
 			later.Later = append(later.Later, t)
@@ -117,6 +150,22 @@ func group(l *ledger.Ledger, when record.Instant) []*project {
 	return slices.SortedFunc(maps.Values(projects), func(a, b *project) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Agent, b.Agent))
 	})
+}
+
+// runningAt returns the sessions that have requests on both sides of some time, within the dates or not.
+func runningAt(l *ledger.Ledger, when record.Instant) map[record.SessionID]bool {
+	earlier, later := map[record.SessionID]bool{}, map[record.SessionID]bool{}
+	for _, t := range l.Threads {
+		for r := range t.OwnedRequests {
+			if r.At >= when {
+				later[r.Session] = true
+			} else if r.At != 0 {
+				earlier[r.Session] = true
+			}
+		}
+	}
+	maps.DeleteFunc(later, func(id record.SessionID, _ bool) bool { return !earlier[id] })
+	return later
 }
 
 func (p *project) addSession(isLater bool) *sessionPart {

@@ -10,6 +10,7 @@ import (
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -17,48 +18,69 @@ import (
 // modelled: they compare the later requests with a replay of the same requests.
 type Verification struct {
 	Costs summary.Costs `json:"costs,omitzero"`
-	// Changed is the time of the change, in RFC 3339.
+	// Changed is the time of the change, in RFC 3339. IsApply is set if that was an apply.
 	Changed string `json:"changed"`
+	IsApply bool   `json:"applied,omitzero"`
 	// RequestsBefore, RequestsAfter and RequestsUndated add up to all requests.
 	RequestsBefore  int64 `json:"requests_before" figure:"count"`
 	RequestsAfter   int64 `json:"requests_after" figure:"count"`
 	RequestsUndated int64 `json:"requests_undated,omitzero" figure:"count"`
 	// Compared counts the projects in which an agent has requests on both sides, and OneSided
-	// the others. A project counts once for each agent.
+	// the others. A project counts once for each agent. After an apply, all projects are one.
 	Compared int64 `json:"projects_compared" figure:"count"`
 	OneSided int64 `json:"projects_on_one_side" figure:"count"`
+	// SessionsSince have started since an apply. Those that were running then are left out,
+	// since they may have kept their settings.
+	SessionsSince   int64 `json:"sessions_since,omitzero" figure:"count"`
+	SessionsRunning int64 `json:"sessions_running,omitzero" figure:"count"`
 	// Baseline is what the later requests would have cost without the Changes, in the projects
-	// that have any. Net is the sum of the Changes.
+	// that have any. Estimate is the sum of the Changes, and always has a Net.
 	Baseline summary.Dollars `json:"baseline_usd"`
-	Net      summary.Dollars `json:"net_usd"`
+	summary.Estimate
+	// Promised is the sum of that of the Changes and the Unseen, apart from those that are never priced.
+	Promised *summary.Dollars `json:"promised_usd,omitzero"`
 	// Changes are by project, and there in the order in which their savings are added.
 	Changes []Change `json:"changes"`
-	// Unpriced has the changes of model that cannot be replayed, because one of the two has no
-	// price or another vendor. They have no figures.
+	// Unpriced has the changes that cannot be replayed, such as one to a model with no price.
 	Unpriced []Change `json:"unpriced_changes,omitzero"`
+	// Measured has those of effort and of instructions. Each has a Measure in place of a saving.
+	Measured []Change `json:"measured_changes,omitzero"`
+	// Unseen has what was applied, and does not show in the sessions since.
+	Unseen []Change `json:"unseen_changes,omitzero"`
+	// Seen has both sides of each project in which no change was found, the largest first.
+	Seen []Sides `json:"seen,omitzero"`
 }
 
-// Change is a setting that one agent has had in one project since the time of the change. Its
-// Lever names the setting, whichever way that went.
+// Change is a setting that one agent has had since the time of the change: in one project or,
+// after an apply, in all. Its Lever names the setting, whichever way that went.
 type Change struct {
-	Lever   summary.Lever `json:"lever"`
-	Agent   agents.ID     `json:"agent"`
-	Project string        `json:"project"`
-	// Net is what it adds to the project's changes before it. It is negative for a loss.
-	Net *summary.Dollars `json:"net_usd,omitzero"`
+	Lever summary.Lever `json:"lever"`
+	// With has the other levers that were applied, and that no transcript tells from this one.
+	With    []summary.Lever `json:"with,omitzero"`
+	Agent   agents.ID       `json:"agent"`
+	Project string          `json:"project"`
+	// Estimate is what it adds to the project's changes before it. It is negative for a loss.
+	summary.Estimate
 	// Alone is what undoing only this change would have cost. These figures overlap.
 	Alone *summary.Dollars `json:"alone_usd,omitzero"`
+	// Promised is the share that the plan gave it, of what its agent's work since would have cost.
+	// For instructions that is a ceiling.
+	Promised *summary.Dollars `json:"promised_usd,omitzero"`
 	// Threads is where a cache lifetime changed.
 	Threads summary.Threads `json:"threads,omitzero"`
 	Before  Setting         `json:"before"`
 	After   Setting         `json:"after"`
+	// Instead is what the sessions have that lack an applied setting, if they show it.
+	Instead []Setting `json:"instead,omitzero"`
 	// Rework is nil unless the change shortens contexts or results. The saving is after it.
-	Rework *levers.Rework `json:"rework_seen,omitzero"`
+	Rework  *levers.Rework `json:"rework_seen,omitzero"`
+	Measure *Measure       `json:"measure,omitzero"`
 }
 
 // Setting is what the sessions on one side of a change show. Only the value for its lever is set.
 type Setting struct {
-	Model cost.Name `json:"model,omitzero"`
+	Model  cost.Name       `json:"model,omitzero"`
+	Effort sessions.Effort `json:"effort,omitzero"`
 	// Minutes is the cache's lifetime.
 	Minutes int `json:"minutes,omitzero" figure:"setting"`
 	// Tokens is the size at which a context is compacted, or that of the start-up prompt.
@@ -95,27 +117,48 @@ func (v Verification) MarshalJSON() ([]byte, error) {
 // changes undone. Every figure is the difference of two replays of the same requests. The
 // earlier requests only say what the old settings were.
 func (r *Replays) Verify(changed time.Time, zone *time.Location) *Verification {
-	when := record.InstantOf(changed)
-	v := &Verification{Changed: changed.In(cmp.Or(zone, time.UTC)).Format(time.RFC3339), Changes: []Change{}}
-	countRequests(v, r.runner.Ledger, when)
-	for _, project := range findChanges(r.runner.Ledger, when) {
-		if !project.HasBothSides() {
+	v := r.newVerifier(changed, zone)
+	for _, p := range group(r.runner.Ledger, v.when, false) {
+		if !p.HasBothSides() {
 			v.OneSided++
 			continue
 		}
 		v.Compared++
-		verifier{r.runner, project, when}.addTo(v)
+		changes := p.findChanges()
+		if len(changes) == 0 {
+			v.Seen = append(v.Seen, p.sides())
+		}
+		v.price(p, changes)
+		v.Measured = slices.Concat(v.Measured, p.effortChange(), p.habitChanges(r.runner))
 	}
+	slices.SortStableFunc(v.Seen, func(a, b Sides) int { return cmp.Compare(b.Earlier+b.Later, a.Earlier+a.Later) })
+	return v.finish()
+}
+
+// verifier fills in a Verification.
+type verifier struct {
+	Verification
+	runner *levers.Runner
+	when   record.Instant
+	// saved and baseline are the sums so far, by session.
+	saved, baseline levers.Outcome
+}
+
+func (r *Replays) newVerifier(changed time.Time, zone *time.Location) *verifier {
+	v := &verifier{runner: r.runner, when: record.InstantOf(changed)}
+	v.Changed = changed.In(cmp.Or(zone, time.UTC)).Format(time.RFC3339)
+	v.Changes = []Change{}
+	v.countRequests(r.runner.Ledger)
 	return v
 }
 
-func countRequests(v *Verification, l *ledger.Ledger, when record.Instant) {
+func (v *verifier) countRequests(l *ledger.Ledger) {
 	for _, t := range l.Threads {
 		for r := range t.CountedRequests {
 			switch {
 			case r.At == 0:
 				v.RequestsUndated += r.Count()
-			case r.At < when:
+			case r.At < v.when:
 				v.RequestsBefore += r.Count()
 			default:
 				v.RequestsAfter += r.Count()
@@ -124,56 +167,54 @@ func countRequests(v *Verification, l *ledger.Ledger, when record.Instant) {
 	}
 }
 
-// verifier prices the changes of one project.
-type verifier struct {
-	runner  *levers.Runner
-	project *project
-	when    record.Instant
+func (v *verifier) finish() *Verification {
+	v.Baseline = summary.Dollars(v.baseline.Total())
+	v.Estimate = levers.EstimateOfPart(v.saved, v.baseline)
+	return &v.Verification
 }
 
-// addTo starts from the replay with all changes undone, and makes them one by one. So each
-// saving is what a change adds to those before it, and no dollar is in two of them.
-func (v verifier) addTo(report *Verification) {
+// price starts from the replay with all of a project's changes undone, and makes them one by one.
+// So each saving is what a change adds to those before it, and no dollar is in two of them.
+func (v *verifier) price(p *project, changes []foundChange) {
 	var priced []foundChange
-	for _, c := range v.project.Changes {
+	for _, c := range changes {
 		if c.addTo != nil {
 			priced = append(priced, c)
 		} else {
-			report.Unpriced = append(report.Unpriced, c.Change)
+			v.Unpriced = append(v.Unpriced, c.Change)
 		}
 	}
-	if len(priced) == 0 {
+	if len(priced) == 0 && !v.IsApply {
 		return
 	}
-	recorded, _ := v.spentWithout(nil)
-	spent, _ := v.spentWithout(priced)
-	report.Baseline += spent
+	spentWithout := func(undone []foundChange) (levers.Outcome, levers.Rework) {
+		undo := levers.Undo{From: v.when}
+		undo.PaysForSummaries = slices.ContainsFunc(priced, func(c foundChange) bool { return c.Lever == summary.CompactEarlier })
+		for _, c := range slices.Backward(undone) { // The last is undone first.
+			c.addTo(&undo)
+		}
+		return v.runner.SpendingWithout(p.Later, undo)
+	}
+	recorded, _ := spentWithout(nil)
+	baseline, _ := spentWithout(priced)
+	spent := baseline
 	for i, c := range priced {
-		spentWith, _ := v.spentWithout(priced[i+1:])
-		spentWithoutOne, rework := v.spentWithout(priced[i : i+1])
-		c.Net = new(spent - spentWith)
-		c.Alone = new(spentWithoutOne - recorded)
+		spentWith, _ := spentWithout(priced[i+1:])
+		spentWithoutOne, rework := spentWithout(priced[i : i+1])
+		c.Estimate = levers.EstimateOfPart(spentWith.SavingOn(spent), baseline)
+		c.Alone = new(summary.Dollars(spentWithoutOne.Total() - recorded.Total()))
 		if shortens(c) {
 			c.Rework = &rework
 		}
-		report.Changes = append(report.Changes, c.Change)
-		report.Net += *c.Net
+		v.Changes = append(v.Changes, c.Change)
 		spent = spentWith
 	}
+	p.baseline = summary.Dollars(baseline.Total())
+	v.baseline = v.baseline.Plus(baseline)
+	v.saved = v.saved.Plus(recorded.SavingOn(baseline))
 }
 
 // shortens reports whether a change takes text from the agent, which can cause rework.
 func shortens(c foundChange) bool {
 	return c.After.Cuts || c.After.Characters < c.Before.Characters || c.Lever == summary.CompactEarlier && c.After.Tokens < c.Before.Tokens
-}
-
-// spentWithout returns what the later requests would have cost without some changes, and the
-// rework that would then not have been.
-func (v verifier) spentWithout(undone []foundChange) (summary.Dollars, levers.Rework) {
-	undo := levers.Undo{From: v.when}
-	undo.PaysForSummaries = slices.ContainsFunc(v.project.Changes, func(c foundChange) bool { return c.Lever == summary.CompactEarlier })
-	for _, c := range undone {
-		c.addTo(&undo)
-	}
-	return v.runner.SpendingWithout(v.project.Later, undo)
 }

@@ -98,14 +98,14 @@ func TestVerifyCountsNoDollarTwice(t *testing.T) {
 	_, wouldHaveSpent := simDays(0, 3, from)
 	v := verifyAt(t, simChange, before, after)
 	wantChanges(t, v, summary.NewerModel, summary.CompactEarlier, summary.TTL1h, summary.OutputCap, summary.Compress, summary.TrimPrefix)
-	wantSaving(t, v.Net, wouldHaveSpent-spent, 0.1)
+	wantSaving(t, *v.Net, wouldHaveSpent-spent, 0.1)
 	wantSaving(t, v.Baseline, wouldHaveSpent, 0.1)
 
 	var sum summary.Dollars
 	for _, c := range v.Changes {
 		sum += *c.Net
 	}
-	wantSaving(t, sum, float64(v.Net), 1e-9)
+	wantSaving(t, sum, float64(*v.Net), 1e-9)
 	if rework := v.Changes[1].Rework; rework.Compactions == 0 || rework.Requests < 2*rework.Compactions || rework.Requests > 3*rework.Compactions {
 		t.Errorf("the rework is %+v, want about three requests for each compaction", rework)
 	}
@@ -134,8 +134,8 @@ func TestVerifyClaimsNothingWhereNothingChanged(t *testing.T) {
 	for day := -4; day < 6; day += 2 {
 		v := verifyAt(t, simChange.AddDate(0, 0, day), files)
 		wantChanges(t, v)
-		if v.Compared != 1 || v.Net != 0 {
-			t.Errorf("day %d: compared %d projects and found $%f", day, v.Compared, v.Net)
+		if v.Compared != 1 || *v.Net != 0 {
+			t.Errorf("day %d: compared %d projects and found $%f", day, v.Compared, *v.Net)
 		}
 	}
 }
@@ -162,7 +162,7 @@ func TestVerifySplitsASessionAtTheChange(t *testing.T) {
 	switched := session(simWith(func(s *simSettings) { s.model = simSonnet }))
 	v := verifyAt(t, simChange, []sessions.Source{switched.file("shop")})
 	wantChanges(t, v, summary.NewerModel)
-	wantSaving(t, v.Net, session(simUsual).dollars-switched.dollars, 0.01)
+	wantSaving(t, *v.Net, session(simUsual).dollars-switched.dollars, 0.01)
 }
 
 func TestVerifyKeepsProjectsApart(t *testing.T) {
@@ -209,7 +209,7 @@ func TestVerifyTellsACapFromWhatTheModelAskedFor(t *testing.T) {
 	_, wouldHaveSpent := cappedRollout(1, 10_000, 7000)
 	v := verifyAt(t, simChange, before, capped)
 	wantChanges(t, v, summary.OutputCap)
-	wantSaving(t, v.Net, wouldHaveSpent-spent, 0.1)
+	wantSaving(t, *v.Net, wouldHaveSpent-spent, 0.1)
 }
 
 func TestVerifyFindsACapOnOutputThatIsAlwaysTheSame(t *testing.T) {
@@ -228,7 +228,7 @@ func TestVerifyFindsACapOnOutputThatIsAlwaysTheSame(t *testing.T) {
 	_, wouldHaveSpent := session(1, 30_000)
 	v := verifyAt(t, simChange, before, after)
 	wantChanges(t, v, summary.OutputCap)
-	wantSaving(t, v.Net, wouldHaveSpent-spent, 0.25)
+	wantSaving(t, *v.Net, wouldHaveSpent-spent, 0.25)
 	Equal(t, "the length of a preview is only a bound", v.Changes[0].After.AtMost, true)
 
 	cappedAlready, _ := session(-1, 16_000)
@@ -273,7 +273,7 @@ func TestVerifyChargesTheHookForARerun(t *testing.T) {
 	hooked := session(1, true)
 	v := verifyAt(t, simChange, []sessions.Source{session(-1, false).file("shop"), hooked.file("shop")})
 	wantChanges(t, v, summary.Compress)
-	wantSaving(t, v.Net, session(1, false).dollars-hooked.dollars, 0.05)
+	wantSaving(t, *v.Net, session(1, false).dollars-hooked.dollars, 0.05)
 }
 
 // changing is four days of sessions on each side of simChange. Each has a main thread and a
@@ -303,8 +303,8 @@ func changing(t *testing.T, before, after, subagentBefore, subagentAfter string)
 
 func TestVerifyMovesOnlyTheSubagentsThatInherit(t *testing.T) {
 	t.Parallel()
-	wantSaving(t, changing(t, oldOpus, newOpus, oldOpus, newOpus).Net, 8*(25-20), 1e-6)
-	wantSaving(t, changing(t, oldOpus, newOpus, newOpus, newOpus).Net, 4*(25-20), 1e-6)
+	wantSaving(t, *changing(t, oldOpus, newOpus, oldOpus, newOpus).Net, 8*(25-20), 1e-6)
+	wantSaving(t, *changing(t, oldOpus, newOpus, newOpus, newOpus).Net, 4*(25-20), 1e-6)
 }
 
 func TestVerifyDoesNotPriceAChangeOfVendor(t *testing.T) {

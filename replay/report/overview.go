@@ -16,6 +16,7 @@ import (
 // for: the rankings are shortened first, and only then are the optional parts left out.
 func Overview(s summary.Summary, timeline *profile.Timeline, o Options) Document {
 	const mostRows, fewestRows = 9, 4
+	applied := sinceApply(moneyOf(o.Shown(s)), s.Bill.Total, o.SinceApply)
 	s = o.Shown(s)
 	if text.StringWidth(notFound+strings.Join(o.MissingPaths, ", ")) > screenWidth {
 		o.MissingPaths = []string{Count(len(o.MissingPaths)) + " of the paths that were given."}
@@ -25,13 +26,13 @@ func Overview(s summary.Summary, timeline *profile.Timeline, o Options) Document
 	var size overviewSize
 	for _, size = range []overviewSize{{chart: true, sentences: true}, {sentences: true}, {}} {
 		for size.rows = mostRows; size.rows >= fewestRows; size.rows-- {
-			if fitsScreen(overview(s, timeline, brief, size, nil)) {
-				return Document{Sections: overview(s, timeline, o, size, comparisons(s, o))}
+			if fitsScreen(overview(s, timeline, brief, size, []Section{applied})) {
+				return Document{Sections: overview(s, timeline, o, size, append(comparisons(s, o), applied))}
 			}
 		}
 	}
 	size.rows = fewestRows
-	return Document{Sections: overview(s, timeline, o, size, comparisons(s, o))}
+	return Document{Sections: overview(s, timeline, o, size, append(comparisons(s, o), applied))}
 }
 
 // overviewSize is the most rows of a ranking, and which of the optional parts there is room for.

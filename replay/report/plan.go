@@ -143,8 +143,11 @@ func (a advisor) options(rows int) Section {
 		if len(option.Settings) > 0 {
 			how.Detail += " " + a.howToAdd(option.Agent, option.Settings)
 		}
-		lines := option.Agent.Settings().Syntax.Lines(option.Settings)
-		return how.Title, row{note: strings.TrimSpace(how.Detail), place: Printable(strings.Join(lines, " "))}
+		var lines string
+		for _, line := range option.Agent.Settings().Syntax.Lines(option.Settings) {
+			lines += Printable(line) + "\n"
+		}
+		return how.Title, row{note: strings.TrimSpace(how.Detail), place: lines}
 	})
 }
 

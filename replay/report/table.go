@@ -105,7 +105,7 @@ type row struct {
 	cells []cell
 	// bar is the size of the row's bar, in any unit. A page marks a negative one as a loss.
 	bar float64
-	// note stands under the row, and then place, which is kept on one line so that it can be copied.
+	// note stands under the row, and then place, whose lines are kept whole so that they can be copied.
 	note, place string
 	// group heads a run of rows in text, in place of the first column's heading.
 	group string

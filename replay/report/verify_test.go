@@ -14,7 +14,7 @@ import (
 func sampleVerification(project string) *plan.Verification {
 	window := plan.Change{
 		Lever: summary.CompactEarlier, Agent: agents.ClaudeCode, Project: project,
-		Net: new(summary.Dollars(4)), Alone: new(summary.Dollars(5)),
+		Estimate: summary.Estimate{Net: new(summary.Dollars(4))}, Alone: new(summary.Dollars(5)),
 		Before: plan.Setting{Tokens: 300_000, AtLeast: true, Sessions: 4, Showing: 5},
 		After:  plan.Setting{Tokens: 117_000, Sessions: 3, Showing: 3},
 		Rework: &levers.Rework{Compactions: 2, Requests: 7, Tokens: 20_000},
@@ -23,7 +23,7 @@ func sampleVerification(project string) *plan.Verification {
 	hook.Lever = summary.Compress
 	hook.Net = new(summary.Dollars(-1))
 	hook.Rework = nil
-	return &plan.Verification{Changed: "2026-06-15T00:00:00Z", Compared: 1, Baseline: 30, Net: 3, Changes: []plan.Change{window, hook}}
+	return &plan.Verification{Changed: "2026-06-15T00:00:00Z", Compared: 1, Baseline: 30, Estimate: summary.Estimate{Net: new(summary.Dollars(3))}, Changes: []plan.Change{window, hook}}
 }
 
 func TestVerifyTextSaysHowChangesRelateAndKeepsNamesText(t *testing.T) {

@@ -165,8 +165,8 @@ func (out *screen) table(t table) {
 		out.line(line)
 		if i < len(rows) {
 			out.wrap(plain, "  ", rows[i].note)
-			if rows[i].place != "" {
-				out.line("  " + rows[i].place)
+			for place := range strings.Lines(rows[i].place) {
+				out.line("  " + strings.TrimSuffix(place, "\n"))
 			}
 		}
 	}

@@ -46,8 +46,8 @@ func (p plan) find(t *testing.T, all []advice, lever string) advice {
 	return advice{}
 }
 
-// settingLine is a line of the text that is there to be pasted.
-var settingLine = regexp.MustCompile(`(?m)^  ("\w+": .*|[\w.]+ = .*)$`)
+// settingLines are lines of the text that are there to be pasted together.
+var settingLines = regexp.MustCompile(`(?m)(^  ("\w+": .*|[\w.]+ = .*)\n)+`)
 
 // stepLines is the lines for all steps, under the sentence that says where they go.
 var stepLines = regexp.MustCompile(`(?m)^In ~/(?s:.*?):\n((?:  .*\n)+)`)
@@ -65,12 +65,12 @@ func (p plan) withSteps(t *testing.T) string {
 	return p.client.paste(t, p.client.settings, block[1])
 }
 
-// withOption adds the line that the text has for an option to some settings.
+// withOption adds the lines that the text has for an option to some settings.
 func (p plan) withOption(t *testing.T, settings string, option advice) string {
 	t.Helper()
-	for _, line := range settingLine.FindAllString(p.text, -1) {
-		if sameSettings(t, strings.TrimSuffix(line, ",")+"\n", option.Settings) {
-			return p.client.paste(t, settings, line+"\n")
+	for _, lines := range settingLines.FindAllString(p.text, -1) {
+		if sameSettings(t, lines, option.Settings) {
+			return p.client.paste(t, settings, lines)
 		}
 	}
 	t.Fatalf("the text lacks %s:\n%s", option.Settings, p.text)

@@ -107,7 +107,7 @@ func (p *Repricer) Reprice(t *Thread) *Thread {
 		if p.replaced.ThinksLess > 0 || thinking != (spared{}) {
 			thinking.takeFrom(r, p.replaced.ThinksLess, p.replaced.model.dropsReasoning)
 		}
-		if p.replaced.StartupGrowth > 0 && t.hasInstructions {
+		if p.replaced.StartupGrowth != 0 && t.hasInstructions {
 			r.growStartup(p.replaced.StartupGrowth)
 		}
 		ratio := p.reprice(t, &r.Billing)
@@ -153,8 +153,16 @@ func (p *Repricer) moveTo(t *Thread, recorded *Attrs) {
 	p.lastHasBaseRates = false
 }
 
-// growStartup makes a request's start-up prompt longer. That is cached whenever anything is.
+// growStartup makes a request's start-up prompt longer, or shorter. That is cached whenever anything is.
 func (r *Request) growStartup(tokens int64) {
+	if tokens < 0 {
+		lost := min(-tokens, int64(r.Startup))
+		read := min(lost, r.Usage.CacheRead)
+		r.Startup -= float64(lost)
+		r.Shared = max(0, r.Shared-int32(lost))
+		r.shorten(read, lost-read)
+		return
+	}
 	r.Startup += float64(tokens)
 	if r.Shared > 0 {
 		r.Shared += int32(tokens)

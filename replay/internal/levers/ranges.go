@@ -83,6 +83,18 @@ func (s *Sample) Estimate(saved, spent Outcome) summary.Estimate {
 	return summary.Estimate{Net: &net, Low: new(min(net, summary.Dollars(low))), High: new(max(net, summary.Dollars(high)))}
 }
 
+// EstimateOfPart is Estimate for the sessions that spent anything in a replay of some of them.
+func EstimateOfPart(saved, spent Outcome) summary.Estimate {
+	var part Sample
+	for slot, dollars := range spent.bySession {
+		if dollars > 0 {
+			part.slots = append(part.slots, slot)
+			part.sessions++
+		}
+	}
+	return part.Estimate(saved, spent)
+}
+
 // sessionSaving is the dollars that some work cost, and those that a change takes off.
 type sessionSaving struct{ spent, saved float64 }
 

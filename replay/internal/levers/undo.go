@@ -1,7 +1,6 @@
 package levers
 
 import (
-	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
@@ -15,9 +14,8 @@ type Undo struct {
 	// PaysForSummaries charges the calls of compactions that the client did not log.
 	PaysForSummaries bool
 
-	// OldModel takes the place of NewModel in main threads, and in subagents if they follow.
-	OldModel, NewModel *cost.Model
-	SubagentsFollow    bool
+	// OldTerms put back models and tiers, as in Setup.
+	OldTerms []Terms
 	// OldWindow and NewWindow are where contexts are compacted. The old one is a lower bound if no
 	// session reached it.
 	OldWindow, NewWindow int
@@ -26,6 +24,8 @@ type Undo struct {
 	// OldCap and NewCap are the caps on shell output, in characters.
 	OldCap, NewCap int
 	OldHook        *Hook
+	// LosslessTokens is what a lossless hook is taken to leave for each byte that a cutting one was given.
+	LosslessTokens float64
 	// StartupTrimmed is how many tokens each thread's start-up prompt has lost. It is
 	// negative where that has grown.
 	StartupTrimmed map[*ledger.Thread]float64
@@ -41,10 +41,10 @@ type Rework struct {
 
 // SpendingWithout returns what some threads would have cost without some changes, and the
 // rework that would then not have been.
-func (r *Runner) SpendingWithout(threads []*ledger.Thread, changes Undo) (summary.Dollars, Rework) {
+func (r *Runner) SpendingWithout(threads []*ledger.Thread, changes Undo) (Outcome, Rework) {
 	u := &undoer{Undo: changes}
-	spent := r.spending(trial{threads: threads, choices: []choice{{summary.Combined, u.attach}}, withRework: true})
-	return summary.Dollars(spent.Total()), Rework{
+	spent := r.spending(trial{threads: threads, terms: changes.OldTerms, choices: []choice{{summary.Combined, u.attach}}, withRework: true})
+	return spent, Rework{
 		Compactions: u.compactionsUndone,
 		Requests:    int64(max(0, u.requestsRemoved) + 0.5),
 		Tokens:      int64(max(0, u.tokensRemoved) + 0.5),
@@ -87,24 +87,12 @@ func (u *undoer) attach(p *replayer) hooks {
 	u.replayer = p
 	p.lifetimes = u.OldLifetimes
 	p.isFree = func(r *ledger.Billing) bool { return r.At < u.From || u.dropped }
-	h := hooks{
+	return hooks{
 		startContext:  u.beginContext,
 		rewriteResult: u.resultSize,
 		changePrompt:  u.prompt,
 		afterRequest:  u.endRequest,
 	}
-	if u.OldModel != nil {
-		h.reprice = u.oldModel
-	}
-	return h
-}
-
-// oldModel puts the old model in the place of the new one, at the rates of the request's day.
-func (u *undoer) oldModel(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
-	if terms.Price == u.NewModel && (t.Kind == summary.MainThread || u.SubagentsFollow) {
-		terms.Price = u.OldModel
-	}
-	return terms
 }
 
 func (u *undoer) beginContext(*ledger.Request) {
@@ -167,7 +155,7 @@ func (u *undoer) trimmedStartup(r *ledger.Request) float64 {
 
 // missedBySwitch reports whether the current request lost the cache to the change of model itself.
 func (u *undoer) missedBySwitch(r *ledger.Request) bool {
-	if u.OldModel == nil || r.Miss != summary.Switch {
+	if len(u.OldTerms) == 0 || r.Miss != summary.Switch {
 		return false
 	}
 	switched := u.recorded.Requests[u.index].Price != u.recorded.Requests[u.index-1].Price

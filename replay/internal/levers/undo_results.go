@@ -35,6 +35,8 @@ func (u *undoer) withOldHook(r *ledger.Result, size float64) float64 {
 	switch {
 	case *u.OldHook == CuttingHook:
 		return u.compressed(float64(r.HookTokens), float64(r.HookCutTokens))
+	case *u.OldHook == LosslessHook && r.Shortened == record.HookedCut: // What it cut is gone, and only its size is known.
+		return max(size, u.LosslessTokens*float64(r.Original.HookBytesBefore))
 	case *u.OldHook == LosslessHook:
 		return float64(r.HookTokens)
 	case r.Shortened.ByHook():
