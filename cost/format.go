@@ -45,7 +45,7 @@ type priceRow struct {
 }
 
 func (row priceRow) line() Line {
-	return lineNamed(foldID(decodeOrZero[string](row.Line)))
+	return LineNamed(foldID(decodeOrZero[string](row.Line)))
 }
 
 // periodRow is the prices that applied before a day, or the current ones.

@@ -50,8 +50,8 @@ func (l Line) String() string { return lines[l].name }
 // 0 for no line.
 func (l Line) Rank() int { return lines[l].rank }
 
-// lineNamed returns zero for a name that is no line's.
-func lineNamed(name string) Line {
+// LineNamed returns zero for a name that is no line's.
+func LineNamed(name string) Line {
 	for i, line := range lines {
 		if line.name == name {
 			return Line(i)

@@ -67,6 +67,11 @@ type Setting struct {
 	InPlaceOf json.RawMessage
 }
 
+// IsRival reports whether a key is one of Rivals.
+func (s Setting) IsRival(key Key) bool {
+	return slices.ContainsFunc(s.Rivals, func(rival Key) bool { return slices.Equal(rival, key) })
+}
+
 // For returns the setting with a model's id, and then its line, in place of AnyName in BeatenBy.
 func (s Setting) For(m *cost.Model) Setting {
 	general := s.BeatenBy
@@ -82,7 +87,7 @@ func (s Setting) For(m *cost.Model) Setting {
 }
 
 // HasEntries reports whether the value is a list.
-func (s Setting) HasEntries() bool { return s.Value[0] == '[' }
+func (s Setting) HasEntries() bool { return bytes.HasPrefix(s.Value, []byte("[")) }
 
 // ValueOf returns a Setting's value.
 func ValueOf[T bool | int | string | []string | []map[string]string | []hookGroup](value T) json.RawMessage {
@@ -95,19 +100,15 @@ func ValueOf[T bool | int | string | []string | []map[string]string | []hookGrou
 
 // Value returns a value in JSON as it is written in a file.
 func (x Syntax) Value(value json.RawMessage) string {
-	if x == JSONSyntax || !bytes.Contains(value, []byte("{")) {
-		return string(value)
-	}
-	var entries []json.RawMessage
-	if json.Unmarshal(value, &entries) == nil {
-		var written []string
-		for _, entry := range entries {
-			written = append(written, x.Value(entry))
-		}
-		return "[" + strings.Join(written, ", ") + "]"
-	}
-	if value[0] == '{' {
+	switch {
+	case x == TOMLSyntax && value[0] == '{':
 		return "{" + strings.Join(x.Lines(Members(value)), ", ") + "}"
+	case x == TOMLSyntax && value[0] == '[':
+		entries := entriesOf(value)
+		for i, entry := range entries {
+			entries[i] = x.Value(json.RawMessage(entry))
+		}
+		return "[" + strings.Join(entries, ",") + "]"
 	}
 	return string(value)
 }
@@ -146,12 +147,28 @@ func joinLists(settings []Setting) (joined []Setting) {
 		case i < 0:
 			joined = append(joined, s)
 		case s.HasEntries():
-			joined[i].Value = slices.Concat(bytes.TrimSuffix(joined[i].Value, []byte("]")), []byte(","), s.Value[1:])
+			entries := entriesOf(joined[i].Value)
+			for _, entry := range entriesOf(s.Value) {
+				if !slices.Contains(entries, entry) {
+					entries = append(entries, entry)
+				}
+			}
+			joined[i].Value = json.RawMessage("[" + strings.Join(entries, ",") + "]")
 		default:
 			joined[i] = s
 		}
 	}
 	return joined
+}
+
+// entriesOf returns those of a list, in JSON.
+func entriesOf(list json.RawMessage) (entries []string) {
+	var values []json.RawMessage
+	_ = json.Unmarshal(list, &values) // Anything else has none.
+	for _, value := range values {
+		entries = append(entries, string(value))
+	}
+	return entries
 }
 
 // members returns those of the JSON object that holds some settings.

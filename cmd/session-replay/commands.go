@@ -22,6 +22,7 @@ func commands() []command {
 	return []command{
 		{name: "top", run: topCommand},
 		{name: "plan", run: planCommand},
+		{name: "apply", run: applyCommand},
 		{name: "verify", run: verifyCommand},
 		{name: "levers", purpose: "every change that can be replayed, ranked by dollars", run: leversCommand},
 		{name: "limits", run: limitsCommand},

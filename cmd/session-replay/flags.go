@@ -74,10 +74,17 @@ func (c *replayCall) takeOnly(names ...string) {
 	taken := slices.Concat(names, sessionFlags(), []string{"prices", "tokenizer", "budget", "caveats", "no-store", "no-color", "jobs", "quiet"})
 	c.flags.VisitAll(func(flag *pflag.Flag) {
 		if !slices.Contains(taken, flag.Name) {
-			flag.Hidden = true
-			c.refused = append(c.refused, flag.Name)
+			c.doNotTake(flag.Name)
 		}
 	})
+}
+
+// doNotTake has the command refuse some flags.
+func (c *replayCall) doNotTake(names ...string) {
+	for _, name := range names {
+		c.flags.Lookup(name).Hidden = true
+		c.refused = append(c.refused, name)
+	}
 }
 
 // reword says in the command's help what a shared flag does there.

@@ -21,7 +21,8 @@ const helpOpening = `Shows what your Claude Code and Codex sessions cost, and ho
   session-replay                        What did I spend, and on what?
   session-replay top                    Which files and commands cost most?
   session-replay plan                   What should I change?
-  session-replay verify --changed DAY   Did the change work?
+  session-replay apply                  Change it, after showing me.
+  session-replay verify                 Did the change work?
   session-replay limits                 What is using up my subscription?
 
 Add --demo to try one on generated sessions.
@@ -76,7 +77,11 @@ func flagGroups() []flagGroup {
 
 // sessionFlags lists the flags that choose sessions.
 func sessionFlags() []string {
-	names := []string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "demo"}
+	return append([]string{"since", "until", "timezone", "agent", "project", "session", "limit", "exclude", "demo"}, homeFlags()...)
+}
+
+// homeFlags lists the flags that name an agent's folder.
+func homeFlags() (names []string) {
 	for _, agent := range agents.All() {
 		names = append(names, agent.Info().HomeFlag)
 	}

@@ -24,6 +24,7 @@ func emptyHome(env *testscript.Env) {
 	env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 	env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, "home"))
 	env.Setenv("TZ", "UTC")
+	env.Setenv(rootVariable, filepath.Join(env.WorkDir, "root"))
 }
 
 // TestScripts runs the command with an empty home, beside a copy of

@@ -3,10 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
@@ -22,7 +18,8 @@ import (
 const planHelp = `Usage: session-replay plan [PATH...]
 
 Lists the changes that are worth making, what each would save after rework, and
-the lines to paste. It reads and writes no configuration.
+the lines to paste. On your own folders it reads your settings, to name the key
+that wins. It changes nothing: session-replay apply does.
 
 Examples:
   session-replay plan --since 30d
@@ -39,13 +36,9 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	program, err := os.Executable()
-	if err != nil {
-		return fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
+	if err := c.checkProgram(); err != nil {
+		return err
 	}
-	// Claude Code runs a hook in a POSIX shell, also on Windows.
-	c.levers.Program = filepath.ToSlash(program)
-	c.levers.NoHook = isBuiltByGoRun(program)
 	replays := plan.New(r.Ledger, c.levers)
 	advice, savings := replays.Plan(c.zone)
 	if c.out.needsLevers() {
@@ -69,12 +62,6 @@ func findSetup(env environment) report.Setup {
 		setup.Homes[agent] = splitFolders(env.getenv(agent.Info().HomeVariable))
 	}
 	return setup
-}
-
-// isBuiltByGoRun reports whether a program is in Go's temporary folder, or in its build cache.
-func isBuiltByGoRun(program string) bool {
-	folder := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)$`)
-	return folder.MatchString(filepath.ToSlash(filepath.Dir(program)))
 }
 
 const verifyHelp = `Usage: session-replay verify [--changed WHEN] [PATH...]

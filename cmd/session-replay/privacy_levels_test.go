@@ -104,7 +104,7 @@ func readUnzipped(t *testing.T, path string) string {
 // everyReport returns the arguments for each command that takes a PATH, each view, and each session.
 func everyReport(sessions []string) [][]string {
 	reports := [][]string{{}, {"--model", "all", "--names"}, {"--bill-only"}, {"--caveats"}}
-	readNoTranscripts := []string{"export", "store", "merge", "prices", "hook", "statusline", "compress", "bench", "help"}
+	readNoTranscripts := []string{"apply", "export", "store", "merge", "prices", "hook", "statusline", "compress", "bench", "help"}
 	for _, c := range commands() {
 		switch {
 		case c.name == "verify":

@@ -47,8 +47,7 @@ type replayCall struct {
 	zone      *time.Location
 	processes []*compressor.Process
 	// looked lists where run has looked for transcripts.
-	looked  []string
-	applied *plan.Applied
+	looked []string
 }
 
 // newReplayCall returns a call that has every flag of a plain replay.
@@ -67,6 +66,7 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 	if err := c.checkItemFiles(); err != nil {
 		return r, err
 	}
+	c.useSettings()
 	sources, err := c.findSources()
 	if err != nil {
 		return r, err

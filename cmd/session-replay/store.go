@@ -37,6 +37,15 @@ func storeFolder(env environment) (string, error) {
 	case chosen != "":
 		return "", errStoreRelative
 	}
+	state, err := stateFolder(env)
+	if err != nil {
+		return "", errors.New("there is no home folder for the store; " + storeVariable + " can name a folder")
+	}
+	return filepath.Join(state, "session-replay"), nil
+}
+
+// stateFolder returns the system's folder for what a user's programs keep.
+func stateFolder(env environment) (string, error) {
 	variable, inHome := "XDG_STATE_HOME", ".local/state"
 	switch runtime.GOOS {
 	case "darwin":
@@ -45,13 +54,10 @@ func storeFolder(env environment) (string, error) {
 		variable, inHome = "LOCALAPPDATA", "AppData/Local"
 	}
 	if state := env.getenv(variable); filepath.IsAbs(state) {
-		return filepath.Join(state, "session-replay"), nil
+		return state, nil
 	}
 	home, err := env.homeDir()
-	if err != nil {
-		return "", errors.New("there is no home folder for the store; " + storeVariable + " can name a folder")
-	}
-	return agents.Absolute(filepath.Join(home, inHome, "session-replay")), nil
+	return agents.Absolute(filepath.Join(home, inHome)), err
 }
 
 // openStore sets the store in some options, or says why there is none.

@@ -206,7 +206,7 @@ func (in Input) withoutServers(f Finding) *Fix {
 // fromPlan returns the plan's settings for a lever, or nil. With a test, they have to turn off something that passes it.
 func (in Input) fromPlan(lever summary.Lever, turnsOff func(plan.UnusedCost) bool) *Fix {
 	fits := func(a plan.Advice) bool {
-		return len(a.Settings) > 0 && (turnsOff == nil || slices.ContainsFunc(a.UnusedCosts, turnsOff))
+		return len(a.Edits) > 0 && (turnsOff == nil || slices.ContainsFunc(a.UnusedCosts, turnsOff))
 	}
 	advice, isStep := largest(in.Plan.Steps, lever, fits)
 	if !isStep {
@@ -215,5 +215,5 @@ func (in Input) fromPlan(lever summary.Lever, turnsOff func(plan.UnusedCost) boo
 			return nil
 		}
 	}
-	return &Fix{Agent: advice.Agent, Net: *advice.Net, Settings: advice.Settings, Lever: &lever, IsStep: isStep}
+	return &Fix{Agent: advice.Agent, Net: *advice.Net, Settings: advice.Settings(), Lever: &lever, IsStep: isStep}
 }

@@ -14,8 +14,6 @@ import (
 // each setting, the newest of them that says anything about it decides.
 type current struct {
 	models presentModels
-	// projectOnly is set if the plan is for some of the user's projects, and not for the others.
-	projectOnly bool
 	setup
 	// hookCuts is set if our hook runs with --cut.
 	hookCuts bool
@@ -26,15 +24,11 @@ type current struct {
 	renamesModels bool
 }
 
-// currentSetup looks at the agent's threads. A cap counts only if it is no higher than the one that the plan would set.
-func (p *planner) currentSetup() current {
+// currentSetup looks at a place's threads. A cap counts only if it is no higher than the one that the plan would set.
+func (p *planner) currentSetup(threads []*ledger.Thread, models presentModels) current {
 	client, outputCap := p.client, p.runner.OutputCap
-	chosen := newestFirst(p.allThreads(), (*ledger.Thread).CountedRequests)
-	all := typical(chosen)
-	var c current
-	var reached []*sessionThreads
-	reached, c.projectOnly = p.reachedSessions(chosen)
-	c.models = p.presentModels(chosen, reached)
+	all := typical(newestFirst(threads, (*ledger.Thread).CountedRequests))
+	c := current{models: models}
 	c.window = currentWindow(all)
 	if client.SetsLifetime {
 		for kind := range c.lifetimes {
@@ -46,7 +40,7 @@ func (p *planner) currentSetup() current {
 	c.hookCuts = newestEvidence(all, evidenceOfCuttingHook)
 	paysPremium := func(r *ledger.Billing) bool { return levers.IsPremium(r.Tier) }
 	newest := all[:min(len(all), lastFew)]
-	c.paysPremium = anyRequest(all[:1], paysPremium)
+	c.paysPremium = anyRequest(all[:min(len(all), 1)], paysPremium)
 	c.paidPremium = anyRequest(newest, paysPremium)
 	c.renamesModels = anyRequest(newest, func(r *ledger.Billing) bool {
 		return lineOf(r) != 0 && (r.Routed || r.ThirdParty && client.CloudsRenameModels)

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
@@ -33,7 +35,7 @@ func (p *planner) cheaperLine(after setup) (a Advice, change func(*levers.Setup)
 
 // usualAfter returns the model that has the place of a present one in sessions that take the default.
 func (p *planner) usualAfter(s setup, present *cost.Model) *cost.Model {
-	if s.newer && present.Line == p.current.models.usualLine {
+	if s.newer && p.places[0].renews && present.Line == p.current.models.usualLine {
 		return p.runner.Lines.Newest(present)
 	}
 	return present
@@ -41,19 +43,23 @@ func (p *planner) usualAfter(s setup, present *cost.Model) *cost.Model {
 
 // keepsWindow reports whether a setting says where a setup compacts: one of the steps, or the user's own.
 func (p *planner) keepsWindow(s setup) bool {
-	return s.window > 0 && (s.newer || s.window != p.current.window || p.windowToKeep() == 0)
+	at := p.places[0]
+	return at.has.window > 0 || at.with(s).window != at.window || s.newer && at.windowToKeep > 0
 }
 
 // lowerEffort returns the option that takes the effort one level down, on the model that the
-// user has after the steps.
-func (p *planner) lowerEffort(after setup) (a Advice, change func(*levers.Setup), isOffered bool) {
+// user has after the steps, and after the option of a cheaper line if that is taken.
+func (p *planner) lowerEffort(after setup, isCheaper bool) (a Advice, change func(*levers.Setup), isOffered bool) {
 	efforts := &p.client.Efforts
 	all := newestFirst(p.allThreads(), (*ledger.Thread).CountedRequests)
-	latest := p.latestMainRequest(all)
+	latest := p.latestMainRequest(newestFirst(slices.Concat(p.places[0].threads[:]...), (*ledger.Thread).CountedRequests))
 	if latest == nil || p.current.renamesModels && efforts.IsPerModel() {
 		return a, nil, false
 	}
 	model := p.usualAfter(after, p.current.models.inUse[modelUse{line: latest.Price.Line}])
+	if isCheaper {
+		model = p.runner.Lines.Cheaper(model)
+	}
 	present := efforts.Level(latest.Effort, model)
 	if efforts.IsPerModel() && model != latest.Price {
 		present = efforts.Defaults[model.ID]
@@ -65,7 +71,7 @@ func (p *planner) lowerEffort(after setup) (a Advice, change func(*levers.Setup)
 	a = Advice{Lever: summary.LowerEffort, Step: summary.Step{Model: cost.PublicName(model), Effort: lower, OldEffort: present}}
 	hasOwnEffort := subagentsWithOwnEffort(all, efforts)
 	return a, onTerms(func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
-		isReached := t.Kind == summary.MainThread || p.current.models.inherits[t]
+		isReached := t.Kind == summary.MainThread || p.placeOfThread(t).models.inherits[t]
 		if efforts.IsPerModel() {
 			isReached = terms.Price == model
 		}

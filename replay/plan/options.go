@@ -12,11 +12,45 @@ import (
 	"session-replay/replay/summary"
 )
 
-// savingWith returns what one more change saves on top of a setup.
+// An extra is one more change on top of a setup, in the threads that it reaches.
+type extra struct {
+	change  func(*levers.Setup)
+	reaches func(*ledger.Thread) bool
+}
+
+// spentWith returns what the agent's work would cost with a setup and a few extras.
+func (p *planner) spentWith(s setup, extras ...extra) (sum levers.Outcome) {
+	if len(extras) == 0 {
+		return p.spent(s)
+	}
+	for _, at := range p.places {
+		// A bit of the key is set for each extra that reaches the threads.
+		reachedBy := map[int][]*ledger.Thread{}
+		for _, t := range slices.Concat(at.threads[:]...) {
+			key := 0
+			for i, x := range extras {
+				if x.reaches(t) {
+					key |= 1 << i
+				}
+			}
+			reachedBy[key] = append(reachedBy[key], t)
+		}
+		for _, key := range slices.Sorted(maps.Keys(reachedBy)) {
+			changes := p.changesOf(at.with(s))
+			for i, x := range extras {
+				if key&(1<<i) != 0 {
+					x.change(&changes)
+				}
+			}
+			sum = sum.Plus(p.runner.Spending(reachedBy[key], changes))
+		}
+	}
+	return sum
+}
+
+// savingWith returns what one more change saves on top of a setup, in every thread.
 func (p *planner) savingWith(s setup, change func(*levers.Setup)) levers.Outcome {
-	changes := p.changesOf(s)
-	change(&changes)
-	return p.runner.Spending(p.allThreads(), changes).SavingOn(p.spent(s))
+	return p.spentWith(s, extra{change, func(*ledger.Thread) bool { return true }}).SavingOn(p.spent(s))
 }
 
 // onTerms is the change that prices requests on further terms.
@@ -37,16 +71,27 @@ func (p *planner) advise(a Advice, saved levers.Outcome) []Advice {
 	return []Advice{a}
 }
 
-// options prices each option after the steps.
-func (p *planner) options(after setup) []Advice {
+// option is one that is worth mentioning, with its replay.
+type option struct {
+	Advice
+	extra
+}
+
+// options prices each option after the steps. One that is in force already is left out. If the
+// cheaper line is taken, the effort is for that.
+func (p *planner) options(after setup, takesCheaperLine bool) []option {
 	if p.agent.Info().Settings == nil {
 		return nil
 	}
-	var options []Advice
-	try := func(a Advice, change func(*levers.Setup)) {
-		a.Settings = append(a.Settings, p.settingsOfOption(a)...)
-		options = append(options, p.advise(a, p.savingWith(after, change))...)
+	var options []option
+	tryAfter := func(before []extra, a Advice, change func(*levers.Setup)) {
+		x := extra{change, p.placeOption(&a)}
+		saved := p.spentWith(after, append(before, x)...).SavingOn(p.spentWith(after, before...))
+		for _, priced := range p.advise(a, saved) {
+			options = append(options, option{priced, x})
+		}
 	}
+	try := func(a Advice, change func(*levers.Setup)) { tryAfter(nil, a, change) }
 	if smaller := p.smallerSubagentModel(after); smaller != nil && !p.current.renamesModels {
 		try(Advice{Lever: summary.SubagentModel, Step: p.switchTo(smaller)}, onTerms(func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
 			// That includes the subagents that had a smaller model still.
@@ -59,8 +104,12 @@ func (p *planner) options(after setup) []Advice {
 	if a, change, ok := p.cheaperLine(after); ok {
 		try(a, change)
 	}
-	if a, change, ok := p.lowerEffort(after); ok {
-		try(a, change)
+	var cheaperLine []extra
+	if i := slices.IndexFunc(options, func(o option) bool { return o.Lever == summary.CheaperLine }); i >= 0 && takesCheaperLine {
+		cheaperLine = []extra{options[i].extra}
+	}
+	if a, change, ok := p.lowerEffort(after, cheaperLine != nil); ok {
+		tryAfter(cheaperLine, a, change)
 	}
 	if p.current.paysPremium {
 		try(Advice{Lever: summary.StandardTier}, onTerms(levers.AtStandardTier))
@@ -74,13 +123,13 @@ func (p *planner) options(after setup) []Advice {
 
 // takesSubagentModel reports whether the setting of the subagents' model reaches a thread.
 func (p *planner) takesSubagentModel(t *ledger.Thread) bool {
-	return t.Kind == summary.Subagent && (p.client.ForcesSubagentModel() || p.current.models.inherits[t])
+	return t.Kind == summary.Subagent && (p.client.ForcesSubagentModel() || p.placeOfThread(t).models.inherits[t])
 }
 
 // smallerSubagentModel returns the model one line below the one that subagents spent most on, or nil.
 func (p *planner) smallerSubagentModel(after setup) *cost.Model {
 	spent := map[*cost.Model]float64{}
-	for _, t := range p.threads[summary.Subagent] {
+	for _, t := range p.threads {
 		for r := range t.CountedRequests {
 			if r.Billed && r.Price.Line != 0 && p.takesSubagentModel(t) {
 				spent[p.modelFor(after, t, r.Price)] += r.Charge().Total()
@@ -108,11 +157,13 @@ func (p *planner) habits(chosen setup, zone *time.Location) []Advice {
 		habits = append(habits, p.advise(a, saved)...)
 	}
 	for _, habit := range []summary.Lever{summary.CompactBeforeBreak, summary.ModelSwitching} {
-		add(Advice{Lever: habit}, p.savingWith(p.current.setup, func(s *levers.Setup) { s.Habits = []summary.Lever{habit} }))
+		add(Advice{Lever: habit}, p.savingWith(setup{}, func(s *levers.Setup) { s.Habits = []summary.Lever{habit} }))
 	}
-	survey, saved := p.survey(p.agent, p.runner.Survey(p.allThreads(), p.changesOf(p.current.setup).Terms))
+	survey, saved := p.survey(p.agent, p.runner.Survey(p.allThreads(), p.changesOf(setup{}).Terms))
 	for _, w := range survey.Habits {
-		add(Advice{Lever: w.Lever, Instructions: w.Instructions, Mostly: w.mostly()}, saved[w.Lever])
+		if p.inForce == nil || len(p.inForce.Lacking(w.Instructions)) > 0 {
+			add(Advice{Lever: w.Lever, Instructions: w.Instructions, Mostly: w.mostly()}, saved[w.Lever])
+		}
 	}
 	return habits
 }
@@ -134,7 +185,7 @@ func (p *planner) pickNewerModels(chosen setup) []Advice {
 			}
 			return terms
 		}
-		own := p.savingWith(p.current.setup, onTerms(pick))
+		own := p.savingWith(setup{}, onTerms(pick))
 		if own.Total() > 0 {
 			saved = saved.Plus(own)
 			advice.Replaces[cost.PublicName(old)] = cost.PublicName(newest)

@@ -3,6 +3,7 @@ package plan
 import (
 	"session-replay/cost"
 	"session-replay/replay/profile"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
@@ -37,11 +38,19 @@ type Advice struct {
 	Worst *Example `json:"worst,omitzero"`
 	// Mostly is the item in which a habit of the agent's shows most.
 	Mostly *profile.ItemName `json:"mostly,omitzero"`
-	// Settings switch it on.
-	Settings []sessions.Setting `json:"-"`
+	// Edits switch it on.
+	Edits []settings.Edit `json:"-"`
 	// Instructions are lines for the agent's file of instructions. They are fixed text: the
 	// model obeys them, so nothing from a transcript may enter.
 	Instructions []string `json:"instructions,omitzero"`
+}
+
+// Settings returns those of its edits, whichever file they are for.
+func (a Advice) Settings() (all []sessions.Setting) {
+	for _, edit := range a.Edits {
+		all = append(all, edit.Setting)
+	}
+	return all
 }
 
 // Example is what a habit cost in one session. At is the time of its most expensive
@@ -71,6 +80,11 @@ type Basis struct {
 	// ProjectOnly is set if the settings belong in the chosen projects' own files, because they
 	// were not tried on the user's other projects.
 	ProjectOnly bool `json:"project_only,omitzero"`
+	// SettingsRead is set if the settings in force were seen. Faults has those of their files that
+	// the client does not take, and HeldBack what they keep from the plan, or nil.
+	SettingsRead bool             `json:"settings_read"`
+	Faults       []settings.Fault `json:"-"`
+	HeldBack     *HeldBack        `json:"held_back,omitzero"`
 	// SettingsFile is where they go. The report fills it in.
 	SettingsFile string `json:"settings_file"`
 }

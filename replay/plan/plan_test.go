@@ -64,7 +64,7 @@ func keysOf(advice []plan.Advice) string {
 }
 
 func linesOf(a plan.Advice) string {
-	return strings.Join(a.Agent.Settings().Syntax.Lines(a.Settings), " ")
+	return strings.Join(a.Agent.Settings().Syntax.Lines(a.Settings()), " ")
 }
 
 func TestStepsAddUpAndTheSummaryHasThem(t *testing.T) {

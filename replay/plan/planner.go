@@ -8,13 +8,14 @@ import (
 	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
-// setup is the settings of one agent that a plan can choose. The zero value has the
-// user's present models and tier, and leaves all else as it was recorded.
+// setup is the settings of one agent that a plan can choose. As a place has it, that is their
+// values. As the plan chooses it, it is the changes, and the zero value leaves each place as it is.
 type setup struct {
 	// newer makes the newest model of the usual line the default.
 	newer bool
@@ -33,83 +34,113 @@ const smallestStep = 0.01
 // planner chooses the steps of one agent. Every setup is replayed whole, with rework, so a
 // step's saving is a difference of two replays, and the steps add up.
 //
-// The search starts from the setup of the newest sessions, as if all had had it. What the
-// user has changed already is therefore in no step's saving.
+// The search starts from the settings in force, or else from those that the newest sessions show,
+// as if all had had them. What the user has changed already is therefore in no step's saving.
 type planner struct {
 	*Replays
-	agent   agents.ID
-	client  *sessions.Settings
-	sample  *levers.Sample
-	threads [summary.Subagent + 1][]*ledger.Thread
-	// largest is the size of the largest recorded prompt, by kind of thread.
-	largest    [summary.Subagent + 1]int64
-	current    current
+	agent  agents.ID
+	client *sessions.Settings
+	sample *levers.Sample
+	reach  reach
+	// inForce is nil if the settings cannot be seen.
+	inForce *settings.InForce
+	threads []*ledger.Thread
+	places  []*place
+	placeOf map[*ledger.Thread]*place
+	stackOf map[*ledger.Thread]*settings.Stack
+	// current is that of the first place, from which the options take their values.
+	current current
+	// projectOnly is set if the plan is for some of the user's projects, and not for the others.
+	projectOnly bool
+	// settingsDiffer is set if the settings say something that no session has shown yet.
+	settingsDiffer bool
+	// isHeldBack is set once a setting has been found to be out of reach.
+	isHeldBack bool
 	offersHook bool
 	seen       usageSeen
-	// unused is what has never been used. If nothing is for want of history, unusedSoFar is set.
-	unused      trim
-	unusedSoFar *History
+	// unused is what has never been used: toTurnOff, and what the settings have turnedOff already.
+	// If nothing is for want of history, unusedSoFar is set.
+	unused, toTurnOff, turnedOff trim
+	unusedSoFar                  *History
 	// replays has those that have been started. No setting lets one kind of thread affect
 	// the other, so each kind is replayed on its own.
 	replays map[replayKey]func() levers.Outcome
 	// baseline is what the work costs with the current setup.
 	baseline levers.Outcome
+	// smallestSaving is what a step has to save.
+	smallestSaving float64
 }
 
 type replayKey struct {
 	setup
+	at   *place
 	kind summary.ThreadKind
 }
 
 // step is one change of a setup, and what it saves.
 type step struct {
-	lever summary.Lever
-	summary.Step
-	saved levers.Outcome
+	Advice
+	saved    levers.Outcome
+	isOption bool
 }
 
-func newPlanner(r *Replays, agent agents.ID) *planner {
-	p := &planner{Replays: r, agent: agent, client: agent.Settings(), sample: r.runner.Samples()[agent]}
+func newPlanner(r *Replays, agent agents.ID, reach reach, inForce *settings.InForce) *planner {
+	p := &planner{Replays: r, agent: agent, client: agent.Settings(), sample: r.runner.Samples()[agent], reach: reach, inForce: inForce}
 	p.offersHook = p.client.TakesHook() && !r.noHook
 	p.replays = map[replayKey]func() levers.Outcome{}
-	for _, t := range r.runner.Ledger.Threads {
-		if t.Agent != agent {
-			continue
-		}
-		p.threads[t.Kind] = append(p.threads[t.Kind], t)
-		for i := range t.Requests {
-			p.largest[t.Kind] = max(p.largest[t.Kind], t.Requests[i].Prompt())
+	for _, kind := range []summary.ThreadKind{summary.MainThread, summary.Subagent} {
+		for _, t := range r.runner.Ledger.Threads {
+			if t.Agent == agent && t.Kind == kind {
+				p.threads = append(p.threads, t)
+			}
 		}
 	}
-	p.current = p.currentSetup()
+	p.findPlaces()
 	p.findUnused()
-	p.baseline = p.spent(p.current.setup)
+	p.baseline = p.spent(setup{})
+	p.smallestSaving = smallestStep * p.baseline.Total()
+	if p.settingsDiffer {
+		// Right after an apply the baseline is lower. A step that was too small must not pass for that reason.
+		p.smallestSaving = max(p.smallestSaving, newPlanner(r, agent, reach, nil).smallestSaving)
+	}
 	return p
 }
 
-func (p *planner) allThreads() []*ledger.Thread { return slices.Concat(p.threads[:]...) }
+func (p *planner) allThreads() []*ledger.Thread { return p.threads }
+
+func (p *planner) placeOfThread(t *ledger.Thread) *place {
+	if len(p.places) == 1 {
+		return p.places[0] // That spares each request of a replay a look-up.
+	}
+	return p.placeOf[t]
+}
 
 // modelFor returns the model that takes a recorded one's requests in a setup.
 func (p *planner) modelFor(s setup, t *ledger.Thread, recorded *cost.Model) *cost.Model {
-	if s.newer && p.current.models.isDefault(t, recorded) {
+	at := p.placeOfThread(t)
+	if s.newer && at.renews && at.models.isDefault(t, recorded) {
 		return p.runner.Lines.Newest(recorded)
 	}
-	return p.current.models.now(t, recorded)
+	return at.models.now(t, recorded)
 }
 
-// changesOf returns what a replay has to change for a setup.
+// changesOf returns what a replay has to change for a place's setup. Its Terms serve for any place.
 func (p *planner) changesOf(s setup) levers.Setup {
 	changes := levers.Setup{Lifetimes: s.lifetimes, Window: s.window, Capped: s.capped}
 	changes.Terms = []levers.Terms{func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
+		at := p.placeOfThread(t)
 		model := p.modelFor(s, t, terms.Price)
-		growth := p.client.StartupGrowth(p.current.models.now(t, terms.Price), model)
-		return ledger.Substitute{Price: model, Tier: terms.Tier, Current: true, StartupGrowth: growth, Effort: terms.Effort}
+		growth := p.client.StartupGrowth(at.models.now(t, terms.Price), model)
+		terms = ledger.Substitute{Price: model, Tier: terms.Tier, Current: true, StartupGrowth: growth, Effort: terms.Effort}
+		if at.paidPremium {
+			return terms
+		}
+		return levers.AtStandardTier(t, terms)
 	}}
-	if !p.current.paidPremium {
-		changes.Terms = append(changes.Terms, levers.AtStandardTier)
-	}
 	if s.trimmed {
 		p.unused.trimming(&changes)
+	} else {
+		p.turnedOff.trimming(&changes)
 	}
 	if s.hooked {
 		changes.Hook = levers.LosslessHook
@@ -120,29 +151,30 @@ func (p *planner) changesOf(s setup) levers.Setup {
 // tokenizerGrowth is more than any change of model adds to a prompt's size.
 const tokenizerGrowth = 2
 
-// keyOf returns the same for setups that make no difference to one kind of thread.
-func (p *planner) keyOf(s setup, kind summary.ThreadKind) replayKey {
+// keyOf returns the same for changes that make no difference to one kind of thread in a place.
+func (at *place) keyOf(changes setup, kind summary.ThreadKind) replayKey {
+	s := at.with(changes)
 	s.lifetimes = levers.Lifetimes{s.lifetimes[kind], s.lifetimes[kind]}
-	if int64(s.window) > tokenizerGrowth*p.largest[kind] {
+	if int64(s.window) > tokenizerGrowth*at.largest[kind] {
 		s.window = 0
 	}
-	return replayKey{s, kind}
+	return replayKey{s, at, kind}
 }
 
-// startReplays begins those that have not been started. The setups may differ only in their variants.
-func (p *planner) startReplays(setups ...setup) {
-	for kind, threads := range p.threads {
+// startReplays begins those that have not been started. The changes may differ only in their variants.
+func (p *planner) startReplays(at *place, all ...setup) {
+	for kind, threads := range at.threads {
 		var variants []levers.Variant
 		var outcomes func() map[levers.Variant]levers.Outcome
-		for _, s := range setups {
-			if key := p.keyOf(s, summary.ThreadKind(kind)); p.replays[key] == nil {
+		for _, s := range all {
+			if key := at.keyOf(s, summary.ThreadKind(kind)); p.replays[key] == nil {
 				variant := levers.Variant{Lifetimes: key.lifetimes, Window: key.window, Capped: key.capped}
 				variants = append(variants, variant)
 				p.replays[key] = func() levers.Outcome { return outcomes()[variant] }
 			}
 		}
 		if len(variants) > 0 {
-			changes := p.changesOf(setups[0])
+			changes := p.changesOf(at.with(all[0]))
 			outcomes = levers.InBackground(func() map[levers.Variant]levers.Outcome {
 				return p.runner.SpendingOfEach(threads, changes, variants)
 			})
@@ -150,17 +182,20 @@ func (p *planner) startReplays(setups ...setup) {
 	}
 }
 
-// spent returns what the agent's work would cost with a setup.
-func (p *planner) spent(s setup) levers.Outcome {
-	p.startReplays(s)
-	main := p.replays[p.keyOf(s, summary.MainThread)]
-	subagents := p.replays[p.keyOf(s, summary.Subagent)]
-	return main().Plus(subagents())
+// spent returns what the agent's work would cost after some changes.
+func (p *planner) spent(changes setup) (sum levers.Outcome) {
+	for _, at := range p.places {
+		p.startReplays(at, changes)
+		for kind := range at.threads {
+			sum = sum.Plus(p.replays[at.keyOf(changes, summary.ThreadKind(kind))]())
+		}
+	}
+	return sum
 }
 
 // pays reports whether a saving is large enough, and sure enough, to be recommended.
 func (p *planner) pays(saved levers.Outcome) bool {
-	if saved.Total() <= 0 || saved.Total() < smallestStep*p.baseline.Total() {
+	if saved.Total() <= 0 || saved.Total() < p.smallestSaving {
 		return false
 	}
 	estimate := p.sample.Estimate(saved, p.baseline)
@@ -169,11 +204,13 @@ func (p *planner) pays(saved levers.Outcome) bool {
 
 // choose returns the best setup whose every step pays, and those steps.
 func (p *planner) choose() (setup, []step) {
-	start := p.current.setup
 	if p.agent.Info().Settings == nil {
-		return start, nil
+		return setup{}, nil
 	}
-	chosen := p.withoutUnused(p.withNewerModel(start))
+	chosen := p.ifItPays(setup{}, func(s *setup) { s.newer = true })
+	if p.hasUnused() {
+		chosen = p.ifItPays(chosen, func(s *setup) { s.trimmed = true })
+	}
 	candidates := p.candidates(chosen)
 	totals := map[setup]float64{}
 	for _, s := range candidates {
@@ -186,37 +223,20 @@ func (p *planner) choose() (setup, []step) {
 			break
 		}
 	}
-	hooked := chosen
-	hooked.hooked = true
-	if p.offersHook && p.allPay(chosen, hooked) {
-		chosen = hooked
+	if p.offersHook {
+		chosen = p.ifItPays(chosen, func(s *setup) { s.hooked = true })
 	}
-	return chosen, p.steps(start, chosen)
+	return chosen, p.steps(chosen)
 }
 
-// windowToKeep returns where the sessions have compacted because of their model's small
-// context window, or zero. A newer model would compact later unless it is told not to.
-func (p *planner) windowToKeep() int {
-	now, small := float64(p.current.window), float64(p.client.SmallModelsWindow)
-	if now*levers.WindowSlack < small || now > small*levers.WindowSlack {
-		return 0
+// ifItPays makes one more change, if that reaches any place and pays.
+func (p *planner) ifItPays(from setup, change func(*setup)) setup {
+	to := from
+	change(&to)
+	if p.differ(from, to) && p.allPay(from, to) {
+		return to
 	}
-	return p.client.SmallModelsWindow
-}
-
-// withNewerModel makes the newest model of the usual line the default, if that pays.
-func (p *planner) withNewerModel(start setup) setup {
-	usual := p.current.models.usual()
-	if usual == nil || p.runner.Lines.Newest(usual) == usual || p.current.renamesModels {
-		return start
-	}
-	newer := start
-	newer.newer = true
-	newer.window = cmp.Or(p.windowToKeep(), start.window)
-	if !p.allPay(start, newer) {
-		return start
-	}
-	return newer
+	return from
 }
 
 // candidates returns a setup with every window, lifetime and cap that the client would
@@ -228,36 +248,31 @@ func (p *planner) candidates(from setup) []setup {
 		for _, s := range slices.Clone(all) {
 			for _, change := range changes {
 				changed := s
-				change(&changed)
-				all = append(all, changed)
+				if change(&changed); p.differ(s, changed) {
+					all = append(all, changed)
+				}
 			}
 		}
 	}
-	for kind, lifetime := range from.lifetimes {
-		if lifetime > 0 {
-			alsoWith(func(s *setup) { s.lifetimes[kind] = otherLifetime(lifetime) })
-		}
+	for kind := range from.lifetimes {
+		alsoWith(func(s *setup) { s.lifetimes[kind] = 5 * time.Minute }, func(s *setup) { s.lifetimes[kind] = time.Hour })
 	}
 	if p.sample.GivesRange() {
 		var windows []func(*setup)
-		for _, window := range p.windows() {
-			windows = append(windows, func(s *setup) { s.window = window })
+		for _, window := range p.runner.Windows {
+			if p.client.TakesWindow(window) {
+				windows = append(windows, func(s *setup) { s.window = window })
+			}
 		}
 		alsoWith(windows...)
-		if !from.capped && p.client.TakesOutputCap(p.runner.OutputCap) {
+		if p.client.TakesOutputCap(p.runner.OutputCap) {
 			alsoWith(func(s *setup) { s.capped = true })
 		}
 	}
-	p.startReplays(all...)
+	for _, at := range p.places {
+		p.startReplays(at, all...)
+	}
 	return all
-}
-
-// windows returns those that the client accepts, and that are clearly smaller than the current one.
-func (p *planner) windows() []int {
-	return slices.DeleteFunc(slices.Clone(p.runner.Windows), func(window int) bool {
-		has := p.current.window > 0 && float64(window)*levers.WindowSlack > float64(p.current.window)
-		return has || !p.client.TakesWindow(window)
-	})
 }
 
 // lifetimeOf has the cache lifetime that each of two levers sets.

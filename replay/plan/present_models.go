@@ -9,6 +9,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
 )
 
@@ -24,6 +25,8 @@ type presentModels struct {
 	// takesDefault has the main threads that started on the usual line, and the subagents
 	// that inherited it from them. Any other thread had its model picked for it.
 	takesDefault map[*ledger.Thread]bool
+	// isPinnedAhead is set if the settings name a model that the sessions have not moved to yet.
+	isPinnedAhead bool
 }
 
 // modelUse is a line as main threads use it, or as subagents with a model of their own do.
@@ -41,8 +44,8 @@ const (
 )
 
 // presentModels looks at the chosen sessions. A line is only the usual one if it is that of all the
-// sessions that a setting would reach, too.
-func (p *planner) presentModels(chosen, reached []*sessionThreads) presentModels {
+// sessions that a setting would reach, too, or if the settings name it.
+func (p *planner) presentModels(chosen, reached []*sessionThreads, pin settings.Pin) presentModels {
 	m := presentModels{
 		usualLine:    usualLine(recent(chosen)),
 		inherits:     map[*ledger.Thread]bool{},
@@ -51,6 +54,9 @@ func (p *planner) presentModels(chosen, reached []*sessionThreads) presentModels
 	}
 	if usualLine(recent(reached)) != m.usualLine {
 		m.usualLine = 0
+	}
+	if pin.Line != "" {
+		m.usualLine = cost.LineNamed(pin.Line)
 	}
 	for _, session := range chosen {
 		m.followDefault(session)
@@ -71,7 +77,20 @@ func (p *planner) presentModels(chosen, reached []*sessionThreads) presentModels
 			}
 		}
 	}
+	// Sessions on the newest model show that something else, such as a flag, beats an older pin.
+	if shown := m.usual(); pin.Model != nil && shown != nil && shown != pin.Model && p.runner.Lines.Newest(shown) != shown {
+		m.inUse[modelUse{line: m.usualLine}] = pin.Model
+		m.isPinnedAhead = true
+	}
 	return m
+}
+
+// all returns the present models, the most capable line first.
+func (m presentModels) all() []*cost.Model { return byLine(slices.Collect(maps.Values(m.inUse))) }
+
+func byLine(models []*cost.Model) []*cost.Model {
+	slices.SortFunc(models, func(a, b *cost.Model) int { return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID)) })
+	return slices.Compact(models)
 }
 
 func (m presentModels) useOf(t *ledger.Thread, model *cost.Model) modelUse {
@@ -211,15 +230,19 @@ func usualLine(sessions []*sessionThreads) cost.Line {
 }
 func (p *planner) basis() Basis {
 	basis := Basis{
-		Agent:       p.agent,
-		Sessions:    int64(p.sample.Sessions()),
-		Baseline:    summary.Dollars(p.baseline.Total()),
-		Models:      []cost.Name{},
-		Compactions: p.runner.CompactionsMeasured(p.agent),
-		Window:      p.current.window,
-		TakesHook:   p.client.TakesHook(),
-		ProjectOnly: p.current.projectOnly,
-		UnusedSoFar: p.unusedSoFar,
+		Agent:        p.agent,
+		Sessions:     int64(p.sample.Sessions()),
+		Baseline:     summary.Dollars(p.baseline.Total()),
+		Models:       []cost.Name{},
+		Compactions:  p.runner.CompactionsMeasured(p.agent),
+		Window:       p.current.window,
+		TakesHook:    p.client.TakesHook(),
+		ProjectOnly:  p.projectOnly,
+		SettingsRead: p.inForce != nil,
+		UnusedSoFar:  p.unusedSoFar,
+	}
+	if p.inForce != nil {
+		basis.Faults = p.inForce.Faults()
 	}
 	for _, m := range p.modelsInUse() {
 		basis.Models = append(basis.Models, cost.PublicName(m))
@@ -227,11 +250,12 @@ func (p *planner) basis() Basis {
 	return basis
 }
 
-// modelsInUse returns the present models, the most capable line first.
-func (p *planner) modelsInUse() []*cost.Model {
-	return slices.Compact(slices.SortedFunc(maps.Values(p.current.models.inUse), func(a, b *cost.Model) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID))
-	}))
+// modelsInUse returns the present models of all the places.
+func (p *planner) modelsInUse() (models []*cost.Model) {
+	for _, at := range p.places {
+		models = append(models, at.models.all()...)
+	}
+	return byLine(models)
 }
 
 // fromBillToBaseline prices the work at each stage between the two, so that a report can
@@ -245,7 +269,7 @@ func (p *planner) fromBillToBaseline() summary.Baseline {
 	}
 	stages := summary.Baseline{
 		TodaysRates:   today(func(_ *ledger.Thread, recorded *cost.Model) *cost.Model { return recorded }),
-		PresentModels: today(p.current.models.now),
+		PresentModels: today(func(t *ledger.Thread, recorded *cost.Model) *cost.Model { return p.modelFor(setup{}, t, recorded) }),
 		PresentSetup:  summary.Dollars(p.baseline.Total()),
 	}
 	for _, t := range p.allThreads() {

@@ -16,6 +16,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/profile"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
@@ -30,6 +31,8 @@ type Parameters struct {
 	NoHook bool
 	// Program is the absolute path of the command, for the hook's setting.
 	Program string
+	// InForce has the settings of the agents for which they can be seen.
+	InForce map[agents.ID]*settings.InForce
 }
 
 // Replays answers questions about one ledger by replaying it. The ledger must have its tool results.
@@ -40,6 +43,7 @@ type Replays struct {
 	everyThread       []*ledger.Thread
 	byProject, noHook bool
 	program           string
+	settingsOf        map[agents.ID]*settings.InForce
 }
 
 // New prepares the replays of a ledger.
@@ -53,7 +57,7 @@ func New(l *ledger.Ledger, p Parameters) *Replays {
 		Compressors: l.Compressors,
 		Workers:     max(1, l.Workers),
 	})
-	return &Replays{ledger: l, runner: runner, everyThread: l.Threads, byProject: l.Filters.Project, noHook: p.NoHook, program: p.Program}
+	return &Replays{ledger: l, runner: runner, everyThread: l.Threads, byProject: l.Filters.Project, noHook: p.NoHook, program: p.Program, settingsOf: p.InForce}
 }
 
 // Savings returns all the modelled figures of a summary. A ledger without tool results has none.
@@ -84,7 +88,7 @@ type agentPlan struct {
 	stages          summary.Baseline
 	baseline        levers.Outcome
 	steps           []step
-	planner         *planner
+	byHand          []Advice
 	options, habits []Advice
 }
 
@@ -95,9 +99,9 @@ func (r *Replays) planEach(finish func(p *planner, chosen setup, part *agentPlan
 	var work sync.WaitGroup
 	for i, agent := range withBill {
 		work.Go(func() {
-			p := newPlanner(r, agent)
+			p := newPlanner(r, agent, byUser, r.settingsOf[agent])
 			chosen, steps := p.choose()
-			parts[i] = agentPlan{basis: p.basis(), stages: p.fromBillToBaseline(), baseline: p.baseline, steps: steps, planner: p}
+			parts[i] = agentPlan{basis: p.basis(), stages: p.fromBillToBaseline(), baseline: p.baseline, steps: steps}
 			if finish != nil {
 				finish(p, chosen, &parts[i])
 			}
@@ -115,7 +119,13 @@ func (r *Replays) Steps() profile.Savings {
 // Plan returns the whole plan, and the same steps as Steps does. Zone is that of the habits' examples.
 func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 	parts := r.planEach(func(p *planner, chosen setup, part *agentPlan) {
-		part.options = p.options(chosen)
+		for i := range part.steps {
+			p.nameUnused(&part.steps[i].Advice)
+		}
+		for _, o := range p.options(chosen, false) {
+			part.options = append(part.options, o.Advice)
+		}
+		part.basis.HeldBack = p.heldBack(chosen)
 		part.habits = p.habits(chosen, zone)
 	})
 	shared := r.sumOf(parts)
@@ -124,11 +134,8 @@ func (r *Replays) Plan(zone *time.Location) (*Plan, profile.Savings) {
 	named.Habits = []Advice{}
 	named.Agents = []Basis{}
 	for _, part := range parts {
-		for i, s := range named.Steps {
-			if s.Agent == part.basis.Agent {
-				named.Steps[i].Settings = part.planner.settingsOfStep(s)
-				part.planner.nameUnused(&named.Steps[i])
-			}
+		for _, s := range part.steps {
+			named.Steps[slices.IndexFunc(named.Steps, func(a Advice) bool { return a.Agent == s.Agent && a.Lever == s.Lever })] = s.Advice
 		}
 		named.Options = append(named.Options, part.options...)
 		named.Habits = append(named.Habits, part.habits...)
@@ -152,7 +159,7 @@ func (r *Replays) sumOf(parts []agentPlan) *summary.Plan {
 		shared.Steps[agent] = map[summary.Lever]summary.Step{}
 		var saved levers.Outcome
 		for _, s := range part.steps {
-			shared.Steps[agent][s.lever] = s.Step
+			shared.Steps[agent][s.Lever] = s.Step
 			saved = saved.Plus(s.saved)
 		}
 		if len(part.steps) > 0 {

@@ -10,10 +10,11 @@ import (
 	"session-replay/replay/summary"
 )
 
-// move is one setting changed, with the setups before and after it.
+// move is one setting changed, with the setups before and after it. Kind is for a lifetime.
 type move struct {
 	lever    summary.Lever
-	in       summary.Threads
+	kind     summary.ThreadKind
+	change   func(*setup)
 	from, to setup
 }
 
@@ -25,32 +26,26 @@ var stepOrder = []summary.Lever{
 // moves returns the way from one setup to another, in the order of stepOrder.
 func (p *planner) moves(from, to setup) []move {
 	var all []move
-	add := func(lever summary.Lever, in summary.Threads, change func(*setup)) {
-		next := from
-		change(&next)
-		if next != from {
-			all = append(all, move{lever: lever, in: in, from: from, to: next})
+	add := func(m move) {
+		m.from, m.to = from, from
+		m.change(&m.to)
+		if p.differ(m.from, m.to) {
+			all = append(all, m)
 		}
-		from = next
+		from = m.to
 	}
-	add(summary.NewerModel, summary.Threads{}, func(s *setup) {
-		if s.newer != to.newer {
-			s.window = cmp.Or(p.windowToKeep(), s.window)
-		}
-		s.newer = to.newer
-	})
-	add(summary.TrimPrefix, summary.Threads{}, func(s *setup) { s.trimmed = to.trimmed })
-	add(summary.CompactEarlier, summary.Threads{}, func(s *setup) { s.window = to.window })
+	add(move{lever: summary.NewerModel, change: func(s *setup) { s.newer = to.newer }})
+	add(move{lever: summary.TrimPrefix, change: func(s *setup) { s.trimmed = to.trimmed && p.hasUnused() }})
+	add(move{lever: summary.CompactEarlier, change: func(s *setup) { s.window = to.window }})
 	for _, lever := range []summary.Lever{summary.TTL5m, summary.TTL1h} {
 		for kind, lifetime := range to.lifetimes {
 			if lifetime == lifetimeOf[lever] {
-				in := summary.Threads{Main: kind == int(summary.MainThread), Subagents: kind == int(summary.Subagent)}
-				add(lever, in, func(s *setup) { s.lifetimes[kind] = lifetime })
+				add(move{lever: lever, kind: summary.ThreadKind(kind), change: func(s *setup) { s.lifetimes[kind] = lifetime }})
 			}
 		}
 	}
-	add(summary.OutputCap, summary.Threads{}, func(s *setup) { s.capped = to.capped })
-	add(summary.Compress, summary.Threads{}, func(s *setup) { s.hooked = to.hooked })
+	add(move{lever: summary.OutputCap, change: func(s *setup) { s.capped = to.capped }})
+	add(move{lever: summary.Compress, change: func(s *setup) { s.hooked = to.hooked }})
 	return all
 }
 
@@ -60,45 +55,53 @@ func (p *planner) allPay(from, to setup) bool {
 	return !slices.ContainsFunc(p.moves(from, to), func(m move) bool { return !p.pays(p.savingOf(m)) })
 }
 
-// steps describes the moves from one setup to another. One lifetime for both kinds of
-// thread is one step.
-func (p *planner) steps(from, to setup) []step {
+// steps describes the moves that make some changes. One lifetime for both kinds of thread is one step.
+func (p *planner) steps(changes setup) []step {
 	var steps []step
-	for _, m := range p.moves(from, to) {
-		if len(steps) == 0 || steps[len(steps)-1].lever != m.lever {
-			steps = append(steps, step{lever: m.lever, Step: p.valuesOf(m)})
+	for _, m := range p.moves(setup{}, changes) {
+		if len(steps) == 0 || steps[len(steps)-1].Lever != m.lever {
+			steps = append(steps, step{Advice: Advice{Lever: m.lever, Agent: p.agent}})
 		}
 		s := &steps[len(steps)-1]
 		s.saved = s.saved.Plus(p.savingOf(m))
-		s.Threads.Main = s.Threads.Main || m.in.Main
-		s.Threads.Subagents = s.Threads.Subagents || m.in.Subagents
 		s.Estimate = p.sample.Estimate(s.saved, p.baseline)
-	}
-	if to.newer && to.window == p.windowToKeep() {
-		steps[0].Window = to.window // Otherwise a later step sets a smaller one.
+		p.addValuesOf(&s.Step, m, changes)
+		p.addEditsOf(&s.Advice, m, changes)
 	}
 	return steps
 }
 
-func (p *planner) valuesOf(m move) summary.Step {
+// addValuesOf gives a step the values of a move. Last is the setup after all the steps.
+func (p *planner) addValuesOf(s *summary.Step, m move, last setup) {
 	switch m.lever {
 	case summary.CompactEarlier:
-		return summary.Step{Window: m.to.window}
+		s.Window = m.to.window
 	case summary.OutputCap:
-		return summary.Step{OutputCap: p.runner.OutputCap}
+		s.OutputCap = p.runner.OutputCap
+	case summary.TTL5m, summary.TTL1h:
+		s.Threads.Main = s.Threads.Main || m.kind == summary.MainThread
+		s.Threads.Subagents = s.Threads.Subagents || m.kind == summary.Subagent
 	case summary.NewerModel:
-		usual := p.current.models.usual()
-		values := p.switchTo(p.runner.Lines.Newest(usual))
-		values.Replaces = map[cost.Name]cost.Name{cost.PublicName(usual): values.Model}
-		return values
+		s.Replaces = map[cost.Name]cost.Name{}
+		for _, at := range p.places {
+			if !at.renews {
+				continue
+			}
+			newest := p.runner.Lines.Newest(at.models.usual())
+			s.Model = cmp.Or(s.Model, cost.PublicName(newest))
+			s.Replaces[cost.PublicName(at.models.usual())] = cost.PublicName(newest)
+			s.StandardTier = s.StandardTier || at.needsTier(newest, p.client)
+			s.UpdatesClient = s.UpdatesClient || at.updatesClient
+			if at.with(last).window == at.windowToKeep { // Otherwise a later step sets a smaller one.
+				s.Window = cmp.Or(s.Window, at.windowToKeep)
+			}
+		}
 	}
-	return summary.Step{}
 }
 
-// switchTo returns the values of a setting that names a model. It keeps the standard tier
-// where the client would move the user off it.
+// switchTo returns the values of an option that names a model.
 func (p *planner) switchTo(m *cost.Model) summary.Step {
-	return summary.Step{Model: cost.PublicName(m), StandardTier: p.client.DefaultsToPremium(m) && !p.current.paysPremium}
+	return summary.Step{Model: cost.PublicName(m), StandardTier: p.places[0].needsTier(m, p.client)}
 }
 
 // StepsOf lists the steps of a plan. Each agent's keep their order, and of the agents' next

@@ -8,6 +8,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
@@ -29,21 +30,58 @@ type trimmedPrompt struct {
 	ofUnits []float64
 }
 
-func (p *planner) newTrim(units []unit) trim {
-	t := trim{units: units, prompts: map[*record.Parts]trimmedPrompt{}}
-	places := map[thing]int{}
-	for i, u := range units {
-		for _, own := range u.things {
-			places[own] = i
+// unitState is what the settings of a project make of a unit.
+type unitState uint8
+
+const (
+	canGo unitState = iota
+	isGone
+	hasToStay
+)
+
+func (p *planner) stateOf(u unit, stack *settings.Stack) unitState {
+	switch {
+	case !p.allows(stack, u.settings...):
+		return hasToStay
+	case len(u.settings) > 0 && !new(Advice).addEdits(stack, u.settings...):
+		return isGone
+	}
+	return canGo
+}
+
+// newTrim takes each of some units out of the prompts of the projects in which it has one of some states.
+func (p *planner) newTrim(all []unit, states ...unitState) trim {
+	t := trim{prompts: map[*record.Parts]trimmedPrompt{}}
+	// numbers has, for each project, the unit of each thing that goes there.
+	numbers := map[*settings.Stack]map[thing]int{}
+	for _, u := range all {
+		goes := false
+		for _, at := range p.places {
+			for _, stack := range at.stacks {
+				if !slices.Contains(states, p.stateOf(u, stack)) {
+					continue
+				}
+				goes = true
+				if numbers[stack] == nil {
+					numbers[stack] = map[thing]int{}
+				}
+				for _, own := range u.things {
+					numbers[stack][own] = len(t.units)
+				}
+			}
+		}
+		if goes {
+			t.units = append(t.units, u)
 		}
 	}
-	if len(units) == 0 {
+	if len(t.units) == 0 {
 		return t
 	}
 	for _, thread := range p.allThreads() {
+		own := numbers[p.stackOf[thread]]
 		for i := range thread.Requests {
-			if r := &thread.Requests[i]; r.StartsContext && r.Parts != nil {
-				t.prompts[r.Parts] = p.trimPrompt(r, units, places)
+			if r := &thread.Requests[i]; r.StartsContext && r.Parts != nil && own != nil {
+				t.prompts[r.Parts] = p.trimPrompt(r, t.units, own)
 			}
 		}
 	}
@@ -128,13 +166,18 @@ func (t trim) trimming(s *levers.Setup) {
 	}
 }
 
-// settings returns those of all the units, or none if one of them cannot be named.
-func (t trim) settings() (all []sessions.Setting) {
-	for _, u := range t.units {
+// hasUnused reports whether there is anything left to turn off.
+func (p *planner) hasUnused() bool { return len(p.toTurnOff.units) > 0 }
+
+// unusedSettings returns those that turn the unused off in one project, or none if one of them cannot be named.
+func (p *planner) unusedSettings(stack *settings.Stack) (all []sessions.Setting) {
+	for _, u := range p.toTurnOff.units {
 		if len(u.settings) == 0 {
 			return nil
 		}
-		all = append(all, u.settings...)
+		if p.stateOf(u, stack) == canGo {
+			all = append(all, u.settings...)
+		}
 	}
 	return all
 }
@@ -202,21 +245,11 @@ func (p *planner) nameUnused(a *Advice) {
 	if a.Lever != summary.TrimPrefix {
 		return
 	}
-	a.UnusedCosts = p.costsOf(p.unused, netOf(*a))
+	a.UnusedCosts = p.costsOf(p.toTurnOff, netOf(*a))
 	for _, cost := range a.UnusedCosts {
 		a.Unused = append(a.Unused, cost.Name)
 	}
 	slices.Sort(a.Unused)
-}
-
-// withoutUnused turns off what is never used, if that pays.
-func (p *planner) withoutUnused(start setup) setup {
-	trimmed := start
-	trimmed.trimmed = true
-	if len(p.unused.units) == 0 || !p.allPay(start, trimmed) {
-		return start
-	}
-	return trimmed
 }
 
 // instructionOptions tries the client without each of the instructions that its newest sessions have.
@@ -228,7 +261,7 @@ func (p *planner) instructionOptions(try func(Advice, func(*levers.Setup))) {
 	for _, option := range options {
 		// The first text is the instructions themselves.
 		if u := p.unitOf(option.Switch); option.Key != "" && p.seen.historyOf(u.things[0]).Sessions > 0 {
-			try(Advice{Lever: option.lever, Settings: u.settings}, p.newTrim([]unit{u}).trimming)
+			try(Advice{Lever: option.lever}, p.newTrim([]unit{u}, canGo).trimming)
 		}
 	}
 }

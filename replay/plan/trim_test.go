@@ -84,7 +84,7 @@ func trimOf(p *plan.Plan) plan.Advice {
 func unusedOf(p *plan.Plan) string { return strings.Join(trimOf(p).Unused, " ") }
 
 func settingsOf(a plan.Advice) string {
-	return strings.Join(a.Agent.Settings().Syntax.Lines(a.Settings), "\n")
+	return strings.Join(a.Agent.Settings().Syntax.Lines(a.Settings()), "\n")
 }
 
 // ratesOf returns what a token costs to write and to read, in the sessions that work makes.

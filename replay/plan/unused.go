@@ -49,7 +49,13 @@ func (p *planner) findUnused() {
 			longest = u.history
 		}
 	}
-	p.unused = p.newTrim(ripe)
+	p.toTurnOff = p.newTrim(ripe, canGo)
+	p.turnedOff = p.newTrim(ripe, isGone)
+	p.unused = p.toTurnOff
+	if len(p.turnedOff.units) > 0 {
+		p.unused = p.newTrim(ripe, canGo, isGone)
+		p.settingsDiffer = true
+	}
 	if len(ripe) == 0 && (longest.Sessions > 0 || len(p.seen.openings) == 0) {
 		p.unusedSoFar = &longest
 	}

@@ -8,7 +8,6 @@ import (
 
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
-	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -70,6 +69,8 @@ func (a advisor) sections(s summary.Summary, o Options, rows int) []Section {
 		a.options(rows),
 		a.habits(rows),
 		a.linesToPaste(),
+		a.heldBack(),
+		a.faults(),
 		a.limits(),
 		when(o.AllCaveats, modelCheck(s)),
 		closing,
@@ -140,13 +141,17 @@ func (a advisor) largest(heading, saving string, all []plan.Advice, rows int, wo
 func (a advisor) options(rows int) Section {
 	return a.largest("Options (trade quality or speed)", "Would save", a.plan.Options, rows, func(option plan.Advice) (string, row) {
 		how := optionInstruction(option)
-		if len(option.Settings) > 0 {
-			how.Detail += " " + a.howToAdd(option.Agent, option.Settings)
-		}
 		var lines string
-		for _, line := range option.Agent.Settings().Syntax.Lines(option.Settings) {
-			lines += Printable(line) + "\n"
+		for _, f := range byFile(option.Edits) {
+			if len(f.settings) > 0 && !a.canApply(option) {
+				sentence, own := a.howToAdd(option.Agent, f)
+				how.Detail += " " + sentence
+				for _, line := range own {
+					lines += Printable(line) + "\n"
+				}
+			}
 		}
+		how.Detail += a.howToApply(option)
 		return how.Title, row{note: strings.TrimSpace(how.Detail), place: lines}
 	})
 }
@@ -161,46 +166,9 @@ func (a advisor) habits(rows int) Section {
 		if habit.Worst.At != "" {
 			example += ", " + reformat(habit.Worst.At, minuteLayout)
 		}
-		return how.Title, row{note: Printable(example) + "."}
+		return how.Title, row{note: Printable(example) + "." + a.howToApply(habit)}
 	})
 	c.table = c.without(rangeHeading) // A range would seem to contradict a ceiling.
-	return c
-}
-
-// settingsOf returns the settings of an agent's steps.
-func (a advisor) settingsOf(agent agents.ID) []sessions.Setting {
-	var settings []sessions.Setting
-	for _, step := range a.plan.Steps {
-		if step.Agent == agent {
-			settings = append(settings, step.Settings...)
-		}
-	}
-	return settings
-}
-
-// howToAdd says into which file some of an agent's settings go.
-func (a advisor) howToAdd(agent agents.ID, settings []sessions.Setting) string {
-	basis := a.plan.Agents[slices.IndexFunc(a.plan.Agents, func(b plan.Basis) bool { return b.Agent == agent })]
-	file := Printable(basis.SettingsFile)
-	if basis.ProjectOnly {
-		file = "the project's " + file
-	}
-	return agent.Settings().Syntax.HowToAdd(settings, file)
-}
-
-// linesToPaste switch the steps on.
-func (a advisor) linesToPaste() Section {
-	var c Section
-	for _, agent := range agents.All() {
-		settings := a.settingsOf(agent)
-		if len(settings) == 0 {
-			continue
-		}
-		c.AddNote(a.howToAdd(agent, settings))
-		for _, line := range agent.Settings().Syntax.Lines(settings) {
-			c.notes = append(c.notes, note{prefix: "  ", text: Printable(line), unwrapped: true})
-		}
-	}
 	return c
 }
 
@@ -208,6 +176,9 @@ func (a advisor) linesToPaste() Section {
 // it without an empty line, so it has a note even if that is empty.
 func (a advisor) limits() Section {
 	sentences := phrases(mainPlanLimits(&a.plan))
+	if slices.ContainsFunc(a.plan.Steps, a.canApply) {
+		sentences = append(sentences, "`session-replay apply` writes these for you.")
+	}
 	sentences.addIf(!a.linesToPaste().isEmpty(), "Check it later with verify.")
 	var c Section
 	c.addAside(strings.Join(sentences, " "))
@@ -224,14 +195,23 @@ func (a advisor) fields() summary.Object {
 	fields.Add("steps", a.objects(p.Steps, stepInstruction))
 	fields.Add("options", a.objects(p.Options, optionInstruction))
 	fields.Add("habits", a.objects(p.Habits, habitInstruction))
-	settings := map[agents.ID]json.RawMessage{}
+	usual := map[agents.ID]json.RawMessage{}
+	others := []summary.Object{}
 	for _, agent := range agents.All() {
-		settings[agent] = agent.Settings().Syntax.JSON(a.settingsOf(agent))
+		usual[agent] = agent.Settings().Syntax.JSON(byFile(a.editsOf(agent))[0].settings)
+		others = append(others, otherFiles(agent, a.editsOf(agent))...)
 	}
-	fields.Add("settings", settings)
+	fields.Add("settings", usual)
+	fields.Add("other_files", others)
 	bases := []summary.Object{}
 	for _, basis := range p.Agents {
-		bases = append(bases, summary.JSONObject(basis, p.Costs))
+		held := basis.HeldBack
+		basis.HeldBack = nil
+		object := summary.JSONObject(basis, p.Costs)
+		if held != nil {
+			object.Add("held_back", slices.Concat(summary.JSONObject(*held, p.Costs), member("files", otherFiles(basis.Agent, held.Edits))))
+		}
+		bases = append(bases, object)
 	}
 	fields.Add("agents", bases)
 	fields.Add("notes", planLimits(&p))
@@ -247,8 +227,11 @@ func (a advisor) objects(all []plan.Advice, word func(plan.Advice) instruction) 
 		if how.Detail != "" {
 			object.Add("detail", how.Detail)
 		}
-		if len(advice.Settings) > 0 {
-			object.Add("settings", advice.Agent.Settings().Syntax.JSON(advice.Settings))
+		if usual := byFile(advice.Edits)[0].settings; len(usual) > 0 {
+			object.Add("settings", advice.Agent.Settings().Syntax.JSON(usual))
+		}
+		if others := otherFiles(advice.Agent, advice.Edits); len(others) > 0 {
+			object.Add("other_files", others)
 		}
 		if how.Undo != "" {
 			object.Add("undo", how.Undo)

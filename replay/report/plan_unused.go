@@ -19,7 +19,7 @@ func trimInstruction(a plan.Advice) instruction {
 	if slices.ContainsFunc(a.UnusedCosts, isSkill) {
 		in.Detail += " You can still call a skill by typing its name."
 	}
-	if len(a.Settings) == 0 {
+	if len(a.Edits) == 0 {
 		in.Detail += " The export does not name them all. For the lines to paste, run plan where the sessions were made."
 	} else {
 		in.Undo = "take out what you added"

@@ -49,7 +49,7 @@ func stepInstruction(a plan.Advice) instruction {
 	case summary.Compress:
 		in.Title = "Compress shell output without loss"
 	}
-	in.Undo = cmp.Or(in.Undo, undoOf(a.Settings))
+	in.Undo = cmp.Or(in.Undo, undoOf(a.Settings()))
 	return in
 }
 
@@ -74,11 +74,11 @@ func optionInstruction(a plan.Advice) instruction {
 		}
 	case summary.Compress:
 		in.Title = "Let the hook cut shell output"
-		in.Detail = "What it cuts is gone from the transcript too. Take out any other hook of this program."
+		in.Detail = "What it cuts is gone from the transcript too. It takes the place of any other hook of this program."
 	case summary.NoMemory, summary.NoGitInstructions:
 		in.Detail = leverWords[a.Lever].describe(wording{})
 	}
-	in.Undo = cmp.Or(in.Undo, undoOf(a.Settings))
+	in.Undo = cmp.Or(in.Undo, undoOf(a.Settings()))
 	return in
 }
 
@@ -120,19 +120,31 @@ func newerModelInstruction(step plan.Advice) instruction {
 	if step.Model == (cost.Name{}) {
 		return instruction{Title: "Use the newest models"} // It is a sum of plans that name different ones.
 	}
-	in := instruction{Title: "Use " + step.Model.String()}
-	for old := range step.Replaces {
-		in.Undo = "go back to " + old.String()
+	var newer, older, details []string
+	for old, model := range step.Replaces {
+		older = append(older, old.String())
+		newer = append(newer, model.String())
 	}
-	var details []string
+	slices.Sort(older)
+	slices.Sort(newer)
+	models := cmp.Or(strings.Join(slices.Compact(slices.Clone(newer)), " and "), step.Model.String())
+	in := instruction{Title: "Use " + models, Undo: "go back to " + strings.Join(older, " and ")}
+	if step.UpdatesClient {
+		in.Title = "Update the client, to get " + models
+		in.Undo = "set " + client.Keys.Model + " to " + strings.Join(older, " or ")
+		details = append(details, "With no model pinned, it takes the newest that it knows. Drop any --model that names an old one.")
+	}
 	if step.StandardTier {
 		details = append(details, describeTier(client))
 	}
 	if step.Window > 0 {
 		details = append(details, client.Keys.Window+" keeps it compacting at "+Count(step.Window)+" tokens, as now.")
 	}
-	if len(step.Settings) > 1 {
-		in.Undo += ", and " + undoOf(step.Settings[1:])
+	isModel := func(s sessions.Setting) bool {
+		return slices.ContainsFunc(newer, func(id string) bool { return strings.Contains(string(s.Value), id) })
+	}
+	if others := slices.DeleteFunc(step.Settings(), isModel); len(others) > 0 {
+		in.Undo += ", and " + undoOf(others)
 	}
 	in.Detail = strings.Join(details, " ")
 	return in
@@ -187,7 +199,8 @@ func mainPlanLimits(advice *plan.Plan) []string {
 		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that causes rework.")
 	}
 	sentences = append(sentences, historyNeeded(advice)...)
-	if slices.ContainsFunc(advice.Steps, func(a plan.Advice) bool { return a.Lever == summary.NewerModel }) {
+	isBlind := slices.ContainsFunc(advice.Agents, func(b plan.Basis) bool { return !b.SettingsRead })
+	if isBlind && slices.ContainsFunc(advice.Steps, func(a plan.Advice) bool { return a.Lever == summary.NewerModel }) {
 		sentences = append(sentences, "A project's own settings override yours.")
 	}
 	if len(advice.Steps)+len(advice.Options) > 0 {
@@ -197,7 +210,7 @@ func mainPlanLimits(advice *plan.Plan) []string {
 }
 
 func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
-	var sentences []string
+	sentences := faultsOf(basis)
 	agent := basis.Agent.Info().Title
 	find := func(all []plan.Advice, lever summary.Lever) (plan.Advice, bool) {
 		i := slices.IndexFunc(all, func(a plan.Advice) bool { return a.Agent == basis.Agent && a.Lever == lever })
@@ -212,7 +225,7 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 	}
 	_, compacts := find(advice.Steps, summary.CompactEarlier)
 	if newer, ok := find(advice.Steps, summary.NewerModel); ok {
-		sentences = append(sentences, limitsOfNewerModel(newer)...)
+		sentences = append(sentences, limitsOfNewerModel(newer, basis)...)
 	}
 	if _, atBreaks := find(advice.Habits, summary.CompactBeforeBreak); compacts || atBreaks {
 		sentences = append(sentences, reworkSource(basis.Agent, basis.Compactions))
@@ -226,9 +239,13 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 	return sentences
 }
 
-func limitsOfNewerModel(step plan.Advice) []string {
+func limitsOfNewerModel(step plan.Advice, basis plan.Basis) []string {
+	overrides := step.Agent.Settings().ModelCaveat
+	if basis.SettingsRead {
+		overrides = "Flags such as --model override " + step.Agent.Info().Title + "'s settings, and cannot be seen. An old client may not know the new model."
+	}
 	sentences := []string{
-		step.Agent.Settings().ModelCaveat,
+		overrides,
 		"A new model starts at its own default effort, and is taken to write as much as the old one.",
 	}
 	isOurReading := false

@@ -9,6 +9,10 @@ import (
 // Our lines of instruction stand between these two. Claude Code does not send such comments.
 const blockStart, blockEnd = "<!-- session-replay -->", "<!-- /session-replay -->"
 
+func lacking(text []byte, lines []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return bytes.Contains(text, []byte(line)) })
+}
+
 // addLines returns the splice that puts lines into the marked block of a file of instructions.
 // A new block comes last.
 func addLines(text []byte, lines []string) splice {

@@ -19,15 +19,13 @@ import (
 type document struct {
 	syntax sessions.Syntax
 	text   []byte
-	values table
+	// values is as the decoders give it. Its shape is the user's.
+	values map[string]any
 	// items are in the order of the text. The first stands for the whole file.
 	items []item
 	// isLoose is set if the JSON has a comment or a comma that the standard does not allow.
 	isLoose bool
 }
-
-// table is an object as the decoders give it. Its shape is the user's.
-type table = map[string]any
 
 // item is a key with its value, an entry of a list, or the heading of a TOML table.
 type item struct {
@@ -44,7 +42,7 @@ const byteOrderMark = "\uFEFF"
 
 // parse reads a text. An error gives the line and never quotes it, since it may hold a secret.
 func parse(syntax sessions.Syntax, text []byte) (*document, error) {
-	d := &document{syntax: syntax, text: text, values: table{}}
+	d := &document{syntax: syntax, text: text, values: map[string]any{}}
 	// The parsers do not know the mark. Spaces in its place keep the offsets.
 	rest := bytes.TrimPrefix(text, []byte(byteOrderMark))
 	start := len(text) - len(rest)
@@ -166,7 +164,7 @@ func (d *document) skip(offset int, characters string) int {
 func (d *document) get(key sessions.Key) json.RawMessage {
 	var value any = d.values
 	for _, name := range key {
-		parent, _ := value.(table)
+		parent, _ := value.(map[string]any)
 		if value = parent[name]; value == nil {
 			return nil
 		}

@@ -139,7 +139,7 @@ func (d *Draft) showLines(sign byte, lines []string) {
 	}
 }
 
-// AddInstructions plans to put lines into the marked block of a file of instructions.
+// AddInstructions plans to put lines into the marked block of a file of instructions, as a list.
 func (all *Drafts) AddInstructions(path string, lines []string) error {
 	d, err := all.draftOf(path)
 	if err != nil {
@@ -149,7 +149,10 @@ func (all *Drafts) AddInstructions(path string, lines []string) error {
 	if bytes.ContainsRune(d.after, 0) {
 		return fmt.Errorf("cannot change %s: it is not text in UTF-8", path)
 	}
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return bytes.Contains(d.after, []byte(line)) })
+	lines = lacking(d.after, lines)
+	for i, line := range lines {
+		lines[i] = "- " + line
+	}
 	if len(lines) > 0 {
 		added := addLines(d.after, lines)
 		d.after = added.on(d.after)

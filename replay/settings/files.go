@@ -34,6 +34,9 @@ const (
 	Shell
 )
 
+// String returns the name that programs are given.
+func (o Owner) String() string { return [...]string{"user", "project", "administrator", "shell"}[o] }
+
 // Place is a file of settings.
 type Place struct {
 	Path  string
@@ -89,14 +92,13 @@ type InForce struct {
 	Machine
 	client *sessions.Settings
 
-	lock   sync.Mutex
-	files  map[string]*file
-	stacks map[string]*Stack
+	lock  sync.Mutex
+	files map[string]*file
 }
 
 // Open returns the settings of an agent's client.
 func Open(client *sessions.Settings, m Machine) *InForce {
-	return &InForce{Machine: m, client: client, files: map[string]*file{}, stacks: map[string]*Stack{}}
+	return &InForce{Machine: m, client: client, files: map[string]*file{}}
 }
 
 func (f *InForce) read(path string, owner Owner) *file {
@@ -136,29 +138,44 @@ func (f *InForce) readAll(patterns []string) (files []*file) {
 }
 
 // In returns the files that count in a project's folder. For a folder that is not on this
-// machine, those are the ones that count everywhere.
-func (f *InForce) In(folder string) *Stack {
+// machine, those are the ones that count everywhere. If the edits are for that project alone,
+// they go to its own file.
+func (f *InForce) In(folder string, isAlone bool) *Stack {
 	f.lock.Lock()
 	defer f.lock.Unlock()
-	if known := f.stacks[folder]; known != nil {
-		return known
-	}
 	users := f.read(filepath.Join(f.Home, f.client.File), User)
 	s := &Stack{client: f.client, getenv: f.Getenv, target: users.Place, files: f.readAll(f.client.ManagedFiles)}
 	folders := upToRepository(folder)
-	if f.trusts(users, folders) {
+	isRead := len(folders) > 0 && f.trusts(users, folders)
+	if isRead {
 		s.files = append(s.files, f.projectsFiles(folders, users)...)
-		if len(folders) > 0 {
-			s.folder = folders[0]
-		}
 	}
 	s.files = append(s.files, users)
 	for _, defaults := range f.readAll(f.client.DefaultsFiles) {
 		s.files = append(s.files, defaults)
 		s.weaker = append(s.weaker, defaults.Place)
 	}
-	f.stacks[folder] = s
+	if isAlone {
+		kind := f.client.ProjectFiles[0]
+		s.target = Place{filepath.Join(folder, kind.Path), ownerOf(kind)}
+		if !isRead {
+			s.target.Owner = Project // Nothing is written where it may not count.
+		}
+		for _, other := range s.files {
+			if other.Path == s.target.Path {
+				s.target = other.Place
+			} else if other.Owner != Administrator {
+				s.weaker = append(s.weaker, other.Place)
+			}
+		}
+	}
 	return s
+}
+
+// Unknown returns the settings of a client on another machine. Nothing is set in them, and
+// its edits are for a file without a path.
+func Unknown(client *sessions.Settings) *Stack {
+	return &Stack{client: client, getenv: func(string) string { return "" }}
 }
 
 // upToRepository returns a folder and those above it, up to the top of its repository. A folder
@@ -245,14 +262,19 @@ func (f *InForce) Faults() (faults []Fault) {
 	return faults
 }
 
-// InstructionsFile returns the user's own file of instructions, and those of some lines that it lacks.
-func (f *InForce) InstructionsFile(lines []string) (path string, missing []string) {
-	var text []byte
+// InstructionsFile returns the user's own file of instructions.
+func (f *InForce) InstructionsFile() (path string) {
 	for _, name := range f.client.InstructionFiles {
 		path = filepath.Join(f.Home, name)
-		if text, _, _ = readText(path); strings.TrimSpace(string(text)) != "" { // Writing reports a fault.
+		if text, _, _ := readText(path); strings.TrimSpace(string(text)) != "" { // Writing reports a fault.
 			break
 		}
 	}
-	return path, slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.Contains(string(text), line) })
+	return path
+}
+
+// Lacking returns those of some lines that the user's file of instructions does not have.
+func (f *InForce) Lacking(lines []string) []string {
+	text, _, _ := readText(f.InstructionsFile())
+	return lacking(text, lines)
 }

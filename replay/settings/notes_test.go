@@ -34,7 +34,7 @@ func wantText(t *testing.T, path, want string) {
 func draftsOf(t *testing.T, path string, settings ...sessions.Setting) (drafts Drafts) {
 	t.Helper()
 	for _, s := range settings {
-		must(t, drafts.Add(inJSON, Edit{Place{Path: path}, s}))
+		must(t, drafts.Add(inJSON, Edit{Place: Place{Path: path}, Setting: s}))
 	}
 	return drafts
 }
@@ -130,7 +130,7 @@ func TestTheMarkedBlock(t *testing.T) {
 	t.Parallel()
 	notes := Notes(t.TempDir())
 	path := write(t, filepath.Join(t.TempDir(), "AGENTS.md"), "Mine.")
-	for _, lines := range [][]string{{"- One."}, {"- One.", "- Two."}} {
+	for _, lines := range [][]string{{"One."}, {"One.", "Two."}} {
 		var drafts Drafts
 		must(t, drafts.AddInstructions(path, lines))
 		must(t, notes.Apply(drafts, nil))

@@ -3,7 +3,6 @@ package settings
 import (
 	"bytes"
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,28 +17,10 @@ type Stack struct {
 	// files has the strongest first.
 	files  []*file
 	getenv func(string) string
-	// target gets the keys that no stronger file has. Folder is the project's, if the client
-	// reads files there.
+	// target gets the keys that no stronger file has.
 	target Place
-	folder string
 	// weaker has the files that give way to the target.
 	weaker []Place
-}
-
-// ForProjectAlone returns the same settings, but its edits go to the project's own file.
-func (s *Stack) ForProjectAlone() *Stack {
-	alone := *s
-	kind := s.client.ProjectFiles[0]
-	alone.target = Place{filepath.Join(s.folder, kind.Path), ownerOf(kind)}
-	if s.folder == "" {
-		alone.target.Owner = Project // Nothing is written where it may not count.
-	}
-	for _, f := range s.files {
-		if f.Path != alone.target.Path && f.Owner != Administrator {
-			alone.weaker = append(slices.Clip(alone.weaker), f.Place)
-		}
-	}
-	return &alone
 }
 
 // Found is the value that wins, and where it is set.
@@ -124,6 +105,16 @@ func (s *Stack) Blocker(setting sessions.Setting) Found {
 type Edit struct {
 	Place
 	sessions.Setting
+	// IsUsual is set if that is the file which gets any key that is not set yet.
+	IsUsual bool
+}
+
+// Blocks reports whether the edit has no value, and stands for a switch that has to go.
+func (e Edit) Blocks() bool { return e.Value == nil }
+
+// edit returns the edit of a file, with no more of a setting than is written.
+func (s *Stack) edit(place Place, key sessions.Key, value json.RawMessage) Edit {
+	return Edit{Place: place, Setting: sessions.Setting{Key: key, Value: value}, IsUsual: place == s.target}
 }
 
 // EditFor returns what has to be written for a setting to take effect. It reports false if the
@@ -134,25 +125,23 @@ func (s *Stack) EditFor(setting sessions.Setting) (Edit, bool) {
 	}
 	found := s.Winner(setting)
 	wanted := Found{Value: setting.Value}
-	isRival := slices.ContainsFunc(setting.Rivals, func(key sessions.Key) bool { return slices.Equal(key, found.Key) })
 	isAsGood := setting.LowestAsGood > 0 && setting.LowestAsGood <= found.Number() && found.Number() < wanted.Number()
-	edit := Edit{s.target, sessions.Setting{Key: setting.Key, Value: setting.Value}}
+	place, key, value := found.Place, found.Key, setting.Value
 	switch {
 	case found.Key == nil:
-		return edit, true
-	case !isRival && (found.Text() == wanted.Text() || isAsGood):
+		return s.edit(s.target, setting.Key, value), true
+	case setting.IsRival(found.Key):
+		key = setting.Key
+	case found.Text() == wanted.Text() || isAsGood:
 		return Edit{}, false
-	case !isRival:
-		edit.Key = found.Key
-	}
-	if edit.Key.IsVariable() {
-		edit.Value = sessions.ValueOf(wanted.Text())
+	case key.IsVariable():
+		value = sessions.ValueOf(wanted.Text())
 	}
 	// A variable of the shell is left as the user has it, although a file could override it.
-	if !slices.Contains(s.weaker, found.Place) {
-		edit.Place = found.Place
+	if slices.Contains(s.weaker, place) {
+		place = s.target
 	}
-	return edit, true
+	return s.edit(place, key, value), true
 }
 
 func (s *Stack) editOfList(setting sessions.Setting) (Edit, bool) {
@@ -161,10 +150,10 @@ func (s *Stack) editOfList(setting sessions.Setting) (Edit, bool) {
 		return slices.IndexFunc(present, func(found Found) bool { return isSame(found.Value, entry) })
 	}
 	missing := slices.DeleteFunc(as[[]json.RawMessage](setting.Value), func(entry json.RawMessage) bool { return at(entry) >= 0 })
-	edit := Edit{s.target, setting}
-	edit.Value = encoded(missing)
+	edit := s.edit(s.target, setting.Key, encoded(missing))
 	if old := at(setting.InPlaceOf); setting.InPlaceOf != nil && old >= 0 {
-		edit.Place = present[old].Place
+		edit = s.edit(present[old].Place, setting.Key, encoded(missing))
+		edit.InPlaceOf = setting.InPlaceOf
 	}
 	return edit, len(missing) > 0
 }

@@ -23,7 +23,7 @@ func stackOf(t *testing.T, agent agents.ID, files map[string]string) (s *Stack, 
 		}
 	}
 	machine := Machine{Home: filepath.Join(root, "home"), Root: root, Getenv: func(name string) string { return files[name] }}
-	return Open(agent.Settings(), machine).In(filepath.Join(root, "repo/shop")), root
+	return Open(agent.Settings(), machine).In(filepath.Join(root, "repo/shop"), false), root
 }
 
 func model(id string) *cost.Model {

@@ -87,6 +87,8 @@ type Step struct {
 	// StandardTier is set if the tier has to be named too, since the new model has a more
 	// expensive one by default.
 	StandardTier bool `json:"standard_tier,omitzero"`
+	// UpdatesClient is set if no model is pinned, so that the newer one comes with a newer client.
+	UpdatesClient bool `json:"updates_client,omitzero"`
 	// Effort is to take the place of OldEffort, on Model.
 	Effort    sessions.Effort `json:"effort,omitzero"`
 	OldEffort sessions.Effort `json:"old_effort,omitzero"`

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"session-replay/categories/mask"
 	"session-replay/replay/internal/record"
 )
 
@@ -38,9 +39,9 @@ func (p period) contains(at record.Instant) bool {
 // selection is the outcome of a filter.
 type selection struct {
 	// kept is nil if every session is.
-	kept             map[record.SessionID]bool
-	projects         map[record.SessionID]string
-	matched, undated int
+	kept              map[record.SessionID]bool
+	projects, folders map[record.SessionID]string
+	matched, undated  int
 }
 
 func (s selection) keeps(e entry) bool { return s.kept == nil || s.kept[e.Session] }
@@ -90,8 +91,12 @@ func selectSessions(all map[record.SessionID]*sessionFacts, filter Filter) selec
 		return !inProjects(all[id], filter.Projects) || !hasID(id, filter.Sessions, all)
 	})
 	selected := selection{matched: len(ids), projects: make(map[record.SessionID]string, len(all))}
+	selected.folders = map[record.SessionID]string{}
 	for id, facts := range all {
 		selected.projects[id] = facts.project
+		if mask.IsMasked(facts.project) {
+			selected.folders[id] = facts.folder
+		}
 	}
 	if filter.Limit > 0 {
 		slices.SortFunc(ids, func(a, b record.SessionID) int {

@@ -41,6 +41,8 @@ type History struct {
 type Facts struct {
 	// Projects has the folder of each session that owns a request or a result.
 	Projects map[record.SessionID]string
+	// folders has the real one of each session whose project is masked.
+	folders map[record.SessionID]string
 	// Readings and Refusals are what the transcripts say of a subscription's limits.
 	Readings, Refusals []LimitEvent
 	// Matched counts the sessions that Filter.Projects and Filter.Sessions left.
@@ -140,6 +142,7 @@ func Settle(in Input) History {
 
 	h := History{Threads: threads, Names: names, Facts: Facts{
 		Projects:        selected.projects,
+		folders:         selected.folders,
 		Readings:        limitEvents(threads, record.LimitReading),
 		Refusals:        limitEvents(threads, record.Refusal),
 		Matched:         selected.matched,

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"session-replay/categories/mask"
+	"session-replay/replay/internal/record"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
@@ -58,6 +59,12 @@ func projectsOf(places []workplace) map[workplace]string {
 		projects[place] = mask.Name(spellings[pathKey(project)])
 	}
 	return projects
+}
+
+// FolderOf returns where a session's project lies on the disk. It is not masked, so it is for
+// opening files, and not for showing.
+func (f *Facts) FolderOf(session record.SessionID) string {
+	return cmp.Or(f.folders[session], f.Projects[session])
 }
 
 // WorktreeOf returns the path of a folder with some name that belongs to a project.

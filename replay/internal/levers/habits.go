@@ -1,6 +1,7 @@
 package levers
 
 import (
+	"maps"
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
@@ -41,6 +42,24 @@ type occurrence struct {
 	dollars float64
 	// inSession is what all the session's occurrences cost.
 	inSession float64
+}
+
+// plus joins those of two replays.
+func (o occurrences) plus(others occurrences) occurrences {
+	if len(o) == 0 {
+		return others
+	}
+	sum := maps.Clone(o)
+	for session, other := range others {
+		worst := sum[session]
+		inSession := worst.inSession + other.inSession
+		if other.dollars > worst.dollars {
+			worst = other
+		}
+		worst.inSession = inSession
+		sum[session] = worst
+	}
+	return sum
 }
 
 // noteOccurrence records that a habit cost a request some dollars.

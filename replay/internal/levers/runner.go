@@ -165,7 +165,7 @@ func (o Outcome) SavingOn(before Outcome) Outcome {
 	return o
 }
 
-// Plus returns the dollars of two outcomes together.
+// Plus returns the dollars and the occurrences of two outcomes together.
 func (o Outcome) Plus(other Outcome) Outcome {
 	sum := Outcome{dollars: o.dollars, bySession: slices.Clone(other.bySession)}
 	for kind, dollars := range other.dollars {
@@ -174,6 +174,7 @@ func (o Outcome) Plus(other Outcome) Outcome {
 	for slot, dollars := range o.bySession {
 		sum.bySession[slot] += dollars
 	}
+	sum.occurrences = o.occurrences.plus(other.occurrences)
 	return sum
 }
 

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"session-replay/replay/plan"
+	"session-replay/replay/settings"
+	"session-replay/sessions/agents"
+)
+
+// rootVariable names a folder that stands for the machine's root where managed settings are looked for.
+const rootVariable = "SESSION_REPLAY_ROOT"
+
+// settingsHomes returns the folders in which an agent's client looks for the user's settings.
+// The client itself knows one, but our variable may list several.
+func settingsHomes(env environment, agent agents.ID) []string {
+	homes := splitFolders(env.getenv(agent.Info().HomeVariable))
+	if user, err := env.homeDir(); len(homes) == 0 && err == nil {
+		homes = within(user, agent.Info().DefaultHomes[:1])
+	}
+	for i, home := range homes {
+		homes[i] = agents.Absolute(home)
+	}
+	return homes
+}
+
+// isOnOwnFolders reports whether every transcript of the run is in the agents' own folders.
+func (c *replayCall) isOnOwnFolders() bool {
+	if c.demo || !c.in.explicit() {
+		return !c.demo
+	}
+	var own []string
+	for _, folder := range defaultFolders(c.env, agents.All()) {
+		own = append(own, agents.Resolved(folder))
+	}
+	return !slices.ContainsFunc(c.in.givenPaths(), func(path string) bool {
+		path = agents.Resolved(agents.FixedStart(path))
+		return !slices.ContainsFunc(own, func(folder string) bool {
+			_, isInside := agents.Below(folder, path)
+			return isInside || path == filepath.Dir(folder)
+		})
+	})
+}
+
+// useSettings lets the plan see the settings in force, in a run on the own folders. No file is
+// read until a plan is made.
+func (c *replayCall) useSettings() {
+	// Claude Code runs a hook in a POSIX shell, also on Windows.
+	program, _ := os.Executable() // checkProgram reports a fault where the path is needed.
+	c.levers.Program = filepath.ToSlash(program)
+	if !c.isOnOwnFolders() {
+		return
+	}
+	c.levers.InForce = map[agents.ID]*settings.InForce{}
+	for _, agent := range agents.All() {
+		if homes := settingsHomes(c.env, agent); len(homes) == 1 && agent.Info().Settings != nil {
+			machine := settings.Machine{Home: homes[0], Root: c.env.getenv(rootVariable), Getenv: c.env.getenv}
+			c.levers.InForce[agent] = settings.Open(agent.Settings(), machine)
+		}
+	}
+}
+
+// checkProgram keeps the hook out of the plan if this program has no lasting path to name.
+func (c *replayCall) checkProgram() error {
+	program, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
+	}
+	c.levers.NoHook = isBuiltByGoRun(program)
+	return nil
+}
+
+// isBuiltByGoRun reports whether a program is in Go's temporary folder, or in its build cache.
+func isBuiltByGoRun(program string) bool {
+	folder := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)$`)
+	return folder.MatchString(filepath.ToSlash(filepath.Dir(program)))
+}
+
+// notesOf returns where apply keeps its notes. That is apart from the store, and the same
+// wherever the store is.
+func notesOf(env environment) (settings.Notes, error) {
+	state, err := stateFolder(env)
+	if err != nil {
+		return "", errors.New("there is no home folder for the note that --undo needs")
+	}
+	return settings.Notes(filepath.Join(state, "session-replay-apply")), nil
+}
+
+// account is what a note says of its apply.
+type account struct {
+	plan.Applied
+	// Homes are those of the agents that it changed.
+	Homes map[agents.ID]string `json:"homes"`
+}
+
+// lastApplied returns what the last apply changed in the homes that this run reads, or nil.
+func (c *replayCall) lastApplied() *plan.Applied {
+	notes, err := notesOf(c.env)
+	if err != nil || c.levers.InForce == nil {
+		return nil
+	}
+	var last account
+	note, err := notes.Last()
+	if note != nil && json.Unmarshal(note.Applied, &last) != nil {
+		err = errors.New("the note of the last apply has promises that this release does not know")
+	}
+	if err != nil {
+		c.env.warn(err.Error())
+		return nil
+	}
+	last.Promises = slices.DeleteFunc(last.Promises, func(p plan.Promise) bool {
+		inForce := c.levers.InForce[p.Agent]
+		return inForce == nil || inForce.Home != last.Homes[p.Agent]
+	})
+	if len(last.Promises) == 0 {
+		return nil
+	}
+	return &last.Applied
+}

@@ -1,0 +1,182 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"session-replay/replay/settings"
+	"session-replay/replay/summary"
+)
+
+// Choice is what apply is asked for. Without Only that is all the steps. A lever in With stands
+// for its option or habit, and so does one in Only that is never a step.
+type Choice struct{ Only, With []summary.Lever }
+
+func (c Choice) takesStep(lever summary.Lever) bool {
+	return len(c.Only) == 0 || slices.Contains(c.Only, lever)
+}
+
+func (c Choice) takesExtra(lever summary.Lever) bool {
+	return slices.Contains(c.With, lever) || slices.Contains(c.Only, lever) && !slices.Contains(stepOrder, lever)
+}
+
+// A Proposal is the part of the plan that apply can write, priced without the rest. It is modelled.
+// Its Estimate is the sum of its Steps and Options, each of which adds to those before it.
+type Proposal struct {
+	Plan
+	// ByHand has the steps that were asked for, and that only the user can take.
+	ByHand []Advice
+	// Missing has the levers that were named, and for which there is nothing to write.
+	Missing []summary.Lever
+}
+
+// Propose makes the plan, and keeps of it what a choice asks for.
+func (r *Replays) Propose(c Choice) *Proposal {
+	var all Proposal
+	parts := r.planEach(func(p *planner, chosen setup, part *agentPlan) {
+		if p.inForce == nil {
+			part.steps = nil
+			return
+		}
+		part.basis.HeldBack = p.heldBack(chosen)
+		for _, s := range part.steps {
+			isNotOwn := func(e settings.Edit) bool { return e.Owner != settings.User }
+			if c.takesStep(s.Lever) && (s.UpdatesClient || slices.ContainsFunc(s.Edits, isNotOwn)) {
+				part.byHand = append(part.byHand, s.Advice)
+			}
+		}
+		newPlanner(r, p.agent, byApply, p.inForce).propose(chosen, c, part)
+	})
+	shared := r.sumOf(parts)
+	all.Baseline, all.Estimate = shared.Baseline, shared.Estimate
+	for _, part := range parts {
+		for _, s := range part.steps {
+			if s.isOption {
+				all.Options = append(all.Options, s.Advice)
+			} else {
+				all.Steps = append(all.Steps, s.Advice)
+			}
+		}
+		all.Habits = append(all.Habits, part.habits...)
+		all.ByHand = append(all.ByHand, part.byHand...)
+		all.Agents = append(all.Agents, part.basis)
+	}
+	for _, lever := range slices.Concat(c.Only, c.With) {
+		isFor := func(a Advice) bool { return a.Lever == lever }
+		offered := slices.Concat(all.Options, all.Habits)
+		if !c.takesExtra(lever) {
+			offered = slices.Concat(all.Steps, all.ByHand)
+		}
+		if !slices.ContainsFunc(offered, isFor) && !slices.Contains(all.Missing, lever) {
+			all.Missing = append(all.Missing, lever)
+		}
+	}
+	return &all
+}
+
+// propose fills in an agent's part. The steps keep the values that the plan has chosen, and are
+// replayed again, since they may save more or less without the others. One that then loses is left out.
+func (p *planner) propose(planned setup, c Choice, part *agentPlan) {
+	var dropped []summary.Lever
+	for {
+		var changes setup
+		for _, m := range p.moves(setup{}, planned) {
+			if c.takesStep(m.lever) && !slices.Contains(dropped, m.lever) {
+				m.change(&changes)
+			}
+		}
+		part.steps = p.steps(changes)
+		options := slices.DeleteFunc(p.options(changes, c.takesExtra(summary.CheaperLine)), func(o option) bool { return !c.takesExtra(o.Lever) || len(o.Edits) == 0 })
+		// The hook that cuts takes the place of the one that does not.
+		cuts := slices.ContainsFunc(options, func(o option) bool { return o.Lever == summary.Compress })
+		i := slices.IndexFunc(part.steps, func(s step) bool { return s.saved.Total() <= 0 || cuts && s.Lever == summary.Compress })
+		if i >= 0 {
+			dropped = append(dropped, part.steps[i].Lever)
+			continue
+		}
+		for i := range part.steps {
+			p.nameUnused(&part.steps[i].Advice)
+		}
+		part.steps = append(part.steps, p.oneAfterAnother(changes, options)...)
+		if !p.projectOnly && len(c.Only)+len(c.With) > 0 { // The lines would be carried in every project.
+			habits := p.habits(changes, nil)
+			part.habits = slices.DeleteFunc(habits, func(a Advice) bool { return !c.takesExtra(a.Lever) || len(a.Instructions) == 0 })
+		}
+		return
+	}
+}
+
+// oneAfterAnother prices each of some options on top of a setup and of the options before it.
+func (p *planner) oneAfterAnother(s setup, options []option) (steps []step) {
+	var extras []extra
+	spent := p.spent(s)
+	for _, o := range options {
+		extras = append(extras, o.extra)
+		before := spent
+		spent = p.spentWith(s, extras...)
+		saved := spent.SavingOn(before)
+		o.Estimate = p.sample.Estimate(saved, p.baseline)
+		steps = append(steps, step{Advice: o.Advice, saved: saved, isOption: true})
+	}
+	return steps
+}
+
+// Draft returns what a proposal makes of the user's files.
+func (r *Replays) Draft(p *Proposal) (drafts settings.Drafts, err error) {
+	all := slices.Concat(p.Steps, p.Options, p.Habits)
+	for i, a := range all {
+		for _, edit := range a.Edits {
+			// An option may name another model than a step before it.
+			isReplaced := slices.ContainsFunc(all[i+1:], func(later Advice) bool {
+				return slices.ContainsFunc(later.Edits, func(other settings.Edit) bool {
+					return other.Place == edit.Place && slices.Equal(other.Key, edit.Key) && !edit.HasEntries()
+				})
+			})
+			if !isReplaced {
+				err = cmp.Or(err, drafts.Add(a.Agent.Settings().Syntax, edit))
+			}
+		}
+		if len(a.Instructions) > 0 {
+			err = cmp.Or(err, drafts.AddInstructions(r.settingsOf[a.Agent].InstructionsFile(), a.Instructions))
+		}
+	}
+	return drafts, err
+}
+
+// Applied returns the account of a proposal that is written at some time. If nothing has run
+// since an earlier apply, the two are one change, and it has the promises of both.
+func (r *Replays) Applied(p *Proposal, earlier *Applied, at time.Time) Applied {
+	applied := Applied{At: at}
+	if earlier != nil && !r.hasRunSince(earlier.At) {
+		applied.Promises = earlier.Promises
+	}
+	add := func(all []Advice, kind Promise) {
+		for _, a := range all {
+			promise := kind
+			promise.Lever, promise.Agent, promise.Step = a.Lever, a.Agent, a.Step
+			promise.Baseline = p.Agents[slices.IndexFunc(p.Agents, func(b Basis) bool { return b.Agent == a.Agent })].Baseline
+			if i := slices.IndexFunc(applied.Promises, func(other Promise) bool { return other.Agent == a.Agent }); i >= 0 {
+				promise.Baseline = applied.Promises[i].Baseline
+			}
+			applied.Promises = slices.DeleteFunc(applied.Promises, func(other Promise) bool { return other.Agent == a.Agent && other.Lever == a.Lever })
+			applied.Promises = append(applied.Promises, promise)
+		}
+	}
+	add(p.Steps, Promise{})
+	add(p.Options, Promise{IsOption: true})
+	add(p.Habits, Promise{IsHabit: true})
+	slices.SortStableFunc(applied.Promises, func(a, b Promise) int { return cmp.Compare(a.Agent, b.Agent) })
+	return applied
+}
+
+func (r *Replays) hasRunSince(when time.Time) bool {
+	for _, t := range r.everyThread {
+		for request := range t.OwnedRequests {
+			if request.At.Time().After(when) {
+				return true
+			}
+		}
+	}
+	return false
+}
