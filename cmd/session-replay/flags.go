@@ -105,6 +105,7 @@ func (c *replayCall) parse(args []string) error {
 	if err := cmp.Or(c.out.resolve(c.flags), c.checkTogether()); err != nil {
 		return err
 	}
+	c.useSettings()
 	return c.resolve()
 }
 

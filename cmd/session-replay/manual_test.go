@@ -178,7 +178,7 @@ func (s *exampleShell) run(line string) (output string, wasRun bool) {
 	}
 	command := exec.CommandContext(s.t.Context(), "sh", "-c", strings.TrimPrefix(line, "go run ./cmd/"))
 	command.Dir = s.home
-	command.Env = []string{"HOME=" + s.home, "TZ=UTC", storeVariable + "=off", "PATH=" + filepath.Join(s.home, "bin") + ":" + os.Getenv("PATH")}
+	command.Env = []string{"HOME=" + s.home, "TZ=UTC", storeVariable + "=off", rootVariable + "=" + s.home, "PATH=" + filepath.Join(s.home, "bin") + ":" + os.Getenv("PATH")}
 	text, err := command.CombinedOutput()
 	if err != nil {
 		s.t.Fatalf("%s%v\n%s", line, err, text)

@@ -71,7 +71,7 @@ func TestAnAgentIsOneFolderAndOneLine(t *testing.T) {
 	call := func(args string) string {
 		command := exec.CommandContext(t.Context(), program, strings.Fields(args)...)
 		command.Dir = home
-		command.Env = []string{"HOME=" + home, "USERPROFILE=" + home, "TZ=UTC"}
+		command.Env = []string{"HOME=" + home, "USERPROFILE=" + home, "TZ=UTC", rootVariable + "=" + home}
 		out, err := command.CombinedOutput()
 		if err != nil {
 			t.Errorf("%s: %v: %s", args, err, out)

@@ -66,7 +66,6 @@ func (c *replayCall) run(ctx context.Context) (r replay.Result, err error) {
 	if err := c.checkItemFiles(); err != nil {
 		return r, err
 	}
-	c.useSettings()
 	sources, err := c.findSources()
 	if err != nil {
 		return r, err
