@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	"slices"
 
 	"session-replay/cost"
 	"session-replay/replay/internal/ledger"
@@ -35,18 +36,41 @@ type startKey struct {
 	version record.NameID
 }
 
-// firstRequests returns those that show the size of their start-up prompts.
-func firstRequests(side []*sessionPart) []request {
+// freshStarts returns the first request of each thread that began with nothing.
+func freshStarts(side []*sessionPart) []request {
 	var all []request
 	for _, s := range side {
 		for _, r := range s.requests {
-			isFresh := r.index == 0 && r.NewTurn && r.Entering == 0 && r.Compacted == record.NotCompacted
-			if isFresh && r.Startup >= smallestStartupShare*float64(r.Prompt()) {
+			if r.index == 0 && r.NewTurn && r.Entering == 0 && r.Compacted == record.NotCompacted {
 				all = append(all, r)
 			}
 		}
 	}
 	return all
+}
+
+func hidesStartup(r request) bool { return r.Startup < smallestStartupShare*float64(r.Prompt()) }
+
+// firstRequests returns those that show the size of their start-up prompts.
+func firstRequests(side []*sessionPart) []request {
+	return slices.DeleteFunc(freshStarts(side), hidesStartup)
+}
+
+// placeTrim says where some tokens were that a start-up prompt has lost since an earlier one, as far
+// as both record their parts. It matters because sessions share the cache of the tools, and not of the rest.
+func (p *project) placeTrim(tokens float64, earlier, later request) levers.Trim {
+	trim := levers.Trim{Tokens: tokens, Later: tokens}
+	if !earlier.HasSchemas || !later.HasSchemas || earlier.Parts == nil || later.Parts == nil {
+		return trim
+	}
+	var was, is trimmedPrompt
+	was.recorded, was.shared = recordedBytes(earlier.Parts, p.names)
+	is.recorded, is.shared = recordedBytes(later.Parts, p.names)
+	if lost := was.recorded - is.recorded; lost*tokens > 0 {
+		trim.Later -= tokens * min(1, max(0, (was.shared-is.shared)/lost))
+		trim.LaterFrom = is.shared * is.tokensPerByte(later.Request)
+	}
+	return trim
 }
 
 func keyOf(r request) startKey {
@@ -157,8 +181,7 @@ func compareStarts(earlier, later []request) (bySort map[threadSort]*comparison,
 // startupChange compares the start-up prompts of main threads, at the same version of the
 // client and in the same tokens. A type of subagent is included if it shows the change too.
 func (p *project) startupChange() []foundChange {
-	later := firstRequests(p.after)
-	bySort, main := compareStarts(firstRequests(p.before), later)
+	bySort, main := compareStarts(firstRequests(p.before), firstRequests(p.after))
 	if len(main.before) < fewestStarts || len(main.after) < fewestStarts {
 		return nil
 	}
@@ -167,7 +190,7 @@ func (p *project) startupChange() []foundChange {
 	if !main.holds(direction) {
 		return nil
 	}
-	trimmed := trimmedThreads(later, bySort, direction)
+	trimmed := p.trimmedThreads(bySort, direction)
 	return []foundChange{newChange(summary.TrimPrefix,
 		tallyOf(main.before, direction).of(Setting{Tokens: int(usual.from)}),
 		tallyOf(main.after, direction).of(Setting{Tokens: int(usual.to)}),
@@ -175,19 +198,24 @@ func (p *project) startupChange() []foundChange {
 }
 
 // trimmedThreads gives the usual difference to each thread whose size is nearer to the new
-// one than to the old one, also at a later version of the client.
-func trimmedThreads(later []request, bySort map[threadSort]*comparison, direction int) map[*ledger.Thread]float64 {
+// one than to the old one, also at a later version of the client, or is hidden by a long message.
+func (p *project) trimmedThreads(bySort map[threadSort]*comparison, direction int) map[*ledger.Thread]levers.Trim {
 	usual := map[threadSort]sizePair{}
 	for sort, c := range bySort {
 		if c.holds(direction) {
 			usual[sort] = c.usual()
 		}
 	}
-	trimmed := map[*ledger.Thread]float64{}
-	for _, r := range later {
-		size, ok := usual[keyOf(r).threadSort]
-		if ok && math.Abs(r.Startup-size.to) < math.Abs(r.Startup-size.from) {
-			trimmed[r.thread] = size.from - size.to
+	latest := map[threadSort]request{}
+	for _, r := range slices.Backward(firstRequests(p.newestEarlier())) {
+		latest[keyOf(r).threadSort] = r
+	}
+	trimmed := map[*ledger.Thread]levers.Trim{}
+	for _, r := range freshStarts(p.after) {
+		sort := keyOf(r).threadSort
+		size, ok := usual[sort]
+		if ok && (hidesStartup(r) || math.Abs(r.Startup-size.to) < math.Abs(r.Startup-size.from)) {
+			trimmed[r.thread] = p.placeTrim(size.from-size.to, latest[sort], r)
 		}
 	}
 	return trimmed

@@ -25,6 +25,7 @@ type project struct {
 	Later []*ledger.Thread
 
 	threads       []*ledger.Thread
+	names         *record.Names
 	before, after []*sessionPart
 	// running counts the sessions whose later part is left out.
 	running int64
@@ -113,7 +114,7 @@ func group(l *ledger.Ledger, when record.Instant, isApply bool) []*project {
 				place.name = l.Projects[r.Session]
 			}
 			if projects[place] == nil {
-				projects[place] = &project{Agent: place.agent, Name: place.name}
+				projects[place] = &project{Agent: place.agent, Name: place.name, names: l.Names}
 			}
 			p = projects[place]
 			key := sessionKey{t.Agent, r.Session, r.At >= when}

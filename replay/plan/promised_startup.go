@@ -33,12 +33,12 @@ func (p promised) startup(share float64) (c foundChange) {
 			earlier[kind] = append(earlier[kind], r)
 		}
 	}
-	later := firstRequests(p.after)
 	// lost has what the threads of each kind have lost. Without a project, it is for them all.
 	lost := map[startKind][]float64{}
+	comparedWith := map[startKind]request{}
 	var from, to []float64
 	var seen tally
-	for _, r := range later {
+	for _, r := range firstRequests(p.after) {
 		kind := p.kindOfStart(r)
 		if len(earlier[kind]) == 0 {
 			continue
@@ -49,8 +49,11 @@ func (p promised) startup(share float64) (c foundChange) {
 			tokens = 0
 		}
 		lost[kind] = append(lost[kind], tokens)
+		newest := earlier[kind][0]
+		comparedWith[kind] = newest
 		kind.project = ""
 		lost[kind] = append(lost[kind], tokens)
+		comparedWith[kind] = newest
 		if kind.kind == summary.MainThread {
 			from, to = append(from, old), append(to, r.Startup)
 			seen.add(tokens > 0)
@@ -62,14 +65,14 @@ func (p promised) startup(share float64) (c foundChange) {
 	c.Before = Setting{Tokens: int(median(from))}
 	c.After = seen.of(Setting{Tokens: int(median(to))})
 
-	trimmed := map[*ledger.Thread]float64{}
-	for _, r := range later {
+	trimmed := map[*ledger.Thread]levers.Trim{}
+	for _, r := range freshStarts(p.after) {
 		kind := p.kindOfStart(r)
 		if len(lost[kind]) == 0 {
 			kind.project = ""
 		}
 		if len(lost[kind]) > 0 {
-			trimmed[r.thread] = max(0, median(lost[kind]))
+			trimmed[r.thread] = p.placeTrim(max(0, median(lost[kind])), comparedWith[kind], r)
 		}
 	}
 	c.addTo = func(u *levers.Undo) { u.StartupTrimmed = trimmed }

@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,7 @@ const allUnused = "Agent ScheduleWakeup Workflow charts loop mcp__wiki"
 func (s startup) open(name string, day float64) *Claude {
 	c := NewClaude(name)
 	c.Model, c.Folder, c.Now = newestSonnet, "/shop", Epoch.Add(time.Duration(day*24*float64(time.Hour)))
+	c.Extra = `"version":"2.1.358",`
 	c.Say(".")
 	var tools, names, entries []string
 	for _, name := range s.tools {
@@ -247,4 +249,30 @@ func TestAnExportGivesTheSameTrimWithoutSettings(t *testing.T) {
 	Costs(t, "saving", *trimOf(exported).Net, float64(*trimOf(own).Net))
 	Equal(t, "settings", settingsOf(trimOf(exported)), "")
 	Equal(t, "a skill's name", strings.Contains(unusedOf(exported), "charts"), false)
+}
+
+func TestVerifyKnowsWhichPartOfATrimWasShared(t *testing.T) {
+	t.Parallel()
+	var files []sessions.Source
+	for day := range 12 {
+		s, tools, rest := startup{tools: []string{"Agent", "Bash", "Read", "Workflow"}, skills: []string{"charts"}}, 4000, 11_000
+		if day >= 6 {
+			s, tools, rest = startup{tools: []string{"Bash", "Read"}}, 2000, 10_000
+		}
+		c := s.open(fmt.Sprint("s", day), float64(day))
+		if day == 11 { // A long message hides the size of the start-up prompt.
+			c.Say(Sized(20_000))
+			rest += 20_000
+		}
+		files = append(files, c.Respond(c.NextID(), Usage(0, rest, tools, 0)).File())
+	}
+	write, read := ratesOf(t)
+	changed := Epoch.Add(6*24*time.Hour - time.Hour)
+	replays := plan.New(Ledger(t, files, Unscaled), plan.Parameters{})
+	applied := plan.Applied{At: changed, Promises: []plan.Promise{tenth(summary.TrimPrefix, summary.Step{})}}
+	for _, v := range []*plan.Verification{replays.Verify(changed, nil), replays.VerifyApplied(applied, nil)} {
+		if got, want := float64(*v.Net), 6*(2000*read+1000*write); math.Abs(got-want) > want/100 {
+			t.Errorf("two tools read and a skill written saved $%.5f, want $%.5f", got, want)
+		}
+	}
 }

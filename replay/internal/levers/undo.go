@@ -26,9 +26,8 @@ type Undo struct {
 	OldHook        *Hook
 	// LosslessTokens is what a lossless hook is taken to leave for each byte that a cutting one was given.
 	LosslessTokens float64
-	// StartupTrimmed is how many tokens each thread's start-up prompt has lost. It is
-	// negative where that has grown.
-	StartupTrimmed map[*ledger.Thread]float64
+	// StartupTrimmed is what each thread's start-up prompt has lost. It is negative where that has grown.
+	StartupTrimmed map[*ledger.Thread]Trim
 }
 
 // Rework is what a change made the agent do, as the transcripts show it.
@@ -109,10 +108,9 @@ func (u *undoer) prompt(r *ledger.Request, prompt, read float64) (newPrompt, new
 	if read > r.Startup {
 		read = max(r.Startup, read-u.droppedOutput)
 	}
-	if trimmed := u.trimmedStartup(r); trimmed != 0 {
-		// Nothing says where in the start-up prompt the difference was.
-		prompt = max(1, prompt+trimmed)
-		read = max(0, read+trimmed*min(1, read/max(1, r.Startup)))
+	if trimmed := u.trimmedStartup(r); trimmed.Tokens != 0 {
+		prompt = max(1, prompt+trimmed.Tokens)
+		read = max(0, read+trimmed.readWith(read, r.Startup))
 	}
 	prompt, read = u.carryOn(r, prompt, read)
 	if u.missedBySwitch(r) {
@@ -145,12 +143,21 @@ func (u *undoer) endRequest(*ledger.Request) {
 	u.dropped = false
 }
 
-// trimmedStartup returns how many tokens more the start-up prompt would have had.
-func (u *undoer) trimmedStartup(r *ledger.Request) float64 {
+// trimmedStartup returns what more the start-up prompt would have had.
+func (u *undoer) trimmedStartup(r *ledger.Request) Trim {
 	if u.StartupTrimmed == nil {
-		return 0
+		return Trim{}
 	}
-	return u.StartupTrimmed[u.recorded] * r.Scale / u.recorded.Requests[0].Scale
+	t, scale := u.StartupTrimmed[u.recorded], r.Scale/u.recorded.Requests[0].Scale
+	return Trim{Tokens: t.Tokens * scale, Later: t.Later * scale, LaterFrom: t.LaterFrom * scale}
+}
+
+// readWith returns how many of the tokens would have been read from the cache, given how much
+// was of the start-up prompt without them. Nothing says where they were within each of its two parts.
+func (t Trim) readWith(read, startup float64) float64 {
+	shareOf := func(from, to float64) float64 { return min(1, max(0, read-from)/max(1, to-from)) }
+	// LaterFrom is an estimate, so a read that comes anywhere near it is of the whole first part.
+	return (t.Tokens-t.Later)*shareOf(0, t.LaterFrom/2) + t.Later*shareOf(t.LaterFrom, startup)
 }
 
 // missedBySwitch reports whether the current request lost the cache to the change of model itself.

@@ -126,7 +126,7 @@ func (u *undoer) compactAtOldWindow(r *ledger.Request, prompt, read float64) (ne
 	rework := u.compactionCost()
 	u.pay(r, prompt, read, rework.SummaryOutput)
 	u.extraRequests += rework.ExtraRequests
-	startup := max(0, r.Startup+u.trimmedStartup(r))
+	startup := max(0, r.Startup+u.trimmedStartup(r).Tokens)
 	compacted := min(prompt, startup+rework.Afterwards+rework.ReadAgain)
 	u.shift += compacted - prompt
 	u.diverged = true
