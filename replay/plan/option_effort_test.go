@@ -38,9 +38,9 @@ func (k thinker) claude(c *Claude, day int) {
 	}
 }
 
-// codex writes sessions of three turns. DropsReasoning is set if a turn starts without the last one's.
-func (k thinker) codex(days int, dropsReasoning bool) (all []Transcript) {
-	for day := range days {
+// codex writes two sessions of three turns. DropsReasoning is set if a turn starts without the last one's.
+func (k thinker) codex(dropsReasoning bool) (all []Transcript) {
+	for day := range 2 {
 		c := NewCodex(fmt.Sprint("day", day), "")
 		c.Now = Epoch.Add(time.Duration(day) * 24 * time.Hour)
 		c.Row("turn_context", fmt.Sprintf(`"model":%q,"effort":%q`, k.model, k.effort))
@@ -90,11 +90,11 @@ func TestLowerEffortSavesWhatTheSameWorkWithLessThinkingDoes(t *testing.T) {
 			`"modelSettings": {"claude-opus-5-6": {"effortLevel": "low"}}`,
 		},
 		"Codex": {
-			thinker{"gpt-6.2-sol", "high", 1000}.codex(2, false), thinker{"gpt-6.2-sol", "medium", 707}.codex(2, false),
+			thinker{"gpt-6.2-sol", "high", 1000}.codex(false), thinker{"gpt-6.2-sol", "medium", 707}.codex(false),
 			`model_reasoning_effort = "medium"`,
 		},
 		"a model that drops its reasoning": {
-			thinker{"gpt-5.5", "high", 1000}.codex(2, true), thinker{"gpt-5.5", "medium", 707}.codex(2, true), "",
+			thinker{"gpt-5.5", "high", 1000}.codex(true), thinker{"gpt-5.5", "medium", 707}.codex(true), "",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,9 +122,9 @@ func TestLowerEffortIsForTheModelAfterTheSteps(t *testing.T) {
 	want := billOf(t, days(2, thinker{"claude-opus-5-6", "", 2100}.claude)) - billOf(t, days(2, thinker{"claude-opus-5-6", "", 1100}.claude))
 	CostsAbout(t, "from medium down", *option.Net, want)
 
-	chosen := planOf(t, Unscaled, thinker{"gpt-5.5", "xhigh", 1000}.codex(2, true)...)
+	chosen := planOf(t, Unscaled, thinker{"gpt-5.5", "xhigh", 1000}.codex(true)...)
 	Equal(t, "a chosen effort stays in Codex", linesOf(optionOf(t, chosen, summary.LowerEffort)), `model_reasoning_effort = "high"`)
-	unset := planOf(t, Unscaled, thinker{"gpt-5.5", "", 1000}.codex(2, true)...)
+	unset := planOf(t, Unscaled, thinker{"gpt-5.5", "", 1000}.codex(true)...)
 	Equal(t, "the new model's default is the lowest", keysOf(unset.Steps)+";"+keysOf(unset.Options), "newer_model;")
 }
 
@@ -160,7 +160,7 @@ func TestCheaperLineIsTheSameWorkOneLineDown(t *testing.T) {
 			`"model": "claude-opus-5-6"`,
 		},
 		"astra": {
-			thinker{"gpt-6.3-astra", "", 0}.codex(2, false), thinker{"gpt-6.2-sol", "", 0}.codex(2, false),
+			thinker{"gpt-6.3-astra", "", 0}.codex(false), thinker{"gpt-6.2-sol", "", 0}.codex(false),
 			`model = "gpt-6.2-sol" model_auto_compact_token_limit = 244800`,
 		},
 	} {

@@ -27,19 +27,19 @@ func TestTheRangeOfAChangeHoldsTheTruthNineTimesInTen(t *testing.T) {
 	for _, sessions := range []int{5, 10, 40} {
 		for _, truth := range []float64{0, -0.5} {
 			random := rand.New(rand.NewPCG(uint64(sessions), 1))
-			var held, clear int
+			var held, fell int
 			for range trials {
 				low, high, _ := RangeOfChange(simulatedRates(random, sessions, 0.1), simulatedRates(random, sessions, 0.1*(1+truth)))
 				if low <= truth && truth <= high {
 					held++
 				}
 				if high < 0 {
-					clear++
+					fell++
 				}
 			}
-			t.Logf("%d sessions a side, a change of %v: held in %d of %d, and showed a fall in %d", sessions, truth, held, trials, clear)
-			if held < 0.87*trials || held > 0.98*trials || sessions == 40 && truth < 0 && clear < 0.8*trials {
-				t.Errorf("%d sessions, a change of %v: held in %d, and showed a fall in %d", sessions, truth, held, clear)
+			t.Logf("%d sessions a side, a change of %v: held in %d of %d, and showed a fall in %d", sessions, truth, held, trials, fell)
+			if held < 0.87*trials || held > 0.98*trials || sessions == 40 && truth < 0 && fell < 0.8*trials {
+				t.Errorf("%d sessions, a change of %v: held in %d, and showed a fall in %d", sessions, truth, held, fell)
 			}
 		}
 	}
