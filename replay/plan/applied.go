@@ -24,6 +24,8 @@ type Promise struct {
 	summary.Step
 	// Baseline is what the agent's work cost that the plan was made on.
 	Baseline summary.Dollars `json:"baseline_usd"`
+	// Projects has those whose own settings were changed, unless it was the user's.
+	Projects []string `json:"projects,omitzero"`
 	// IsOption is set for an option, such as the hook that cuts. IsHabit is set for lines of
 	// instruction, whose saving is a ceiling and overlaps with the others.
 	IsOption bool `json:"option,omitzero"`

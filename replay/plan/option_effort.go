@@ -61,7 +61,9 @@ func (p *planner) lowerEffort(after setup, isCheaper bool) (a Advice, change fun
 		model = p.runner.Lines.Cheaper(model)
 	}
 	present := efforts.Level(latest.Effort, model)
-	if efforts.IsPerModel() && model != latest.Price {
+	// A variable is for every model.
+	byVariable := p.places[0].stacks[0].Find(efforts.BeatenBy...).Key != nil
+	if efforts.IsPerModel() && model != latest.Price && !byVariable {
 		present = efforts.Defaults[model.ID]
 	}
 	lower := efforts.Below(present)

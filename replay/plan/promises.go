@@ -20,15 +20,14 @@ func (r *Replays) VerifyApplied(applied Applied, zone *time.Location) *Verificat
 	v := r.newVerifier(applied.At, zone)
 	v.IsApply = true
 	v.Promised = new(summary.Dollars)
-	projects := group(r.runner.Ledger, v.when, true)
 	for _, agent := range agents.All() {
 		promises := slices.DeleteFunc(slices.Clone(applied.Promises), func(p Promise) bool { return p.Agent != agent })
 		if len(promises) == 0 {
 			continue
 		}
 		p := &project{Agent: agent}
-		if i := slices.IndexFunc(projects, func(p *project) bool { return p.Agent == agent }); i >= 0 {
-			p = projects[i]
+		if reached := group(reachedBy(promises, r.runner.Ledger), v.when, true); len(reached) > 0 {
+			p = reached[0]
 		}
 		v.SessionsSince += int64(len(p.after))
 		v.SessionsRunning += p.running
@@ -36,6 +35,19 @@ func (r *Replays) VerifyApplied(applied Applied, zone *time.Location) *Verificat
 		v.keep(promised{p, r.runner, promises})
 	}
 	return v.finish()
+}
+
+// reachedBy returns a ledger with only the threads that one agent's promises are about.
+func reachedBy(promises []Promise, l *ledger.Ledger) *ledger.Ledger {
+	reached := *l
+	reached.Threads = slices.DeleteFunc(slices.Clone(l.Threads), func(t *ledger.Thread) bool {
+		if t.Agent != promises[0].Agent || len(t.Requests) == 0 {
+			return true
+		}
+		project := l.Projects[t.Requests[len(t.Requests)-1].Session]
+		return !slices.ContainsFunc(promises, func(p Promise) bool { return p.Projects == nil || slices.Contains(p.Projects, project) })
+	})
+	return &reached
 }
 
 // Progress is the result of an apply so far. It has no date and no name.

@@ -98,6 +98,10 @@ func TestAnApplyIsVerifiedAcrossProjectsWithARange(t *testing.T) {
 	wantSaving(t, *v.Promised, 12*25/10, 1e-6)
 	Equal(t, "seen", v.Changes[0].After, plan.Setting{Model: ModelName(t, newOpus), Sessions: 3, Showing: 6})
 	Equal(t, "the range is around it", *v.Low < *v.Net && *v.Net < *v.High, true)
+
+	forOne := toModel(t, summary.NewerModel, oldOpus, newOpus)
+	forOne.Projects = []string{"/home/day0"}
+	wantSaving(t, *verifyApply(t, files, forOne).Promised, 2*25/10, 1e-6)
 }
 
 func TestTwoChangesOfModelAndTheSubagentsAreUndoneInTurn(t *testing.T) {

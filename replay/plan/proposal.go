@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -155,7 +156,11 @@ func (r *Replays) Applied(p *Proposal, earlier *Applied, at time.Time) Applied {
 		for _, a := range all {
 			promise := kind
 			promise.Lever, promise.Agent, promise.Step = a.Lever, a.Agent, a.Step
-			promise.Baseline = p.Agents[slices.IndexFunc(p.Agents, func(b Basis) bool { return b.Agent == a.Agent })].Baseline
+			basis := p.Agents[slices.IndexFunc(p.Agents, func(b Basis) bool { return b.Agent == a.Agent })]
+			promise.Baseline = basis.Baseline
+			if basis.ProjectOnly {
+				promise.Projects = r.chosenProjects()
+			}
 			if i := slices.IndexFunc(applied.Promises, func(other Promise) bool { return other.Agent == a.Agent }); i >= 0 {
 				promise.Baseline = applied.Promises[i].Baseline
 			}
@@ -168,6 +173,17 @@ func (r *Replays) Applied(p *Proposal, earlier *Applied, at time.Time) Applied {
 	add(p.Habits, Promise{IsHabit: true})
 	slices.SortStableFunc(applied.Promises, func(a, b Promise) int { return cmp.Compare(a.Agent, b.Agent) })
 	return applied
+}
+
+// chosenProjects returns those of the requests that belong in the totals.
+func (r *Replays) chosenProjects() []string {
+	projects := map[string]bool{}
+	for _, t := range r.ledger.Threads {
+		for request := range t.CountedRequests {
+			projects[r.ledger.Projects[request.Session]] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(projects))
 }
 
 func (r *Replays) hasRunSince(when time.Time) bool {

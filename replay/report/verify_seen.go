@@ -77,11 +77,11 @@ func whyUnseen(c plan.Change) string {
 	}
 	var instead []string
 	for _, value := range c.Instead {
-		instead = append(instead, describeValue(c.Lever, value)+" in "+Count(value.Sessions))
+		instead = append(instead, describeValue(c.Lever, value)+only(len(c.Instead) > 1, " in "+Count(value.Sessions)))
 	}
 	text := "Not seen in " + Plural(c.After.Showing, "session")
 	if len(instead) > 0 {
-		text += ", which show " + strings.Join(instead, " and ")
+		text += ", which show" + only(c.After.Showing == 1, "s") + " " + strings.Join(instead, " and ")
 	}
 	return text + ". A flag, a variable or a later edit may override it."
 }
@@ -168,7 +168,7 @@ func sinceApply(m money, bill summary.Dollars, p *plan.Progress) Section {
 	var result string
 	switch {
 	case p.Sessions == 0:
-		return Paragraphs("Since your last apply: no new session yet.")
+		return Paragraphs("Since apply: no new session yet.")
 	case p.IsPriced && p.Saved <= -smallestLoss:
 		result = inUnit(-p.Saved) + " lost, " + inUnit(p.Promised) + " promised"
 	case p.IsPriced:
@@ -177,7 +177,7 @@ func sinceApply(m money, bill summary.Dollars, p *plan.Progress) Section {
 		result = Plural(p.Sessions, "session") + only(p.Unseen == 0, ", and no figure yet")
 	}
 	if p.Unseen > 0 {
-		result += ", " + Count(p.Unseen) + " not seen"
+		result += ", " + Plural(p.Unseen, "change") + " not seen"
 	}
-	return Paragraphs("Since your last apply: " + result + ". See verify.")
+	return Paragraphs("Since apply: " + result + ". See verify.")
 }
