@@ -39,7 +39,7 @@ func (u user) store() string { return filepath.Join(u.home, "store") }
 func (u user) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(u.Context(), program, args...)
 	cmd.Env = []string{"HOME=" + u.home, "USERPROFILE=" + u.home, "TZ=UTC", "PATH=" + os.Getenv("PATH"), storeVariable + "=" + u.store(),
-rootVariable + "=" + u.home}
+		rootVariable + "=" + u.home}
 	return cmd
 }
 

@@ -209,18 +209,8 @@ const tolerance = 4000
 // may set off a compaction.
 func (c client) wantCompactionAt(t *testing.T, settings string, size int) {
 	t.Helper()
-	const added = 500 // The client also counts the response and its result.
-	below, above := c.shell("echo below"), c.shell("echo above")
-	below.PromptTokens = size - tolerance
-	above.PromptTokens = size + tolerance - added
-	var kinds []string
-	for _, r := range c.run(t, settings, script{Steps: []step{below, above}}).requests {
-		if r.Kind == "main" || r.Kind == "compaction" {
-			kinds = append(kinds, r.Kind)
-		}
-	}
-	if got, want := strings.Join(kinds, " "), "main main main main compaction main"; got != want {
-		t.Errorf("the requests around %d tokens were %q, want %q", size, got, want)
+	if _, compacts := c.compactsAt(t, settings, script{}, size); !compacts {
+		t.Errorf("it does not compact at %d tokens", size)
 	}
 }
 
