@@ -41,8 +41,9 @@ func (p *project) measure(requests float64, rateOf func(*sessionPart) levers.Rat
 		return rates, summary.Ratio(requests * all.Amount / max(1, all.Requests))
 	}
 	m := new(Measure)
+	earlier := p.recentEarlier()
 	var before, after []levers.Rate
-	before, m.Before = side(p.before)
+	before, m.Before = side(earlier)
 	after, m.After = side(p.after)
 	m.SessionsBefore = int64(len(before))
 	m.SessionsAfter = int64(len(after))
@@ -51,10 +52,21 @@ func (p *project) measure(requests float64, rateOf func(*sessionPart) levers.Rat
 		m.High = new(summary.Ratio(high))
 		m.IsClear = low > 0 || high < 0
 	}
-	from, _ := commonest(p.before, mainModel)
+	from, _ := commonest(earlier, mainModel)
 	to, _ := commonest(p.after, mainModel)
 	m.HasOtherModel = len(before) > 0 && len(after) > 0 && from != to
 	return m
+}
+
+// recentEarlier returns the sessions of the last days before the change, or the newest few if those are more.
+func (p *project) recentEarlier() []*sessionPart {
+	all := p.newestEarlier()
+	for i := recentSessions; i < len(all); i++ {
+		if all[i].last.Time().AddDate(0, 0, recentDays).Before(all[0].last.Time()) {
+			return all[:i]
+		}
+	}
+	return all
 }
 
 // effortOf returns a request's level where its client's default is known, and otherwise what
@@ -79,16 +91,16 @@ func (p *project) effortChange() []Change {
 		return nil
 	}
 	c := p.newChange(summary.LowerEffort, before.of(from), after.of(to))
-	c.Measure = p.thinking(func(request) bool { return true })
+	c.Measure = p.thinking(func(*sessionPart, request) bool { return true })
 	return []Change{c}
 }
 
 // thinking compares that of the main threads' requests that pass a test.
-func (p *project) thinking(counts func(request) bool) *Measure {
+func (p *project) thinking(counts func(*sessionPart, request) bool) *Measure {
 	isEstimated := false
 	m := p.measure(1, func(s *sessionPart) (rate levers.Rate) {
 		for _, r := range s.requests {
-			if r.thread.Kind == summary.MainThread && r.ThinkingSign != sessions.ThinkingUnknown && counts(r) {
+			if r.thread.Kind == summary.MainThread && r.ThinkingSign != sessions.ThinkingUnknown && counts(s, r) {
 				rate.Amount += float64(r.Thinking)
 				rate.Requests++
 				isEstimated = isEstimated || r.ThinkingSign == sessions.ThinkingSeen

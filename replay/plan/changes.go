@@ -48,8 +48,8 @@ type foundChange struct {
 type sessionPart struct {
 	id record.SessionID
 	// last is the time of its last request. spansChange is set if the session has another part.
-	last        record.Instant
-	spansChange bool
+	last                 record.Instant
+	isLater, spansChange bool
 	// requests and results are in the order of their threads.
 	requests []request
 	results  []*ledger.Result
@@ -170,7 +170,7 @@ func runningAt(l *ledger.Ledger, when record.Instant) map[record.SessionID]bool 
 }
 
 func (p *project) addSession(isLater bool) *sessionPart {
-	s := new(sessionPart)
+	s := &sessionPart{isLater: isLater}
 	if isLater {
 		p.after = append(p.after, s)
 	} else {

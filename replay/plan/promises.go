@@ -80,7 +80,7 @@ func (v *verifier) keep(p promised) {
 		c.Promised = new(promise.share)
 		shares = append(shares, c.Promised)
 		isMeasured := promise.IsHabit || promise.Lever == summary.LowerEffort
-		isUnseen := len(p.after) == 0 || c.After.Sessions == 0 && (c.After.Showing > 0 || c.addTo != nil)
+		isUnseen := len(p.after) == 0 || c.After.Sessions == 0 && (c.After.Showing > 0 || c.addTo != nil || promise.Lever == summary.LowerEffort)
 		switch {
 		case isUnseen:
 			v.Unseen = append(v.Unseen, c.Change)
@@ -235,7 +235,10 @@ func (p promised) effort(promise Promise) foundChange {
 		return value, shows && isReached(model)
 	})
 	c.Before.Effort = promise.OldEffort
-	c.Measure = p.thinking(func(r request) bool { return isReached(r.Model) })
+	// Of the later requests only those at the new effort count, and of the earlier ones only the others.
+	c.Measure = p.thinking(func(s *sessionPart, r request) bool {
+		return isReached(r.Model) && s.isLater == (p.effortOf(r) == promise.Effort)
+	})
 	return c
 }
 

@@ -225,6 +225,12 @@ func outcome(m money, v *plan.Verification, projects map[string]string) Section 
 		}
 		c.AddNote(text)
 	}
+	if len(v.Changes) == 0 && orZero(v.Promised) > 0 {
+		c.AddNote("No saving is seen, where " + m.text(*v.Promised) + " was promised.")
+	}
+	if slices.ContainsFunc(v.Unseen, func(change plan.Change) bool { return change.After.Showing > 0 }) {
+		c.AddNote("A flag, a variable or a later edit may override what is not seen. `session-replay plan` reads the settings in force.")
+	}
 	for _, change := range v.Unpriced {
 		why := "the earlier sessions do not show the old setting"
 		if change.Lever == summary.NewerModel || !v.IsApply {

@@ -81,9 +81,9 @@ func whyUnseen(c plan.Change) string {
 	}
 	text := "Not seen in " + Plural(c.After.Showing, "session")
 	if len(instead) > 0 {
-		text += ", which show" + only(c.After.Showing == 1, "s") + " " + strings.Join(instead, " and ")
+		text += ", which show" + only(c.After.Showing == 1, "s") + " " + strings.Join(instead, ", ")
 	}
-	return text + ". A flag, a variable or a later edit may override it."
+	return text + "."
 }
 
 // measureTitles name what a Measure counts. That of a habit is for a hundred requests.
