@@ -163,9 +163,11 @@ func TestAToolIsLookedUpInItsOwnAgent(t *testing.T) {
 		{agents.Codex, "Edit", Other, false},
 	} {
 		var tracker Tracker
-		origin := tracker.Finish(tracker.Start(&sessions.Call{AgentName: c.agent.String(), Tool: c.tool}), nil, nil)
-		if origin.Category != c.want || (origin.Wait != NoWait) != c.waits {
-			t.Errorf("%s of %s is %v, and only waits is %t", c.tool, c.agent, origin.Category, origin.Wait != NoWait)
+		p := tracker.Start(&sessions.Call{AgentName: c.agent.String(), Tool: c.tool})
+		origin := tracker.Finish(p, nil, nil)
+		waits := new(Watch).Wait(p, 0) != NoWait
+		if origin.Category != c.want || waits != c.waits {
+			t.Errorf("%s of %s is %v, and only waits is %t", c.tool, c.agent, origin.Category, waits)
 		}
 	}
 }

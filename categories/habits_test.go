@@ -8,6 +8,30 @@ import (
 	"session-replay/sessions"
 )
 
+func waitOf(call sessions.Call) Wait { return new(Watch).Wait(new(Tracker).Start(withAgent(call)), 1) }
+
+func TestWaitsThatTakeSeveralCalls(t *testing.T) {
+	t.Parallel()
+	for commands, want := range map[string]string{
+		"tail log,sleep 9,tail log,make":                "-ww-",
+		"cat a.go,cat a.go":                             "--",
+		"docker ps,docker ps":                           "-w",
+		"deploy status,sleep 9,deploy status,deploy":    "-ww-",
+		"sleep 9; deploy status,sleep 9; deploy status": "-w",
+		"make,make,sleep 9,make test":                   "--w-",
+	} {
+		var watch Watch
+		got := ""
+		for command := range strings.SplitSeq(commands, ",") {
+			p := new(Tracker).Start(&sessions.Call{AgentName: "claude-code", Tool: "Bash", Command: command})
+			got += map[bool]string{true: "-", false: "w"}[watch.Wait(p, sessions.IDOf(command).Short()) == NoWait]
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", commands, got, want)
+		}
+	}
+}
+
 func TestWaysToWait(t *testing.T) {
 	t.Parallel()
 	for want, commands := range map[Wait][]string{
@@ -29,7 +53,7 @@ func TestWaysToWait(t *testing.T) {
 		for _, command := range commands {
 			script := fmt.Sprintf("tools.exec_command({cmd: %q})", command)
 			for _, call := range []sessions.Call{{Tool: "Bash", Command: command}, {Script: script}} {
-				if got := originOf(call).Wait; got != want {
+				if got := waitOf(call); got != want {
 					t.Errorf("%s%s: wait %d, want %d", call.Command, call.Script, got, want)
 				}
 			}
@@ -45,7 +69,7 @@ func TestWaysToWait(t *testing.T) {
 		NoWait: {{Tool: "write_stdin", SendsInput: true}, {Script: "text(1)"}, {Script: "setTimeout(f); tools.exec_command({cmd})"}},
 	} {
 		for _, call := range calls {
-			if got := originOf(call).Wait; got != want {
+			if got := waitOf(call); got != want {
 				t.Errorf("%+v: wait %d, want %d", call, got, want)
 			}
 		}

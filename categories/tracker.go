@@ -39,8 +39,6 @@ type Origin struct {
 	Tool, Command string
 	// Label is what Tool and Command alone say: all that a gateway would know.
 	Label Label
-	// Wait is set if the call does nothing but wait.
-	Wait Wait
 	// InScript is set if the output comes through a script.
 	InScript bool
 }
@@ -269,7 +267,7 @@ func (t *Tracker) Finish(p Pending, output []byte, ran []string) Origin {
 	}
 	t.recordRunning(p, w, output, ran)
 
-	origin := Origin{Category: w.label.Category(), Agent: p.agent, Tool: p.tool, Wait: p.activity.wait(), InScript: p.kind == scriptCall}
+	origin := Origin{Category: w.label.Category(), Agent: p.agent, Tool: p.tool, InScript: p.kind == scriptCall}
 	if !w.hiddenFileView {
 		origin.Command = joinAsBackgroundJobs(w.commands)
 	}

@@ -46,6 +46,35 @@ func (a activity) wait() Wait {
 	return NoWait
 }
 
+// Watch follows the calls of one thread, to find the waits that no single call shows: a look
+// after a sleep, and one command asked again and again. The zero value is ready.
+type Watch struct {
+	// asked stands for the last command that did more than sleep.
+	asked    uint64
+	hasSlept bool
+}
+
+// Wait takes in the next call, with a hash of its command, and returns how it waits, if it does.
+func (w *Watch) Wait(p Pending, command uint64) Wait {
+	a := p.activity
+	if a == sleeps {
+		w.hasSlept = true
+		return Sleeps
+	}
+	isAgain := command == w.asked && p.kind != otherCall
+	hasSlept := w.hasSlept
+	*w = Watch{asked: command}
+	category := p.work.label.Category()
+	readsFiles := category == ShellFileView || category == ShellSearch || category == ShellListing
+	switch {
+	case a.wait() != NoWait:
+		return a.wait()
+	case a == looks && (hasSlept || isAgain && !readsFiles), isAgain && (hasSlept || a&sleeps != 0):
+		return Sleeps
+	}
+	return NoWait
+}
+
 const (
 	// glue is what a loop around a wait is made of.
 	glue     wordList = "cd echo printf date true false : [ test break continue exit seq set write-host write-output"

@@ -49,4 +49,6 @@ type OwnLines struct {
 	Wait string
 	// ToolSearch is the name of the tool that loads others.
 	ToolSearch string
+	// NotSentTo has the types of subagent that do not get the file.
+	NotSentTo []string
 }

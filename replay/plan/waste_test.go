@@ -22,7 +22,11 @@ type exchange struct {
 
 // exchanging is a session in which each request makes one call, and reads its prompt of 50,000 tokens and more.
 func exchanging(name string, exchanges ...exchange) *Claude {
-	c := NewClaude(name).Say(".")
+	return exchangingIn(NewClaude(name), name, exchanges)
+}
+
+func exchangingIn(c *Claude, name string, exchanges []exchange) *Claude {
+	c.Say(".")
 	read, written := 50_000, 0
 	for i, e := range exchanges {
 		id := fmt.Sprint(name, i)
@@ -99,6 +103,17 @@ func TestALineHasToEarnItsPlace(t *testing.T) {
 	}
 	_, isOffered := habitOf(planOf(t, Defaults, failing, other), summary.FailedCalls)
 	Equal(t, "a line that 9,000 other requests would carry is offered", isOffered, false)
+}
+
+func TestNoLineReachesASubagentThatGetsNoInstructions(t *testing.T) {
+	t.Parallel()
+	for kind, want := range map[string]bool{"general-purpose": true, "Explore": false} {
+		parent := NewClaude("s").Say(".").Respond("m", Usage(0, 1000, 0, 0), ToolCall("c", "Agent", `{"subagent_type":"`+kind+`"}`)).
+			Row("user", ResultMessage("c", `"."`)+`,"toolUseResult":{"agentId":"a"}`)
+		child := exchangingIn(NewClaude("s").AsSubagent("a"), "a", again(3, tooLarge))
+		_, isOffered := habitOf(planOf(t, Defaults, parent, child), summary.FailedCalls)
+		Equal(t, kind, isOffered, want)
+	}
 }
 
 func TestALateToolLosesOnlyTheFirstPromptIfItIsLoadedAtOnce(t *testing.T) {

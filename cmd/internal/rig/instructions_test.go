@@ -54,3 +54,13 @@ text((await tools.write_stdin({session_id: r.session_id, chars: "", yield_time_m
 		wantIn(t, "the wait", w.results[1], "finished")
 	})
 }
+
+func TestWhichOfClaudesSubagentsGetInstructions(t *testing.T) {
+	t.Parallel()
+	for kind, want := range map[string]bool{"general-purpose": true, "Explore": false, "Plan": false} {
+		s := script{Steps: []step{claudeSubagent(kind)}, Files: map[string]string{"~/.claude/CLAUDE.md": "Mind the gap."}}
+		if got := strings.Contains(string(claude.run(t, claude.settings, s).of(t, "subagent")[0].Body), "Mind the gap."); got != want {
+			t.Errorf("%s gets the instructions: %t", kind, got)
+		}
+	}
+}

@@ -31,6 +31,11 @@ func (t *Thread) Calls(yield func(int, []Result) bool) {
 	}
 }
 
+// GetsInstructions reports whether a thread is sent the user's and the project's instructions.
+func (l *Ledger) GetsInstructions(t *Thread) bool {
+	return !slices.Contains(t.Agent.Info().Instructions.NotSentTo, l.Names.Name(t.Type))
+}
+
 // OnlyWait reports whether the calls of a request did nothing but wait.
 func OnlyWait(results []Result) bool {
 	return len(results) > 0 && !slices.ContainsFunc(results, func(r Result) bool { return !r.OnlyWaits() })

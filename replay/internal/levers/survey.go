@@ -41,13 +41,16 @@ type ByteCost struct {
 	Dollars float64
 }
 
-// Survey finds the waste of some threads, on some terms.
+// Survey finds the waste of some threads, on some terms. It leaves out those that no line would reach.
 func (r *Runner) Survey(threads []*ledger.Thread, terms []Terms) *Survey {
 	s := &Survey{sessions: r.sessions}
 	repricer := newReplayer(r, trial{terms: terms}).newRepricer()
 	defer repricer.Release()
 	places := map[WasteKey]int{}
 	for _, recorded := range threads {
+		if !r.Ledger.GetsInstructions(recorded) {
+			continue
+		}
 		clear(places)
 		t := repricer.Reprice(recorded)
 		wasteFinder{t, r.repeats(), func(w Waste) {

@@ -79,7 +79,7 @@ func avoid(lever summary.Lever) change {
 			}
 		}
 		return hooks{afterRequest: func(*ledger.Request) {
-			if p.index == 0 {
+			if p.index == 0 && p.Ledger.GetsInstructions(p.recorded) {
 				wasteFinders[lever](wasteFinder{p.thread, p.repeats(), refund})
 			}
 		}}

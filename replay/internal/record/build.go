@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/sessions"
 )
@@ -33,6 +34,7 @@ type openThread struct {
 	content  contentSizer
 	lines    lineMemory
 	failures failures
+	watch    categories.Watch
 	// identifiers is nil unless they are tracked.
 	identifiers *identifierTracker
 	// hooked has what our hook recorded, by the short id of the call.
@@ -277,7 +279,7 @@ func (b *builder) newResult(thread *openThread, logged *sessions.Result) *Result
 			Chars:    clamp(logged.Length),
 			Media:    uint16(min(logged.Media, math.MaxUint16)),
 			Category: origin.Category,
-			call:     call.traits,
+			call:     call.traits | waitTraits[thread.watch.Wait(call.Pending, call.command)],
 			Marks:    call.marks,
 		},
 		Call:             logged.Call.Short(),

@@ -113,7 +113,7 @@ func (n *namer) result(r *sessions.Result) (pendingCall, categories.Origin) {
 	}
 	n.noteOutcome(&call, r)
 	origin := n.tracker.Finish(call.Pending, r.Text, r.Ran)
-	call.traits |= marked | waitTraits[origin.Wait]
+	call.traits |= marked
 	call.marks.Mistake = call.failure.Mistake
 	call.marks.Noise, call.marks.NoisePercent = n.tracker.Noise(call.Pending, r.Text, r.Ran)
 	if origin.InScript {

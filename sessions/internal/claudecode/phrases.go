@@ -24,4 +24,5 @@ var instructions = sessions.OwnLines{
 	Wait: "Do not sleep or poll for a long job. Run it in one call with timeout 600000, " +
 		"or with run_in_background, and you are told when it ends.",
 	ToolSearch: "ToolSearch",
+	NotSentTo:  []string{"Explore", "Plan"},
 }
