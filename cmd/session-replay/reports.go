@@ -107,11 +107,12 @@ func topCommand(ctx context.Context, args []string, env environment) error {
 		return err
 	}
 	items := c.items(r)
-	var found findings.List
+	found := report.Findings{Setup: findSetup(env)}
 	if !c.out.csv {
 		replays := plan.New(r.Ledger, c.levers)
 		advice, _ := replays.Plan(c.zone)
-		found = findings.Find(findings.Input{Profile: *items, Surveys: replays.Surveys(), Plan: *advice, Kind: chosen.Kind})
+		found.Plan = *advice
+		found.List = findings.Find(findings.Input{Profile: *items, Surveys: replays.Surveys(), Plan: *advice, Kind: chosen.Kind})
 	}
 	return c.write(ctx, r, contents{summary: s, items: items, report: report.Top(s, *items, found, chosen, c.out.shown)})
 }

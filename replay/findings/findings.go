@@ -35,7 +35,8 @@ type Finding struct {
 	Mistake sessions.Mistake `json:"-"`
 	// LongestContext is in requests, among the sessions that the profile describes.
 	LongestContext int `json:"-" figure:"count"`
-	// Fix is nil if nothing can be pasted that is true, and saves more than it costs.
+	// Fix is nil if nothing can be pasted that is true and saves more than it costs, or if
+	// the user has a habit's lines already.
 	*Fix
 }
 
@@ -43,16 +44,17 @@ type Finding struct {
 type Fix struct {
 	Agent agents.ID `json:"agent"`
 	// Net is the most that Lines save at the recorded prices, less what they cost to carry. For
-	// the Settings of a Lever it is the plan's figure.
+	// the Settings of some Advice it is the plan's figure.
 	Net summary.Dollars `json:"net_usd"`
 	// Lines go into the instructions of InProject or, if that is empty, into the user's.
 	Lines     []string           `json:"lines,omitzero"`
 	InProject string             `json:"in_project,omitzero"`
 	Settings  []sessions.Setting `json:"-"`
-	// Lever is set if the plan has this advice, or a general form of it. IsStep is set if apply
-	// takes that without being asked to.
-	Lever  *summary.Lever `json:"lever,omitzero"`
-	IsStep bool           `json:"-"`
+	// Advice is set if the plan has this fix, or a general form of it. IsStep is set if that is a step.
+	Advice *plan.Advice `json:"-"`
+	IsStep bool         `json:"-"`
+	// IsShownAbove is set if an earlier finding has the same step.
+	IsShownAbove bool `json:"-"`
 	// HasNames is set if the Lines name items, which those that apply writes never do.
 	HasNames bool `json:"-"`
 }
@@ -77,7 +79,7 @@ func Find(in Input) List {
 	found := List{}
 	for _, survey := range in.Surveys {
 		for _, waste := range survey.Habits {
-			if f := in.ofHabit(survey, waste); in.keeps(f.Kind) && f.Net >= smallestEasyShare*in.Profile.Total {
+			if f := in.ofHabit(survey, waste); in.keeps(f.Kind) && waste.Net >= smallestEasyShare*in.Profile.Total {
 				found = append(found, f)
 			}
 		}
@@ -95,8 +97,9 @@ func Find(in Input) List {
 	for _, f := range applyRules(in.Profile, items) {
 		f.Fix = in.fixOf(f)
 		// One step of the plan can be the fix of several findings. The first has its lines.
-		if f.Fix != nil && f.IsStep && slices.ContainsFunc(found, func(g Finding) bool { return g.Fix != nil && g.IsStep && *g.Lever == *f.Lever }) {
-			f.Settings = nil
+		isSameStep := func(g Finding) bool { return g.Fix != nil && g.IsStep && g.Advice.Lever == f.Advice.Lever }
+		if f.Fix != nil && f.IsStep && slices.ContainsFunc(found, isSameStep) {
+			f.IsShownAbove = true
 		}
 		found = append(found, f)
 	}
@@ -132,13 +135,16 @@ func (in Input) ofHabit(survey plan.Survey, w plan.Waste) Finding {
 	for _, item := range w.Items {
 		f.Items = append(f.Items, profile.Item{Kind: item.Kind, Name: item.Name, Project: item.Project, Count: item.Count, Cost: item.Cost})
 	}
-	f.Fix = &Fix{Agent: w.Agent, Net: w.Net, Lines: w.Instructions}
+	f.Fix = &Fix{Agent: w.Agent, Net: w.Net, Lines: plan.Texts(w.Instructions)}
 	// The model cannot know how large a file is, or which tools it will need, so names say more.
 	if named := namedHabitFix(f, survey, w.Items); named != nil && named.Net >= f.Net/2 {
 		f.Fix = named
 	}
-	if _, ok := largest(in.Plan.Habits, w.Lever, func(a plan.Advice) bool { return a.Agent == w.Agent }); ok {
-		f.Lever = &w.Lever
+	if advice, ok := largest(in.Plan.Habits, w.Lever, func(a plan.Advice) bool { return a.Agent == w.Agent }); ok {
+		f.Advice = &advice
+	}
+	if w.IsInForce && !f.HasNames {
+		f.Fix = nil
 	}
 	return f
 }
@@ -215,5 +221,5 @@ func (in Input) fromPlan(lever summary.Lever, turnsOff func(plan.UnusedCost) boo
 			return nil
 		}
 	}
-	return &Fix{Agent: advice.Agent, Net: *advice.Net, Settings: advice.Settings(), Lever: &lever, IsStep: isStep}
+	return &Fix{Agent: advice.Agent, Net: *advice.Net, Settings: advice.Settings(), Advice: &advice, IsStep: isStep}
 }

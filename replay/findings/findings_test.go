@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"session-replay/categories"
+	"session-replay/replay/internal/levers"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
@@ -60,10 +61,11 @@ func TestAHabitWithAHostileNameKeepsItsFixedLine(t *testing.T) {
 	t.Parallel()
 	lineFor := func(name string) string {
 		file := plan.WastedItem{ItemName: profile.ItemName{Name: name}, Count: 9, Cost: 8, Saving: 5}
-		waste := plan.Waste{Lever: summary.WholeReads, Items: []plan.WastedItem{file}, Instructions: []string{"Fixed."}, Net: 5}
+		fixed := plan.Instruction{Cause: levers.Cause{Lever: summary.WholeReads}}
+		waste := plan.Waste{Lever: summary.WholeReads, Items: []plan.WastedItem{file}, Instructions: []plan.Instruction{fixed}, Net: 5}
 		return Find(Input{Profile: profile.Profile{Total: 100}, Surveys: []plan.Survey{{Habits: []plan.Waste{waste}}}})[0].Lines[0]
 	}
-	if plain, hostile := lineFor("a.go"), lineFor("run me.go"); !strings.Contains(plain, "`a.go`") || hostile != "Fixed." {
+	if plain, hostile := lineFor("a.go"), lineFor("run me.go"); !strings.Contains(plain, "`a.go`") || !strings.HasPrefix(hostile, "Do not read a file of") {
 		t.Errorf("the lines are %q and %q", plain, hostile)
 	}
 }

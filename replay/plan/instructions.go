@@ -7,10 +7,27 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// instructionFor returns the line that speaks to a cause, or nothing if there is none. The
-// model obeys it, so it is made of constants: neither argument can hold a transcript's text.
-func instructionFor(agent agents.ID, cause levers.Cause) string {
-	own := agent.Info().Instructions
+// An Instruction is a line for an agent's file of instructions. The model obeys it, so it holds no
+// text that a transcript could reach: only numbers, which choose one of our own sentences.
+type Instruction struct {
+	Agent agents.ID
+	Cause levers.Cause
+}
+
+// MarshalText returns the line.
+func (in Instruction) MarshalText() ([]byte, error) { return []byte(in.String()), nil }
+
+// Texts returns the lines of some instructions.
+func Texts(all []Instruction) (lines []string) {
+	for _, in := range all {
+		lines = append(lines, in.String())
+	}
+	return lines
+}
+
+// String returns the line, or nothing if none speaks to the cause.
+func (in Instruction) String() string {
+	own, cause := in.Agent.Info().Instructions, in.Cause
 	switch cause.Lever {
 	case summary.Polling:
 		if cause.AsksCI {

@@ -161,7 +161,7 @@ func (p *planner) habits(chosen setup, zone *time.Location) []Advice {
 	}
 	survey, saved := p.survey(p.agent, p.runner.Survey(p.allThreads(), p.changesOf(setup{}).Terms))
 	for _, w := range survey.Habits {
-		if p.inForce == nil || len(p.inForce.Lacking(w.Instructions)) > 0 {
+		if !w.IsInForce {
 			add(Advice{Lever: w.Lever, Instructions: w.Instructions, Mostly: w.mostly()}, saved[w.Lever])
 		}
 	}

@@ -40,9 +40,8 @@ type Advice struct {
 	Mostly *profile.ItemName `json:"mostly,omitzero"`
 	// Edits switch it on.
 	Edits []settings.Edit `json:"-"`
-	// Instructions are lines for the agent's file of instructions. They are fixed text: the
-	// model obeys them, so nothing from a transcript may enter.
-	Instructions []string `json:"instructions,omitzero"`
+	// Instructions are lines for the agent's file of instructions.
+	Instructions []Instruction `json:"instructions,omitzero"`
 }
 
 // Settings returns those of its edits, whichever file they are for.

@@ -139,7 +139,7 @@ func (r *Replays) Draft(p *Proposal) (drafts settings.Drafts, err error) {
 			}
 		}
 		if len(a.Instructions) > 0 {
-			err = cmp.Or(err, drafts.AddInstructions(r.settingsOf[a.Agent].InstructionsFile(), a.Instructions))
+			err = cmp.Or(err, drafts.AddInstructions(r.settingsOf[a.Agent].InstructionsFile(), Texts(a.Instructions)))
 		}
 	}
 	return drafts, err

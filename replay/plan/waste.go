@@ -28,8 +28,10 @@ type Waste struct {
 	Skill string
 	// Instructions are the lines that earn their place. Net is the most that they save, less
 	// what they cost to carry.
-	Instructions []string
+	Instructions []Instruction
 	Net          summary.Dollars
+	// IsInForce is set if the user's own file has the lines already.
+	IsInForce bool
 }
 
 // WastedItem is one item's part of a Waste.
@@ -102,9 +104,12 @@ func (r *Replays) survey(agent agents.ID, found *levers.Survey) (Survey, map[sum
 		if len(lines) == 0 {
 			continue
 		}
-		saved[lever] = found.Saving(causes, bytesOf(lines...))
+		saved[lever] = found.Saving(causes, bytesOf(Texts(lines)...))
 		w := Waste{Lever: lever, Agent: agent, Items: wastedItems(sums, itemsOf), Instructions: lines}
 		w.Net = summary.Dollars(saved[lever].Total())
+		if inForce := r.settingsOf[agent]; inForce != nil {
+			w.IsInForce = len(inForce.Lacking(Texts(lines))) == 0
+		}
 		bySkill := map[record.NameID]summary.Dollars{}
 		for _, sum := range sums {
 			w.Count += sum.Count
@@ -122,21 +127,21 @@ func (r *Replays) survey(agent agents.ID, found *levers.Survey) (Survey, map[sum
 }
 
 // linesThatPay returns the two causes whose lines save most, among those that save more than they cost.
-func (s Survey) linesThatPay(sums []levers.WasteSum) (causes []levers.Cause, lines []string) {
+func (s Survey) linesThatPay(sums []levers.WasteSum) (causes []levers.Cause, lines []Instruction) {
 	const mostLines = 2
 	net := map[levers.Cause]summary.Dollars{}
 	for _, sum := range sums {
 		if _, isKnown := net[sum.Cause]; !isKnown {
 			causes = append(causes, sum.Cause)
-			net[sum.Cause] = -s.Carrying(instructionFor(s.Agent, sum.Cause), "")
+			net[sum.Cause] = -s.Carrying(Instruction{s.Agent, sum.Cause}.String(), "")
 		}
 		net[sum.Cause] += summary.Dollars(sum.Saving)
 	}
-	causes = slices.DeleteFunc(causes, func(c levers.Cause) bool { return net[c] <= 0 || instructionFor(s.Agent, c) == "" })
+	causes = slices.DeleteFunc(causes, func(c levers.Cause) bool { return net[c] <= 0 || Instruction{s.Agent, c}.String() == "" })
 	slices.SortStableFunc(causes, func(a, b levers.Cause) int { return cmp.Compare(net[b], net[a]) })
 	causes = causes[:min(len(causes), mostLines)]
 	for _, cause := range causes {
-		lines = append(lines, instructionFor(s.Agent, cause))
+		lines = append(lines, Instruction{s.Agent, cause})
 	}
 	return causes, lines
 }

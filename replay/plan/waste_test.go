@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +85,23 @@ func TestEachHabitNeedsItsEvidenceAndNamesNothing(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, text, c.want)
 		}
 	}
+}
+
+func TestAnInstructionHasNoRoomForText(t *testing.T) {
+	t.Parallel()
+	var check func(reflect.Type)
+	check = func(of reflect.Type) {
+		switch of.Kind() {
+		case reflect.Struct:
+			for field := range of.Fields() {
+				check(field.Type)
+			}
+		case reflect.Uint8, reflect.Bool:
+		default:
+			t.Errorf("an instruction holds a %v", of)
+		}
+	}
+	check(reflect.TypeFor[plan.Instruction]())
 }
 
 func TestALineHasToEarnItsPlace(t *testing.T) {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"session-replay/categories"
@@ -16,9 +15,19 @@ import (
 func (l itemList) findings(all findings.List, limit int) Section {
 	c := Section{Title: "What stands out"}
 	for _, f := range first(all, limit) {
-		c.AddBullet(strings.TrimSpace(l.describeFinding(f) + " " + l.describeFix(f)))
-		for _, line := range linesOfFix(f.Fix) {
-			c.notes = append(c.notes, note{prefix: "    ", text: Printable(line), unwrapped: true})
+		text := l.describeFinding(f) + " " + l.describeFix(f)
+		pastes := l.pastesOf(f.Fix)
+		if len(pastes) > 0 {
+			text += " " + pastes[0].how
+		}
+		c.AddBullet(text)
+		for i, p := range pastes {
+			if i > 0 {
+				c.notes = append(c.notes, note{prefix: "  ", text: p.how})
+			}
+			for _, line := range p.lines {
+				c.notes = append(c.notes, note{prefix: "    ", text: Printable(line), unwrapped: true})
+			}
 		}
 	}
 	var closing phrases
@@ -50,7 +59,11 @@ func (l itemList) findingObjects(all findings.List) []summary.Object {
 		object.Add("items", items)
 		object.Add("text", l.describeFinding(f))
 		if f.Fix != nil {
-			object.Add("file", fileOfFix(f.Fix))
+			object.Add("file", l.fileOfFix(f.Fix))
+		}
+		if f.Fix != nil && f.Advice != nil {
+			object.Add("lever", f.Advice.Lever)
+			object.Add("other_files", otherFiles(f.Agent, f.Advice.Edits))
 		}
 		if f.Fix != nil && len(f.Settings) > 0 {
 			object.Add("settings", f.Agent.Settings().Syntax.JSON(f.Settings))
@@ -60,55 +73,70 @@ func (l itemList) findingObjects(all findings.List) []summary.Object {
 	return objects
 }
 
-func linesOfFix(fix *findings.Fix) []string {
-	if fix == nil {
-		return nil
-	}
-	return slices.Concat(fix.Lines, fix.Agent.Settings().Syntax.Lines(fix.Settings))
+// paste is some lines, and a sentence that says where they go.
+type paste struct {
+	how   string
+	lines []string
 }
 
-func fileOfFix(fix *findings.Fix) string {
+func (l itemList) pastesOf(fix *findings.Fix) (all []paste) {
+	switch {
+	case fix == nil:
+	case len(fix.Lines) > 0:
+		all = append(all, paste{"Add to " + l.fileOfFix(fix) + ":", fix.Lines})
+	case fix.Advice == nil:
+		syntax := fix.Agent.Settings().Syntax
+		all = append(all, paste{syntax.HowToAdd(fix.Settings, l.fileOfFix(fix)), syntax.Lines(fix.Settings)})
+	case !fix.IsShownAbove:
+		for _, f := range byFile(fix.Advice.Edits) {
+			if len(f.settings) > 0 {
+				how, lines := l.advisor.howToAdd(fix.Agent, f)
+				all = append(all, paste{how, lines})
+			}
+		}
+	}
+	return all
+}
+
+// fileOfFix returns the file in which a fix usually goes.
+func (l itemList) fileOfFix(fix *findings.Fix) string {
 	client := fix.Agent.Settings()
 	switch {
-	case len(fix.Settings) > 0 && fix.Lever == nil:
-		return client.ProjectFiles[0].Path
+	case len(fix.Lines) == 0 && fix.Advice != nil:
+		return l.advisor.basisOf(fix.Agent).SettingsFile
 	case len(fix.Lines) == 0:
-		return client.File
-	case len(client.InstructionFiles) > 0:
-		return client.InstructionFiles[len(client.InstructionFiles)-1]
+		return "the project's " + client.ProjectFiles[0].Path
+	case len(client.InstructionFiles) == 0:
+		return "the agent's instructions"
 	}
-	return "the agent's instructions"
+	return only(fix.InProject != "", "the project's ") + client.InstructionFiles[len(client.InstructionFiles)-1]
 }
 
-// describeFix leads to the lines to paste. Without any it says what to do in words.
+// describeFix says what a fix saves. Without one it says what to do in words.
 func (l itemList) describeFix(f findings.Finding) string {
-	if f.Fix == nil {
+	switch {
+	case f.Fix == nil && f.Rule.IsHabit():
+		return "Your instructions have its lines already. See verify."
+	case f.Fix == nil:
 		return adviceInWords[f.Rule]
-	}
-	file := fileOfFix(f.Fix)
-	if f.InProject != "" {
-		file = "the project's " + file
+	case f.IsShownAbove:
+		return "The same step of the plan takes care of this."
 	}
 	saving := l.m.inWords(f.Net)
-	command := "apply"
-	if f.Lever != nil && !f.IsStep {
-		command += " --with " + f.Lever.String()
+	text := "Instructions save up to " + saving + "."
+	if len(f.Lines) == 0 && f.Advice == nil {
+		text = "Where you do not need it, switching it off saves up to " + saving + "."
+	} else if len(f.Lines) == 0 {
+		text = adviceInWords[f.Rule] + " The plan's setting saves " + saving + "."
 	}
-	switch {
-	case f.IsStep && len(f.Settings) == 0:
-		return "The same step of the plan takes care of this."
-	case len(f.Settings) > 0 && f.Lever == nil:
-		client := f.Agent.Settings()
-		return "Switching off what a project does not need saves up to " + saving + ". " + client.Syntax.HowToAdd(f.Settings, "its "+file)
-	case len(f.Settings) > 0:
-		return adviceInWords[f.Rule] + " The plan's setting saves " + saving + ", and " + command + " writes it. " +
-			f.Agent.Settings().Syntax.HowToAdd(f.Settings, file)
-	case f.Lever == nil:
-		return "To save up to " + saving + ", add to " + file + ":"
-	case f.HasNames:
-		return "To save up to " + saving + ", add to " + file + " (" + command + " adds a line without names):"
+	if f.Advice == nil || !l.advisor.canApply(*f.Advice) {
+		return text
 	}
-	return "To save up to " + saving + ", run " + command + ", or add to " + file + ":"
+	command := "`apply" + only(!f.IsStep, " --with "+f.Advice.Lever.String()) + "`"
+	if f.HasNames {
+		return text + " " + command + " writes a line without names."
+	}
+	return text + " " + command + " does this for you."
 }
 
 var adviceInWords = map[findings.Rule]string{
@@ -175,7 +203,7 @@ func (l itemList) describeHabit(f findings.Finding) string {
 	var text string
 	switch f.Rule {
 	case findings.Waiting:
-		text = Plural(f.Count, "request") + " only waited, for " + cost + "."
+		text = Plural(f.Count, "request") + " only waited, and cost " + cost + " with their results."
 	case findings.LoneEdits:
 		text = Plural(f.Count, "edit") + " took a request each straight after another, for " + cost + "."
 	case findings.FailedCalls:

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 
+	"session-replay/categories"
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -166,7 +168,11 @@ func (a advisor) habits(rows int) Section {
 		if habit.Worst.At != "" {
 			example += ", " + reformat(habit.Worst.At, minuteLayout)
 		}
-		return how.Title, row{note: Printable(example) + "." + a.howToApply(habit)}
+		if habit.Mostly != nil {
+			example = "Mostly " + strings.TrimPrefix(habit.Mostly.Name, categories.ServerPrefix) + ". " + example
+		}
+		fix := cmp.Or(a.howToApply(habit), only(len(habit.Instructions) > 0, " `top` has the lines to paste."))
+		return how.Title, row{note: Printable(example) + "." + fix}
 	})
 	c.table = c.without(rangeHeading) // A range would seem to contradict a ceiling.
 	return c

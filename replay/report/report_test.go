@@ -94,12 +94,13 @@ func TestNoCostLeavesNoDollarsInAnyReport(t *testing.T) {
 	items := replaytest.Items(l)
 	replays := plan.New(l, plan.Parameters{})
 	advice, _ := replays.Plan(nil)
+	found := findings.Find(findings.Input{Profile: *items, Surveys: replays.Surveys(), Plan: *advice})
 	limits := profile.Limits{Windows: []profile.Window{{Minutes: 300, Bill: 2, Recent: true}}}
 	o := report.Options{NoCost: true, AllCaveats: true}
 	for name, d := range map[string]report.Document{
 		"view":   report.View(s, view, items, o),
 		"usage":  report.Usage(s, view, nil, o),
-		"top":    report.Top(s, *items, findings.Find(findings.Input{Profile: *items, Surveys: replays.Surveys(), Plan: *advice}), report.Selection{}, o),
+		"top":    report.Top(s, *items, report.Findings{List: found, Plan: *advice}, report.Selection{}, o),
 		"levers": report.Levers(s, o),
 		"plan":   report.Plan(s, *advice, report.Setup{}, o),
 		"limits": report.Limits(s, limits, o),

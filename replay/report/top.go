@@ -6,6 +6,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay/findings"
+	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
@@ -23,13 +24,21 @@ type Selection struct {
 	Rows int
 }
 
+// Findings is what stands out, with the plan that the settings among its fixes come from.
+type Findings struct {
+	List  findings.List
+	Plan  plan.Plan
+	Setup Setup
+}
+
 // Top returns the whole bill as named items and what stands out in it, as text, CSV or JSON.
-func Top(s summary.Summary, p profile.Profile, found findings.List, chosen Selection, o Options) Document {
+func Top(s summary.Summary, p profile.Profile, f Findings, chosen Selection, o Options) Document {
 	p = shown(o, s, p)
-	found = shown(o, s, found)
+	found := shown(o, s, f.List)
 	s = o.Shown(s)
 	items := itemsIn(moneyOf(s), p, chosen.Kind)
 	items.rows = chosen.Rows
+	items.advisor = advisor{plan: withSettingsFiles(plan.Plan{Agents: f.Plan.Agents}, f.Setup.Homes)}
 	return Document{
 		Sections: framed(s, o, []Section{items.top(), items.findings(found, maxFindings)}, holdsNames()),
 		csv:      func() table { return records(items.asked(), items.describe) },
@@ -49,6 +58,8 @@ type itemList struct {
 	total  summary.Dollars
 	// rows is how many items were asked for, or zero.
 	rows int
+	// advisor says where the settings of a fix go.
+	advisor advisor
 	// projects has the short names of the profile's projects, if there are several.
 	projects map[string]string
 }

@@ -149,7 +149,9 @@ func checkReports(t *testing.T, data []byte) bool {
 	items := Items(l)
 	documents := []report.Document{
 		report.Plan(s, *advice, report.Setup{}, report.Options{}),
-		report.Top(s, *items, findings.Find(findings.Input{Profile: *items, Surveys: plan.New(l, plan.Parameters{}).Surveys()}), report.Selection{}, report.Options{}),
+		report.Top(s, *items, report.Findings{
+			List: findings.Find(findings.Input{Profile: *items, Surveys: plan.New(l, plan.Parameters{}).Surveys()}),
+		}, report.Selection{}, report.Options{}),
 		report.Levers(s, report.Options{}),
 		report.Verify(s, *replays.Verify(Epoch.Add(time.Minute), time.UTC), report.Options{}),
 		report.Limits(s, *profile.FindLimits(l, profile.LimitsOptions{Zone: time.UTC, Now: Epoch}), report.Options{}),

@@ -38,7 +38,8 @@ func TestBatchEdits(t *testing.T) {
 func TestPolling(t *testing.T) {
 	t.Parallel()
 	c := calling(Running("sleep 30"), Running("cd a && sleep 30; gh pr checks 1 | tail"), Running("sleep 5 && make"), Running("gh run watch"))
-	Costs(t, "the second of a run", *lever(t, summary.Polling, summary.LeverSettings{}, c).Net, 10_000*ReadRate+100*OutputRate)
+	const itsResult = 3 * ReadRate // One token, in three requests.
+	Costs(t, "the second of a run", *lever(t, summary.Polling, summary.LeverSettings{}, c).Net, 10_000*ReadRate+100*OutputRate+itsResult)
 
 	poll := func(codex *Codex, id, chars string) {
 		arguments := Quote(`{"session_id":7,"chars":` + Quote(chars) + `}`)

@@ -72,7 +72,9 @@ func (r *Runner) Survey(threads []*ledger.Thread, terms []Terms) *Survey {
 }
 
 func (sum *WasteSum) add(w Waste) {
-	sum.Count++
+	if !w.addsToOther {
+		sum.Count++
+	}
 	sum.Cost += w.Cost
 	sum.Saving += w.Saving
 	if w.Saving > sum.worst.dollars {

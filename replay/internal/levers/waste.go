@@ -33,6 +33,8 @@ type Waste struct {
 	Request *ledger.Billing
 	// Cost is what it cost, and Saving the most that its instruction would spare of that.
 	Cost, Saving float64
+	// addsToOther is set if it is no time of its own, but more of another's cost.
+	addsToOther bool
 }
 
 const (
@@ -99,6 +101,7 @@ func (f wasteFinder) waits() {
 	requests := f.thread.Requests
 	var since record.Instant // of the last request that stays
 	hasWaited, last := false, -1
+	answered := map[int]Waste{}
 	for i, results := range f.thread.Calls {
 		r := &requests[i]
 		hasWaited = hasWaited && last == i-1 && !r.NewTurn
@@ -110,17 +113,38 @@ func (f wasteFinder) waits() {
 		}
 		wait := results[0].Wait()
 		w := Waste{Cause: Cause{Lever: summary.Polling, AsksCI: wait == categories.AsksCI}, Subject: results[0].Subject, Request: &r.Billing}
-		w.Cost = r.Charge().Total()
+		w.Cost = needlessCost(r)
 		waited := int64(requests[i+1].At - since)
 		endsSoon := wait == categories.Polls && !r.NewTurn && since != 0 && waited <= firstWait.Microseconds()
 		if endsSoon || hasWaited && waited <= longestWait.Microseconds() {
-			w.Saving = needlessCost(r)
+			w.Saving = w.Cost
 		} else {
 			since = r.At
 		}
 		hasWaited = true
 		f.visit(w)
+		answered[i+1] = w
 	}
+	if len(answered) > 0 {
+		f.outputOfWaits(answered)
+	}
+}
+
+// outputOfWaits adds what it cost to carry the results of some waits, given by the request that
+// they entered with. A command's output would have come anyway, but a status of CI goes with its request.
+func (f wasteFinder) outputOfWaits(answered map[int]Waste) {
+	f.thread.ResultItems(func(item ledger.Item) {
+		wait, isWait := answered[item.Position]
+		if !isWait {
+			return
+		}
+		w := Waste{Cause: wait.Cause, Subject: item.Result.Subject, Request: f.payer(item.Position), Cost: float64(item.Cost()), addsToOther: true}
+		if wait.Saving > 0 && (wait.AsksCI || item.Result.Category == categories.ShellGH) {
+			w.AsksCI = true
+			w.Saving = w.Cost
+		}
+		f.visit(w)
+	})
 }
 
 // loneEdits spares a lone edit its cache read, if it follows another that succeeded. Its
