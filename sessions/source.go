@@ -37,6 +37,9 @@ type SourceInfo struct {
 	// Input names the file or folder, below those that were asked for, in which the source
 	// lies. In a team's folder that is the person. It is set as Account is.
 	Input string
+	// InApp is set, as Account is, if the source lies in the folder of an application that has the
+	// agent built in. Such an application has settings of its own.
+	InApp bool
 }
 
 // Info returns i, so that a type which embeds it only needs Read to be a Source.

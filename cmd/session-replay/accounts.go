@@ -16,8 +16,9 @@ import (
 // configFolder is where an agent keeps one login, with its transcripts. The path is empty
 // for the default account.
 type configFolder struct {
-	agent agents.ID
-	path  string
+	agent  agents.ID
+	path   string
+	isApps bool
 }
 
 // setAccounts gives each file the account of the config folder that it lies in.
@@ -46,6 +47,7 @@ func (in *inputs) setAccounts(env environment, files []*sessions.SourceInfo) {
 	}
 	for i, folder := range folders {
 		files[i].Account = names[folder.agent][folder.path]
+		files[i].InApp = folder.isApps
 	}
 }
 
@@ -116,7 +118,7 @@ func (f *folderFinder) search(path string) configFolder {
 		switch {
 		case !slices.Contains(agent.Info().Subfolders, filepath.Base(path)):
 		case isAppFolder(agent.Info(), path):
-			return configFolder{agent: agent}
+			return configFolder{agent: agent, isApps: true}
 		default:
 			return f.describe(agent, parent)
 		}

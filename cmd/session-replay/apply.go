@@ -20,7 +20,10 @@ const applyHelp = `Usage: session-replay apply [flags]
 
 Makes the plan's changes in your own settings. It shows a diff of each file,
 asks, and then writes. It never changes a managed file or one that a project
-shares. A LEVER is a name such as compact_earlier; plan shows them.
+shares.
+
+The steps are newer_model, trim_prefix, compact_earlier, ttl_5m, ttl_1h,
+output_cap and compress. plan gives the name of each option and habit.
 
 Examples:
   session-replay apply
@@ -64,7 +67,7 @@ func addLevers(list *[]summary.Lever) func(string) error {
 		for name := range strings.SplitSeq(names, ",") {
 			var lever summary.Lever
 			if lever.UnmarshalText([]byte(strings.TrimSpace(name))) != nil {
-				return errors.New("there is no such lever; session-replay plan shows their names")
+				return errors.New("there is no such lever; see session-replay apply --help")
 			}
 			*list = append(*list, lever)
 		}

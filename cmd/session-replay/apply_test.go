@@ -183,6 +183,46 @@ func TestApplyChooses(t *testing.T) {
 	}
 }
 
+func TestAnAppsSessionsAreOutOfReach(t *testing.T) {
+	t.Parallel()
+	u := userWithLongSessions(t, nil)
+	whole := u.netOf("compact_earlier")
+	for i := range 6 {
+		name := fmt.Sprint("/projects/", i, ".jsonl")
+		u.write("Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig"+name, u.read(".claude"+name))
+		u.check(os.Remove(filepath.Join(u.home, ".claude", name)))
+	}
+	if got := u.netOf("compact_earlier", "--no-store"); whole <= 0 || math.Abs(got-whole/2) > 0.01 {
+		t.Errorf("the step saves %v of %v", got, whole)
+	}
+}
+
+// The newer model has longer instructions, and keeps them once it is pinned.
+func TestTheNextBaselineIsWhatWasPromised(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	for day := range 6 {
+		c := &demo.Codex{Script: demo.Script{Now: time.Date(2026, 12, 1+day, 9, 0, 0, 0, time.UTC), Step: time.Second}}
+		c.Row("session_meta", fmt.Sprintf(`"id":"t%d","cwd":%q,"source":"cli"`, day, u.home))
+		c.Row("turn_context", `"model":"gpt-5.5"`)
+		for size := 20_000; size < 240_000; size += 1000 {
+			c.Row("token_usage_record", fmt.Sprintf(`"thread_id":"t%d","response_id":"%[1]d-%d","usage":%s`, day, size, demo.CodexUsage([3]int{size, size - 1000, 50})))
+		}
+		u.write(fmt.Sprint(".codex/sessions/rollout-", day, ".jsonl"), c.Text())
+	}
+	var before, after struct {
+		Baseline float64 `json:"baseline_usd"`
+		Net      float64 `json:"net_usd"`
+	}
+	u.check(json.Unmarshal([]byte(u.report("plan", "--json")), &before))
+	// Unpinned, an updated Codex would start on astra.
+	u.wants(u.report("apply", "--yes"), `+ model = "gpt-6.2-sol"`)
+	u.check(json.Unmarshal([]byte(u.report("plan", "--json")), &after))
+	if before.Net <= 0 || after.Net != 0 || math.Abs(before.Baseline-before.Net-after.Baseline) > 1e-4 {
+		t.Errorf("before the apply %+v, and after it %+v", before, after)
+	}
+}
+
 func TestAFileThatTheClientWouldNotTake(t *testing.T) {
 	t.Parallel()
 	const broken = "{\n\"env\": PLANTED\n}"

@@ -22,7 +22,8 @@ const rootVariable = "SESSION_REPLAY_ROOT"
 func settingsHomes(env environment, agent agents.ID) []string {
 	homes := splitFolders(env.getenv(agent.Info().HomeVariable))
 	if user, err := env.homeDir(); len(homes) == 0 && err == nil {
-		homes = within(user, agent.Info().DefaultHomes[:1])
+		homes = within(user, agent.Info().DefaultHomes)
+		homes = append(existing(homes), homes...)[:1]
 	}
 	for i, home := range homes {
 		homes[i] = agents.Absolute(home)

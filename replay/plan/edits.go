@@ -26,6 +26,9 @@ const (
 
 // allows reports whether the plan can count on some settings in a project.
 func (p *planner) allows(stack *settings.Stack, all ...sessions.Setting) bool {
+	if stack == p.inApps {
+		return false
+	}
 	isHeldBack := p.reach != byAnyone && slices.ContainsFunc(all, func(s sessions.Setting) bool {
 		edit, isNeeded := stack.EditFor(s)
 		isFree := edit.Owner == settings.User || edit.IsUsual && p.reach == byUser
@@ -209,7 +212,7 @@ func (p *planner) heldBack(chosen setup) *HeldBack {
 			}
 		}
 	}
-	if len(held.Edits) == 0 || float64(held.Net) < smallestAdvice*p.baseline.Total() {
+	if len(held.Edits) == 0 || float64(held.Net) < smallestAdvice*p.yardstick {
 		return nil
 	}
 	return held

@@ -63,7 +63,7 @@ const smallestAdvice = 0.005
 
 // advise returns the advice for a saving, or nothing if that is too small to mention.
 func (p *planner) advise(a Advice, saved levers.Outcome) []Advice {
-	if saved.Total() <= smallestAdvice*p.baseline.Total() {
+	if saved.Total() <= smallestAdvice*p.yardstick {
 		return nil
 	}
 	a.Agent = p.agent

@@ -96,6 +96,15 @@ func (p *planner) findStacks(threads []*ledger.Thread) (stacks []*settings.Stack
 	byFolder := map[string]*settings.Stack{}
 	p.stackOf = map[*ledger.Thread]*settings.Stack{}
 	for _, t := range threads {
+		if t.InApp && p.inForce != nil {
+			if p.inApps == nil {
+				p.inApps = settings.Unknown(p.client)
+				stacks = append(stacks, p.inApps)
+				pins[p.inApps] = settings.Pin{IsUnknown: true}
+			}
+			p.stackOf[t] = p.inApps
+			continue
+		}
 		var folder string
 		if n := len(t.Requests); n > 0 && p.inForce != nil {
 			folder = p.ledger.FolderOf(t.Requests[n-1].Session)
@@ -163,7 +172,7 @@ func (p *planner) settle(at *place) {
 	at.capped = at.capped || at.has.capped
 	at.hooked = at.hooked || at.has.hooked
 	at.hookCuts = at.hookCuts || at.cuts
-	p.settingsDiffer = p.settingsDiffer || at.setup != shown || at.models.isPinnedAhead || at.isStandard && at.paidPremium
+	p.settingsDiffer = p.settingsDiffer || at.setup != shown || at.models.leftBehind != nil || at.isStandard && at.paidPremium
 	at.paysPremium = at.paysPremium && !at.isStandard
 	at.paidPremium = at.paidPremium && !at.isStandard
 

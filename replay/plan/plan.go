@@ -84,6 +84,8 @@ type Basis struct {
 	SettingsRead bool             `json:"settings_read"`
 	Faults       []settings.Fault `json:"-"`
 	HeldBack     *HeldBack        `json:"held_back,omitzero"`
+	// HasApps is set if some sessions ran in applications that have settings of their own.
+	HasApps bool `json:"has_apps,omitzero"`
 	// SettingsFile is where they go. The report fills it in.
 	SettingsFile string `json:"settings_file"`
 }

@@ -48,6 +48,9 @@ type planner struct {
 	places  []*place
 	placeOf map[*ledger.Thread]*place
 	stackOf map[*ledger.Thread]*settings.Stack
+	// inApps stands for the settings of the applications that have the agent built in, which no
+	// change reaches. It is nil if they have no thread.
+	inApps *settings.Stack
 	// current is that of the first place, from which the options take their values.
 	current current
 	// projectOnly is set if the plan is for some of the user's projects, and not for the others.
@@ -67,8 +70,8 @@ type planner struct {
 	replays map[replayKey]func() levers.Outcome
 	// baseline is what the work costs with the current setup.
 	baseline levers.Outcome
-	// smallestSaving is what a step has to save.
-	smallestSaving float64
+	// yardstick is what a saving is compared with, to see whether it is worth making.
+	yardstick float64
 }
 
 type replayKey struct {
@@ -98,10 +101,10 @@ func newPlanner(r *Replays, agent agents.ID, reach reach, inForce *settings.InFo
 	p.findPlaces()
 	p.findUnused()
 	p.baseline = p.spent(setup{})
-	p.smallestSaving = smallestStep * p.baseline.Total()
+	p.yardstick = p.baseline.Total()
 	if p.settingsDiffer {
 		// Right after an apply the baseline is lower. A step that was too small must not pass for that reason.
-		p.smallestSaving = max(p.smallestSaving, newPlanner(r, agent, reach, nil).smallestSaving)
+		p.yardstick = max(p.yardstick, newPlanner(r, agent, reach, nil).yardstick)
 	}
 	return p
 }
@@ -130,7 +133,7 @@ func (p *planner) changesOf(s setup) levers.Setup {
 	changes.Terms = []levers.Terms{func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
 		at := p.placeOfThread(t)
 		model := p.modelFor(s, t, terms.Price)
-		growth := p.client.StartupGrowth(at.models.now(t, terms.Price), model)
+		growth := p.client.StartupGrowth(at.models.shown(t, terms.Price), model)
 		terms = ledger.Substitute{Price: model, Tier: terms.Tier, Current: true, StartupGrowth: growth, Effort: terms.Effort}
 		if at.paidPremium {
 			return terms
@@ -195,7 +198,7 @@ func (p *planner) spent(changes setup) (sum levers.Outcome) {
 
 // pays reports whether a saving is large enough, and sure enough, to be recommended.
 func (p *planner) pays(saved levers.Outcome) bool {
-	if saved.Total() <= 0 || saved.Total() < p.smallestSaving {
+	if saved.Total() <= 0 || saved.Total() < smallestStep*p.yardstick {
 		return false
 	}
 	estimate := p.sample.Estimate(saved, p.baseline)

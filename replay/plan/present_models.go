@@ -25,8 +25,8 @@ type presentModels struct {
 	// takesDefault has the main threads that started on the usual line, and the subagents
 	// that inherited it from them. Any other thread had its model picked for it.
 	takesDefault map[*ledger.Thread]bool
-	// isPinnedAhead is set if the settings name a model that the sessions have not moved to yet.
-	isPinnedAhead bool
+	// leftBehind is the sessions' usual model, if the settings name one that they have not moved to yet.
+	leftBehind *cost.Model
 }
 
 // modelUse is a line as main threads use it, or as subagents with a model of their own do.
@@ -80,7 +80,7 @@ func (p *planner) presentModels(chosen, reached []*sessionThreads, pin settings.
 	// Sessions on the newest model show that something else, such as a flag, beats an older pin.
 	if shown := m.usual(); pin.Model != nil && shown != nil && shown != pin.Model && p.runner.Lines.Newest(shown) != shown {
 		m.inUse[modelUse{line: m.usualLine}] = pin.Model
-		m.isPinnedAhead = true
+		m.leftBehind = shown
 	}
 	return m
 }
@@ -100,6 +100,14 @@ func (m presentModels) useOf(t *ledger.Thread, model *cost.Model) modelUse {
 // now returns the model that a thread would have today in place of a recorded one.
 func (m presentModels) now(t *ledger.Thread, recorded *cost.Model) *cost.Model {
 	return cmp.Or(m.inUse[m.useOf(t, recorded)], recorded)
+}
+
+// shown is now, but for a pin that no session has had yet.
+func (m presentModels) shown(t *ledger.Thread, recorded *cost.Model) *cost.Model {
+	if m.leftBehind != nil && m.useOf(t, recorded) == (modelUse{line: m.usualLine}) {
+		return m.leftBehind
+	}
+	return m.now(t, recorded)
 }
 
 // usual returns the model that sessions start on, or nil.
@@ -238,6 +246,7 @@ func (p *planner) basis() Basis {
 		Window:       p.current.window,
 		TakesHook:    p.client.TakesHook(),
 		ProjectOnly:  p.projectOnly,
+		HasApps:      p.inApps != nil,
 		SettingsRead: p.inForce != nil,
 		UnusedSoFar:  p.unusedSoFar,
 	}

@@ -139,7 +139,7 @@ func (a advisor) heldBack() Section {
 	return c
 }
 
-// faults names the files that a client does not take as they are.
+// faults says where the settings do not count, and names the files that a client does not take as they are.
 func (a advisor) faults() Section {
 	var c Section
 	for _, basis := range a.plan.Agents {
@@ -151,6 +151,9 @@ func (a advisor) faults() Section {
 }
 
 func faultsOf(basis plan.Basis) (sentences []string) {
+	if basis.HasApps {
+		sentences = append(sentences, "Some sessions of "+basis.Agent.Info().Title+" ran in an app or an IDE that has settings of its own. No step counts for those.")
+	}
 	for _, f := range basis.Faults {
 		sentence := shownPath(f.Path) + " has comments or a comma before a closing bracket. " + basis.Agent.Info().Title +
 			" ignores the whole of such a file, so take them out first: until then nothing in it counts."

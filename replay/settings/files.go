@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"session-replay/sessions"
 )
@@ -58,7 +59,7 @@ const maxSize = 1 << 20
 func readText(path string) ([]byte, fs.FileInfo, error) {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR): // A file may have the name of its folder.
 		return nil, nil, nil
 	case err != nil:
 		return nil, nil, withoutPath(err)

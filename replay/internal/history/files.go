@@ -18,6 +18,7 @@ type file struct {
 	agent agents.ID
 	// The rest is as in record.Encoded. Only a source's last transcript has its err.
 	path, account, input string
+	inApp                bool
 	err                  error
 	isGone               bool
 	export               record.ExportKind
@@ -40,7 +41,7 @@ func decodeAll(records []record.Encoded, only agents.ID) ([]*file, *record.Names
 			r = &record.Record{Transcripts: make([]record.Transcript, 1)}
 		}
 		for i, t := range r.Transcripts {
-			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Source.Path, account: encoded.Source.Account, input: encoded.Source.Input, isGone: encoded.IsGone}
+			f := &file{Transcript: t, agent: agents.Named(t.AgentName), path: encoded.Source.Path, account: encoded.Source.Account, input: encoded.Source.Input, inApp: encoded.Source.InApp, isGone: encoded.IsGone}
 			f.export = encoded.Export
 			if i == len(r.Transcripts)-1 {
 				f.err = cmp.Or(encoded.Err, err)

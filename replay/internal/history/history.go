@@ -64,8 +64,9 @@ type Thread struct {
 	Agent   agents.ID
 	Project string
 	Kind    summary.ThreadKind
-	// Account and Input are as in sessions.SourceInfo.
+	// Account, Input and InApp are as in sessions.SourceInfo.
 	Account, Input string
+	InApp          bool
 	// Name is empty for a main thread. Type is zero unless a subagent's is known.
 	Name string
 	Type record.NameID
@@ -178,6 +179,7 @@ func newThreads(files []*file) []*Thread {
 				Agent:      f.agent,
 				Project:    f.Project,
 				Account:    f.account,
+				InApp:      f.inApp,
 				Input:      f.input,
 				Name:       logged.Name,
 				IsScripted: f.IsScripted,

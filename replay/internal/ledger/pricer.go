@@ -62,7 +62,7 @@ type threadState struct {
 }
 
 func (p *threadPricer) price(t *history.Thread) *Thread {
-	thread := &Thread{Agent: t.Agent, Account: t.Account, Input: t.Input, Project: t.Project, Kind: t.Kind, Name: t.Name, Type: t.Type, HasUsage: t.HasUsage()}
+	thread := &Thread{Agent: t.Agent, Account: t.Account, Input: t.Input, InApp: t.InApp, Project: t.Project, Kind: t.Kind, Name: t.Name, Type: t.Type, HasUsage: t.HasUsage()}
 	thread.isBackground = t.IsBackground
 	thread.IsScripted = t.IsScripted
 	thread.lacksStart = t.LacksStart

@@ -24,8 +24,8 @@ type Thread struct {
 	// HasUsage is false if the transcript records no request, so that what its results
 	// cost is unknown.
 	HasUsage bool
-	// IsScripted is as in sessions.Transcript.
-	IsScripted bool
+	// IsScripted is as in sessions.Transcript, and InApp as in sessions.SourceInfo.
+	IsScripted, InApp bool
 	// hasInstructions is set if the transcript records any of the client's own instructions.
 	hasInstructions bool
 	// isUnscaled is Input.Unscaled.
