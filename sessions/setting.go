@@ -90,7 +90,7 @@ func (s Setting) For(m *cost.Model) Setting {
 func (s Setting) HasEntries() bool { return bytes.HasPrefix(s.Value, []byte("[")) }
 
 // ValueOf returns a Setting's value.
-func ValueOf[T bool | int | string | []string | []map[string]string | []hookGroup](value T) json.RawMessage {
+func ValueOf[T bool | int | string | []string | []map[string]string | []hookGroup | statusLine](value T) json.RawMessage {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

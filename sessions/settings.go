@@ -138,6 +138,7 @@ type Keys struct {
 	// SubagentForce goes beside SubagentModel. Without it, a subagent whose definition or
 	// call names a model keeps that one, as the built-in Explore and Plan do.
 	SubagentForce string
+	StatusLine    string
 }
 
 // setting returns one of Keys with a value.
@@ -227,16 +228,41 @@ func (c *Settings) Hook(words ...string) Setting {
 	return c.setting(c.Keys.Hook, ValueOf([]hookGroup{{Matcher: strings.Join(c.HookTools, "|"), Hooks: []hookCommand{command}}}))
 }
 
+type statusLine struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	// Refresh is in seconds. Without it, the line stands still while the user is idle.
+	Refresh int `json:"refreshInterval"`
+}
+
+// StatusLine has this program draw the status line.
+func (c *Settings) StatusLine(program string) Setting {
+	return c.setting(c.Keys.StatusLine, ValueOf(statusLine{Type: "command", Command: shellquote.Join(program, "statusline"), Refresh: 60}))
+}
+
+// IsOurStatusLine reports whether the value of that setting runs this program.
+func IsOurStatusLine(value json.RawMessage, program string) bool {
+	var line statusLine
+	_ = json.Unmarshal(value, &line) // What does not fit is not ours.
+	return runsOurs(line.Command, program, "statusline")
+}
+
+// runsOurs reports whether a command line calls one of our commands. The program is known by
+// its present path, or by its usual name.
+func runsOurs(line, program, command string) bool {
+	words, _ := shellquote.Split(line)
+	i := slices.Index(words, command)
+	return i > 0 && (words[i-1] == program || strings.Contains(path.Base(words[i-1]), "session-replay"))
+}
+
 // HookIn reports whether an entry of the list of hooks runs ours, whether with --cut, and whether
-// it runs nothing else. Ours is known by this program's path, or by its usual name.
+// it runs nothing else.
 func HookIn(entry json.RawMessage, program string) (runs, cuts, isAlone bool) {
 	var group hookGroup
 	_ = json.Unmarshal(entry, &group) // What does not fit is not ours.
 	for _, hook := range group.Hooks {
-		words, _ := shellquote.Split(hook.Command)
-		i := slices.Index(words, "hook")
-		if i > 0 && (words[i-1] == program || strings.Contains(path.Base(words[i-1]), "session-replay")) {
-			return true, slices.Contains(words, "--cut"), len(group.Hooks) == 1
+		if runsOurs(hook.Command, program, "hook") {
+			return true, slices.Contains(strings.Fields(hook.Command), "--cut"), len(group.Hooks) == 1
 		}
 	}
 	return false, false, false

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +24,8 @@ asks, and then writes. It never changes a managed file or one that a project
 shares.
 
 The steps are newer_model, trim_prefix, compact_earlier, ttl_5m, ttl_1h,
-output_cap and compress. plan gives the name of each option and habit.
+output_cap and compress. plan gives the name of each option and habit. Beside
+those, --with statusline installs the status line, which limits needs.
 
 Examples:
   session-replay apply
@@ -37,18 +39,19 @@ func applyCommand(ctx context.Context, args []string, env environment) error {
 	c.takeOnly("compact-at", "output-cap")
 	c.doNotTake(append(homeFlags(), "demo", "exclude", "session", "budget", "tokenizer")...)
 	c.reword("project", "only for the projects whose path holds `TEXT`, in their own files")
-	var choice plan.Choice
-	c.flags.Func("only", "only the steps of `LEVER`; repeatable", addLevers(&choice.Only))
-	c.flags.Func("with", "also the option or habit `LEVER`; repeatable", addLevers(&choice.With))
+	var choice request
+	c.flags.Func("only", "only the steps of `LEVER`; repeatable", choice.add(&choice.Only))
+	c.flags.Func("with", "also the option or habit `LEVER`; repeatable", choice.add(&choice.With))
 	yes := c.flags.BoolP("yes", "y", false, "do not ask")
 	undo := c.flags.Bool("undo", false, "take back the last apply, and keep your later edits")
 	if err := c.parse(args); err != nil {
 		return err
 	}
+	choice.IsOnly = c.flags.Changed("only")
 	switch {
 	case c.in.explicit():
 		return wrongCall("apply takes no path: it changes your settings, so it goes by all your own sessions")
-	case *undo && len(choice.Only)+len(choice.With)+len(c.options.Projects) > 0 || *undo && c.flags.Changed("agent"):
+	case *undo && slices.ContainsFunc([]string{"only", "with", "project", "agent"}, c.flags.Changed):
 		return wrongCall("--undo takes back the whole of the last apply, so nothing can be chosen")
 	}
 	notes, err := notesOf(env)
@@ -61,10 +64,20 @@ func applyCommand(ctx context.Context, args []string, env environment) error {
 	return c.apply(ctx, notes, choice, *yes)
 }
 
-// addLevers reads a flag's value, which may have commas between its levers.
-func addLevers(list *[]summary.Lever) func(string) error {
+// request is what apply is asked for.
+type request struct {
+	plan.Choice
+	statusLine bool
+}
+
+// add reads a flag's value, which may have commas between its names.
+func (r *request) add(list *[]summary.Lever) func(string) error {
 	return func(names string) error {
 		for name := range strings.SplitSeq(names, ",") {
+			if strings.TrimSpace(name) == "statusline" {
+				r.statusLine = true
+				continue
+			}
 			var lever summary.Lever
 			if lever.UnmarshalText([]byte(strings.TrimSpace(name))) != nil {
 				return errors.New("there is no such lever; see session-replay apply --help")
@@ -75,7 +88,7 @@ func addLevers(list *[]summary.Lever) func(string) error {
 	}
 }
 
-func (c *replayCall) apply(ctx context.Context, notes settings.Notes, choice plan.Choice, yes bool) error {
+func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked request, yes bool) error {
 	for _, agent := range c.in.agent.chosen() {
 		if len(settingsHomes(c.env, agent)) > 1 {
 			return fmt.Errorf("%s names several folders; apply changes one at a time", agent.Info().HomeVariable)
@@ -89,19 +102,24 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, choice pla
 		return err
 	}
 	s, err := c.summarize(r, profile.Savings{})
-	if err != nil {
+	if err != nil && (!asked.statusLine || r.Ledger.Files.Transcripts > 0) { // The status line needs no session.
 		return err
 	}
 	replays := plan.New(r.Ledger, c.levers)
-	proposal := replays.Propose(choice)
+	proposal := replays.Propose(asked.Choice)
 	drafts, err := replays.Draft(proposal)
+	var statusLine settings.StatusLine
+	if asked.statusLine && err == nil {
+		statusLine, err = c.draftStatusLine(&drafts)
+	}
 	if err != nil {
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
-	if err := c.out.print(c.env, report.Apply(s, *proposal, drafts, findSetup(c.env))); err != nil || len(drafts) == 0 {
+	if err := c.out.print(c.env, report.Apply(s, *proposal, drafts, statusLine, findSetup(c.env))); err != nil || len(drafts) == 0 {
 		return err
 	}
-	return c.change(yes, "Make these changes?", report.Applied(len(drafts)), func() error {
+	promises := len(proposal.Steps)+len(proposal.Options)+len(proposal.Habits) > 0
+	return c.change(yes, "Make these changes?", report.Applied(len(drafts), promises), func() error {
 		made := account{Applied: replays.Applied(proposal, c.lastApplied(), time.Now()), Homes: map[agents.ID]string{}}
 		for agent, inForce := range c.levers.InForce {
 			made.Homes[agent] = inForce.Home
@@ -112,6 +130,25 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, choice pla
 		}
 		return notes.Apply(drafts, text)
 	})
+}
+
+// draftStatusLine adds ours for each agent that has none, and returns what else was found.
+func (c *replayCall) draftStatusLine(drafts *settings.Drafts) (found settings.StatusLine, err error) {
+	if c.levers.NoHook {
+		return found, errors.New("the status line needs this program's path, and go run deletes its copy; install the program")
+	}
+	for _, agent := range c.in.agent.chosen() {
+		client, inForce := agent.Settings(), c.levers.InForce[agent]
+		if inForce == nil || client.Keys.StatusLine == "" {
+			continue
+		}
+		stack := inForce.In("", false)
+		if found = stack.StatusLine(c.levers.Program); found == settings.NoStatusLine {
+			edit, _ := stack.EditFor(client.StatusLine(c.levers.Program))
+			err = errors.Join(err, drafts.Add(client.Syntax, edit))
+		}
+	}
+	return found, err
 }
 
 func (c *replayCall) undo(notes settings.Notes, yes bool) error {

@@ -223,6 +223,27 @@ func TestTheNextBaselineIsWhatWasPromised(t *testing.T) {
 	}
 }
 
+func TestApplyWithTheStatusLine(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.report("apply", "--with", "statusline", "--yes")
+	u.wants(u.read(usersSettings), `"statusLine": {`, ` statusline"`)
+	u.wants(u.report("apply", "--with", "statusline", "--yes"), "nothing for apply to change")
+
+	const own = `{"statusLine": {"type": "command", "command": "PLANTED"}}`
+	u = userWithLongSessions(t, map[string]string{usersSettings: own})
+	said := u.report("apply", "--only", "statusline", "--yes")
+	if u.wants(said, "of your own, which stays"); u.read(usersSettings) != own || strings.Contains(said, "PLANTED") {
+		t.Error("the user's status line was changed or shown")
+	}
+
+	// The promises of the apply before it are still the ones to verify.
+	u.write(usersSettings, "{}")
+	u.report("apply", "--yes")
+	u.report("apply", "--only", "statusline", "--yes")
+	u.wants(u.report("verify", "--json"), "compact_earlier")
+}
+
 func TestAFileThatTheClientWouldNotTake(t *testing.T) {
 	t.Parallel()
 	const broken = "{\n\"env\": PLANTED\n}"

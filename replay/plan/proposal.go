@@ -10,12 +10,16 @@ import (
 	"session-replay/replay/summary"
 )
 
-// Choice is what apply is asked for. Without Only that is all the steps. A lever in With stands
+// Choice is what apply is asked for. Without IsOnly that is all the steps. A lever in With stands
 // for its option or habit, and so does one in Only that is never a step.
-type Choice struct{ Only, With []summary.Lever }
+type Choice struct {
+	Only, With []summary.Lever
+	// IsOnly is set if --only was given, which may have named no lever.
+	IsOnly bool
+}
 
 func (c Choice) takesStep(lever summary.Lever) bool {
-	return len(c.Only) == 0 || slices.Contains(c.Only, lever)
+	return !c.IsOnly || slices.Contains(c.Only, lever)
 }
 
 func (c Choice) takesExtra(lever summary.Lever) bool {
@@ -148,6 +152,9 @@ func (r *Replays) Draft(p *Proposal) (drafts settings.Drafts, err error) {
 // Applied returns the account of a proposal that is written at some time. If nothing has run
 // since an earlier apply, the two are one change, and it has the promises of both.
 func (r *Replays) Applied(p *Proposal, earlier *Applied, at time.Time) Applied {
+	if earlier != nil && len(p.Steps)+len(p.Options)+len(p.Habits) == 0 {
+		return *earlier
+	}
 	applied := Applied{At: at}
 	if earlier != nil && !r.hasRunSince(earlier.At) {
 		applied.Promises = earlier.Promises

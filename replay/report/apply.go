@@ -10,13 +10,14 @@ import (
 	"session-replay/replay/summary"
 )
 
-// Apply says what a proposal would save, and shows the diff of each file.
-func Apply(s summary.Summary, p plan.Proposal, drafts settings.Drafts, setup Setup) Document {
+// Apply says what a proposal would save, and shows the diff of each file. StatusLine is what the
+// user has, if ours was asked for.
+func Apply(s summary.Summary, p plan.Proposal, drafts settings.Drafts, statusLine settings.StatusLine, setup Setup) Document {
 	a := advisor{plan: withSettingsFiles(p.Plan, setup.Homes), m: moneyOf(s)}
 	return Document{Sections: slices.Concat(
 		[]Section{a.changes(), a.lines()},
 		diffs(drafts),
-		[]Section{a.byHand(p.ByHand), a.heldBack(), a.faults(), missingLevers(p.Missing)},
+		[]Section{a.byHand(p.ByHand), a.heldBack(), a.faults(), missingLevers(p.Missing), statusLineLeft(statusLine)},
 		[]Section{when(len(drafts) == 0, Paragraphs("There is nothing for apply to change."))},
 	)}
 }
@@ -91,10 +92,23 @@ func missingLevers(levers []summary.Lever) Section {
 		": it is in force already, would not pay, or has no setting that apply may change. `session-replay plan` says more."))
 }
 
+func statusLineLeft(has settings.StatusLine) Section {
+	why := map[settings.StatusLine]string{
+		settings.OtherStatusLine: "You have a status line of your own, which stays. For the readings of your limits, " +
+			"have its command pass its input on to `session-replay statusline` too.",
+		settings.BlockedStatusLine: "The status line is left out, because your settings turn off hooks and with them any status line.",
+	}[has]
+	return when(why != "", Paragraphs(why))
+}
+
 // Applied closes an apply that has changed some files.
-func Applied(files int) Document {
-	return Document{Sections: []Section{Paragraphs("Changed " + Plural(files, "file") + ". That counts from the next start of your agent. " +
-		"After some sessions, `session-replay verify` says what it has saved. `session-replay apply --undo` takes it back.")}}
+func Applied(files int, promises bool) Document {
+	c := Paragraphs("Changed " + Plural(files, "file") + ". That counts from the next start of your agent.")
+	if promises {
+		c.AddNote("After some sessions, `session-replay verify` says what it has saved.")
+	}
+	c.AddNote("`session-replay apply --undo` takes it back.")
+	return Document{Sections: []Section{c}}
 }
 
 // Undo shows the diffs that take an apply back.

@@ -74,6 +74,7 @@ var settings = sessions.Settings{
 		SubagentModel:    "env.CLAUDE_CODE_SUBAGENT_MODEL",
 		SubagentForce:    "env.CLAUDE_CODE_SUBAGENT_MODEL_FORCE",
 		Hook:             "hooks.PostToolUse",
+		StatusLine:       "statusLine",
 		DeniedTools:      "permissions.deny",
 	},
 }

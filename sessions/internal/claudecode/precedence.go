@@ -38,6 +38,7 @@ var overrides = sessions.Overrides{
 		"hooks.PostToolUse":      {"disableAllHooks", "allowManagedHooksOnly"},
 		"autoMemoryEnabled":      {"!env.CLAUDE_CODE_DISABLE_AUTO_MEMORY"},
 		"includeGitInstructions": {"!env.CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS"},
+		"statusLine":             {"disableAllHooks", "allowManagedHooksOnly"},
 		"permissions.deny":       {"allowManagedPermissionRulesOnly"},
 	},
 	DefaultLine:  "opus",
