@@ -28,4 +28,6 @@ const (
 	Passage
 	// UsedSkill is a skill or a slash command that was typed or loaded. Its name may be unknown.
 	UsedSkill
+	// ListedSubagent is a type of subagent that the user has added. It has no size of its own.
+	ListedSubagent
 )

@@ -1,8 +1,11 @@
 package plan_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,8 +15,10 @@ import (
 	. "session-replay/replay/demo"                //nolint:revive // A transcript reads as a script.
 	. "session-replay/replay/internal/replaytest" //nolint:revive // So do its checks.
 	"session-replay/replay/plan"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
+	"session-replay/sessions/agents"
 )
 
 // startup is what a made-up Claude Code offers. Each tool and each skill takes 1,000 tokens.
@@ -127,6 +132,11 @@ func TestTrimmingTakesEnoughHistory(t *testing.T) {
 	newer.skills = []string{"charts", "fresh"}
 	p := planOf(t, Defaults, append(usualStartup.sessions(20, 14), work(newer.open("new", 15)))...)
 	Equal(t, "neither the new skill nor the one that has gone", unusedOf(p), "Agent ScheduleWakeup Workflow charts mcp__wiki")
+
+	newer = usualStartup
+	newer.attachments = []string{`"type":"agent_listing_delta","addedTypes":["Plan","fresh"],"builtInTypes":["Plan"]`}
+	p = planOf(t, Defaults, append(usualStartup.sessions(20, 14), work(newer.open("new", 15)))...)
+	Equal(t, "a new type of subagent keeps the tool", unusedOf(p), strings.TrimPrefix(allUnused, "Agent "))
 }
 
 func TestAnyUseKeepsAThing(t *testing.T) {
@@ -275,4 +285,50 @@ func TestVerifyKnowsWhichPartOfATrimWasShared(t *testing.T) {
 			t.Errorf("two tools read and a skill written saved $%.5f, want $%.5f", got, want)
 		}
 	}
+}
+
+// withHome returns the parameters for a Claude Code whose home has some files. HOME stands for it in them.
+func withHome(t *testing.T, files map[string]string) plan.Parameters {
+	t.Helper()
+	home := t.TempDir()
+	for path, text := range files {
+		path = filepath.Join(home, path)
+		text = strings.ReplaceAll(text, "HOME", filepath.ToSlash(home))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	machine := settings.Machine{Home: home, Root: home, Getenv: func(string) string { return "" }}
+	return plan.Parameters{InForce: map[agents.ID]*settings.InForce{agents.ClaudeCode: settings.Open(agents.ClaudeCode.Settings(), machine)}}
+}
+
+func TestAPluginGoesOnlyIfNoPartOfItIsUsed(t *testing.T) {
+	t.Parallel()
+	s := startup{skills: []string{"kit:one", "kit:two"}}
+	home := withHome(t, map[string]string{
+		"plugins/installed_plugins.json": `{"plugins":{"kit@shop":[{"installPath":"HOME/kit"}]}}`,
+		"kit/.claude-plugin/plugin.json": `{}`,
+	})
+	step := trimOf(planWith(t, Unscaled, home, s.sessions(20, 14)...))
+	Equal(t, "settings", settingsOf(step), `"enabledPlugins": {"kit@shop": false}`)
+	write, read := ratesOf(t)
+	Costs(t, "both skills", *step.Net, 20*2000*(write+read))
+	Equal(t, "without the home", unusedOf(planOf(t, Defaults, s.sessions(20, 14)...)), "")
+
+	call := func(tool, input string) *Claude { return work(s.open("use", 3), ToolCall("call", tool, input)) }
+	subagent := NewClaude("use").AsSubagent("a")
+	subagent.Extra += `"attributionAgent":"kit:helper",`
+	for name, use := range map[string]*Claude{
+		"a skill": call("Skill", `{"skill":"kit:two"}`), "a server": call("mcp__plugin_kit_wiki__find", `{}`), "a subagent": work(subagent.Say(".")),
+	} {
+		Equal(t, name, unusedOf(planWith(t, Defaults, home, append(s.sessions(20, 14), use)...)), "")
+	}
+}
+
+func TestWhatIsTurnedOffStaysOutOfTheBaseline(t *testing.T) {
+	t.Parallel()
+	history := append(startup{tools: []string{"Bash", "Workflow"}}.sessions(5, 4), work(startup{tools: []string{"Bash"}}.open("new", 5)))
+	p := planWith(t, Unscaled, withHome(t, map[string]string{"settings.json": `{"disableWorkflows": true}`}), history...)
+	write, read := ratesOf(t)
+	Costs(t, "the baseline", p.Baseline, (6*30_000-5*1000)*(write+read))
 }

@@ -6,6 +6,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/categories/mask"
+	"session-replay/replay/settings"
 	"session-replay/sessions"
 )
 
@@ -42,8 +43,8 @@ func (p *planner) findUnused() {
 	p.seen = p.usageSeen()
 	var ripe []unit
 	var longest History
-	for _, u := range slices.Concat(p.unusedSwitches(), p.unusedSkills(), p.unusedServers()) {
-		if u.history.isEnough() {
+	for _, u := range slices.Concat(p.unusedSwitches(), p.unusedSkills(), p.unusedPlugins(), p.unusedServers()) {
+		if u.history.isEnough() || p.isOffEverywhere(u) {
 			ripe = append(ripe, u)
 		} else if u.history.Sessions > longest.Sessions {
 			longest = u.history
@@ -56,9 +57,20 @@ func (p *planner) findUnused() {
 		p.unused = p.newTrim(ripe, canGo, isGone)
 		p.settingsDiffer = true
 	}
-	if len(ripe) == 0 && (longest.Sessions > 0 || len(p.seen.openings) == 0) {
+	if !p.hasUnused() && (longest.Sessions > 0 || len(p.seen.openings) == 0) {
 		p.unusedSoFar = &longest
 	}
+}
+
+// isOffEverywhere reports whether some session has carried a unit that the settings now turn off.
+// The baseline is then without it, however short its history.
+func (p *planner) isOffEverywhere(u unit) bool {
+	for _, at := range p.places {
+		if slices.ContainsFunc(at.stacks, func(s *settings.Stack) bool { return p.stateOf(u, s) != isGone }) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(u.things, func(t thing) bool { return slices.Contains(p.seen.offered(t.kind), t.name) })
 }
 
 // unitOf returns the unit of one of the client's switches.
@@ -89,17 +101,20 @@ func (p *planner) unusedSwitches() (units []unit) {
 		u := p.unitOf(s)
 		u.history = p.seen.historyOf(u.things...)
 		if s.ListsSkills {
-			u.history = p.seen.historyOfNewestSkill(u.history)
+			u.history = p.seen.historyOfNewest(skillThing, u.history)
+		}
+		if s.StartsSubagents {
+			u.history = p.seen.historyOfNewest(subagentThing, u.history)
 		}
 		units = append(units, u)
 	}
 	return units
 }
 
-// historyOfNewestSkill cuts the history of the list of skills down to that of its latest entry.
-func (u *usageSeen) historyOfNewestSkill(h History) History {
-	for _, name := range u.offered(skillThing) {
-		if own := u.historyOf(thing{skillThing, name}); own.Sessions > 0 {
+// historyOfNewest cuts the history of a list of some kind of thing down to that of its latest entry.
+func (u *usageSeen) historyOfNewest(kind thingKind, h History) History {
+	for _, name := range u.offered(kind) {
+		if own := u.historyOf(thing{kind, name}); own.Sessions > 0 {
 			h = History{Sessions: min(h.Sessions, own.Sessions), Days: min(h.Days, own.Days)}
 		}
 	}
@@ -127,6 +142,26 @@ func (p *planner) unusedSkills() (units []unit) {
 		hasSwitch := slices.ContainsFunc(trimming.Switches, func(s sessions.Switch) bool { return slices.Contains(s.Skills, name) })
 		if skill := (thing{skillThing, name}); !p.seen.used[skill] && !hasSwitch && canBeNamed(name) {
 			units = append(units, p.namedUnit(UnusedSkill, skill, p.client.HideSkill(name)))
+		}
+	}
+	return units
+}
+
+// unusedPlugins needs the agent's home, since no transcript has a plugin's id or shows all that it does.
+func (p *planner) unusedPlugins() (units []unit) {
+	find, offered := p.client.Trimming.PassivePlugins, p.seen.offered(pluginThing)
+	if find == nil || p.inForce == nil || len(offered) == 0 {
+		return nil
+	}
+	ids := find(p.inForce.Home)
+	servers := p.seen.offered(serverThing)
+	for _, name := range offered {
+		inServers := "plugin_" + strings.ReplaceAll(name, ".", "_") + "_"
+		isUsedServer := func(server string) bool { return strings.HasPrefix(server, inServers) && p.usesServer(server) }
+		isUsed := p.seen.usedAny(skillThing, name+":") || p.seen.usedAny(subagentThing, name+":") ||
+			p.seen.usedAny(serverThing, inServers) || slices.ContainsFunc(servers, isUsedServer)
+		if ids[name] != "" && !isUsed {
+			units = append(units, p.namedUnit(UnusedPlugin, thing{pluginThing, name}, p.client.DisablePlugin(ids[name])))
 		}
 	}
 	return units

@@ -86,12 +86,15 @@ func piecesOf(first *ledger.Request, names *record.Names) (pieces []piece) {
 	}
 	for _, f := range first.Parts.Features {
 		p := piece{thing: named(f.Subject), bytes: float64(f.Bytes), withheld: float64(f.Withheld), isShared: f.Kind == sessions.Passage}
-		if f.Kind == sessions.ListedPlugin {
+		switch f.Kind {
+		case sessions.UsedSkill:
+			continue
+		case sessions.ListedPlugin:
 			p.kind = pluginThing
+		case sessions.ListedSubagent:
+			p.kind = subagentThing
 		}
-		if f.Kind != sessions.UsedSkill {
-			pieces = append(pieces, p)
-		}
+		pieces = append(pieces, p)
 	}
 	return pieces
 }

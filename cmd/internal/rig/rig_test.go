@@ -115,6 +115,8 @@ type script struct {
 	Args          []string          `json:"args,omitempty"`
 	Servers       object            `json:"mcp_servers,omitempty"`
 	TrustHooks    bool              `json:"trust_hooks,omitempty"`
+	// Before has the arguments of each run of the client that comes first.
+	Before [][]string `json:"before,omitempty"`
 	// Keys are typed into the terminal UI: pairs of the seconds to wait and a text.
 	Keys [][2]any `json:"keys,omitempty"`
 }

@@ -14,7 +14,7 @@ import (
 // repeat runs a session once, and gives the user a copy of it for each of twenty days.
 func (u *user) repeat(t *testing.T, s script) wire {
 	t.Helper()
-	w := u.client.start(t, "", s, filepath.Join(t.TempDir(), "out"))
+	w := u.client.start(t, "", s, u.out)
 	for path, text := range filesIn(t, filepath.Join(w.out, "home", u.client.transcripts)) {
 		for day := range loopSessions {
 			age := time.Duration(day+1) * 24 * time.Hour
@@ -85,6 +85,10 @@ func TestEachTrimDoesWhatThePlanSays(t *testing.T) {
 				}
 			}),
 		},
+		"in the terminal UI": {
+			client: claude, gone: gone[2:3], kept: []string{`"name": "AskUserQuestion"`},
+			script: script{Keys: [][2]any{{10, "Go."}, {2, "\r"}, {8, ""}}, Steps: repeated(3, claude.shell("echo ok"))},
+		},
 		"memory": {client: claude, script: equipped(), option: "no_memory", gone: []string{"# Memory"}},
 		"git":    {client: claude, script: equipped(), option: "no_git_instructions", gone: []string{"# Git", "gitStatus"}},
 		"Codex": {
@@ -148,4 +152,29 @@ func TestAHiddenSkillCanStillBeTyped(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnUnusedPluginGoesAndOneWithAHookStays(t *testing.T) {
+	s := script{Before: [][]string{{"plugin", "marketplace", "add", "{{OUT}}/home/shop"}}, Files: map[string]string{
+		"~/shop/.claude-plugin/marketplace.json": `{"name": "shop", "owner": {"name": "shop"},
+			"plugins": [{"name": "idle", "source": "./idle"}, {"name": "hooked", "source": "./hooked"}]}`,
+		"~/shop/hooked/hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}`,
+	}}
+	for _, name := range []string{"idle", "hooked"} {
+		s.Files["~/shop/"+name+"/.claude-plugin/plugin.json"] = `{"name": "` + name + `", "version": "1.0.0"}`
+		s.Files["~/shop/"+name+"/skills/one/SKILL.md"] = skillFile("one", "Is never used.")
+		s.Before = append(s.Before, []string{"plugin", "install", name + "@shop"})
+	}
+	u := newUser(t, claude)
+	before := u.repeat(t, s)
+
+	// The user's home and the next run both get what the client has installed.
+	s.Before = nil
+	write(t, u.home, claude.settingsFile, read(t, u.out, "home", claude.settingsFile))
+	for path, text := range filesIn(t, filepath.Join(u.out, "home", ".claude", "plugins")) {
+		write(t, u.home, ".claude/plugins/"+path, text)
+		s.Files["~/.claude/plugins/"+path] = text
+	}
+	outputAt(t, u.home, "apply", "--yes")
+	wantChange(t, before, u.work(t, s, 0), []string{"- idle:one"}, []string{"- hooked:one"})
 }

@@ -52,7 +52,7 @@ var (
 		sessions.LowEffort, sessions.MediumEffort, sessions.HighEffort, sessions.XHighEffort, sessions.MaxEffort,
 	}
 	featureCodes = []sessions.FeatureKind{
-		sessions.ListedSkill, sessions.ListedPlugin, sessions.ConnectedServer, sessions.Passage, sessions.UsedSkill,
+		sessions.ListedSkill, sessions.ListedPlugin, sessions.ConnectedServer, sessions.Passage, sessions.UsedSkill, sessions.ListedSubagent,
 	}
 	thinkingCodes = []sessions.ThinkingSign{sessions.ThinkingUnknown, sessions.NoThinking, sessions.ThinkingSeen, sessions.ThinkingCounted}
 	mistakeCodes  = []sessions.Mistake{

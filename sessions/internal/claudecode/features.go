@@ -23,6 +23,8 @@ func (r *reader) sendFeatures(fields *lineFields, kind string, e sessions.Event)
 	switch attachment := fields.attachment; kind {
 	case "skill_listing":
 		features = listedSkills(attachment)
+	case "agent_listing_delta":
+		features = listedSubagents(attachment)
 	case "mcp_instructions_delta":
 		features = connectedServers(attachment)
 	case "prompt_snapshot":
@@ -88,6 +90,19 @@ func connectedServers(attachment jsonl.Value) (features []sessions.Feature) {
 			server.Setting = jsonl.Name(name)
 		}
 		features = append(features, server)
+	}
+	return features
+}
+
+func listedSubagents(attachment jsonl.Value) (features []sessions.Feature) {
+	isBuiltIn := map[string]bool{}
+	for name := range attachment.Get("builtInTypes").Items {
+		isBuiltIn[name.Text()] = true
+	}
+	for name := range attachment.Get("addedTypes").Items {
+		if !isBuiltIn[name.Text()] {
+			features = append(features, sessions.Feature{Kind: sessions.ListedSubagent, Name: jsonl.Identifier(name.Text())})
+		}
 	}
 	return features
 }
