@@ -26,7 +26,11 @@ func (l itemList) findings(all findings.List, limit int) Section {
 				c.notes = append(c.notes, note{prefix: "  ", text: p.how})
 			}
 			for _, line := range p.lines {
-				c.notes = append(c.notes, note{prefix: "    ", text: Printable(line), unwrapped: true})
+				n := note{prefix: "    ", text: Printable(line), unwrapped: true}
+				if len(f.Lines) > 0 { // An entry of a list in Markdown may take several lines.
+					n = note{prefix: "  - ", text: line}
+				}
+				c.notes = append(c.notes, n)
 			}
 		}
 	}

@@ -9,7 +9,9 @@ import (
 // Our lines of instruction stand between these two. Claude Code does not send such comments.
 const blockStart, blockEnd = "<!-- session-replay -->", "<!-- /session-replay -->"
 
+// lacking also finds a line that was pasted as top wraps it.
 func lacking(text []byte, lines []string) []string {
+	text = bytes.Join(bytes.Fields(text), []byte(" "))
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return bytes.Contains(text, []byte(line)) })
 }
 

@@ -74,14 +74,14 @@ func (p *replayer) noteOccurrence(r *ledger.Billing, dollars float64) {
 }
 
 // note adds to what a habit cost a session. Largest is the most expensive time among those.
-func (all occurrences) note(session record.SessionID, dollars float64, largest occurrence) {
-	worst := all[session]
+func (o occurrences) note(session record.SessionID, dollars float64, largest occurrence) {
+	worst := o[session]
 	worst.inSession += dollars
 	if largest.dollars > worst.dollars {
 		worst.at = largest.at
 		worst.dollars = largest.dollars
 	}
-	all[session] = worst
+	o[session] = worst
 }
 
 // refund takes off the bill what a request would not have cost without a habit.
