@@ -162,7 +162,7 @@ func (p *planner) saidBy(stack *settings.Stack, pin settings.Pin, models present
 // settle lets what the settings say count before what the sessions have shown, and works out
 // what a newer model would take.
 func (p *planner) settle(at *place) {
-	shown := at.current.setup
+	shown := at.setup
 	at.window = cmp.Or(at.has.window, at.window)
 	for kind, lifetime := range at.has.lifetimes {
 		if at.lifetimes[kind] > 0 {

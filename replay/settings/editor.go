@@ -230,7 +230,7 @@ func (e *editor) cut(it item) error {
 	}
 	if e.skip(e.startOfLine(start), " \t") == start && e.skip(end, " \t") == e.endOfLine(end) {
 		start = e.startOfLine(start)
-		end = min(len(e.text), e.endOfLine(end)+len(lineEnding(e.text)))
+		end = len(e.text) - len(bytes.TrimPrefix(bytes.TrimPrefix(e.text[e.endOfLine(end):], []byte("\r")), []byte("\n")))
 	}
 	wasLoose := e.isLoose
 	if err := e.replace(it.key, start, end, ""); err != nil || e.isLoose && !wasLoose {
