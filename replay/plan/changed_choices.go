@@ -106,6 +106,18 @@ func (p *project) subagentModelChange() []foundChange {
 	if !before.holds() || !after.holds() || ownFrom == ownTo || from == to || !isNamed(from) || !isNamed(to) {
 		return nil
 	}
+	// Each type may have a model of its own, so other types are no change.
+	hadOld := map[record.NameID]bool{}
+	for _, r := range subagentStarts(p.before) {
+		hadOld[r.thread.Type] = hadOld[r.thread.Type] || r.Model == from
+	}
+	hasChanged := false
+	for _, r := range subagentStarts(p.after) {
+		hasChanged = hasChanged || r.Model == to && hadOld[r.thread.Type]
+	}
+	if !hasChanged {
+		return nil
+	}
 	c := newChange(summary.SubagentModel, before.of(Setting{Model: from.Name}), after.of(Setting{Model: to.Name}), nil)
 	if canStandIn(from.Price, to.Price) {
 		c.addTo = onOldTerms(p.oldSubagentModels(to.Price))

@@ -138,6 +138,16 @@ func TestVerifyFindsTheSubagentsModel(t *testing.T) {
 	wantChanges(t, v, summary.SubagentModel)
 	wantSaving(t, *v.Net, 4*(20-Models(t, newestSonnet)[0].Rates(cost.Terms{}).Output), 1e-6)
 	wantChanges(t, changing(t, oldOpus, newOpus, oldOpus, oldOpus), summary.NewerModel)
+
+	ofType := func(day int, model, name string) []sessions.Source {
+		c := NewClaude(fmt.Sprint("day", day))
+		c.Model, c.Folder, c.Now = newOpus, "/shop", simChange.AddDate(0, 0, day)
+		c.Respond(fmt.Sprint(day), Usage(1000, 0, 0, 1)).AsSubagent("a").Model = model
+		c.Extra += `"attributionAgent":"` + name + `",`
+		return []sessions.Source{c.Respond(fmt.Sprint(day, "a"), Usage(1000, 0, 0, 1)).File()}
+	}
+	wantChanges(t, verifyAt(t, simChange, ofType(-1, newOpus, "Plan"), ofType(1, newestSonnet, "Plan")), summary.SubagentModel)
+	wantChanges(t, verifyAt(t, simChange, ofType(-1, newOpus, "Plan"), ofType(1, newestSonnet, "Explore")))
 }
 
 // Both modes fold the repeated line, and only a cut takes out the tests that pass.

@@ -53,7 +53,8 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 	s.Lossless = l.Lossless
 	s.DistinctResults = new(l.DistinctResults)
 	var results summary.Results
-	s.Attribution, results = sumItems(l)
+	s.Thinking = new(summary.Thinking)
+	s.Attribution, results = sumItems(l, s.Thinking)
 	s.CacheMisses = cacheMisses(l)
 	s.Hook = total[hookSum](factsOf(l.Threads, hookedResults)).saving
 	s.Backtest = savings.Backtest
@@ -243,8 +244,8 @@ func (s *hookSum) add(f *fact) {
 }
 
 // sumItems returns what each source cost, also one that cost nothing, and the figures of the tool
-// results. Items take time to work out, so one pass gives both.
-func sumItems(l *ledger.Ledger) (map[summary.Source]summary.Dollars, summary.Results) {
+// results. It also adds up the thinking. Items take time to work out, so one pass gives all three.
+func sumItems(l *ledger.Ledger, thinking *summary.Thinking) (map[summary.Source]summary.Dollars, summary.Results) {
 	type key struct {
 		agent    agents.ID
 		category categories.Category
@@ -252,6 +253,7 @@ func sumItems(l *ledger.Ledger) (map[summary.Source]summary.Dollars, summary.Res
 	bySource := make([]summary.Dollars, len(summary.Sources()))
 	ofResults := where(factsOf(l.Threads, countedResults, allItems), func(f *fact) bool {
 		bySource[f.item.Source] += f.cost // which is zero unless it is an item
+		addThinking(thinking, f)
 		return f.result != nil
 	})
 	results := summary.Results{}

@@ -56,8 +56,8 @@ func (n answerNames) of(r *ledger.Billing) (thinking, rest itemKey) {
 // splitResponse gives the output that wrote a call to that call's item, and the rest to
 // thinking and answers.
 func (s *splitter) splitResponse(item ledger.Item, whole share) {
-	thinking, rest := written.of(item.Request)
-	inThinking := float64(item.Request.Thinking) / float64(item.Tokens)
+	writer, inThinking := thinkingIn(s.thread, &item)
+	thinking, rest := written.of(writer)
 	var calls []record.Part
 	if item.Position >= 0 && s.thread.Requests[item.Position].Parts != nil {
 		calls = s.thread.Requests[item.Position].Parts.Calls
@@ -72,19 +72,47 @@ func (s *splitter) splitResponse(item ledger.Item, whole share) {
 
 // splitCarriedWords divides what the last response added to a prompt as that response's words were divided.
 func (s *splitter) splitCarriedWords(item ledger.Item, whole share) {
-	if s.thread.Requests[item.Position].StartsContext { // No request of this context wrote them.
+	writer, inThinking := thinkingIn(s.thread, &item)
+	if writer == nil {
 		s.toKey(unnamed[item.Source], whole)
 		return
 	}
-	last := &s.thread.Requests[item.Position-1]
-	thinking, rest := carried.of(&last.Billing)
+	thinking, rest := carried.of(writer)
+	s.toKeyInPart(thinking, whole, inThinking)
+	s.toKeyInPart(rest, whole, 1-inThinking)
+}
+
+// thinkingIn returns the request that wrote an item, and the share of the item that is thinking.
+// It returns nil unless the item is a response, or the words of one in the same context.
+func thinkingIn(t *ledger.Thread, item *ledger.Item) (writer *ledger.Billing, share float64) {
+	switch {
+	case item.Source == summary.Output:
+		return item.Request, float64(item.Request.Thinking) / float64(item.Tokens)
+	case item.Source != summary.AssistantText, t.Requests[item.Position].StartsContext:
+		return nil, 0
+	}
+	last := &t.Requests[item.Position-1]
 	words := float64(last.Usage.Output)
 	if last.Parts != nil {
 		words -= last.TokensOf(1) * bytesOf(last.Parts.Calls)
 	}
-	inThinking := float64(last.Thinking) / max(words, float64(last.Thinking), 1)
-	s.toKeyInPart(thinking, whole, inThinking)
-	s.toKeyInPart(rest, whole, 1-inThinking)
+	return &last.Billing, float64(last.Thinking) / max(words, float64(last.Thinking), 1)
+}
+
+// addThinking adds to a sum what a fact paid for thinking.
+func addThinking(sum *summary.Thinking, f *fact) {
+	writer, share := thinkingIn(f.thread, &f.item)
+	if share == 0 {
+		return
+	}
+	if f.item.Source == summary.Output {
+		sum.Requests++
+	}
+	if writer.ThinkingSign == sessions.ThinkingCounted {
+		sum.Recorded += f.cost * summary.Dollars(share)
+	} else {
+		sum.Estimated += f.cost * summary.Dollars(share)
+	}
 }
 
 // toKeyInPart gives an item a fraction of something, if that is any.

@@ -60,6 +60,9 @@ func TestThinkingIsSplitFromAnswers(t *testing.T) {
 				got[item.Name] = item.Cost
 			}
 		}
+		all := Replay(t, Unscaled, c.transcript).Thinking
+		CostsAbout(t, name+": recorded in the summary", all.Recorded, c.want[categories.NewThinking]+c.want[categories.EarlierThinking])
+		CostsAbout(t, name+": estimated there", all.Estimated, c.want[categories.NewThinkingEstimated]+c.want[categories.EarlierThinkingEstimated])
 		Equal(t, name+": items", len(got), len(c.want))
 		for item, want := range c.want {
 			CostsAbout(t, name+": "+item, got[item], want)

@@ -7,6 +7,7 @@ import (
 
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 	"session-replay/sessions"
 )
 
@@ -40,6 +41,18 @@ func (g groups) efforts() Section {
 	}
 	g.explainEfforts(&c)
 	return c
+}
+
+// thinkingSentence follows the attribution, if thinking is a large part of the bill.
+func thinkingSentence(s summary.Summary) Section {
+	const smallestShare = 0.05
+	m, thinking := moneyOf(s), orZero(s.Thinking)
+	var parts phrases
+	parts.addIf(thinking.Recorded > 0, m.text(thinking.Recorded)+" by recorded counts")
+	parts.addIf(thinking.Estimated > 0, m.text(thinking.Estimated)+" by estimate")
+	c := Paragraphs("Thinking makes up " + strings.Join(parts, ", and ") + ".")
+	c.Continues = true
+	return when(len(parts) > 0 && thinking.Recorded+thinking.Estimated >= smallestShare*s.Bill.Total, c)
 }
 
 // explainEfforts says what the groups of a view by effort mean that are no levels.

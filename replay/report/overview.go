@@ -46,6 +46,7 @@ func overview(s summary.Summary, timeline *profile.Timeline, o Options, size ove
 		when(size.sentences && hasAttribution(s), billSentence(s)),
 		when(hasAttribution(s), attribution(s, size.rows-1)),
 		when(size.sentences && hasAttribution(s), missesSentence(s)),
+		when(size.sentences && hasAttribution(s), thinkingSentence(s)),
 		when(!hasAttribution(s) && s.Requests > 0 && s.Costs != summary.LeftOut, billWithTotal(s)),
 		topCategories(s, size.rows),
 		when(size.sentences, hookSaving(s)),

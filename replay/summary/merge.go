@@ -105,6 +105,7 @@ func countsOnly(s Summary) Summary {
 	s.Costs = LeftOut
 	s.WhatIf = map[cost.Name]WhatIf{}
 	s.Attribution = nil
+	s.Thinking = nil
 	s.Levers = nil
 	s.LeverSettings = nil
 	s.Plan = nil

@@ -20,7 +20,7 @@ func reasons() []reason {
 	return []reason{
 		{
 			keys: regexp.MustCompile(`^(distinct_results|total|by_category|by_agent|attribution|cache_misses|backtest|levers|` +
-				`lever_settings|plan|names|compressors|what_if\..*\.saved_usd)$`),
+				`lever_settings|plan|thinking|names|compressors|what_if\..*\.saved_usd)$`),
 			fits:     func(s Summary) bool { return s.Total == nil },
 			sentence: "tool results, levers and the plan are left out, because a summary was made with --bill-only",
 		},
@@ -37,13 +37,13 @@ func reasons() []reason {
 			sentence: "part of the bill has no known agent, because a summary from an older release lacks it: make that again",
 		},
 		{
-			keys: regexp.MustCompile(`^(net_usd|plan|levers\..*|attribution\..*|spend_by_agent\..*|caveats\..*|.*\.requests_over_window)$`),
+			keys: regexp.MustCompile(`^(net_usd|plan|thinking|levers\..*|attribution\..*|spend_by_agent\..*|caveats\..*|.*\.requests_over_window)$`),
 			fits: func(s Summary) bool { return s.Levers != nil && s.Plan == nil },
 			sentence: "a summary is from an older release, so the sum has no plan, no savings after rework " +
 				"and none of the other newer figures: make it again to get them",
 		},
 		{
-			keys:     regexp.MustCompile(`^(spend_by_agent\..*|caveats\..*|attribution\..*|plan\.baselines|.*\.requests_over_window)$`),
+			keys:     regexp.MustCompile(`^(spend_by_agent\..*|caveats\..*|attribution\..*|plan\.baselines|thinking|.*\.requests_over_window)$`),
 			sentence: "a summary is from an older release, so the sum lacks some newer figures: make it again to get them",
 		},
 		{

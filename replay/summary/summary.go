@@ -70,6 +70,8 @@ type Summary struct {
 	Levers        map[Lever]LeverResult               `json:"levers,omitzero" merge:"common"`
 	LeverSettings *LeverSettings                      `json:"lever_settings,omitzero"`
 	Plan          *Plan                               `json:"plan,omitzero"`
+	// Thinking is also nil in an older summary, and in a sum that includes one.
+	Thinking *Thinking `json:"thinking,omitzero"`
 	// Hook is zero unless our hook has shortened results.
 	Hook HookSaving `json:"hook,omitzero"`
 	// Names and Compressors are there if they were asked for.
@@ -249,6 +251,16 @@ type Backtest struct {
 	ReadsMatched int64   `json:"reads_matched" figure:"count"`
 	Recorded     Dollars `json:"recorded_usd"`
 	Emulated     Dollars `json:"emulated_usd"`
+}
+
+// Thinking is what it cost to write the models' thinking, and to send it again. It is part of
+// the attribution's output and earlier answers.
+type Thinking struct {
+	// Requests counts those that show some.
+	Requests int64 `json:"requests" figure:"count"`
+	// Recorded is for the thinking whose tokens were counted, and Estimated for the rest.
+	Recorded  Dollars `json:"recorded_usd"`
+	Estimated Dollars `json:"estimated_usd"`
 }
 
 // HookSaving is what "session-replay hook" has removed from results before the model saw them.
