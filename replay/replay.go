@@ -60,6 +60,8 @@ type Options struct {
 	// Store, if set, spares reading what has not changed, and adds what is gone. See OpenStore.
 	Store      *store.Store
 	StoreScope store.Scope
+	// Readings, if set, adds what status lines have kept of the sources' accounts. See OpenReadings.
+	Readings *store.Readings
 	// Describe, if set, is given the sources of all the records before those are settled, and
 	// may set what only their paths tell, such as the Account.
 	Describe func([]*sessions.SourceInfo)
@@ -126,7 +128,9 @@ func Run(ctx context.Context, files []sessions.Source, opts Options) (*ledger.Le
 		},
 	}
 	filter := opts.filter()
+	kept := keptReadings(records.Files, opts)
 	settled := history.Settle(history.Input{Files: records.Files, Agent: opts.Agent, Filter: filter})
+	settled.Add(kept, filter)
 	origin.Names = settled.Names
 	origin.Fingerprints = settled.Fingerprints()
 	origin.Omitted = priceUnplaced(settled.Unplaced(filter), opts.Prices)

@@ -63,8 +63,11 @@ type Survey struct {
 	GoingOn int
 	// Ambiguous is one of the options' Sessions that starts the ids of several, or is empty.
 	Ambiguous string
+	// Readings counts those that the status line has kept in the chosen sessions.
+	Readings int
 
-	store *store.Store
+	store    *store.Store
+	readings []store.SessionReadings
 	// ids has every id under which the records know the chosen sessions.
 	ids map[record.SessionID]bool
 }
@@ -84,7 +87,7 @@ func SurveyStore(ctx context.Context, opts Options) (*Survey, error) {
 		return nil, err
 	}
 	all := history.Settle(history.Input{Files: records.Files})
-	transcripts := history.Settle(history.Input{Files: slices.DeleteFunc(records.Files, isGone)})
+	transcripts := history.Settle(history.Input{Files: slices.DeleteFunc(slices.Clone(records.Files), isGone)})
 
 	s := &Survey{Folder: kept.Folder, Bytes: contents.Bytes, store: kept, ids: map[record.SessionID]bool{}}
 	listed := history.List(contents.Records, history.Filter{Projects: opts.Projects, Sessions: opts.Sessions})
@@ -94,6 +97,7 @@ func SurveyStore(ctx context.Context, opts Options) (*Survey, error) {
 		}
 	}
 	chosen := s.choose(listed, opts.Until)
+	s.chooseReadings(records.Files, opts)
 	s.Sessions = cmp.Or(s.countChosen(all), chosen)
 	s.WithTranscript = s.countChosen(transcripts)
 	s.Faults = slices.DeleteFunc(all.Files.Faults, func(f agents.Fault) bool { return !kept.Holds(f.Path) })
@@ -137,4 +141,13 @@ func (s *Survey) countChosen(h history.History) (count int) {
 }
 
 // Forget deletes the chosen sessions from the store.
-func (s *Survey) Forget() error { return s.store.Forget(s.ids) }
+func (s *Survey) Forget() error {
+	// The readings go first, since only the records know their projects.
+	if err := s.store.Readings().Forget(s.readings); err != nil {
+		return err
+	}
+	return s.store.Forget(s.ids)
+}
+
+// IsEmpty reports whether nothing was chosen.
+func (s *Survey) IsEmpty() bool { return s.Sessions == 0 && len(s.readings) == 0 }

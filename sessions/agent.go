@@ -34,6 +34,8 @@ type Agent struct {
 	LogsPromptChanges bool
 	// HasBlocks is set if a subscription counts in five-hour blocks that are not recorded.
 	HasBlocks bool
+	// HasStatusLine is set if its status line is told the percentages that its transcripts lack.
+	HasStatusLine bool
 
 	// Storage says which files and folders are the agent's, and how they are read.
 	Storage Storage

@@ -19,6 +19,13 @@ type LimitReading struct {
 	Unrelated bool
 }
 
+// ImpossiblePercent takes the place of what is no percentage, so that such a reading can be counted.
+const ImpossiblePercent = 1000
+
+// IsPercent reports whether a number can be how much of a limit is used. A request that was
+// let in can take that somewhat past 100.
+func IsPercent(used float64) bool { return used >= 0 && used <= 120 }
+
 // Refusal is a request that was turned down because a subscription's limit was reached.
 // An API's own rate limit is none. It is only reported if limits are read.
 type Refusal struct {

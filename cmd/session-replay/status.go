@@ -12,17 +12,20 @@ import (
 	"session-replay/cost"
 	"session-replay/replay"
 	"session-replay/replay/report"
+	"session-replay/sessions"
 )
 
 // status is what the client sends. A pointer is nil where it sends nothing.
 type status struct {
+	Session    string `json:"session_id"`
 	Transcript string `json:"transcript_path"`
 	Model      struct {
 		ID string `json:"id"`
 	} `json:"model"`
 	Fast bool `json:"fast_mode"`
 	Cost struct {
-		Total *float64 `json:"total_cost_usd"`
+		Total        *float64 `json:"total_cost_usd"`
+		Milliseconds float64  `json:"total_api_duration_ms"`
 	} `json:"cost"`
 	Window struct {
 		Usage       *statusUsage `json:"current_usage"`
@@ -50,10 +53,12 @@ type promptCache struct {
 }
 
 type statusLimit struct {
-	UsedPercent *float64 `json:"used_percentage"`
-	ResetsAt    float64  `json:"resets_at"`
+	UsedPercent *limitNumber `json:"used_percentage"`
+	ResetsAt    limitNumber  `json:"resets_at"`
 }
 
+// line has no line break. What the client does not send is taken from the context, or else
+// left out. Times of day are in the zone of now.
 func (s *status) line(context replay.Context, now time.Time) string {
 	tokens := s.contextSize(context)
 	parts := []string{s.describeCost(tokens)}
@@ -176,8 +181,8 @@ const nearLimit = 80
 // describe leaves out a limit that has reset. The client goes on sending its last reading
 // until the next response.
 func (l statusLimit) describe(name, timeLayout string, now time.Time) string {
-	resets, isKnown := timeOf(l.ResetsAt, now)
-	if !isAmount(l.UsedPercent) || isKnown && !resets.After(now) {
+	resets, isKnown := timeOf(float64(l.ResetsAt), now)
+	if l.UsedPercent == nil || !sessions.IsPercent(float64(*l.UsedPercent)) || isKnown && !resets.After(now) {
 		return ""
 	}
 	text := fmt.Sprintf("%s %.0f%%", name, *l.UsedPercent)

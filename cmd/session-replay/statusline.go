@@ -21,6 +21,7 @@ const statuslineHelp = `Usage: session-replay statusline
 Prints Claude Code's status line: the session's cost, the context, what the next
 request costs warm and cold, when the cache expires, your limits, and the
 largest item in the context. That item is named, so do not publish the line.
+Each new reading of your limits is kept in the store, for session-replay limits.
 
 Add this to ~/.claude/settings.json, with the program's full path:
 
@@ -31,6 +32,7 @@ Add this to ~/.claude/settings.json, with the program's full path:
 func statuslineCommand(_ context.Context, args []string, env environment) error {
 	flags := newFlags(env, statuslineHelp)
 	showsDemo := flags.Bool("demo", false, "print the line of a generated session")
+	noStore := flags.Bool("no-store", false, "do not keep the readings of your limits")
 	flags.Bool("no-color", false, "")
 	leaveOutOfHelp(flags, "no-color") // The line never has colour.
 	if err := parse(flags, args); err != nil {
@@ -48,7 +50,12 @@ func statuslineCommand(_ context.Context, args []string, env environment) error 
 		flags.Usage()
 		return nil
 	}
-	_, err := fmt.Fprintln(env.stdout, statusLine(env.stdin, env.now))
+	go cost.Builtin() // The prices load while the transcript is read.
+	s := readStatus(env.stdin)
+	if !*noStore {
+		s.keepReadings(env) // This comes first, since the client ends a status line that is slow.
+	}
+	_, err := fmt.Fprintln(env.stdout, s.line(readTranscript(s.Transcript), env.now))
 	return err
 }
 
@@ -61,15 +68,12 @@ const (
 	tailSize      = 1_000_000
 )
 
-// statusLine returns the line for the client's JSON, without a line break. What the client does not
-// send is taken from the transcript, or else left out. Times of day are in the zone of now.
-func statusLine(in io.Reader, now time.Time) string {
-	go cost.Builtin() // The prices load while the transcript is read.
-
+// readStatus returns as much of the client's JSON as can be read.
+func readStatus(in io.Reader) *status {
 	input, _ := io.ReadAll(io.LimitReader(jsonfile.UTF8(in), maxStatusInput)) // What was read may be enough.
 	var s status
 	_ = json.Unmarshal(input, &s) // A field of another type spoils no other.
-	return s.line(readTranscript(s.Transcript), now)
+	return &s
 }
 
 func readTranscript(path string) replay.Context {
@@ -101,8 +105,8 @@ func demoStatusLine(file sessions.Source, model string, zone *time.Location) str
 	var s status
 	s.Model.ID = model
 	s.Cost.Total = new(6.30)
-	s.Limits.FiveHours.UsedPercent = new(42.0)
-	s.Limits.Week.UsedPercent = new(18.0)
+	s.Limits.FiveHours.UsedPercent = new(limitNumber(42))
+	s.Limits.Week.UsedPercent = new(limitNumber(18))
 	context := replay.Read(file)
 	return s.line(context, context.LastRequest.In(zone))
 }

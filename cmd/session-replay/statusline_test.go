@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,11 @@ var now = time.Date(2026, 12, 1, 10, 1, 0, 0, time.UTC)
 // sonnet costs $3 a million tokens, $0.30 to read, and $3.75 or $6 to write.
 const sonnet = `"model":{"id":"claude-sonnet-4-6"},"context_window":{"used_percentage":50,"current_usage":
 	{"input_tokens":10,"cache_creation_input_tokens":990,"cache_read_input_tokens":99000,"output_tokens":50}}`
+
+func statusLine(in io.Reader, now time.Time) string {
+	s := readStatus(in)
+	return s.line(readTranscript(s.Transcript), now)
+}
 
 func TestWhatTheClientSends(t *testing.T) {
 	t.Parallel()

@@ -95,6 +95,7 @@ func (c *replayCall) useStore(paths []string) {
 	if err != nil || c.noStore || openStore(c.env, &c.options) != nil {
 		return // Finding the sources reports a bad glob.
 	}
+	_ = openReadings(c.env, &c.options) // The store has a folder. A second login's readings count too.
 	scope := &c.options.StoreScope
 	scope.Search = search
 	scope.IsDefault = !c.in.explicit()
@@ -251,7 +252,7 @@ func forgetCommand(ctx context.Context, args []string, env environment) error {
 	switch {
 	case survey.Ambiguous != "":
 		return wrongCall("the ids of several sessions start with %q: give more of the id, as in --by session --csv", survey.Ambiguous)
-	case survey.Sessions == 0 && !*all:
+	case survey.IsEmpty() && !*all:
 		return errors.New("the store has no such session" + goingOnNote(survey))
 	}
 	if err := new(output).print(env, report.Forgetting(survey, *all, zone)); err != nil {

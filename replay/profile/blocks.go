@@ -32,9 +32,11 @@ func (s *subscription) newBlock(start, reset record.Instant) *window {
 	return block
 }
 
-// placeBlocksByRefusals adds the five hours before each reset that a refusal gives.
+// placeBlocksByRefusals adds the five hours before each reset that a refusal gives, unless
+// readings have told of that window.
 func (s *subscription) placeBlocksByRefusals() {
-	placing := slices.DeleteFunc(slices.Clone(s.refusals), func(r *refusal) bool { return !r.placesBlock() })
+	recorded := len(s.windows)
+	placing := slices.DeleteFunc(slices.Clone(s.refusals), func(r *refusal) bool { return !r.placesBlock() || r.window != nil })
 	slices.SortStableFunc(placing, func(a, b *refusal) int { return cmp.Compare(a.reset, b.reset) })
 	refusedAt := map[*window]record.Instant{}
 	var last *window
@@ -49,15 +51,16 @@ func (s *subscription) placeBlocksByRefusals() {
 
 	// Two blocks overlap after an early reset, or a change of login. The earlier one then has
 	// the requests until it was refused.
+	blocks := s.windows[recorded:]
 	for _, r := range s.requests {
 		var chosen *window
-		for _, block := range s.windows[firstToResetAfter(s.windows, r.At):] {
+		for _, block := range blocks[firstToResetAfter(blocks, r.At):] {
 			if block.start > r.At || chosen != nil && r.At <= refusedAt[chosen] {
 				break
 			}
 			chosen = block
 		}
-		if chosen != nil && !r.isThirdParty {
+		if chosen != nil && !r.isThirdParty && r.block == nil {
 			chosen.addRequest(r)
 		}
 	}
@@ -128,7 +131,7 @@ func (s *subscription) addRefusalsToWindows() {
 // came before the block had cost anything here.
 func (s *subscription) compareRefusedBlocks() (RefusedBlocks, bool) {
 	var costs []summary.Dollars
-	for _, block := range s.windows {
+	for _, block := range s.mainBlocks() {
 		i := slices.IndexFunc(block.refusals, func(r *refusal) bool {
 			return r.limit == sessions.FiveHourLimit || r.limit == sessions.UnnamedLimit && (r.reset == 0 || r.placesBlock())
 		})

@@ -21,6 +21,10 @@ type Limits struct {
 	Unrecorded []agents.ID `json:"no_windows_recorded,omitzero"`
 	// Unplaced counts the requests, percentages and refusals that lack a time or a window's length.
 	Unplaced int64 `json:"unplaced,omitzero" figure:"count"`
+	// Impossible counts the readings that cannot be true, or that are damaged in the store.
+	Impossible int64 `json:"impossible_readings,omitzero" figure:"count"`
+	// NeedStatusLine lists the agents that have an account without readings, which their status line would keep.
+	NeedStatusLine []agents.ID `json:"need_status_line,omitzero"`
 	// ThirdParty counts the requests that are in no window because a cloud, a gateway or
 	// another vendor served them.
 	ThirdParty int64 `json:"third_party_requests,omitzero" figure:"count"`

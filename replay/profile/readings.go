@@ -17,21 +17,7 @@ const resetWander = 2 * time.Minute
 // placeRecordedWindows adds the windows that the readings tell of, with their requests, and
 // finds the window of each refusal.
 func (s *subscription) placeRecordedWindows() {
-	windows, windowOf := groupReadings(s.readings)
-	bySession := map[record.SessionID]sessionReadings{}
-	var ofMainLimit seriesReadings
-	for i, reading := range s.readings {
-		w := windowOf[i]
-		w.readings = append(w.readings, reading)
-		w.lastUsed = reading.At
-		w.reset = reading.ResetsAt
-		w.start = w.reset - span(time.Duration(w.minutes)*time.Minute)
-		placed := placedReading{reading, w}
-		bySession[reading.Session] = bySession[reading.Session].with(placed)
-		if reading.Which == 0 {
-			ofMainLimit = ofMainLimit.with(placed)
-		}
-	}
+	bySession, ofMainLimit := s.addRecordedWindows()
 	for _, r := range s.requests {
 		own := bySession[r.Session]
 		reading, isNear := own.all.recordedWith(r.At)
@@ -51,9 +37,29 @@ func (s *subscription) placeRecordedWindows() {
 		}
 	}
 	// The reset of a limit that nobody uses moves on with every reading.
-	s.windows = slices.DeleteFunc(windows, func(w *window) bool {
+	s.windows = slices.DeleteFunc(s.windows, func(w *window) bool {
 		return !slices.ContainsFunc(w.readings, func(e history.LimitEvent) bool { return !e.Unrelated || e.UsedPercent > 0 })
 	})
+}
+
+// addRecordedWindows adds the windows that the readings tell of, still without requests.
+func (s *subscription) addRecordedWindows() (bySession map[record.SessionID]sessionReadings, ofMainLimit seriesReadings) {
+	var windowOf []*window
+	s.windows, windowOf = groupReadings(s.readings)
+	bySession = map[record.SessionID]sessionReadings{}
+	for i, reading := range s.readings {
+		w := windowOf[i]
+		w.readings = append(w.readings, reading)
+		w.lastUsed = reading.At
+		w.reset = reading.ResetsAt
+		w.start = w.reset - span(time.Duration(w.minutes)*time.Minute)
+		placed := placedReading{reading, w}
+		bySession[reading.Session] = bySession[reading.Session].with(placed)
+		if reading.Which == 0 {
+			ofMainLimit = ofMainLimit.with(placed)
+		}
+	}
+	return bySession, ofMainLimit
 }
 
 // groupReadings returns the windows, and that of each reading.

@@ -34,7 +34,9 @@ type subscription struct {
 	refusals []*refusal
 	// unplaced counts what is left out because no window can be found for it.
 	unplaced int64
-	windows  []*window
+	// impossible counts the readings that cannot be true.
+	impossible int64
+	windows    []*window
 }
 
 // windowRequest is a request that a thread owns, whether the filter keeps it or not.
@@ -93,6 +95,7 @@ func subscriptionsOf(l *ledger.Ledger, now time.Time) []*subscription {
 		s.markThirdParties()
 		s.dropThirdPartyRefusals()
 		if s.agent.Info().HasBlocks {
+			s.placeStatusWindows(l.OnAPIKey)
 			s.placeBlocksByRefusals()
 		} else {
 			s.placeRecordedWindows()
@@ -115,6 +118,10 @@ func (s *subscription) addThread(t *ledger.Thread) {
 }
 
 func (s *subscription) addReading(e history.LimitEvent) {
+	if !isPossible(e) {
+		s.impossible++
+		return
+	}
 	if e.At == 0 || e.Minutes == 0 || e.ResetsAt == 0 {
 		s.unplaced++
 		return

@@ -28,12 +28,16 @@ type LimitsOptions struct {
 // FindLimits returns the windows and the refusals. A window is described whole, if the filter
 // keeps any of its requests or refusals. It has no items if the ledger is BillOnly.
 func FindLimits(l *ledger.Ledger, o LimitsOptions) *Limits {
-	limits := &Limits{Windows: []Window{}, Refusals: []Refusal{}}
+	limits := &Limits{Windows: []Window{}, Refusals: []Refusal{}, Impossible: l.DamagedReadings}
 	var windows []*window
 	var refusals []*refusal
 	recorded := map[agents.ID]bool{}
 	for _, s := range subscriptionsOf(l, o.Now) {
 		limits.Unplaced += s.unplaced
+		limits.Impossible += s.impossible
+		if s.agent.Info().HasStatusLine && len(s.readings) == 0 && len(s.windows) > 0 {
+			limits.NeedStatusLine = []agents.ID{s.agent}
+		}
 		refusals = append(refusals, s.refusals...)
 		hasBlocks := s.agent.Info().HasBlocks
 		for _, w := range s.windows {

@@ -122,7 +122,7 @@ func (u subscription) window(w profile.Window) Section {
 
 // isComparedWith reports whether a window is a current one of the account whose blocks were refused.
 func isComparedWith(w profile.Window, b profile.RefusedBlocks) bool {
-	return w.MinutesLeft > 0 && w.Agent == b.Agent && w.Account == b.Account
+	return isBlock(w) && w.MinutesLeft > 0 && w.Agent == b.Agent && w.Account == b.Account
 }
 
 func (u subscription) windowTitle(w profile.Window) string {
@@ -262,9 +262,15 @@ func (u subscription) notes() Section {
 	if limits.Unplaced > 0 {
 		c.AddNote("Requests, percentages and refusals left out because they have no time: " + Count(limits.Unplaced) + ".")
 	}
-	if i := slices.IndexFunc(limits.Windows, isBlock); i >= 0 {
-		c.addAside(limits.Windows[i].Agent.Info().Title + " records no percentages. Its blocks matter only on a subscription, " +
-			"which transcripts do not tell from an API key.")
+	if limits.Impossible > 0 {
+		c.AddNote("Skipped as impossible: " + Plural(limits.Impossible, "reading") + ".")
+	}
+	for _, agent := range limits.NeedStatusLine {
+		c.AddNote(agent.Info().Title + " gives percentages only to its status line. To keep them, run `session-replay apply --with statusline`, " +
+			"or have your own status line pipe its input to `session-replay statusline`.")
+	}
+	if slices.ContainsFunc(limits.Windows, isBlock) {
+		c.addAside("Blocks matter only on a subscription, which transcripts do not tell from an API key.")
 	}
 	if slices.ContainsFunc(limits.Windows, func(w profile.Window) bool { return w.Guessed }) {
 		c.addAside(guessExplained)

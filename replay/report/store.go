@@ -18,6 +18,9 @@ func Store(s *replay.Survey, zone *time.Location) Document {
 	add("Size", byteSize(s.Bytes))
 	add("Sessions", Count(s.Sessions)+days(s, zone))
 	add("Only here", describeOnlyHere(s.StoreOnly))
+	if s.Readings > 0 {
+		add("Readings", Count(s.Readings)+" of your limits, from the status line")
+	}
 	for _, fault := range s.Faults {
 		add("Unreadable", fault.Path)
 	}
@@ -32,6 +35,7 @@ func Store(s *replay.Survey, zone *time.Location) Document {
 			fields.Add("last_day", s.Last.In(zone).Format(time.DateOnly))
 		}
 		fields.Add("store_only", summary.JSONObject(s.StoreOnly, summary.InDollars))
+		fields.Add("readings", s.Readings)
 		fields.Add("unreadable_records", len(s.Faults))
 		return fields
 	}}
@@ -43,6 +47,9 @@ func Forgetting(s *replay.Survey, isWhole bool, zone *time.Location) Document {
 	c.AddNote("To be forgotten: " + Plural(s.Sessions, "session") + days(s, zone) + ".")
 	if s.StoreOnly.Sessions > 0 {
 		c.AddBullet("Cannot be rebuilt, because the transcripts are gone: " + describeOnlyHere(s.StoreOnly) + ".")
+	}
+	if s.Readings > 0 {
+		c.AddBullet("Cannot be rebuilt, because no transcript has them: " + Plural(s.Readings, "reading") + " of your limits.")
 	}
 	switch unreadable := Plural(len(s.Faults), "unreadable record"); {
 	case len(s.Faults) > 0 && isWhole:

@@ -85,6 +85,11 @@ func WithTool(name string) ID {
 	return ID(1 + slices.IndexFunc(list, func(agent *sessions.Agent) bool { return agent.Tools[name] != 0 }))
 }
 
+// WithStatusLine returns the agent whose status line is told of its subscription's limits.
+func WithStatusLine() ID {
+	return ID(1 + slices.IndexFunc(list, func(agent *sessions.Agent) bool { return agent.HasStatusLine }))
+}
+
 // IsBuiltIn reports whether a name comes with some agent, and so is none of the user's.
 func IsBuiltIn(name string) bool {
 	return slices.ContainsFunc(list, func(agent *sessions.Agent) bool {

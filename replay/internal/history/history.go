@@ -43,8 +43,11 @@ type Facts struct {
 	Projects map[record.SessionID]string
 	// folders has the real one of each session whose project is masked.
 	folders map[record.SessionID]string
-	// Readings and Refusals are what the transcripts say of a subscription's limits.
+	// Readings and Refusals are what transcripts and status lines say of a subscription's limits.
 	Readings, Refusals []LimitEvent
+	// OnAPIKey and DamagedReadings are as in Kept.
+	OnAPIKey        map[record.SessionID]bool
+	DamagedReadings int64
 	// Matched counts the sessions that Filter.Projects and Filter.Sessions left.
 	Matched int
 	// Undated counts the requests and results that a date filter had to leave out.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"session-replay/categories"
@@ -32,7 +33,11 @@ func (s *Store) Contents() (c Contents) {
 		s.own.add(path)
 	}
 	c.Scope.Search, _ = agents.NewSearch(s.own.paths(), nil) // Only what is excluded can make it fail.
-	for _, name := range s.names {
+	files := slices.Clone(s.names)
+	for _, name := range s.Readings().names() {
+		files = append(files, filepath.Join(readingsName, name))
+	}
+	for _, name := range files {
 		if info, err := os.Stat(s.path(name)); err == nil {
 			c.Bytes += info.Size()
 		}
@@ -40,7 +45,7 @@ func (s *Store) Contents() (c Contents) {
 	return c
 }
 
-// ForgetAll deletes every record, also the damaged ones, and the Secret.
+// ForgetAll deletes every record, also the damaged ones, the Readings and the Secret.
 func (s *Store) ForgetAll() error {
 	if s.unusable != nil {
 		return s.unusable

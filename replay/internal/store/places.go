@@ -52,14 +52,19 @@ func newOwnFolders(home string, paths []string) ownFolders {
 
 func (o *ownFolders) add(path string) {
 	folder := ownFolder{absolute: agents.Absolute(path), resolved: agents.Resolved(path)}
-	folder.name = filepath.ToSlash(folder.absolute)
-	if below, isInHome := agents.Below(o.home, folder.absolute); isInHome {
-		folder.name = homePrefix + filepath.ToSlash(below)
-	}
+	folder.name = o.nameOf(folder.absolute)
 	if i := slices.IndexFunc(o.all, func(other ownFolder) bool { return other.resolved == folder.resolved }); i >= 0 {
 		folder.name = o.all[i].name
 	}
 	o.all = append(o.all, folder)
+}
+
+// nameOf returns a folder's path as it is in a place.
+func (o *ownFolders) nameOf(absolute string) string {
+	if below, isInHome := agents.Below(o.home, absolute); isInHome {
+		return homePrefix + filepath.ToSlash(below)
+	}
+	return filepath.ToSlash(absolute)
 }
 
 func (o *ownFolders) paths() (paths []string) {

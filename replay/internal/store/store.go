@@ -7,6 +7,8 @@
 // or none. A file is only deleted once another has all its requests, or by Forget. Nothing
 // is synced to the disk: a record is made while its transcript exists, and that is its backup.
 //
+// The status line's readings lie in a folder beside the records; see Readings.
+//
 // The format's number is in the name of the folder that holds those files. A release that
 // finds a later number, or a record of a later version, neither reads nor writes the store.
 package store
@@ -17,6 +19,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -64,17 +67,24 @@ type Store struct {
 // otherwise seem to have lost it.
 func Open(folder, release, home string, own []string) *Store {
 	s := &Store{Folder: folder, release: release, own: newOwnFolders(home, own)}
-	formats, err := list(folder)
-	for _, name := range formats {
-		if number, _ := strconv.Atoi(strings.TrimPrefix(name, formatPrefix)); strings.HasPrefix(name, formatPrefix) && number > format {
-			err = ErrNewer
-		}
-	}
+	err := checkFormat(folder)
 	if err == nil {
 		s.names, err = list(s.path(""))
 	}
+	s.names = slices.DeleteFunc(s.names, func(name string) bool { return name == readingsName })
 	s.unusable = withoutPath(err)
 	return s
+}
+
+// checkFormat returns why the store in a folder must not be used, if it must not.
+func checkFormat(folder string) error {
+	formats, err := list(folder)
+	for _, name := range formats {
+		if number, _ := strconv.Atoi(strings.TrimPrefix(name, formatPrefix)); strings.HasPrefix(name, formatPrefix) && number > format {
+			return ErrNewer
+		}
+	}
+	return err
 }
 
 // path returns that of a file in the format's folder.

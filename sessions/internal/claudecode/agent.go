@@ -19,6 +19,7 @@ var Agent = sessions.Agent{
 	Title:              "Claude Code",
 	CachesToBreakpoint: true,
 	HasBlocks:          true,
+	HasStatusLine:      true,
 	RetentionDays:      30,
 	HomeFlag:           "claude-dir",
 	HomeVariable:       "CLAUDE_CONFIG_DIR",

@@ -68,12 +68,14 @@ func (r *reader) sendRefusal(message jsonl.Value) {
 
 // readWindow reports one window of a token_count. Early clients count the seconds to its reset.
 func (r *reader) readWindow(limits, id, window jsonl.Value) {
-	const mostPercent = 1000
 	var used, resetsAt, minutes, left jsonl.Value
 	window.Pick([]string{"used_percent", "resets_at", "window_minutes", "resets_in_seconds"}, &used, &resetsAt, &minutes, &left)
 	percent, err := strconv.ParseFloat(string(used), 64)
-	if err != nil || percent < 0 || percent > mostPercent {
+	if !used.IsSet() {
 		return
+	}
+	if err != nil || !sessions.IsPercent(percent) {
+		percent = sessions.ImpossiblePercent
 	}
 	reading := sessions.LimitReading{UsedPercent: percent, ResetsAt: jsonl.ResetTime(resetsAt)}
 	if id.IsSet() && !id.Is("codex") {
