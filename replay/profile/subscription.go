@@ -45,6 +45,8 @@ type windowRequest struct {
 	thread *ledger.Thread
 	// cost is its list price, or zero if it has none.
 	cost summary.Dollars
+	// weight is its cost, or what stands for that if it has no price.
+	weight float64
 	// isThirdParty is set if it drew on no subscription.
 	isThirdParty bool
 	// block is its window of five hours, or nil if it is in none.
@@ -70,7 +72,6 @@ func (r *refusal) isCounted() bool { return r.Scope == history.Counted }
 // Where an agent records percentages, the windows are the recorded ones, and each rise is
 // shared among the sessions that were running. Where it records none, they are five-hour
 // blocks with their list price, placed by the resets that refusals give, or else guessed.
-// No percentage and no quota is ever worked out from a price.
 func subscriptionsOf(l *ledger.Ledger, now time.Time) []*subscription {
 	byAccount := map[account]*subscription{}
 	of := func(agent agents.ID, folder string) *subscription {
@@ -101,6 +102,7 @@ func subscriptionsOf(l *ledger.Ledger, now time.Time) []*subscription {
 			s.placeRecordedWindows()
 		}
 		s.guessBlocks()
+		s.findRises()
 		s.addRefusalsToWindows()
 		markCurrent(s.windows, record.InstantOf(now))
 	}
@@ -212,6 +214,11 @@ type window struct {
 	// readings is empty in a block.
 	readings []history.LimitEvent
 	refusals []*refusal
+	// rises add up to the highest reading.
+	rises []rise
+	// measureWeeks sets worth on a weekly window that can be measured, and change if that has changed.
+	worth  *Worth
+	change *WorthChange
 
 	// guessed is set on a block whose reset is not recorded.
 	guessed bool

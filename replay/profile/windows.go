@@ -173,9 +173,9 @@ func (o LimitsOptions) describe(l *ledger.Ledger, w *window) Window {
 	}
 	var percents map[record.SessionID]float64
 	if w.hasReadings() {
-		r := shareRises(w)
-		described.Percentages = &Percentages{From: r.from, To: summary.Ratio(r.to), Elsewhere: summary.Ratio(r.elsewhere)}
-		percents = r.bySession
+		var elsewhere float64
+		percents, elsewhere = w.shareRises()
+		described.Percentages = &Percentages{From: w.readings[0].UsedPercent, To: summary.Ratio(w.used()), Elsewhere: summary.Ratio(elsewhere)}
 	}
 	described.Sessions, described.Others = sessionsOfWindow(l, w, percents)
 	if w.recent && !l.BillOnly {
