@@ -98,3 +98,44 @@ func TestCodexCheaperLine(t *testing.T) {
 	codex.run(t, settings, script{}).wantModel(t, "main", newestSol)
 	codex.wantCompactionAt(t, settings, option.Window)
 }
+
+// Whatever has set the effort, the client sends the lower one after apply, or apply has not promised it.
+func TestApplyAgainstEachKeyOfTheEffort(t *testing.T) {
+	const local, high = ".claude/settings.local.json", `{"effortLevel": "high"}`
+	const variable = "CLAUDE_CODE_EFFORT_LEVEL"
+	onOpus := pasteJSON(t, claude.settings, `"model": "`+newestOpus+`"`)
+	inProject := func(file, text string) overridden {
+		return overridden{settings: onOpus, files: map[string]string{file: text}}
+	}
+	sessions := claudeSessions(t, habit{model: newestOpus, requests: 40, effort: "high", thinking: 400})
+	for name, c := range map[string]struct {
+		overridden
+		want string
+	}{
+		"the model's key":        {overridden{settings: pasteJSON(t, onOpus, `"modelSettings": {"`+newestOpus+`": `+high+`}`)}, "medium"},
+		"the line's key":         {overridden{settings: pasteJSON(t, onOpus, `"modelSettings": {"opus": `+high+`}`)}, "medium"},
+		"a variable in the file": {overridden{settings: pasteJSON(t, onOpus, `"env": {"`+variable+`": "high"}`)}, "medium"},
+		"the local level":        {inProject(local, high), "medium"},
+		"the local line":         {inProject(local, `{"modelSettings": {"opus": `+high+`}}`), "medium"},
+		"a shared level":         {inProject(".claude/settings.json", high), "high"},
+		"the shell's variable":   {overridden{settings: onOpus, env: map[string]string{variable: "high"}}, "high"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			settings, s, printed := claude.applied(t, sessions, c.overridden, "--only", "lower_effort")
+			claude.run(t, settings, s).wantEffort(t, "main", c.want)
+			if strings.Contains(printed, "Effort medium, not high") != (c.want == "medium") {
+				t.Errorf("the client sends %s: %s", c.want, printed)
+			}
+		})
+	}
+}
+
+func TestApplyGivesTheCheaperLineTheLowerEffort(t *testing.T) {
+	const fable = "claude-fable-5-2"
+	sessions := claudeSessions(t, habit{model: fable, requests: 40, effort: "medium", thinking: 400})
+	user := overridden{settings: pasteJSON(t, claude.settings, `"model": "`+fable+`"`)}
+	settings, s, _ := claude.applied(t, sessions, user, "--with", "cheaper_line,lower_effort")
+	w := claude.run(t, settings, s)
+	w.wantModel(t, "main", newestOpus)
+	w.wantEffort(t, "main", "low")
+}

@@ -18,7 +18,7 @@ type overridden struct {
 }
 
 // applied runs apply for a user with some sessions in one project, and returns what the client is then given.
-func (c client) applied(t *testing.T, sessions string, user overridden) (settings string, s script, printed string) {
+func (c client) applied(t *testing.T, sessions string, user overridden, flags ...string) (settings string, s script, printed string) {
 	t.Helper()
 	home, project := t.TempDir(), t.TempDir()
 	transcripts, _ := filepath.Glob(filepath.Join(sessions, "*.jsonl"))
@@ -33,7 +33,7 @@ func (c client) applied(t *testing.T, sessions string, user overridden) (setting
 	for name, text := range user.files {
 		write(t, project, name, text)
 	}
-	command := exec.CommandContext(t.Context(), program, "apply", "--yes", "--compact-at", "150000")
+	command := exec.CommandContext(t.Context(), program, append([]string{"apply", "--yes", "--compact-at", "150000"}, flags...)...)
 	command.Env = []string{"HOME=" + home, "SESSION_REPLAY_ROOT=" + home}
 	for name, value := range user.env {
 		command.Env = append(command.Env, name+"="+value)
