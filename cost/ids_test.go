@@ -15,6 +15,7 @@ func TestGatewaysSpellings(t *testing.T) {
 			"claude-opus-4-6-max", "claude-4.6-opus-high-thinking", "claude-opus-4-6(8192)", "openrouter,anthropic/claude-opus-4.6",
 			"bedrock/us.anthropic.claude-opus-4-6-v1[1m]", "anthropic:claude-opus-4-6", "my_router/claude-opus-4-6",
 		},
+		"claude-sonnet-4-6": {"claude-sonnet-4.6", "github-copilot/claude-sonnet-4.6", "anthropic/claude-sonnet-4.6", "claude-sonnet-4-6@default"},
 		"claude-3-7-sonnet": {"anthropic/claude-3.7-sonnet:thinking", "claude-sonnet-3-7"},
 		"gpt-5.4":           {"gpt-5.4(xhigh)", "gpt-5.4 (high)", "gpt-5.4[low]", "gpt-5.4-high", "azure/gpt-5-4", "gpt-5-4-2026-03-05"},
 		"gpt-5.1-codex-max": {"gpt-5.1-codex-max", "openai/gpt-5.1-codex-max-xhigh", "gpt-5-1-codex-max"},

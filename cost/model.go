@@ -104,6 +104,8 @@ const (
 	fromUser source = iota
 	fromBuiltin
 	fromLiteLLM
+	// fromAgent is no file: the cost of each request is in its transcript.
+	fromAgent
 )
 
 // takeID gives a model the id that a file has for it. Known is the model that this id named
@@ -148,6 +150,9 @@ func (m *Model) currentPeriod() *Period { return &m.Periods[len(m.Periods)-1] }
 // priced as Standard.
 func (m *Model) Rates(t Terms) Rates {
 	period := m.currentPeriod()
+	if m.IsUnlisted() {
+		return period.Rates.Times(t.RecordedRate)
+	}
 	for i := range m.Periods {
 		if p := &m.Periods[i]; !t.At.IsZero() && t.At.Before(p.Before) {
 			period = p

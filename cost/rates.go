@@ -159,4 +159,6 @@ type Terms struct {
 	// USOnly is set when inference was pinned to the United States.
 	USOnly bool
 	Region Region
+	// RecordedRate is the rate of input of an Unlisted model. Other models ignore it.
+	RecordedRate float64
 }

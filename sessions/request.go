@@ -53,6 +53,12 @@ type Request struct {
 	// ThirdParty is set if a cloud, a gateway or another vendor served the request, so that
 	// it drew on no subscription. For Codex it is only set if limits are read.
 	ThirdParty bool
+	// IsLocal is set if the model ran on the user's own machine, as cost.IsLocal tells. No list
+	// price then applies, and the request is free unless it has a RecordedUSD.
+	IsLocal bool
+	// RecordedUSD is what the agent says that the first pass cost, or zero. It is used
+	// only if there is no list price. One above cost.MaxRecordedUSD is ignored.
+	RecordedUSD float64
 	// Stopped is set once the response is known to have ended, so that its
 	// output count is the final one.
 	Stopped bool

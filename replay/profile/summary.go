@@ -147,6 +147,8 @@ func caveats(l *ledger.Ledger) summary.Caveats {
 	c := sum.Caveats
 	c.DeclinedRequests = sum.declined.spend().Requests
 	c.Declined = sum.declined.spend().Bill.Total
+	c.AgentPricedRequests = sum.agentPriced.spend().Requests
+	c.AgentPriced = sum.agentPriced.spend().Bill.Total
 	c.UnloggedCalls = l.UnloggedCalls
 	c.ResponsesWithoutUsage = l.ResponsesWithoutUsage
 	for _, t := range l.Threads {
@@ -158,7 +160,7 @@ func caveats(l *ledger.Ledger) summary.Caveats {
 // caveatSum counts the requests and results that make a figure less certain.
 type caveatSum struct {
 	summary.Caveats
-	declined spendSum
+	declined, agentPriced spendSum
 }
 
 func (c *caveatSum) add(f *fact) {
@@ -182,6 +184,12 @@ func (c *caveatSum) add(f *fact) {
 	}
 	if !r.Billed {
 		c.UnpricedTokens += r.Prompt() + r.Usage.Output
+		return
+	}
+	if r.RecordedRate > 0 {
+		c.agentPriced.add(f)
+	}
+	if r.Price.IsUnlisted() {
 		return
 	}
 	if _, known := r.Price.Multiplier(r.Tier); !known {
@@ -327,11 +335,11 @@ func (s *effectSum) add(f *fact) {
 	}
 }
 
-// Priced returns the prices that the counted requests had, each once.
+// Priced returns the list prices that the counted requests had, each once.
 func Priced(l *ledger.Ledger) []*cost.Model {
 	var prices []*cost.Model
 	for _, g := range groupBy[noSum](factsOf(l.Threads, countedRequests), func(f *fact) *cost.Model { return f.model.Price }) {
-		if g.key != nil {
+		if g.key != nil && !g.key.IsUnlisted() {
 			prices = append(prices, g.key)
 		}
 	}

@@ -66,6 +66,7 @@ func caveatLine(s summary.Summary, more int) string {
 	sizesWith := func(missingFormat string) phrases {
 		sizes := slices.Clone(gaps)
 		sizes.addIf(s.Caveats.MissingOutput > 0, fmt.Sprintf(missingFormat, m.text(s.Caveats.MissingOutput)))
+		sizes.addIf(s.Caveats.AgentPriced > 0, m.text(s.Caveats.AgentPriced)+" as the agent priced it")
 		sizes.addIf(s.Caveats.Declined > 0, m.text(s.Caveats.Declined)+" perhaps credited")
 		return sizes
 	}
@@ -111,6 +112,8 @@ func otherCaveats(s summary.Summary) phrases {
 		missingOutput = "by their text, an estimated " + m.text(c.MissingOutput) + " of output is missing from the bill."
 	}
 	list := phrases(billWarnings(s))
+	list.add(c.AgentPricedRequests, "request", "with no list price, in the bill for the "+m.text(c.AgentPriced)+
+		" that the agent recorded. How that divides among the tokens is an estimate.")
 	list.add(c.UnfinishedRequests, "request", "without a final output count: "+missingOutput)
 	list.add(c.UnloggedCalls, "compaction or recap call", "left no usage to bill.")
 	list.add(c.DeclinedRequests, "declined attempt", "in the bill for "+m.text(c.Declined)+", which may have been credited.")

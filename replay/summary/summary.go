@@ -278,6 +278,9 @@ type HookSaving struct {
 type Caveats struct {
 	// UnpricedTokens are those of the unpriced requests.
 	UnpricedTokens int64 `json:"unpriced_tokens" figure:"billed"`
+	// AgentPricedRequests have no list price. They are in the bill for AgentPriced, which their agent recorded.
+	AgentPricedRequests int64   `json:"agent_priced_requests,omitzero" figure:"count"`
+	AgentPriced         Dollars `json:"agent_priced_usd,omitzero"`
 	// UnfinishedRequests never had their final output count written.
 	UnfinishedRequests int64 `json:"unfinished_requests" figure:"count"`
 	// MissingOutput estimates from their text what that leaves out of the bill. An older

@@ -30,8 +30,15 @@ type modelSet struct {
 	unscaled bool
 	byID     map[string]loggedModel
 	byPrice  map[*cost.Model]*Model
+	// unlisted has the models that are local, or priced by their agent.
+	unlisted map[unlistedKey]*Model
 	// fits has the scales that sessions have of their own.
 	fits map[modelInSession]*Fit
+}
+
+type unlistedKey struct {
+	id      string
+	isLocal bool
 }
 
 // loggedModel is what one spelling of a model's id says.
@@ -42,7 +49,35 @@ type loggedModel struct {
 }
 
 func newModelSet(prices *cost.Table, unscaled bool) *modelSet {
-	return &modelSet{prices: prices, unscaled: unscaled, byID: map[string]loggedModel{}, byPrice: map[*cost.Model]*Model{}}
+	return &modelSet{
+		prices:   prices,
+		unscaled: unscaled,
+		byID:     map[string]loggedModel{},
+		byPrice:  map[*cost.Model]*Model{},
+		unlisted: map[unlistedKey]*Model{},
+	}
+}
+
+// ofPass returns the model of one of a request's passes. A list price goes before the agent's
+// own figure, unless the model is local.
+func (s *modelSet) ofPass(r *record.Request, pass sessions.Pass) loggedModel {
+	listed := s.withID(pass.Model)
+	if !r.IsLocal && (listed.Price != nil || recordedRate(r, pass) == 0) {
+		return listed
+	}
+	key := unlistedKey{pass.Model, r.IsLocal}
+	if s.unlisted[key] == nil {
+		s.unlisted[key] = s.withPrice(cost.Unlisted(key.id, key.isLocal))
+	}
+	return loggedModel{Model: s.unlisted[key]}
+}
+
+// recordedRate is cost.RecordedRate for the pass that a request's recorded cost is for, and otherwise zero.
+func recordedRate(r *record.Request, pass sessions.Pass) float64 {
+	if r.RecordedUSD == 0 || pass != r.FirstPass() {
+		return 0
+	}
+	return cost.RecordedRate(r.RecordedUSD, pass.Usage)
 }
 
 func (s *modelSet) withID(id string) loggedModel {
@@ -147,8 +182,8 @@ func (s *modelSet) sample(previous, next *record.Request, resultTokens int) (*Mo
 		return nil, 0
 	}
 	before, after := previous.FirstPass(), next.FirstPass()
-	model := s.withID(after.Model).Model
-	if model != s.withID(before.Model).Model || after.Role != sessions.Answer || before.Usage.Prompt() == 0 {
+	model := s.ofPass(next, after).Model
+	if model != s.ofPass(previous, before).Model || after.Role != sessions.Answer || before.Usage.Prompt() == 0 {
 		return nil, 0
 	}
 	growth := after.Usage.Prompt() - before.Usage.Prompt() - before.Usage.Output

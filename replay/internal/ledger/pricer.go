@@ -152,7 +152,7 @@ func (p *threadPricer) send(c history.Change) {
 	if c.Scope.Owned() {
 		p.payer = c.Session()
 	}
-	p.lastModel = p.ledger.models.withID(logged.Model).Model
+	p.lastModel = p.ledger.models.ofPass(logged, logged.FirstPass()).Model
 	p.lastLabels = logged.Labels
 	content := logged.Content
 	digest := c.Digest()
@@ -196,7 +196,7 @@ func (p *threadPricer) send(c history.Change) {
 }
 
 func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
-	model := p.ledger.models.withID(pass.Model)
+	model := p.ledger.models.ofPass(c.Request(), pass)
 	attrs := Attrs{
 		Session:    c.Session(),
 		Labels:     c.Request().Labels,
@@ -212,6 +212,9 @@ func (p *threadPricer) attrsOf(c history.Change, pass sessions.Pass) Attrs {
 	}
 	if model.Price == nil {
 		return attrs
+	}
+	if model.Price.IsUnlisted() {
+		attrs.RecordedRate = recordedRate(c.Request(), pass)
 	}
 	attrs.Vendor = cmp.Or(model.Price.Vendor, attrs.Vendor)
 	if c.Scope == history.Counted {

@@ -202,6 +202,8 @@ type Attrs struct {
 	WebSearches int64
 	// Rates is zero unless the request is Billed.
 	Rates cost.Rates
+	// RecordedRate is as in cost.Terms. It is above zero if the request costs what its agent recorded.
+	RecordedRate float64
 	// Lifetime is that of the cache entry that the request left.
 	Lifetime time.Duration
 	// current is set if the request has been repriced at today's rates.
@@ -264,7 +266,7 @@ func (a *Attrs) terms(at time.Time, prompt int64) cost.Terms {
 	if a.current {
 		at = time.Time{}
 	}
-	return cost.Terms{At: at, Prompt: tierPrompt(a.Role, prompt), Tier: a.Tier, USOnly: a.USOnly, Region: a.Region}
+	return cost.Terms{At: at, Prompt: tierPrompt(a.Role, prompt), Tier: a.Tier, USOnly: a.USOnly, Region: a.Region, RecordedRate: a.RecordedRate}
 }
 
 // bytesPerToken is for prose and code in cl100k_base.

@@ -233,7 +233,8 @@ func (c *coder) requestOrMarker(e *Entry, labels *Labels) {
 // request codes a request, given the labels of the one before it, and leaves its own there.
 func (c *coder) request(r *Request, labels *Labels) {
 	hasNewLabels, hasTotals, hasVariant := r.Labels != *labels, r.Totals != 0, r.PromptVariant != 0
-	c.flags(&hasNewLabels, &hasTotals, &hasVariant)
+	hasCost := r.RecordedUSD != 0
+	c.flags(&hasNewLabels, &hasTotals, &hasVariant, &hasCost)
 	set(c, &r.RequestAttrs, shared(c, &c.attrs, r.RequestAttrs, c.requestAttrs))
 	numbers(c, &r.usage.input, &r.usage.write5m, &r.usage.write1h, &r.usage.read, &r.usage.output, &r.written, &r.ThinkingTokens)
 	c.require(c.version >= 2 || r.ThinkingTokens == 0)
@@ -258,12 +259,20 @@ func (c *coder) request(r *Request, labels *Labels) {
 	if hasVariant {
 		c.fixed(&r.PromptVariant)
 	}
+	if hasCost {
+		bits := math.Float64bits(r.RecordedUSD)
+		c.fixed(&bits)
+		set(c, &r.RecordedUSD, math.Float64frombits(bits))
+		c.require(c.version >= 2 && possibleCost(r.RecordedUSD) > 0)
+	}
 }
 
 func (c *coder) requestAttrs(a *RequestAttrs) {
 	hasSession, hasEstimate, hasRun := a.VariantSession != sessions.ID{}, a.Estimate != 0, a.Run != sessions.ID{}
 	hasPasses := a.passes != nil
-	c.flags(&a.Stopped, &a.USOnly, &a.ThirdParty, &a.Compacts, &a.Detached, &hasSession, &hasEstimate, &hasRun, &hasPasses, &a.HasRandomID)
+	c.flags(&a.Stopped, &a.USOnly, &a.ThirdParty, &a.Compacts, &a.Detached, &hasSession, &hasEstimate, &hasRun, &hasPasses, &a.HasRandomID,
+		&a.IsLocal)
+	c.require(c.version >= 2 || !a.IsLocal)
 	c.text(&a.Model)
 	c.text(&a.Subject)
 	enum(c, &a.Provider, vendorCodes)

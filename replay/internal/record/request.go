@@ -22,7 +22,9 @@ type Request struct {
 	// Totals and PromptVariant are the short forms of Totals and Variant.Prompt in
 	// sessions.Request, or zero.
 	Totals, PromptVariant uint64
-	Content               Content
+	// RecordedUSD is as in sessions.Request.
+	RecordedUSD float64
+	Content     Content
 }
 
 // compactUsage has room for any count that a reader accepts.
@@ -38,7 +40,7 @@ type RequestAttrs struct {
 	Tier                                cost.Tier
 	USOnly, Stopped, Compacts, Detached bool
 	WebSearches                         int64
-	ThirdParty                          bool
+	ThirdParty, IsLocal                 bool
 	Thinking                            sessions.ThinkingSign
 	// VariantSession is Variant.Session, unless that is the entry's own session.
 	VariantSession sessions.ID
@@ -84,6 +86,7 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 		Tier:        logged.Tier,
 		USOnly:      logged.USOnly,
 		ThirdParty:  logged.ThirdParty,
+		IsLocal:     logged.IsLocal,
 		Thinking:    logged.Thinking,
 		Stopped:     logged.Stopped,
 		Compacts:    logged.Compacts,
@@ -113,7 +116,16 @@ func newRequest(logged *sessions.Request, session string, labels Labels, interne
 		written:        clamp(logged.Written),
 		Totals:         logged.Totals.Short(),
 		PromptVariant:  logged.Variant.Prompt.Short(),
+		RecordedUSD:    possibleCost(logged.RecordedUSD),
 	}
+}
+
+// possibleCost returns zero for a cost that no request can have.
+func possibleCost(dollars float64) float64 {
+	if dollars > 0 && dollars <= cost.MaxRecordedUSD {
+		return dollars
+	}
+	return 0
 }
 
 // NewSummedRequest returns a request that stands for any number of calls to one model.
@@ -130,6 +142,7 @@ func (r *Request) DropUsage() {
 	r.RequestAttrs = new(*r.RequestAttrs)
 	r.passes = nil
 	r.usage = compactUsage{}
+	r.RecordedUSD = 0
 	r.ThinkingTokens = 0
 }
 
@@ -144,6 +157,7 @@ func (r *Request) replaceEstimate(later *Request) {
 	r.ThinkingTokens = max(r.ThinkingTokens, later.ThinkingTokens)
 	r.Labels = later.Labels
 	r.usage = later.usage
+	r.RecordedUSD = later.RecordedUSD
 	r.PromptVariant = later.PromptVariant
 	grow(&r.written, int(later.written))
 }
@@ -222,12 +236,17 @@ func (r *Request) MergeDuplicate(other *Request) {
 	}
 	if takesOther {
 		r.usage = other.usage
+		r.RecordedUSD = other.RecordedUSD
+		attrs.IsLocal = other.IsLocal
 		attrs.Model = other.Model
 		attrs.passes = other.passes
 		attrs.Tier = other.Tier
 		attrs.USOnly = other.USOnly
 		attrs.WebSearches = other.WebSearches
 		attrs.Compacts = r.Compacts || marksCompaction
+	}
+	if own == others {
+		r.RecordedUSD = max(r.RecordedUSD, other.RecordedUSD)
 	}
 	if attrs.Model == "" {
 		attrs.Model = other.Model // Codex's migration can drop the line that names it.
