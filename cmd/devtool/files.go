@@ -24,7 +24,6 @@ const (
 	benchFile    = "docs/results/bench.json"
 	timingsFile  = "docs/results/timings.json"
 	speedFile    = "docs/results/speed.json"
-	datesFile    = "docs/results/dates.json"
 	scaleFile    = "docs/results/scale.json"
 	realFile     = "docs/results/public-transcripts.json"
 	losslessFile = "docs/results/public-transcripts-lossless.json"

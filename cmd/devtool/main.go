@@ -38,15 +38,11 @@ var commands = []command{
 	{name: "trend", purpose: "print the history of the results", run: (*job).printTrend},
 	{
 		name: "speed", purpose: "time the reports beside ccusage",
-		needs: []string{"transcripts", "ccusage"}, takes: []string{"unseen", "earlier", "rounds"}, run: timed(speedFile, 11, (*job).timeSpeed),
-	},
-	{
-		name: "dates", purpose: "time what a date filter saves",
-		needs: []string{"transcripts", "unseen"}, takes: []string{"rounds"}, run: timed(datesFile, 7, (*job).timeDates),
+		needs: []string{"transcripts", "ccusage"}, takes: []string{"unseen", "rounds"}, run: timed(speedFile, 11, (*job).timeSpeed),
 	},
 	{
 		name: "scale", purpose: "time up to 10 GB of generated sessions",
-		takes: []string{"rounds"}, run: timed(scaleFile, 3, (*job).timeScale),
+		takes: []string{"rounds"}, run: timed(scaleFile, 1, (*job).timeScale),
 	},
 	{
 		name: "generate", purpose: "write generated sessions",
@@ -67,7 +63,7 @@ type job struct {
 	transcripts, unseen string
 	compressors         []string
 	timeout             time.Duration
-	ccusage, earlier    string
+	ccusage             string
 	rounds              uint
 	to, out             string
 	sessions, requests  int
@@ -83,7 +79,6 @@ func (j *job) allFlags() *pflag.FlagSet {
 	flags.StringArrayVar(&j.compressors, "compressor", nil, "also measure `NAME=COMMAND`; repeatable")
 	flags.DurationVar(&j.timeout, "timeout", 30*time.Second, "`TIME` that a compressor has for each answer")
 	flags.StringVar(&j.ccusage, "ccusage", "", "ccusage is at `PATH`")
-	flags.StringVar(&j.earlier, "earlier", "", "also time the first release's binary at `PATH`")
 	flags.UintVar(&j.rounds, "rounds", 0, "take medians of `N` runs")
 	flags.StringVar(&j.to, "to", "", "write the sessions to `DIR`")
 	flags.IntVar(&j.sessions, "sessions", 900, "generate `N` sessions")

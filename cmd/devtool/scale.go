@@ -7,37 +7,31 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 
 	"session-replay/replay/demo"
 	"session-replay/replay/report"
 )
 
-// billOnlyPrefix starts the name of a run that repeats another with --bill-only.
-const billOnlyPrefix = "bill_only_"
-
-// withBillOnly returns some commands, and then each of them again with --bill-only.
-func withBillOnly(commands ...timedCommand) []timedCommand {
-	for _, c := range commands {
-		c.name = billOnlyPrefix + c.name
-		c.args = slices.Concat(c.args, []string{"--bill-only"})
-		commands = append(commands, c)
-	}
-	return commands
-}
+// todayRun is `daily --since today` with a full store.
+const todayRun = "today"
 
 // timeScale measures the time and memory that large sets of generated sessions take.
 func (j *job) timeScale(ctx context.Context, w workspace, t *timings) error {
-	folder := w.path("generated")
-	for _, shape := range []struct{ sessions, requests int }{{900, 100}, {9000, 100}, {1, 100_000}, {1, 360_000}, {100_000, 1}} {
+	folder := w.path(claudeHome.name, claudeHome.transcripts)
+	env := w.environment(w.path(), claudeHome)
+	first := w.ours(firstRun, env)
+	first.prepare = w.emptyStore
+	commands := []timedCommand{
+		first, w.ours(warmRun, env), w.ours(todayRun, env, "daily", "--since", "today"), w.ours(noStoreRun, env, "--no-store"),
+	}
+	for _, shape := range []struct{ sessions, requests int }{{900, 100}, {9000, 100}, {1, 100_000}, {100_000, 1}} {
 		j.say("Generating and replaying %d sessions of %d requests.", shape.sessions, shape.requests)
 		if err := generate(ctx, folder, 1, shape.sessions, shape.requests); err != nil {
 			return err
 		}
 		set := timedSet{Name: report.Count(shape.sessions) + " × " + report.Count(shape.requests), Bytes: size(folder)}
-		err := t.add(ctx, set, withBillOnly(w.ours(oneCore, 1, folder), w.ours(twoCores, 2, folder))...)
-		if err := errors.Join(err, os.RemoveAll(folder)); err != nil {
+		if err := errors.Join(t.add(ctx, w, set, commands...), os.RemoveAll(folder)); err != nil {
 			return err
 		}
 	}
@@ -45,13 +39,13 @@ func (j *job) timeScale(ctx context.Context, w workspace, t *timings) error {
 }
 
 func (t timings) scaleTable() string {
-	table := newTable("Files × requests", "Size", "Wall time", "CPU time a GB", "Peak memory",
-		"Gain from two cores", "`--bill-only`", "Its gain")
+	table := newTable("Files × requests", "Size", "`--no-store`", "First report", "Second report", "`daily --since today`", "Store")
 	for _, set := range t.Sets {
-		gigabytes := float64(set.Bytes) / 1e9
-		full, billOnly := set.Runs[twoCores], set.Runs[billOnlyPrefix+twoCores]
-		table.add(set.Name, fmt.Sprintf("%.1f GB", gigabytes), fmt.Sprintf("%.1f s", full.Wall), fmt.Sprintf("%.1f s", full.CPU/gigabytes),
-			fmt.Sprintf("%.0f MB", full.Memory), set.gain(""), fmt.Sprintf("%.1f s", billOnly.Wall), set.gain(billOnlyPrefix))
+		cells := []string{set.Name, fmt.Sprintf("%.1f GB", float64(set.Bytes)/1e9)}
+		for _, run := range []string{noStoreRun, firstRun, warmRun, todayRun} {
+			cells = append(cells, fmt.Sprintf("%.1f s, %.0f MB", set.Runs[run].CPU, set.Runs[run].Memory))
+		}
+		table.add(append(cells, set.storeShare())...)
 	}
 	return fmt.Sprintf("%s; %s.\n\n%s", t.Machine, t.describeRounds(), table)
 }

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -13,39 +15,43 @@ import (
 	"strconv"
 	"strings"
 
+	"session-replay/replay/report"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
-// The names of some runs in timings.
+// The names of the runs in timings.
 const (
-	defaultRun, billOnlyRun = "default", "bill_only"
-	// earlierRun is the default report of the first release, if that was given.
-	earlierRun        = "earlier"
-	oneCore, twoCores = "one_core", "two_cores"
-	// twinsRun is one of two runs at once on a core each: the most that two cores can give.
-	twinsRun = "twins"
-	// oneFileRun is on the file of the median size.
-	oneFileRun = "one_file"
+	// firstRun, grownRun and warmRun are the default report: with an empty store, after one
+	// transcript has grown, and with nothing changed.
+	firstRun, grownRun, warmRun = "first", "grown", "warm"
+	dailyRun, noStoreRun        = "daily", "no_store"
 	// ccusagePrefix is followed by an agent's name, since ccusage has a run for each.
 	ccusagePrefix = "ccusage_"
 )
 
-// ourRuns are the calls that are timed beside ccusage.
+// ourRuns are the calls that are timed beside ccusage. Each finds the store as the one before has left it.
 var ourRuns = []struct {
 	key, title string
 	args       []string
 }{
-	{billOnlyRun, "`--bill-only`", []string{"--bill-only"}},
-	{"daily", "`daily`", []string{"daily"}},
-	{"top", "`top`", []string{"top"}},
-	{defaultRun, "The default report", nil},
-	{"plan", "`plan`", []string{"plan"}},
-	{"summary", "`--summary-json`", []string{"--summary-json", "-"}},
+	{firstRun, "The first report, which fills the store", nil},
+	{grownRun, "The report after one session has grown", nil},
+	{warmRun, "The report with nothing changed", nil},
+	{dailyRun, "`daily` with nothing changed", []string{"daily"}},
+	{"top", "`top` with nothing changed", []string{"top"}},
+	{"plan", "`plan` with nothing changed", []string{"plan"}},
+	{noStoreRun, "`--no-store`", []string{"--no-store"}},
+	{"bill_only", "`--no-store --bill-only`", []string{"--no-store", "--bill-only"}},
 }
 
-// agentFolders says where each agent keeps transcripts inside its home.
-var agentFolders = map[string]string{"claude": "projects", "codex": "sessions"}
+// agentHome is an agent's name, the variable that names its home, and where its transcripts are in that.
+type agentHome struct{ name, variable, transcripts string }
+
+var (
+	claudeHome = agentHome{"claude", "CLAUDE_CONFIG_DIR", "projects"}
+	codexHome  = agentHome{"codex", "CODEX_HOME", "sessions"}
+)
 
 // timeSpeed is the comparison with ccusage. Its first set is the whole corpus.
 func (j *job) timeSpeed(ctx context.Context, w workspace, t *timings) error {
@@ -60,25 +66,20 @@ func (j *job) timeSpeed(ctx context.Context, w workspace, t *timings) error {
 	if err := unpackHomes(j.transcripts, corpus); err != nil {
 		return err
 	}
-	files, _ := agents.Discover([]string{corpus}, nil) // It is no glob.
-	slices.SortFunc(files, func(a, b sessions.Source) int { return cmp.Compare(a.Info().Size, b.Info().Size) })
-	twins := w.ours(twinsRun, 1, corpus)
-	twins.twice = true
-	onlyOnCorpus := []timedCommand{
-		w.ours(oneCore, 1, corpus), w.ours(twoCores, 2, corpus), twins, w.ours(oneFileRun, 0, files[len(files)/2].Info().Path),
+	compare := func(name, folder string, homes ...agentHome) error {
+		total, commands, err := j.sideBySide(w, folder, homes)
+		if err != nil {
+			return err
+		}
+		return t.add(ctx, w, timedSet{Name: name, Bytes: total}, commands...)
 	}
-	compare := func(name, folder string, homes []string, more ...timedCommand) error {
-		bytes, commands := j.sideBySide(w, folder, homes)
-		return t.add(ctx, timedSet{Name: name, Bytes: bytes}, append(commands, more...)...)
-	}
-	both := []string{"claude", "codex"}
 	err = cmp.Or(
-		compare("Corpus", corpus, both, onlyOnCorpus...),
-		compare("Its Claude Code", corpus, []string{"claude"}),
-		compare("Its Codex", corpus, []string{"codex"}),
+		compare("Corpus", corpus, claudeHome, codexHome),
+		compare("Its Claude Code", corpus, claudeHome),
+		compare("Its Codex", corpus, codexHome),
 	)
 	if err == nil && j.unseen != "" {
-		err = cmp.Or(unpackHomes(j.unseen, w.path("unseen")), compare("Unseen", w.path("unseen"), both))
+		err = cmp.Or(unpackHomes(j.unseen, w.path("unseen")), compare("Unseen", w.path("unseen"), claudeHome, codexHome))
 	}
 	if err == nil {
 		t.Throughput, err = j.throughput(ctx)
@@ -87,30 +88,49 @@ func (j *job) timeSpeed(ctx context.Context, w workspace, t *timings) error {
 }
 
 // sideBySide returns the size of some agents' homes in a folder, and the commands to compare on them.
-func (j *job) sideBySide(w workspace, folder string, homes []string) (bytes int64, all []timedCommand) {
-	env := []string{"HOME=" + w.path(), "CLAUDE_CONFIG_DIR=" + filepath.Join(folder, "claude"), "CODEX_HOME=" + filepath.Join(folder, "codex")}
+func (j *job) sideBySide(w workspace, folder string, homes []agentHome) (total int64, all []timedCommand, err error) {
+	env := w.environment(folder, homes...)
 	var paths []string
-	for _, agent := range homes {
-		home := filepath.Join(folder, agent)
-		paths = append(paths, home)
-		bytes += size(home)
-		all = append(all, timedCommand{name: ccusagePrefix + agent, env: env, args: []string{j.ccusage, agent, "daily", "--json", "--offline"}})
+	for _, home := range homes {
+		path := filepath.Join(folder, home.name)
+		paths = append(paths, path)
+		total += size(path)
+		all = append(all, timedCommand{name: ccusagePrefix + home.name, env: env, args: []string{j.ccusage, home.name, "daily", "--json", "--offline"}})
 	}
-	if j.earlier != "" {
-		earlier := w.ours(earlierRun, 0, paths...)
-		earlier.args[0] = j.earlier
-		all = append(all, earlier)
+	shorten, grow, err := growingTranscript(paths)
+	prepare := map[string]func() error{
+		firstRun: func() error { return errors.Join(w.emptyStore(), shorten()) },
+		grownRun: grow,
 	}
 	for _, run := range ourRuns {
-		all = append(all, w.ours(run.key, 0, slices.Concat(run.args, paths)...))
+		c := w.ours(run.key, env, run.args...)
+		c.prepare = prepare[run.key]
+		all = append(all, c)
 	}
-	return bytes, all
+	return total, all, err
 }
 
-// unpackHomes makes a home for each agent, where ccusage looks for transcripts.
+// growingTranscript picks the transcript of median size in some folders. It returns a function
+// that takes off the last tenth of its lines, and one that puts them back.
+func growingTranscript(folders []string) (shorten, grow func() error, err error) {
+	files, _ := agents.Discover(folders, nil) // They are no globs.
+	slices.SortStableFunc(files, func(a, b sessions.Source) int { return cmp.Compare(a.Info().Size, b.Info().Size) })
+	if len(files) == 0 {
+		return nil, nil, fmt.Errorf("there is no transcript in %q", folders)
+	}
+	path := files[len(files)/2].Info().Path
+	whole, err := os.ReadFile(path)
+	lines := slices.Collect(bytes.Lines(whole))
+	start := bytes.Join(lines[:len(lines)*9/10], nil)
+	shorten = func() error { return os.WriteFile(path, start, 0o644) }
+	grow = func() error { return os.WriteFile(path, whole, 0o644) }
+	return shorten, grow, err
+}
+
+// unpackHomes makes a home for each agent.
 func unpackHomes(from, to string) (err error) {
-	for agent, inside := range agentFolders {
-		err = errors.Join(err, unpack(filepath.Join(from, agent), filepath.Join(to, agent, inside)))
+	for _, home := range []agentHome{claudeHome, codexHome} {
+		err = errors.Join(err, unpack(filepath.Join(from, home.name), filepath.Join(to, home.name, home.transcripts)))
 	}
 	return err
 }
@@ -147,10 +167,8 @@ func (s timedSet) ccusage() (sum cost) {
 	return sum
 }
 
-// gain says how many times as fast two cores are as one, in the runs whose names have a prefix.
-func (s timedSet) gain(prefix string) string {
-	return fmt.Sprintf("%.2f", s.Runs[prefix+oneCore].Wall/s.Runs[prefix+twoCores].Wall)
-}
+// storeShare returns the store's size as a share of the transcripts'.
+func (s timedSet) storeShare() string { return report.Share(s.StoreBytes, s.Bytes) }
 
 // isComparison reports whether each set has every run that the comparison's table needs.
 func (t timings) isComparison() bool {
@@ -165,9 +183,9 @@ func (t timings) isComparison() bool {
 func (t timings) headline() string {
 	corpus := t.Sets[0]
 	theirs := corpus.ccusage().CPU
-	return fmt.Sprintf("On %.0f MB of real sessions the default report takes %.1f times the CPU time "+
-		"that ccusage needs\nto add up usage, and `--bill-only` %.1f times.\n",
-		float64(corpus.Bytes)/1e6, corpus.Runs[defaultRun].CPU/theirs, corpus.Runs[billOnlyRun].CPU/theirs)
+	return fmt.Sprintf("On %.0f MB of real sessions, the first report takes %.1f times the CPU time that ccusage needs to\n"+
+		"add up usage. With the store filled, the report takes %.2f times as much, and `daily` %.2f times.\n",
+		float64(corpus.Bytes)/1e6, corpus.Runs[firstRun].CPU/theirs, corpus.Runs[warmRun].CPU/theirs, corpus.Runs[dailyRun].CPU/theirs)
 }
 
 func (t timings) comparisonTable() string {
@@ -175,33 +193,26 @@ func (t timings) comparisonTable() string {
 	wallAndMemory := func(c cost) []string {
 		return []string{fmt.Sprintf("%.2f s", c.Wall), fmt.Sprintf("%.0f MB", c.Memory)}
 	}
-	headings, theirs := []string{"CPU time"}, []string{"ccusage"}
+	headings, theirs, stored := []string{"CPU time"}, []string{"ccusage"}, []string{"Size of the store"}
 	for _, set := range t.Sets {
 		headings = append(headings, fmt.Sprintf("%s, %.0f MB", set.Name, float64(set.Bytes)/1e6))
 		theirs = append(theirs, fmt.Sprintf("%.2f s", set.ccusage().CPU))
+		stored = append(stored, set.storeShare())
 	}
 	table := newTable(append(headings, "Corpus: wall time", "Peak memory")...)
 	table.add(append(theirs, wallAndMemory(corpus.ccusage())...)...)
-	addRow := func(title, run string) {
-		cells := []string{title}
-		for _, set := range t.Sets {
-			cells = append(cells, fmt.Sprintf("%.2f×", set.Runs[run].CPU/set.ccusage().CPU))
-		}
-		table.add(append(cells, wallAndMemory(corpus.Runs[run])...)...)
-	}
 	for _, run := range ourRuns {
-		addRow(run.title, run.key)
+		cells := []string{run.title}
+		for _, set := range t.Sets {
+			cells = append(cells, fmt.Sprintf("%.2f×", set.Runs[run.key].CPU/set.ccusage().CPU))
+		}
+		table.add(append(cells, wallAndMemory(corpus.Runs[run.key])...)...)
 	}
-	if t.has(earlierRun) {
-		addRow("The first release", earlierRun)
-	}
-	mostGain := 2 * corpus.Runs[oneCore].Wall / corpus.Runs[twinsRun].Wall
+	table.add(append(stored, "", "")...)
 	return fmt.Sprintf(`%s; %s; %s.
 
 %s
-- Two cores are %s times as fast as one, of a possible %.2f.
-- The file of median size takes %.0f ms.
-- One core counts tokens at %.0f MB/s (tiktoken-go: %.1f), and compresses %.0f MB/s (%.0f without file views).
-`, t.Machine, t.Ccusage, t.describeRounds(), table, corpus.gain(""), mostGain, 1000*corpus.Runs[oneFileRun].Wall,
+One core counts tokens at %.0f MB/s (tiktoken-go: %.1f), and compresses %.0f MB/s (%.0f without file views).
+`, t.Machine, t.Ccusage, t.describeRounds(), table,
 		t.Throughput["Count/own"], t.Throughput["Count/tiktoken-go"], t.Throughput["Router/all"], t.Throughput["Router/no-views"])
 }

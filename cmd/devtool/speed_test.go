@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,11 +14,17 @@ func TestTimeInTurn(t *testing.T) {
 	}
 	times := timings{Rounds: 3}
 	log := filepath.Join(t.TempDir(), "log")
-	err := times.add(t.Context(), timedSet{}, timedCommand{"sh", []string{"WORD=a"}, []string{"sh", "-c", `printf "$WORD$HOME" >> ` + log}, true})
-	if ran, _ := os.ReadFile(log); err != nil || string(ran) != "aaaaaaaa" || times.Sets[0].Runs["sh"].Memory <= 0 {
+	w := workspace(t.TempDir())
+	script := `printf "$WORD$HOME" >> ` + log
+	prepared := 0
+	prepare := func() error { prepared++; return nil }
+	err := times.add(t.Context(), w, timedSet{},
+		timedCommand{"sh", []string{"WORD=a"}, []string{"sh", "-c", script}, prepare},
+		timedCommand{name: "without variables", args: []string{"sh", "-c", "WORD=b;" + script}})
+	if ran, _ := os.ReadFile(log); err != nil || string(ran) != "ababab" || prepared != 3 || times.Sets[0].Runs["sh"].Memory <= 0 {
 		t.Errorf("it ran as %q, and took %+v: %v", ran, times, err)
 	}
-	if times.add(t.Context(), timedSet{}, timedCommand{args: []string{"sh", "-c", "exit 1"}}) == nil {
+	if times.add(t.Context(), w, timedSet{}, timedCommand{args: []string{"sh", "-c", "exit 1"}}) == nil {
 		t.Error("a run that failed was timed")
 	}
 }
@@ -33,18 +38,22 @@ func TestGenerateWritesOverNothing(t *testing.T) {
 	s.call(1, "exists", "generate", "--to", folder, "--sessions", "3", "--requests", "2")
 }
 
-func TestTenthsGoByBytes(t *testing.T) {
-	t.Parallel()
+func TestTheMedianTranscriptGrows(t *testing.T) {
 	folder := t.TempDir()
-	for day, kilobytes := range []int{5, 10, 70, 10, 5} {
-		line := fmt.Sprintf(`{"type":"user","timestamp":"2026-01-0%dT00:00:00Z","message":{"content":%q}}`,
-			day+1, strings.Repeat("x", 1000*kilobytes))
-		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(day, ".jsonl")), []byte(line), 0o644); err != nil {
+	for name, lines := range map[string]int{"a": 30, "b": 10, "c": 20} {
+		if err := os.WriteFile(filepath.Join(folder, name+".jsonl"), []byte(strings.Repeat("{}\n", lines)), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	first, last, err := tenths(t.Context(), folder)
-	if err != nil || first.Day() != 2 || last.Day() != 4 {
-		t.Errorf("got %v, %v and %v, want the second and the fourth day", first, last, err)
+	shorten, grow, err := growingTranscript([]string{folder})
+	if err != nil {
+		t.Fatal(err)
+	}
+	median := filepath.Join(folder, "c.jsonl")
+	if err := shorten(); err != nil || size(median) != 3*18 {
+		t.Errorf("shortened, it has %d bytes: %v", size(median), err)
+	}
+	if err := grow(); err != nil || size(median) != 3*20 {
+		t.Errorf("grown, it has %d bytes: %v", size(median), err)
 	}
 }

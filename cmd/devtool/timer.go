@@ -13,7 +13,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -30,9 +29,11 @@ type timings struct {
 
 // timedSet is the median cost of each command, by its name, on one set of transcripts.
 type timedSet struct {
-	Name  string          `json:"name"`
-	Bytes int64           `json:"bytes,omitzero"`
-	Runs  map[string]cost `json:"runs"`
+	Name  string `json:"name"`
+	Bytes int64  `json:"bytes,omitzero"`
+	// StoreBytes is the size of the store that the runs have left.
+	StoreBytes int64           `json:"store_bytes,omitzero"`
+	Runs       map[string]cost `json:"runs"`
 }
 
 // cost is what a command took, in seconds and megabytes.
@@ -66,14 +67,21 @@ func (w workspace) path(names ...string) string {
 	return filepath.Join(append([]string{string(w)}, names...)...)
 }
 
-// ours returns a call of the program on so many cores, or with zero on all.
-func (w workspace) ours(name string, cores int, args ...string) timedCommand {
-	return timedCommand{
-		name: name,
-		env:  []string{"HOME=" + w.path(), fmt.Sprint("GOMAXPROCS=", cores)},
-		args: slices.Concat([]string{w.path("session-replay")}, args, []string{"--quiet"}),
+// environment makes the homes of some agents in a folder the only ones that a program finds.
+func (w workspace) environment(folder string, homes ...agentHome) []string {
+	env := []string{"HOME=" + w.path(), "SESSION_REPLAY_STORE=" + w.path("store")}
+	for _, home := range homes {
+		env = append(env, home.variable+"="+filepath.Join(folder, home.name))
 	}
+	return env
 }
+
+// ours returns a call of the program.
+func (w workspace) ours(name string, env []string, args ...string) timedCommand {
+	return timedCommand{name: name, env: env, args: slices.Concat([]string{w.path("session-replay")}, args, []string{"--quiet"})}
+}
+
+func (w workspace) emptyStore() error { return os.RemoveAll(w.path("store")) }
 
 // timed returns a subcommand that builds the program in a new workspace, has measure fill in
 // the timings there, saves them in a file and redraws the docs.
@@ -102,14 +110,19 @@ func timed(file string, usualRounds uint, measure func(*job, context.Context, wo
 type timedCommand struct {
 	name      string
 	env, args []string
-	// twice runs a second copy beside it.
-	twice bool
+	// prepare, if set, comes before each run, and is not timed.
+	prepare func() error
 }
 
 func (c timedCommand) run(ctx context.Context) (cost, error) {
+	if c.prepare != nil {
+		if err := c.prepare(); err != nil {
+			return cost{}, err
+		}
+	}
 	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
 	start := time.Now()
-	cmd.Env = c.env
+	cmd.Env = append([]string{}, c.env...) // Nil would hand on our own.
 	if err := cmd.Run(); err != nil {
 		return cost{}, fmt.Errorf("%q: %w", c.args, err)
 	}
@@ -124,30 +137,26 @@ func (c timedCommand) run(ctx context.Context) (cost, error) {
 }
 
 // add times some commands on one set. They run in turn, several times over, so that a machine
-// whose speed drifts treats them alike. A first round warms the file cache.
-func (t *timings) add(ctx context.Context, set timedSet, commands ...timedCommand) error {
+// whose speed drifts treats them alike.
+func (t *timings) add(ctx context.Context, w workspace, set timedSet, commands ...timedCommand) error {
 	// Linux starts a child's peak memory at its parent's, so that is brought down first.
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems report no peak
 	costs := map[string][]cost{}
-	for range 1 + t.Rounds {
+	for range t.Rounds {
 		for _, c := range commands {
-			var twin sync.WaitGroup
-			if c.twice {
-				twin.Go(func() { _, _ = c.run(ctx) }) // it fails as the other does
-			}
 			took, err := c.run(ctx)
-			twin.Wait()
 			if err != nil {
 				return err
 			}
 			costs[c.name] = append(costs[c.name], took)
 		}
 	}
+	set.StoreBytes = size(w.path("store"))
 	set.Runs = map[string]cost{}
 	for name, rounds := range costs {
 		var cpu, wall, memory []float64
-		for _, took := range rounds[1:] {
+		for _, took := range rounds {
 			cpu = append(cpu, took.CPU)
 			wall = append(wall, took.Wall)
 			memory = append(memory, took.Memory)
