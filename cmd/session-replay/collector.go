@@ -13,12 +13,12 @@ import (
 // time. It is never touched, and so takes no memory. It is nil if the user sets the pace.
 var ballast []byte
 
-// paceCollector lets the heap grow by a tenth and 6 MiB between collections, in place of
+// paceCollector lets the heap grow by 6% and 6 MiB between collections, in place of
 // doubling. A large replay keeps nearly all that it holds until its end.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
-		ballast = make([]byte, 64<<20)
+		ballast = make([]byte, 96<<20)
 		postponeCollection(20 << 20)
 	}
 }
@@ -31,7 +31,7 @@ func paceForStore(sources []sessions.Source) {
 		bytes += source.Info().Size
 	}
 	if bytes < 400<<20 {
-		postponeCollection(56 << 20)
+		postponeCollection(64 << 20)
 	}
 }
 
@@ -47,5 +47,5 @@ func postponeCollection(limit int) {
 	runtime.AddCleanup(garbage, func(percent int) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(math.MaxInt64)
-	}, 10)
+	}, 6)
 }

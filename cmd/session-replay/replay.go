@@ -95,7 +95,7 @@ func (c *replayCall) findSources() (sources []sessions.Source, err error) {
 			return nil, usageError{err}
 		}
 	}
-	if c.options.Store != nil && c.options.StoreScope.Fills {
+	if kept := c.options.Store; kept != nil && !kept.IsEmpty() && c.options.StoreScope.Fills {
 		paceForStore(sources)
 	}
 	c.options.Describe = func(all []*sessions.SourceInfo) {

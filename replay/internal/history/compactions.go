@@ -21,12 +21,12 @@ func attachCompactionCalls(threads []*Thread) {
 	if len(calls) == 0 {
 		return
 	}
-	moved := map[uint32]bool{}
+	moved := map[*record.Entry]bool{}
 	for _, t := range threads {
 		t.attach(calls, moved)
 	}
 	for t := range holders {
-		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return moved[e.serial] && !e.attached })
+		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return moved[e.Entry] })
 	}
 }
 
@@ -51,8 +51,8 @@ func detachedCalls(threads []*Thread) (calls map[threadKey][]entry, holders map[
 }
 
 // attach puts before each of the thread's compactions the last call that was made
-// during the context which it ends. It adds their serials to moved.
-func (t *Thread) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
+// during the context which it ends. It attaches copies, and adds the originals to moved.
+func (t *Thread) attach(calls map[threadKey][]entry, moved map[*record.Entry]bool) {
 	if !slices.ContainsFunc(t.entries, func(e entry) bool { return e.isMarker(record.Compaction) }) {
 		return
 	}
@@ -62,10 +62,10 @@ func (t *Thread) attach(calls map[threadKey][]entry, moved map[uint32]bool) {
 		if e.isMarker(record.Compaction) {
 			list := calls[threadKey{e.Session, t.Name}]
 			i := sort.Search(len(list), func(i int) bool { return list[i].At > e.At }) - 1
-			if e.scope.Owned() && i >= 0 && list[i].At > contextStart && !moved[list[i].serial] {
+			if e.scope.Owned() && i >= 0 && list[i].At > contextStart && !moved[list[i].Entry] {
 				call := list[i]
-				call.attached = true
-				moved[call.serial] = true
+				moved[call.Entry] = true
+				call.Entry = new(*call.Entry)
 				entries = slices.Insert(entries, endOfSummarised(entries, e.Marker()), call)
 			}
 			contextStart = e.At

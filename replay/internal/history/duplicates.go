@@ -1,6 +1,7 @@
 package history
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 )
@@ -11,56 +12,61 @@ type duplicates struct {
 	// possible has the bit of each key that shares it with another.
 	possible bitTable
 	keys     map[uint64]bool
-	// copies counts the keys in the list that repeat an earlier one.
-	copies int
+	// distinct counts the different keys of the whole list.
+	distinct int
 }
 
 func (d *duplicates) has(key uint64) bool { return d.possible.has(key) && d.keys[key] }
-
-// duplicatesIn overwrites the list.
-func duplicatesIn(keys []uint64) *duplicates {
-	d := &duplicates{possible: newBitTable(len(keys)), keys: map[uint64]bool{}}
-	seen := newBitTable(len(keys))
-	for _, key := range keys {
-		if seen.has(key) {
-			d.possible.add(key)
-		}
-		seen.add(key)
-	}
-	keys = slices.DeleteFunc(keys, func(key uint64) bool { return !d.possible.has(key) })
-	slices.Sort(keys)
-	for i := 1; i < len(keys); i++ {
-		if keys[i] == keys[i-1] {
-			d.keys[keys[i]] = true
-			d.copies++
-		}
-	}
-	return d
-}
 
 // duplicatedIDs returns the short ids that several entries have.
 func duplicatedIDs(threads []*Thread) *duplicates {
 	return duplicatedKeys(threads, func(t *Thread, e *entry) uint64 { return t.ids.of(e).Short() })
 }
 
-// duplicatedKeys returns the keys, other than zero, that several entries have.
+// duplicatedKeys returns the keys, other than zero, that several entries have. It goes
+// through them twice, since a list of all keys would raise a run's peak of memory.
 func duplicatedKeys(threads []*Thread, keyOf func(*Thread, *entry) uint64) *duplicates {
-	keys := make([]uint64, 0, countEntries(threads))
-	for _, t := range threads {
-		for i := range t.entries {
-			if key := keyOf(t, &t.entries[i]); key != 0 {
-				keys = append(keys, key)
-			}
-		}
-	}
-	return duplicatesIn(keys)
-}
-
-func countEntries(threads []*Thread) (count int) {
+	count := 0
 	for _, t := range threads {
 		count += len(t.entries)
 	}
-	return count
+	keys := func(yield func(uint64) bool) {
+		for _, t := range threads {
+			for i := range t.entries {
+				if key := keyOf(t, &t.entries[i]); key != 0 && !yield(key) {
+					return
+				}
+			}
+		}
+	}
+	return duplicatesIn(keys, count)
+}
+
+// duplicatesIn takes up to so many keys.
+func duplicatesIn(keys iter.Seq[uint64], most int) *duplicates {
+	d := &duplicates{possible: newBitTable(most), keys: map[uint64]bool{}}
+	seen := newBitTable(most)
+	for key := range keys {
+		d.distinct++
+		if seen.has(key) {
+			d.possible.add(key)
+		}
+		seen.add(key)
+	}
+	var candidates []uint64
+	for key := range keys {
+		if d.possible.has(key) {
+			candidates = append(candidates, key)
+		}
+	}
+	slices.Sort(candidates)
+	for i := 1; i < len(candidates); i++ {
+		if candidates[i] == candidates[i-1] {
+			d.keys[candidates[i]] = true
+			d.distinct--
+		}
+	}
+	return d
 }
 
 // bitTable has one bit for all keys that end alike. Its length is a power of two.

@@ -15,9 +15,9 @@ func TestDuplicatesAgreeWithCounting(t *testing.T) {
 			keys[i] = random.Uint64N(64) | random.Uint64N(4)<<40 // Different keys share a bit.
 			counts[keys[i]]++
 		}
-		found := duplicatesIn(slices.Clone(keys))
-		if want := size - len(counts); found.copies != want {
-			t.Fatalf("%v: got %d copies, want %d", keys, found.copies, want)
+		found := duplicatesIn(slices.Values(keys), size)
+		if found.distinct != len(counts) {
+			t.Fatalf("%v: got %d different keys, want %d", keys, found.distinct, len(counts))
 		}
 		for key, count := range counts {
 			if found.has(key) != (count > 1) {

@@ -93,7 +93,8 @@ type Thread struct {
 	ids variantIDs
 }
 
-// entry is a record's entry with what has been settled about it.
+// entry is a record's entry with what has been settled about it. It takes 16 bytes, and one
+// more field would make that 24.
 type entry struct {
 	*record.Entry
 	// serial is unique within a run.
@@ -102,8 +103,6 @@ type entry struct {
 	origin sessions.Origin
 	scope  Scope
 	repeat Repeat
-	// attached is set on a compaction's call that was moved to where it belongs.
-	attached bool
 	// isStoreOnly is set on a billed entry that no transcript has any more.
 	isStoreOnly bool
 }

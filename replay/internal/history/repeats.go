@@ -1,6 +1,8 @@
 package history
 
 import (
+	"cmp"
+
 	"github.com/zeebo/xxh3"
 
 	"session-replay/replay/internal/record"
@@ -21,24 +23,23 @@ const (
 // markRepeats marks the results that are repeats, and returns how many different
 // texts the counted ones have.
 func markRepeats(threads []*Thread) (distinct int64) {
-	digests := make([]uint64, 0, countEntries(threads))
-	for _, t := range threads {
-		for _, e := range t.entries {
-			if r := e.Result(); r != nil && e.scope == Counted {
-				digests = append(digests, r.Digest)
-			}
-		}
-	}
-	if len(digests) == 0 {
+	distinct = int64(duplicatedKeys(threads, countedText).distinct)
+	if distinct == 0 {
 		return 0
 	}
-	distinct = int64(len(digests) - duplicatesIn(digests).copies)
-
 	markRepeatsInSessions(threads)
 	for _, t := range threads {
 		t.markRepeatsInContext()
 	}
 	return distinct
+}
+
+// countedText stands for a counted result's text. It is zero for any other entry.
+func countedText(_ *Thread, e *entry) uint64 {
+	if e.Result() == nil || e.scope != Counted {
+		return 0
+	}
+	return cmp.Or(e.Result().Digest, 1)
 }
 
 // textInSession stands for an owned result's text and its session. It is zero for any other entry.

@@ -117,6 +117,9 @@ func withoutPath(err error) error {
 	return err
 }
 
+// IsEmpty reports whether the store had no files when it was opened.
+func (s *Store) IsEmpty() bool { return len(s.names) == 0 }
+
 // Unusable returns why the store can neither be read nor written, if that is so. Loading it
 // can bring a cause to light.
 func (s *Store) Unusable() error { return s.unusable }
