@@ -63,6 +63,9 @@ type Trim struct{ Tokens, Later, LaterFrom float64 }
 
 // before returns how many of the tokens lay before a place in the prompt.
 func (t Trim) before(place float64) float64 {
+	if t.Later == 0 { // Most replays trim nothing, and they ask twice for each request.
+		return t.Tokens
+	}
 	return t.Tokens - max(0, t.Later-max(0, place-t.LaterFrom))
 }
 

@@ -267,6 +267,27 @@ func target[T any](c *coder, p **T) *T {
 	return *p
 }
 
+// room makes a thread's requests or results many at a time. That is quicker than one by one,
+// and their memory later comes free in pieces that are large enough for the ledger.
+type room[T any] struct {
+	// expected is how many more there can be.
+	expected int
+	spare    []T
+}
+
+// target is like the function of that name.
+func (r *room[T]) target(c *coder, p **T) *T {
+	if c.decoding {
+		if len(r.spare) == 0 {
+			r.spare = make([]T, min(max(r.expected, 1), 128))
+		}
+		*p = &r.spare[0]
+		r.spare = r.spare[1:]
+		r.expected--
+	}
+	return *p
+}
+
 // enum codes a value as its place in a list, so that the order of its constants is of no account.
 func enum[T comparable](c *coder, p *T, codes []T) {
 	code := 0

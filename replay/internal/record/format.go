@@ -171,6 +171,7 @@ func (c *coder) thread(t *Thread) {
 	}
 	last, lastOther := new(Entry), new(Entry)
 	var labels Labels
+	requestRoom, resultRoom := room[Request]{}, room[Result]{expected: results}
 	for i := 0; i < len(t.Entries) && !c.failed; i++ {
 		e := &t.Entries[i]
 		result := e.Result()
@@ -181,11 +182,12 @@ func (c *coder) thread(t *Thread) {
 		}
 		if isResult && d != nil {
 			d.entry(e, last)
-			d.result(target(d, &result), e.ID)
+			d.result(resultRoom.target(d, &result), e.ID)
 			set[Body](d, &e.Body, result)
 		} else {
 			c.entry(e, lastOther)
-			c.requestOrMarker(e, &labels)
+			requestRoom.expected = others
+			c.requestOrMarker(e, &labels, &requestRoom)
 			lastOther = e
 			others--
 		}
@@ -217,12 +219,12 @@ func (c *coder) entry(e, last *Entry) {
 	c.require(e.Session != SessionID{})
 }
 
-func (c *coder) requestOrMarker(e *Entry, labels *Labels) {
+func (c *coder) requestOrMarker(e *Entry, labels *Labels, requests *room[Request]) {
 	request, marker := e.Request(), e.Marker()
 	isRequest := request != nil
 	c.flags(&isRequest)
 	if isRequest {
-		c.request(target(c, &request), labels)
+		c.request(requests.target(c, &request), labels)
 		set[Body](c, &e.Body, request)
 	} else {
 		c.marker(target(c, &marker), e.At)
