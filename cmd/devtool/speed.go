@@ -190,25 +190,23 @@ func (t timings) headline() string {
 
 func (t timings) comparisonTable() string {
 	corpus := t.Sets[0]
-	wallAndMemory := func(c cost) []string {
-		return []string{fmt.Sprintf("%.2f s", c.Wall), fmt.Sprintf("%.0f MB", c.Memory)}
-	}
+	memory := func(c cost) string { return fmt.Sprintf("%.0f MB", c.Memory) }
 	headings, theirs, stored := []string{"CPU time"}, []string{"ccusage"}, []string{"Size of the store"}
 	for _, set := range t.Sets {
 		headings = append(headings, fmt.Sprintf("%s, %.0f MB", set.Name, float64(set.Bytes)/1e6))
 		theirs = append(theirs, fmt.Sprintf("%.2f s", set.ccusage().CPU))
 		stored = append(stored, set.storeShare())
 	}
-	table := newTable(append(headings, "Corpus: wall time", "Peak memory")...)
-	table.add(append(theirs, wallAndMemory(corpus.ccusage())...)...)
+	table := newTable(append(headings, "Peak memory on the corpus")...)
+	table.add(append(theirs, memory(corpus.ccusage()))...)
 	for _, run := range ourRuns {
 		cells := []string{run.title}
 		for _, set := range t.Sets {
 			cells = append(cells, fmt.Sprintf("%.2f×", set.Runs[run.key].CPU/set.ccusage().CPU))
 		}
-		table.add(append(cells, wallAndMemory(corpus.Runs[run.key])...)...)
+		table.add(append(cells, memory(corpus.Runs[run.key]))...)
 	}
-	table.add(append(stored, "", "")...)
+	table.add(append(stored, "")...)
 	return fmt.Sprintf(`%s; %s; %s.
 
 %s
