@@ -66,6 +66,33 @@ func TestLongContextEndedOnADay(t *testing.T) {
 	}
 }
 
+func TestGeminiRates(t *testing.T) {
+	t.Parallel()
+	newYear := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	rates := func(input, read, output float64) Rates {
+		return Rates{Input: input, CacheWrite5m: input, CacheWrite1h: input, CacheRead: read, Output: output}
+	}
+	for _, test := range []struct {
+		id    string
+		terms Terms
+		want  Rates
+	}{
+		{"gemini-3.8-flash", Terms{At: newYear.Add(-1)}, rates(0.75, 0.075, 3.75)},
+		{"gemini-3.8-flash", Terms{At: newYear}, rates(1.5, 0.15, 7.5)},
+		{"google/gemini-3.8-flash", Terms{At: newYear, Tier: Flex}, rates(0.75, 0.075, 3.75)},
+		{"gemini-3.1-pro-preview-customtools", Terms{Prompt: 200_000}, rates(2, 0.2, 12)},
+		{"models/gemini-3.1-pro-preview", Terms{Prompt: 200_001}, rates(4, 0.4, 18)},
+	} {
+		m, ok := Builtin().Lookup(test.id)
+		if !ok || m.Vendor != Google || !m.CacheRules().Automatic {
+			t.Fatalf("%s is %+v", test.id, m)
+		}
+		if got := m.Rates(test.terms); got != test.want {
+			t.Errorf("%s, %+v: %+v, want %+v", test.id, test.terms, got, test.want)
+		}
+	}
+}
+
 const ownPrices = "\ufeff" + `{"schema": 1, "models": [
 	{"id": "House-Model", "aliases": ["house"], "note": "ours", "rates": {"input": 1, "output": 2, "cache_read": null}},
 	{"id": "us.anthropic.claude-opus-5", "rates": {"input": 7, "output": 8}},

@@ -13,8 +13,9 @@ type Vendor uint8
 const (
 	Anthropic Vendor = iota + 1
 	OpenAI
-	// OtherVendor is known to be neither of those.
+	// OtherVendor is known to be none of the others.
 	OtherVendor
+	Google
 )
 
 // VendorRules is what holds for all of a vendor's models, unless a model's row says otherwise.
@@ -22,7 +23,7 @@ type VendorRules struct {
 	// ChoosesLifetime is set if a request says what to write to the cache, and whether
 	// for five minutes or for an hour.
 	ChoosesLifetime bool
-	// NoSubscription is set if no agent's subscription pays for its models.
+	// NoSubscription is set if no subscription whose limits are followed pays for its models.
 	NoSubscription bool
 	// MessageFraming is the billed tokens that enclose a request's new message, and
 	// ResultFraming those that enclose each result in it after the first.
@@ -42,8 +43,8 @@ type VendorRules struct {
 }
 
 // vendors has a row for each Vendor, and one for none. OpenAI promises 30 minutes where it
-// charges for writes, and otherwise speaks of five to ten. Other vendors' caches are taken
-// to be like the latter.
+// charges for writes, and otherwise speaks of five to ten. Google states no lifetime. Its cache
+// and those of other vendors are taken to be like the latter.
 var vendors = [...]VendorRules{
 	0: {lifetime: 5 * time.Minute},
 	Anthropic: {
@@ -68,6 +69,13 @@ var vendors = [...]VendorRules{
 		ResultFraming:  10,
 	},
 	OtherVendor: {name: "other", NoSubscription: true, automatic: true, lifetime: 10 * time.Minute},
+	Google: {
+		name:           "google",
+		idWords:        []string{"gemini"},
+		NoSubscription: true,
+		automatic:      true,
+		lifetime:       10 * time.Minute,
+	},
 }
 
 // Rules returns the vendor's row, which must not be changed.
