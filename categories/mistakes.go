@@ -29,6 +29,13 @@ type Failure struct {
 	LacksTool, LacksFile bool
 }
 
+// isWordBetween reports whether a message is one word between two phrases, and nothing else.
+func isWordBetween(message []byte, phrases [2]string) bool {
+	rest, starts := bytes.CutPrefix(message, []byte(phrases[0]))
+	word, ends := bytes.CutSuffix(rest, []byte(phrases[1]))
+	return phrases[0] != "" && starts && ends && !bytes.ContainsAny(word, " \n")
+}
+
 // Failure returns why a call failed, if it did.
 func (t *Tracker) Failure(p Pending, outcome *Outcome) Failure {
 	phrases := &p.agent.Info().Phrases
@@ -37,6 +44,7 @@ func (t *Tracker) Failure(p Pending, outcome *Outcome) Failure {
 		message = bytes.TrimPrefix(message, []byte(tag))
 	}
 	f := Failure{LacksTool: startsWithAny(message, phrases.NoSuchTool), LacksFile: startsWithAny(message, phrases.NoSuchFile)}
+	f.LacksTool = f.LacksTool || outcome.Failed && isWordBetween(message, phrases.NoSuchToolAround)
 	status := ""
 	if p.kind != otherCall {
 		status = exitStatusIn(message)

@@ -182,6 +182,10 @@ type Compaction struct {
 // Eviction takes results out of a context that otherwise goes on.
 type Eviction struct{ Results []ID }
 
+// Restoration brings back results that have left the thread's context, as a return to an
+// abandoned branch does. They join its end, in order.
+type Restoration struct{ Results []ID }
+
 // Rollback takes the last turns out of the context. They stay billed.
 type Rollback struct{ Turns int }
 
@@ -200,6 +204,7 @@ func (Schemas) body()              {}
 func (Turn) body()                 {}
 func (Compaction) body()           {}
 func (Eviction) body()             {}
+func (Restoration) body()          {}
 func (Rollback) body()             {}
 func (UnloggedCall) body()         {}
 func (ResponseWithoutUsage) body() {}

@@ -30,6 +30,8 @@ type Phrases struct {
 	// NoSuchTool starts the message for a tool that does not exist, and NoSuchFile one
 	// for a file that does not, where the client does not mark that as an error.
 	NoSuchTool, NoSuchFile []string
+	// NoSuchToolAround is that message where the tool's name stands within it: the words before and after.
+	NoSuchToolAround [2]string
 	// Mistakes has what the message of an error says near its start.
 	Mistakes map[Mistake][]string
 	// Cancelled starts the message for a call that the user or the client has stopped.

@@ -99,9 +99,8 @@ type contextTracker struct {
 	// it has not been enough for.
 	allowance int
 	waiting   []waitingCut
-	// serials has the serial of each of the thread's results by its short id. It is
-	// filled when a run of them is first kept.
-	serials map[uint64]uint32
+	// byID has each of the thread's results by its short id. It is filled when it is first needed.
+	byID map[uint64]*entry
 }
 
 // waitingCut is a compaction or an eviction. It applies to the results that were in the
@@ -133,6 +132,8 @@ func (c *contextTracker) applyMarker(m *record.Marker) {
 	case record.Eviction:
 		c.waiting = append(c.waiting, waitingCut{m, len(c.results)})
 		c.cutIfAllowed(false)
+	case record.Restoration:
+		c.restore(m.Results)
 	case record.Compaction:
 		c.turnStarts = nil
 		c.waiting = append(c.waiting, waitingCut{m, len(c.results)})
@@ -244,17 +245,34 @@ func resultsNamedBy(m *record.Marker) map[uint64]bool {
 // runOf returns the serials of the first and the last result that a compaction keeps.
 // An end that the thread lacks is left open.
 func (c *contextTracker) runOf(m *record.Marker) (first, last uint32) {
-	if c.serials == nil {
-		c.serials = map[uint64]uint32{}
-		for _, e := range c.thread.entries {
-			if e.Result() != nil {
-				c.serials[e.ID.Short()] = e.serial
+	last = math.MaxUint32
+	if e := c.resultWithID(m.RunStart); e != nil {
+		first = e.serial
+	}
+	if e := c.resultWithID(m.Results[len(m.Results)-1]); e != nil {
+		last = e.serial
+	}
+	return first, last
+}
+
+// restore lets results enter again.
+func (c *contextTracker) restore(ids []uint64) {
+	for _, id := range ids {
+		if e := c.resultWithID(id); e != nil {
+			c.enter(e, ContextOnly)
+		}
+	}
+}
+
+// resultWithID returns nil if the thread has none.
+func (c *contextTracker) resultWithID(id uint64) *entry {
+	if c.byID == nil {
+		c.byID = map[uint64]*entry{}
+		for i := range c.thread.entries {
+			if e := &c.thread.entries[i]; e.Result() != nil {
+				c.byID[e.ID.Short()] = e
 			}
 		}
 	}
-	last, known := c.serials[m.Results[len(m.Results)-1]]
-	if !known {
-		last = math.MaxUint32
-	}
-	return c.serials[m.RunStart], last
+	return c.byID[id]
 }

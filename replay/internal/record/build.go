@@ -141,6 +141,8 @@ func (b *builder) add(e sessions.Event) {
 	case sessions.Eviction:
 		thread.lines.forgetRuns()
 		b.addEntry(thread, &e, sessions.ID{}, &Marker{Kind: Eviction, Results: shortIDs(body.Results)})
+	case sessions.Restoration:
+		b.addEntry(thread, &e, sessions.ID{}, &Marker{Kind: Restoration, Results: shortIDs(body.Results)})
 	case sessions.Rollback:
 		thread.lines.forgetRuns()
 		b.addEntry(thread, &e, sessions.ID{}, &Marker{Kind: Rollback, Turns: body.Turns})

@@ -42,6 +42,7 @@ var (
 	}
 	markerCodes = []MarkerKind{
 		TurnStart, Compaction, Eviction, Rollback, UnloggedCall, ResponseWithoutUsage, RunTotals, LimitReading, Refusal,
+		Restoration,
 	}
 	compactedCodes  = []Compacted{NotCompacted, CompactedByClient, CompactedByUser, CompactedByEither}
 	shorteningCodes = []Shortening{NotShortened, Previewed, Truncated, HookedLossless, HookedCut}
@@ -456,7 +457,7 @@ func (c *coder) comparison(compared *Comparison) {
 func (c *coder) marker(m *Marker, at Instant) {
 	enum(c, &m.Kind, markerCodes)
 	switch m.Kind {
-	case Compaction, Eviction:
+	case Compaction, Eviction, Restoration:
 		if c.details != nil {
 			c.details.resultsOf(m)
 		}

@@ -126,7 +126,7 @@ func (f filler) keepRules(pointer any) {
 	case *Marker:
 		m := Marker{Kind: p.Kind}
 		switch p.Kind {
-		case Compaction, Eviction:
+		case Compaction, Eviction, Restoration:
 			m.Results = p.Results
 			m.RunStart = p.RunStart
 		case Rollback:

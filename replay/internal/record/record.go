@@ -161,6 +161,7 @@ const (
 	RunTotals
 	LimitReading
 	Refusal
+	Restoration
 )
 
 // Limit is what a transcript says of a subscription's limit: a reading, or a refusal.
