@@ -107,7 +107,8 @@ func (s *Survey) chooseReadings(records []record.Encoded, opts Options) {
 			}
 		}
 	}
-	if len(s.readings) > 1 && len(opts.Sessions) == 1 && s.readings[0].Session != s.readings[1].Session {
+	isOther := func(kept store.SessionReadings) bool { return kept.Session != s.readings[0].Session }
+	if len(opts.Sessions) == 1 && (len(listed) > 1 || slices.ContainsFunc(s.readings, isOther)) {
 		s.Ambiguous = opts.Sessions[0]
 	}
 }

@@ -114,6 +114,7 @@ type script struct {
 	Env           map[string]string `json:"env,omitempty"`
 	Args          []string          `json:"args,omitempty"`
 	Servers       object            `json:"mcp_servers,omitempty"`
+	Headers       map[string]string `json:"response_headers,omitempty"`
 	TrustHooks    bool              `json:"trust_hooks,omitempty"`
 	// Before has the arguments of each run of the client that comes first.
 	Before [][]string `json:"before,omitempty"`
