@@ -41,6 +41,7 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 	}
 	replays := plan.New(r.Ledger, c.levers)
 	advice, savings := replays.Plan(c.zone)
+	advice.SetWeeklyLimit(r.Ledger, c.options.Since, c.end())
 	if c.out.needsLevers() {
 		savings = replays.WithLevers(savings)
 	}
@@ -53,6 +54,14 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 			"because go run deletes its copy; install the program to have the hook considered")
 	}
 	return c.write(ctx, r, contents{summary: s, report: report.Plan(s, *advice, findSetup(env), c.out.shown)})
+}
+
+// end returns the time up to which the call looks at work.
+func (c *replayCall) end() time.Time {
+	if until := c.options.Until; !until.IsZero() && until.Before(c.env.now) {
+		return until
+	}
+	return c.env.now
 }
 
 // findSetup returns the paths that the lines to paste have to name.
@@ -114,6 +123,7 @@ func verifyCommand(ctx context.Context, args []string, env environment) error {
 	} else {
 		changes = replays.Verify(when.start, c.zone)
 	}
+	changes.SetWeeklyLimit(r.Ledger, c.options.Since, c.end())
 	return c.write(ctx, r, contents{summary: s, report: report.Verify(s, *changes, c.out.shown)})
 }
 

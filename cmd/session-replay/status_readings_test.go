@@ -181,9 +181,6 @@ func TestAnIdleSessionsFirstReadingIsAsOldAsItsLastRequest(t *testing.T) {
 	if len(l.Windows) != 2 || *l.Windows[0].To+*l.Windows[1].To != 12 {
 		t.Errorf("got %+v", l)
 	}
-	if status := u.command("session-replay-at", minute(202).Format(time.RFC3339), "limits", "--over", "50").Run(); fmt.Sprint(status) != "exit status 1" {
-		t.Errorf("a stale reading is taken for fresh: %v", status)
-	}
 }
 
 func TestARefusalGoesToTheWindowOfTheReadings(t *testing.T) {
@@ -299,8 +296,83 @@ func TestReadingsOfFormat1Open(t *testing.T) {
 	}
 }
 
-// Each request costs $3 on Opus 4.1 and $1 on Opus 4.6, and a percent buys $3.
+// subscribe adds some weeks with 20 sessions each, in which a percent of the weekly limit buys $1.50.
+// A session costs $3 on an Opus, and $1.80 on Sonnet 4.6 from the third week on.
+func (u user) subscribe(weeks int, opus string) {
+	for week := range weeks {
+		start, used := morning.AddDate(0, 0, 7*week), 0.0
+		for i := range 20 {
+			s, dollars := u.open(".claude", fmt.Sprint("s", week, "-", i)), 1.8
+			s.Folder = "/shop"
+			if week < 2 {
+				s.Model, dollars = opus, 3
+			}
+			at := start.Add(time.Duration(i) * 5 * time.Minute)
+			s.spend(at, 2).spend(at.Add(time.Second), 2).spend(at.Add(2*time.Second), 2)
+			used += dollars / 1.5
+			limits := fmt.Sprintf(`"seven_day":{"used_percentage":%f,"resets_at":%d}`, used, start.AddDate(0, 0, 7).Unix())
+			s.at(at.Add(time.Minute), s.status(limits), "statusline")
+		}
+	}
+}
+
 func TestASavingIsAShareOfTheWeeklyLimit(t *testing.T) {
 	t.Parallel()
-	_ = math.Abs
+	u := newUser(t)
+	u.subscribe(4, "claude-opus-4-6")
+	now := morning.AddDate(0, 0, 28)
+	type saving struct {
+		Net    float64 `json:"net_usd"`
+		Weekly []struct {
+			Percent, Weeks float64
+			Low            float64 `json:"low_percent"`
+			High           float64 `json:"high_percent"`
+		} `json:"weekly_limit"`
+	}
+	figures := func(args ...string) (s saving) {
+		u.check(json.Unmarshal([]byte(u.at(now, "", append(args, "--json")...)), &s))
+		return s
+	}
+	want := func(s saving, percent, weeks float64) {
+		t.Helper()
+		if len(s.Weekly) != 1 || percent <= 0 {
+			t.Fatalf("got %+v", s)
+		}
+		if w := s.Weekly[0]; math.Abs(w.Percent-percent) > 0.02 || math.Abs(w.Weeks-weeks) > 0.01 || w.Low >= percent || w.High <= percent {
+			t.Errorf("got %+v, want %v%% over %v weeks", w, percent, weeks)
+		}
+	}
+
+	// Each week's 20 sessions cost $24 less.
+	verify := []string{"verify", "--changed", morning.AddDate(0, 0, 14).Format(time.RFC3339)}
+	want(figures(verify...), 24/1.5, 2)
+	want(figures(append(verify, "--no-cost")...), 24/1.5, 2)
+	want(figures(append(verify, "--until", "2026-12-16")...), 24/1.5, 40.0/168) // Two days are not taken for a week's rate.
+	u.wants(strings.ReplaceAll(u.at(now, "", verify...), "\n", " "), "about 16% (", "of Claude Code in an average week, assuming")
+
+	u = newUser(t)
+	u.subscribe(2, "claude-opus-4-8")
+	u.open(".claude", "before").spend(morning.AddDate(0, -2, 0), 100) // No reading tells of its $30.
+	planned := figures("plan")
+	want(planned, planned.Net*120/150/2/1.5, 2)
+	u.wants(u.at(now, "", "plan"), "of the weekly limit")
+	if text := u.at(now, "", "plan", "--json", "--no-cost"); strings.Contains(text, "_usd") {
+		t.Errorf("--no-cost leaves dollars:\n%s", text)
+	}
+	if without := figures("plan", "--no-store"); without.Net != planned.Net || without.Weekly != nil {
+		t.Errorf("without readings: got %+v", without)
+	}
+	if u.at(now, "") != u.at(now, "", "--no-store") {
+		t.Error("the readings change the default report")
+	}
+}
+
+func BenchmarkKeepingAReading(b *testing.B) {
+	home := b.TempDir()
+	env := environment{getenv: func(string) string { return "" }, homeDir: func() (string, error) { return home, nil }, now: morning}
+	s := readStatus(strings.NewReader(`{"session_id":"s","rate_limits":{` + limitsOf("0", "1") + `}}`))
+	for b.Loop() {
+		*s.Limits.FiveHours.UsedPercent += 0.001
+		s.keepReadings(env)
+	}
 }

@@ -15,6 +15,8 @@ type Plan struct {
 	// Baseline is the recorded work on the user's present set-up, at today's rates.
 	Baseline summary.Dollars `json:"baseline_usd"`
 	summary.Estimate
+	// WeeklyLimit has that sum for each account whose readings can tell. See SetWeeklyLimit.
+	WeeklyLimit []profile.WeeklyShare `json:"weekly_limit,omitzero"`
 	// Steps can be switched on today, and move no session to another line of models. Each one's saving is
 	// what it adds to the steps of its agent that come before it.
 	Steps []Advice `json:"steps"`

@@ -9,6 +9,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/internal/record"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
@@ -37,6 +38,8 @@ type Verification struct {
 	// that have any. Estimate is the sum of the Changes, and always has a Net.
 	Baseline summary.Dollars `json:"baseline_usd"`
 	summary.Estimate
+	// WeeklyLimit has that sum for each account whose readings can tell. See SetWeeklyLimit.
+	WeeklyLimit []profile.WeeklyShare `json:"weekly_limit,omitzero"`
 	// Promised is the sum of that of the Changes and the Unseen, apart from those that are never priced.
 	Promised *summary.Dollars `json:"promised_usd,omitzero"`
 	// Changes are by project, and there in the order in which their savings are added.

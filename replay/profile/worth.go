@@ -5,12 +5,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"time"
 
-	"session-replay/replay/internal/ledger"
 	"session-replay/replay/summary"
 	"session-replay/sessions"
-	"session-replay/sessions/agents"
 )
 
 // Worth is the list price of the requests that one percent of a weekly limit paid for. It is an estimate.
@@ -34,18 +31,6 @@ type MixChange struct {
 	Model  string  `json:"model"`
 	Before float64 `json:"before_percent" figure:"ratio"`
 	After  float64 `json:"after_percent" figure:"ratio"`
-}
-
-// RecentWorth returns what one percent of an account's weekly limit paid for of late: in the last
-// four weeks that can be measured, or in those since it changed. It returns false if none can be.
-// The account is as in Window. The ledger's filter plays no part.
-func RecentWorth(l *ledger.Ledger, agent agents.ID, folder string) (Worth, bool) {
-	for _, s := range subscriptionsOf(l, time.Time{}) {
-		if s.account == (account{agent, folder}) {
-			return measure(s.measureWeeks())
-		}
-	}
-	return Worth{}, false
 }
 
 // comparedWeeks is the most weeks that one is compared with.

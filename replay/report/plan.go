@@ -9,6 +9,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay/plan"
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
@@ -118,7 +119,7 @@ func (a advisor) steps(s summary.Summary) Section {
 		}
 		added.note = strings.TrimSpace(how.Detail)
 	}
-	c.addRow(together(orZero(p.Net), p.Baseline), savings[len(p.Steps)], a.m.rangeCell(p.Estimate))
+	c.addRow(together(orZero(p.Net), p.Baseline), savings[len(p.Steps)], a.m.rangeCell(p.Estimate)).note = describeWeeklyShares(p.WeeklyLimit)
 	return c
 }
 
@@ -197,7 +198,8 @@ func (a advisor) fields() summary.Object {
 	fields := summary.JSONObject(struct {
 		Baseline summary.Dollars `json:"baseline_usd"`
 		summary.Estimate
-	}{p.Baseline, p.Estimate}, p.Costs)
+		WeeklyLimit []profile.WeeklyShare `json:"weekly_limit,omitzero"`
+	}{p.Baseline, p.Estimate, p.WeeklyLimit}, p.Costs)
 	fields.Add("steps", a.objects(p.Steps, stepInstruction))
 	fields.Add("options", a.objects(p.Options, optionInstruction))
 	fields.Add("habits", a.objects(p.Habits, habitInstruction))
@@ -220,7 +222,9 @@ func (a advisor) fields() summary.Object {
 		bases = append(bases, object)
 	}
 	fields.Add("agents", bases)
-	fields.Add("notes", planLimits(&p))
+	notes := phrases(planLimits(&p))
+	notes.addIf(len(p.WeeklyLimit) > 0, describeWeeklyShares(p.WeeklyLimit))
+	fields.Add("notes", notes)
 	return fields
 }
 

@@ -42,6 +42,8 @@ func Verify(s summary.Summary, v plan.Verification, o Options) Document {
 	return Document{
 		Sections: framed(s, o, body, holdsNames()),
 		json: func() summary.Object {
+			notes := slices.Clone(notes)
+			notes.addIf(len(v.WeeklyLimit) > 0, describeWeeklyShares(v.WeeklyLimit))
 			return slices.Concat(summary.JSONObject(v, v.Costs), member("notes", notes), closingFields(s, o))
 		},
 	}
@@ -223,7 +225,7 @@ func outcome(m money, v *plan.Verification, projects map[string]string) Section 
 		if v.Promised != nil {
 			text += " Promised: " + m.text(*v.Promised) + ", " + Share(*v.Promised, v.Baseline) + "."
 		}
-		c.AddNote(text)
+		c.AddNote(strings.TrimSpace(text + " " + describeWeeklyShares(v.WeeklyLimit)))
 	}
 	if len(v.Changes) == 0 && orZero(v.Promised) > 0 {
 		c.AddNote("No saving is seen, where " + m.text(*v.Promised) + " was promised.")
