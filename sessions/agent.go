@@ -26,6 +26,8 @@ type Agent struct {
 	WorktreesInHome bool
 	// RetentionDays is how long the agent keeps a transcript by default. Zero means for ever.
 	RetentionDays int
+	// NeverRecords lists the billed calls that leave no usage. It completes "It records no usage for".
+	NeverRecords string
 
 	// CachesToBreakpoint is set if what a request sends after its last cache
 	// breakpoint, which is its uncached input, is never stored in the cache.

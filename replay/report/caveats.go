@@ -8,6 +8,7 @@ import (
 
 	"session-replay/cost"
 	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // framed puts a report's own sections between the headline and the caveats. Any last sections follow those.
@@ -116,6 +117,7 @@ func otherCaveats(s summary.Summary) phrases {
 		" that the agent recorded. How that divides among the tokens is an estimate.")
 	list.add(c.UnfinishedRequests, "request", "without a final output count: "+missingOutput)
 	list.add(c.UnloggedCalls, "compaction or recap call", "left no usage to bill.")
+	list = append(list, neverRecorded(s)...)
 	list.add(c.DeclinedRequests, "declined attempt", "in the bill for "+m.text(c.Declined)+", which may have been credited.")
 	list.add(c.SurchargedRequests, "request", "went to a regional endpoint, whose surcharge is in the bill.")
 	list.add(c.RegionalRequests-c.SurchargedRequests, "request", "went to a regional endpoint, whose surcharge is not in the bill.")
@@ -127,6 +129,17 @@ func otherCaveats(s summary.Summary) phrases {
 	list.add(c.RunTotals, "total", "from claude -p output, in the bill at base rates: a total shows no single requests, "+
 		"times, tool results or cache misses, so the number of requests is a lower bound.")
 	return append(list, mergeCaveats(s)...)
+}
+
+// neverRecorded says which calls each of a summary's agents makes without a trace.
+func neverRecorded(s summary.Summary) (caveats []string) {
+	for _, agent := range agents.All() {
+		_, isUsed := s.SpendByAgent[agent]
+		if traits := agent.Info(); isUsed && traits.NeverRecords != "" {
+			caveats = append(caveats, traits.Title+" records no usage for "+traits.NeverRecords+", so those are not in the bill.")
+		}
+	}
+	return caveats
 }
 
 // priceCaveats says what is uncertain in the built-in prices of a summary's models.
