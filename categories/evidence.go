@@ -147,6 +147,10 @@ func endingOf(p Pending, outcome *Outcome) *ending {
 		failed:  outcome.Failed || isStopped(header),
 		isEmpty: len(header) < headerBytes && saysNoOutput(header),
 	}
+	if phrases := &p.agent.Info().Phrases; phrases.OutputLabel != "" {
+		e.text = afterLabel(e.text, phrases.OutputLabel)
+		e.isEmpty = e.isEmpty || bytes.HasPrefix(e.text, []byte(phrases.NoOutput))
+	}
 	running := p.agent.Info().Running
 	hasNotEnded := containsAny(string(header), slices.Concat(anyAgents.NotEnded, running.Process, running.Script)...)
 	e.showsNothing = !e.isPoll && (startsWithAny(header, anyAgents.NotRun) || hasNotEnded)
@@ -164,6 +168,18 @@ func endingOf(p Pending, outcome *Outcome) *ending {
 		e.lacksCommand = e.lacksCommand || bytes.Contains(e.text, []byte(`"exit_code":127`))
 	}
 	return e
+}
+
+// afterLabel returns what follows the first label that starts a line, or else the whole text.
+// An error is known by how its line starts, so the label must not stand before it.
+func afterLabel(text []byte, label string) []byte {
+	if rest, ok := bytes.CutPrefix(text, []byte(label)); ok {
+		return rest
+	}
+	if _, rest, ok := bytes.Cut(text, []byte("\n"+label)); ok {
+		return rest
+	}
+	return text
 }
 
 // isStopped reports whether any line says that the client has stopped the command.

@@ -29,10 +29,11 @@ type Failure struct {
 	LacksTool, LacksFile bool
 }
 
-// isWordBetween reports whether a message is one word between two phrases, and nothing else.
+// isWordBetween reports whether the first sentence of a message is one word between two phrases, and nothing else.
 func isWordBetween(message []byte, phrases [2]string) bool {
 	rest, starts := bytes.CutPrefix(message, []byte(phrases[0]))
-	word, ends := bytes.CutSuffix(rest, []byte(phrases[1]))
+	word, after, ends := bytes.Cut(rest, []byte(phrases[1]))
+	ends = ends && (len(after) == 0 || after[0] == '.')
 	return phrases[0] != "" && starts && ends && !bytes.ContainsAny(word, " \n")
 }
 

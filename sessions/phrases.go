@@ -40,6 +40,8 @@ type Phrases struct {
 	NotRun, NotEnded []string
 	// Cut stands in the place of output that the client has left out.
 	Cut []string
+	// OutputLabel starts the line on which a command's own output begins. NoOutput follows it if there is none.
+	OutputLabel, NoOutput string
 	// SavedOutput is the folder in which the client keeps the output behind a preview.
 	SavedOutput string
 }

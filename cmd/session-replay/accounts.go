@@ -69,18 +69,18 @@ func maskedNames(paths []string, nameOf func(string) string) map[string]string {
 
 // folderFinder finds the config folder above a transcript.
 type folderFinder struct {
-	// defaults has the resolved paths of the default homes.
-	defaults []string
+	// defaults has the resolved paths of each agent's default homes.
+	defaults map[agents.ID][]string
 	// found has the answer for each folder that has been asked about, or that a flag names.
 	found map[string]configFolder
 }
 
 func (in *inputs) newFolderFinder(env environment) *folderFinder {
-	f := &folderFinder{found: map[string]configFolder{}}
+	f := &folderFinder{defaults: map[agents.ID][]string{}, found: map[string]configFolder{}}
 	if userHome, err := env.homeDir(); err == nil {
 		for _, agent := range agents.All() {
 			for _, home := range within(userHome, agent.Info().DefaultHomes) {
-				f.defaults = append(f.defaults, agents.Resolved(home))
+				f.defaults[agent] = append(f.defaults[agent], agents.Resolved(home))
 			}
 		}
 	}
@@ -128,7 +128,7 @@ func (f *folderFinder) search(path string) configFolder {
 
 func (f *folderFinder) describe(agent agents.ID, home string) configFolder {
 	home = agents.Resolved(home)
-	if slices.Contains(f.defaults, home) {
+	if slices.Contains(f.defaults[agent], home) {
 		return configFolder{agent: agent}
 	}
 	return configFolder{agent: agent, path: home}

@@ -46,6 +46,9 @@ func (s *subagentFinder) addFor(main *jsonl.File, path string) {
 				s.visit(folder, false)
 			}
 		}
+		if format.SubagentsBySession && format.SessionFile.MatchString(jsonl.FoldedName(path)) {
+			s.addFolderNamed(sessionOf(main), filepath.Dir(path))
+		}
 	}
 	if isSubagentName(path) {
 		return
@@ -59,6 +62,18 @@ func (s *subagentFinder) addFor(main *jsonl.File, path string) {
 		s.visit(sibling, false)
 	}
 	delete(bySession, session)
+}
+
+// addFolderNamed adds the folder of that name in a parent, if there is one. The name is a
+// transcript's own word, so it must not lead anywhere else.
+func (s *subagentFinder) addFolderNamed(name, parent string) {
+	folder := filepath.Join(parent, name)
+	if filepath.Base(folder) != name || !filepath.IsLocal(name) || name == "." {
+		return
+	}
+	if info, err := os.Stat(folder); err == nil && info.IsDir() {
+		s.visit(folder, false)
+	}
 }
 
 // siblingsIn returns the subagents' files of a folder that are not listed yet. Older

@@ -47,7 +47,7 @@ var (
 	compactedCodes  = []Compacted{NotCompacted, CompactedByClient, CompactedByUser, CompactedByEither}
 	shorteningCodes = []Shortening{NotShortened, Previewed, Truncated, HookedLossless, HookedCut}
 	traitCodes      = []callTraits{onlyWaits, inScript, failed, readsSavedOutput, bypassesHook, marked, polls, asksCI}
-	vendorCodes     = []cost.Vendor{0, cost.Anthropic, cost.OpenAI, cost.OtherVendor}
+	vendorCodes     = []cost.Vendor{0, cost.Anthropic, cost.OpenAI, cost.OtherVendor, cost.Google}
 	effortCodes     = []sessions.Effort{
 		sessions.UnknownEffort, sessions.DefaultEffort, sessions.OtherEffort, sessions.NoEffort, sessions.MinimalEffort,
 		sessions.LowEffort, sessions.MediumEffort, sessions.HighEffort, sessions.XHighEffort, sessions.MaxEffort,

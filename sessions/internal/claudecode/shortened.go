@@ -2,8 +2,6 @@ package claudecode
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"regexp"
 	"strconv"
 
@@ -20,7 +18,7 @@ var (
 // measureCap sets a result's length, and what its text shows of a cap.
 func measureCap(result *sessions.Result) {
 	text := result.Text
-	result.Length = utf16Length(text)
+	result.Length = jsonl.UTF16Length(text)
 	switch {
 	case bytes.HasPrefix(text, []byte("<persisted-output>")):
 		result.Cap = sessions.Previewed
@@ -42,40 +40,6 @@ func measureCap(result *sessions.Result) {
 
 // maxLength bounds a recorded size.
 const maxLength = 1 << 30
-
-// highBits has the bit of each of eight bytes that is only set beyond ASCII.
-const highBits = 0x8080808080808080
-
-func isASCII(b *[32]byte) bool {
-	order := binary.LittleEndian
-	return (order.Uint64(b[0:])|order.Uint64(b[8:])|order.Uint64(b[16:])|order.Uint64(b[24:]))&highBits == 0
-}
-
-// utf16Length returns the length that JavaScript gives a text, which is valid UTF-8.
-func utf16Length(text []byte) int {
-	length := len(text)
-	for len(text) > 0 {
-		for len(text) >= 32 && isASCII((*[32]byte)(text)) {
-			text = text[32:]
-		}
-		var word uint64
-		if len(text) >= 8 {
-			word = binary.LittleEndian.Uint64(text)
-			text = text[8:]
-		} else {
-			var last [8]byte
-			copy(last[:], text)
-			word = binary.LittleEndian.Uint64(last[:])
-			text = nil
-		}
-		if high := word & highBits; high != 0 {
-			// A byte 10xxxxxx continues a character, and 1111xxxx starts one that counts twice.
-			length -= bits.OnesCount64(high &^ (word << 1))
-			length += bits.OnesCount64(high & (word << 1) & (word << 2) & (word << 3))
-		}
-	}
-	return length
-}
 
 // readHookAnswer reports the counts that our own hook puts at the start of its answer.
 func (r *reader) readHookAnswer(attachment jsonl.Value, e sessions.Event) {

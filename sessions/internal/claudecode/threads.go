@@ -119,10 +119,10 @@ const metaExtension = ".meta.json"
 
 // typeInMetaFile reads the file that a recent client keeps beside a subagent's transcript.
 func (r *reader) typeInMetaFile(t *thread) string {
-	if r.ReadCompanion == nil || !strings.Contains(r.Path, "agent-"+t.name+".") {
+	if r.ReadSmallFile == nil || !strings.Contains(r.Path, "agent-"+t.name+".") {
 		return ""
 	}
-	meta := r.ReadCompanion(metaExtension)
+	meta := r.ReadSmallFile(jsonl.Stem(r.Path) + metaExtension)
 	// A teammate that has a name of its own has that as its agentType.
 	return cmp.Or(typeName(meta.Get("customAgentType")), typeName(meta.Get("agentType")))
 }

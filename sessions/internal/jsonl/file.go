@@ -77,12 +77,14 @@ func (f *File) Read(ctx context.Context, options sessions.ReadOptions, emit func
 	err := f.withBuffers(ctx, options.Progress, func(b *buffers) error {
 		r.lines = &b.lines
 		r.config = Config{
-			ReadOptions:   options,
-			Path:          f.Path,
-			Out:           &b.out,
-			Results:       &b.results,
-			LineNumber:    b.lines.Number,
-			ReadCompanion: f.readCompanion,
+			ReadOptions: options,
+			Path:        f.Path,
+			Out:         &b.out,
+			Results:     &b.results,
+			LineNumber:  b.lines.Number,
+		}
+		if f.IsOnDisk {
+			r.config.ReadSmallFile = readSmallFile
 		}
 		b.out.Emit = func(e sessions.Event) {
 			r.linesAndEvents++
@@ -106,13 +108,8 @@ func Stem(path string) string {
 // maxCompanion is far more bytes than the file that describes a subagent has.
 const maxCompanion = 1 << 20
 
-// readCompanion returns the small file that has the transcript's name with another
-// extension. It returns nothing if there is no such file, since most transcripts have none.
-func (f *File) readCompanion(extension string) Value {
-	if !f.IsOnDisk {
-		return nil
-	}
-	path := Stem(f.Path) + extension
+// readSmallFile returns nothing if there is no such file, since most transcripts have none.
+func readSmallFile(path string) Value {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxCompanion {
 		return nil

@@ -52,6 +52,8 @@ type Format struct {
 	// SubagentFolder holds the subagents of a transcript NAME.jsonl, inside the folder NAME.
 	// SubagentPrefix starts the name of a subagent's transcript.
 	SubagentFolder, SubagentPrefix string
+	// SubagentsBySession is set if they lie beside a SessionFile, in a folder that has its session's id.
+	SubagentsBySession bool
 	// Companion is the extension of a small file that describes the subagent of the same name.
 	Companion string
 	// CopyFile names a file that repeats the transcripts in the folder CopyOf beside it.
@@ -126,8 +128,9 @@ type Config struct {
 	Results *ResultBuffer
 	// LineNumber returns the current line's, from 1.
 	LineNumber func() int
-	// ReadCompanion, if set, returns the transcript's Companion, given its extension.
-	ReadCompanion func(extension string) Value
+	// ReadSmallFile returns a file that describes the transcript, such as its Companion, or
+	// nothing if there is none. It is nil unless the transcript lies on a disk.
+	ReadSmallFile func(path string) Value
 
 	// hasInvalidTime is set once a timestamp of the current line was there and was no time.
 	hasInvalidTime bool
