@@ -15,6 +15,9 @@ type Agent struct {
 	DefaultHomes []string
 	// Subfolders lists the folders in the agent's home that hold transcripts.
 	Subfolders []string
+	// FileVariable is the environment variable that names one more file of sessions. A relative
+	// path starts in the first of Subfolders.
+	FileVariable string
 	// AppFolders lists the folders of transcripts of the applications that have the agent
 	// built in, relative to the user's home folder. AppDataFolders lists those that are
 	// relative to one of the system's folders for applications' data or caches. Both are
@@ -41,6 +44,8 @@ type Agent struct {
 
 	// Storage says which files and folders are the agent's, and how they are read.
 	Storage Storage
+	// Saved, if set, is the same for the files in which the agent's users save a session.
+	Saved Storage
 	// Tools has the kind of each tool that is built in, by the name that a Call gives it.
 	Tools map[string]ToolKind
 	// Running is how its results say that a call goes on in the background.
@@ -79,6 +84,13 @@ type Finder interface {
 	// Find returns the sources in a file or folder that it Holds, which is not searched further.
 	// An error is reported as that path's, and holds nothing of the content.
 	Find(path string) ([]Source, error)
+}
+
+// A ContentFinder is a Finder that knows its files by their first bytes too, so that one
+// which the user names can have any name.
+type ContentFinder interface {
+	Finder
+	HoldsStart(start []byte) bool
 }
 
 // ToolKind is what a tool does, whatever an agent calls it. Zero is a tool that is not known.

@@ -27,6 +27,12 @@ func defaultFolders(env environment, agents []agents.ID) (folders []string) {
 		for _, home := range homes {
 			folders = append(folders, within(home, traits.Subfolders)...)
 		}
+		switch file := env.getenv(traits.FileVariable); {
+		case filepath.IsAbs(file):
+			folders = append(folders, file)
+		case file != "" && len(homes) > 0:
+			folders = append(folders, filepath.Join(homes[0], traits.Subfolders[0], file))
+		}
 	}
 	return folders
 }

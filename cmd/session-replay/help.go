@@ -16,7 +16,7 @@ import (
 )
 
 // helpOpening leads with the five things that people do.
-const helpOpening = `Shows what your Claude Code and Codex sessions cost, and how to pay less.
+const helpOpening = `Shows what your coding agents' sessions cost, and how to pay less.
 
   session-replay                        What did I spend, and on what?
   session-replay top                    Which files and commands cost most?
@@ -83,7 +83,9 @@ func sessionFlags() []string {
 // homeFlags lists the flags that name an agent's folder.
 func homeFlags() (names []string) {
 	for _, agent := range agents.All() {
-		names = append(names, agent.Info().HomeFlag)
+		if flag := agent.Info().HomeFlag; flag != "" {
+			names = append(names, flag)
+		}
 	}
 	return names
 }

@@ -26,12 +26,14 @@ type agentHomes struct {
 	folders []string
 }
 
-// defineHomeFlags defines a flag for each agent, such as --codex-dir.
+// defineHomeFlags defines a flag for each agent that has one, such as --codex-dir.
 func (in *inputs) defineHomeFlags(flags *pflag.FlagSet) {
 	for _, agent := range agents.All() {
 		homes := &agentHomes{traits: agent.Info()}
 		usage := "read " + homes.traits.Title + "'s `FOLDER` in place of the defaults"
-		flags.StringArrayVar(&homes.folders, homes.traits.HomeFlag, nil, usage)
+		if homes.traits.HomeFlag != "" {
+			flags.StringArrayVar(&homes.folders, homes.traits.HomeFlag, nil, usage)
+		}
 		in.homes = append(in.homes, homes)
 	}
 }
@@ -91,11 +93,10 @@ func agentFolders(homes, subfolders []string) (folders []string) {
 }
 
 func (in *inputs) nothingFound(looked []string) error {
-	var titles []string
-	for _, agent := range in.agent.chosen() {
-		titles = append(titles, agent.Info().Title)
+	message := "no transcripts found"
+	if in.agent != 0 {
+		message = "no " + agents.ID(in.agent).Info().Title + " transcripts found"
 	}
-	message := "no " + strings.Join(titles, " or ") + " transcripts found"
 	if len(in.exclude) > 0 {
 		message += " outside --exclude"
 	}
@@ -155,5 +156,6 @@ func agentNames() string {
 	for _, agent := range agents.All() {
 		names = append(names, agent.String())
 	}
-	return strings.Join(names, " or ")
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

@@ -1,4 +1,4 @@
-// Command session-replay reports where the money went in Claude Code and Codex
+// Command session-replay reports where the money went in coding agents'
 // sessions, and what would have saved it. It reads their transcripts offline.
 //
 // It is the end of the flow, and the only package that prints, exits or reads the environment.

@@ -14,12 +14,14 @@ import (
 	"session-replay/sessions/internal/claudecode"
 	"session-replay/sessions/internal/codex"
 	"session-replay/sessions/internal/jsonl"
+	"session-replay/sessions/internal/opencode"
 )
 
 // list has a line for each agent. A new one goes last, since reports keep this order.
 var list = []*sessions.Agent{
 	&claudecode.Agent,
 	&codex.Agent,
+	&opencode.Agent,
 }
 
 // ID is an agent's place in the list, from 1. Zero means none that is known. It is the key
@@ -100,8 +102,10 @@ func IsBuiltIn(name string) bool {
 // formats has those of the agents that keep JSON lines.
 var formats = func() (all jsonl.Formats) {
 	for _, agent := range list {
-		if format, ok := agent.Storage.(*jsonl.Format); ok {
-			all = append(all, format)
+		for _, storage := range []sessions.Storage{agent.Storage, agent.Saved} {
+			if format, ok := storage.(*jsonl.Format); ok {
+				all = append(all, format)
+			}
 		}
 	}
 	return all

@@ -21,7 +21,7 @@ func TestEveryAgentsFolderIsListed(t *testing.T) {
 func TestEveryAgentIsComplete(t *testing.T) {
 	t.Parallel()
 	for i, agent := range list {
-		if slices.Contains([]string{agent.Name, agent.Title, agent.HomeFlag, agent.HomeVariable}, "") || len(agent.Subfolders) == 0 {
+		if slices.Contains([]string{agent.Name, agent.Title, agent.HomeVariable}, "") || len(agent.Subfolders) == 0 {
 			t.Errorf("agent %d lacks a name or its folders", i+1)
 		}
 		format, isLines := agent.Storage.(*jsonl.Format)
@@ -42,7 +42,7 @@ func TestRowsShareNoName(t *testing.T) {
 	taken := map[string]bool{ID(0).String(): true}
 	for _, row := range list {
 		for _, name := range []string{row.Name, row.HomeFlag, row.HomeVariable} {
-			if taken[name] {
+			if taken[name] && name != "" {
 				t.Errorf("%q is used twice", name)
 			}
 			taken[name] = true

@@ -98,6 +98,9 @@ func (w *walker) sourcesAt(resolved string) []sessions.Source {
 		return []sessions.Source{file}
 	}
 	sources, err := finder.Find(file.Path)
+	sources = slices.DeleteFunc(sources, func(source sessions.Source) bool {
+		return w.excludes(source.Info().Path) || w.excludesFolderBetween(file.Path, source.Info().Path)
+	})
 	if err != nil {
 		sources = append(sources, failedFile(file.Path, err))
 	}
@@ -108,6 +111,17 @@ func (w *walker) sourcesAt(resolved string) []sessions.Source {
 func finderOf(path string, isFolder bool) sessions.Finder {
 	for _, agent := range list {
 		if finder, ok := agent.Storage.(sessions.Finder); ok && finder.Holds(path, isFolder) {
+			return finder
+		}
+	}
+	return nil
+}
+
+// finderOfContent returns the Finder that knows a file by its start, or nil.
+func finderOfContent(path string) sessions.Finder {
+	start := startOf(path)
+	for _, agent := range list {
+		if finder, ok := agent.Storage.(sessions.ContentFinder); ok && finder.HoldsStart(start) {
 			return finder
 		}
 	}
@@ -267,6 +281,9 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 	default:
 		w.add(path, resolved, info)
 		w.exports[resolved] = isExport(path, named)
+		if named && w.finders[resolved] == nil {
+			w.finders[resolved] = finderOfContent(path)
+		}
 		if named && w.finders[resolved] == nil && !w.exports[resolved] {
 			w.named = append(w.named, resolved)
 		}
@@ -323,7 +340,9 @@ func failedFile(path string, err error) *jsonl.File {
 
 // IsTranscriptName reports whether any agent could have named a file of its sessions so.
 func IsTranscriptName(path string) bool {
-	return slices.ContainsFunc(list, func(agent *sessions.Agent) bool { return agent.Storage.Holds(path, false) })
+	return slices.ContainsFunc(list, func(agent *sessions.Agent) bool {
+		return agent.Storage.Holds(path, false) || agent.Saved != nil && agent.Saved.Holds(path, false)
+	})
 }
 
 var archiveEndings = []string{".tar", ".tgz", ".tbz2", ".txz", ".tzst", ".zip", ".xz", ".bz2", ".7z", ".rar", ".lz4"}

@@ -82,7 +82,7 @@ func (r *reader) labelOfText(text jsonl.Value) sessions.Label {
 	}
 	switch {
 	case tag == "user_instructions", bytes.HasPrefix(start, []byte("# AGENTS.md instructions")):
-		return sessions.Label{Kind: sessions.InstructionsFile, Name: within(cmp.Or(r.names.folder, r.project), "AGENTS.md")}
+		return sessions.Label{Kind: sessions.InstructionsFile, Name: jsonl.Within(cmp.Or(r.names.folder, r.project), "AGENTS.md")}
 	case tag == "skills_instructions":
 		return sessions.Label{Kind: sessions.SkillText}
 	case clientTags[tag] != "":

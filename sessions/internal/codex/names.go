@@ -162,7 +162,7 @@ func nameCall(call *sessions.Call, p *payload, folder string) {
 	switch call.Tool {
 	case "shell", "shell_command", "container.exec", "local_shell", "exec_command":
 		own := cmp.Or(jsonl.Path(arguments(p).Get("workdir")), jsonl.Path(p.action.Get("working_directory")))
-		call.Folder = within(folder, own)
+		call.Folder = jsonl.Within(folder, own)
 	case "apply_patch":
 		call.Patch = p.input.Text()
 		if call.Patch == "" {
@@ -175,15 +175,4 @@ func nameCall(call *sessions.Call, p *payload, folder string) {
 		call.File = jsonl.Path(args.Get("file_path"))
 		call.ReadsWhole = !args.Get("offset").IsSet() && !args.Get("limit").IsSet()
 	}
-}
-
-// within returns a path that may be relative to a folder, on any system.
-func within(folder, path string) string {
-	switch {
-	case path == "":
-		return folder
-	case folder == "", path[0] == '/', path[0] == '\\', path[0] == '~', len(path) > 1 && path[1] == ':':
-		return path
-	}
-	return folder + "/" + path
 }

@@ -72,7 +72,8 @@ type Unreadable struct {
 // Holds reports whether the agent could have named a transcript so.
 func (f *Format) Holds(path string, isFolder bool) bool {
 	name := FoldedName(path)
-	return !isFolder && (strings.HasSuffix(name, ".jsonl") || slices.Contains(f.ExtraFiles, name))
+	isSessionFile := f.SessionFile != nil && strings.HasSuffix(name, ".json") && f.SessionFile.MatchString(name)
+	return !isFolder && (strings.HasSuffix(name, ".jsonl") || slices.Contains(f.ExtraFiles, name) || isSessionFile)
 }
 
 // PlainName returns a path without the ending of a compressed file.

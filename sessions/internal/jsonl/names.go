@@ -69,3 +69,14 @@ func ID(v Value) sessions.ID {
 	}
 	return sessions.ID{}
 }
+
+// Within returns a path that may be relative to a folder, on any system.
+func Within(folder, path string) string {
+	switch {
+	case path == "":
+		return folder
+	case folder == "", path[0] == '/', path[0] == '\\', path[0] == '~', len(path) > 1 && path[1] == ':':
+		return path
+	}
+	return folder + "/" + path
+}

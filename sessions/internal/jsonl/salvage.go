@@ -118,11 +118,12 @@ func isRecord(before, object, after []byte, standsAlone func(object, torn []byte
 func visitDamage(piece []byte, visit func([]byte, sessions.SkipCause)) {
 	piece = bytes.Trim(piece, space)
 	if len(piece) > 0 {
-		visit(piece, diagnose(piece))
+		visit(piece, CauseOf(piece))
 	}
 }
 
-func diagnose(piece []byte) sessions.SkipCause {
+// CauseOf says why some text is not one JSON object.
+func CauseOf(piece []byte) sessions.SkipCause {
 	piece = bytes.Trim(piece, space+"\x00")
 	if len(piece) == 0 {
 		return sessions.Padding
