@@ -67,6 +67,9 @@ type Setting struct {
 	InPlaceOf json.RawMessage
 }
 
+// IsLacking reports whether the client has no such setting.
+func (s Setting) IsLacking() bool { return strings.Join(s.Key, "") == "" }
+
 // IsRival reports whether a key is one of Rivals.
 func (s Setting) IsRival(key Key) bool {
 	return slices.ContainsFunc(s.Rivals, func(rival Key) bool { return slices.Equal(rival, key) })

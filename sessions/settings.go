@@ -38,6 +38,8 @@ type Settings struct {
 	ModelCaveat string
 	// CloudsRenameModels is set if a third party takes other ids than the transcript shows.
 	CloudsRenameModels bool
+	// Providers has the value of Keys.Provider for each vendor's own service.
+	Providers map[cost.Vendor]string
 
 	Files
 	Overrides
@@ -128,6 +130,8 @@ func (c *Settings) Capped(bytes float64, capTokens int, inScript bool) float64 {
 // the client has no such setting.
 type Keys struct {
 	Model, Tier, Window string
+	// Provider goes beside Model, which the client ignores without it.
+	Provider string
 	// WindowMargin is how far below the value of Window a compaction fires.
 	WindowMargin               int
 	Lifetime, SubagentLifetime string
@@ -158,6 +162,14 @@ func (c *Settings) setting(key string, value json.RawMessage) Setting {
 // stands for whatever the client's version and variables make of it.
 func (c *Settings) Model(name cost.Name) Setting {
 	return c.setting(c.Keys.Model, ValueOf(name.String()))
+}
+
+// Provider returns what has to be set beside the model, if anything.
+func (c *Settings) Provider(m *cost.Model) []Setting {
+	if c.Keys.Provider == "" {
+		return nil
+	}
+	return []Setting{c.setting(c.Keys.Provider, ValueOf(c.Providers[m.Vendor]))}
 }
 
 // SubagentModel chooses that of subagents.

@@ -26,7 +26,7 @@ const (
 
 // allows reports whether the plan can count on some settings in a project.
 func (p *planner) allows(stack *settings.Stack, all ...sessions.Setting) bool {
-	if stack == p.inApps {
+	if stack == p.inApps || slices.ContainsFunc(all, sessions.Setting.IsLacking) {
 		return false
 	}
 	isHeldBack := p.reach != byAnyone && slices.ContainsFunc(all, func(s sessions.Setting) bool {
@@ -86,7 +86,7 @@ func (p *planner) settingsOfMove(m move, at *place, stack *settings.Stack, last 
 	case summary.NewerModel:
 		newest := models[len(models)-1]
 		if !at.updatesClient {
-			all = append(all, stack.Model(newest, p.ledger.Prices))
+			all = p.modelSettings(stack, newest)
 		}
 		if at.needsTier(newest, p.client) {
 			all = append(all, p.client.StandardTier())
@@ -106,6 +106,11 @@ func (p *planner) settingsOfMove(m move, at *place, stack *settings.Stack, last 
 		all = append(all, p.client.Hook(p.program, "hook"))
 	}
 	return all
+}
+
+// modelSettings returns the settings that make a model the default.
+func (p *planner) modelSettings(stack *settings.Stack, m *cost.Model) []sessions.Setting {
+	return append(p.client.Provider(m), stack.Model(m, p.ledger.Prices))
 }
 
 // needsTier reports whether the client would move the user off the standard tier on some model.
@@ -143,7 +148,7 @@ func (p *planner) settingsOfOption(a Advice, at *place, stack *settings.Stack) (
 	case summary.SubagentModel:
 		all = p.client.SubagentModel(a.Model)
 	case summary.CheaperLine:
-		all = []sessions.Setting{stack.Model(model, p.ledger.Prices)}
+		all = p.modelSettings(stack, model)
 		if a.Window > 0 {
 			all = append(all, stack.Window(a.Window, model))
 		}

@@ -135,7 +135,7 @@ func (p *planner) saidBy(stack *settings.Stack, pin settings.Pin, models present
 		newest := p.runner.Lines.Newest(usual)
 		inUse = append(inUse, newest)
 		s.newestFiresAt = stack.FiresAt(newest)
-		s.takesModel = p.allows(stack, stack.Model(newest, p.ledger.Prices))
+		s.takesModel = p.allows(stack, p.modelSettings(stack, newest)...)
 	}
 	s.takesWindow = p.allows(stack, windowSettings(stack, client.MinWindow, inUse)...)
 	for kind := range s.has.lifetimes {
