@@ -18,7 +18,15 @@ const (
 	// Summed stands for any number of passes, of which only the sum is known. No reader
 	// reports it: it is for what RunTotals hold beyond the requests that are reported.
 	Summed
+	// Shared passes have an equal share of some totals, which are all that is known of their usage.
+	Shared
+	// Unrecorded passes have no usage, so their cost is unknown. They count as no request.
+	// A later account of the same Request may know more.
+	Unrecorded
 )
+
+// IsFromTotals reports whether the usage says nothing of any one prompt.
+func (r Role) IsFromTotals() bool { return r == Summed || r == Shared }
 
 // Pass is one run of one model over one prompt.
 type Pass struct {

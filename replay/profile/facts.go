@@ -10,6 +10,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -125,6 +126,15 @@ func countedRequestsWhere(keep func(*ledger.Billing) bool) factSource {
 	}
 }
 
+// unrecordedRequests emits the counted responses whose cost is unknown. They add to no figure but their own.
+func unrecordedRequests(t *ledger.Thread, s *stream) {
+	for i := range t.Unrecorded {
+		s.begin(requestFact, t, -1)
+		s.setRequest(&t.Unrecorded[i])
+		s.emit()
+	}
+}
+
 // countedResults emits the results that belong in the totals, each where it appeared.
 func countedResults(t *ledger.Thread, s *stream) {
 	for r := range t.CountedResults {
@@ -188,6 +198,9 @@ type spendSum struct {
 
 func (s *spendSum) add(f *fact) {
 	r := f.request
+	if r.Role == sessions.Unrecorded {
+		s.counts.ResponsesWithoutUsage++
+	}
 	s.counts.Requests += r.Count()
 	s.counts.Usage = s.counts.Usage.Plus(r.Usage)
 	if r.Billed {

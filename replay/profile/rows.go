@@ -36,14 +36,14 @@ func NewView(l *ledger.Ledger, s summary.Summary, o ViewInput) View {
 	case o.By == ByCategory && o.ThenBy == nil:
 		view, _ = ViewOfSummary(s, ByCategory)
 	case o.By == ByRequest:
-		return View{By: ByRequest, Rows: v.costliestRequests(), Total: Row{Key: totalKey, Spend: spendOf(s)}}
+		return View{By: ByRequest, Rows: v.costliestRequests(), Total: Row{Key: totalKey, Spend: new(s.TotalSpend())}}
 	case v.resultsOnly:
 		view.Rows = v.rows(v.byName(countedResults), v.byName(v.resultItemsByPayer))
 	default:
 		// A result counts where it appeared, and its cost goes to each request that paid for it.
 		// So a day's row is what a replay of that day alone would give.
-		view.Rows = v.rows(countedRequests, countedResults)
-		view.Total.Spend = spendOf(s)
+		view.Rows = v.rows(countedRequests, unrecordedRequests, countedResults)
+		view.Total.Spend = new(s.TotalSpend())
 		view.Total.Thinking = SumOf(totalKey, view.Rows).Thinking
 	}
 	if s.Sessions == 1 {
@@ -68,17 +68,13 @@ func ViewOfSummary(s summary.Summary, by Key) (view View, ok bool) {
 		}
 	case ByModel:
 		ok = true
-		view.Total = Row{Key: totalKey, Spend: spendOf(s)}
+		view.Total = Row{Key: totalKey, Spend: new(s.TotalSpend())}
 		for name, use := range s.ByModel {
 			view.Rows = append(view.Rows, Row{Key: name.String(), Spend: &use.Spend})
 		}
 	}
 	slices.SortFunc(view.Rows, compareAmounts)
 	return view, ok
-}
-
-func spendOf(s summary.Summary) *summary.Spend {
-	return &summary.Spend{Requests: s.Requests, UnpricedRequests: s.UnpricedRequests, Usage: s.Usage, Bill: s.Bill}
 }
 
 // viewer makes the rows of one view. It has all that a key may want to look up.

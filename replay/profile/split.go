@@ -51,7 +51,7 @@ func (s *splitter) splitThread() {
 	for f := range factsOf(thread, countedResults) {
 		s.session = f.session
 		sized := figures{tokens: float64(f.tally.Tokens), hasUnpriced: f.tally.UnpricedResults > 0}
-		if !s.thread.HasUsage {
+		if !s.thread.HasUsage || f.result.LacksPrompt {
 			sized.count = 1 // There is no request to count its call by.
 		}
 		s.toSubject(f.result.Subject, share{figures: sized})

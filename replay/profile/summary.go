@@ -32,11 +32,11 @@ func Summarize(l *ledger.Ledger, savings Savings, zone *time.Location) summary.S
 
 // Parts returns the sums that summary.Build completes.
 func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summary, summary.Results) {
-	requests := factsOf(l.Threads, countedRequests)
+	requests := factsOf(l.Threads, countedRequests, unrecordedRequests)
 	s := summary.Summary{
 		Tokenizer:    l.Tokenizer,
 		Coverage:     summary.Coverage{ActiveDays: countDays(l, cmp.Or(zone, time.UTC)), Filters: l.Filters},
-		Sessions:     int64(len(groupBy[noSum](factsOf(l.Threads, countedRequests, countedResults), sessionOf))),
+		Sessions:     int64(len(groupBy[noSum](factsOf(l.Threads, countedRequests, unrecordedRequests, countedResults), sessionOf))),
 		Skipped:      l.Files.Skipped,
 		Bill:         Spend(l).Bill,
 		ByModel:      toMap(groupBy[modelSum](requests, func(f *fact) cost.Name { return f.model.Name }), (*modelSum).use),
@@ -89,7 +89,7 @@ func agentSpend(s *spendSum) summary.AgentSpend { return summary.AgentSpend{Spen
 
 // countDays counts the days with a counted request.
 func countDays(l *ledger.Ledger, zone *time.Location) int64 {
-	dated := where(factsOf(l.Threads, countedRequests), func(f *fact) bool { return f.at != 0 })
+	dated := where(factsOf(l.Threads, countedRequests, unrecordedRequests), func(f *fact) bool { return f.at != 0 })
 	days := groupBy[noSum](dated, func(f *fact) [2]int {
 		at := f.at.Time().In(zone)
 		return [2]int{at.Year(), at.YearDay()}
@@ -178,6 +178,9 @@ func (c *caveatSum) add(f *fact) {
 	}
 	if r.Role == sessions.Summed {
 		c.RunTotals++
+	}
+	if r.Role == sessions.Shared {
+		c.SharedRequests++
 	}
 	if r.Unfinished {
 		c.UnfinishedRequests++

@@ -46,7 +46,7 @@ type Row struct {
 	*Block
 	// Active is set on a block that has not ended.
 	Active *ActiveBlock `json:"active,omitzero"`
-	// CostUnknown is IsUnpriced, for programs. Only ForJSON sets it.
+	// CostUnknown is IsUnpriced or IsPartial, for programs. Only ForJSON sets it.
 	CostUnknown bool `json:"cost_unknown,omitzero"`
 	*summary.Spend
 	*summary.Tally
@@ -145,12 +145,15 @@ func (r Row) IsUnpriced() bool {
 	if r.Spend == nil {
 		return resultsUnpriced
 	}
-	return r.UnpricedRequests == r.Requests && r.Bill.Total == 0 && (r.Requests > 0 || resultsUnpriced)
+	return r.UnpricedRequests == r.Requests && r.Bill.Total == 0 && (r.Requests > 0 || resultsUnpriced || r.IsPartial())
 }
+
+// IsPartial reports whether the row has responses of unknown cost, which its Amount leaves out.
+func (r Row) IsPartial() bool { return r.Spend != nil && r.ResponsesWithoutUsage > 0 }
 
 // ForJSON returns the row with CostUnknown set, unless it has no amounts.
 func (r Row) ForJSON(costs summary.Costs) Row {
-	r.CostUnknown = costs != summary.LeftOut && r.IsUnpriced()
+	r.CostUnknown = costs != summary.LeftOut && (r.IsUnpriced() || r.IsPartial())
 	return r
 }
 

@@ -55,7 +55,7 @@ func agentRows(s summary.Summary) (rows []agentRow, total agentRow) {
 	}
 	slices.SortStableFunc(rows, func(a, b agentRow) int { return cmp.Compare(b.amount(), a.amount()) })
 
-	spend := summary.Spend{Requests: s.Requests, UnpricedRequests: s.UnpricedRequests, Usage: s.Usage, Bill: s.Bill}
+	spend := s.TotalSpend()
 	total = agentRow{Row: profile.Row{Key: "total", Spend: &spend, Tally: s.Total}, Bill: &spend.Bill.Total}
 	if len(rows) == 0 && spends == nil {
 		return []agentRow{{Row: profile.Row{Key: unknownAgent, Spend: &spend}, Bill: total.Bill}}, total
@@ -114,7 +114,7 @@ func agentTable(s summary.Summary, rows []agentRow, total agentRow) Section {
 		bill, share, requests := unknownCell, dashCell, unknownCell
 		if r.Spend != nil {
 			requests = countCell(r.Requests)
-			bill, share = m.billCells(r.Spend.Bill.Total, r.IsUnpriced())
+			bill, share = m.rowCells(r.Row)
 		} else if r.Bill != nil {
 			bill, share = m.billCells(*r.Bill, false)
 		}
@@ -152,6 +152,7 @@ func agentRecords(s summary.Summary, rows []agentRow) table {
 			bill = unpricedCell
 		}
 		out.add(m.key("bill"), bill)
+		out.addUnknown(s.TotalSpend().ResponsesWithoutUsage, orZero(r.Spend).ResponsesWithoutUsage)
 	})
 }
 

@@ -128,6 +128,8 @@ func otherCaveats(s summary.Summary) phrases {
 	list.add(c.ResultsWithoutUsage, "result", "from transcripts with no usage: cost unknown.")
 	list.add(c.RunTotals, "total", "from claude -p output, in the bill at base rates: a total shows no single requests, "+
 		"times, tool results or cache misses, so the number of requests is a lower bound.")
+	list.add(c.SharedRequests, "request", "known only by the totals of a run, in the bill at base rates: each has an equal share, "+
+		"so the split by day, turn and subagent is an estimate, and what the prompts held is unexplained.")
 	return append(list, mergeCaveats(s)...)
 }
 
@@ -290,6 +292,9 @@ func caveatFields(s summary.Summary, o Options) summary.Object {
 func closingFields(s summary.Summary, o Options) summary.Object {
 	fields := member("unpriced_requests", s.UnpricedRequests)
 	fields.Add("skipped", s.Skipped)
+	if count := s.Caveats.ResponsesWithoutUsage; count > 0 {
+		fields.Add("responses_without_usage", count)
+	}
 	if s.Synthetic {
 		fields.Add("synthetic", true)
 	}

@@ -26,7 +26,7 @@ func (g groups) efforts() Section {
 	}
 	describeBlock := g.blockDescriber()
 	for _, r := range rowsWithTotal(g.view, g.lines()) {
-		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		bill, share := g.m.rowCells(r)
 		thinking := orZero(r.Thinking)
 		cells := g.cells(r, countCell(r.Requests), bill, share, tokensCell(r.Usage.Output), unlessNone(thinking.Recorded), unlessNone(thinking.Estimated))
 		c.addRow(cells...).note = describeBlock(r)

@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
@@ -18,7 +19,7 @@ func headlineOf(s summary.Summary) *headline {
 		h.Warning = syntheticWarning
 	}
 	if m := moneyOf(s); m.inDollars() {
-		h.Amount = m.text(s.Bill.Total)
+		h.Amount = withUnknown(m.cell(s.Bill.Total), profile.Row{Spend: new(s.TotalSpend())}).text
 	}
 	return h
 }

@@ -49,6 +49,8 @@ type spender struct {
 	bill, planSaving                     *summary.Dollars
 	// isUnpriced is set if the bill is nil because nothing had a price.
 	isUnpriced bool
+	// withoutUsage is Spend.ResponsesWithoutUsage.
+	withoutUsage int64
 	// hitRate is the share of the prompts' tokens that was read from the cache, from 0 to 1.
 	hitRate      *float64
 	promptTokens int64
@@ -85,6 +87,7 @@ func spenderOf(name string, inputs ...Input) spender {
 		sum.sessions += s.Sessions
 		sum.requests += s.Requests
 		sum.unpricedRequests += s.UnpricedRequests
+		sum.withoutUsage += s.TotalSpend().ResponsesWithoutUsage
 		sum.promptTokens += s.Usage.Prompt()
 		cacheReads += s.Usage.CacheRead
 		bill += s.Bill.Total
@@ -148,6 +151,9 @@ func (t team) section(sum summary.Summary) Section {
 	c.wholeNames = true
 	add := func(bar summary.Dollars, name string, s spender) {
 		bill, hitRate, planSaving := s.cells(t.m)
+		if s.bill != nil && s.withoutUsage > 0 {
+			bill.text += plusUnknown
+		}
 		c.addBarRow(bar, textCell(name), bill, countCell(s.sessions), hitRate, planSaving)
 	}
 	for _, s := range t.members {
@@ -181,6 +187,7 @@ func (t team) records(nameKey string, spenders ...spender) table {
 		r.add("unpriced_requests", countCell(s.unpricedRequests))
 		r.add("cache_hit_rate", hitRate)
 		r.add(t.m.key("plan_net"), planSaving)
+		r.addUnknown(t.total.withoutUsage, s.withoutUsage)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
@@ -80,6 +81,27 @@ func (m money) billCells(amount summary.Dollars, isUnknown bool) (bill, share ce
 		return unpricedCell, dashCell
 	}
 	return m.cell(amount), shareCell(amount, m.bill)
+}
+
+// rowCells is billCells for a row of requests.
+func (m money) rowCells(r profile.Row) (bill, share cell) {
+	bill, share = m.billCells(r.Bill.Total, r.IsUnpriced())
+	return withUnknown(bill, r), share
+}
+
+// plusUnknown follows an amount that leaves out responses of unknown cost.
+const plusUnknown = " + unknown"
+
+// withUnknown marks the cost of a row that has responses of unknown cost, so that it does not seem small.
+func withUnknown(bill cell, r profile.Row) cell {
+	switch {
+	case !r.IsPartial() || bill == dashCell:
+	case r.IsUnpriced():
+		return unknownCell
+	default:
+		bill.text += plusUnknown
+	}
+	return bill
 }
 
 // shareHeading leaves its column out unless amounts are dollars, because otherwise they are shares already.

@@ -137,7 +137,7 @@ func modelsPanel(s summary.Summary) Section {
 	c.panel = panel{Certainty: recorded}
 	view, _ := profile.ViewOfSummary(s, profile.ByModel) // every summary has this view
 	for _, r := range view.Rows {
-		bill, share := m.billCells(r.Bill.Total, r.IsUnpriced())
+		bill, share := m.rowCells(r)
 		c.addBarRow(r.Bill.Total, textCell(r.Key), countCell(r.Requests), bill, share)
 	}
 	return c

@@ -45,7 +45,7 @@ func (g groups) requests() Section {
 			name = Count(r.Requests) + " more"
 		}
 		model := strings.Join(shortModels(r.Models), " ")
-		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		bill, share := g.m.rowCells(r)
 		c.addRow(textCell(name), textCell(g.short.session(r.Session)), textCell(model), tokensCell(billedTokens(r.Usage)), bill, share)
 	}
 	c.addAside("--csv and --json list every request, each with a digest that tells it from all others.")

@@ -51,7 +51,7 @@ func (g groups) usageHeadings(others ...string) []string {
 
 func (g groups) usageCells(r profile.Row, others ...cell) []cell {
 	u := r.Usage
-	bill := g.m.costCell(r.Bill.Total, r.IsUnpriced())
+	bill := withUnknown(g.m.costCell(r.Bill.Total, r.IsUnpriced()), r)
 	return append(others, tokensCell(u.Input), tokensCell(u.Output), tokensCell(cacheWrites(u)), tokensCell(u.CacheRead), bill)
 }
 

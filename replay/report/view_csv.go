@@ -56,6 +56,12 @@ func (g groups) describe(out *record, r profile.Row) {
 		out.add("thinking_estimated", countCell(thinking.Estimated))
 		out.add("unsplit_output", countCell(thinking.Unsplit))
 	}
+	out.addUnknown(orZero(g.view.Total.Spend).ResponsesWithoutUsage, orZero(r.Spend).ResponsesWithoutUsage)
+}
+
+// addUnknown appends the count of a row's responses of unknown cost, if any row has some.
+func (r *record) addUnknown(total, row int64) {
+	r.add(only(total > 0, "responses_without_usage"), countCell(row))
 }
 
 // addRequests appends the counts of some requests, and their usage unless that would give away their cost.

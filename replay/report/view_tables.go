@@ -135,7 +135,7 @@ func (g groups) spending(s summary.Summary, lines int) Section {
 	scales := tokenScales(s)
 	describeBlock := g.blockDescriber()
 	for _, r := range rowsWithTotal(g.view, lines) {
-		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		bill, share := g.m.rowCells(r)
 		cells := g.cells(r, countCell(r.Requests), tokensCell(billedTokens(r.Usage)), bill, share, resultsCostCell(g.m, r), textCell(scales[r.Key]))
 		c.addBarRow(r.Bill.Total, cells...).note = describeBlock(r)
 	}
@@ -182,7 +182,7 @@ func (g groups) sessions() Section {
 		rows = g.view.Rows
 	}
 	for _, r := range rows {
-		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		bill, share := g.m.rowCells(r)
 		c.addRow(textCell(g.short.session(r.Key)), textCell(g.short.project(r.Project)), textCell(r.LastDay), countCell(r.Requests), bill, share)
 	}
 	if g.view.Timeline == nil && len(g.view.Rows) > 1 {
@@ -196,7 +196,7 @@ func (g groups) turns() Section {
 	c := NewTable("Turn", "Session", "Project", "Requests", "Cost", g.m.shareHeading())
 	c.nameColumns = 3
 	for _, r := range rowsWithTotal(g.view, maxTurnRows) {
-		bill, share := g.m.billCells(r.Bill.Total, r.IsUnpriced())
+		bill, share := g.m.rowCells(r)
 		added := c.addRow(textCell(turnName(r)), textCell(g.short.session(r.Session)), textCell(g.short.project(r.Project)), countCell(r.Requests), bill, share)
 		added.place = Printable(r.File)
 		if r.Line != 0 {

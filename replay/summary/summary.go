@@ -189,15 +189,27 @@ func (t Tally) Plus(other Tally) Tally {
 type Spend struct {
 	Requests int64 `json:"requests" figure:"count"`
 	// UnpricedRequests are in Usage and not in Bill.
-	UnpricedRequests int64      `json:"unpriced_requests,omitzero" figure:"count"`
-	Usage            cost.Usage `json:"usage"`
-	Bill             Bill       `json:"bill_usd"`
+	UnpricedRequests int64 `json:"unpriced_requests,omitzero" figure:"count"`
+	// ResponsesWithoutUsage are those of Caveats that have a model. They are in no other figure.
+	ResponsesWithoutUsage int64      `json:"responses_without_usage,omitzero" figure:"count"`
+	Usage                 cost.Usage `json:"usage"`
+	Bill                  Bill       `json:"bill_usd"`
+}
+
+// TotalSpend returns the spend of all the summary's requests.
+func (s Summary) TotalSpend() Spend {
+	spend := Spend{Requests: s.Requests, UnpricedRequests: s.UnpricedRequests, Usage: s.Usage, Bill: s.Bill}
+	for _, model := range s.ByModel {
+		spend.ResponsesWithoutUsage += model.ResponsesWithoutUsage
+	}
+	return spend
 }
 
 // Plus returns the spend of both sets of requests.
 func (s Spend) Plus(other Spend) Spend {
 	s.Requests += other.Requests
 	s.UnpricedRequests += other.UnpricedRequests
+	s.ResponsesWithoutUsage += other.ResponsesWithoutUsage
 	s.Usage = s.Usage.Plus(other.Usage)
 	s.Bill.Input += other.Bill.Input
 	s.Bill.CacheWrite += other.Bill.CacheWrite
@@ -310,6 +322,8 @@ type Caveats struct {
 	// RunTotals are sums, one for each run of "claude -p" and model, that are in the bill
 	// in place of single requests.
 	RunTotals int64 `json:"run_totals,omitzero" figure:"count"`
+	// SharedRequests are in the bill with an equal share of their run's totals each.
+	SharedRequests int64 `json:"shared_requests,omitzero" figure:"count"`
 	// OverlapUnchecked counts the summaries in a sum that lacked fingerprints. Requests that they
 	// share with others are in the bill twice.
 	OverlapUnchecked int64 `json:"overlap_unchecked,omitzero" figure:"count"`

@@ -127,7 +127,7 @@ func (c *chooser) count(h History, choice *Choice) {
 				continue
 			}
 			active[e.Session] = true
-			if r := e.Request(); r != nil && !r.Supplements {
+			if e.hasUsage() && !e.Request().Supplements {
 				choice.Requests++
 				if e.scope != Counted {
 					choice.OtherDates++
@@ -271,7 +271,7 @@ func (h History) Extent() Extent {
 	for _, t := range h.Threads {
 		for _, e := range t.entries {
 			r := e.Request()
-			if r == nil || !e.scope.Owned() {
+			if !e.hasUsage() || !e.scope.Owned() {
 				continue
 			}
 			if !r.Supplements {

@@ -228,7 +228,7 @@ func (t *Thread) FirstPayer() record.SessionID {
 
 // HasUsage reports whether the thread records any request, or goes on from another file.
 func (t *Thread) HasUsage() bool {
-	return t.base != nil || slices.ContainsFunc(t.entries, entry.isRequest)
+	return t.base != nil || slices.ContainsFunc(t.entries, entry.hasUsage)
 }
 
 func (e entry) isRequest() bool { return e.Request() != nil }

@@ -21,7 +21,7 @@ func (h History) Fingerprints() *summary.Fingerprints {
 	for _, t := range h.Threads {
 		clear(bySession)
 		for _, e := range t.entries {
-			if e.scope == Counted && e.isRequest() {
+			if e.scope == Counted && e.hasUsage() {
 				bySession[e.Session] = append(bySession[e.Session], sightingOf(e))
 			}
 		}
@@ -42,7 +42,7 @@ func (h History) addSessions(sampler *summary.Sampler) {
 	var settled record.SessionID // It is in both maps.
 	for _, t := range h.Threads {
 		for _, e := range t.entries {
-			if e.Session == settled || !e.isRequest() || !e.scope.Owned() {
+			if e.Session == settled || !e.hasUsage() || !e.scope.Owned() {
 				continue
 			}
 			isSingle := e.Request().FirstPass().Role != sessions.Summed
@@ -118,7 +118,7 @@ func (h History) Unplaced(filter Filter) Unplaced {
 	unplaced := Unplaced{Undated: h.countingOnly(isUndated), WithoutProject: h.countingOnly(lacksProject)}
 	for _, t := range h.Threads {
 		for _, e := range t.entries {
-			if isUndated(e) && e.isActivity() && !e.isRequest() {
+			if isUndated(e) && e.isActivity() && !e.hasUsage() {
 				unplaced.UndatedResults++
 			}
 		}

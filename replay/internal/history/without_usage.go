@@ -9,6 +9,9 @@ import (
 
 func (e entry) lacksUsage() bool { return e.isMarker(record.ResponseWithoutUsage) }
 
+// hasUsage reports whether the entry is a request, and not an unrecorded one.
+func (e entry) hasUsage() bool { return e.isRequest() && !e.Request().IsUnrecorded() }
+
 // isActivity reports whether the entry is a response or a result, which a filter can ask for.
 func (e entry) isActivity() bool { return e.Marker() == nil || e.lacksUsage() }
 
@@ -84,7 +87,7 @@ func (t *Thread) isStartOf(whole requestIDs) bool {
 func (t *Thread) responsesWithoutUsage() int64 {
 	var count int64
 	for _, e := range t.entries {
-		if e.lacksUsage() && e.scope == Counted {
+		if e.scope == Counted && (e.lacksUsage() || e.isRequest() && !e.hasUsage()) {
 			count++
 		}
 	}

@@ -102,7 +102,7 @@ func (r *Billing) ownItems(position int, visit func(Item)) {
 	}
 	charge := r.Charge()
 	prompt := charge.Input + charge.CacheWrite + charge.CacheRead
-	if r.Role == sessions.Summed {
+	if r.Role.IsFromTotals() {
 		offer(summary.Unexplained, r.Prompt(), prompt)
 	} else if r.Role != sessions.Answer {
 		offer(summary.SideCalls, r.Prompt(), prompt)

@@ -56,6 +56,8 @@ type threadState struct {
 	lastModel   *Model
 	lastLabels  record.Labels
 	lastCaller  *Caller
+	// lacksPrompt is as in Caller.
+	lacksPrompt bool
 	// contextAttrs are those of the last of the thread's Requests, and standaloneAttrs
 	// those of the last standalone one.
 	contextAttrs, standaloneAttrs *Attrs
@@ -104,7 +106,7 @@ func (p *threadPricer) enter(c history.Change) {
 	if r.Category == categories.Read {
 		p.fileReads++
 	}
-	p.lastCaller = shared(p.lastCaller, Caller{Session: c.Session(), Model: p.lastModel, Labels: p.lastLabels})
+	p.lastCaller = shared(p.lastCaller, Caller{Session: c.Session(), Model: p.lastModel, Labels: p.lastLabels, LacksPrompt: p.lacksPrompt})
 	p.entering = append(p.entering, Result{
 		Measures:     r.Measures,
 		Counted:      c.Scope == history.Counted,
@@ -154,6 +156,11 @@ func (p *threadPricer) send(c history.Change) {
 	}
 	p.lastModel = p.ledger.models.ofPass(logged, logged.FirstPass()).Model
 	p.lastLabels = logged.Labels
+	p.lacksPrompt = logged.IsUnrecorded() || logged.FirstPass().Role == sessions.Shared
+	if logged.IsUnrecorded() {
+		p.addUnrecorded(c)
+		return
+	}
 	content := logged.Content
 	digest := c.Digest()
 	var passes, answers int64
@@ -192,6 +199,13 @@ func (p *threadPricer) send(c history.Change) {
 			answers++
 			content = record.Content{} // It has joined the prompt with the first pass.
 		}
+	}
+}
+
+func (p *threadPricer) addUnrecorded(c history.Change) {
+	if c.Scope == history.Counted {
+		p.standaloneAttrs = shared(p.standaloneAttrs, p.attrsOf(c, c.Request().FirstPass()))
+		p.thread.Unrecorded = append(p.thread.Unrecorded, Billing{At: c.At(), Attrs: p.standaloneAttrs, Scope: c.Scope, ExtraPass: true})
 	}
 }
 

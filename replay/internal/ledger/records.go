@@ -42,6 +42,8 @@ type Thread struct {
 	Results []Result
 	// Unsent has the counted results that left before any request carried them.
 	Unsent []Result
+	// Unrecorded has the counted responses that left no usage. They are in no other list.
+	Unrecorded []Billing
 
 	// standalone has the owned requests that carried none of the context: advisors,
 	// declined attempts, any without a prompt, and all if the ledger is BillOnly. They
@@ -54,7 +56,7 @@ type Thread struct {
 }
 
 func (t *Thread) isEmpty() bool {
-	return len(t.Requests)+len(t.standalone)+len(t.Unsent) == 0
+	return len(t.Requests)+len(t.standalone)+len(t.Unsent)+len(t.Unrecorded) == 0
 }
 
 // CountedRequests yields the requests that belong in the totals.
@@ -116,7 +118,7 @@ func (t *Thread) CountedResults(yield func(*Result) bool) {
 
 // IsUnpriced reports whether one of the thread's results came in a conversation whose cost is unknown.
 func (t *Thread) IsUnpriced(r *Result) bool {
-	return !t.HasUsage || r.Model != nil && r.Model.Price == nil
+	return !t.HasUsage || r.LacksPrompt || r.Model != nil && r.Model.Price == nil
 }
 
 // Gap returns the time from the request before i to it, or zero if that is not known.
@@ -230,7 +232,7 @@ func (r *Billing) Prompt() int64 {
 // tierPrompt returns the size of prompt that decides the rates. A sum of prompts has the
 // base rates, since nothing shows that any one of them was long.
 func tierPrompt(role sessions.Role, prompt int64) int64 {
-	if role == sessions.Summed {
+	if role.IsFromTotals() {
 		return 0
 	}
 	return prompt
@@ -297,4 +299,6 @@ type Caller struct {
 	Session record.SessionID
 	Model   *Model
 	record.Labels
+	// LacksPrompt is set if the size of that request's prompt was not recorded.
+	LacksPrompt bool
 }

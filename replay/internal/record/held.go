@@ -49,7 +49,7 @@ func (h Holdings) Hold(older *Entry) bool {
 		if r == nil || old == nil {
 			return r == old
 		}
-		hasFigures := r.isFinal() || r.totalTokens() >= old.totalTokens()
+		hasFigures := (r.isFinal() || r.totalTokens() >= old.totalTokens()) && r.certainty() >= old.certainty()
 		hasModel := r.Model != "" || old.Model == "" // Codex's migration can drop the line that names it.
 		return hasFigures && hasModel
 	})

@@ -219,6 +219,21 @@ func (r *Request) Unfinished() bool {
 // Written returns the size in bytes of a response that was not seen to stop.
 func (r *Request) Written() int32 { return r.written }
 
+// IsUnrecorded reports whether nothing is known of the request's usage.
+func (r *Request) IsUnrecorded() bool { return r.FirstPass().Role == sessions.Unrecorded }
+
+// certainty is highest where the usage is the request's own.
+func (r *Request) certainty() int {
+	switch r.FirstPass().Role {
+	case sessions.Unrecorded:
+		return 0
+	case sessions.Shared:
+		return 1
+	default:
+		return 2
+	}
+}
+
 // isFinal reports whether the request has the whole usage of a response that has ended.
 func (r *Request) isFinal() bool { return r.Stopped && r.FirstPass().Usage.Prompt() > 0 }
 
@@ -233,6 +248,9 @@ func (r *Request) MergeDuplicate(other *Request) {
 	takesOther := own < others || own == others && marksCompaction
 	if r.isFinal() && !other.Stopped || other.isFinal() && !r.Stopped {
 		takesOther = other.Stopped
+	}
+	if r.certainty() != other.certainty() {
+		takesOther = r.certainty() < other.certainty()
 	}
 	if takesOther {
 		r.usage = other.usage
