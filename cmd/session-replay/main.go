@@ -68,7 +68,7 @@ func run(ctx context.Context, args []string, env environment) int {
 	if errors.As(err, new(usageError)) {
 		return 2
 	}
-	if errors.Is(err, errOverBudget) {
+	if errors.Is(err, errOverBudget) || errors.Is(err, errOverLimit) {
 		return 3
 	}
 	return 1

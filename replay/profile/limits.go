@@ -54,6 +54,8 @@ type Window struct {
 	// what it had cost by then.
 	RefusedAt     string          `json:"refused_at,omitzero"`
 	BillAtRefusal summary.Dollars `json:"bill_at_refusal_usd,omitzero"`
+	// UsedUpAt is when a reading or a refusal first showed the window to be full, if any did.
+	UsedUpAt string `json:"used_up_at,omitzero"`
 	// Sessions has the greatest use first. Others adds up those that a filter leaves out.
 	Sessions []SessionUse `json:"sessions"`
 	Others   *Use         `json:"other_sessions,omitzero"`
@@ -68,9 +70,32 @@ type Percentages struct {
 	// From is the first that was recorded, and To the highest.
 	From float64 `json:"from_percent" figure:"ratio"`
 	To   float64 `json:"to_percent" figure:"ratio"`
-	// Elsewhere is From, and what rose while no session was running. With the sessions'
-	// percentages it adds up to To.
+	// Elsewhere is what the sessions do not account for, of From and of the rises after a pause.
+	// With the sessions' percentages it adds up to To.
 	Elsewhere float64 `json:"elsewhere_percent" figure:"ratio"`
+	// ReadAt is when To was last recorded, and AgeMinutes how many whole minutes ago that is.
+	ReadAt     string `json:"read_at"`
+	AgeMinutes int64  `json:"reading_age_minutes" figure:"count"`
+	// PastLimit is the cost of the requests that were made while this or another of their windows was
+	// full, and Unshared that of the others since the last rise. Neither has raised the percentage.
+	PastLimit  summary.Dollars `json:"past_limit_usd,omitzero"`
+	LastRiseAt string          `json:"last_rise_at,omitzero"`
+	Unshared   summary.Dollars `json:"since_last_rise_usd,omitzero"`
+	// Pace is set on a current window that is not used up, unless work went on long after its last
+	// reading. RunsOutAt is set if that pace fills the window before its reset.
+	Pace      *float64 `json:"percent_per_hour,omitzero" figure:"ratio"`
+	RunsOutAt string   `json:"runs_out_at,omitzero"`
+	Overlap   *Overlap `json:"overlap,omitzero"`
+	// PerPercent is set on a window of the main weekly limit that can be measured.
+	PerPercent *Worth       `json:"one_percent,omitzero"`
+	Change     *WorthChange `json:"one_percent_changed,omitzero"`
+}
+
+// Overlap is the next window of the same limit, which began before a window's reset.
+type Overlap struct {
+	StartsAt string `json:"starts_at"`
+	// UsedByTurns is set if the earlier window was recorded again afterwards. They are then two logins'.
+	UsedByTurns bool `json:"used_by_turns,omitzero"`
 }
 
 // Use is a part of a window.
@@ -121,6 +146,8 @@ type Refusal struct {
 	// Limit is "five-hour", "weekly" or "other". It and ResetsAt are empty unless they are recorded.
 	Limit    string `json:"limit,omitzero"`
 	ResetsAt string `json:"resets_at,omitzero"`
+	// InForce is set if that reset is still to come.
+	InForce bool `json:"in_force,omitzero"`
 }
 
 // RefusedBlocks is what an account's refused blocks had cost when they were refused.

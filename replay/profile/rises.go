@@ -6,14 +6,15 @@ import (
 	"slices"
 	"time"
 
+	"session-replay/replay/internal/history"
 	"session-replay/replay/internal/record"
 )
 
 // longPause is the time without a request from which a rise may have come from outside.
 const longPause = 30 * time.Minute
 
-// full is the percentage of a window that is used up.
-const full = 100
+// full is the percentage of a window that is used up, and rounding is the step of most readings.
+const full, rounding = 100, 1
 
 // rise is a step from a window's highest reading so far to a higher one. A lower reading is
 // stale, since sessions that run side by side record out of order.
@@ -22,6 +23,7 @@ type rise struct {
 	from, to float64
 	// requests are those since the last rise. If there were none it has the last one before, and
 	// isRepeat is set: a percentage can be recorded some time after the request that moved it.
+	// Those past a limit are left out, unless there are no others.
 	requests []*windowRequest
 	isRepeat bool
 	// isFirst is set on the window's first reading, and afterPause if a long pause lies
@@ -44,6 +46,8 @@ func (r rise) weight() (sum float64) {
 	return sum
 }
 
+func (r rise) isPastLimit() bool { return len(r.requests) > 0 && r.requests[0].isPastLimit }
+
 // isWhole reports whether both ends of the rise are known. A percentage stops when it is full.
 func (r rise) isWhole() bool { return !r.isFirst && r.to < full }
 
@@ -63,6 +67,9 @@ func (w *window) usedAt(at record.Instant) (percent float64) {
 // findRises gives each recorded window its rises, and settles how much of each came from outside.
 func (s *subscription) findRises() {
 	weigh(s.requests)
+	for _, w := range s.windows {
+		w.markPastLimit()
+	}
 	ofSeries := map[series][]rise{}
 	for _, w := range s.windows {
 		w.listRises()
@@ -100,6 +107,23 @@ func weigh(requests []*windowRequest) {
 	}
 }
 
+// markPastLimit marks the requests that came after the window's first full reading.
+func (w *window) markPastLimit() {
+	if i := slices.IndexFunc(w.readings, func(e history.LimitEvent) bool { return e.UsedPercent >= full }); i >= 0 {
+		for _, q := range w.requestsAfter(w.readings[i].At) {
+			q.isPastLimit = true
+		}
+	}
+}
+
+func (w *window) requestsAfter(at record.Instant) []*windowRequest {
+	return w.requests[len(requestsUntil(w.requests, at)):]
+}
+
+func withinLimits(requests []*windowRequest) []*windowRequest {
+	return slices.DeleteFunc(slices.Clone(requests), func(q *windowRequest) bool { return q.isPastLimit })
+}
+
 func (w *window) listRises() {
 	const several = 3
 	// The requests from shared on are in no rise yet.
@@ -112,9 +136,8 @@ func (w *window) listRises() {
 		made := len(requestsUntil(w.requests, reading.At))
 		r := rise{at: reading.At, from: last.to, to: reading.UsedPercent, isFirst: i == 0, isRepeat: made == shared}
 		r.requests = w.requests[max(0, min(shared, made-1)):made]
-		// Had the window been opened by this one request, it would have started with it.
-		if r.isFirst && made == 1 && r.to > 0 && r.requests[0].At-w.start > span(longPause) {
-			r.requests = nil
+		if r.isFirst {
+			r.requests = w.firstRequests(made, r.to)
 		}
 		since := last.at
 		if len(r.requests) > 0 && (r.isFirst || r.isRepeat) {
@@ -122,7 +145,10 @@ func (w *window) listRises() {
 		}
 		before, isPaused := firstLongPause(since, r.requests, r.at)
 		r.afterPause = isPaused
-		r.stoodStill = before >= several
+		r.stoodStill = len(withinLimits(r.requests[:before])) >= several
+		if within := withinLimits(r.requests); len(within) > 0 {
+			r.requests = within
+		}
 		w.rises = append(w.rises, r)
 		last = r
 		// A reading of nothing has counted no request yet.
@@ -130,6 +156,18 @@ func (w *window) listRises() {
 			shared = made
 		}
 	}
+}
+
+// firstRequests returns the requests that may have made the first reading, given how many came before it.
+func (w *window) firstRequests(made int, percent float64) []*windowRequest {
+	beganWithFirst := len(w.requests) > 0 && w.requests[0].At-w.start <= span(longPause)
+	switch {
+	case beganWithFirst && made == 0 && percent <= rounding:
+		return w.requests[:1] // A client can record a reading before the request that it came with.
+	case !beganWithFirst && made == 1:
+		return nil // Something else began the window.
+	}
+	return w.requests[:made]
 }
 
 // firstLongPause reports whether the requests between two times leave a long pause, and counts
@@ -150,7 +188,7 @@ func usualWeight(rises []rise, fewest int) float64 {
 	var unbroken, late []rise
 	for _, r := range rises {
 		switch {
-		case r.isFirst || r.isRepeat:
+		case r.isFirst || r.isRepeat || r.isPastLimit():
 		case !r.afterPause:
 			unbroken = append(unbroken, r)
 		case r.stoodStill:
@@ -187,10 +225,10 @@ func medianWeight(rises []rise) float64 {
 // judge compares a rise with what its requests would usually use. After a pause, they keep all of
 // a rise that is near that, since it was only recorded late. Of a greater one they get the usual.
 func (r *rise) judge(perPercent float64) {
-	// A reading is a whole percent, and a limit does not weigh tokens as list prices do.
-	const rounding, near, far = 1, 1.5, 4
+	// A limit does not weigh tokens as list prices do.
+	const near, far = 1.5, 4
 	expected := 0.0
-	if perPercent > 0 {
+	if perPercent > 0 && !r.isPastLimit() {
 		expected = r.weight() / perPercent
 	}
 	switch {

@@ -47,6 +47,8 @@ type windowRequest struct {
 	cost summary.Dollars
 	// weight is its cost, or what stands for that if it has no price.
 	weight float64
+	// isPastLimit is set if one of its windows was full already. It then draws on none of them.
+	isPastLimit bool
 	// isThirdParty is set if it drew on no subscription.
 	isThirdParty bool
 	// block is its window of five hours, or nil if it is in none.
@@ -103,6 +105,7 @@ func subscriptionsOf(l *ledger.Ledger, now time.Time) []*subscription {
 		}
 		s.guessBlocks()
 		s.findRises()
+		s.findOverlaps()
 		s.addRefusalsToWindows()
 		markCurrent(s.windows, record.InstantOf(now))
 	}
@@ -216,6 +219,8 @@ type window struct {
 	refusals []*refusal
 	// rises add up to the highest reading.
 	rises []rise
+	// overlapping is the next window of the series, if that began before this one's reset.
+	overlapping *window
 	// measureWeeks sets worth on a weekly window that can be measured, and change if that has changed.
 	worth  *Worth
 	change *WorthChange

@@ -33,6 +33,7 @@ func FindLimits(l *ledger.Ledger, o LimitsOptions) *Limits {
 	var refusals []*refusal
 	recorded := map[agents.ID]bool{}
 	for _, s := range subscriptionsOf(l, o.Now) {
+		s.measureWeeks()
 		limits.Unplaced += s.unplaced
 		limits.Impossible += s.impossible
 		if s.agent.Info().HasStatusLine && len(s.readings) == 0 && len(s.windows) > 0 {
@@ -108,7 +109,7 @@ func (o LimitsOptions) choose(all []*window) []*window {
 			most = recentLongWindows
 		}
 		inSeries[w.series]++
-		if recent < mostRecentWindows && (inSeries[w.series] <= most || !o.OpenFrom.IsZero()) {
+		if w.current || recent < mostRecentWindows && (inSeries[w.series] <= most || !o.OpenFrom.IsZero()) {
 			w.recent = true
 			recent++
 		}
@@ -147,6 +148,7 @@ func (o LimitsOptions) describeRefusal(r *refusal) Refusal {
 		Session:  r.Session.Value(),
 		Limit:    limitNames[r.limit],
 		ResetsAt: o.format(r.reset),
+		InForce:  r.At <= record.InstantOf(o.Now) && record.InstantOf(o.Now) < r.reset,
 	}
 }
 
@@ -163,6 +165,7 @@ func (o LimitsOptions) describe(l *ledger.Ledger, w *window) Window {
 		Bill:      whole.use.Bill,
 		Unpriced:  whole.use.Unpriced,
 		RefusedAt: o.format(w.refusedAt()),
+		UsedUpAt:  o.format(w.usedUpAt()),
 		Recent:    w.recent,
 	}
 	if w.current {
@@ -175,7 +178,7 @@ func (o LimitsOptions) describe(l *ledger.Ledger, w *window) Window {
 	if w.hasReadings() {
 		var elsewhere float64
 		percents, elsewhere = w.shareRises()
-		described.Percentages = &Percentages{From: w.readings[0].UsedPercent, To: summary.Ratio(w.used()), Elsewhere: summary.Ratio(elsewhere)}
+		described.Percentages = o.describeReadings(w, elsewhere)
 	}
 	described.Sessions, described.Others = sessionsOfWindow(l, w, percents)
 	if w.recent && !l.BillOnly {

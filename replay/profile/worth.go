@@ -22,6 +22,8 @@ type Worth struct {
 // WorthChange says that a week's range lies wholly outside that of the weeks before it.
 type WorthChange struct {
 	Before Worth `json:"before"`
+	// Percent is how much more a percent paid for than before. It is negative if that was less.
+	Percent float64 `json:"change_percent" figure:"ratio"`
 	// Mix is nil unless the mix of models changed too.
 	Mix *MixChange `json:"model_mix,omitzero"`
 }
@@ -51,7 +53,8 @@ func (s *subscription) measureWeeks() []sample {
 		w.worth = &worth
 		compared := slices.Concat(earlier...)
 		if before, ok := measure(compared); ok && (worth.High < before.Low || worth.Low > before.High) {
-			w.change = &WorthChange{Before: before, Mix: compareMix(compared, samples)}
+			percent := summary.Ratio(100 * float64(worth.Dollars/before.Dollars-1))
+			w.change = &WorthChange{Before: before, Percent: percent, Mix: compareMix(compared, samples)}
 			earlier = nil
 		}
 		earlier = append(earlier, samples)
@@ -73,7 +76,7 @@ func (w *window) samples() (samples []sample) {
 	for _, r := range w.rises {
 		hasUnpriced := slices.ContainsFunc(r.requests, func(q *windowRequest) bool { return q.Price == nil })
 		switch {
-		case !r.isWhole() || r.outside > 0 || r.isTooSteep || hasUnpriced:
+		case !r.isWhole() || r.outside > 0 || r.isTooSteep || r.isPastLimit() || hasUnpriced:
 			inRun = false
 		case !r.isRepeat:
 			samples = append(samples, sample{percent: r.size(), requests: r.requests, startsRun: !inRun})
@@ -103,8 +106,8 @@ func measure(samples []sample) (Worth, bool) {
 	}
 	mid := dollars / percent
 	scatter := 2 * standardError(samples, mid) / percent
-	rounding := math.Sqrt(runs) / percent
-	factor := math.Exp(math.Sqrt(scatter*scatter + rounding*rounding + ownWeights*ownWeights))
+	ends := rounding * math.Sqrt(runs) / percent
+	factor := math.Exp(math.Sqrt(scatter*scatter + ends*ends + ownWeights*ownWeights))
 	return Worth{
 		Dollars: summary.Dollars(mid),
 		Low:     summary.Dollars(mid / factor),

@@ -13,27 +13,36 @@ import (
 // The most rows that a terminal lists of a window's sessions, of earlier windows and of refusals.
 const maxWindowSessions, maxEarlierWindows, maxRefusals = 6, 20, 5
 
-// Limits returns a subscription's windows, as text or JSON. Text has the recent ones with what
-// used them, and then lists the earlier ones.
-func Limits(s summary.Summary, limits profile.Limits, o Options) Document {
+// Limits returns a subscription's windows, as text or JSON. JSON has them all. Text has the open ones
+// on one screen, unless dates have chosen the windows.
+func Limits(s summary.Summary, limits profile.Limits, hasDates bool, o Options) Document {
 	limits = shown(o, s, limits)
 	s = o.Shown(s)
 	u := subscriptionOf(moneyOf(s), limits)
+	d := Document{json: func() summary.Object {
+		return slices.Concat(summary.JSONObject(limits, limits.Costs), caveatFields(s, o), member("notice", notForPublishing))
+	}}
+	if hasDates {
+		d.Sections = u.chosenWindows(s, o)
+	} else {
+		d.Sections = u.openWindows(s, o)
+	}
+	return d
+}
+
+// chosenWindows has the recent windows with what used them, and then lists the earlier ones.
+func (u subscription) chosenWindows(s summary.Summary, o Options) []Section {
 	sections := []Section{coverage(s)}
 	var earlier []profile.Window
-	for _, w := range limits.Windows {
+	for _, w := range u.limits.Windows {
 		if w.Recent {
 			sections = append(sections, u.window(w), u.windowItems(w))
 		} else {
 			earlier = append(earlier, w)
 		}
 	}
-	return Document{
-		Sections: append(sections, u.earlierWindows(earlier), u.refusals(), u.notes(), caveats(s, o, nil), missingPaths(o.MissingPaths), holdsNames()),
-		json: func() summary.Object {
-			return slices.Concat(summary.JSONObject(limits, limits.Costs), caveatFields(s, o), member("notice", notForPublishing))
-		},
-	}
+	return append(sections, u.earlierWindows(earlier), u.weeks(u.limits.Windows, len(u.limits.Windows)), u.refusals(), u.notes(),
+		caveats(s, o, nil), missingPaths(o.MissingPaths), holdsNames())
 }
 
 // coverage opens a report that has no headline with what it covers.
@@ -104,8 +113,22 @@ func (u subscription) window(w profile.Window) Section {
 		add("other sessions", "", *w.Others)
 	}
 	if !isBlock(w) && (w.Elsewhere > 0 || len(c.rows) == 0) {
-		c.addRow(textCell("elsewhere"), cell{}, shareCell(w.Elsewhere, 100))
+		c.addRow(textCell(outsideLabel), cell{}, shareCell(w.Elsewhere, 100))
 	}
+	u.explainWindow(&c, w, listed)
+	return c
+}
+
+// outsideLabel names the part of a window that no session accounts for, and outsideExplained says what it is.
+const (
+	outsideLabel     = "outside these sessions"
+	outsideExplained = "Outside these sessions: another machine, the chat app, or transcripts not read."
+)
+
+func hasOutsideUse(w profile.Window) bool { return hasPercentages(w) && w.Elsewhere > 0 }
+
+// explainWindow adds what the table of a window, with some of its sessions, leaves open.
+func (u subscription) explainWindow(c *Section, w profile.Window, listed []profile.SessionUse) {
 	if w.Unpriced > 0 {
 		c.AddNote("Unpriced, and not in the cost: " + Plural(w.Unpriced, "request") + ".")
 	}
@@ -117,24 +140,70 @@ func (u subscription) window(w profile.Window) Section {
 			c.AddNote("This block is at " + u.costCell(w.Bill, w.Unpriced).text + ". " + describeRefusedBlocks(u.m, blocks))
 		}
 	}
-	return c
+	if isBlock(w) {
+		return
+	}
+	for _, text := range u.explainZeros(w, listed) {
+		c.AddNote(text)
+	}
+	if w.Overlap != nil {
+		c.AddNote(describeOverlap(*w.Overlap))
+	}
+}
+
+// explainZeros says why some costly work has no part of the limit, if any has none.
+func (u subscription) explainZeros(w profile.Window, listed []profile.SessionUse) (sentences phrases) {
+	const shownAsZero, full = 0.05, 100
+	isCostly := func(amount summary.Dollars) bool { return amount > w.Bill/20 }
+	hasCostlyZero := slices.ContainsFunc(listed, func(s profile.SessionUse) bool { return orZero(s.Percent) < shownAsZero && isCostly(s.Bill) })
+	if isCostly(w.PastLimit) {
+		cause := "Another limit was full for a time."
+		if w.To >= full {
+			cause = "It was full on " + reformat(w.UsedUpAt, dayLayout) + "."
+		}
+		sentences = append(sentences, cause+" The "+u.m.inWords(w.PastLimit)+" spent past a full limit, as on paid credits, counts as 0%.")
+	}
+	const late = " Percentages are rounded, and can come a turn late."
+	switch {
+	// An open window nearly always has a little that is still to be recorded.
+	case isCostly(w.Unshared) && w.LastRiseAt != "" && (hasCostlyZero || !w.IsOpen()):
+		sentences = append(sentences, "The "+u.m.inWords(w.Unshared)+" spent after the last rise on "+reformat(w.LastRiseAt, dayLayout)+" counts as 0%."+late)
+	case hasCostlyZero && len(sentences) == 0:
+		sentences = append(sentences, "A session has 0% if no recorded rise can be put down to it."+late)
+	}
+	return sentences
+}
+
+func describeOverlap(o profile.Overlap) string {
+	text := "It overlaps the next window, which began at " + reformat(o.StartsAt, minuteLayout) + ". "
+	if o.UsedByTurns {
+		return text + "Both were in use by turns, as with two logins."
+	}
+	return text + "This one was not seen again: the limit was reset early, or the login changed."
 }
 
 // isComparedWith reports whether a window is a current one of the account whose blocks were refused.
 func isComparedWith(w profile.Window, b profile.RefusedBlocks) bool {
-	return isBlock(w) && w.MinutesLeft > 0 && w.Agent == b.Agent && w.Account == b.Account
+	return isBlock(w) && w.IsOpen() && w.Agent == b.Agent && w.Account == b.Account
 }
 
 func (u subscription) windowTitle(w profile.Window) string {
 	name := windowName(w) + " until " + blockTime(w.ResetsAt, w.Guessed)
-	if w.MinutesLeft > 0 {
+	if w.IsOpen() {
 		name = "current " + name + " (" + formatMinutes(w.MinutesLeft) + " left)"
 	}
 	return u.short.account(w.Agent, w.Account) + ", " + name + ": " + cmp.Or(percentRange(w), u.costCell(w.Bill, w.Unpriced).text)
 }
 
-// windowName names a window by its length. Early clients recorded that a minute short.
 func windowName(w profile.Window) string {
+	if isBlock(w) {
+		return limitName(w) + " block"
+	}
+	return limitName(w) + " window"
+}
+
+// limitName names a window by its length. Early clients recorded that a minute short.
+func limitName(w profile.Window) string {
 	const hour, day = 60, 24 * 60
 	name := fmt.Sprintf("%d-minute", w.Minutes)
 	switch rounded := w.Minutes + w.Minutes%hour/(hour-1); {
@@ -145,13 +214,7 @@ func windowName(w profile.Window) string {
 	case rounded%hour == 0:
 		name = fmt.Sprintf("%d-hour", rounded/hour)
 	}
-	switch {
-	case w.Percentages == nil:
-		return name + " block"
-	case w.Separate:
-		return "separate " + name + " window"
-	}
-	return name + " window"
+	return only(w.Separate, "separate ") + name
 }
 
 // percentRange is empty for a block.
@@ -241,20 +304,12 @@ func (u subscription) refusals() Section {
 	return when(len(refusals) > 0, c)
 }
 
-// notes says what was not recorded, and how the figures are known.
-func (u subscription) notes() Section {
+// gaps says what was not recorded or was left out, and how to get percentages.
+func (u subscription) gaps() Section {
 	limits := u.limits
 	var c Section
 	for _, agent := range limits.Unrecorded {
 		c.AddNote(agent.Info().Title + ": no windows recorded. Its transcripts hold no percentages.")
-	}
-	switch {
-	case len(limits.Windows) > 0:
-	case len(limits.Refusals) > 0 && limits.Refusals[0].ResetsAt != "":
-		latest := limits.Refusals[0]
-		c.AddNote(u.short.account(latest.Agent, latest.Account) + ": Refused until " + reformat(latest.ResetsAt, minuteLayout) + ".")
-	case len(limits.Unrecorded) == 0:
-		c.AddNote("No window was in use at that time.")
 	}
 	if limits.ThirdParty > 0 {
 		c.AddNote("In no subscription: " + Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
@@ -269,6 +324,24 @@ func (u subscription) notes() Section {
 		c.AddNote(agent.Info().Title + " gives percentages only to its status line. To keep them, run `session-replay apply --with statusline`, " +
 			"or have your own status line pipe its input to `session-replay statusline`.")
 	}
+	return c
+}
+
+func (u subscription) describeLockout(r profile.Refusal) string {
+	return u.short.account(r.Agent, r.Account) + ": Refused until " + reformat(r.ResetsAt, minuteLayout) + "."
+}
+
+// notes has the gaps, and says how the figures of the chosen windows are known.
+func (u subscription) notes() Section {
+	limits := u.limits
+	c := u.gaps()
+	switch {
+	case len(limits.Windows) > 0:
+	case len(limits.Refusals) > 0 && limits.Refusals[0].ResetsAt != "":
+		c.AddNote(u.describeLockout(limits.Refusals[0]))
+	case len(limits.Unrecorded) == 0:
+		c.AddNote("No window was in use at that time.")
+	}
 	if slices.ContainsFunc(limits.Windows, isBlock) {
 		c.addAside("Blocks matter only on a subscription, which transcripts do not tell from an API key.")
 	}
@@ -276,8 +349,10 @@ func (u subscription) notes() Section {
 		c.addAside(guessExplained)
 	}
 	if slices.ContainsFunc(limits.Windows, hasPercentages) {
-		c.addAside("A window's percentages are recorded; their split among sessions is estimated. " +
-			"Elsewhere is what was used before the first request, or during a long pause.")
+		c.addAside("A window's percentages are recorded; their split among sessions is estimated.")
+	}
+	if slices.ContainsFunc(limits.Windows, hasOutsideUse) {
+		c.addAside(outsideExplained)
 	}
 	if len(limits.Windows) > 0 {
 		c.addAside("Costs are list prices. An item's share is an estimated share of the list-price cost, not of the limit.")

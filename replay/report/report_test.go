@@ -98,16 +98,17 @@ func TestNoCostLeavesNoDollarsInAnyReport(t *testing.T) {
 	limits := profile.Limits{Windows: []profile.Window{{Minutes: 300, Bill: 2, Recent: true}}}
 	o := report.Options{NoCost: true, AllCaveats: true}
 	for name, d := range map[string]report.Document{
-		"view":   report.View(s, view, items, o),
-		"usage":  report.Usage(s, view, nil, o),
-		"top":    report.Top(s, *items, report.Findings{List: found, Plan: *advice}, report.Selection{}, o),
-		"levers": report.Levers(s, o),
-		"plan":   report.Plan(s, *advice, report.Setup{}, o),
-		"limits": report.Limits(s, limits, o),
-		"verify": report.Verify(s, plan.Verification{Baseline: 2}, o),
-		"inputs": report.Inputs(s, []report.Input{{Name: "a.json", Summary: s}}, o),
-		"agents": report.Agents(s, o),
-		"diff":   report.Diff(readStored(t), s, o),
+		"view":        report.View(s, view, items, o),
+		"usage":       report.Usage(s, view, nil, o),
+		"top":         report.Top(s, *items, report.Findings{List: found, Plan: *advice}, report.Selection{}, o),
+		"levers":      report.Levers(s, o),
+		"plan":        report.Plan(s, *advice, report.Setup{}, o),
+		"limits":      report.Limits(s, limits, true, o),
+		"open limits": report.Limits(s, limits, false, o),
+		"verify":      report.Verify(s, plan.Verification{Baseline: 2}, o),
+		"inputs":      report.Inputs(s, []report.Input{{Name: "a.json", Summary: s}}, o),
+		"agents":      report.Agents(s, o),
+		"diff":        report.Diff(readStored(t), s, o),
 	} {
 		if out := written(t, asText(d, report.Terminal{})) + written(t, d.WriteJSON); strings.Contains(out, "$") || strings.Contains(out, "usd") {
 			t.Errorf("%s has dollars:\n%s", name, out)

@@ -154,7 +154,7 @@ func checkReports(t *testing.T, data []byte) bool {
 		}, report.Selection{}, report.Options{}),
 		report.Levers(s, report.Options{}),
 		report.Verify(s, *replays.Verify(Epoch.Add(time.Minute), time.UTC), report.Options{}),
-		report.Limits(s, *profile.FindLimits(l, profile.LimitsOptions{Zone: time.UTC, Now: Epoch}), report.Options{}),
+		report.Limits(s, *profile.FindLimits(l, profile.LimitsOptions{Zone: time.UTC, Now: Epoch}), true, report.Options{}),
 	}
 	for _, key := range profile.Keys() {
 		documents = append(documents, report.View(s, profile.NewView(l, s, profile.ViewInput{By: key, Zone: time.UTC, Now: Epoch}), items, report.Options{}))
