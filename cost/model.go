@@ -14,6 +14,7 @@ const (
 	ClaudeOld
 	ClaudeNew
 	GPT
+	Gemini
 )
 
 // DefaultScale returns the billed tokens per cl100k token of tool output, as
@@ -26,6 +27,8 @@ func (t Tokenizer) DefaultScale() float64 {
 		return 1.64
 	case GPT:
 		return 1.01
+	case Gemini:
+		return 1.18
 	default:
 		return 1
 	}

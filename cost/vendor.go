@@ -72,6 +72,7 @@ var vendors = [...]VendorRules{
 	Google: {
 		name:           "google",
 		idWords:        []string{"gemini"},
+		tokenizer:      Gemini,
 		NoSubscription: true,
 		automatic:      true,
 		lifetime:       10 * time.Minute,

@@ -37,6 +37,8 @@ type Agent struct {
 	CachesToBreakpoint bool
 	// LogsPromptChanges is set if whatever changes a prompt within a turn is in the transcript.
 	LogsPromptChanges bool
+	// ReattachesFiles is set if it sends the files that it read last again after a compaction.
+	ReattachesFiles bool
 	// HasBlocks is set if a subscription counts in five-hour blocks that are not recorded.
 	HasBlocks bool
 	// HasStatusLine is set if its status line is told the percentages that its transcripts lack.

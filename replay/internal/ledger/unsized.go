@@ -80,7 +80,7 @@ func (p *threadPricer) unrecordedOutput(i int) (arguments, text float64) {
 // reattachedFiles leaves out the files that a newer client logs, which are user text.
 func (p *threadPricer) reattachedFiles(i int, content *record.Content) float64 {
 	r := &p.thread.Requests[i]
-	if i == 0 || !r.StartsContext {
+	if i == 0 || !r.StartsContext || !p.traits.ReattachesFiles {
 		return 0
 	}
 	files := float64(min(p.fileReads, mostReattached))

@@ -18,6 +18,7 @@ var Agent = sessions.Agent{
 	Name:               name,
 	Title:              "Claude Code",
 	CachesToBreakpoint: true,
+	ReattachesFiles:    true,
 	HasBlocks:          true,
 	HasStatusLine:      true,
 	RetentionDays:      30,
