@@ -104,10 +104,12 @@ func IsBuiltIn(name string) bool {
 // formats has those of the agents that keep JSON lines.
 var formats = func() (all jsonl.Formats) {
 	for _, agent := range list {
-		for _, storage := range []sessions.Storage{agent.Storage, agent.Saved} {
-			if format, ok := storage.(*jsonl.Format); ok {
-				all = append(all, format)
-			}
+		if format, ok := agent.Storage.(*jsonl.Format); ok {
+			all = append(all, format)
+		}
+		// A saved session is one long line, which each format that is asked before would scan.
+		if format, ok := agent.Saved.(*jsonl.Format); ok {
+			all = slices.Insert(all, 0, format)
 		}
 	}
 	return all

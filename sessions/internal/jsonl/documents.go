@@ -57,14 +57,31 @@ func (f *flattener) Read(p []byte) (int, error) {
 	for f.out.Len() == 0 && f.err == nil && len(p) > 0 {
 		var n int
 		n, f.err = f.source.Read(p)
-		for _, c := range p[:n] {
-			f.convert(c)
+		for rest := f.copyPlain(p[:n]); len(rest) > 0; rest = f.copyPlain(rest[1:]) {
+			f.convert(rest[0])
 		}
 	}
 	if f.out.Len() == 0 {
 		return 0, f.err
 	}
 	return f.out.Read(p)
+}
+
+// isSpecial has the bytes that convert may do more with than copy, inside an object.
+var isSpecial = [256]bool{'\n': true, '"': true, '\\': true, '{': true, '}': true}
+
+// copyPlain is the fast path of convert. It returns the text from the first byte that needs that.
+func (f *flattener) copyPlain(text []byte) (rest []byte) {
+	if f.depth == 0 || f.escaped {
+		return text
+	}
+	n := 0
+	for n < len(text) && !isSpecial[text[n]] {
+		n++
+	}
+	f.afterLineFeed = f.afterLineFeed && n == 0
+	f.out.Write(text[:n])
+	return text[n:]
 }
 
 func (f *flattener) convert(c byte) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,14 +31,15 @@ var (
 // layout names the tables of one version. No others are ever read: some hold credentials.
 type layout struct {
 	sessions, messages, parts string
-	// kind is the SQL for a message's type. The orders are those of messages and of one message's parts.
+	// kind is the SQL for a message's type. messageOrder sorts the messages, and
+	// partOrder gives a text by which a message's parts are sorted.
 	kind, messageOrder, partOrder string
 }
 
 // An upgrade copies the sessions and keeps the old tables, so a database can have both.
 var layouts = []layout{
 	{sessions: "session", messages: "message", parts: "part", kind: "''", messageOrder: "time_created, id", partOrder: "id"},
-	{sessions: "session_v2", messages: "session_message", parts: "session_part", kind: "type", messageOrder: "seq", partOrder: "ordinal"},
+	{sessions: "session_v2", messages: "session_message", parts: "session_part", kind: "type", messageOrder: "seq", partOrder: "printf('%09d', ordinal)"},
 }
 
 var laterLayout = regexp.MustCompile(`^session_v(?:[3-9]|\d\d+)$`)
@@ -197,19 +199,21 @@ func (l layout) load(ctx context.Context, db *sql.DB, s *session) error {
 	if l.parts == "" {
 		return err
 	}
-	hasPartRows := map[*message]bool{}
-	query = fmt.Sprintf("SELECT message_id, %s FROM %s WHERE session_id = ? ORDER BY message_id, %s", dataColumn, l.parts, l.partOrder)
-	return cmp.Or(err, eachRow(ctx, tx, query, []any{s.id}, []any{&id, &data}, func() {
-		m := byID[id]
-		if m == nil {
-			return
+	// SQLite would copy the parts to sort them.
+	partRows := map[*message][]*part{}
+	var order string
+	query = fmt.Sprintf("SELECT message_id, %s, %s FROM %s WHERE session_id = ?", l.partOrder, dataColumn, l.parts)
+	partsErr := eachRow(ctx, tx, query, []any{s.id}, []any{&id, &order, &data}, func() {
+		if m, p := byID[id], s.newPart(data); m != nil && p != nil {
+			p.order = order
+			partRows[m] = append(partRows[m], p)
 		}
-		if !hasPartRows[m] { // In 2.x they take the place of the content in the message's own row.
-			hasPartRows[m] = true
-			m.parts = nil
-		}
-		s.addPart(m, data)
-	}))
+	})
+	for m, parts := range partRows {
+		slices.SortFunc(parts, func(a, b *part) int { return cmp.Compare(a.order, b.order) })
+		m.parts = parts // In 2.x they take the place of the content in the message's own row.
+	}
+	return cmp.Or(err, partsErr)
 }
 
 // safeError returns what went wrong with a database, in words that hold nothing of it.

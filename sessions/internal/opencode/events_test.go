@@ -176,8 +176,8 @@ func FuzzSession(f *testing.F) {
 			for row := range bytes.Lines(text) {
 				if m == nil || bytes.Contains(row, []byte("role")) {
 					m = s.addMessage("1", "assistant", row)
-				} else {
-					s.addPart(m, row)
+				} else if p := s.newPart(row); p != nil {
+					m.parts = append(m.parts, p)
 				}
 			}
 			return nil

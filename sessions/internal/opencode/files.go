@@ -117,7 +117,9 @@ func (t fileTree) load(ctx context.Context, s *session, path string, own fs.File
 		case !isPart:
 			m = s.addMessage(idOfFile(file), "", data)
 		case m != nil:
-			s.addPart(m, data)
+			if p := s.newPart(data); p != nil {
+				m.parts = append(m.parts, p)
+			}
 		}
 		return err
 	})

@@ -74,6 +74,9 @@ func (m *message) isNativeTo2() bool {
 
 // part is a piece of a message. A tool's part holds the call and its result.
 type part struct {
+	// order is its place in a database's message.
+	order string
+
 	kind                     string
 	text, synthetic, ignored jsonl.Value
 	mime                     jsonl.Value
@@ -96,12 +99,13 @@ func (s *session) addMessage(id, kind string, data []byte) *message {
 	return m
 }
 
-// addPart decodes a row or a file that belongs to a message.
-func (s *session) addPart(m *message, data []byte) {
+// newPart does the same for a part.
+func (s *session) newPart(data []byte) *part {
 	p := new(part)
-	if s.decode(data, p.scan) {
-		m.parts = append(m.parts, p)
+	if !s.decode(data, p.scan) {
+		return nil
 	}
+	return p
 }
 
 // decode takes in the next row or file, and reports whether it is one JSON object. Nil stands
