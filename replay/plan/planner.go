@@ -198,19 +198,36 @@ func (p *planner) spent(changes setup) (sum levers.Outcome) {
 
 // pays reports whether a saving is large enough, and sure enough, to be recommended.
 func (p *planner) pays(saved levers.Outcome) bool {
-	if saved.Total() <= 0 || saved.Total() < smallestStep*p.yardstick {
-		return false
-	}
-	estimate := p.sample.Estimate(saved, p.baseline)
-	return !estimate.HasRange() || *estimate.Low > 0
+	return saved.Total() >= smallestStep*p.yardstick && p.isSure(saved)
 }
 
-// choose returns the best setup whose every step pays, and those steps.
+// isSure reports whether a saving, and the whole of its range, is above zero.
+func (p *planner) isSure(saved levers.Outcome) bool {
+	estimate := p.sample.Estimate(saved, p.baseline)
+	return saved.Total() > 0 && (!estimate.HasRange() || *estimate.Low > 0)
+}
+
+// choose returns the best setup whose every step pays, and those steps. A change may pay only after
+// a later one: with more compactions, the start-up prompt is written more often. So the search goes
+// on until a plan that is made after this one would find nothing.
 func (p *planner) choose() (setup, []step) {
 	if p.agent.Info().Settings == nil {
 		return setup{}, nil
 	}
-	chosen := p.ifItPays(setup{}, func(s *setup) { s.newer = true })
+	var chosen setup
+	for {
+		next := p.improve(chosen)
+		isUnsure := func(m move) bool { return !p.isSure(p.savingOf(m)) }
+		if next == chosen || slices.ContainsFunc(p.moves(setup{}, next), isUnsure) {
+			return chosen, p.steps(chosen)
+		}
+		chosen = next
+	}
+}
+
+// improve returns a setup with the further changes that pay.
+func (p *planner) improve(from setup) setup {
+	chosen := p.ifItPays(from, func(s *setup) { s.newer = true })
 	if p.hasUnused() {
 		chosen = p.ifItPays(chosen, func(s *setup) { s.trimmed = true })
 	}
@@ -229,7 +246,7 @@ func (p *planner) choose() (setup, []step) {
 	if p.offersHook {
 		chosen = p.ifItPays(chosen, func(s *setup) { s.hooked = true })
 	}
-	return chosen, p.steps(chosen)
+	return chosen
 }
 
 // ifItPays makes one more change, if that reaches any place and pays.

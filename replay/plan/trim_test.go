@@ -332,3 +332,22 @@ func TestWhatIsTurnedOffStaysOutOfTheBaseline(t *testing.T) {
 	write, read := ratesOf(t)
 	Costs(t, "the baseline", p.Baseline, (6*30_000-5*1000)*(write+read))
 }
+
+// Left out, it would be what a second apply changes.
+func TestTrimmingThatPaysOnlyAfterCompactingIsAStep(t *testing.T) {
+	t.Parallel()
+	var all []Transcript
+	for day := range 20 {
+		c := startup{skills: []string{"a", "b", "c", "d"}}.open(fmt.Sprint("s", day), float64(day))
+		c.Respond(c.NextID(), Usage(0, 30_000, 0, 100))
+		for size := 30_000; size < 800_000; size += 5000 {
+			c.Respond(c.NextID(), Usage(0, 5000, size, 100))
+		}
+		all = append(all, c)
+	}
+	compacting := withHome(t, map[string]string{"settings.json": `{"autoCompactWindow": 133000}`})
+	Equal(t, "once it compacts", keysOf(planWith(t, Unscaled, compacting, all...).Steps), "trim_prefix")
+	p := planOf(t, Unscaled, all...)
+	Equal(t, "steps", keysOf(p.Steps), "trim_prefix compact_earlier")
+	Equal(t, "too small alone", *p.Steps[0].Net < p.Baseline/100, true)
+}
