@@ -9,7 +9,6 @@ package findings
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"session-replay/categories"
 	"session-replay/replay/plan"
@@ -53,6 +52,8 @@ type Fix struct {
 	// Advice is set if the plan has this fix, or a general form of it. IsStep is set if that is a step.
 	Advice *plan.Advice `json:"-"`
 	IsStep bool         `json:"-"`
+	// FollowsSteps is set if the plan's figure rests on other steps, which come first.
+	FollowsSteps bool `json:"-"`
 	// IsShownAbove is set if an earlier finding has the same step.
 	IsShownAbove bool `json:"-"`
 	// HasNames is set if the Lines name items, which those that apply writes never do.
@@ -92,12 +93,16 @@ func Find(in Input) List {
 		}
 	}
 	items := slices.DeleteFunc(slices.Clone(in.Profile.Items), func(item profile.Item) bool {
-		return !in.keeps(item.Kind) || readWhole[nameOf(item)]
+		return !in.keeps(item.Kind) || readWhole[nameOf(item)] || item.Unused && !in.canTurnOff(item)
 	})
-	for _, f := range applyRules(in.Profile, items) {
+	var ofItems []Finding
+	for _, group := range in.byTrimStep(items) {
+		ofItems = append(ofItems, applyRules(in.Profile, group)...)
+	}
+	for _, f := range ofItems {
 		f.Fix = in.fixOf(f)
 		// One step of the plan can be the fix of several findings. The first has its lines.
-		isSameStep := func(g Finding) bool { return g.Fix != nil && g.IsStep && g.Advice.Lever == f.Advice.Lever }
+		isSameStep := func(g Finding) bool { return g.Fix != nil && g.IsStep && g.Agent == f.Agent && g.Advice.Lever == f.Advice.Lever }
 		if f.Fix != nil && f.IsStep && slices.ContainsFunc(found, isSameStep) {
 			f.IsShownAbove = true
 		}
@@ -170,9 +175,10 @@ func (in Input) fixOf(f Finding) *Fix {
 	case MuchOutput:
 		return in.fromPlan(summary.LowerEffort, nil)
 	case SkillList:
-		return in.fromPlan(summary.TrimPrefix, func(u plan.UnusedCost) bool { return u.Kind == plan.UnusedSkill || u.Kind == plan.UnusedPlugin })
+		isSkill := func(u plan.UnusedCost) bool { return u.Kind == plan.UnusedSkill || u.Kind == plan.UnusedPlugin }
+		return in.fromPlan(summary.TrimPrefix, func(a plan.Advice) bool { return slices.ContainsFunc(a.UnusedCosts, isSkill) })
 	case UnusedServer, UnusedTool:
-		step := in.fromPlan(summary.TrimPrefix, func(u plan.UnusedCost) bool { return u.Name == toolName(f.Name) })
+		step := in.fromPlan(summary.TrimPrefix, func(a plan.Advice) bool { return isAmong(a.Unused, a.Agent, f.Name) })
 		if step == nil && f.Rule == UnusedServer {
 			return in.withoutServers(f)
 		}
@@ -181,38 +187,10 @@ func (in Input) fixOf(f Finding) *Fix {
 	return nil
 }
 
-// toolName returns the name of a schema's item as a client knows it.
-func toolName(item string) string {
-	if server, isServer := strings.CutPrefix(item, categories.ServerPrefix); isServer {
-		return sessions.ServerToolPrefix + server
-	}
-	return item
-}
-
-// withoutServers denies the tools of some servers, or returns nil. It is for those that the plan
-// leaves alone, since the history is short or other work uses them.
-func (in Input) withoutServers(f Finding) *Fix {
-	i := slices.IndexFunc(in.Surveys, func(s plan.Survey) bool { return s.Agent.Settings().Keys.DeniedTools != "" })
-	if i < 0 {
-		return nil
-	}
-	fix := &Fix{Agent: in.Surveys[i].Agent}
-	for _, item := range f.Items {
-		if name := toolName(item.Name); canName(profile.ItemName{Name: name}) {
-			fix.Settings = append(fix.Settings, fix.Agent.Settings().DenyTools(name))
-			fix.Net += item.Cost
-		}
-	}
-	if len(fix.Settings) == 0 {
-		return nil
-	}
-	return fix
-}
-
-// fromPlan returns the plan's settings for a lever, or nil. With a test, they have to turn off something that passes it.
-func (in Input) fromPlan(lever summary.Lever, turnsOff func(plan.UnusedCost) bool) *Fix {
+// fromPlan returns the plan's settings for a lever, or nil. With a test, its advice has to pass that.
+func (in Input) fromPlan(lever summary.Lever, test func(plan.Advice) bool) *Fix {
 	fits := func(a plan.Advice) bool {
-		return len(a.Edits) > 0 && (turnsOff == nil || slices.ContainsFunc(a.UnusedCosts, turnsOff))
+		return len(a.Edits) > 0 && (test == nil || test(a))
 	}
 	advice, isStep := largest(in.Plan.Steps, lever, fits)
 	if !isStep {
@@ -221,5 +199,8 @@ func (in Input) fromPlan(lever summary.Lever, turnsOff func(plan.UnusedCost) boo
 			return nil
 		}
 	}
-	return &Fix{Agent: advice.Agent, Net: *advice.Net, Settings: advice.Settings(), Advice: &advice, IsStep: isStep}
+	fix := &Fix{Agent: advice.Agent, Net: *advice.Net, Settings: advice.Settings(), Advice: &advice, IsStep: isStep}
+	first := slices.IndexFunc(in.Plan.Steps, func(a plan.Advice) bool { return a.Agent == advice.Agent })
+	fix.FollowsSteps = first >= 0 && in.Plan.Steps[first].Lever != lever
+	return fix
 }

@@ -1,7 +1,9 @@
 package findings
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,7 +11,9 @@ import (
 	"session-replay/replay/internal/levers"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // withLongResults is a bill of $100, of which one item's results make $10. Half of that is beyond 100 lines.
@@ -72,10 +76,66 @@ func TestAHabitWithAHostileNameKeepsItsFixedLine(t *testing.T) {
 
 func TestARuleSpeaksOnceAndCountsTheRest(t *testing.T) {
 	t.Parallel()
-	alike := profile.Item{Kind: categories.SkillItem, Name: "b", Count: 1, Tokens: 10, Cost: 2}
+	alike := profile.Item{Kind: categories.SkillItem, Name: "b", Count: 1, Tokens: 1000, Cost: 2}
 	largest := profile.Item{Kind: categories.InstructionsItem, Name: "a", Count: 4, Tokens: 8000, Cost: 6}
 	found := Find(Input{Profile: profile.Profile{Total: 100, Items: []profile.Item{largest, alike, alike}}})
 	if len(found) != 1 || found[0].Name != "a" || len(found[0].Items) != 3 || found[0].Cost != 10 {
 		t.Errorf("got %+v", found)
+	}
+}
+
+// withUnused is a bill in which some schemas, of $2 each, were never called.
+func withUnused(names ...string) Input {
+	in := Input{Profile: profile.Profile{Total: 100}, Surveys: []plan.Survey{{Agent: agents.ClaudeCode}}}
+	for _, name := range names {
+		in.Profile.Items = append(in.Profile.Items, profile.Item{Kind: categories.SchemaItem, Name: name, Count: 1, Tokens: 900, Cost: 2, Unused: true})
+	}
+	return in
+}
+
+func stepOf(agent agents.ID, lever summary.Lever, unused ...string) plan.Advice {
+	return plan.Advice{Agent: agent, Lever: lever, Unused: unused, Edits: []settings.Edit{{}}, Step: summary.Step{Estimate: summary.Estimate{Net: new(summary.Dollars(3))}}}
+}
+
+func TestWhatHasToStayOrHasGoneIsNoFinding(t *testing.T) {
+	t.Parallel()
+	in := withUnused("ToolSearch", "Skill", "Edit", categories.ServerPrefix+"ide", "Workflow", categories.ServerPrefix+"wiki")
+	in.Plan.Agents = []plan.Basis{{Agent: agents.ClaudeCode, TurnedOff: []string{"Workflow", "mcp__wiki"}}}
+	in.Profile.Items = append(in.Profile.Items, profile.Item{Kind: categories.InstructionsItem, Name: "CLAUDE.md", Count: 9, Tokens: 450, Cost: 2})
+	if found := Find(in); len(found) != 0 {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestAStepIsTheFixOfWhatItTurnsOffAndNoMore(t *testing.T) {
+	t.Parallel()
+	in := withUnused("Workflow", "spawn_agent", "Monitor", "wait_agent")
+	in.Plan.Steps = []plan.Advice{
+		stepOf(agents.Codex, summary.NewerModel),
+		stepOf(agents.Codex, summary.TrimPrefix, "subagents"),
+		stepOf(agents.ClaudeCode, summary.TrimPrefix, "Workflow"),
+	}
+	var got []string
+	for _, f := range Find(in) {
+		text := fmt.Sprint(f.Name, " ", len(f.Items))
+		if f.Fix != nil {
+			text += fmt.Sprint(" ", f.Agent, " above=", f.IsShownAbove, " follows=", f.FollowsSteps)
+		}
+		got = append(got, text)
+	}
+	want := []string{"spawn_agent 2 codex above=false follows=true", "Workflow 1 claude-code above=false follows=false", "Monitor 1"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyTheLargestServersAreDenied(t *testing.T) {
+	t.Parallel()
+	var servers []string
+	for i := range 8 {
+		servers = append(servers, fmt.Sprint(categories.ServerPrefix, "s", i))
+	}
+	if f := Find(withUnused(servers...))[0]; len(f.Settings) != 5 || f.Net != 10 {
+		t.Errorf("got %+v", f.Fix)
 	}
 }

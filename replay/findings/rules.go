@@ -79,6 +79,7 @@ const (
 	largeCallTokens   = 1000
 	longCallTokens    = 200
 	longMessageTokens = 300
+	longTextTokens    = 300
 	longContext       = 50
 )
 
@@ -130,7 +131,7 @@ func ruleFor(item profile.Item, share float64, longest int) Rule {
 		return UnusedTool
 	case item.Kind == categories.SkillItem && item.Name == categories.SkillList:
 		return SkillList
-	case item.Kind == categories.InstructionsItem, item.Kind == categories.SkillItem:
+	case (item.Kind == categories.InstructionsItem || item.Kind == categories.SkillItem) && item.Tokens/item.Count >= longTextTokens:
 		return StandingText
 	case item.Kind == categories.HookItem:
 		return HookOutput

@@ -78,6 +78,8 @@ type Basis struct {
 	TakesHook bool `json:"takes_hook"`
 	// UnusedSoFar is set if it takes more history to tell what is never used. It is how much there is.
 	UnusedSoFar *History `json:"unused_so_far,omitzero"`
+	// TurnedOff names what the sessions carried unused, and the settings have turned off since.
+	TurnedOff []string `json:"-"`
 	// ProjectOnly is set if the settings belong in the chosen projects' own files, because they
 	// were not tried on the user's other projects.
 	ProjectOnly bool `json:"project_only,omitzero"`

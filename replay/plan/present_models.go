@@ -253,6 +253,9 @@ func (p *planner) basis() Basis {
 	if p.inForce != nil {
 		basis.Faults = p.inForce.Faults()
 	}
+	for _, u := range p.turnedOff.units {
+		basis.TurnedOff = append(basis.TurnedOff, u.name)
+	}
 	for _, m := range p.modelsInUse() {
 		basis.Models = append(basis.Models, cost.PublicName(m))
 	}

@@ -26,11 +26,11 @@ func (l itemList) findings(all findings.List, limit int) Section {
 				c.notes = append(c.notes, note{prefix: "  ", text: p.how})
 			}
 			for _, line := range p.lines {
-				n := note{prefix: "    ", text: Printable(line), unwrapped: true}
-				if len(f.Lines) > 0 { // An entry of a list in Markdown may take several lines.
-					n = note{prefix: "  - ", text: line}
+				if len(f.Lines) > 0 {
+					c.notes = append(c.notes, listEntry(line)...)
+				} else {
+					c.notes = append(c.notes, note{prefix: "    ", text: Printable(line), unwrapped: true})
 				}
-				c.notes = append(c.notes, n)
 			}
 		}
 	}
@@ -41,6 +41,21 @@ func (l itemList) findings(all findings.List, limit int) Section {
 		c.addAside(strings.Join(closing, " "))
 	}
 	return when(len(c.notes) > 0, c)
+}
+
+// listEntry returns the lines of an entry of a list in Markdown. It is to be pasted, so a path
+// stays whole however long it is.
+func listEntry(text string) []note {
+	words := strings.Fields(text)
+	lines := []note{{prefix: "  - ", text: words[0], unwrapped: true}}
+	for _, word := range words[1:] {
+		if last := &lines[len(lines)-1]; len(last.prefix+last.text+" "+word) <= screenWidth {
+			last.text += " " + word
+		} else {
+			lines = append(lines, note{prefix: "    ", text: word, unwrapped: true})
+		}
+	}
+	return lines
 }
 
 // foundItem is the JSON of an item's part in a finding.
@@ -87,7 +102,8 @@ func (l itemList) pastesOf(fix *findings.Fix) (all []paste) {
 	switch {
 	case fix == nil:
 	case len(fix.Lines) > 0:
-		all = append(all, paste{"Add to " + l.fileOfFix(fix) + ":", fix.Lines})
+		project := l.projects[fix.InProject]
+		all = append(all, paste{"Add to " + l.fileOfFix(fix) + only(project != "", " ("+Printable(project)+")") + ":", fix.Lines})
 	case fix.Advice == nil:
 		syntax := fix.Agent.Settings().Syntax
 		all = append(all, paste{syntax.HowToAdd(fix.Settings, l.fileOfFix(fix)), syntax.Lines(fix.Settings)})
@@ -124,14 +140,18 @@ func (l itemList) describeFix(f findings.Finding) string {
 	case f.Fix == nil:
 		return adviceInWords[f.Rule]
 	case f.IsShownAbove:
-		return "The same step of the plan takes care of this."
+		return "The step above for " + f.Agent.Info().Title + " also turns off what was never used of this."
 	}
 	saving := l.m.inWords(f.Net)
 	text := "Instructions save up to " + saving + "."
 	if len(f.Lines) == 0 && f.Advice == nil {
-		text = "Where you do not need it, switching it off saves up to " + saving + "."
+		text = "Denying these saves up to " + saving + ". Keep any that you need."
 	} else if len(f.Lines) == 0 {
-		text = adviceInWords[f.Rule] + " The plan's setting saves " + saving + "."
+		text = adviceInWords[f.Rule] + " The plan's setting saves " + saving
+		if f.Advice.Lever == summary.TrimPrefix { // The step is about more than this finding.
+			text = "The plan's whole step of trimming the start-up prompt saves " + saving
+		}
+		text += only(f.FollowsSteps, ", after the steps before it") + "."
 	}
 	if f.Advice == nil || !l.advisor.canApply(*f.Advice) {
 		return text
@@ -151,7 +171,7 @@ var adviceInWords = map[findings.Rule]string{
 	findings.FrequentCalls:  "Ask for fewer calls, or less output from each.",
 	findings.LongCalls:      "Keep what they repeat in a file or a script.",
 	findings.UnusedServer:   "Switch it off where you do not need it.",
-	findings.UnusedTool:     "Switch it off, if your agent can.",
+	findings.UnusedTool:     "`plan` turns it off once the history is long enough, if that pays and nothing that you use needs it.",
 	findings.StandingText:   "Shorten it.",
 	findings.SkillList:      "Remove the skills that you do not use.",
 	findings.HookOutput:     "Have it print less, or less often.",
