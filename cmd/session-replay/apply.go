@@ -80,7 +80,7 @@ func (r *request) add(list *[]summary.Lever) func(string) error {
 			}
 			var lever summary.Lever
 			if lever.UnmarshalText([]byte(strings.TrimSpace(name))) != nil {
-				return errors.New("there is no such lever; see session-replay apply --help")
+				return errors.New("there is no such lever")
 			}
 			*list = append(*list, lever)
 		}

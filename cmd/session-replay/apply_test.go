@@ -123,7 +123,7 @@ func TestApplyAndUndo(t *testing.T) {
 func TestWithoutAPinTheStepIsToUpdate(t *testing.T) {
 	t.Parallel()
 	u := userWithLongSessions(t, map[string]string{usersSettings: `{"model": "opus"}`})
-	u.wants(u.report("plan"), "Update the client, to get claude-opus-5-6")
+	u.wants(u.report("plan"), "Update to get claude-opus-5-6")
 	u.wants(u.report("apply", "--yes"), "Left for you")
 	u.wants(u.read(usersSettings), `"model": "opus"`, "autoCompactWindow")
 }
@@ -257,4 +257,36 @@ func TestAFileThatTheClientWouldNotTake(t *testing.T) {
 	u.write(usersSettings, "{\n  // mine\n}")
 	u.wants(u.report("apply", "--yes"), "ignores the whole of such a file")
 	u.wants(u.read(usersSettings), "// mine", "autoCompactWindow")
+}
+
+func TestAStepMayBeNamedUnderWith(t *testing.T) {
+	t.Parallel()
+	u := userWithLongSessions(t, map[string]string{usersSettings: "{" + oldPin + "}"})
+	if said := u.report("apply", "--yes", "--only", "newer_model", "--with", "compact_earlier"); strings.Contains(said, "Nothing to write") {
+		t.Error(said)
+	}
+	u.wants(u.read(usersSettings), "claude-opus-5-6", "autoCompactWindow")
+}
+
+func TestAProjectKeepsToItsOwnFileEvenIfItIsTheOnlyOne(t *testing.T) {
+	t.Parallel()
+	u := userWithLongSessions(t, nil)
+	for i := 1; i < 12; i += 2 {
+		u.check(os.Remove(filepath.Join(u.projects(), fmt.Sprint(i, ".jsonl"))))
+	}
+	u.wants(u.report("apply", "--yes", "--project", "shop", "--with", "polling"), "With --project no habit is written")
+	u.wants(u.read(localSettings), "autoCompactWindow")
+	if got := u.read(usersSettings); got != "" {
+		t.Errorf("the user's own file is now %s", got)
+	}
+}
+
+func TestAnOverriddenStepIsNotSaidToBeWorthless(t *testing.T) {
+	t.Parallel()
+	u := userWithLongSessions(t, map[string]string{"etc/claude-code/managed-settings.json": "{" + oldPin + `, "autoCompactEnabled": false}`})
+	said := u.report("plan") + u.report()
+	u.wants(said, "What would pay is overridden", "Not counted", "apart from any that is overridden")
+	if strings.Contains(said, "leave them") {
+		t.Error(said)
+	}
 }

@@ -10,8 +10,8 @@ import (
 	"session-replay/replay/summary"
 )
 
-// Choice is what apply is asked for. Without IsOnly that is all the steps. A lever in With stands
-// for its option or habit, and so does one in Only that is never a step.
+// Choice is what apply is asked for. Without IsOnly that is all the steps. The hook is both a step
+// and an option: in Only it stands for the first, and in With for the second.
 type Choice struct {
 	Only, With []summary.Lever
 	// IsOnly is set if --only was given, which may have named no lever.
@@ -19,11 +19,14 @@ type Choice struct {
 }
 
 func (c Choice) takesStep(lever summary.Lever) bool {
-	return !c.IsOnly || slices.Contains(c.Only, lever)
+	return !c.IsOnly || slices.Contains(c.Only, lever) || slices.Contains(c.With, lever) && !c.takesExtra(lever)
 }
 
 func (c Choice) takesExtra(lever summary.Lever) bool {
-	return slices.Contains(c.With, lever) || slices.Contains(c.Only, lever) && !slices.Contains(stepOrder, lever)
+	if slices.Contains(stepOrder, lever) {
+		return lever == summary.Compress && slices.Contains(c.With, lever)
+	}
+	return slices.Contains(c.With, lever) || slices.Contains(c.Only, lever)
 }
 
 // A Proposal is the part of the plan that apply can write, priced without the rest. It is modelled.

@@ -114,7 +114,8 @@ func (p *planner) reachedSessions(chosen []*sessionThreads) (reached []*sessionT
 	threads := slices.DeleteFunc(slices.Clone(p.everyThread), func(t *ledger.Thread) bool { return t.Agent != p.agent })
 	reached = newestFirst(threads, (*ledger.Thread).OwnedRequests)
 	isElsewhere := func(s *sessionThreads) bool { return !isChosen[p.runner.Ledger.Projects[s.id]] }
-	if !p.byProject || !slices.ContainsFunc(reached, isElsewhere) {
+	// Somebody who names a project does not expect their own file to be written, even if it is their only one.
+	if !p.byProject || p.inForce == nil && !slices.ContainsFunc(reached, isElsewhere) {
 		return reached, false
 	}
 	return slices.DeleteFunc(reached, isElsewhere), true

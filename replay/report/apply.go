@@ -17,7 +17,7 @@ func Apply(s summary.Summary, p plan.Proposal, drafts settings.Drafts, statusLin
 	return Document{Sections: slices.Concat(
 		[]Section{a.changes(), a.lines()},
 		diffs(drafts),
-		[]Section{a.byHand(p.ByHand), a.heldBack(), a.faults(), missingLevers(p.Missing), statusLineLeft(statusLine)},
+		[]Section{a.byHand(p.ByHand), a.heldBack(), a.faults(), a.missingLevers(p.Missing), statusLineLeft(statusLine)},
 		[]Section{when(len(drafts) == 0, Paragraphs("There is nothing for apply to change."))},
 	)}
 }
@@ -34,7 +34,7 @@ func (a advisor) changes() Section {
 			word = optionInstruction
 		}
 		how := word(advice)
-		if advice.Model != (cost.Name{}) {
+		if advice.Model != (cost.Name{}) && advice.Lever != summary.LowerEffort {
 			how.Detail = strings.TrimSpace(how.Detail + " Update " + advice.Agent.Info().Title + " if it is older than that model.")
 		}
 		c.addRow(textCell(a.titled(advice.Agent, how.Title)), savings[i], a.m.rangeCell(advice.Estimate)).note = how.Detail
@@ -83,13 +83,16 @@ func (a advisor) byHand(steps []plan.Advice) Section {
 	return when(len(steps) > 0, c)
 }
 
-func missingLevers(levers []summary.Lever) Section {
+func (a advisor) missingLevers(levers []summary.Lever) Section {
 	var names []string
 	for _, lever := range levers {
 		names = append(names, lever.String())
 	}
-	return when(len(names) > 0, Paragraphs("Nothing to write for "+strings.Join(names, " or ")+
-		": it is in force already, would not pay, or has no setting that apply may change. `session-replay plan` says more."))
+	why := "it is in force already, would not pay, or has no setting that apply may change."
+	if slices.ContainsFunc(a.plan.Agents, func(b plan.Basis) bool { return b.ProjectOnly }) {
+		why += " With --project no habit is written, since its lines would go to every project."
+	}
+	return when(len(names) > 0, Paragraphs("Nothing to write for "+strings.Join(names, ", ")+": "+why+" `session-replay plan` says more."))
 }
 
 func statusLineLeft(has settings.StatusLine) Section {

@@ -29,6 +29,7 @@ func Plan(s summary.Summary, p plan.Plan, setup Setup, o Options) Document {
 	a := advisor{plan: p, m: moneyOf(s)}
 	brief := o
 	brief.AllCaveats = false
+	a.isTight = !fitsScreen(a.sections(s, brief, 1))
 	rows := mostRows
 	for rows > 1 && !fitsScreen(a.sections(s, brief, rows)) {
 		rows--
@@ -56,6 +57,8 @@ func withSettingsFiles(p plan.Plan, homes map[agents.ID][]string) plan.Plan {
 type advisor struct {
 	plan plan.Plan
 	m    money
+	// isTight leaves out how to undo by hand what apply can take back.
+	isTight bool
 }
 
 // sections has at most some rows of options, and of habits.
@@ -106,7 +109,10 @@ func (a advisor) baseline(s summary.Summary) Section {
 func (a advisor) steps(s summary.Summary) Section {
 	p := a.plan
 	if len(p.Steps) == 0 {
-		return Paragraphs(whyNoSteps(s))
+		if !a.heldBack().isEmpty() {
+			return Paragraphs("What would pay is overridden by other settings: see \"Not counted\" below.")
+		}
+		return Paragraphs(whyNoSteps(s, ": leave them as they are"))
 	}
 	c := adviceTable("Steps (modelled, after rework)", "Would save", p.Steps)
 	savings := savingsThatAddUp(a.m, p.Steps, orZero(p.Net), false)
@@ -114,7 +120,7 @@ func (a advisor) steps(s summary.Summary) Section {
 		how := stepInstruction(step)
 		added := c.addRow(textCell(strconv.Itoa(i+1)+". "+a.titled(step.Agent, how.Title)), savings[i], a.m.rangeCell(step.Estimate))
 		how.Detail += unusedWithCosts(step, a.m)
-		if how.Undo != "" {
+		if how.Undo != "" && (!a.isTight || !a.canApply(step)) {
 			how.Detail += " Undo: " + how.Undo + "."
 		}
 		added.note = strings.TrimSpace(how.Detail)
@@ -127,18 +133,39 @@ func (a advisor) steps(s summary.Summary) Section {
 // of an agent's model. Word returns a title, and a row with what stands under it.
 func (a advisor) largest(heading, saving string, all []plan.Advice, rows int, word func(plan.Advice) (string, row)) Section {
 	c := adviceTable(heading, saving, all)
+	var others []plan.Advice
 	for i, advice := range all {
 		isStep := func(step plan.Advice) bool { return step.Lever == advice.Lever && step.Agent == advice.Agent }
 		if i < rows || advice.Lever == summary.NewerModel && !slices.ContainsFunc(a.plan.Steps, isStep) {
 			title, r := word(advice)
 			r.cells = []cell{textCell(a.titled(advice.Agent, title)), a.m.savingCell(orZero(advice.Net)), a.m.rangeCell(advice.Estimate)}
 			c.rows = append(c.rows, r)
+		} else if a.canApply(advice) {
+			others = append(others, advice)
 		}
+	}
+	if len(others) > 0 {
+		c.AddNote("More for `apply --with`: " + a.leversWithSavings(others) + ".")
 	}
 	if more := len(all) - len(c.rows); more > 0 {
 		c.headings[0] = strings.TrimSuffix(heading, ")") + "; " + strconv.Itoa(more) + " more in --json)"
 	}
 	return when(len(all) > 0, c)
+}
+
+// leversWithSavings names each lever once, with what it saves for all the agents.
+func (a advisor) leversWithSavings(all []plan.Advice) string {
+	sums := map[summary.Lever]summary.Dollars{}
+	for _, advice := range all {
+		sums[advice.Lever] += orZero(advice.Net)
+	}
+	levers := sortedKeys(sums)
+	slices.SortStableFunc(levers, func(x, y summary.Lever) int { return cmp.Compare(sums[y], sums[x]) })
+	var named []string
+	for _, lever := range levers {
+		named = append(named, lever.String()+" "+a.m.text(sums[lever]))
+	}
+	return strings.Join(named, ", ")
 }
 
 func (a advisor) options(rows int) Section {
@@ -184,7 +211,7 @@ func (a advisor) habits(rows int) Section {
 func (a advisor) limits() Section {
 	sentences := phrases(mainPlanLimits(&a.plan))
 	if slices.ContainsFunc(a.plan.Steps, a.canApply) {
-		sentences = append(sentences, "`session-replay apply` writes these for you.")
+		sentences = append(sentences, "`session-replay apply` writes or undoes these.")
 	}
 	sentences.addIf(!a.linesToPaste().isEmpty(), "Check it later with verify.")
 	var c Section

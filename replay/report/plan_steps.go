@@ -28,7 +28,8 @@ func firstSteps(s summary.Summary, lines int) Section {
 	case len(steps) == 0 && net > 0:
 		return Paragraphs("The plan would save " + m.text(net) + ", by steps that only a later release knows.")
 	case len(steps) == 0:
-		return Paragraphs(whyNoSteps(s) + " `session-replay plan` also looks at options and habits.")
+		// A summary does not say whether a step is held back.
+		return Paragraphs(whyNoSteps(s, ", apart from any that is overridden") + " `session-replay plan` looks at those, and at options and habits.")
 	}
 
 	// A sum can also hold steps that only a later release knows.
@@ -66,8 +67,8 @@ func firstSteps(s summary.Summary, lines int) Section {
 	return c
 }
 
-// whyNoSteps is for a plan without steps.
-func whyNoSteps(s summary.Summary) string {
+// whyNoSteps is for a plan without steps. Ending closes the sentence that no setting would pay.
+func whyNoSteps(s summary.Summary, ending string) string {
 	if s.Caveats.RunTotals >= s.Requests {
 		return "A total of `claude -p` has no single requests, so settings cannot be tried on it."
 	}
@@ -80,10 +81,10 @@ func whyNoSteps(s summary.Summary) string {
 		}
 	}
 	if len(sentences) == 0 {
-		return "No setting would pay: leave them as they are."
+		return "No setting would pay" + ending + "."
 	}
 	if len(known) > 0 {
-		sentences = append(sentences, "No setting of "+strings.Join(known, " or ")+" would pay: leave them as they are.")
+		sentences = append(sentences, "No setting of "+strings.Join(known, " or ")+" would pay"+ending+".")
 	}
 	return strings.Join(sentences, " ")
 }

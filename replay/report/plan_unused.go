@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"session-replay/replay/plan"
+	"session-replay/sessions"
 )
 
 var unusedHeadings = []struct {
@@ -19,6 +21,9 @@ func trimInstruction(a plan.Advice) instruction {
 	if slices.ContainsFunc(a.UnusedCosts, isSkill) {
 		in.Detail += " You can still call a skill by typing its name."
 	}
+	if slices.ContainsFunc(a.Unused, func(name string) bool { return isSkillList(a, name) }) {
+		in.Detail += " One that you install later is not listed either."
+	}
 	if len(a.Edits) == 0 {
 		in.Detail += " The export does not name them all. For the lines to paste, run plan where the sessions were made."
 	} else {
@@ -27,13 +32,18 @@ func trimInstruction(a plan.Advice) instruction {
 	return in
 }
 
+// isSkillList reports whether one of the things that a step turns off is the whole list of skills.
+func isSkillList(a plan.Advice, name string) bool {
+	return slices.ContainsFunc(a.Agent.Settings().Trimming.Switches, func(s sessions.Switch) bool { return s.ListsSkills && s.Name == name })
+}
+
 // unusedWithCosts names each thing that a step turns off, in a sentence for each kind.
 func unusedWithCosts(a plan.Advice, m money) (sentences string) {
 	for _, group := range unusedHeadings {
 		var named []string
 		for _, u := range a.UnusedCosts {
 			if u.Kind == group.kind {
-				named = append(named, Printable(u.Name)+" "+m.text(u.Net))
+				named = append(named, cmp.Or(only(isSkillList(a, u.Name), "the whole list"), Printable(u.Name))+" "+m.text(u.Net))
 			}
 		}
 		if len(named) > 0 {

@@ -130,9 +130,9 @@ func newerModelInstruction(step plan.Advice) instruction {
 	models := cmp.Or(strings.Join(slices.Compact(slices.Clone(newer)), " and "), step.Model.String())
 	in := instruction{Title: "Use " + models, Undo: "go back to " + strings.Join(older, " and ")}
 	if step.UpdatesClient {
-		in.Title = "Update the client, to get " + models
+		in.Title = "Update to get " + models
 		in.Undo = "set " + client.Keys.Model + " to " + strings.Join(older, " or ")
-		details = append(details, "With no model pinned, it takes the newest that it knows. Drop any --model that names an old one.")
+		details = append(details, "With no model pinned, the client takes the newest that it knows. Drop any --model that names an old one.")
 	}
 	if step.StandardTier {
 		details = append(details, describeTier(client))
