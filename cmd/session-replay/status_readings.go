@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"session-replay/replay"
+	"session-replay/replay/profile"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
@@ -18,7 +20,7 @@ type limitNumber float64
 
 const notANumber = -1
 
-func (n *limitNumber) UnmarshalJSON(text []byte) error {
+func (n *limitNumber) UnmarshalJSON(text []byte) error { //nolint:unparam // An error would end the reading of all other fields.
 	if number, err := strconv.ParseFloat(string(text), 64); err == nil {
 		*n = limitNumber(number)
 	} else if string(text) != "null" {
@@ -67,6 +69,12 @@ func (s *status) keepReadings(env environment) {
 		kept.ConfigFolder = filepath.Dir(own[0])
 	}
 	_ = replay.KeepStatus(options.Readings, kept)
+}
+
+// usesReadings reports whether a call has anything to do with windows. No other need load them.
+func (c *replayCall) usesReadings() bool {
+	isByBlock := c.by.first == profile.ByBlock || c.by.second != nil && *c.by.second == profile.ByBlock
+	return isByBlock || slices.Contains([]string{"limits", "plan", "verify"}, c.name)
 }
 
 // openReadings sets the status line's readings in some options, or says why there is no store.

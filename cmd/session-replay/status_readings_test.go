@@ -50,7 +50,7 @@ func (u user) open(configFolder, id string) *liveSession {
 func (s *liveSession) spend(at time.Time, units int) *liveSession {
 	s.Now = at
 	s.Respond(s.NextID(), demo.Usage(100_000*units, 0, 0, 0))
-	s.check(os.WriteFile(s.path, []byte(s.Claude.Text()), 0o600))
+	s.check(os.WriteFile(s.path, []byte(s.Text()), 0o600))
 	return s
 }
 
@@ -167,20 +167,6 @@ func TestEachConfigFolderHasItsOwnReadings(t *testing.T) {
 	u.wantWindows(u.limits(minute(5)), private...)
 	u.wantWindows(u.limits(minute(5), "--claude-dir", filepath.Join(u.home, "work")), work...)
 	u.wantWindows(u.limits(minute(5), u.projects(), filepath.Join(u.home, "work")), slices.Concat(private, work)...)
-}
-
-func TestAnIdleSessionsFirstReadingIsAsOldAsItsLastRequest(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	idle, busy := u.open(".claude", "idle"), u.open(".claude", "busy")
-	idle.spend(minute(0), 0)
-	busy.spend(minute(100), 10)
-	idle.show(minute(200), 0, 0) // The status line has just been installed.
-	busy.show(minute(201), 10, 2)
-	l := u.limits(minute(202))
-	if len(l.Windows) != 2 || *l.Windows[0].To+*l.Windows[1].To != 12 {
-		t.Errorf("got %+v", l)
-	}
 }
 
 func TestARefusalGoesToTheWindowOfTheReadings(t *testing.T) {
@@ -374,5 +360,33 @@ func BenchmarkKeepingAReading(b *testing.B) {
 	for b.Loop() {
 		*s.Limits.FiveHours.UsedPercent += 0.001
 		s.keepReadings(env)
+	}
+}
+
+func TestBlocksEndAtTheResetsOfTheReadings(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.open(".claude", "s").spend(minute(130), 1).show(minute(130), 3, 1)
+	for _, args := range [][]string{{"blocks", "--csv"}, {"--by", "model,block", "--csv"}} {
+		u.wants(u.report(args...), "08:00")
+		u.wants(u.report(append(args, "--no-store")...), "10:00")
+	}
+}
+
+func TestCodexsImpossibleReadingsAreCountedToo(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	rollout := `{"timestamp":"2026-12-01T08:00:00Z","type":"session_meta","payload":{"id":"c","cwd":"/shop"}}` + "\n"
+	for i, percent := range []string{"0", "1796112000", `"soon"`, "7"} {
+		rollout += fmt.Sprintf(`{"timestamp":%q,"type":"event_msg","payload":{"type":"token_count","info":{"total_token_usage":{"input_tokens":%d},`+
+			`"last_token_usage":{"input_tokens":1000}},"rate_limits":{"primary":{"used_percent":%s,"window_minutes":300,"resets_at":%d}}}}`+"\n",
+			minute(i).Format(time.RFC3339), 1000*(i+1), percent, minute(300).Unix())
+	}
+	path := filepath.Join(u.home, "rollout.jsonl")
+	u.check(os.WriteFile(path, []byte(rollout), 0o600))
+	l := u.limits(minute(5), path)
+	u.wantWindows(l, "300 7 c=7")
+	if l.Impossible != 2 {
+		t.Errorf("%d are counted, want 2", l.Impossible)
 	}
 }

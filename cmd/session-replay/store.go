@@ -95,7 +95,9 @@ func (c *replayCall) useStore(paths []string) {
 	if err != nil || c.noStore || openStore(c.env, &c.options) != nil {
 		return // Finding the sources reports a bad glob.
 	}
-	_ = openReadings(c.env, &c.options) // The store has a folder. A second login's readings count too.
+	if c.usesReadings() {
+		_ = openReadings(c.env, &c.options) // The store has a folder. A second login's readings count too.
+	}
 	scope := &c.options.StoreScope
 	scope.Search = search
 	scope.IsDefault = !c.in.explicit()

@@ -39,10 +39,10 @@ func (s Status) line() []byte {
 
 // parseStatuses returns those of a file's whole lines, and counts the other lines.
 func parseStatuses(content []byte) (statuses []Status, damaged int64) {
-	for line := range bytes.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' }) {
+	for line := range bytes.SplitSeq(content, []byte("\n")) {
 		if status, isWhole := parseStatus(line); isWhole {
 			statuses = append(statuses, status)
-		} else {
+		} else if len(line) > 0 {
 			damaged++
 		}
 	}
