@@ -23,6 +23,9 @@ const (
 	// Unrecorded passes have no usage, so their cost is unknown. They count as no request.
 	// A later account of the same Request may know more.
 	Unrecorded
+	// Recovered passes are not in the transcript, which may have lost them. Another transcript, or
+	// an older record of this one, may have them under other IDs.
+	Recovered
 )
 
 // IsFromTotals reports whether the usage says nothing of any one prompt.

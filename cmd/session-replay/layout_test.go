@@ -19,7 +19,7 @@ var layers = []string{
 	"categories/mask cost/jsonfile replay/internal/tokens",
 	"cost",
 	"sessions",
-	"sessions/internal/jsonl",
+	"sessions/internal/jsonl sessions/internal/database",
 	"sessions/internal/*",
 	"sessions/agents",
 	"categories replay/settings",

@@ -8,6 +8,7 @@ import (
 
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // RequestRow is one row of the list of all requests. A response for which the server ran
@@ -20,8 +21,7 @@ type RequestRow struct {
 	Agent, Model, Session, Project, Input string
 	// Finished is set if the usage is known to be the final one.
 	Finished bool
-	// IsTotal is set on what the total of a run without a terminal holds beyond the requests that were read,
-	// and on a request that has only a share of some totals.
+	// IsTotal is set on what the total of a run without a terminal holds beyond the requests that were read.
 	IsTotal bool
 	// Spend counts one request, or none if the row only adds to one that is counted.
 	summary.Spend
@@ -91,8 +91,8 @@ func (r placedRequest) row(l *ledger.Ledger, model string) RequestRow {
 		Session:     r.Session.Value(),
 		Project:     l.Projects[r.Session],
 		Input:       r.thread.Input,
-		Finished:    r.Stopped,
-		IsTotal:     r.Role.IsFromTotals(),
+		Finished:    r.Stopped && r.Role != sessions.Shared,
+		IsTotal:     r.Role == sessions.Summed,
 		Spend:       summary.Spend{Requests: r.Count(), Usage: r.Usage, Bill: billOfCharge(r.Charge())},
 		CostUnknown: !r.Billed,
 	}

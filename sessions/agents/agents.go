@@ -13,6 +13,7 @@ import (
 	"session-replay/sessions"
 	"session-replay/sessions/internal/claudecode"
 	"session-replay/sessions/internal/codex"
+	"session-replay/sessions/internal/copilot"
 	"session-replay/sessions/internal/geminicli"
 	"session-replay/sessions/internal/jsonl"
 	"session-replay/sessions/internal/opencode"
@@ -24,6 +25,7 @@ var list = []*sessions.Agent{
 	&codex.Agent,
 	&opencode.Agent,
 	&geminicli.Agent,
+	&copilot.Agent,
 }
 
 // ID is an agent's place in the list, from 1. Zero means none that is known. It is the key

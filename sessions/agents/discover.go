@@ -143,15 +143,18 @@ type walker struct {
 	pattern string
 	// named lists the resolved paths of the files that were given outright or by a glob.
 	named []string
+	// stampers has the function of each format that has a NewStamper.
+	stampers []func(path string) string
 }
 
 func newWalker(exclude []string) *walker {
 	return &walker{
-		exclude: exclude,
-		files:   map[string]*jsonl.File{},
-		finders: map[string]sessions.Finder{},
-		exports: map[string]bool{},
-		folders: map[string]bool{},
+		exclude:  exclude,
+		files:    map[string]*jsonl.File{},
+		finders:  map[string]sessions.Finder{},
+		exports:  map[string]bool{},
+		folders:  map[string]bool{},
+		stampers: newStampers(),
 	}
 }
 
@@ -292,7 +295,7 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 
 func (w *walker) add(path, resolved string, info fs.FileInfo) {
 	w.files[resolved] = &jsonl.File{
-		SourceInfo: sessions.SourceInfo{Path: path, Size: info.Size(), Stamp: stampOf(path, info)},
+		SourceInfo: sessions.SourceInfo{Path: path, Size: info.Size(), Stamp: w.stampOf(path, info)},
 		Formats:    formats,
 		Open:       func() (io.ReadCloser, error) { return os.Open(resolved) },
 		IsOnDisk:   true,

@@ -9,9 +9,23 @@ import (
 	"session-replay/sessions/internal/jsonl"
 )
 
-// stampOf returns the Stamp of a transcript, together with the files beside it that are read with it.
-func stampOf(path string, info fs.FileInfo) string {
+func newStampers() (stampers []func(path string) string) {
+	for _, format := range formats {
+		if format.NewStamper != nil {
+			stampers = append(stampers, format.NewStamper())
+		}
+	}
+	return stampers
+}
+
+// stampOf returns the Stamp of a transcript, together with all else that is read with it.
+func (w *walker) stampOf(path string, info fs.FileInfo) string {
 	stamp := stampOfFile(path, info)
+	for _, stamper := range w.stampers {
+		if outside := stamper(path); outside != "" {
+			stamp = jsonl.JoinStamps(stamp, outside)
+		}
+	}
 	for _, format := range formats {
 		if format.Companion == "" || !isSubagentName(path) {
 			continue

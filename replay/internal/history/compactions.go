@@ -80,7 +80,10 @@ func (t *Thread) attach(calls map[threadKey][]entry, moved map[*record.Entry]boo
 func endOfSummarised(entries []entry, compaction *record.Marker) int {
 	kept := resultsNamedBy(compaction)
 	end := len(entries)
-	for i := end - 1; i >= 0 && !entries[i].isRequest(); i-- {
+	for i := end - 1; i >= 0; i-- {
+		if r := entries[i].Request(); r != nil && !r.Detached {
+			break
+		}
 		if entries[i].Result() != nil && kept[entries[i].ID.Short()] {
 			end = i
 		}

@@ -134,6 +134,7 @@ func Settle(in Input) History {
 	files, names := decodeAll(slices.Clone(in.Files), in.Agent)
 	files, threads := linkThreads(withIDs(withoutCopies(files), filter.Sessions))
 	dropResponsesWithUsage(threads)
+	dropRecoveredCopies(threads)
 	settleOwners(threads)
 	markRepeatedFirstLines(threads)
 	settleTotals(threads)

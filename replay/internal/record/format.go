@@ -14,7 +14,7 @@ import (
 // their order needs a new version. Each list of codes may only grow at its end.
 var (
 	originCodes = []sessions.Origin{sessions.Native, sessions.Relayed, sessions.Copied, sessions.Inherited}
-	roleCodes   = []sessions.Role{sessions.Answer, sessions.Aside, sessions.Declined, sessions.Summed, sessions.Shared, sessions.Unrecorded}
+	roleCodes   = []sessions.Role{sessions.Answer, sessions.Aside, sessions.Declined, sessions.Summed, sessions.Shared, sessions.Unrecorded, sessions.Recovered}
 	tierCodes   = []cost.Tier{cost.Standard, cost.Fast, cost.Ultrafast, cost.Flex, cost.Batch, cost.OtherTier}
 	limitCodes  = []sessions.LimitKind{sessions.UnnamedLimit, sessions.FiveHourLimit, sessions.WeeklyLimit, sessions.OtherLimit}
 	skipCodes   = []sessions.SkipCause{

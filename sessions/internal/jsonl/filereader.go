@@ -62,6 +62,8 @@ func (f *fileReader) read() error {
 	switch {
 	case err != nil:
 		return err
+	case f.config.Err != nil:
+		return f.config.Err
 	case f.unreadable != nil:
 		return f.unreadable
 	case !f.looksLikeJSON && f.lastSkipped > 0:

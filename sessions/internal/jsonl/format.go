@@ -58,6 +58,9 @@ type Format struct {
 	Companion string
 	// CopyFile names a file that repeats the transcripts in the folder CopyOf beside it.
 	CopyFile, CopyOf string
+	// NewStamper is for an agent that keeps a part of a session outside its file. It is called once for
+	// each search. The function returns what changes with a file's part, or nothing if it has none.
+	NewStamper func() func(path string) string
 }
 
 // Unreadable describes lines that hold too little to be read.
@@ -132,6 +135,8 @@ type Config struct {
 	// ReadSmallFile returns a file that describes the transcript, such as its Companion, or
 	// nothing if there is none. It is nil unless the transcript lies on a disk.
 	ReadSmallFile func(path string) Value
+	// Err is set by a Reader that could not read what the transcript keeps outside its file.
+	Err error
 
 	// hasInvalidTime is set once a timestamp of the current line was there and was no time.
 	hasInvalidTime bool

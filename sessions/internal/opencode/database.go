@@ -6,26 +6,15 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"session-replay/sessions"
+	"session-replay/sessions/internal/database"
 	"session-replay/sessions/internal/jsonl"
-)
-
-// The errors of a database. SQLite's own messages can quote its content.
-var (
-	errLocked     = errors.New("the database is locked by another program: try again later")
-	errDamaged    = errors.New("the database is damaged")
-	errCannotOpen = errors.New("the database cannot be opened: it must be readable, and one with a -wal file needs a folder that can be written")
-	errUnknown    = errors.New("a database whose tables are not those of OpenCode 1.x or 2.x")
 )
 
 // layout names the tables of one version. No others are ever read: some hold credentials.
@@ -47,9 +36,9 @@ var laterLayout = regexp.MustCompile(`^session_v(?:[3-9]|\d\d+)$`)
 // findInDatabase returns a source for each session. Its path goes on from the database's with
 // the table and the id. An error may come with the sources that could be listed.
 func findInDatabase(path string) (sources []sessions.Source, err error) {
-	db, tables, err := openDatabase(path)
+	db, tables, err := database.Open(path)
 	if err != nil {
-		return nil, safeError(err)
+		return nil, database.SafeError(err)
 	}
 	isKnown := false
 	seen := map[string]bool{}
@@ -63,77 +52,15 @@ func findInDatabase(path string) (sources []sessions.Source, err error) {
 		}
 		found, listErr := l.find(db, path, seen)
 		sources = append(sources, found...)
-		err = cmp.Or(err, safeError(listErr))
+		err = cmp.Or(err, database.SafeError(listErr))
 	}
 	for table := range tables {
 		isKnown = isKnown && !laterLayout.MatchString(table)
 	}
 	if !isKnown {
-		return sources, errUnknown
+		return sources, database.ErrUnknown
 	}
 	return sources, err
-}
-
-// openDatabase opens a database for reading alone, and lists its tables.
-func openDatabase(path string) (*sql.DB, map[string]bool, error) {
-	path, err := filepath.EvalSymlinks(path) // The side files lie beside the real one.
-	if err == nil {
-		path, err = filepath.Abs(path)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	db, tables, err := openWith(path, "")
-	if errors.Is(safeError(err), errCannotOpen) {
-		// SQLite cannot make its side files here. With no log there is no writer, and none are needed.
-		if log, statErr := os.Stat(path + "-wal"); errors.Is(statErr, os.ErrNotExist) || statErr == nil && log.Size() == 0 {
-			return openWith(path, "&immutable=1")
-		}
-	}
-	return db, tables, err
-}
-
-var uriEscapes = strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23")
-
-func openWith(path, moreOptions string) (*sql.DB, map[string]bool, error) {
-	// With temp_store in memory, sorting puts none of the content in a file.
-	const options = "?mode=ro&_pragma=busy_timeout(1000)&_pragma=temp_store(memory)&_pragma=trusted_schema(0)"
-	uriPath := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/") // On Windows it begins with a drive.
-	db, err := sql.Open("sqlite", "file://"+uriEscapes.Replace(uriPath)+options+moreOptions)
-	if err != nil {
-		return nil, nil, err
-	}
-	db.SetConnMaxIdleTime(time.Second) // Nobody closes a source, so the connections close themselves.
-	tables := map[string]bool{}
-	var table string
-	err = eachRow(context.Background(), db, "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0", nil,
-		[]any{&table}, func() { tables[table] = true })
-	if err != nil {
-		_ = db.Close() // It was only read.
-		return nil, nil, err
-	}
-	return db, tables, nil
-}
-
-// querier is a database or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
-// eachRow calls visit once each row of a query is in the columns.
-func eachRow(ctx context.Context, db querier, query string, args, columns []any, visit func()) error {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(columns...); err != nil {
-			return err
-		}
-		visit()
-	}
-	return rows.Err()
 }
 
 // find lists the sessions of a layout. It adds their ids to seen, which has those of the older layout.
@@ -142,15 +69,15 @@ func (l layout) find(db *sql.DB, path string, seen map[string]bool) (sources []s
 	var h header
 	query := fmt.Sprintf(`SELECT substr(ifnull(id, ''), 1, %[1]d), substr(ifnull(parent_id, ''), 1, %[1]d), substr(ifnull(directory, ''), 1, %[2]d),
 		substr(ifnull(version, ''), 1, %[1]d), CAST(ifnull(time_created, 0) AS INTEGER) FROM %[3]s`, jsonl.MaxName, jsonl.MaxPath, l.sessions)
-	err = eachRow(context.Background(), db, query, nil, []any{&h.id, &h.parent, &h.folder, &h.version, &h.created},
+	err = database.EachRow(context.Background(), db, query, nil, []any{&h.id, &h.parent, &h.folder, &h.version, &h.created},
 		func() { headers = append(headers, h) })
 	for _, h := range headers {
 		h.hasOriginal = seen[h.id]
 		seen[h.id] = true
-		src := &source{header: h, load: func(ctx context.Context, s *session) error { return safeError(l.load(ctx, db, s)) }}
+		src := &source{header: h, load: func(ctx context.Context, s *session) error { return database.SafeError(l.load(ctx, db, s)) }}
 		src.Path = filepath.Join(path, l.sessions, cmp.Or(jsonl.Identifier(strings.Trim(h.id, ".")), sessions.StandInName([]byte(h.id))))
 		// Any other fault is that of this session's rows, and is reported when they are read.
-		if stampErr := safeError(l.stamp(db, src)); errors.Is(stampErr, errLocked) || errors.Is(stampErr, errUnknown) {
+		if stampErr := database.SafeError(l.stamp(db, src)); errors.Is(stampErr, database.ErrLocked) || errors.Is(stampErr, database.ErrUnknown) {
 			return sources, stampErr
 		}
 		sources = append(sources, src)
@@ -195,7 +122,7 @@ func (l layout) load(ctx context.Context, db *sql.DB, s *session) error {
 	var data rowData
 	byID := map[string]*message{}
 	query := fmt.Sprintf("SELECT id, %s, %s FROM %s WHERE session_id = ? ORDER BY %s", l.kind, dataColumn, l.messages, l.messageOrder)
-	err = eachRow(ctx, tx, query, []any{s.id}, []any{&id, &kind, &data}, func() { byID[id] = s.addMessage(id, kind, data) })
+	err = database.EachRow(ctx, tx, query, []any{s.id}, []any{&id, &kind, &data}, func() { byID[id] = s.addMessage(id, kind, data) })
 	if l.parts == "" {
 		return err
 	}
@@ -203,7 +130,7 @@ func (l layout) load(ctx context.Context, db *sql.DB, s *session) error {
 	partRows := map[*message][]*part{}
 	var order string
 	query = fmt.Sprintf("SELECT message_id, %s, %s FROM %s WHERE session_id = ?", l.partOrder, dataColumn, l.parts)
-	partsErr := eachRow(ctx, tx, query, []any{s.id}, []any{&id, &order, &data}, func() {
+	partsErr := database.EachRow(ctx, tx, query, []any{s.id}, []any{&id, &order, &data}, func() {
 		if m, p := byID[id], s.newPart(data); m != nil && p != nil {
 			p.order = order
 			partRows[m] = append(partRows[m], p)
@@ -214,27 +141,4 @@ func (l layout) load(ctx context.Context, db *sql.DB, s *session) error {
 		m.parts = parts // In 2.x they take the place of the content in the message's own row.
 	}
 	return cmp.Or(err, partsErr)
-}
-
-// safeError returns what went wrong with a database, in words that hold nothing of it.
-func safeError(err error) error {
-	known := []error{nil, context.Canceled, context.DeadlineExceeded, errLocked, errUnknown}
-	for _, same := range known {
-		if errors.Is(err, same) {
-			return same
-		}
-	}
-	sqliteErr, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return errDamaged
-	}
-	switch sqliteErr.Code() & 0xff { // The higher bits only add detail.
-	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL:
-		return errLocked
-	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
-		return errCannotOpen
-	case sqlite3.SQLITE_ERROR: // A column is missing.
-		return errUnknown
-	}
-	return errDamaged
 }

@@ -1,0 +1,154 @@
+package copilot
+
+import (
+	"cmp"
+
+	"session-replay/cost"
+	"session-replay/sessions"
+	"session-replay/sessions/internal/jsonl"
+)
+
+// nanoCreditsPerDollar follows from a credit being a cent.
+const nanoCreditsPerDollar = 100 * 1e9
+
+// counts is usage as the client gives it. Input includes the cache's reads and writes, and
+// output includes reasoning.
+type counts struct{ input, read, written, output, reasoning, nanoCredits int64 }
+
+func (c counts) usage() cost.Usage {
+	return cost.Usage{Input: max(0, c.input-c.read-c.written), CacheWrite5m: c.written, CacheRead: c.read, Output: c.output}
+}
+
+var countKeys = []string{"inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens", "reasoningTokens", "copilotUsage"}
+
+// countsOf decodes an object with those keys.
+func countsOf(v jsonl.Value, tokens *jsonl.TokenCounts) counts {
+	var input, read, written, output, reasoning, credits jsonl.Value
+	v.Pick(countKeys, &input, &read, &written, &output, &reasoning, &credits)
+	return counts{
+		input:       tokens.Decode(input),
+		read:        tokens.Decode(read),
+		written:     tokens.Decode(written),
+		output:      tokens.Decode(output),
+		reasoning:   tokens.Decode(reasoning),
+		nanoCredits: nanoCreditsOf(credits),
+	}
+}
+
+func nanoCreditsOf(v jsonl.Value) int64 {
+	credits, _ := v.Get("totalNanoAiu").Count(cost.MaxRecordedUSD * nanoCreditsPerDollar) // The tokens count without it.
+	return credits
+}
+
+func (r *reader) newRequest(t *thread, id sessions.ID, model string, role sessions.Role, c counts) sessions.Request {
+	request := sessions.Request{
+		ID:            id,
+		Passes:        []sessions.Pass{{Model: cmp.Or(model, t.model, r.threadNamed("").model), Role: role}},
+		Provider:      cost.OtherVendor,
+		Stopped:       true,
+		Effort:        t.effort,
+		Branch:        r.branch,
+		Skill:         t.skill,
+		ClientVersion: r.version,
+	}
+	setCounts(&request, c)
+	return request
+}
+
+func setCounts(request *sessions.Request, c counts) {
+	request.Passes[0].Usage = c.usage()
+	request.RecordedUSD = float64(c.nanoCredits) / nanoCreditsPerDollar
+	if c.reasoning > 0 {
+		request.Thinking = sessions.ThinkingCounted
+		request.ThinkingTokens = min(c.reasoning, c.output)
+	}
+}
+
+// response is one answer of the model. It can take several messages.
+type response struct {
+	// id is that of its request, or zero if there is no such response.
+	id sessions.ID
+	// call is the provider's id for it. A gateway may give all responses the same.
+	call                  sessions.ID
+	hasRecord, hasMessage bool
+}
+
+var recordKeys = []string{"model", "reasoningEffort", "apiCallId", "modelProvider", "isByok", "parentToolCallId", "interactionType"}
+
+// readUsageRecord reads the usage of one request, which comes before its messages.
+func (r *reader) readUsageRecord(usage jsonl.Value) jsonl.Outcome {
+	var tokens jsonl.TokenCounts
+	c := countsOf(usage, &tokens)
+	if tokens.Invalid || !usage.IsObject() {
+		return jsonl.Unusable
+	}
+	var model, effort, call, provider, hasOwnKey, parentCall, purpose jsonl.Value
+	usage.Pick(recordKeys, &model, &effort, &call, &provider, &hasOwnKey, &parentCall, &purpose)
+	r.hasRecords = true
+	if purpose.Is("conversation-compaction") {
+		return jsonl.Used // The compaction's own event has it too.
+	}
+	t := r.thread(parentCall)
+	request := r.newRequest(t, r.eventID(), jsonl.Name(model), sessions.Answer, c)
+	request.ThirdParty = hasOwnKey.IsTrue()
+	request.IsLocal = cost.IsLocal(provider.Text(), request.Passes[0].Model)
+	if purpose.Is("conversation-background") || purpose.Is("conversation-sampling") {
+		request.Passes[0].Role = sessions.Aside
+		r.send(t, request)
+		return jsonl.Used
+	}
+	t.choose(model, effort)
+	request.Effort = t.effort
+	if open := t.response; open.hasMessage && !open.hasRecord && open.call == jsonl.ID(call) {
+		request.ID = open.id // It has come after its message.
+		t.response.hasRecord = true
+	} else {
+		t.response = response{id: request.ID, call: jsonl.ID(call), hasRecord: true}
+	}
+	r.send(t, request)
+	return jsonl.Used
+}
+
+var messageKeys = []string{"content", "reasoningText", "model", "apiCallId", "chunkIndex", "outputTokens", "parentToolCallId"}
+
+// readResponse reads a message of the model. Its calls are read when they start.
+func (r *reader) readResponse(data jsonl.Value) jsonl.Outcome {
+	var text, reasoning, model, call, chunk, output, parentCall jsonl.Value
+	data.Pick(messageKeys, &text, &reasoning, &model, &call, &chunk, &output, &parentCall)
+	t := r.thread(parentCall)
+	t.choose(model, nil)
+	t.history.messages++
+	var tokens jsonl.TokenCounts
+	outputTokens := tokens.Decode(output)
+	index, _ := chunk.Count(sessions.MaxTokens)
+	awaitsMessage := t.response.hasRecord && !t.response.hasMessage
+	goesOn := index > 0 || t.response.hasMessage && t.response.call == jsonl.ID(call)
+	if !awaitsMessage && !goesOn {
+		t.response = response{id: r.eventID(), call: jsonl.ID(call)}
+		r.sendResponseWithoutRecord(t, outputTokens)
+	}
+	t.response.hasMessage = true
+	r.sendContent(t, sessions.Thinking, reasoning, sessions.Label{})
+	r.sendContent(t, sessions.AssistantText, text, sessions.Label{})
+	if tokens.Invalid {
+		return jsonl.Unusable
+	}
+	return jsonl.Used
+}
+
+// sendResponseWithoutRecord takes the usage from the database, or leaves it to the totals.
+func (r *reader) sendResponseWithoutRecord(t *thread, output int64) {
+	if row, found := r.rowOfResponse(t); found {
+		r.send(t, r.requestOf(row, t, t.response.id, sessions.Answer))
+		r.totals.addRow(row)
+	} else {
+		r.sendUnrecorded(t, t.response.id, output)
+	}
+}
+
+// sendUnrecorded reports a response of unknown cost. The run's totals may yet give it a share.
+func (r *reader) sendUnrecorded(t *thread, id sessions.ID, output int64) {
+	e := r.newEvent(t, r.newRequest(t, id, "", sessions.Unrecorded, counts{}))
+	r.Out.Send(e)
+	r.totals.waiting = append(r.totals.waiting, waitingResponse{event: e, output: output})
+}
