@@ -9,6 +9,13 @@ type Files struct {
 	Trust        Trust
 	// File holds the user's settings, in Folder unless a variable names another.
 	Folder, File string
+	// ParentVariable is set if the user's settings are not in the agent's home. It is the variable
+	// that names the folder above Folder.
+	ParentVariable string
+	// StrongerFile, if set, lies beside File and overrides it.
+	StrongerFile string
+	// TakesComments is set if the client accepts comments and trailing commas in its JSON.
+	TakesComments bool
 	// DefaultsFiles are an administrator's too, but give way to the user's.
 	DefaultsFiles []string
 	// InstructionFiles are in Folder. The first that has any text is read, or else the last.

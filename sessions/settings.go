@@ -40,6 +40,11 @@ type Settings struct {
 	CloudsRenameModels bool
 	// Providers has the value of Keys.Provider for each vendor's own service.
 	Providers map[cost.Vendor]string
+	// ModelHasProvider is set if that comes before the model's id instead, with a slash.
+	ModelHasProvider bool
+	// RejectsUnknownModels is set if the client only takes a model from a list of its own. The plan
+	// then names none that the sessions have not used.
+	RejectsUnknownModels bool
 
 	Files
 	Overrides
@@ -162,6 +167,14 @@ func (c *Settings) setting(key string, value json.RawMessage) Setting {
 // stands for whatever the client's version and variables make of it.
 func (c *Settings) Model(name cost.Name) Setting {
 	return c.setting(c.Keys.Model, ValueOf(name.String()))
+}
+
+// ModelPrefix returns what the client's settings put before the id of a vendor's model.
+func (c *Settings) ModelPrefix(vendor cost.Vendor) string {
+	if !c.ModelHasProvider {
+		return ""
+	}
+	return c.Providers[vendor] + "/"
 }
 
 // Provider returns what has to be set beside the model, if anything.

@@ -68,7 +68,7 @@ func (c *replayCall) end() time.Time {
 func findSetup(env environment) report.Setup {
 	setup := report.Setup{Homes: map[agents.ID][]string{}}
 	for _, agent := range agents.All() {
-		setup.Homes[agent] = splitFolders(env.getenv(agent.Info().HomeVariable))
+		setup.Homes[agent] = namedSettingsHomes(env, agent)
 	}
 	return setup
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"session-replay/replay/plan"
 	"session-replay/replay/settings"
@@ -20,15 +21,30 @@ const rootVariable = "SESSION_REPLAY_ROOT"
 // settingsHomes returns the folders in which an agent's client looks for the user's settings.
 // The client itself knows one, but our variable may list several.
 func settingsHomes(env environment, agent agents.ID) []string {
-	homes := splitFolders(env.getenv(agent.Info().HomeVariable))
+	homes := namedSettingsHomes(env, agent)
 	if user, err := env.homeDir(); len(homes) == 0 && err == nil {
 		homes = within(user, agent.Info().DefaultHomes)
+		if client := agent.Settings(); client.ParentVariable != "" {
+			homes = []string{filepath.Join(user, strings.TrimPrefix(client.Folder, "~/"))}
+		}
 		homes = append(existing(homes), homes...)[:1]
 	}
 	for i, home := range homes {
 		homes[i] = agents.Absolute(home)
 	}
 	return homes
+}
+
+// namedSettingsHomes returns those that a variable names in place of the usual one.
+func namedSettingsHomes(env environment, agent agents.ID) []string {
+	client := agent.Settings()
+	if client.ParentVariable == "" {
+		return splitFolders(env.getenv(agent.Info().HomeVariable))
+	}
+	if parent := env.getenv(client.ParentVariable); parent != "" {
+		return []string{filepath.Join(parent, filepath.Base(client.Folder))}
+	}
+	return nil
 }
 
 // isOnOwnFolders reports whether every transcript of the run is in the agents' own folders.

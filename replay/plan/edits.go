@@ -108,6 +108,14 @@ func (p *planner) settingsOfMove(m move, at *place, stack *settings.Stack, last 
 	return all
 }
 
+// clientKnows reports whether the client can be trusted to take a model.
+func (p *planner) clientKnows(m *cost.Model) bool {
+	if !p.client.RejectsUnknownModels {
+		return true
+	}
+	return anyRequest([]*sessionThreads{{threads: p.threads}}, func(r *ledger.Billing) bool { return r.Price == m && !r.ThirdParty })
+}
+
 // modelSettings returns the settings that make a model the default.
 func (p *planner) modelSettings(stack *settings.Stack, m *cost.Model) []sessions.Setting {
 	return append(p.client.Provider(m), stack.Model(m, p.ledger.Prices))

@@ -14,7 +14,7 @@ import (
 // starts on the most capable one.
 func (p *planner) cheaperLine(after setup) (a Advice, change func(*levers.Setup), isOffered bool) {
 	usual := p.current.models.usual()
-	if usual == nil || p.current.renamesModels || p.runner.Lines.Cheaper(usual) == usual {
+	if usual == nil || p.current.renamesModels || p.runner.Lines.Cheaper(usual) == usual || !p.clientKnows(p.runner.Lines.Cheaper(usual)) {
 		return a, nil, false
 	}
 	cheaper := p.runner.Lines.Cheaper(usual)

@@ -135,7 +135,7 @@ func (p *planner) saidBy(stack *settings.Stack, pin settings.Pin, models present
 		newest := p.runner.Lines.Newest(usual)
 		inUse = append(inUse, newest)
 		s.newestFiresAt = stack.FiresAt(newest)
-		s.takesModel = p.allows(stack, p.modelSettings(stack, newest)...)
+		s.takesModel = p.clientKnows(newest) && p.allows(stack, p.modelSettings(stack, newest)...)
 	}
 	s.takesWindow = p.allows(stack, windowSettings(stack, client.MinWindow, inUse)...)
 	for kind := range s.has.lifetimes {
@@ -189,6 +189,9 @@ func (p *planner) settle(at *place) {
 // windowOfOldModel returns where the usual model compacts, if the newest would do so later
 // unless it is told not to. The old one may have a small context window, or a setting of its own.
 func (at *place) windowOfOldModel(shown int, client *sessions.Settings) int {
+	if client.Keys.Window == "" && client.SmallModelsWindow == 0 {
+		return shown // Nothing says that the newest would compact as early.
+	}
 	window := at.has.window
 	if small := client.SmallModelsWindow; float64(max(shown, small)) <= levers.WindowSlack*float64(min(shown, small)) {
 		window = min(cmp.Or(window, small), small)

@@ -107,7 +107,7 @@ func (p *planner) propose(planned setup, c Choice, part *agentPlan) {
 			p.nameUnused(&part.steps[i].Advice)
 		}
 		part.steps = append(part.steps, p.oneAfterAnother(changes, options)...)
-		if !p.projectOnly && len(c.Only)+len(c.With) > 0 { // The lines would be carried in every project.
+		if !p.projectOnly && len(p.client.InstructionFiles) > 0 && len(c.Only)+len(c.With) > 0 { // The lines would be carried in every project.
 			habits := p.habits(changes, nil)
 			part.habits = slices.DeleteFunc(habits, func(a Advice) bool { return !c.takesExtra(a.Lever) || len(a.Instructions) == 0 })
 		}

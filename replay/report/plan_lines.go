@@ -58,7 +58,7 @@ func (a advisor) basisOf(agent agents.ID) plan.Basis {
 func (a advisor) canApply(advice plan.Advice) bool {
 	basis := a.basisOf(advice.Agent)
 	isNotOwn := func(e settings.Edit) bool { return e.Owner != settings.User }
-	hasAny := len(advice.Edits) > 0 || len(advice.Instructions) > 0 && !basis.ProjectOnly
+	hasAny := len(advice.Edits) > 0 || len(advice.Instructions) > 0 && !basis.ProjectOnly && len(advice.Agent.Settings().InstructionFiles) > 0
 	return basis.SettingsRead && hasAny && !advice.UpdatesClient && !slices.ContainsFunc(advice.Edits, isNotOwn)
 }
 

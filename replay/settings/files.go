@@ -151,6 +151,9 @@ func (f *InForce) In(folder string, isAlone bool) *Stack {
 	if isRead {
 		s.files = append(s.files, f.projectsFiles(folders, users)...)
 	}
+	if f.client.StrongerFile != "" {
+		s.files = append(s.files, f.read(filepath.Join(f.Home, f.client.StrongerFile), User))
+	}
 	s.files = append(s.files, users)
 	for _, defaults := range f.readAll(f.client.DefaultsFiles) {
 		s.files = append(s.files, defaults)
@@ -255,7 +258,7 @@ func (f *InForce) Faults() (faults []Fault) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	for path, read := range f.files {
-		if read.err != nil || read.isLoose {
+		if read.err != nil || read.isLoose && !f.client.TakesComments {
 			faults = append(faults, Fault{path, read.err})
 		}
 	}

@@ -47,6 +47,9 @@ func (s *Stack) Pin(prices *cost.Table) Pin {
 	}
 	name, _ := splitVariant(found.Text())
 	model, isKnown := prices.Lookup(name)
+	if isKnown {
+		name = strings.TrimPrefix(name, s.client.ModelPrefix(model.Vendor))
+	}
 	// Around the vendor's own id there may be a date, and nothing else.
 	if !isKnown || model.Line == 0 || !strings.HasPrefix(name, model.ID) || strings.ContainsAny(name, "@:/") {
 		return Pin{IsUnknown: true}
@@ -58,11 +61,13 @@ func (s *Stack) Pin(prices *cost.Table) Pin {
 // it is for the key that does that.
 func (s *Stack) Model(m *cost.Model, prices *cost.Table) sessions.Setting {
 	setting := s.client.Model(cost.PublicName(m))
+	prefix := s.client.ModelPrefix(m.Vendor)
+	setting.Value = sessions.ValueOf(prefix + cost.PublicName(m).String())
 	if pin := s.Pin(prices); pin.Model != nil && pin.Model.Line == m.Line {
 		found, _ := s.pinned()
 		_, variant := splitVariant(found.Text())
 		setting.Key, setting.BeatenBy = found.Key, nil
-		setting.Value = sessions.ValueOf(m.ID + variant)
+		setting.Value = sessions.ValueOf(prefix + m.ID + variant)
 	}
 	return setting
 }

@@ -62,8 +62,13 @@ func (a ID) Info() *sessions.Agent {
 	return list[a-1]
 }
 
-// noSettings takes no setting. Its compactions cost what those of the best measured agent do.
-var noSettings = sessions.Settings{Compaction: list[0].Settings.Compaction}
+// noSettings takes no setting.
+var noSettings sessions.Settings
+
+// UsualCompaction returns what one costs with the agent or, if that is not known, with the best measured one.
+func (a ID) UsualCompaction() sessions.Rework {
+	return cmp.Or(a.Settings().Compaction, list[0].Settings.Compaction)
+}
 
 // Settings returns those of the agent's client. It never returns nil: a client of which
 // none are known takes none.

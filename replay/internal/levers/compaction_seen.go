@@ -25,7 +25,7 @@ func compactionCosts(threads []*ledger.Thread) map[agents.ID]compactionCost {
 	}
 	costs := map[agents.ID]compactionCost{}
 	for _, agent := range agents.All() {
-		costs[agent] = compactionCost{Rework: agent.Settings().Compaction}
+		costs[agent] = compactionCost{Rework: agent.UsualCompaction()}
 		if own := seen[agent]; len(own) >= minCompactions {
 			costs[agent] = compactionCost{Rework: meanRework(own), measuredOn: int64(len(own))}
 		}
@@ -99,7 +99,7 @@ func costOfCut(t *ledger.Thread, next int) sessions.Rework {
 	before := &t.Requests[next-1]
 	after := &t.Requests[next]
 	rework := sessions.Rework{
-		SummaryOutput: t.Agent.Settings().Compaction.SummaryOutput,
+		SummaryOutput: t.Agent.UsualCompaction().SummaryOutput,
 		Afterwards:    float64(after.Prompt()) - before.Startup,
 		StartupRead:   min(1, float64(after.Usage.CacheRead)/max(1, before.Startup)),
 	}

@@ -28,6 +28,7 @@ var Agent = sessions.Agent{
 	Tools:         tools,
 	Phrases:       phrases,
 	OtherBuiltIns: otherBuiltIns,
+	Settings:      &settings,
 }
 
 // tools has the kind of each tool that is built in, in any version.

@@ -47,7 +47,15 @@ func (r *reporter) outputHoldsReasoning(m *message, c counts) bool {
 	return !m.isNativeTo2() && beforeSeparateReasoning.MatchString(r.version) && !strings.Contains(m.model.Text(), "gemini")
 }
 
-var vendors = map[string]cost.Vendor{"anthropic": cost.Anthropic, "openai": cost.OpenAI}
+// vendorOf returns the vendor whose own service a provider is, or zero.
+func vendorOf(provider string) cost.Vendor {
+	for vendor, own := range settings.Providers {
+		if own == provider {
+			return vendor
+		}
+	}
+	return 0
+}
 
 // request returns the request of a message, or of one of its steps.
 func (r *reporter) request(m *message, id sessions.ID, c counts, recorded jsonl.Value) sessions.Request {
@@ -60,8 +68,8 @@ func (r *reporter) request(m *message, id sessions.ID, c counts, recorded jsonl.
 	request := sessions.Request{
 		ID:            id,
 		Passes:        []sessions.Pass{{Model: model, Usage: usage}},
-		Provider:      vendors[provider],
-		ThirdParty:    vendors[provider] == 0,
+		Provider:      vendorOf(provider),
+		ThirdParty:    vendorOf(provider) == 0,
 		IsLocal:       cost.IsLocal(provider, model),
 		Stopped:       true,
 		Compacts:      m.kind == "compaction" || m.summary.IsTrue(),
