@@ -55,18 +55,18 @@ func (h *history) startCompaction() {
 }
 
 // readCompaction reads the end of a compaction. Its usage is in no record and in no totals.
-func (r *reader) readCompaction(data jsonl.Value) jsonl.Outcome {
-	t := r.thread(nil)
+func (r *reader) readCompaction(data object) jsonl.Outcome {
+	t := r.thread()
 	h := &t.history
 	if !h.isCompacting {
 		h.startCompaction()
 	}
 	h.isCompacting = false
-	succeeded := data.Get("success").IsTrue()
-	usage := data.Get("compactionTokensUsed")
+	succeeded := data.get("success").IsTrue()
+	usage := objectOf(data.get("compactionTokensUsed"))
 	var tokens jsonl.TokenCounts
 	if c := countsOf(usage, &tokens); c.input+c.output > 0 && !tokens.Invalid {
-		request := r.newRequest(t, r.eventID(), jsonl.Name(usage.Get("model")), sessions.Aside, c)
+		request := r.newRequest(t, r.eventID(), jsonl.Name(usage.get("model")), sessions.Aside, c)
 		if succeeded {
 			request.Passes[0].Role = sessions.Answer
 			request.Compacts = true
@@ -77,13 +77,13 @@ func (r *reader) readCompaction(data jsonl.Value) jsonl.Outcome {
 	}
 	if succeeded {
 		h.dropUpTo(h.summarised)
-		trigger := data.Get("trigger")
+		trigger := data.get("trigger")
 		isManual := trigger.Is("manual")
 		r.send(t, sessions.Compaction{ID: r.eventID(), Kept: idsOf(h.results), Manual: isManual, Automatic: trigger.IsSet() && !isManual})
 		if h.systemPrompt.Size > 0 {
 			r.send(t, h.systemPrompt)
 		}
-		r.sendContent(t, sessions.Summary, data.Get("summaryContent"), sessions.Label{})
+		r.sendContent(t, sessions.Summary, data.get("summaryContent"), sessions.Label{})
 	}
 	if tokens.Invalid {
 		return jsonl.Unusable
@@ -97,7 +97,7 @@ func (r *reader) readTruncation(messagesKept jsonl.Value) {
 	if !ok || messagesKept == nil {
 		return
 	}
-	t := r.thread(nil)
+	t := r.thread()
 	if dropped := t.history.dropUpTo(t.history.messages - kept); len(dropped) > 0 {
 		r.send(t, sessions.Eviction{Results: dropped})
 	}
@@ -112,16 +112,15 @@ func (r *reader) sendContent(t *thread, source sessions.ContentKind, text jsonl.
 	}
 }
 
-func (r *reader) readUserMessage(data jsonl.Value) {
-	var typed, sent, source jsonl.Value
-	data.Pick([]string{"content", "transformedContent", "source"}, &typed, &sent, &source)
+func (r *reader) readUserMessage(data object) {
+	sent := data.get("transformedContent")
 	if !sent.IsSet() {
-		sent = typed
+		sent = data.get("content")
 	}
-	t := r.thread(nil)
+	t := r.thread()
 	t.response = response{}
 	t.history.messages++
-	if skill, isSkill := bytes.CutPrefix(source.Bytes(), []byte("skill-")); isSkill {
+	if skill, isSkill := bytes.CutPrefix(data.get("source").Bytes(), []byte("skill-")); isSkill {
 		r.sendSkill(t, string(skill), sent)
 		return
 	}
@@ -133,8 +132,8 @@ func (r *reader) readUserMessage(data jsonl.Value) {
 }
 
 // readSkill reads a skill that has been loaded. Old clients log its text once more, as a user's message.
-func (r *reader) readSkill(data jsonl.Value) {
-	r.sendSkill(r.thread(nil), data.Get("name").Text(), data.Get("content"))
+func (r *reader) readSkill(data object) {
+	r.sendSkill(r.thread(), data.get("name").Text(), data.get("content"))
 }
 
 func (r *reader) sendSkill(t *thread, name string, text jsonl.Value) {
@@ -156,7 +155,7 @@ func (r *reader) readSystemMessage(text jsonl.Value) {
 	if !ok {
 		return
 	}
-	t := r.thread(nil)
+	t := r.thread()
 	h := &t.history
 	plain, _ := r.Results.Decode(text)
 	id := sessions.Hash(plain)

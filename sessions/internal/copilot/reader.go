@@ -9,26 +9,6 @@ import (
 	"session-replay/sessions/internal/jsonl"
 )
 
-// line is the envelope of an event.
-type line struct{ kind, id, timestamp, agent, data jsonl.Value }
-
-func (l *line) scan(s *jsonl.Scanner) {
-	for key := range s.Members {
-		switch string(key) {
-		case "type":
-			l.kind = s.Value()
-		case "id":
-			l.id = s.Value()
-		case "timestamp":
-			l.timestamp = s.Value()
-		case "agentId":
-			l.agent = s.Value()
-		case "data":
-			l.data = s.Value()
-		}
-	}
-}
-
 type reader struct {
 	*jsonl.Config
 	// line, text and time are the current line's.
@@ -71,13 +51,12 @@ func (r *reader) Finish(t *sessions.Transcript) { t.Project = r.project }
 
 func (r *reader) ReadLine(text []byte) jsonl.Outcome {
 	s := jsonl.NewScanner(text)
-	r.line = line{}
 	r.line.scan(s)
 	kind := r.line.kind.Bytes()
 	switch {
 	case !s.Done():
 		return jsonl.Malformed
-	case !r.line.data.IsObject() || !bytes.ContainsRune(kind, '.'):
+	case !r.line.hasData || !bytes.ContainsRune(kind, '.'):
 		return jsonl.Unknown
 	case string(kind) == "session.start" && r.session != "":
 		return jsonl.Boundary
@@ -87,54 +66,54 @@ func (r *reader) ReadLine(text []byte) jsonl.Outcome {
 	r.time = r.LineTime(r.line.timestamp, r.time)
 	if r.session == "" {
 		_, folderName := locate(r.Path)
-		r.session = cmp.Or(jsonl.Name(r.line.data.Get("sessionId")), folderName, sessions.StandInName(text))
+		r.session = cmp.Or(jsonl.Name(r.line.data.get("sessionId")), folderName, sessions.StandInName(text))
 	}
 	return r.readEvent(kind, r.line.data)
 }
 
 // readEvent passes over the many types that change no prompt and no bill.
-func (r *reader) readEvent(kind []byte, data jsonl.Value) jsonl.Outcome {
+func (r *reader) readEvent(kind []byte, data object) jsonl.Outcome {
 	switch string(kind) {
 	case "session.start":
 		r.started = r.time
-		r.version = jsonl.Identifier(data.Get("copilotVersion").Text())
+		r.version = jsonl.Identifier(data.get("copilotVersion").Text())
 		r.startRun(data)
 	case "session.resume":
 		r.version = "" // The client may have been updated, and does not say.
 		r.startRun(data)
-		r.send(r.thread(nil), sessions.Restarted)
+		r.send(r.thread(), sessions.Restarted)
 	case "session.info":
-		if data.Get("infoType").Is("rewind") {
+		if data.get("infoType").Is("rewind") {
 			r.readRewind(r.before)
 		}
 	case "session.context_changed":
 		r.setFolder(data)
 	case "session.model_change":
-		r.thread(nil).choose(data.Get("newModel"), data.Get("reasoningEffort"))
+		r.thread().choose(data.get("newModel"), data.get("reasoningEffort"))
 	case "subagent.started":
 		r.startSubagent(data)
 	case "assistant.turn_start":
-		r.thread(data.Get("parentToolCallId")).response = response{}
+		r.thread().response = response{}
 	case "session.usage_record":
-		return r.readUsageRecord(data.Get("usage"))
+		return r.readUsageRecord(r.line.usage)
 	case "assistant.message":
 		return r.readResponse(data)
 	case "session.shutdown":
 		return r.readTotals(data)
 	case "session.compaction_start":
-		r.thread(nil).history.startCompaction()
+		r.thread().history.startCompaction()
 	case "session.compaction_complete":
 		return r.readCompaction(data)
 	case "session.truncation":
-		r.readTruncation(data.Get("postTruncationMessagesLength"))
+		r.readTruncation(data.get("postTruncationMessagesLength"))
 	case "session.context_cleared":
 		r.readTruncation(jsonl.Value("0"))
 	case "user.message":
 		r.readUserMessage(data)
 	case "system.message":
-		r.readSystemMessage(data.Get("content"))
+		r.readSystemMessage(data.get("content"))
 	case "system.notification":
-		r.sendContent(r.thread(nil), sessions.Reminder, data.Get("content"), notification)
+		r.sendContent(r.thread(), sessions.Reminder, data.get("content"), notification)
 	case "skill.invoked":
 		r.readSkill(data)
 	case "tool.execution_start":
@@ -146,17 +125,17 @@ func (r *reader) readEvent(kind []byte, data jsonl.Value) jsonl.Outcome {
 }
 
 // startRun reads the first event of one of the client's processes.
-func (r *reader) startRun(data jsonl.Value) {
+func (r *reader) startRun(data object) {
 	r.sendRowsOfRun()
 	r.totals.forgetRun()
-	r.setFolder(data.Get("context"))
-	r.thread(nil).choose(data.Get("selectedModel"), data.Get("reasoningEffort"))
+	r.setFolder(objectOf(data.get("context")))
+	r.thread().choose(data.get("selectedModel"), data.get("reasoningEffort"))
 }
 
-func (r *reader) setFolder(context jsonl.Value) {
-	r.folder = cmp.Or(jsonl.Path(context.Get("cwd")), r.folder)
+func (r *reader) setFolder(context object) {
+	r.folder = cmp.Or(jsonl.Path(context.get("cwd")), r.folder)
 	r.project = cmp.Or(r.project, r.folder)
-	r.branch = jsonl.Name(context.Get("branch"))
+	r.branch = jsonl.Name(context.get("branch"))
 }
 
 // choose takes the model and the effort that an event names, if it does.
@@ -167,15 +146,15 @@ func (t *thread) choose(model, effort jsonl.Value) {
 	}
 }
 
-func (r *reader) startSubagent(data jsonl.Value) {
-	t := r.thread(data.Get("toolCallId"))
-	t.choose(data.Get("model"), nil)
-	r.send(t, sessions.Subagent{Thread: t.name, Type: jsonl.Identifier(data.Get("agentName").Text())})
+func (r *reader) startSubagent(data object) {
+	t := r.threadNamed(cmp.Or(jsonl.Name(r.line.agent), jsonl.Name(data.get("toolCallId"))))
+	t.choose(data.get("model"), nil)
+	r.send(t, sessions.Subagent{Thread: t.name, Type: jsonl.Identifier(data.get("agentName").Text())})
 }
 
 // thread returns the current line's. Old clients name a subagent only by the call that started it.
-func (r *reader) thread(parentCall jsonl.Value) *thread {
-	return r.threadNamed(cmp.Or(jsonl.Name(r.line.agent), jsonl.Name(parentCall)))
+func (r *reader) thread() *thread {
+	return r.threadNamed(cmp.Or(jsonl.Name(r.line.agent), jsonl.Name(r.line.data.get("parentToolCallId")), jsonl.Name(r.line.usage.get("parentToolCallId"))))
 }
 
 func (r *reader) threadNamed(name string) *thread {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"session-replay/cost"
 	"session-replay/sessions"
 	"session-replay/sessions/internal/jsonl"
 )
@@ -66,6 +67,20 @@ func TestNamesAndSizes(t *testing.T) {
 	}
 	if saved := results[2]; saved.Cap != sessions.Previewed || saved.FullLength != 90_000 {
 		t.Errorf("the saved output has cap %d and length %d", saved.Cap, saved.FullLength)
+	}
+}
+
+func TestAModelsEndingIsItsTier(t *testing.T) {
+	t.Parallel()
+	for id, want := range map[string]sessions.Request{
+		"claude-opus-4.8-fast": {Tier: cost.Fast, Passes: []sessions.Pass{{Model: "claude-opus-4.8"}}},
+		"claude-opus-4.6-1m":   {Passes: []sessions.Pass{{Model: "claude-opus-4.6"}}},
+		"acme-fast":            {Passes: []sessions.Pass{{Model: "acme-fast"}}},
+	} {
+		got := read[sessions.Request](sessions.UsageOnly, `{"type":"session.usage_record","data":{"usage":{"model":"`+id+`"}}}`)[0]
+		if got.Tier != want.Tier || got.Passes[0] != want.Passes[0] {
+			t.Errorf("%s is %s in tier %v", id, got.Passes[0].Model, got.Tier)
+		}
 	}
 }
 

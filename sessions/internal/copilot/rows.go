@@ -204,7 +204,7 @@ func (r *reader) readRewind(since time.Time) {
 	}
 	r.loadRows()
 	if !r.rows.hasAny {
-		r.sendUnrecorded(r.thread(nil), r.eventID(), 0)
+		r.sendUnrecorded(r.thread(), r.eventID(), 0)
 		return
 	}
 	r.sendRowsOfRun()

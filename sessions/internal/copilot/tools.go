@@ -14,15 +14,14 @@ const (
 	outputTooLarge = "Output too large to read at once"
 )
 
-var callKeys = []string{"toolCallId", "toolName", "arguments", "mcpServerName", "mcpToolName", "parentToolCallId"}
-
-func (r *reader) readCall(data jsonl.Value) {
+func (r *reader) readCall(data object) {
 	if r.Detail == sessions.UsageOnly {
 		return
 	}
-	var id, tool, arguments, server, serverTool, parentCall jsonl.Value
-	data.Pick(callKeys, &id, &tool, &arguments, &server, &serverTool, &parentCall)
-	call := sessions.Call{ID: jsonl.ID(id), AgentName: name, Tool: jsonl.Name(tool), Size: arguments.Size(), Folder: r.folder}
+	arguments := data.get("arguments")
+	server := data.get("mcpServerName")
+	serverTool := data.get("mcpToolName")
+	call := sessions.Call{ID: jsonl.ID(data.get("toolCallId")), AgentName: name, Tool: jsonl.Name(data.get("toolName")), Size: arguments.Size(), Folder: r.folder}
 	if server.IsSet() && serverTool.IsSet() {
 		call.Tool = "mcp__" + jsonl.Name(server) + "__" + jsonl.Name(serverTool)
 	}
@@ -30,7 +29,7 @@ func (r *reader) readCall(data jsonl.Value) {
 		call.Text = arguments.AppendStrings(nil)
 	}
 	describeCall(&call, arguments)
-	r.send(r.thread(parentCall), call)
+	r.send(r.thread(), call)
 }
 
 func describeCall(call *sessions.Call, arguments jsonl.Value) {
@@ -54,36 +53,32 @@ func describeCall(call *sessions.Call, arguments jsonl.Value) {
 	}
 }
 
-var resultKeys = []string{"toolCallId", "success", "result", "error", "shellExecution", "toolTelemetry", "isUserRequested", "parentToolCallId"}
-
-func (r *reader) readResult(data jsonl.Value) {
-	var call, success, output, failure, shell, telemetry, isUsers, parentCall jsonl.Value
-	data.Pick(resultKeys, &call, &success, &output, &failure, &shell, &telemetry, &isUsers, &parentCall)
-	t := r.thread(parentCall)
+func (r *reader) readResult(data object) {
+	t := r.thread()
 	t.response = response{}
 	if r.Detail == sessions.UsageOnly {
 		return
 	}
 	var text, media jsonl.Value
-	output.Pick([]string{"content", "binaryResultsForLlm"}, &text, &media)
+	data.get("result").Pick([]string{"content", "binaryResultsForLlm"}, &text, &media)
 	if text == nil {
-		text = failure.Get("message") // The model was sent a longer one, which is not logged.
+		text = data.get("error").Get("message") // The model was sent a longer one, which is not logged.
 	}
-	if isUsers.IsTrue() {
+	if data.get("isUserRequested").IsTrue() {
 		r.sendContent(t, sessions.Reminder, text, sessions.Label{})
 		return
 	}
-	result := sessions.Result{ID: r.eventID(), Call: jsonl.ID(call)}
+	result := sessions.Result{ID: r.eventID(), Call: jsonl.ID(data.get("toolCallId"))}
 	result.Text, _ = r.Results.Decode(text)
 	for range media.Items {
 		result.Media++
 	}
-	exitCode := shell.Get("exitCode")
-	result.Failed = string(success) == "false" || exitCode.IsSet() && string(exitCode) != "0" || bytes.HasPrefix(result.Text, []byte(fileTooLarge))
+	exitCode := data.get("shellExecution").Get("exitCode")
+	result.Failed = string(data.get("success")) == "false" || exitCode.IsSet() && string(exitCode) != "0" || bytes.HasPrefix(result.Text, []byte(fileTooLarge))
 	result.Length = len(result.Text)
 	if bytes.HasPrefix(result.Text, []byte(outputTooLarge)) {
 		result.Cap = sessions.Previewed
-		full, _ := strconv.ParseInt(telemetry.Get("properties", "largeOutputOriginalSizeBytes").Identifier(), 10, 32) // Zero is not recorded.
+		full, _ := strconv.ParseInt(data.get("toolTelemetry").Get("properties", "largeOutputOriginalSizeBytes").Identifier(), 10, 32) // Zero is not recorded.
 		result.FullLength = max(0, int(full))
 	}
 	result.Digest = sessions.Hash(result.Text)

@@ -66,12 +66,8 @@ type totalsState struct {
 // waitingResponse is an Unrecorded request, with the output that its message gives, or zero.
 type waitingResponse struct {
 	event  sessions.Event
+	model  string
 	output int64
-}
-
-func (w waitingResponse) request() sessions.Request {
-	request, _ := w.event.Body.(sessions.Request)
-	return request
 }
 
 func (s *totalsState) forgetRun() {
@@ -131,7 +127,7 @@ func totalsOf(metrics jsonl.Value) (totals map[string]total, ok bool) {
 	for key := range s.Members {
 		model := string(key[:min(len(key), jsonl.MaxName)])
 		v := s.Value()
-		sum := total{counts: countsOf(v.Get("usage"), &tokens), requests: tokens.Decode(v.Get("requests", "count"))}
+		sum := total{counts: countsOf(objectOf(v.Get("usage")), &tokens), requests: tokens.Decode(v.Get("requests", "count"))}
 		sum.nanoCredits = nanoCreditsOf(v)
 		totals[model] = sum
 	}
@@ -140,11 +136,11 @@ func totalsOf(metrics jsonl.Value) (totals map[string]total, ok bool) {
 }
 
 // readTotals shares a run's totals among those of its responses that have no usage of their own.
-func (r *reader) readTotals(data jsonl.Value) jsonl.Outcome {
+func (r *reader) readTotals(data object) jsonl.Outcome {
 	if r.hasRecords {
 		return jsonl.Used
 	}
-	totals, ok := totalsOf(data.Get("modelMetrics"))
+	totals, ok := totalsOf(data.get("modelMetrics"))
 	if !ok {
 		r.totals.forgetRun()
 		return jsonl.Unusable
@@ -176,8 +172,8 @@ func assignModels(waiting []waitingResponse, totals map[string]total) map[string
 	}
 	var others []waitingResponse
 	for _, w := range slices.Backward(waiting) {
-		if model := w.request().Passes[0].Model; hasRoom(model) {
-			byModel[model] = append(byModel[model], w)
+		if hasRoom(w.model) {
+			byModel[w.model] = append(byModel[w.model], w)
 		} else {
 			others = append(others, w)
 		}
@@ -215,9 +211,8 @@ func (r *reader) share(model string, sum total, responses []waitingResponse) boo
 		if hasOutputs {
 			c.output += w.output
 		}
-		request := w.request()
-		request.Passes = []sessions.Pass{{Model: model, Role: sessions.Shared}}
-		setCounts(&request, c)
+		request, _ := w.event.Body.(sessions.Request)
+		setPass(&request, model, sessions.Shared, c)
 		w.event.Body = request
 		r.Out.Send(w.event)
 	}

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"strings"
 
 	"session-replay/cost"
 	"session-replay/sessions"
@@ -19,19 +20,14 @@ func (c counts) usage() cost.Usage {
 	return cost.Usage{Input: max(0, c.input-c.read-c.written), CacheWrite5m: c.written, CacheRead: c.read, Output: c.output}
 }
 
-var countKeys = []string{"inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens", "reasoningTokens", "copilotUsage"}
-
-// countsOf decodes an object with those keys.
-func countsOf(v jsonl.Value, tokens *jsonl.TokenCounts) counts {
-	var input, read, written, output, reasoning, credits jsonl.Value
-	v.Pick(countKeys, &input, &read, &written, &output, &reasoning, &credits)
+func countsOf(v object, tokens *jsonl.TokenCounts) counts {
 	return counts{
-		input:       tokens.Decode(input),
-		read:        tokens.Decode(read),
-		written:     tokens.Decode(written),
-		output:      tokens.Decode(output),
-		reasoning:   tokens.Decode(reasoning),
-		nanoCredits: nanoCreditsOf(credits),
+		input:       tokens.Decode(v.get("inputTokens")),
+		read:        tokens.Decode(v.get("cacheReadTokens")),
+		written:     tokens.Decode(v.get("cacheWriteTokens")),
+		output:      tokens.Decode(v.get("outputTokens")),
+		reasoning:   tokens.Decode(v.get("reasoningTokens")),
+		nanoCredits: nanoCreditsOf(v.get("copilotUsage")),
 	}
 }
 
@@ -43,7 +39,6 @@ func nanoCreditsOf(v jsonl.Value) int64 {
 func (r *reader) newRequest(t *thread, id sessions.ID, model string, role sessions.Role, c counts) sessions.Request {
 	request := sessions.Request{
 		ID:            id,
-		Passes:        []sessions.Pass{{Model: cmp.Or(model, t.model, r.threadNamed("").model), Role: role}},
 		Provider:      cost.OtherVendor,
 		Stopped:       true,
 		Effort:        t.effort,
@@ -51,12 +46,24 @@ func (r *reader) newRequest(t *thread, id sessions.ID, model string, role sessio
 		Skill:         t.skill,
 		ClientVersion: r.version,
 	}
-	setCounts(&request, c)
+	setPass(&request, cmp.Or(model, t.model, r.threadNamed("").model), role, c)
 	return request
 }
 
-func setCounts(request *sessions.Request, c counts) {
-	request.Passes[0].Usage = c.usage()
+// splitModel takes off the endings with which the client asks Claude for a long context or for fast mode.
+func splitModel(id string) (string, cost.Tier) {
+	if !strings.HasPrefix(id, "claude-") {
+		return id, cost.Standard
+	}
+	if model, isFast := strings.CutSuffix(id, "-fast"); isFast {
+		return model, cost.Fast
+	}
+	return strings.TrimSuffix(id, "-1m"), cost.Standard
+}
+
+func setPass(request *sessions.Request, model string, role sessions.Role, c counts) {
+	model, request.Tier = splitModel(model)
+	request.Passes = []sessions.Pass{{Model: model, Usage: c.usage(), Role: role}}
 	request.RecordedUSD = float64(c.nanoCredits) / nanoCreditsPerDollar
 	if c.reasoning > 0 {
 		request.Thinking = sessions.ThinkingCounted
@@ -73,31 +80,30 @@ type response struct {
 	hasRecord, hasMessage bool
 }
 
-var recordKeys = []string{"model", "reasoningEffort", "apiCallId", "modelProvider", "isByok", "parentToolCallId", "interactionType"}
-
 // readUsageRecord reads the usage of one request, which comes before its messages.
-func (r *reader) readUsageRecord(usage jsonl.Value) jsonl.Outcome {
+func (r *reader) readUsageRecord(usage object) jsonl.Outcome {
 	var tokens jsonl.TokenCounts
 	c := countsOf(usage, &tokens)
-	if tokens.Invalid || !usage.IsObject() {
+	if tokens.Invalid || len(usage) == 0 {
 		return jsonl.Unusable
 	}
-	var model, effort, call, provider, hasOwnKey, parentCall, purpose jsonl.Value
-	usage.Pick(recordKeys, &model, &effort, &call, &provider, &hasOwnKey, &parentCall, &purpose)
+	model := usage.get("model")
+	call := usage.get("apiCallId")
+	purpose := usage.get("interactionType")
 	r.hasRecords = true
 	if purpose.Is("conversation-compaction") {
 		return jsonl.Used // The compaction's own event has it too.
 	}
-	t := r.thread(parentCall)
+	t := r.thread()
 	request := r.newRequest(t, r.eventID(), jsonl.Name(model), sessions.Answer, c)
-	request.ThirdParty = hasOwnKey.IsTrue()
-	request.IsLocal = cost.IsLocal(provider.Text(), request.Passes[0].Model)
+	request.ThirdParty = usage.get("isByok").IsTrue()
+	request.IsLocal = cost.IsLocal(usage.get("modelProvider").Text(), request.Passes[0].Model)
 	if purpose.Is("conversation-background") || purpose.Is("conversation-sampling") {
 		request.Passes[0].Role = sessions.Aside
 		r.send(t, request)
 		return jsonl.Used
 	}
-	t.choose(model, effort)
+	t.choose(model, usage.get("reasoningEffort"))
 	request.Effort = t.effort
 	if open := t.response; open.hasMessage && !open.hasRecord && open.call == jsonl.ID(call) {
 		request.ID = open.id // It has come after its message.
@@ -109,18 +115,15 @@ func (r *reader) readUsageRecord(usage jsonl.Value) jsonl.Outcome {
 	return jsonl.Used
 }
 
-var messageKeys = []string{"content", "reasoningText", "model", "apiCallId", "chunkIndex", "outputTokens", "parentToolCallId"}
-
 // readResponse reads a message of the model. Its calls are read when they start.
-func (r *reader) readResponse(data jsonl.Value) jsonl.Outcome {
-	var text, reasoning, model, call, chunk, output, parentCall jsonl.Value
-	data.Pick(messageKeys, &text, &reasoning, &model, &call, &chunk, &output, &parentCall)
-	t := r.thread(parentCall)
-	t.choose(model, nil)
+func (r *reader) readResponse(data object) jsonl.Outcome {
+	call := data.get("apiCallId")
+	t := r.thread()
+	t.choose(data.get("model"), nil)
 	t.history.messages++
 	var tokens jsonl.TokenCounts
-	outputTokens := tokens.Decode(output)
-	index, _ := chunk.Count(sessions.MaxTokens)
+	outputTokens := tokens.Decode(data.get("outputTokens"))
+	index, _ := data.get("chunkIndex").Count(sessions.MaxTokens)
 	awaitsMessage := t.response.hasRecord && !t.response.hasMessage
 	goesOn := index > 0 || t.response.hasMessage && t.response.call == jsonl.ID(call)
 	if !awaitsMessage && !goesOn {
@@ -128,8 +131,8 @@ func (r *reader) readResponse(data jsonl.Value) jsonl.Outcome {
 		r.sendResponseWithoutRecord(t, outputTokens)
 	}
 	t.response.hasMessage = true
-	r.sendContent(t, sessions.Thinking, reasoning, sessions.Label{})
-	r.sendContent(t, sessions.AssistantText, text, sessions.Label{})
+	r.sendContent(t, sessions.Thinking, data.get("reasoningText"), sessions.Label{})
+	r.sendContent(t, sessions.AssistantText, data.get("content"), sessions.Label{})
 	if tokens.Invalid {
 		return jsonl.Unusable
 	}
@@ -148,7 +151,8 @@ func (r *reader) sendResponseWithoutRecord(t *thread, output int64) {
 
 // sendUnrecorded reports a response of unknown cost. The run's totals may yet give it a share.
 func (r *reader) sendUnrecorded(t *thread, id sessions.ID, output int64) {
-	e := r.newEvent(t, r.newRequest(t, id, "", sessions.Unrecorded, counts{}))
+	model := cmp.Or(t.model, r.threadNamed("").model)
+	e := r.newEvent(t, r.newRequest(t, id, model, sessions.Unrecorded, counts{}))
 	r.Out.Send(e)
-	r.totals.waiting = append(r.totals.waiting, waitingResponse{event: e, output: output})
+	r.totals.waiting = append(r.totals.waiting, waitingResponse{event: e, model: model, output: output})
 }
