@@ -66,6 +66,7 @@ const (
 	Summaries        = "compaction summaries"
 	Images           = "images and documents"
 	SideCalls        = "advisors and declined attempts"
+	OtherSideCalls   = "summaries and other side calls"
 	NotExplained     = "not explained"
 	ReattachedFiles  = "files attached again after a compaction"
 	WebSearchResults = "web searches by the server"

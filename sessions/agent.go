@@ -18,6 +18,8 @@ type Agent struct {
 	// FileVariable is the environment variable that names one more file of sessions. A relative
 	// path starts in the first of Subfolders.
 	FileVariable string
+	// SessionsVariable is the environment variable that names one more folder of transcripts.
+	SessionsVariable string
 	// AppFolders lists the folders of transcripts of the applications that have the agent
 	// built in, relative to the user's home folder. AppDataFolders lists those that are
 	// relative to one of the system's folders for applications' data or caches. Both are
@@ -39,6 +41,8 @@ type Agent struct {
 	LogsPromptChanges bool
 	// ReattachesFiles is set if it sends the files that it read last again after a compaction.
 	ReattachesFiles bool
+	// LogsSideCalls is set if its Aside passes are no advisor's, but write summaries or keep the cache warm.
+	LogsSideCalls bool
 	// HasBlocks is set if a subscription counts in five-hour blocks that are not recorded.
 	HasBlocks bool
 	// HasStatusLine is set if its status line is told the percentages that its transcripts lack.

@@ -33,6 +33,9 @@ func defaultFolders(env environment, agents []agents.ID) (folders []string) {
 		case file != "" && len(homes) > 0:
 			folders = append(folders, filepath.Join(homes[0], traits.Subfolders[0], file))
 		}
+		if folder := env.getenv(traits.SessionsVariable); folder != "" {
+			folders = append(folders, folder)
+		}
 	}
 	return folders
 }

@@ -133,9 +133,13 @@ func (s *splitter) split(item ledger.Item) {
 		whole.tokens /= item.Request.Scale
 		if item.Source == summary.Output {
 			s.splitResponse(item, whole)
-		} else {
-			s.toKey(unnamed[item.Source], whole)
+			return
 		}
+		key := unnamed[item.Source]
+		if item.Source == summary.SideCalls && s.thread.Agent.Info().LogsSideCalls {
+			key.name = categories.OtherSideCalls
+		}
+		s.toKey(key, whole)
 	case item.Source == summary.AssistantText:
 		s.splitCarriedWords(item, whole)
 	case item.IsStartup:

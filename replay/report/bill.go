@@ -81,6 +81,16 @@ var sourceTitles = map[summary.Source]string{
 	summary.Framing:             "Framing of messages",
 }
 
+// sourceTitle returns the one of sourceTitles, unless that is not true of a summary's agents.
+func sourceTitle(s summary.Summary, source summary.Source) string {
+	for agent := range s.SpendByAgent {
+		if source == summary.SideCalls && agent.Info().LogsSideCalls {
+			return "Summaries and other side calls"
+		}
+	}
+	return sourceTitles[source]
+}
+
 const resentNote = "Every request resends the conversation, so each part is paid for many times."
 
 // attribution divides the bill by what it paid for, in at most some lines, of which there have to
@@ -102,7 +112,7 @@ func attribution(s summary.Summary, lines int) Section {
 	}
 	listed, rest := splitTop(sources, lines-1)
 	for _, source := range listed {
-		add(sourceTitles[source], source)
+		add(sourceTitle(s, source), source)
 	}
 	if len(rest) > 0 {
 		add("All smaller parts", rest...)

@@ -74,9 +74,12 @@ func whyNoSteps(s summary.Summary, ending string) string {
 	}
 	var known, sentences []string
 	for _, agent := range sortedKeys(orZero(s.Plan).Steps) {
-		if agent.Info().Settings == nil {
+		switch client := agent.Info().Settings; {
+		case client == nil:
 			sentences = append(sentences, noSettingsKnown(agent))
-		} else {
+		case client.Keys.Window == "":
+			sentences = append(sentences, "The few settings of "+agent.Info().Title+" that can be tried give no step.")
+		default:
 			known = append(known, agent.Info().Title)
 		}
 	}

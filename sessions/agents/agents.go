@@ -17,6 +17,7 @@ import (
 	"session-replay/sessions/internal/geminicli"
 	"session-replay/sessions/internal/jsonl"
 	"session-replay/sessions/internal/opencode"
+	"session-replay/sessions/internal/pi"
 )
 
 // list has a line for each agent. A new one goes last, since reports keep this order.
@@ -24,6 +25,7 @@ var list = []*sessions.Agent{
 	&claudecode.Agent,
 	&codex.Agent,
 	&opencode.Agent,
+	&pi.Agent,
 	&geminicli.Agent,
 	&copilot.Agent,
 }

@@ -1,0 +1,95 @@
+//go:build rig
+
+package rig_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// pi needs Node 22 or later, from the folder SESSION_REPLAY_NODE.
+var pi = client{
+	name: "pi", agent: "pi",
+	pkg: "@earendil-works/pi-coding-agent", version: "1.11.0", executable: "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
+	transcripts: ".pi/agent/sessions", settingsFile: ".pi/agent/settings.json",
+}
+
+// runPi runs one session on the files of a home, and adds its transcript to that.
+func runPi(t *testing.T, home string) wire {
+	t.Helper()
+	files := map[string]string{}
+	for name, text := range filesIn(t, filepath.Join(home, ".pi/agent")) {
+		if !strings.HasPrefix(name, "sessions") {
+			files["~/.pi/agent/"+name] = text
+		}
+	}
+	s := object{"runs": [][]string{{"-p", "Go."}}, "files": files, "steps": repeated(3, step{Tool: "bash", Input: object{"command": "echo ok"}})}
+	folder := t.TempDir()
+	w := wire{out: filepath.Join(folder, "out")}
+	rig := exec.CommandContext(t.Context(), filepath.Join(os.Getenv("SESSION_REPLAY_RIG"), "run_agents.py"), pi.name, pi.path(t),
+		write(t, folder, "script.json", encode(t, s)), "--out", w.out, "--path", os.Getenv("SESSION_REPLAY_NODE"))
+	if printed, err := rig.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s\n%s", err, printed, read(t, w.out, "client.log"))
+	}
+	for line := range strings.Lines(read(t, w.out, "requests.jsonl")) {
+		w.requests = append(w.requests, decode[request](t, line))
+	}
+	for path, text := range filesIn(t, filepath.Join(w.out, "home", pi.transcripts)) {
+		write(t, filepath.Join(home, pi.transcripts), path, text)
+	}
+	return w
+}
+
+func TestPiTakesTheNewerModel(t *testing.T) {
+	for _, c := range []struct{ settings, old, newest string }{
+		{`{"defaultProvider":"anthropic","defaultModel":"claude-sonnet-4-6"}`, "claude-sonnet-4-6", "claude-sonnet-5-6"},
+		{`{"defaultProvider":"openai","defaultModel":"gpt-5.6-sol"}`, "gpt-5.6-sol", "gpt-6.2-sol"},
+	} {
+		home := t.TempDir()
+		write(t, home, pi.settingsFile, c.settings)
+		runPi(t, home).wantModel(t, "main", c.old)
+		outputAt(t, home, "apply", "--yes")
+		runPi(t, home).wantModel(t, "main", c.newest)
+		if saved := decode[advice](t, outputAt(t, home, "verify", "--json")).Net; saved <= 0 {
+			t.Errorf("%s has saved $%f", c.newest, saved)
+		}
+		outputAt(t, home, "apply", "--undo", "--yes")
+		if got := read(t, home, pi.settingsFile); got != c.settings {
+			t.Errorf("after --undo: %s", got)
+		}
+	}
+}
+
+func TestPiIsToldTheProviderToo(t *testing.T) {
+	home := t.TempDir()
+	write(t, home, pi.settingsFile, `{"defaultProvider":"anthropic","defaultModel":"claude-sonnet-4-6"}`)
+	runPi(t, home)
+	write(t, home, pi.settingsFile, `{}`)
+	outputAt(t, home, "apply", "--yes")
+	runPi(t, home).wantModel(t, "main", "claude-sonnet-5-6")
+}
+
+func TestPisEnabledModelsBeatItsDefault(t *testing.T) {
+	const settings = `{"defaultProvider":"anthropic","defaultModel":"claude-sonnet-5-6","enabledModels":["anthropic/claude-sonnet-4-6"]}`
+	home := t.TempDir()
+	write(t, home, pi.settingsFile, settings)
+	runPi(t, home).wantModel(t, "main", "claude-sonnet-4-6")
+}
+
+func TestPisInstructionsAreSentAndNamed(t *testing.T) {
+	home := t.TempDir()
+	write(t, home, ".pi/agent/CLAUDE.md", "Keep to the zebra rule.\n")
+	if body := runPi(t, home).of(t, "main")[0].Body; !strings.Contains(string(body), "zebra rule") {
+		t.Error("CLAUDE.md was not sent")
+	}
+	if items := outputAt(t, home, "top", "--kind", "instructions", "--csv"); !strings.Contains(items, "CLAUDE.md") {
+		t.Errorf("the instructions are %s", items)
+	}
+	write(t, home, ".pi/agent/AGENTS.md", "Keep to the okapi rule.\n")
+	if body := string(runPi(t, home).of(t, "main")[0].Body); !strings.Contains(body, "okapi rule") || strings.Contains(body, "zebra rule") {
+		t.Error("AGENTS.md does not take the place of CLAUDE.md")
+	}
+}
