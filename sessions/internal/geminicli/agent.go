@@ -21,7 +21,7 @@ var Agent = sessions.Agent{
 	Name:          name,
 	Title:         "Gemini CLI",
 	RetentionDays: 30,
-	NeverRecords:  "the calls that choose a model for auto, compact a chat, or search and fetch the web",
+	NeverRecords:  "side calls, such as those that pick a model for auto, check for a loop or compact a chat",
 	HomeVariable:  "GEMINI_CLI_HOME",
 	DefaultHomes:  []string{"."},                                 // The variable stands for the user's home, and not for .gemini.
 	Subfolders:    []string{".gemini/tmp", ".cache/.gemini/tmp"}, // The second is for the sandbox of macOS.
