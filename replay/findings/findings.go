@@ -102,7 +102,9 @@ func Find(in Input) List {
 	for _, f := range ofItems {
 		f.Fix = in.fixOf(f)
 		// One step of the plan can be the fix of several findings. The first has its lines.
-		isSameStep := func(g Finding) bool { return g.Fix != nil && g.IsStep && g.Agent == f.Agent && g.Advice.Lever == f.Advice.Lever }
+		isSameStep := func(g Finding) bool {
+			return g.Fix != nil && g.IsStep && g.Agent == f.Agent && g.Advice.Lever == f.Advice.Lever
+		}
 		if f.Fix != nil && f.IsStep && slices.ContainsFunc(found, isSameStep) {
 			f.IsShownAbove = true
 		}

@@ -56,6 +56,11 @@ func (a advisor) basisOf(agent agents.ID) plan.Basis {
 
 // canApply reports whether apply writes all that some advice takes.
 func (a advisor) canApply(advice plan.Advice) bool {
+	// The effort is that of the model after the update, and apply would set the present model's.
+	isUpdate := func(step plan.Advice) bool { return step.Agent == advice.Agent && step.UpdatesClient }
+	if advice.Lever == summary.LowerEffort && slices.ContainsFunc(a.plan.Steps, isUpdate) {
+		return false
+	}
 	basis := a.basisOf(advice.Agent)
 	isNotOwn := func(e settings.Edit) bool { return e.Owner != settings.User }
 	hasAny := len(advice.Edits) > 0 || len(advice.Instructions) > 0 && !basis.ProjectOnly && len(advice.Agent.Settings().InstructionFiles) > 0

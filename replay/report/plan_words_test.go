@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"session-replay/replay/plan"
+	"session-replay/replay/settings"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
 )
@@ -37,5 +38,18 @@ func TestAHabitWithoutARowIsStillNamedForApply(t *testing.T) {
 	got := Terminal{}.render([]Section{a.habits(1)})
 	if !strings.HasSuffix(got, "More for `apply --with`: batch_edits $7.00, polling $5.00.\n") {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestTheEffortOfAModelThatTakesAnUpdateIsNotLeftToApply(t *testing.T) {
+	t.Parallel()
+	option := plan.Advice{Agent: agents.ClaudeCode, Lever: summary.LowerEffort, Edits: []settings.Edit{{Place: settings.Place{Owner: settings.User}}}}
+	for _, updates := range []bool{false, true} {
+		step := plan.Advice{Agent: agents.ClaudeCode, Lever: summary.NewerModel}
+		step.UpdatesClient = updates
+		a := advisor{plan: plan.Plan{Agents: []plan.Basis{{Agent: agents.ClaudeCode, SettingsRead: true}}, Steps: []plan.Advice{step}}}
+		if a.canApply(option) == updates {
+			t.Errorf("with an update %t, it is left to apply: %t", updates, updates)
+		}
 	}
 }

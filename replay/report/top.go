@@ -38,7 +38,7 @@ func Top(s summary.Summary, p profile.Profile, f Findings, chosen Selection, o O
 	s = o.Shown(s)
 	items := itemsIn(moneyOf(s), p, chosen.Kind)
 	items.rows = chosen.Rows
-	items.advisor = advisor{plan: withSettingsFiles(plan.Plan{Agents: f.Plan.Agents}, f.Setup.Homes)}
+	items.advisor = advisor{plan: withSettingsFiles(plan.Plan{Agents: f.Plan.Agents, Steps: f.Plan.Steps}, f.Setup.Homes)}
 	return Document{
 		Sections: framed(s, o, []Section{items.top(), items.findings(found, maxFindings)}, holdsNames()),
 		csv:      func() table { return records(items.asked(), items.describe) },
