@@ -118,8 +118,7 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked requ
 	if err := c.out.print(c.env, report.Apply(s, *proposal, drafts, statusLine, findSetup(c.env))); err != nil || len(drafts) == 0 {
 		return err
 	}
-	promises := len(proposal.Steps)+len(proposal.Options)+len(proposal.Habits) > 0
-	return c.change(yes, "Make these changes?", report.Applied(len(drafts), promises), func() error {
+	return c.change(yes, "Make these changes?", report.Applied(*proposal, drafts), func() error {
 		made := account{Applied: replays.Applied(proposal, c.lastApplied(), time.Now()), Homes: map[agents.ID]string{}}
 		for agent, inForce := range c.levers.InForce {
 			made.Homes[agent] = inForce.Home

@@ -255,7 +255,7 @@ func TestAFileThatTheClientWouldNotTake(t *testing.T) {
 		t.Error("the file was changed or shown")
 	}
 	u.write(usersSettings, "{\n  // mine\n}")
-	u.wants(u.report("apply", "--yes"), "ignores the whole of such a file")
+	u.wants(u.report("apply", "--yes"), "ignores the whole of such a file", "But first take the comments")
 	u.wants(u.read(usersSettings), "// mine", "autoCompactWindow")
 }
 

@@ -334,7 +334,7 @@ func TestASavingIsAShareOfTheWeeklyLimit(t *testing.T) {
 	want(figures(verify...), 24/1.5, 2)
 	want(figures(append(verify, "--no-cost")...), 24/1.5, 2)
 	want(figures(append(verify, "--until", "2026-12-16")...), 24/1.5, 40.0/168) // Two days are not taken for a week's rate.
-	u.wants(strings.ReplaceAll(u.at(now, "", verify...), "\n", " "), "about 16% (", "of Claude Code in an average week, assuming")
+	u.wants(strings.ReplaceAll(u.at(now, "", verify...), "\n", " "), "about 16% (", "For Claude Code that is about 16%", "in an average week, assuming")
 
 	u = newUser(t)
 	u.subscribe(2, "claude-opus-4-8")

@@ -104,10 +104,15 @@ func statusLineLeft(has settings.StatusLine) Section {
 	return when(why != "", Paragraphs(why))
 }
 
-// Applied closes an apply that has changed some files.
-func Applied(files int, promises bool) Document {
-	c := Paragraphs("Changed " + Plural(files, "file") + ". That counts from the next start of your agent.")
-	if promises {
+// Applied closes an apply that has written some drafts for a proposal.
+func Applied(p plan.Proposal, drafts settings.Drafts) Document {
+	c := Paragraphs("Changed " + Plural(len(drafts), "file") + ". That counts from the next start of your agent.")
+	for _, d := range drafts {
+		if d.IsLoose {
+			c.AddNote("But first take the comments and any stray commas out of " + Printable(d.Path) + ", or it is ignored.")
+		}
+	}
+	if len(p.Steps)+len(p.Options)+len(p.Habits) > 0 {
 		c.AddNote("After some sessions, `session-replay verify` says what it has saved.")
 	}
 	c.AddNote("`session-replay apply --undo` takes it back.")

@@ -27,9 +27,9 @@ func describeWeeklyShares(shares []profile.WeeklyShare) string {
 		if share.Weeks < 1 {
 			when = " so far"
 		}
-		parts = append(parts, text+" of the weekly limit of "+short.account(share.Agent, share.Account)+when)
+		parts = append(parts, short.account(share.Agent, share.Account)+" that is about "+text+" of the weekly limit"+when)
 	}
-	return "That is about " + strings.Join(parts, ", and ") + ", assuming that limits go by list prices and stay as they are."
+	return "For " + strings.Join(parts, ", and for ") + ", assuming that limits go by list prices and stay as they are."
 }
 
 // roughPercent has a decimal only below ten.

@@ -19,6 +19,8 @@ type Draft struct {
 	Path string
 	// IsNew is set if the file is to be made, and Goes if it is to be deleted.
 	IsNew, Goes bool
+	// IsLoose is set if it is JSON with comments or stray commas, which the client does not take.
+	IsLoose bool
 	// Diff has what changes and nothing else of the file. Each line starts with a minus or a plus.
 	Diff []string
 
@@ -77,6 +79,7 @@ func (all *Drafts) Add(syntax sessions.Syntax, edit Edit) error {
 	}
 	if len(e.splices) > 0 {
 		d.after = e.text
+		d.IsLoose = e.isLoose
 		d.note.Splices = append(d.note.Splices, e.splices...)
 		d.note.Changes = append(d.note.Changes, made)
 		d.show(syntax, made.Key, made.Old, made.New)
