@@ -199,10 +199,10 @@ func TestFaultyDatabasesAreNamedAndCounted(t *testing.T) {
 		requests         int64
 	}{
 		"locked":        {"PRAGMA journal_mode = delete; BEGIN EXCLUSIVE", "locked", 1},
-		"other tables":  {"DROP TABLE session_v2", "not those of OpenCode", 1},
-		"other columns": {"ALTER TABLE session_message DROP COLUMN data", "not those of OpenCode", 1},
-		"a view":        {"DROP TABLE session_message; CREATE VIEW session_message AS SELECT value FROM credential", "not those of OpenCode", 1},
-		"a later one":   {"CREATE TABLE session_v3 (id)", "not those of OpenCode", 2},
+		"other tables":  {"DROP TABLE session_v2", "not those of a known version", 1},
+		"other columns": {"ALTER TABLE session_message DROP COLUMN data", "not those of a known version", 1},
+		"a view":        {"DROP TABLE session_message; CREATE VIEW session_message AS SELECT value FROM credential", "not those of a known version", 1},
+		"a later one":   {"CREATE TABLE session_v3 (id)", "not those of a known version", 2},
 		"damaged":       {"PRAGMA writable_schema = on; UPDATE sqlite_schema SET sql = 'CREATE planted' WHERE name = 'credential'", "damaged", 1},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-
 	"session-replay/sessions"
 	"session-replay/sessions/internal/database"
 	"session-replay/sessions/internal/jsonl"
