@@ -1,21 +1,25 @@
 package cost
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 )
 
 // MaxRecordedUSD is the largest cost that an agent may record for one request.
 const MaxRecordedUSD = 100_000
 
-var localProvider = regexp.MustCompile(
-	`^(?:local|localai|ollama|ollama[-_]chat|lm[-_]?studio|llama[-_.]?(?:cpp|server|swap)|llamafile|(?:hosted_)?vllm|o?mlx|jan)$`)
+// localProviders are written without the signs that spellings differ in.
+var (
+	localProviders = strings.Fields("local localai ollama ollamachat lmstudio llamacpp llamaserver llamaswap llamafile vllm hostedvllm mlx omlx jan")
+	withoutSigns   = strings.NewReplacer("-", "", "_", "", ".", "")
+)
 
 // IsLocal reports whether an agent's name for a provider stands for a server on the user's own
 // machine. Ollama also passes requests on to its cloud, which the model's id then says.
 func IsLocal(provider, model string) bool {
 	model = foldID(model)
-	return localProvider.MatchString(foldID(provider)) && !strings.HasSuffix(model, ":cloud") && !strings.HasSuffix(model, "-cloud")
+	isCloud := strings.HasSuffix(model, ":cloud") || strings.HasSuffix(model, "-cloud")
+	return !isCloud && slices.Contains(localProviders, withoutSigns.Replace(foldID(provider)))
 }
 
 // usualRatios share a recorded cost among a request's tokens.

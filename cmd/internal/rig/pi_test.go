@@ -43,13 +43,29 @@ func runPi(t *testing.T, home string) wire {
 	return w
 }
 
+// piOn returns settings that pin a model.
+func piOn(provider, model string) string {
+	return `{"defaultProvider":"` + provider + `","defaultModel":"` + model + `"}`
+}
+
+func TestPiLeavesTheLineOfAModelThatItDoesNotKnow(t *testing.T) {
+	home := t.TempDir()
+	write(t, home, pi.settingsFile, piOn("anthropic", "claude-sonnet-9"))
+	if model := decode[struct{ Model string }](t, string(runPi(t, home).of(t, "main")[0].Body)).Model; strings.Contains(model, "sonnet") {
+		t.Errorf("it has started on %s", model)
+	}
+}
+
 func TestPiTakesTheNewerModel(t *testing.T) {
-	for _, c := range []struct{ settings, old, newest string }{
-		{`{"defaultProvider":"anthropic","defaultModel":"claude-sonnet-4-6"}`, "claude-sonnet-4-6", "claude-sonnet-5-6"},
-		{`{"defaultProvider":"openai","defaultModel":"gpt-5.6-sol"}`, "gpt-5.6-sol", "gpt-6.2-sol"},
+	for _, c := range []struct{ provider, old, newest string }{
+		{"anthropic", "claude-sonnet-4-6", "claude-sonnet-5-6"},
+		{"openai", "gpt-5.6-sol", "gpt-6.2-sol"},
 	} {
 		home := t.TempDir()
-		write(t, home, pi.settingsFile, c.settings)
+		write(t, home, pi.settingsFile, piOn(c.provider, c.newest))
+		runPi(t, home)
+		write(t, home, pi.settingsFile, piOn(c.provider, c.old))
+		runPi(t, home)
 		runPi(t, home).wantModel(t, "main", c.old)
 		outputAt(t, home, "apply", "--yes")
 		runPi(t, home).wantModel(t, "main", c.newest)
@@ -57,7 +73,7 @@ func TestPiTakesTheNewerModel(t *testing.T) {
 			t.Errorf("%s has saved $%f", c.newest, saved)
 		}
 		outputAt(t, home, "apply", "--undo", "--yes")
-		if got := read(t, home, pi.settingsFile); got != c.settings {
+		if got := read(t, home, pi.settingsFile); got != piOn(c.provider, c.old) {
 			t.Errorf("after --undo: %s", got)
 		}
 	}
@@ -65,8 +81,10 @@ func TestPiTakesTheNewerModel(t *testing.T) {
 
 func TestPiIsToldTheProviderToo(t *testing.T) {
 	home := t.TempDir()
-	write(t, home, pi.settingsFile, `{"defaultProvider":"anthropic","defaultModel":"claude-sonnet-4-6"}`)
-	runPi(t, home)
+	for _, model := range []string{"claude-sonnet-5-6", "claude-sonnet-4-6", "claude-sonnet-4-6"} {
+		write(t, home, pi.settingsFile, piOn("anthropic", model))
+		runPi(t, home)
+	}
 	write(t, home, pi.settingsFile, `{}`)
 	outputAt(t, home, "apply", "--yes")
 	runPi(t, home).wantModel(t, "main", "claude-sonnet-5-6")

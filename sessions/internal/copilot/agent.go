@@ -21,15 +21,16 @@ const sessionsFolder = "session-state"
 
 // Agent is Copilot CLI.
 var Agent = sessions.Agent{
-	Name:         name,
-	Title:        "Copilot CLI",
-	HomeVariable: "COPILOT_HOME",
-	DefaultHomes: []string{".copilot"},
-	Subfolders:   []string{sessionsFolder},
-	Storage:      &format,
-	Tools:        tools,
-	Running:      sessions.RunningPhrases{Process: []string{"<command started in background with shellId: ", "<command with shellId: "}},
-	Phrases:      phrases,
+	Name:          name,
+	Title:         "Copilot CLI",
+	HomeVariable:  "COPILOT_HOME",
+	DefaultHomes:  []string{".copilot"},
+	Subfolders:    []string{sessionsFolder},
+	LogsSideCalls: true,
+	Storage:       &format,
+	Tools:         tools,
+	Running:       sessions.RunningPhrases{Process: []string{"<command started in background with shellId: ", "<command with shellId: "}},
+	Phrases:       phrases,
 	OtherBuiltIns: strings.Fields(`
 		ask_user exit_plan_mode fetch_copilot_cli_documentation report_intent session_store_sql skill sql store_memory task_complete
 		code-review explore general-purpose research security-review

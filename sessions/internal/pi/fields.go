@@ -21,6 +21,9 @@ type fields struct {
 	sections, toolsAdded, toolsRemoved          jsonl.Value
 	summary, firstKept, firstKeptIndex, system  jsonl.Value
 	isFromExtension, target, replacement        jsonl.Value
+
+	// blocks stands in for the content of a response, if its role comes first, as it does from pi.
+	blocks []block
 }
 
 // scan reads the scanner's next value. The message in it, if any, goes into inner.
@@ -28,6 +31,8 @@ func (f *fields) scan(s *jsonl.Scanner, inner *fields) {
 	for key := range s.Members {
 		if inner != nil && string(key) == "message" {
 			inner.scan(s, nil)
+		} else if string(key) == "content" && f.role.Is("assistant") {
+			f.blocks = appendBlocks(f.blocks[:0], s)
 		} else if field := f.named(key); field != nil {
 			*field = s.Value()
 		}
@@ -117,9 +122,8 @@ func fieldsOf(message jsonl.Value) *fields {
 // block is one part of a response.
 type block struct{ kind, text, id, tool, arguments jsonl.Value }
 
-// appendBlocks appends those of a response's content.
-func appendBlocks(blocks []block, content jsonl.Value) []block {
-	s := jsonl.NewScanner(content)
+// appendBlocks appends those of the scanner's next value.
+func appendBlocks(blocks []block, s *jsonl.Scanner) []block {
 	for range s.Elements {
 		var b block
 		for key := range s.Members {
@@ -170,7 +174,11 @@ func usageOf(v jsonl.Value) (u usage, isPossible bool) {
 		case "reasoning":
 			u.reasoning = counts.Decode(s.Value())
 		case "cost":
-			u.dollars, _ = strconv.ParseFloat(string(s.Value().Get("total")), 64) // What is no number is no cost.
+			for part := range s.Members {
+				if string(part) == "total" {
+					u.dollars, _ = strconv.ParseFloat(string(s.Value()), 64) // What is no number is no cost.
+				}
+			}
 		}
 	}
 	u.CacheWrite1h = min(u.CacheWrite1h, written)

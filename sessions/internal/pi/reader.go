@@ -18,9 +18,8 @@ import (
 
 type reader struct {
 	*jsonl.Config
-	// entry and message are the current line's, and blocks those of the current response.
+	// entry and message are the current line's.
 	entry, message fields
-	blocks         []block
 	// outcome is what has become of the current line so far.
 	outcome jsonl.Outcome
 
@@ -29,6 +28,8 @@ type reader struct {
 	forkedAt time.Time
 	main     thread
 	tree     tree
+	// between stands for the current entry until that is in the tree.
+	between node
 	// hasRequest is set once the main thread's context has had one.
 	hasRequest bool
 }
@@ -51,7 +52,7 @@ func (r *reader) LineType() []byte { return r.entry.kind.Bytes() }
 func (r *reader) Finish(t *sessions.Transcript) { t.Project = r.project }
 
 func (r *reader) ReadLine(line []byte) jsonl.Outcome {
-	r.entry, r.message = fields{}, fields{}
+	r.entry, r.message = fields{}, fields{blocks: r.message.blocks[:0]}
 	s := jsonl.NewScanner(line)
 	r.entry.scan(s, &r.message)
 	if !s.Done() {
@@ -109,7 +110,10 @@ func (r *reader) start(header *fields, line []byte) {
 // An entry whose parent is not known follows the one above it.
 func (r *reader) addNode() bool {
 	t, id := &r.tree, jsonl.ID(r.entry.id)
-	at := r.LineTime(r.entry.timestamp, r.message.timestamp.Time(r.main.node.at))
+	at := r.LineTime(r.entry.timestamp, time.Time{})
+	if at.IsZero() {
+		at = r.message.timestamp.Time(r.main.node.at)
+	}
 	if earlier, isKnown := t.places[id]; isKnown && t.nodes[earlier].at.Equal(at) {
 		return false
 	}
@@ -118,7 +122,8 @@ func (r *reader) addNode() bool {
 		parent = t.last()
 	}
 	next := node{parent: parent, at: at, setup: t.nodes[parent].setup}
-	r.main.node = &node{at: at, setup: r.main.node.setup}
+	r.between = node{at: at, setup: r.main.node.setup}
+	r.main.node = &r.between
 	if r.entry.kind.Is("branch_summary") { // It is written on the branch that is left.
 		r.sendSummaryCall()
 	}

@@ -2,6 +2,7 @@ package pi
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,16 @@ func TestOutcomes(t *testing.T) {
 		if _, got := readLines(sessions.ResultText, header, line); got != want {
 			t.Errorf("%.80s: outcome %d, want %d", line, got, want)
 		}
+	}
+}
+
+func TestTheOrderOfKeysIsOfNoAccount(t *testing.T) {
+	t.Parallel()
+	const rest = `"usage":{"input":1},"content":[{"type":"toolCall","id":"a","name":"ls"}]`
+	first, _ := readLines(sessions.ResultText, header, message(`"role":"assistant",`+rest))
+	last, _ := readLines(sessions.ResultText, header, message(rest+`,"role":"assistant"`))
+	if len(first) != 2 || !reflect.DeepEqual(first, last) {
+		t.Errorf("got %+v and %+v", first, last)
 	}
 }
 

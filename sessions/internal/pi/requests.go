@@ -107,8 +107,10 @@ const mostBlocks = 1 << 16
 
 // readResponse reads an assistant's message, which is one request unless that failed at once.
 func (r *reader) readResponse(to *thread, m *fields) {
-	r.blocks = appendBlocks(r.blocks[:0], m.content)
-	if len(r.blocks) > mostBlocks {
+	if m.content != nil {
+		m.blocks = appendBlocks(m.blocks[:0], jsonl.NewScanner(m.content))
+	}
+	if len(m.blocks) > mostBlocks {
 		r.outcome = jsonl.Malformed
 		return
 	}
@@ -117,7 +119,7 @@ func (r *reader) readResponse(to *thread, m *fields) {
 	u, isPossible := r.usageIn(m)
 	var firstCall jsonl.Value
 	thinking := sessions.NoThinking
-	for _, b := range r.blocks {
+	for _, b := range m.blocks {
 		if firstCall == nil {
 			firstCall = b.id
 		}
@@ -139,28 +141,28 @@ func (r *reader) readResponse(to *thread, m *fields) {
 		}
 		if isCutOff {
 			request.Stopped = false
-			request.Written = r.writtenBytes()
+			request.Written = m.writtenBytes()
 		}
 		r.send(to, request)
 		r.hasRequest = r.hasRequest || to == &r.main
-	} else if isPossible && !n.setup.isLocal && r.writtenBytes() > 0 {
+	} else if isPossible && !n.setup.isLocal && m.writtenBytes() > 0 {
 		r.send(to, sessions.ResponseWithoutUsage{ID: id})
 	}
 	if r.Detail != sessions.UsageOnly && !isCutOff {
-		r.sendResponse(to, u.isEmpty())
+		r.sendResponse(to, m.blocks, u.isEmpty())
 	}
 }
 
-func (r *reader) writtenBytes() (size int) {
-	for _, b := range r.blocks {
+func (f *fields) writtenBytes() (size int) {
+	for _, b := range f.blocks {
 		size += b.text.Size() + b.arguments.Size()
 	}
 	return size
 }
 
-// sendResponse reports the current blocks. If they lack a request, they are not the last one's.
-func (r *reader) sendResponse(to *thread, lacksRequest bool) {
-	for _, b := range r.blocks {
+// sendResponse reports its blocks. If they lack a request, they are not the last one's.
+func (r *reader) sendResponse(to *thread, blocks []block, lacksRequest bool) {
+	for _, b := range blocks {
 		if b.kind.Is("toolCall") {
 			call := r.callOf(b)
 			call.Early = lacksRequest

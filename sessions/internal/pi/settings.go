@@ -23,8 +23,10 @@ var settings = sessions.Settings{
 	// read from the cache. The others are Claude Code's.
 	Compaction:         sessions.Rework{SummaryOutput: 1200, Afterwards: 24_400, ReadAgain: 9750, ExtraRequests: 3.8},
 	SmallModelsWindow:  200_000 - 16_384,
-	ModelCaveat:        "In pi, enabledModels, a project's settings.json and --model override defaultModel. An old pi may not know the new model.",
+	ModelCaveat:        "In pi, enabledModels, a project's settings.json and --model override defaultModel.",
 	CloudsRenameModels: true,
-	Providers:          map[cost.Vendor]string{cost.Anthropic: "anthropic", cost.OpenAI: "openai"},
-	Keys:               sessions.Keys{Model: "defaultModel", Provider: "defaultProvider"},
+	// Given such a model, it starts on the provider's default, which may be of a dearer line.
+	RejectsUnknownModels: true,
+	Providers:            map[cost.Vendor]string{cost.Anthropic: "anthropic", cost.OpenAI: "openai"},
+	Keys:                 sessions.Keys{Model: "defaultModel", Provider: "defaultProvider"},
 }
