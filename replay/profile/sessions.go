@@ -10,6 +10,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -27,6 +28,8 @@ type Session struct {
 	Cost     summary.Dollars `json:"cost_usd"`
 	// CostUnknown is set if no request has a price.
 	CostUnknown bool `json:"cost_unknown,omitzero"`
+	// ResponsesWithoutUsage are as in summary.Spend. Cost leaves them out.
+	ResponsesWithoutUsage int64 `json:"responses_without_usage,omitzero" figure:"count"`
 	// Threads has the main thread, if it made a request, and then each subagent in the
 	// order in which they began.
 	Threads []Thread `json:"threads"`
@@ -117,11 +120,11 @@ func modelName(m *ledger.Model) string {
 // sessionSum adds up the counted requests of one session.
 type sessionSum struct {
 	extent
-	cost     summary.Dollars
-	hasPrice bool
-	requests int64
-	models   map[*ledger.Model]summary.Dollars
-	threads  []*ledger.Thread
+	cost                 summary.Dollars
+	hasPrice             bool
+	requests, unrecorded int64
+	models               map[*ledger.Model]summary.Dollars
+	threads              []*ledger.Thread
 }
 
 func (s *sessionSum) add(f *fact) {
@@ -129,6 +132,9 @@ func (s *sessionSum) add(f *fact) {
 	s.cost += f.cost
 	s.hasPrice = s.hasPrice || f.request.Billed
 	s.requests += f.request.Count()
+	if f.request.Role == sessions.Unrecorded {
+		s.unrecorded++
+	}
 	if s.models == nil {
 		s.models = map[*ledger.Model]summary.Dollars{}
 	}
@@ -139,7 +145,7 @@ func (s *sessionSum) add(f *fact) {
 }
 
 func costliestSessions(l *ledger.Ledger, n *namer, zone *time.Location) []Session {
-	groups := groupBy[sessionSum](factsOf(l.Threads, countedRequests), sessionOf)
+	groups := groupBy[sessionSum](factsOf(l.Threads, countedRequests, unrecordedRequests), sessionOf)
 	slices.SortFunc(groups, func(a, b group[record.SessionID, sessionSum]) int {
 		return cmp.Or(cmp.Compare(b.sum.cost, a.sum.cost), cmp.Compare(a.key.Value(), b.key.Value()))
 	})
@@ -157,6 +163,8 @@ func costliestSessions(l *ledger.Ledger, n *namer, zone *time.Location) []Sessio
 			Cost:        g.sum.cost,
 			CostUnknown: !g.sum.hasPrice,
 			Threads:     describeThreads(g.sum.threads, isOwn, n, zone),
+
+			ResponsesWithoutUsage: g.sum.unrecorded,
 		})
 	}
 	return described

@@ -140,6 +140,8 @@ type session struct {
 	MissCost    summary.Dollars `json:"missCost"`
 	TopMisses   []miss          `json:"topMisses,omitempty"`
 	Bars        []bar           `json:"bars,omitempty"`
+	// IsPartial is set if Cost leaves out responses of unknown cost.
+	IsPartial bool `json:"isPartial,omitzero"`
 }
 
 type miss struct {
@@ -168,13 +170,14 @@ type bar struct {
 
 func describeSession(s profile.Session, project string) session {
 	described := session{
-		ID:       Printable(s.ID),
-		Project:  project,
-		Agent:    s.Agent.String(),
-		First:    s.First,
-		Last:     s.Last,
-		Requests: s.Requests,
-		Cost:     s.Cost,
+		ID:        Printable(s.ID),
+		Project:   project,
+		Agent:     s.Agent.String(),
+		First:     s.First,
+		Last:      s.Last,
+		Requests:  s.Requests,
+		Cost:      s.Cost,
+		IsPartial: s.ResponsesWithoutUsage > 0,
 	}
 	for _, model := range s.Models {
 		described.Models = append(described.Models, Printable(model))

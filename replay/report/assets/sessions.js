@@ -6,6 +6,13 @@ function sessionsSection(sessions) {
   return node;
 }
 
+function costOfSession(session) {
+  if (session.isPartial) {
+    return session.cost === 0 ? "unknown" : `${money(session.cost)} + unknown`;
+  }
+  return session.cost === 0 && figures.someUnpriced ? "unpriced" : money(session.cost);
+}
+
 // sizeOf is the height of a bar. A page in shares has no prompt sizes, which would give the bill away.
 function sizeOf(bar) {
   return figures.inShares ? bar.cost : bar.prompt;
@@ -21,7 +28,7 @@ function sessionEntry(session, open) {
   const summary = element("summary", {},
     element("span", {}, element("b", {}, session.project), ` ${session.id.slice(0, 8)}`, element("small", {}, facts)),
     canvas({ class: "spark", "aria-hidden": "true" }, session.bars.length, sessionShapes(session.bars)),
-    element("b", { class: "number" }, session.cost === 0 && figures.someUnpriced ? "unpriced" : money(session.cost)));
+    element("b", { class: "number" }, costOfSession(session)));
   const drawOnce = () => {
     if (entry.children.length === 1) {
       entry.append(sessionCourse(session));

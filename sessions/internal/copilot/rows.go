@@ -46,7 +46,7 @@ func queryUsage(path, query string, args, columns []any, visit func()) error {
 	if err != nil {
 		return database.SafeError(err)
 	}
-	defer db.Close()
+	defer func() { _ = db.Close() }() // It was only read.
 	if !tables[usageTable] {
 		return nil
 	}

@@ -75,7 +75,7 @@ func EachRow(ctx context.Context, db querier, query string, args, columns []any,
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
+	defer func() { _ = rows.Close() }() // Err reports any fault.
 	for rows.Next() {
 		if err := rows.Scan(columns...); err != nil {
 			return err
