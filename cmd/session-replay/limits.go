@@ -36,7 +36,7 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 	c.reword("bill-only", "leave out the items, which is faster")
 	at := c.flags.String("at", "", "only the windows that were open at `WHEN`: a day or a time, such as tuesday or 2026-12-01T14:30")
 	var over *float64
-	c.flags.Func("over", "exit with status 3 if an open window is above `PERCENT`, and with 1 if no reading is fresh", func(text string) error {
+	c.flags.Func("over", "exit with status 3 if an open window is above `PERCENT`, and with 1 if one has no fresh reading", func(text string) error {
 		percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 		if isPercent := percent >= 0 && percent <= 100; err != nil || !isPercent {
 			return errors.New("write a percentage from 0 to 100, such as 80")
@@ -64,22 +64,26 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 		return err
 	}
 	limits := profile.FindLimits(r.Ledger, profile.LimitsOptions{Zone: c.zone, Now: c.env.now, OpenFrom: open.start, OpenUntil: open.end})
+	if len(limits.WithoutReadings) > 0 {
+		c.out.shown.Readings = c.readingsSetup()
+	}
 	err = c.write(ctx, r, contents{summary: s, report: report.Limits(s, *limits, hasDates, c.out.shown)})
 	if over == nil {
 		return err
 	}
-	return errors.Join(err, checkOver(limits.Windows, *over))
+	return errors.Join(err, checkOver(*limits, *over, c.out.shown.MissingPaths))
 }
 
-// checkOver returns an error if an open window is above a percentage, or if no reading is fresh.
-func checkOver(windows []profile.Window, percent float64) error {
-	for _, w := range windows {
-		if w.IsOver(percent) {
-			return fmt.Errorf("%w of %v%%: %s", errOverLimit, percent, report.DescribeUsed(w))
-		}
+// checkOver returns nil only if every open window is known to be at most at a percentage.
+func checkOver(limits profile.Limits, percent float64, missingPaths []string) error {
+	if over := report.DescribeOver(limits, percent); over != "" {
+		return fmt.Errorf("%w of %v%%: %s", errOverLimit, percent, over)
 	}
-	if !slices.ContainsFunc(windows, profile.Window.IsFresh) {
-		return fmt.Errorf("--over cannot be checked: no open window has a reading from the last %.0f minutes", profile.FreshFor.Minutes())
+	if len(missingPaths) > 0 {
+		return fmt.Errorf("--over cannot be checked: %s was not found", missingPaths[0])
+	}
+	if unchecked := report.DescribeUnchecked(limits); unchecked != "" {
+		return errors.New("--over cannot be checked: " + unchecked)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"session-replay/replay"
 	"session-replay/replay/profile"
+	"session-replay/replay/report"
 	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
@@ -75,6 +76,16 @@ func (s *status) keepReadings(env environment) {
 func (c *replayCall) usesReadings() bool {
 	isByBlock := c.by.first == profile.ByBlock || c.by.second != nil && *c.by.second == profile.ByBlock
 	return isByBlock || slices.Contains([]string{"limits", "plan", "verify"}, c.name)
+}
+
+// readingsSetup tells what it would take to get readings for this call's transcripts.
+func (c *replayCall) readingsSetup() report.ReadingsSetup {
+	setup := report.ReadingsSetup{IsDemo: c.demo, StoreIsOff: c.options.Readings == nil}
+	if inForce := c.levers.InForce[agents.WithStatusLine()]; inForce != nil {
+		setup.HasSettings = true
+		setup.StatusLine = inForce.In("", false).StatusLine(c.levers.Program)
+	}
+	return setup
 }
 
 // openReadings sets the status line's readings in some options, or says why there is no store.

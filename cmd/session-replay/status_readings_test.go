@@ -133,7 +133,7 @@ func TestEachRiseIsSharedAmongTheSessions(t *testing.T) {
 	u.wantWindows(u.limits(minute(10)), want...)
 	u.wantWindows(u.limits(minute(10), u.projects()), want...)
 	u.wantWindows(u.limits(minute(10), "--session", "b"), "300 30 b=15", "10080 6 b=3")
-	if text := u.at(minute(10), "", "limits"); strings.Contains(text, "--with statusline") {
+	if text := u.at(minute(10), "", "limits"); strings.Contains(text, "status line") {
 		t.Errorf("it asks for the status line that it has:\n%s", text)
 	}
 
@@ -141,7 +141,6 @@ func TestEachRiseIsSharedAmongTheSessions(t *testing.T) {
 	u.check(os.CopyFS(filepath.Join(elsewhere, "projects"), os.DirFS(u.projects())))
 	u.wantWindows(u.limits(minute(10), elsewhere))
 	u.wantWindows(u.limits(minute(10), "--no-store"))
-	u.wants(u.at(minute(10), "", "limits", "--no-store"), "--with statusline")
 	for _, args := range [][]string{{"--summary-json", "-"}, {"top"}, {"daily"}, {"--demo"}} {
 		if u.report(args...) != u.report(append(args, "--no-store")...) {
 			t.Errorf("the readings change %q", args)

@@ -23,11 +23,17 @@ type Limits struct {
 	Unplaced int64 `json:"unplaced,omitzero" figure:"count"`
 	// Impossible counts the readings that cannot be true, or that are damaged in the store.
 	Impossible int64 `json:"impossible_readings,omitzero" figure:"count"`
-	// NeedStatusLine lists the agents that have an account without readings, which their status line would keep.
-	NeedStatusLine []agents.ID `json:"need_status_line,omitzero"`
+	// WithoutReadings lists the accounts that lack the readings which their status line would keep.
+	WithoutReadings []Account `json:"without_readings,omitzero"`
 	// ThirdParty counts the requests that are in no window because a cloud, a gateway or
 	// another vendor served them.
 	ThirdParty int64 `json:"third_party_requests,omitzero" figure:"count"`
+}
+
+// Account is one subscription. Its folder is as in Window.
+type Account struct {
+	Agent  agents.ID `json:"agent"`
+	Folder string    `json:"account,omitzero"`
 }
 
 // Window is a span of time over which a limit counts. Where an agent records no
@@ -73,6 +79,9 @@ type Percentages struct {
 	// Elsewhere is what the sessions do not account for, of From and of the rises after a pause.
 	// With the sessions' percentages it adds up to To.
 	Elsewhere float64 `json:"elsewhere_percent" figure:"ratio"`
+	// Unjudged is the part of Elsewhere that the sessions may have used before the first reading. No
+	// rise tells yet what a percent costs.
+	Unjudged float64 `json:"not_yet_shared_percent,omitzero" figure:"ratio"`
 	// ReadAt is when To was last recorded, and AgeMinutes how many whole minutes ago that is.
 	ReadAt     string `json:"read_at"`
 	AgeMinutes int64  `json:"reading_age_minutes" figure:"count"`
@@ -146,7 +155,7 @@ type Refusal struct {
 	// Limit is "five-hour", "weekly" or "other". It and ResetsAt are empty unless they are recorded.
 	Limit    string `json:"limit,omitzero"`
 	ResetsAt string `json:"resets_at,omitzero"`
-	// InForce is set if that reset is still to come.
+	// InForce is set if that reset is still to come, and no new window of the limit has begun.
 	InForce bool `json:"in_force,omitzero"`
 }
 

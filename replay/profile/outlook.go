@@ -6,6 +6,7 @@ import (
 
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // FreshFor is the age up to which a reading tells how much of a window is used now.
@@ -25,6 +26,27 @@ func (w Window) IsFresh() bool {
 	return w.IsOpen() && w.Percentages != nil && float64(w.AgeMinutes) <= FreshFor.Minutes()
 }
 
+// Unchecked returns an open window that may have risen since it was read, or that was never read.
+// A separate limit is only read while it is in use, so a fresh reading of its account will do.
+func (l Limits) Unchecked() (unchecked Window, found bool) {
+	for _, w := range l.Windows {
+		isFreshAndOfAccount := func(other Window) bool {
+			return other.IsFresh() && other.Agent == w.Agent && other.Account == w.Account
+		}
+		isAtRest := w.Separate && slices.ContainsFunc(l.Windows, isFreshAndOfAccount)
+		if w.IsOpen() && !w.IsFresh() && !isAtRest {
+			return w, true
+		}
+	}
+	return Window{}, false
+}
+
+// IsOver reports whether the refusal shows that more than a percentage of a window is used. One of
+// another limit, such as that on spending, tells of no window.
+func (r Refusal) IsOver(percent float64) bool {
+	return r.InForce && r.Limit != limitNames[sessions.OtherLimit] && percent < full
+}
+
 // describeReadings returns all of a recorded window's percentages but the sessions' shares.
 func (o LimitsOptions) describeReadings(w *window, outside float64) *Percentages {
 	p := &Percentages{
@@ -37,6 +59,9 @@ func (o LimitsOptions) describeReadings(w *window, outside float64) *Percentages
 	}
 	if !o.Now.IsZero() {
 		p.AgeMinutes = max(0, int64(o.Now.Sub(w.readAt().Time()).Minutes()))
+	}
+	if first := w.rises[0]; first.isUnjudged {
+		p.Unjudged = summary.Ratio(first.outside)
 	}
 	unshared := w.requests
 	if last := w.rises[len(w.rises)-1]; last.to > 0 {

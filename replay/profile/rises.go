@@ -33,6 +33,8 @@ type rise struct {
 	stoodStill bool
 	// outside is the part that the requests do not account for.
 	outside float64
+	// isUnjudged is set if that is all of it only because no rise tells yet what a percent costs.
+	isUnjudged bool
 	// isTooSteep is set if the requests ran without a pause, and yet cost far too little.
 	isTooSteep bool
 }
@@ -238,6 +240,7 @@ func (r *rise) judge(perPercent float64) {
 		r.isTooSteep = perPercent > 0 && r.size() > far*(expected+rounding)
 	case r.size() > near*expected+rounding:
 		r.outside = r.size() - math.Round(expected)
+		r.isUnjudged = perPercent == 0 && !r.isPastLimit()
 	}
 }
 

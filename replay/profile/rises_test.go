@@ -112,3 +112,19 @@ func TestAChangeOfWorthSaysWhetherTheModelsChangedToo(t *testing.T) {
 	moved := changeTo("gpt-5.4", 2)
 	Equal(t, "another model", *moved.Mix, profile.MixChange{Model: "gpt-5.4", Before: 0, After: 100})
 }
+
+// The input of gpt-5.6-sol went from $5 to $4 on 2026-08-21.
+func TestAChangeOfWorthSaysWhetherListPricesChangedToo(t *testing.T) {
+	t.Parallel()
+	weekFrom := func(month time.Month, day int, step float64) *Codex {
+		c := NewCodex(fmt.Sprint("week-", month, day), "").Model("gpt-5.6-sol")
+		c.Now = time.Date(2026, month, day, 0, 0, 0, 0, time.UTC)
+		resetsIn := c.Now.Sub(Epoch) + week
+		for i := range 20 {
+			use(c, weekly(step*float64(i+1), resetsIn))
+		}
+		return c
+	}
+	Equal(t, "across the cut", limitsOf(t, weekFrom(8, 10, 2), weekFrom(8, 24, 3)).Windows[0].Change.Prices, -20)
+	Equal(t, "after it", limitsOf(t, weekFrom(8, 24, 2), weekFrom(9, 1, 3)).Windows[0].Change.Prices, 0)
+}

@@ -63,6 +63,8 @@ type refusal struct {
 	reset record.Instant
 	// window is nil if it came in none that is known.
 	window *window
+	// markLiftedRefusals sets isLifted if it keeps nobody out, whatever its reset.
+	isLifted bool
 }
 
 func (r *refusal) isCounted() bool { return r.Scope == history.Counted }

@@ -34,10 +34,11 @@ func FindLimits(l *ledger.Ledger, o LimitsOptions) *Limits {
 	recorded := map[agents.ID]bool{}
 	for _, s := range subscriptionsOf(l, o.Now) {
 		s.measureWeeks()
+		s.markLiftedRefusals()
 		limits.Unplaced += s.unplaced
 		limits.Impossible += s.impossible
-		if s.agent.Info().HasStatusLine && len(s.readings) == 0 && len(s.windows) > 0 {
-			limits.NeedStatusLine = []agents.ID{s.agent}
+		if s.agent.Info().HasStatusLine && s.lacksReadings() {
+			limits.WithoutReadings = append(limits.WithoutReadings, Account{s.agent, s.folder})
 		}
 		refusals = append(refusals, s.refusals...)
 		hasBlocks := s.agent.Info().HasBlocks
@@ -75,6 +76,25 @@ func FindLimits(l *ledger.Ledger, o LimitsOptions) *Limits {
 		}
 	}
 	return limits
+}
+
+// lacksReadings reports whether the account is in use without any reading, or without one for now.
+func (s *subscription) lacksReadings() bool {
+	open := slices.DeleteFunc(slices.Clone(s.windows), func(w *window) bool { return !w.current })
+	if len(open) == 0 {
+		return len(s.windows) > 0 && len(s.readings) == 0
+	}
+	return !slices.ContainsFunc(open, (*window).hasReadings)
+}
+
+// markLiftedRefusals marks those whose limit has a new window, as after an early reset.
+func (s *subscription) markLiftedRefusals() {
+	for _, r := range s.refusals {
+		r.isLifted = slices.ContainsFunc(s.windows, func(w *window) bool {
+			isNew := w.hasReadings() && w.readings[0].At > r.At && w.reset > r.reset+span(resetWander)
+			return w.current && isNew && r.limit != sessions.OtherLimit && w.limitKind() == r.limit
+		})
+	}
 }
 
 // Few windows are described in full, because the items of each take a pricing of its threads.
@@ -148,7 +168,7 @@ func (o LimitsOptions) describeRefusal(r *refusal) Refusal {
 		Session:  r.Session.Value(),
 		Limit:    limitNames[r.limit],
 		ResetsAt: o.format(r.reset),
-		InForce:  r.At <= record.InstantOf(o.Now) && record.InstantOf(o.Now) < r.reset,
+		InForce:  !r.isLifted && r.At <= record.InstantOf(o.Now) && record.InstantOf(o.Now) < r.reset,
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"session-replay/replay/summary"
 	"session-replay/sessions"
@@ -24,6 +25,9 @@ type WorthChange struct {
 	Before Worth `json:"before"`
 	// Percent is how much more a percent paid for than before. It is negative if that was less.
 	Percent float64 `json:"change_percent" figure:"ratio"`
+	// Prices is by how many percent the list price of the earlier work has changed since. It is zero
+	// unless that is enough to matter.
+	Prices float64 `json:"price_change_percent,omitzero" figure:"ratio"`
 	// Mix is nil unless the mix of models changed too.
 	Mix *MixChange `json:"model_mix,omitzero"`
 }
@@ -55,6 +59,7 @@ func (s *subscription) measureWeeks() []sample {
 		if before, ok := measure(compared); ok && (worth.High < before.Low || worth.Low > before.High) {
 			percent := summary.Ratio(100 * float64(worth.Dollars/before.Dollars-1))
 			w.change = &WorthChange{Before: before, Percent: percent, Mix: compareMix(compared, samples)}
+			w.change.Prices = comparePrices(compared, w.lastUsed.Time())
 			earlier = nil
 		}
 		earlier = append(earlier, samples)
@@ -130,6 +135,22 @@ func standardError(samples []sample, dollars float64) float64 {
 	}
 	parts := float64(len(excess))
 	return math.Sqrt(squares * parts / (parts - 1))
+}
+
+// comparePrices returns how many percent more some samples would cost at a later time, or zero if that is little.
+func comparePrices(samples []sample, later time.Time) float64 {
+	const least = 5
+	var was, is summary.Dollars
+	for _, s := range samples {
+		for _, q := range s.requests {
+			was += q.cost
+			is += q.ListPriceAt(later)
+		}
+	}
+	if percent := 100 * float64(is/was-1); math.Abs(percent) >= least {
+		return summary.Ratio(percent)
+	}
+	return 0
 }
 
 // compareMix returns nil unless a fifth of the cost has moved to other models.

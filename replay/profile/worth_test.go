@@ -44,7 +44,7 @@ func (s *subscriber) work(week int) {
 	const length = 7 * 24 * time.Hour
 	at := record.InstantOf(time.Date(2026, 1, 5+7*week, 0, 0, 0, 0, time.UTC))
 	reset := at + span(length)
-	attrs := &ledger.Attrs{Model: &ledger.Model{Price: &cost.Model{}}}
+	attrs := &ledger.Attrs{Model: &ledger.Model{Price: cost.Builtin().Models()[0]}}
 	w := &window{series: series{minutes: int64(length.Minutes())}, start: at, reset: reset}
 	levels := []float64{0}
 	add := func(percent float64) { levels = append(levels, levels[len(levels)-1]+percent) }

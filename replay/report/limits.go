@@ -19,19 +19,20 @@ func Limits(s summary.Summary, limits profile.Limits, hasDates bool, o Options) 
 	limits = shown(o, s, limits)
 	s = o.Shown(s)
 	u := subscriptionOf(moneyOf(s), limits)
+	u.o = o
 	d := Document{json: func() summary.Object {
 		return slices.Concat(summary.JSONObject(limits, limits.Costs), caveatFields(s, o), member("notice", notForPublishing))
 	}}
 	if hasDates {
-		d.Sections = u.chosenWindows(s, o)
+		d.Sections = u.chosenWindows(s)
 	} else {
-		d.Sections = u.openWindows(s, o)
+		d.Sections = u.openWindows(s)
 	}
 	return d
 }
 
 // chosenWindows has the recent windows with what used them, and then lists the earlier ones.
-func (u subscription) chosenWindows(s summary.Summary, o Options) []Section {
+func (u subscription) chosenWindows(s summary.Summary) []Section {
 	sections := []Section{coverage(s)}
 	var earlier []profile.Window
 	for _, w := range u.limits.Windows {
@@ -42,7 +43,7 @@ func (u subscription) chosenWindows(s summary.Summary, o Options) []Section {
 		}
 	}
 	return append(sections, u.earlierWindows(earlier), u.weeks(u.limits.Windows, len(u.limits.Windows)), u.refusals(), u.notes(),
-		caveats(s, o, nil), missingPaths(o.MissingPaths), holdsNames())
+		caveats(s, u.o, u.skipped()), missingPaths(u.o.MissingPaths), holdsNames())
 }
 
 // coverage opens a report that has no headline with what it covers.
@@ -57,6 +58,7 @@ type subscription struct {
 	limits profile.Limits
 	m      money
 	short  shortNames
+	o      Options
 }
 
 func subscriptionOf(m money, limits profile.Limits) subscription {
@@ -66,6 +68,9 @@ func subscriptionOf(m money, limits profile.Limits) subscription {
 	}
 	for _, blocks := range limits.RefusedBlocks {
 		accounts = append(accounts, blocks.Account)
+	}
+	for _, account := range limits.WithoutReadings {
+		accounts = append(accounts, account.Folder)
 	}
 	for _, w := range limits.Windows {
 		accounts = append(accounts, w.Account)
@@ -162,6 +167,9 @@ func (u subscription) explainZeros(w profile.Window, listed []profile.SessionUse
 			cause = "It was full on " + reformat(w.UsedUpAt, dayLayout) + "."
 		}
 		sentences = append(sentences, cause+" The "+u.m.inWords(w.PastLimit)+" spent past a full limit, as on paid credits, counts as 0%.")
+	}
+	if w.Unjudged > 0 && hasCostlyZero {
+		sentences = append(sentences, "The first "+recordedPercent(w.Unjudged)+" may be these sessions' too. It is shared out once a rise shows what a percent costs.")
 	}
 	const late = " Percentages are rounded, and can come a turn late."
 	switch {
@@ -314,17 +322,22 @@ func (u subscription) gaps() Section {
 	if limits.ThirdParty > 0 {
 		c.AddNote("In no subscription: " + Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
 	}
-	if limits.Unplaced > 0 {
-		c.AddNote("Requests, percentages and refusals left out because they have no time: " + Count(limits.Unplaced) + ".")
+	if !u.o.AllCaveats {
+		for _, text := range u.skipped() {
+			c.AddNote(text)
+		}
 	}
-	if limits.Impossible > 0 {
-		c.AddNote("Skipped as impossible: " + Plural(limits.Impossible, "reading") + ".")
-	}
-	for _, agent := range limits.NeedStatusLine {
-		c.AddNote(agent.Info().Title + " gives percentages only to its status line. To keep them, run `session-replay apply --with statusline`, " +
-			"or have your own status line pipe its input to `session-replay statusline`.")
+	for _, account := range limits.WithoutReadings {
+		c.AddNote(u.explainNoReadings(account))
 	}
 	return c
+}
+
+// skipped has the caveats that only this report has.
+func (u subscription) skipped() (sentences phrases) {
+	sentences.addIf(u.limits.Unplaced > 0, "Requests, percentages and refusals left out because they have no time: "+Count(u.limits.Unplaced)+".")
+	sentences.addIf(u.limits.Impossible > 0, "Skipped as impossible: "+Plural(u.limits.Impossible, "reading")+".")
+	return sentences
 }
 
 func (u subscription) describeLockout(r profile.Refusal) string {

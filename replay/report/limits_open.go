@@ -18,7 +18,7 @@ const dayLayout = "Jan 2 15:04"
 
 // openWindows is the screen of the windows that are open. It has as many past weeks as there is room for.
 // Where even one is too many, it does without some empty lines and the rows for the rest.
-func (u subscription) openWindows(s summary.Summary, o Options) []Section {
+func (u subscription) openWindows(s summary.Summary) []Section {
 	const mostWeeks = 8
 	open := slices.DeleteFunc(slices.Clone(u.limits.Windows), func(w profile.Window) bool { return !w.IsOpen() })
 	slices.SortStableFunc(open, func(a, b profile.Window) int {
@@ -32,10 +32,10 @@ func (u subscription) openWindows(s summary.Summary, o Options) []Section {
 			c.Continues = isTight && i > 0 && w.Agent == open[i-1].Agent
 			sections = append(sections, when(len(c.rows) > 0, c))
 		}
-		notes, next, caveats := u.openNotes(open), u.nextForLimits(open, sameInput(s, o.PathsGiven)), caveats(s, o, nil)
+		notes, next, caveats := u.openNotes(open), u.nextForLimits(open, sameInput(s, u.o.PathsGiven)), caveats(s, u.o, u.skipped())
 		next.Continues = isTight && !notes.isEmpty()
-		caveats.Continues = isTight && !o.AllCaveats
-		return append(sections, u.weeks(measured, weeks), notes, next, caveats, missingPaths(o.MissingPaths), holdsNames())
+		caveats.Continues = isTight && !u.o.AllCaveats
+		return append(sections, u.weeks(measured, weeks), notes, next, caveats, missingPaths(u.o.MissingPaths), holdsNames())
 	}
 	for weeks := mostWeeks; weeks > 0; weeks-- {
 		if sections := screen(weeks, false); fitsScreen(sections) {
@@ -49,18 +49,10 @@ func (u subscription) openName(w profile.Window) string {
 	return u.short.account(w.Agent, w.Account) + ", " + limitName(w)
 }
 
-// DescribeUsed says in a few words how much of a window is used.
-func DescribeUsed(w profile.Window) string {
-	name := w.Agent.Info().Title + "'s " + windowName(w)
-	if w.UsedUpAt != "" || isBlock(w) {
-		return name + " is used up"
-	}
-	return name + " is at " + recordedPercent(w.To)
-}
-
 // outlook has a line for each open window, and for each other limit that keeps the user out.
 func (u subscription) outlook(open []profile.Window) Section {
 	c := NewTable("Open window", "Used", "Resets", "Runs out", "Last read")
+	c.wholeNames = true
 	for _, w := range open {
 		used, runsOut, age := u.costCell(w.Bill, w.Unpriced).text, "unknown", "-"
 		if hasPercentages(w) {
@@ -80,7 +72,7 @@ func (u subscription) outlook(open []profile.Window) Section {
 		c = Paragraphs("No window is open.")
 		if len(u.limits.Windows) > 0 {
 			last := u.limits.Windows[0]
-			c = Paragraphs("No window is open. The last one in use ran until " + blockTime(last.ResetsAt, last.Guessed) + ".")
+			c = Paragraphs("No window is open. The last one in use ran until " + only(last.Guessed, "about ") + reformat(last.ResetsAt, minuteLayout) + ".")
 		}
 	}
 	var lockouts []string
@@ -102,18 +94,29 @@ func (u subscription) mostUsed(w profile.Window, withRest bool) Section {
 	const top, shareWidth, gaps = 3, len("Of limit"), 4 * columnGap
 	// A table sets only its last columns to the right, so the sessions' figures are padded. So are
 	// the headings, which lines up the tables of several windows.
-	nameWidth := max(len(outsideLabel), text.StringWidth(u.openName(w)))
+	const nameWidth = len(outsideLabel)
+	heading, title := u.openName(w), ""
+	if text.StringWidth(heading) > nameWidth {
+		heading, title = "Session", heading
+	}
 	costWidth := max(len("$100.00"), len(u.costCell(w.Bill, w.Unpriced).text))
-	itemWidth := max(len("Costliest items"), screenWidth-nameWidth-shareWidth-2*costWidth-gaps)
 	listed := first(w.Sessions, top)
 	left := u.sessionRows(w, listed, withRest)
+	for _, row := range left {
+		costWidth = max(costWidth, len(row[2]))
+	}
+	for _, row := range u.costliestItems(w, top, screenWidth) {
+		costWidth = max(costWidth, len(row[1]))
+	}
+	itemWidth := max(len("Costliest items"), screenWidth-nameWidth-shareWidth-2*costWidth-gaps)
 	right := u.costliestItems(w, top, itemWidth)
 	if !withRest {
 		right = first(right, top)
 	}
 
-	c := NewTable(text.Pad(u.openName(w), nameWidth, ' '), only(hasPercentages(w), "Of limit"), fmt.Sprintf("%*s", costWidth, "Cost"),
+	c := NewTable(text.Pad(heading, nameWidth, ' '), only(hasPercentages(w), "Of limit"), fmt.Sprintf("%*s", costWidth, "Cost"),
 		only(len(right) > 0, text.Pad("Costliest items", itemWidth, ' ')), only(len(right) > 0, fmt.Sprintf("%*s", costWidth, "Cost")))
+	c.Title = title
 	c.nameColumns = 4
 	if isBlock(w) {
 		c.nameColumns = 3

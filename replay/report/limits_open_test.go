@@ -37,3 +37,24 @@ func TestTwoAgentsOpenWindowsFitOneScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOpenWindowsHeadingsAreNeverCut(t *testing.T) {
+	t.Parallel()
+	const at = "2026-12-11T18:00:00Z"
+	for _, account := range []string{"", "/home/me/.claude-at-work"} {
+		w := profile.Window{Agent: agents.WithStatusLine(), Account: account, Minutes: 300, StartsAt: at, ResetsAt: at, MinutesLeft: 9, Bill: 1}
+		w.Percentages = &profile.Percentages{To: 60, Elsewhere: 10}
+		w.Items = []profile.WindowItem{{Name: "a", Cost: 0.00001}}
+		screen := Terminal{}.render(Limits(summary.Summary{}, profile.Limits{Windows: []profile.Window{w}}, false, Options{}).Sections)
+		if strings.Contains(screen, "...") || strings.Count(screen, ", 5-hour") != 2 {
+			t.Errorf("a heading is cut:\n%s", screen)
+		}
+	}
+}
+
+func TestAChangeOfListPricesIsNotBlamedOnTheLimit(t *testing.T) {
+	t.Parallel()
+	w := profile.Window{Percentages: &profile.Percentages{Change: &profile.WorthChange{Percent: -30, Prices: -25}}}
+	text := subscription{}.describeChange(w)
+	expect(t, strings.HasSuffix(text, "List prices changed by -25%, which may be why. The mix of models did not change."), true)
+}

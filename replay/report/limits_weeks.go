@@ -54,8 +54,14 @@ func (u subscription) describeChange(w profile.Window) string {
 	}
 	text := fmt.Sprintf("in the week from %s, a percent paid for %.0f%% %s than the %s before (%s), which is beyond the range. ",
 		reformat(w.StartsAt, time.DateOnly), math.Abs(change), direction, u.m.text(before.Dollars), u.worthRange(before))
-	if mix := w.Change.Mix; mix != nil {
-		return text + fmt.Sprintf("The mix of models changed too, which may be why: %s went from %.0f%% to %.0f%% of the cost.", Printable(mix.Model), mix.Before, mix.After)
+	if prices := w.Change.Prices; prices != 0 {
+		text += fmt.Sprintf("List prices changed by %+.0f%%, which may be why. ", prices)
 	}
-	return text + "The mix of models did not change. Your limit may have, unless another machine worked at the same time."
+	switch mix := w.Change.Mix; {
+	case mix != nil:
+		return text + fmt.Sprintf("The mix of models changed too, which may be why: %s went from %.0f%% to %.0f%% of the cost.", Printable(mix.Model), mix.Before, mix.After)
+	case w.Change.Prices != 0:
+		return text + "The mix of models did not change."
+	}
+	return text + "The mix of models did not change. Either your limit did, or another machine worked at the same time."
 }

@@ -69,6 +69,8 @@ type Options struct {
 	MissingPaths []string
 	// PathsGiven is set if the transcripts did not come from the agents' own folders.
 	PathsGiven bool
+	// Readings is for limits, where an account has none.
+	Readings ReadingsSetup
 	// SinceApply is the result so far of the last apply, for the default report. It may be nil.
 	SinceApply *plan.Progress
 	// Latency is that of the built-in compression, and then of each outside compressor. It may be nil.

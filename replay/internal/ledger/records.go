@@ -246,11 +246,14 @@ func (r *Billing) Cost() summary.Dollars { return summary.Dollars(r.Charge().Tot
 
 // ListPrice returns what a request cost, also if the filter leaves it out. It is zero for
 // a model with no price.
-func (r *Billing) ListPrice() summary.Dollars {
+func (r *Billing) ListPrice() summary.Dollars { return r.ListPriceAt(r.At.Time()) }
+
+// ListPriceAt is ListPrice at the prices of some time.
+func (r *Billing) ListPriceAt(at time.Time) summary.Dollars {
 	if r.Price == nil {
 		return 0
 	}
-	return summary.Dollars(r.RatesFor(r.Prompt()).Charge(r.Usage).Total())
+	return summary.Dollars(r.Price.Rates(r.terms(at, r.Prompt())).Charge(r.Usage).Total())
 }
 
 // MissPremium returns what some tokens cost the request beyond reading them from the cache.
