@@ -207,13 +207,23 @@ func Fixture(t testing.TB) []byte {
 	return data
 }
 
-func TestFormat1StaysAsItIs(t *testing.T) {
+// An example of each format is kept in testdata, and never made again.
+func TestEachFormatStaysAsItIs(t *testing.T) {
 	t.Parallel()
-	got, err := Decode(Fixture(t))
-	if err != nil || !reflect.DeepEqual(got, pinned()) {
-		t.Errorf("a stored record no longer opens as it did (%v)", err)
+	examples := []*Record{pinned(), pinned2()}
+	if len(examples) != version {
+		t.Fatal("add an example of the new format")
 	}
-	if data, _ := Encode(pinned()); version == 1 && !bytes.Equal(data, Fixture(t)) {
-		t.Error("the format has changed, and its version has not")
+	for i, want := range examples {
+		stored, err := os.ReadFile(fmt.Sprintf("testdata/format-%d.record", i+1))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := Decode(stored); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("a record of format %d no longer opens as it did (%v)", i+1, err)
+		}
+		if data, _ := Encode(want); i+1 == version && !bytes.Equal(data, stored) {
+			t.Error("the format has changed, and its version has not")
+		}
 	}
 }

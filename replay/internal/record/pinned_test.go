@@ -136,3 +136,44 @@ func pinnedMarkers(at Instant) []Body {
 		&Marker{Kind: Refusal, Limit: &Limit{Refused: sessions.OtherLimit}},
 	}
 }
+
+// pinned2 returns the record in testdata/format-2.record, which also has all that format 2 added.
+func pinned2() *Record {
+	r := pinned()
+	thread := &r.Transcripts[0].Threads[1]
+	add := func(body Body) {
+		thread.Entries = append(thread.Entries, Entry{Session: SessionNamed("s"), Body: body})
+	}
+	signs := []sessions.ThinkingSign{sessions.ThinkingUnknown, sessions.NoThinking, sessions.ThinkingSeen, sessions.ThinkingCounted}
+	for i, effort := range []sessions.Effort{
+		sessions.UnknownEffort, sessions.DefaultEffort, sessions.OtherEffort, sessions.NoEffort, sessions.MinimalEffort,
+		sessions.LowEffort, sessions.MediumEffort, sessions.HighEffort, sessions.XHighEffort, sessions.MaxEffort,
+	} {
+		add(&Request{RequestAttrs: &RequestAttrs{Provider: cost.Google, IsLocal: i == 1, Thinking: signs[i%4]}, Labels: Labels{Effort: effort}})
+	}
+	passes := []sessions.Pass{{Role: sessions.Shared}, {Role: sessions.Unrecorded}, {Role: sessions.Recovered}}
+	full := &Request{RequestAttrs: &RequestAttrs{passes: &passes}, Content: Content{ThinkingText: 1, Parts: new(Parts)}}
+	full.ThinkingTokens, full.RecordedUSD = 2, 0.25
+	for _, kind := range []sessions.FeatureKind{
+		sessions.ListedSkill, sessions.ListedPlugin, sessions.ConnectedServer, sessions.Passage, sessions.UsedSkill, sessions.ListedSubagent,
+	} {
+		full.Content.Parts.Features = append(full.Content.Parts.Features, Feature{Kind: kind, Subject: 1, Bytes: 3, Withheld: 4})
+	}
+	add(full)
+	traits := []callTraits{marked, polls, asksCI}
+	mistakes := []sessions.Mistake{
+		sessions.TooLarge, sessions.NotRead, sessions.NoMatch, sessions.Missing, sessions.BadCommand, sessions.Blocked, sessions.SameError,
+	}
+	for i, noise := range []categories.Noise{
+		categories.CargoNoise, categories.GoTestNoise, categories.PytestNoise, categories.RunWatchNoise, categories.MavenNoise, categories.PipNoise,
+		categories.NpmNoise, categories.CommitNoise, categories.DockerNoise, categories.CurlNoise, categories.WgetNoise,
+	} {
+		result := &Result{Measures: Measures{call: traits[i%3]}, ResultExtras: &ResultExtras{Comparison: &Comparison{
+			Runs: []CompressorRun{{TokensAfter: 1}}, IdentifiersKept: []int64{2},
+		}}}
+		result.Marks = Marks{Mistake: mistakes[i%7], Noise: noise, NoisePercent: 50}
+		add(result)
+	}
+	add(&Marker{Kind: Restoration, Results: []uint64{5}})
+	return r
+}
