@@ -15,6 +15,8 @@ type Agent struct {
 	DefaultHomes []string
 	// Subfolders lists the folders in the agent's home that hold transcripts.
 	Subfolders []string
+	// UsageFile is the name of a database in its home that has no sessions, and is read along with them.
+	UsageFile string
 	// FileVariable is the environment variable that names one more file of sessions. A relative
 	// path starts in the first of Subfolders.
 	FileVariable string

@@ -43,7 +43,7 @@ type Settings struct {
 	// ModelHasProvider is set if that comes before the model's id instead, with a slash.
 	ModelHasProvider bool
 	// RejectsUnknownModels is set if the client only takes a model from a list of its own. The plan
-	// then names none that the sessions have not used.
+	// then sets none that the sessions have not used.
 	RejectsUnknownModels bool
 
 	Files

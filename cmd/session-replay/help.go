@@ -29,9 +29,10 @@ Add --demo to try one on generated sessions.
 
 Usage: session-replay [COMMAND] [flags] [PATH...]
 
-A PATH is a folder, a file or a glob of transcripts or exports. With none, both
-agents' own folders are read, and the store keeps their figures for when the
-transcripts are deleted; see session-replay store. Nothing is sent anywhere.
+A PATH is a folder, a file or a glob of transcripts or exports. With none, the
+own folders of Claude Code, Codex, OpenCode, pi, Gemini CLI and Copilot CLI are
+read, and the store keeps their figures for when the transcripts are deleted;
+see session-replay store. Nothing is sent anywhere.
 `
 
 const helpExamples = `

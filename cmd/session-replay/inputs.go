@@ -100,11 +100,14 @@ func (in *inputs) nothingFound(looked []string) error {
 	if len(in.exclude) > 0 {
 		message += " outside --exclude"
 	}
-	if len(looked) == 0 {
+	switch {
+	case len(looked) == 0:
 		message += ": there is no home folder to look in."
-	} else {
+	case in.explicit():
 		message += ". Looked in:\n  " + strings.Join(firstFew(looked), "\n  ")
-		if !in.explicit() {
+	default:
+		message += ". Looked in:\n  " + strings.Join(looked, "\n  ")
+		if slices.ContainsFunc(in.agent.chosen(), isInApps) {
 			message += "\n  and wherever the desktop app, Xcode and JetBrains IDEs keep theirs"
 		}
 	}
@@ -112,9 +115,14 @@ func (in *inputs) nothingFound(looked []string) error {
 		return errors.New(message + "\nTo report on summaries, use: session-replay merge FILE...")
 	}
 	if slices.ContainsFunc(in.paths, isFolder) {
-		message += "\nA folder is searched for *.jsonl and *.export.\nFor the saved output of claude -p, give a glob such as 'FOLDER/*.json'."
+		message += "\nA folder is searched for *.jsonl, *.export and the names that agents give their sessions.\n" +
+			"For the saved output of claude -p or opencode export, give a glob such as 'FOLDER/*.json'."
 	}
 	return errors.New(message + "\nGive a PATH, or try --demo to see a report of generated sessions.")
+}
+
+func isInApps(agent agents.ID) bool {
+	return len(agent.Info().AppFolders)+len(agent.Info().AppDataFolders) > 0
 }
 
 func isFolderOfSummaries(path string) bool { return isFolder(path) && mayHoldSummaries(path) }

@@ -1,5 +1,6 @@
 // Command session-replay reports where the money went in coding agents'
-// sessions, and what would have saved it. It reads their transcripts offline.
+// sessions, and what would have saved it. It reads the transcripts of Claude Code,
+// Codex, OpenCode, pi, Gemini CLI and Copilot CLI, offline.
 //
 // It is the end of the flow, and the only package that prints, exits or reads the environment.
 // It computes and words no figure: a command parses its flags, has package replay make a

@@ -79,13 +79,13 @@ func TestAnAgentIsOneFolderAndOneLine(t *testing.T) {
 		return strings.Join(strings.Fields(string(out)), " ")
 	}
 	for args, wanted := range map[string][]string{
-		"":                             {"$1.10", "empty.toy: a session without steps", "None of Toy's settings are known"},
+		"":                             {"$1.10", "empty.toy: a session without steps", "No setting of Toy is known"},
 		"--json":                       {`"toy": {`, "1.0965", `"Read": {`},
 		"--agent toy --toy-dir .toys":  {"$1.10"},
 		"--since 2026-03-02 .toys/*/*": {"$1.10"}, // It cannot be skimmed.
 		"top":                          {"blocks0.txt"},
 		"plan --json":                  {`"steps": []`, `"options": []`, `"agent": "toy"`},
-		"plan":                         {"$1.10", "None of Toy's settings are known"},
+		"plan":                         {"$1.10", "No setting of Toy is known"},
 		"levers":                       {"$1.10"},
 		"--demo":                       {"Claude Code"},
 		"plan --demo":                  {"settings.json"},

@@ -97,7 +97,7 @@ func otherFileWarnings(others []string) []string {
 	if len(others) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("files with no conversation of either agent: %d, such as %s", len(others), maskedPath(others[0]))}
+	return []string{fmt.Sprintf("files with no conversation of any agent: %d, such as %s", len(others), maskedPath(others[0]))}
 }
 
 // maskedPath returns the path of a transcript, in which the folder of its project may show a host.

@@ -45,7 +45,7 @@ func billTable(m money, heading string, names []string, amounts []summary.Dollar
 func billWithTotal(s summary.Summary) Section {
 	m := moneyOf(s)
 	c := billTable(m, "The bill (recorded)", billPartTitles, billParts(s.Bill))
-	c.addRow(textCell("Total"), m.cell(m.bill), shareCell(m.bill, m.bill))
+	c.addRow(textCell("Total"), m.asTotal(m.cell(m.bill)), shareCell(m.bill, m.bill))
 	c.headings = append(c.headings, only(m.inDollars(), tokensHeading))
 	u := s.Usage
 	for i, tokens := range []int64{u.CacheRead, cacheWrites(u), u.Input, u.Output, billedTokens(u)} {

@@ -3,7 +3,6 @@ package report
 import (
 	"strings"
 
-	"session-replay/replay/profile"
 	"session-replay/replay/summary"
 )
 
@@ -19,7 +18,7 @@ func headlineOf(s summary.Summary) *headline {
 		h.Warning = syntheticWarning
 	}
 	if m := moneyOf(s); m.inDollars() {
-		h.Amount = withUnknown(m.cell(s.Bill.Total), profile.Row{Spend: new(s.TotalSpend())}).text
+		h.Amount = m.asTotal(m.cell(s.Bill.Total)).text
 	}
 	return h
 }
@@ -27,7 +26,10 @@ func headlineOf(s summary.Summary) *headline {
 // opening is the headline of text, which has only the counts where nothing had a price.
 func opening(s summary.Summary) Section {
 	h := headlineOf(s)
-	if moneyOf(s).unpriced {
+	switch {
+	case h.Amount == unknownCell.text:
+		h.Amount = "An unknown cost"
+	case moneyOf(s).unpriced:
 		h.Amount = ""
 	}
 	return Section{headline: h}

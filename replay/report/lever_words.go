@@ -45,7 +45,7 @@ var leverWords = map[summary.Lever]struct {
 		return "Keep an idle main thread's cache warm with up to " + Plural(w.settings.Pings, "ping") + ". " + noSetting
 	}},
 	summary.TrimPrefix: {"Trim the start-up prompt", func(w wording) string {
-		return "Turn off unused tools, MCP servers and skills; shorten CLAUDE.md and AGENTS.md. " +
+		return "Turn off unused tools, MCP servers and skills; shorten CLAUDE.md, AGENTS.md or GEMINI.md. " +
 			"Each 1,000 tokens of them cost " + w.money(orZero(w.result.PerThousand)) + "."
 	}},
 	summary.NoMemory:          {"Turn off memory", fixed("The agent no longer keeps notes between sessions, or reads those that it has.")},

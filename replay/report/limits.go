@@ -320,7 +320,7 @@ func (u subscription) gaps() Section {
 		c.AddNote(agent.Info().Title + ": no windows recorded. Its transcripts hold no percentages.")
 	}
 	if limits.ThirdParty > 0 {
-		c.AddNote("In no subscription: " + Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
+		c.AddNote("In no window: " + Plural(limits.ThirdParty, "request") + " through a cloud, a gateway or another vendor.")
 	}
 	if !u.o.AllCaveats {
 		for _, text := range u.skipped() {

@@ -18,11 +18,14 @@ type money struct {
 	bill  summary.Dollars
 	// unpriced is set if nothing at all had a price, which is not the same as free.
 	unpriced bool
+	// whole is what was spent in all.
+	whole summary.Spend
 }
 
 func moneyOf(s summary.Summary) money {
 	hasUnknownCost := s.Caveats.ResultsWithoutUsage > 0 || s.Caveats.ResponsesWithoutUsage > 0
-	return money{costs: s.Costs, bill: s.Bill.Total, unpriced: s.UnpricedRequests == s.Requests && (s.Requests > 0 || hasUnknownCost)}
+	unpriced := s.UnpricedRequests == s.Requests && (s.Requests > 0 || hasUnknownCost)
+	return money{costs: s.Costs, bill: s.Bill.Total, unpriced: unpriced, whole: s.TotalSpend()}
 }
 
 func (m money) inDollars() bool { return m.costs == summary.InDollars }
@@ -103,6 +106,9 @@ func withUnknown(bill cell, r profile.Row) cell {
 	}
 	return bill
 }
+
+// asTotal is withUnknown for a sum over all the sessions.
+func (m money) asTotal(amount cell) cell { return withUnknown(amount, profile.Row{Spend: &m.whole}) }
 
 // shareHeading leaves its column out unless amounts are dollars, because otherwise they are shares already.
 func (m money) shareHeading() string { return only(m.inDollars(), "Share") }

@@ -29,7 +29,9 @@ func firstSteps(s summary.Summary, lines int) Section {
 		return Paragraphs("The plan would save " + m.text(net) + ", by steps that only a later release knows.")
 	case len(steps) == 0:
 		// A summary does not say whether a step is held back.
-		return Paragraphs(whyNoSteps(s, ", apart from any that is overridden") + " `session-replay plan` looks at those, and at options and habits.")
+		const ending = ", apart from any that is overridden"
+		why := whyNoSteps(s, ending)
+		return Paragraphs(why + " `session-replay plan` looks at " + only(strings.Contains(why, ending), "those, and at ") + "options and habits.")
 	}
 
 	// A sum can also hold steps that only a later release knows.
@@ -72,16 +74,22 @@ func whyNoSteps(s summary.Summary, ending string) string {
 	if s.Caveats.RunTotals >= s.Requests {
 		return "A total of `claude -p` has no single requests, so settings cannot be tried on it."
 	}
-	var known, sentences []string
+	var known, few, untried, sentences []string
 	for _, agent := range sortedKeys(orZero(s.Plan).Steps) {
 		switch client := agent.Info().Settings; {
 		case client == nil:
-			sentences = append(sentences, noSettingsKnown(agent))
+			untried = append(untried, agent.Info().Title)
 		case client.Keys.Window == "":
-			sentences = append(sentences, "The few settings of "+agent.Info().Title+" that can be tried give no step.")
+			few = append(few, agent.Info().Title)
 		default:
 			known = append(known, agent.Info().Title)
 		}
+	}
+	if len(few) > 0 {
+		sentences = append(sentences, "The few settings of "+strings.Join(few, " and ")+" that can be tried give no step.")
+	}
+	if len(untried) > 0 {
+		sentences = append(sentences, noSettingsKnown(untried...))
 	}
 	if len(sentences) == 0 {
 		return "No setting would pay" + ending + "."
@@ -92,8 +100,8 @@ func whyNoSteps(s summary.Summary, ending string) string {
 	return strings.Join(sentences, " ")
 }
 
-func noSettingsKnown(agent agents.ID) string {
-	return "None of " + agent.Info().Title + "'s settings are known, so none were tried."
+func noSettingsKnown(titles ...string) string {
+	return "No setting of " + strings.Join(titles, " or ") + " is known to save money, so none was tried."
 }
 
 func withAgent(agent agents.ID, title string) string {

@@ -161,9 +161,11 @@ func pickModelsInstruction(a plan.Advice) instruction {
 		changes = append(changes, newer.String()+" in place of "+old.String())
 	}
 	slices.Sort(changes)
-	in := instruction{
-		Title:  "Pick newer models yourself",
-		Detail: "Update the agent. Wherever you name a model, take " + strings.Join(changes, ", and ") + ".",
+	models := strings.Join(changes, ", and ")
+	in := instruction{Title: "Pick newer models yourself", Detail: "Update the agent. Wherever you name a model, take " + models + "."}
+	if client := a.Agent.Info().Settings; client == nil || client.RejectsUnknownModels {
+		in.Detail = "Update the agent, and choose from its own list of models: " + models + ". " +
+			"Your provider may not offer those, or may spell them otherwise, so do not type these ids."
 	}
 	if a.StandardTier {
 		in.Detail += " " + describeTier(a.Agent.Settings())
@@ -192,7 +194,7 @@ func mainPlanLimits(advice *plan.Plan) []string {
 			few = append(few, basis.Agent.Info().Title)
 		}
 		if basis.Agent.Info().Settings == nil && len(advice.Steps) > 0 { // Without steps, whyNoSteps says it.
-			sentences = append(sentences, noSettingsKnown(basis.Agent))
+			sentences = append(sentences, noSettingsKnown(basis.Agent.Info().Title))
 		}
 	}
 	if len(few) > 0 {
@@ -232,7 +234,7 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 	}
 	switch {
 	case basis.Agent.Info().Settings == nil:
-		sentences = append(sentences, noSettingsKnown(basis.Agent))
+		sentences = append(sentences, noSettingsKnown(basis.Agent.Info().Title))
 	case !basis.TakesHook:
 		sentences = append(sentences, agent+" has no safe hook to compress output with.")
 	}

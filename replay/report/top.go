@@ -154,6 +154,9 @@ func (l itemList) ranking(limit int) Section {
 		case cost == unpricedCell || l.profile.Total == 0:
 			share = dashCell
 		}
+		if isTotal := len(c.rows) == len(amounts)-1; isTotal {
+			cost = l.m.asTotal(cost)
+		}
 		c.addRow(textCell(kind), name, times, size, cost, share)
 	}
 	for i, item := range listed {
@@ -190,7 +193,7 @@ type itemFields struct {
 }
 
 func (l itemList) fields() summary.Object {
-	fields := itemFields{Total: l.profile.Total, CostUnknown: l.m.unpriced, Kind: l.kind, Items: l.asked()}
+	fields := itemFields{Total: l.profile.Total, CostUnknown: l.m.unpriced || l.m.whole.ResponsesWithoutUsage > 0, Kind: l.kind, Items: l.asked()}
 	if l.kind != nil {
 		fields.KindTotal = &l.total
 	}

@@ -155,6 +155,9 @@ func tokenScales(s summary.Summary) map[string]string {
 	scales := map[string]string{}
 	for name, use := range s.ByModel {
 		mark := " "
+		if use.TokenScale == 0 {
+			continue // None of its responses has usage.
+		}
 		if use.ScaleSamples == 0 {
 			mark = "*"
 		}

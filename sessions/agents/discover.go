@@ -278,7 +278,7 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 		w.walk(path, resolved)
 	case info.IsDir():
 		w.add(path, resolved, info)
-	case !named && !w.wants(path):
+	case !named && !w.wants(path), named && isReadWithAnother(path):
 	case !info.Mode().IsRegular():
 		w.fail(path, errNotRegular)
 	default:
@@ -291,6 +291,18 @@ func (w *walker) visitResolved(path, resolved string, named bool) {
 			w.named = append(w.named, resolved)
 		}
 	}
+}
+
+// isReadWithAnother reports whether a file is an agent's database of usage, or a side file of a
+// database that is there. A shell's * names those along with the sessions.
+func isReadWithAnother(path string) bool {
+	for _, ending := range []string{"-wal", "-shm", "-journal"} {
+		if database, isSide := strings.CutSuffix(path, ending); isSide {
+			info, err := os.Stat(database)
+			return err == nil && info.Mode().IsRegular() && finderOfContent(database) != nil
+		}
+	}
+	return slices.ContainsFunc(list, func(agent *sessions.Agent) bool { return agent.UsageFile == filepath.Base(path) })
 }
 
 func (w *walker) add(path, resolved string, info fs.FileInfo) {

@@ -112,3 +112,27 @@ func TestDiscoverFindsWhatBelongsToAPath(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFilesBesideSessionsAreNoSources(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const database = "SQLite format 3\x00"
+	textByPath := map[string]string{
+		"session-store.db": database, "session-store.db-shm": "x",
+		"copy.db": database, "copy.db-wal": "x", "notes": "{}", "notes-wal": "{}",
+	}
+	var paths []string
+	for path, text := range textByPath {
+		paths = append(paths, path)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	sources, err := Discover(paths, nil)
+	var got []string
+	for _, source := range sources {
+		got = append(got, source.Info().Path)
+	}
+	if want := []string{"copy.db", "notes", "notes-wal"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}

@@ -19,6 +19,9 @@ const name = "copilot-cli"
 // sessionsFolder has a folder for each session, which is named by its id.
 const sessionsFolder = "session-state"
 
+// usageFile is the database beside that folder.
+const usageFile = "session-store.db"
+
 // Agent is Copilot CLI.
 var Agent = sessions.Agent{
 	Name:          name,
@@ -26,6 +29,7 @@ var Agent = sessions.Agent{
 	HomeVariable:  "COPILOT_HOME",
 	DefaultHomes:  []string{".copilot"},
 	Subfolders:    []string{sessionsFolder},
+	UsageFile:     usageFile,
 	LogsSideCalls: true,
 	Storage:       &format,
 	Tools:         tools,

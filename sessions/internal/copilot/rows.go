@@ -31,7 +31,7 @@ func locate(path string) (databasePath, session string) {
 	if err != nil || filepath.Base(all) != sessionsFolder {
 		return "", ""
 	}
-	return filepath.Join(filepath.Dir(all), "session-store.db"), filepath.Base(folder)
+	return filepath.Join(filepath.Dir(all), usageFile), filepath.Base(folder)
 }
 
 // queryUsage is database.EachRow for a query of usageTable. Old clients have no such table, or
@@ -127,7 +127,7 @@ func (r *reader) loadRows() {
 		}
 	})
 	if err = errors.Join(err, rowErr); err != nil {
-		r.Err = fmt.Errorf("its usage is in session-store.db: %w", err)
+		r.Err = fmt.Errorf("its usage is in %s: %w", usageFile, err)
 	}
 }
 

@@ -144,7 +144,7 @@ func TestFilesOfOldClients(t *testing.T) {
 		"session/app/ses_a.json": `{"directory": "/app"}`,
 		// The ids have wrapped round.
 		"message/ses_a/msg_f.json": `{"role": "assistant", "time": {"created": ` + at(1) + `}, "tokens": {"output": 1}}`,
-		"message/ses_a/msg_0.json": `{"role": "assistant", "time": {"created": ` + at(2) + `}, "tokens": {"output": 2}}`,
+		"message/ses_a/msg_0.json": "\ufeff" + `{"role": "assistant", "time": {"created": ` + at(2) + `}, "tokens": {"output": 2}}`,
 		"part/msg_f/prt_1.json":    tool1("a", ""),
 		"part/msg_f/prt_2.json":    `{"type": "to`,
 	} {

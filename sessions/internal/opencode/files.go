@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -132,7 +133,7 @@ func (t fileTree) load(ctx context.Context, s *session, path string, own fs.File
 	return cmp.Or(ownErr, err)
 }
 
-// readFile returns nil for a file that is too long.
+// readFile returns nil for a file that is too long. It leaves out a byte-order mark.
 func readFile(path string, file fs.FileInfo) ([]byte, error) {
 	if file.Size() > jsonl.MaxLine {
 		return nil, nil
@@ -141,5 +142,5 @@ func readFile(path string, file fs.FileInfo) ([]byte, error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, pathErr.Err
 	}
-	return data, err
+	return bytes.TrimPrefix(data, []byte("\ufeff")), err
 }
