@@ -144,7 +144,7 @@ func (c *replayCall) draftStatusLine(drafts *settings.Drafts) (found settings.St
 		stack := inForce.In("", false)
 		if found = stack.StatusLine(c.levers.Program); found == settings.NoStatusLine {
 			edit, _ := stack.EditFor(client.StatusLine(c.levers.Program))
-			err = errors.Join(err, drafts.Add(client.Syntax, edit))
+			err = errors.Join(err, drafts.Add(client, edit))
 		}
 	}
 	return found, err

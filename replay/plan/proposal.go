@@ -142,7 +142,7 @@ func (r *Replays) Draft(p *Proposal) (drafts settings.Drafts, err error) {
 				})
 			})
 			if !isReplaced {
-				err = cmp.Or(err, drafts.Add(a.Agent.Settings().Syntax, edit))
+				err = cmp.Or(err, drafts.Add(a.Agent.Settings(), edit))
 			}
 		}
 		if len(a.Instructions) > 0 {

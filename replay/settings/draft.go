@@ -59,7 +59,8 @@ func (all *Drafts) dropUnchanged() {
 }
 
 // Add plans an edit. It has to be of a file that is the user's.
-func (all *Drafts) Add(syntax sessions.Syntax, edit Edit) error {
+func (all *Drafts) Add(client *sessions.Settings, edit Edit) error {
+	syntax := client.Syntax
 	if edit.Owner != User {
 		return fmt.Errorf("%s is not yours alone", edit.Path)
 	}
@@ -79,7 +80,7 @@ func (all *Drafts) Add(syntax sessions.Syntax, edit Edit) error {
 	}
 	if len(e.splices) > 0 {
 		d.after = e.text
-		d.IsLoose = e.isLoose
+		d.IsLoose = e.isLoose && !client.TakesComments
 		d.note.Splices = append(d.note.Splices, e.splices...)
 		d.note.Changes = append(d.note.Changes, made)
 		d.show(syntax, made.Key, made.Old, made.New)

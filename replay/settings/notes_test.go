@@ -34,7 +34,7 @@ func wantText(t *testing.T, path, want string) {
 func draftsOf(t *testing.T, path string, settings ...sessions.Setting) (drafts Drafts) {
 	t.Helper()
 	for _, s := range settings {
-		must(t, drafts.Add(inJSON, Edit{Place: Place{Path: path}, Setting: s}))
+		must(t, drafts.Add(&sessions.Settings{Syntax: inJSON}, Edit{Place: Place{Path: path}, Setting: s}))
 	}
 	return drafts
 }
