@@ -200,6 +200,27 @@ func TestCopilotsDatabase(t *testing.T) {
 	Equal(t, "skipped files", h.ledger().Files.Skipped.Files, 2)
 }
 
+func TestACopyWithoutCopilotsDatabaseChangesNothing(t *testing.T) {
+	t.Parallel()
+	for _, withRows := range []string{"a", "z"} { // The other copy comes after it, and then before.
+		for _, isKilled := range []bool{false, true} {
+			both := copilotHome{t, t.TempDir()}
+			h := copilotHome{t, filepath.Join(both.folder, withRows)}
+			s := newCopilotSession("s")
+			h.save(s)
+			h.addRow(s, "user", 100).respond()
+			h.addRow(s, "agent", 1) // It left no message.
+			h.addRow(s, "agent", 900).respond()
+			if !isKilled {
+				s.shutDown(3, 1001)
+			}
+			h.save(s)
+			copilotHome{t, filepath.Join(both.folder, "m")}.save(s)
+			both.expect("3 requests, 1001 tokens, 0 shared, 0 unknown")
+		}
+	}
+}
+
 func TestCopilotsRewindLosesNothing(t *testing.T) {
 	t.Parallel()
 	h := copilotHome{t, t.TempDir()}

@@ -135,6 +135,7 @@ func Settle(in Input) History {
 	files, threads := linkThreads(withIDs(withoutCopies(files), filter.Sessions))
 	dropResponsesWithUsage(threads)
 	dropRecoveredCopies(threads)
+	dropSharesOfRecovered(threads)
 	settleOwners(threads)
 	markRepeatedFirstLines(threads)
 	settleTotals(threads)

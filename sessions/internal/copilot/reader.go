@@ -47,7 +47,10 @@ func newReader(config *jsonl.Config) jsonl.Reader {
 
 func (r *reader) LineType() []byte { return r.line.kind.Bytes() }
 
-func (r *reader) Finish(t *sessions.Transcript) { t.Project = r.project }
+func (r *reader) Finish(t *sessions.Transcript) {
+	t.Project = r.project
+	t.Digest ^= r.rows.digest >> 32 // A copy of the file without these rows is not the same transcript.
+}
 
 func (r *reader) ReadLine(text []byte) jsonl.Outcome {
 	s := jsonl.NewScanner(text)

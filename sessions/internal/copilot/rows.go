@@ -88,6 +88,8 @@ type usageRows struct {
 	// compactions has their calls, which are needed only where the file has lost the event.
 	compactions      []usageRow
 	isLoaded, hasAny bool
+	// digest is a hash of all that were loaded, or zero.
+	digest uint64
 }
 
 var rowsQuery = fmt.Sprintf(`SELECT id, substr(coalesce(agent_id, parent_tool_call_id, ''), 1, %[1]d), substr(ifnull(created_at, ''), 1, 40),
@@ -120,6 +122,7 @@ func (r *reader) loadRows() {
 		}
 		row.at = at
 		r.rows.hasAny = true
+		r.rows.digest += sessions.HashNumbers(append(tokens, row.id)...).Short()
 		if compacts {
 			r.rows.compactions = append(r.rows.compactions, row)
 		} else {
