@@ -115,8 +115,10 @@ func (p *planner) findStacks(threads []*ledger.Thread) (stacks []*settings.Stack
 				stack = p.inForce.In(folder, p.projectOnly)
 			}
 			byFolder[folder] = stack
-			stacks = append(stacks, stack)
-			pins[stack] = stack.Pin(p.ledger.Prices)
+			if _, isKnown := pins[stack]; !isKnown {
+				stacks = append(stacks, stack)
+				pins[stack] = stack.Pin(p.ledger.Prices)
+			}
 		}
 		p.stackOf[t] = byFolder[folder]
 	}

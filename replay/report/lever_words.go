@@ -63,7 +63,7 @@ var leverWords = map[summary.Lever]struct {
 	summary.BatchEdits: {"Batch edits",
 		fixed("Ask the agent, in its instructions, to send edits that belong together in one response." + ceiling)},
 	summary.ModelSwitching: {"Keep one model in a session", fixed("Each model has its own cache, so a switch sends the whole context again. " +
-		"Look for a `model:` line in slash commands and skills." + ceiling)},
+		"Look for a `model:` line in slash commands and skills, or an automatic choice of model." + ceiling)},
 	summary.FailedCalls: {"Avoid calls that fail", fixed("Tell the agent, in its instructions, how to avoid the errors that it repeats." + ceiling)},
 	summary.ToolLoading: {"Load tools at the start",
 		fixed("Ask the agent, in its instructions, to load its tools while the context is small, since that can lose the cache." + ceiling)},

@@ -95,6 +95,8 @@ type InForce struct {
 
 	lock  sync.Mutex
 	files map[string]*file
+	// plain serves all the projects that have no files of their own.
+	plain *Stack
 }
 
 // Open returns the settings of an agent's client.
@@ -145,11 +147,19 @@ func (f *InForce) In(folder string, isAlone bool) *Stack {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	users := f.read(filepath.Join(f.Home, f.client.File), User)
-	s := &Stack{client: f.client, getenv: f.Getenv, target: users.Place, files: f.readAll(f.client.ManagedFiles)}
 	folders := upToRepository(folder)
 	isRead := len(folders) > 0 && f.trusts(users, folders)
+	var own []*file
 	if isRead {
-		s.files = append(s.files, f.projectsFiles(folders, users)...)
+		own = f.projectsFiles(folders, users)
+	}
+	isPlain := len(own) == 0 && !isAlone
+	if isPlain && f.plain != nil {
+		return f.plain
+	}
+	s := &Stack{client: f.client, getenv: f.Getenv, target: users.Place, files: append(f.readAll(f.client.ManagedFiles), own...)}
+	if isPlain {
+		f.plain = s
 	}
 	if f.client.StrongerFile != "" {
 		s.files = append(s.files, f.read(filepath.Join(f.Home, f.client.StrongerFile), User))
