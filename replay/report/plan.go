@@ -46,7 +46,7 @@ func withSettingsFiles(p plan.Plan, homes map[agents.ID][]string) plan.Plan {
 	for i, basis := range p.Agents {
 		client := basis.Agent.Settings()
 		p.Agents[i].SettingsFile = client.UsersFiles(homes[basis.Agent])
-		if basis.ProjectOnly {
+		if basis.ProjectOnly && len(client.ProjectFiles) > 0 {
 			p.Agents[i].SettingsFile = client.ProjectFiles[0].Path
 		}
 	}

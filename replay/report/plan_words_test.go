@@ -53,3 +53,13 @@ func TestTheEffortOfAModelThatTakesAnUpdateIsNotLeftToApply(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanForOneProjectOfEachAgent(t *testing.T) {
+	t.Parallel()
+	for _, agent := range agents.All() {
+		p := withSettingsFiles(plan.Plan{Agents: []plan.Basis{{Agent: agent, ProjectOnly: true}}}, nil)
+		if isKnown := agent.Info().Settings != nil; (p.Agents[0].SettingsFile != "") != isKnown {
+			t.Errorf("%v: the file is %q", agent, p.Agents[0].SettingsFile)
+		}
+	}
+}
