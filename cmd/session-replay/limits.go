@@ -66,6 +66,10 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 	limits := profile.FindLimits(r.Ledger, profile.LimitsOptions{Zone: c.zone, Now: c.env.now, OpenFrom: open.start, OpenUntil: open.end})
 	if len(limits.WithoutReadings) > 0 {
 		c.out.shown.Readings = c.readingsSetup()
+		// The report itself is the same with a store and without one.
+		if c.options.Readings == nil && !c.demo && !c.out.quiet {
+			c.env.warn("the status line's readings are kept in the store, which is off")
+		}
 	}
 	err = c.write(ctx, r, contents{summary: s, report: report.Limits(s, *limits, hasDates, c.out.shown)})
 	if over == nil {

@@ -76,7 +76,12 @@ func TestLimitsOnlyNamesAStepThatBringsReadings(t *testing.T) {
 	u.wants(limits(), install)
 	u.wants(limits(u.projects()), install)
 	u.wants(limits("--demo"), "The demo has none.")
-	u.wants(limits("--no-store"), "the store, which is off.")
+	if without := limits("--no-store"); without != limits() {
+		t.Errorf("without the store:\n%s", without)
+	}
+	warned, err := u.command("session-replay", "limits", "--no-store").CombinedOutput()
+	u.check(err)
+	u.wants(string(warned), "the store, which is off")
 	u.wants(limits(filepath.Join(u.home, "work")), "If they are in a config folder of yours, set CLAUDE_CONFIG_DIR")
 
 	u.report("apply", "--only", "statusline", "--yes")

@@ -80,7 +80,7 @@ func (c *replayCall) usesReadings() bool {
 
 // readingsSetup tells what it would take to get readings for this call's transcripts.
 func (c *replayCall) readingsSetup() report.ReadingsSetup {
-	setup := report.ReadingsSetup{IsDemo: c.demo, StoreIsOff: c.options.Readings == nil}
+	setup := report.ReadingsSetup{IsDemo: c.demo}
 	if inForce := c.levers.InForce[agents.WithStatusLine()]; inForce != nil {
 		setup.HasSettings = true
 		setup.StatusLine = inForce.In("", false).StatusLine(c.levers.Program)

@@ -10,8 +10,7 @@ import (
 
 // ReadingsSetup is what decides how a report could come by the status line's readings.
 type ReadingsSetup struct {
-	IsDemo     bool
-	StoreIsOff bool
+	IsDemo bool
 	// HasSettings is set if the transcripts are those of the one config folder that apply would
 	// change, and StatusLine is what that has.
 	HasSettings bool
@@ -25,8 +24,6 @@ func (u subscription) explainNoReadings(account profile.Account) string {
 	switch setup := u.o.Readings; {
 	case setup.IsDemo:
 		return text + "The demo has none."
-	case setup.StoreIsOff:
-		return text + "They are kept in the store, which is off."
 	case !setup.HasSettings || account.Folder != "":
 		return text + "None are kept for these transcripts. If they are in a config folder of yours, set " +
 			account.Agent.Info().HomeVariable + " to that alone, and run " + install + "."
