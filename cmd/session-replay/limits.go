@@ -67,7 +67,7 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 	if len(limits.WithoutReadings) > 0 {
 		c.out.shown.Readings = c.readingsSetup()
 		// The report itself is the same with a store and without one.
-		if c.options.Readings == nil && !c.demo && !c.out.quiet {
+		if c.options.Readings == nil && !c.demo && !c.out.quiet && over == nil {
 			c.env.warn("the status line's readings are kept in the store, which is off")
 		}
 	}
