@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -97,11 +96,8 @@ func readExport(file *agents.Export) (records []record.Encoded, err error) {
 		defer func() { _ = content.Close() }() // It was only read.
 		records, err = export.Read(content, file.SourceInfo)
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", shownPath(file.Path), err)
+		return nil, fmt.Errorf("%s: %w", shownPath(file.Path), sessions.WithoutPath(err))
 	}
 	return records, nil
 }

@@ -2,7 +2,9 @@ package sessions
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"time"
 )
@@ -171,4 +173,12 @@ func (c SkipCauses) String() string {
 		names = append(names, "whole records on the same line were read")
 	}
 	return strings.Join(names, "; ")
+}
+
+// WithoutPath returns the cause of a file's error, for a message that names the place itself.
+func WithoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }

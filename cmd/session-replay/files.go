@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"session-replay/sessions"
 )
 
 var descriptorPath = regexp.MustCompile(`^/(dev/std(out|err)$|dev/fd/|proc/\w+/fd/)`)
@@ -143,10 +145,7 @@ func cannotWrite(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, sessions.WithoutPath(err))
 }
 
 // readWith opens a file for a parser. An error starts with the file's name.
@@ -156,11 +155,8 @@ func readWith[T any](path string, parser func(io.Reader) (T, error)) (value T, e
 		defer file.Close()
 		value, err = parser(file)
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil {
-		err = fmt.Errorf("%s: %w", oneLine(path), err)
+		err = fmt.Errorf("%s: %w", oneLine(path), sessions.WithoutPath(err))
 	}
 	return value, err
 }

@@ -62,21 +62,14 @@ func readText(path string) ([]byte, fs.FileInfo, error) {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR): // A file may have the name of its folder.
 		return nil, nil, nil
 	case err != nil:
-		return nil, nil, withoutPath(err)
+		return nil, nil, sessions.WithoutPath(err)
 	case !info.Mode().IsRegular(): // A pipe would never end.
 		return nil, info, errors.New("it is not a regular file")
 	case info.Size() > maxSize:
 		return nil, info, fmt.Errorf("it is over the limit of %d MiB", maxSize>>20)
 	}
 	text, err := os.ReadFile(path)
-	return text, info, withoutPath(err)
-}
-
-func withoutPath(err error) error {
-	if fault, hasPath := errors.AsType[*fs.PathError](err); hasPath {
-		return fault.Err
-	}
-	return err
+	return text, info, sessions.WithoutPath(err)
 }
 
 // Machine is where one agent's settings are looked for.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"session-replay/sessions"
 )
 
 // Only their owner can read the files and folders that are made.
@@ -30,14 +32,14 @@ func (all Drafts) write() (isWhole bool, err error) {
 			continue
 		}
 		isWhole = true
-		err = fmt.Errorf("cannot write %s: %w", d.Path, withoutPath(err))
+		err = fmt.Errorf("cannot write %s: %w", d.Path, sessions.WithoutPath(err))
 		for _, begun := range slices.Backward(all[:i+1]) {
 			if all := (Drafts{begun}); all.checkUnchanged() == nil {
 				continue
 			}
 			if backErr := begun.put(begun.before, begun.IsNew); backErr != nil {
 				isWhole = false
-				err = errors.Join(err, fmt.Errorf("cannot put %s back: %w", begun.Path, withoutPath(backErr)))
+				err = errors.Join(err, fmt.Errorf("cannot put %s back: %w", begun.Path, sessions.WithoutPath(backErr)))
 			}
 		}
 		return isWhole, err

@@ -345,11 +345,8 @@ func (w *walker) fail(path string, err error) {
 }
 
 func failedFile(path string, err error) *jsonl.File {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	return &jsonl.File{SourceInfo: sessions.SourceInfo{Path: path}, Open: func() (io.ReadCloser, error) {
-		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+		return nil, &fs.PathError{Op: "open", Path: path, Err: sessions.WithoutPath(err)}
 	}}
 }
 

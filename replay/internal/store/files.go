@@ -14,6 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"session-replay/replay/internal/record"
+	"session-replay/sessions"
 )
 
 // A record's file is named KEY-HASH.record, after its place and all its bytes. Those are the
@@ -120,7 +121,7 @@ func (s *Store) load(use func(*entry)) (faults []unreadable) {
 			case isMissing(err):
 				isListStale = true // Another run has put a newer record in its place.
 			default:
-				faults = append(faults, unreadable{name, recordEnding, withoutPath(err)})
+				faults = append(faults, unreadable{name, recordEnding, sessions.WithoutPath(err)})
 			}
 		}
 		names = nil

@@ -50,7 +50,7 @@ func (s *Store) ForgetAll() error {
 	if s.unusable != nil {
 		return s.unusable
 	}
-	return withoutPath(os.RemoveAll(s.path("")))
+	return sessions.WithoutPath(os.RemoveAll(s.path("")))
 }
 
 // Forget deletes all that the store has of some sessions. A record that also has others is
@@ -60,11 +60,11 @@ func (s *Store) Forget(ids map[record.SessionID]bool) (err error) {
 		return s.unusable
 	}
 	if s.names, err = list(s.path("")); err != nil { // The user may have taken long to say yes.
-		return withoutPath(err)
+		return sessions.WithoutPath(err)
 	}
 	s.removeLeftovers(0)
 	s.load(func(e *entry) { err = cmp.Or(err, s.forgetIn(e, ids)) })
-	return withoutPath(err)
+	return sessions.WithoutPath(err)
 }
 
 func (s *Store) forgetIn(e *entry, ids map[record.SessionID]bool) error {

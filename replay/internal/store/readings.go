@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"session-replay/replay/internal/record"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -182,7 +183,7 @@ func ConfigFolder(transcript string) string {
 func (r *Readings) Forget(some []SessionReadings) error {
 	for _, kept := range some {
 		if err := os.Remove(r.path(kept.name)); err != nil && !isMissing(err) {
-			return withoutPath(err)
+			return sessions.WithoutPath(err)
 		}
 	}
 	return nil

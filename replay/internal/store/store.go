@@ -24,6 +24,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"session-replay/sessions"
 )
 
 const (
@@ -72,7 +74,7 @@ func Open(folder, release, home string, own []string) *Store {
 		s.names, err = list(s.path(""))
 	}
 	s.names = slices.DeleteFunc(s.names, func(name string) bool { return name == readingsName })
-	s.unusable = withoutPath(err)
+	s.unusable = sessions.WithoutPath(err)
 	return s
 }
 
@@ -109,14 +111,6 @@ func isMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// withoutPath returns the cause of an error, for a message that names the place itself.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
 // IsEmpty reports whether the store had no files when it was opened.
 func (s *Store) IsEmpty() bool { return len(s.names) == 0 }
 
@@ -137,7 +131,7 @@ func (s *Store) succeeded(err error) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.writeErr == nil {
-		s.writeErr = withoutPath(err)
+		s.writeErr = sessions.WithoutPath(err)
 	}
 	return err == nil
 }

@@ -139,8 +139,8 @@ func readFile(path string, file fs.FileInfo) ([]byte, error) {
 		return nil, nil
 	}
 	data, err := os.ReadFile(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, pathErr.Err
+	if err != nil {
+		return nil, sessions.WithoutPath(err)
 	}
-	return bytes.TrimPrefix(data, []byte("\ufeff")), err
+	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
 }
