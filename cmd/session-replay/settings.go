@@ -76,7 +76,10 @@ func (c *replayCall) useSettings() {
 	}
 	c.levers.InForce = map[agents.ID]*settings.InForce{}
 	for _, agent := range agents.All() {
-		if homes := settingsHomes(c.env, agent); len(homes) == 1 && agent.Info().Settings != nil {
+		if agent.Info().Settings == nil {
+			continue
+		}
+		if homes := settingsHomes(c.env, agent); len(homes) == 1 {
 			machine := settings.Machine{Home: homes[0], Root: c.env.getenv(rootVariable), Getenv: c.env.getenv}
 			c.levers.InForce[agent] = settings.Open(agent.Settings(), machine)
 		}

@@ -51,7 +51,7 @@ func (p *planner) keepsWindow(s setup) bool {
 // user has after the steps, and after the option of a cheaper line if that is taken.
 func (p *planner) lowerEffort(after setup, isCheaper bool) (a Advice, change func(*levers.Setup), isOffered bool) {
 	efforts := &p.client.Efforts
-	all := newestFirst(p.allThreads(), (*ledger.Thread).CountedRequests)
+	all := newestFirst(p.threads, (*ledger.Thread).CountedRequests)
 	latest := p.latestMainRequest(newestFirst(slices.Concat(p.places[0].threads[:]...), (*ledger.Thread).CountedRequests))
 	if latest == nil || p.current.renamesModels && efforts.IsPerModel() {
 		return a, nil, false

@@ -159,7 +159,7 @@ func (p *planner) habits(chosen setup, zone *time.Location) []Advice {
 	for _, habit := range []summary.Lever{summary.CompactBeforeBreak, summary.ModelSwitching} {
 		add(Advice{Lever: habit}, p.savingWith(setup{}, func(s *levers.Setup) { s.Habits = []summary.Lever{habit} }))
 	}
-	survey, saved := p.survey(p.agent, p.runner.Survey(p.allThreads(), p.changesOf(setup{}).Terms))
+	survey, saved := p.survey(p.agent, p.runner.Survey(p.threads, p.changesOf(setup{}).Terms))
 	for _, w := range survey.Habits {
 		if !w.IsInForce {
 			add(Advice{Lever: w.Lever, Instructions: w.Instructions, Mostly: w.mostly()}, saved[w.Lever])

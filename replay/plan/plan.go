@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"session-replay/cost"
 	"session-replay/replay/profile"
 	"session-replay/replay/settings"
@@ -54,6 +56,12 @@ func (a Advice) Settings() (all []sessions.Setting) {
 	return all
 }
 
+// IsByHand reports whether it takes something that apply does not do: an update of the client,
+// or an edit of a file that is not the user's alone.
+func (a Advice) IsByHand() bool {
+	return a.UpdatesClient || slices.ContainsFunc(a.Edits, func(e settings.Edit) bool { return e.Owner != settings.User })
+}
+
 // Example is what a habit cost in one session. At is the time of its most expensive
 // occurrence there, in RFC 3339, or empty if that is unknown.
 type Example struct {
@@ -92,6 +100,11 @@ type Basis struct {
 	HasApps bool `json:"has_apps,omitzero"`
 	// SettingsFile is where they go. The report fills it in.
 	SettingsFile string `json:"settings_file"`
+}
+
+// BasisOf returns that of one of the plan's agents.
+func (p Plan) BasisOf(agent agents.ID) Basis {
+	return p.Agents[slices.IndexFunc(p.Agents, func(b Basis) bool { return b.Agent == agent })]
 }
 
 // WithoutCost returns the plan with every amount in percent of its baseline.

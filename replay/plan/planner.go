@@ -109,8 +109,6 @@ func newPlanner(r *Replays, agent agents.ID, reach reach, inForce *settings.InFo
 	return p
 }
 
-func (p *planner) allThreads() []*ledger.Thread { return p.threads }
-
 func (p *planner) placeOfThread(t *ledger.Thread) *place {
 	if len(p.places) == 1 {
 		return p.places[0] // That spares each request of a replay a look-up.

@@ -277,14 +277,14 @@ func (p *planner) fromBillToBaseline() summary.Baseline {
 		reprice := func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
 			return ledger.Substitute{Price: model(t, terms.Price), Tier: terms.Tier, Current: true}
 		}
-		return summary.Dollars(p.runner.Spending(p.allThreads(), levers.Setup{Terms: []levers.Terms{reprice}}).Total())
+		return summary.Dollars(p.runner.Spending(p.threads, levers.Setup{Terms: []levers.Terms{reprice}}).Total())
 	}
 	stages := summary.Baseline{
 		TodaysRates:   today(func(_ *ledger.Thread, recorded *cost.Model) *cost.Model { return recorded }),
 		PresentModels: today(func(t *ledger.Thread, recorded *cost.Model) *cost.Model { return p.modelFor(setup{}, t, recorded) }),
 		PresentSetup:  summary.Dollars(p.baseline.Total()),
 	}
-	for _, t := range p.allThreads() {
+	for _, t := range p.threads {
 		for r := range t.CountedRequests {
 			stages.Recorded += summary.Dollars(r.Charge().Total())
 		}

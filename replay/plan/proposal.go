@@ -29,6 +29,10 @@ func (c Choice) takesExtra(lever summary.Lever) bool {
 	return slices.Contains(c.With, lever) || slices.Contains(c.Only, lever)
 }
 
+func (c Choice) takesAnyExtra() bool {
+	return slices.ContainsFunc(slices.Concat(c.Only, c.With), c.takesExtra)
+}
+
 // A Proposal is the part of the plan that apply can write, priced without the rest. It is modelled.
 // Its Estimate is the sum of its Steps and Options, each of which adds to those before it.
 type Proposal struct {
@@ -49,8 +53,7 @@ func (r *Replays) Propose(c Choice) *Proposal {
 		}
 		part.basis.HeldBack = p.heldBack(chosen)
 		for _, s := range part.steps {
-			isNotOwn := func(e settings.Edit) bool { return e.Owner != settings.User }
-			if c.takesStep(s.Lever) && (s.UpdatesClient || slices.ContainsFunc(s.Edits, isNotOwn)) {
+			if c.takesStep(s.Lever) && s.IsByHand() {
 				part.byHand = append(part.byHand, s.Advice)
 			}
 		}
@@ -95,7 +98,7 @@ func (p *planner) propose(planned setup, c Choice, part *agentPlan) {
 			}
 		}
 		part.steps = p.steps(changes)
-		options := slices.DeleteFunc(p.options(changes, c.takesExtra(summary.CheaperLine)), func(o option) bool { return !c.takesExtra(o.Lever) || len(o.Edits) == 0 })
+		options := p.optionsToWrite(changes, c)
 		// The hook that cuts takes the place of the one that does not.
 		cuts := slices.ContainsFunc(options, func(o option) bool { return o.Lever == summary.Compress })
 		i := slices.IndexFunc(part.steps, func(s step) bool { return s.saved.Total() <= 0 || cuts && s.Lever == summary.Compress })
@@ -107,12 +110,21 @@ func (p *planner) propose(planned setup, c Choice, part *agentPlan) {
 			p.nameUnused(&part.steps[i].Advice)
 		}
 		part.steps = append(part.steps, p.oneAfterAnother(changes, options)...)
-		if !p.projectOnly && len(p.client.InstructionFiles) > 0 && len(c.Only)+len(c.With) > 0 { // The lines would be carried in every project.
+		if !p.projectOnly && len(p.client.InstructionFiles) > 0 && c.takesAnyExtra() { // The lines would be carried in every project.
 			habits := p.habits(changes, nil)
 			part.habits = slices.DeleteFunc(habits, func(a Advice) bool { return !c.takesExtra(a.Lever) || len(a.Instructions) == 0 })
 		}
 		return
 	}
+}
+
+// optionsToWrite returns the options that a choice asks for, and that have settings.
+func (p *planner) optionsToWrite(after setup, c Choice) []option {
+	if !c.takesAnyExtra() {
+		return nil // Each would take a replay.
+	}
+	all := p.options(after, c.takesExtra(summary.CheaperLine))
+	return slices.DeleteFunc(all, func(o option) bool { return !c.takesExtra(o.Lever) || len(o.Edits) == 0 })
 }
 
 // oneAfterAnother prices each of some options on top of a setup and of the options before it.
@@ -166,7 +178,7 @@ func (r *Replays) Applied(p *Proposal, earlier *Applied, at time.Time) Applied {
 		for _, a := range all {
 			promise := kind
 			promise.Lever, promise.Agent, promise.Step = a.Lever, a.Agent, a.Step
-			basis := p.Agents[slices.IndexFunc(p.Agents, func(b Basis) bool { return b.Agent == a.Agent })]
+			basis := p.BasisOf(a.Agent)
 			promise.Baseline = basis.Baseline
 			if basis.ProjectOnly {
 				promise.Projects = r.chosenProjects()

@@ -77,7 +77,7 @@ func (p *planner) newTrim(all []unit, states ...unitState) trim {
 	if len(t.units) == 0 {
 		return t
 	}
-	for _, thread := range p.allThreads() {
+	for _, thread := range p.threads {
 		own := numbers[p.stackOf[thread]]
 		for i := range thread.Requests {
 			if r := &thread.Requests[i]; r.StartsContext && r.Parts != nil && own != nil {
@@ -196,7 +196,7 @@ func (p *planner) costsOf(t trim, saved summary.Dollars) []UnusedCost {
 	carried := make([]float64, len(t.units))
 	sizes := make([][]float64, len(t.units))
 	var total float64
-	for _, thread := range p.allThreads() {
+	for _, thread := range p.threads {
 		for first, price := range startupPrices(thread) {
 			prompt := t.prompts[first.Parts]
 			for i, bytes := range prompt.ofUnits {

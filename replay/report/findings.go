@@ -123,7 +123,7 @@ func (l itemList) fileOfFix(fix *findings.Fix) string {
 	client := fix.Agent.Settings()
 	switch {
 	case len(fix.Lines) == 0 && fix.Advice != nil:
-		return l.advisor.basisOf(fix.Agent).SettingsFile
+		return l.advisor.plan.BasisOf(fix.Agent).SettingsFile
 	case len(fix.Lines) == 0:
 		return "the project's " + client.ProjectFiles[0].Path
 	case len(client.InstructionFiles) == 0:

@@ -50,10 +50,6 @@ func (a advisor) editsOf(agent agents.ID) (edits []settings.Edit) {
 // shownPath hides what is hidden in the name of a project.
 func shownPath(path string) string { return Printable(mask.Name(path)) }
 
-func (a advisor) basisOf(agent agents.ID) plan.Basis {
-	return a.plan.Agents[slices.IndexFunc(a.plan.Agents, func(b plan.Basis) bool { return b.Agent == agent })]
-}
-
 // canApply reports whether apply writes all that some advice takes.
 func (a advisor) canApply(advice plan.Advice) bool {
 	// The effort is that of the model after the update, and apply would set the present model's.
@@ -61,10 +57,9 @@ func (a advisor) canApply(advice plan.Advice) bool {
 	if advice.Lever == summary.LowerEffort && slices.ContainsFunc(a.plan.Steps, isUpdate) {
 		return false
 	}
-	basis := a.basisOf(advice.Agent)
-	isNotOwn := func(e settings.Edit) bool { return e.Owner != settings.User }
+	basis := a.plan.BasisOf(advice.Agent)
 	hasAny := len(advice.Edits) > 0 || len(advice.Instructions) > 0 && !basis.ProjectOnly && len(advice.Agent.Settings().InstructionFiles) > 0
-	return basis.SettingsRead && hasAny && !advice.UpdatesClient && !slices.ContainsFunc(advice.Edits, isNotOwn)
+	return basis.SettingsRead && hasAny && !advice.IsByHand()
 }
 
 // howToApply returns a sentence for an option or a habit that apply can write. It starts with a space.
@@ -74,7 +69,7 @@ func (a advisor) howToApply(advice plan.Advice) string {
 
 // nameOf says where one of an agent's settings stands.
 func (a advisor) nameOf(agent agents.ID, place settings.Place) string {
-	basis := a.basisOf(agent)
+	basis := a.plan.BasisOf(agent)
 	switch {
 	case place.Owner == settings.Shell:
 		return "your shell"
