@@ -120,29 +120,13 @@ func (h copilotHome) expect(want string) {
 
 func TestCopilotsExpectedTotals(t *testing.T) {
 	t.Parallel()
-	folder := filepath.Join(SharedFolder(t, "agents"), "captures")
-	table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
-	copilotHome{T: t}.check(err)
-	checked := 0
-	for line := range strings.Lines(string(table)) {
-		if !strings.HasPrefix(line, "copilot-cli") {
-			continue
-		}
-		checked++
-		row := strings.Fields(line)
-		h := copilotHome{t, t.TempDir()} // SQLite makes side files.
-		h.check(os.CopyFS(h.folder, os.DirFS(filepath.Join(folder, row[0]))))
+	for _, f := range agentsFolders(t, "copilot-cli", 11) {
 		for range 2 {
-			s := Run(t, Discover(t, h.folder), Defaults)
-			u := s.Usage
-			got := fmt.Sprint(s.Requests, u.Input, u.CacheWrite5m, u.CacheWrite1h, u.CacheRead, u.Output, s.Total.Results)
-			Equal(t, row[0], got, strings.Join(row[1:8], " "))
-			Equal(t, row[0]+"'s gaps", s.Skipped.Lines+s.Skipped.Files+s.Caveats.ResponsesWithoutUsage+s.Caveats.UnloggedCalls, 0)
-			AttributionAddsUp(t, s)
-			h.check(os.RemoveAll(filepath.Join(h.folder, "session-store.db"))) // The totals then give the same.
+			s := f.checkedSummary(t, Defaults)
+			Equal(t, f.name+"'s gaps", s.Caveats.ResponsesWithoutUsage+s.Caveats.UnloggedCalls, 0)
+			copilotHome{T: t}.check(os.RemoveAll(filepath.Join(f.copied, "session-store.db"))) // The totals then give the same.
 		}
 	}
-	Equal(t, "folders", checked, 11)
 }
 
 func TestCopilotsTotals(t *testing.T) {

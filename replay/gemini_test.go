@@ -2,8 +2,6 @@ package replay_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,32 +15,13 @@ import (
 
 func TestGeminisExpectedTotals(t *testing.T) {
 	t.Parallel()
-	checked := 0
-	for _, set := range []string{"captures", "real"} {
-		folder := filepath.Join(SharedFolder(t, "agents"), set)
-		table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for line := range strings.Lines(string(table)) {
-			row := strings.Fields(line)
-			if !strings.HasPrefix(line, "gemini-cli") {
-				continue
-			}
-			checked++
-			s := Run(t, Discover(t, filepath.Join(folder, row[0])), replay.Options{})
-			u := s.Usage
-			got := fmt.Sprint(s.Requests, u.Input, u.CacheWrite5m, u.CacheWrite1h, u.CacheRead, u.Output, s.Total.Results)
-			Equal(t, row[0], got, strings.Join(row[1:8], " "))
-			Equal(t, row[0]+"'s skipped", s.Skipped.Lines+s.Skipped.Files, 0)
-			AttributionAddsUp(t, s)
-			if set == "real" {
-				Equal(t, "under 6% is unexplained", s.Attribution[summary.Unexplained] < 0.06*s.Bill.Total, true)
-				Equal(t, "under 5% is other", s.ByCategory[categories.Other].Results*20 < s.Total.Results, true)
-			}
+	for _, f := range agentsFolders(t, "gemini-cli", 9) {
+		s := f.checkedSummary(t, replay.Options{})
+		if f.isReal {
+			Equal(t, "under 6% is unexplained", s.Attribution[summary.Unexplained] < 0.06*s.Bill.Total, true)
+			Equal(t, "under 5% is other", s.ByCategory[categories.Other].Results*20 < s.Total.Results, true)
 		}
 	}
-	Equal(t, "folders", checked, 9)
 }
 
 func TestAShortenedResultCostsItsNewSize(t *testing.T) {

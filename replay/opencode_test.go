@@ -22,32 +22,9 @@ import (
 
 func TestOpenCodesExpectedTotals(t *testing.T) {
 	t.Parallel()
-	checked := 0
-	for _, set := range []string{"captures", "real"} {
-		folder := filepath.Join(SharedFolder(t, "agents"), set)
-		table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for line := range strings.Lines(string(table)) {
-			row := strings.Fields(line)
-			if !strings.HasPrefix(line, "opencode") {
-				continue
-			}
-			checked++
-			copied := t.TempDir() // SQLite makes side files.
-			if err := os.CopyFS(copied, os.DirFS(filepath.Join(folder, row[0]))); err != nil {
-				t.Fatal(err)
-			}
-			s := Run(t, Discover(t, copied), replay.Options{})
-			u := s.Usage
-			got := fmt.Sprint(s.Requests, u.Input, u.CacheWrite5m, u.CacheWrite1h, u.CacheRead, u.Output, s.Total.Results)
-			Equal(t, row[0], got, strings.Join(row[1:8], " "))
-			Equal(t, row[0]+"'s skipped", s.Skipped.Lines+s.Skipped.Files, 0)
-			AttributionAddsUp(t, s)
-		}
+	for _, f := range agentsFolders(t, "opencode", 19) {
+		f.checkedSummary(t, replay.Options{})
 	}
-	Equal(t, "folders", checked, 19)
 }
 
 // openCode is a client of 2.x, which keeps its database open.

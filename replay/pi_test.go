@@ -2,8 +2,6 @@ package replay_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -198,26 +196,9 @@ func TestPiJoinedToOtherAgents(t *testing.T) {
 
 func TestPisExpectedTotals(t *testing.T) {
 	t.Parallel()
-	checked := 0
-	for _, set := range []string{"agents/captures", "agents/real"} {
-		folder := SharedFolder(t, set)
-		table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for line := range strings.Lines(string(table)) {
-			if row := strings.Fields(line); strings.HasPrefix(line, "pi") {
-				checked++
-				s := Run(t, Discover(t, filepath.Join(folder, row[0])), Defaults)
-				u := s.Usage
-				got := fmt.Sprint(s.Requests, u.Input, u.CacheWrite5m, u.CacheWrite1h, u.CacheRead, u.Output, s.Total.Results)
-				Equal(t, row[0], got, strings.Join(row[1:8], " "))
-				Equal(t, row[0]+": skipped or unpriced", s.Skipped.Lines+s.Skipped.Files+s.UnpricedRequests, 0)
-				AttributionAddsUp(t, s)
-			}
-		}
+	for _, f := range agentsFolders(t, "pi", 9) {
+		Equal(t, f.name+"'s unpriced", f.checkedSummary(t, Defaults).UnpricedRequests, 0)
 	}
-	Equal(t, "folders", checked, 9)
 }
 
 func TestPisRealSessions(t *testing.T) {

@@ -3,6 +3,7 @@ package replay_test
 import (
 	"context"
 	"encoding/csv"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -268,4 +269,49 @@ func BenchmarkReplay(b *testing.B) {
 			}
 		})
 	}
+}
+
+// agentsFolder is one row of an expected.tsv below the shared folder "agents".
+type agentsFolder struct {
+	// copied is the path of a copy, since SQLite makes side files.
+	name, copied string
+	isReal       bool
+	// totals are the requests, the five token counts and the results.
+	totals string
+}
+
+// agentsFolders returns the recordings and the real transcripts whose names have a prefix.
+func agentsFolders(t *testing.T, prefix string, want int) (all []agentsFolder) {
+	t.Helper()
+	for _, set := range []string{"captures", "real"} {
+		folder := filepath.Join(SharedFolder(t, "agents"), set)
+		table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(table)) {
+			if !strings.HasPrefix(line, prefix) {
+				continue
+			}
+			row := strings.Fields(line)
+			f := agentsFolder{name: row[0], copied: t.TempDir(), isReal: set == "real", totals: strings.Join(row[1:8], " ")}
+			if err := os.CopyFS(f.copied, os.DirFS(filepath.Join(folder, f.name))); err != nil {
+				t.Fatal(err)
+			}
+			all = append(all, f)
+		}
+	}
+	Equal(t, "folders", len(all), want)
+	return all
+}
+
+// checkedSummary replays the folder. It has to have its totals, skip nothing, and add up.
+func (f agentsFolder) checkedSummary(t *testing.T, opts replay.Options) summary.Summary {
+	t.Helper()
+	s := Run(t, Discover(t, f.copied), opts)
+	u := s.Usage
+	Equal(t, f.name, fmt.Sprint(s.Requests, u.Input, u.CacheWrite5m, u.CacheWrite1h, u.CacheRead, u.Output, s.Total.Results), f.totals)
+	Equal(t, f.name+"'s skipped", s.Skipped.Lines+s.Skipped.Files, 0)
+	AttributionAddsUp(t, s)
+	return s
 }
