@@ -2,7 +2,6 @@ package report
 
 import (
 	"crypto/sha256"
-	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
@@ -133,14 +132,11 @@ func (r *explorerRow) addNumber(number *float64) {
 	r.Numbers = append(r.Numbers, *number)
 }
 
-//go:embed assets
-var assets embed.FS
-
 // scripts are joined in this order.
 var scripts = []string{"basics.js", "flame.js", "table.js", "chart.js", "days.js", "sessions.js", "main.js"}
 
 func (page explorerPage) write(w io.Writer) error {
-	style, err := readAssets("page.css")
+	style, err := readAssets("common.css", "explorer.css")
 	if err != nil {
 		return err
 	}
@@ -148,7 +144,7 @@ func (page explorerPage) write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	t, err := template.ParseFS(assets, "assets/page.html")
+	t, err := template.ParseFS(assets, "assets/explorer.html")
 	if err != nil {
 		return err
 	}
@@ -158,19 +154,6 @@ func (page explorerPage) write(w io.Writer) error {
 		Style  template.CSS
 		Script template.JS
 	}{page, policy(style, script), template.CSS(style), template.JS(script)})
-}
-
-// readAssets joins files. A browser hashes them with plain line feeds, whatever a checkout has.
-func readAssets(names ...string) (string, error) {
-	var all strings.Builder
-	for _, name := range names {
-		text, err := assets.ReadFile("assets/" + name)
-		if err != nil {
-			return "", err
-		}
-		all.Write(text)
-	}
-	return strings.ReplaceAll(all.String(), "\r\n", "\n"), nil
 }
 
 // policy allows one style sheet and one script, and forbids that script to turn text into markup.

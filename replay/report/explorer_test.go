@@ -62,7 +62,6 @@ func manyItems() profile.Profile {
 
 func TestThePageInChromiumInExplorer(t *testing.T) {
 	t.Parallel()
-	ctx := startBrowser(t).ctx
 	for _, c := range []struct {
 		name string
 		test func(browser)
@@ -81,7 +80,7 @@ func TestThePageInChromiumInExplorer(t *testing.T) {
 		{"rates and unknown numbers", ratesAndUnknownNumbers},
 		{"a phone in the dark", phoneInTheDark},
 	} {
-		t.Run(c.name, func(t *testing.T) { c.test(browser{t, ctx}) })
+		t.Run(c.name, func(t *testing.T) { c.test(newTab(t)) })
 	}
 }
 
@@ -268,7 +267,7 @@ func TestASessionsMissesAddUp(t *testing.T) {
 
 // BenchmarkOpening100000Items is the time from asking for the page until it has been painted.
 func BenchmarkOpening100000Items(b *testing.B) {
-	tab := startBrowser(b)
+	tab := newTab(b)
 	address := tab.save(figuresOf(manyItems()))
 	for b.Loop() {
 		tab.do(chromedp.Navigate(address))

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"html/template"
 	"io"
@@ -163,15 +162,13 @@ func stepsPanel(s summary.Summary) Section {
 	return c.asPanel("What to change", "Step", panel{Certainty: modelled, Lead: lead, Wide: true})
 }
 
-//go:embed page.html
-var pageTemplate string
-
 // pageData is what the template shows.
 type pageData struct {
 	Headline headline
 	Facts    []fact
 	Panels   []pagePanel
 	Notes    []string
+	Style    template.CSS
 }
 
 type pagePanel struct {
@@ -206,7 +203,12 @@ func (d Document) WritePage(w io.Writer) error {
 			}
 		}
 	}
-	t, err := template.New("page").Parse(pageTemplate)
+	style, err := readAssets("common.css", "shareable.css")
+	if err != nil {
+		return err
+	}
+	data.Style = template.CSS(style)
+	t, err := template.ParseFS(assets, "assets/shareable.html")
 	if err != nil {
 		return err
 	}
