@@ -18,7 +18,8 @@ const (
 )
 
 // DefaultScale returns the billed tokens per cl100k token of tool output, as
-// measured on public transcripts. It is 1 for an unknown tokenizer.
+// measured on public transcripts. It is 1 for an unknown tokenizer. Gemini's rests on one
+// session, with 19,620 tokens of results.
 func (t Tokenizer) DefaultScale() float64 {
 	switch t {
 	case ClaudeOld:

@@ -69,6 +69,7 @@ var vendors = [...]VendorRules{
 		ResultFraming:  10,
 	},
 	OtherVendor: {name: "other", NoSubscription: true, automatic: true, lifetime: 10 * time.Minute},
+	// Google states no lifetime for its cache, so the one here is an assumption.
 	Google: {
 		name:           "google",
 		idWords:        []string{"gemini"},

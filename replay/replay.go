@@ -4,7 +4,7 @@
 // and ledger. Only the first sees text. The others work on a few numbers per request and
 // result, in an order that depends on the content alone, so the same transcripts always give
 // the same ledger. Run knows no report: its caller asks packages profile and plan for the
-// figures that it wants. docs/architecture.md has the picture.
+// figures that it wants. docs/development.md has the picture.
 package replay
 
 import (

@@ -62,7 +62,8 @@ type Settings struct {
 	Keys         Keys
 }
 
-// Rework is what one compaction costs, in billed tokens.
+// Rework is what one compaction costs, in billed tokens. The agents' figures are means of public
+// sessions. Codex's SummaryOutput is a guess, since those sessions do not log the call.
 type Rework struct {
 	// SummaryOutput is the response of the call that writes the summary.
 	SummaryOutput float64

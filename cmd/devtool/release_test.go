@@ -23,7 +23,7 @@ func TestAnArchiveRunsOnItsOwn(t *testing.T) {
 		t.Errorf("checksums %q, %v", sums, err)
 	}
 	for _, step := range []struct{ command, want string }{
-		{"tar -xzvf " + name, "docs/usage.md"},
+		{"tar -xzvf " + name, "docs/install.md"},
 		{"./session-replay --version", "prices of 20"},
 		{"./session-replay --demo --tokenizer o200k_base --by week --timezone Asia/Tokyo", "2026-W49"},
 	} {

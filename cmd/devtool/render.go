@@ -58,9 +58,9 @@ func (j *job) render() (map[string]string, error) {
 	}
 	pages := map[string]string{"docs/charts/savings.svg": f.savingsChart(), "docs/charts/bill.svg": f.billChart()}
 	for name, blocks := range map[string]map[string]string{
-		"README.md":     {"headline": f.headline(), "speed": f.speed.headline()},
-		"docs/speed.md": {"comparison": f.speed.comparisonTable(), "scale": f.scale.scaleTable()},
+		"README.md": {"headline": f.headline(), "speed": f.speed.headline()},
 		"docs/measurements.md": {
+			"comparison": f.speed.comparisonTable(), "scale": f.scale.scaleTable(),
 			"corpus": f.corpusTable(), "session": f.sessionTable(), "real": f.realTable(), "unseen": f.unseenTable(),
 			"levers": f.leverTable(), "backtest": f.backtestTable(),
 		},

@@ -13,7 +13,7 @@ import (
 	"testing/fstest"
 )
 
-// layers is the picture of docs/architecture.md. Outside its tests, a package may import only
+// layers is the picture of docs/development.md. Outside its tests, a package may import only
 // those on an earlier line. A star stands for any folder that has no line of its own.
 var layers = []string{
 	"categories/mask cost/jsonfile replay/internal/tokens",

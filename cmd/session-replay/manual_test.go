@@ -291,7 +291,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheManualExplainsEveryColumn(t *testing.T) {
-	page := manualPages(t)[filepath.Clean("../../docs/columns.md")]
+	page := manualPages(t)[filepath.Clean("../../docs/scripts.md")]
 	before, after := export(t, "--agent", "claude-code"), export(t, "--agent", "codex")
 	for _, args := range [][]string{
 		{"--demo", "--by", "session"}, {"--demo", "--by", "turn"}, {"--demo", "--by", "day,model"}, {"--demo", "--model", "all"},
@@ -301,7 +301,7 @@ func TestTheManualExplainsEveryColumn(t *testing.T) {
 		header, _, _ := strings.Cut(out, "\n")
 		for column := range strings.SplitSeq(header, ",") {
 			if !strings.Contains(page, "`"+column+"`") {
-				t.Errorf("%q: the column %q is not in docs/columns.md", args, column)
+				t.Errorf("%q: the column %q is not in docs/scripts.md", args, column)
 			}
 		}
 	}

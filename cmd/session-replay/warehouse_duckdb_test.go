@@ -55,7 +55,7 @@ func queryGivesTheBill(t *testing.T, whole []string, parts ...[]string) {
 		}
 	}
 
-	query := regexp.MustCompile("(?s)```sql\n(.*?)```").FindStringSubmatch(manualPages(t)[filepath.Clean("../../docs/warehouse.md")])
+	query := regexp.MustCompile("(?s)```sql\n(.*?)```").FindStringSubmatch(manualPages(t)[filepath.Clean("../../docs/scripts.md")])
 	if query == nil {
 		t.Fatal("the manual has no query")
 	}

@@ -9,7 +9,8 @@ import (
 // Fingerprint is a hash. It is no figure: it is neither added nor scaled.
 type Fingerprint int64
 
-// fingerprintBits is as many as survive a JSON tool that keeps its numbers as floats.
+// fingerprintBits is as many as survive a JSON tool that keeps its numbers as floats. Among a thousand
+// summaries with a thousand fingerprints each, the chance of any false alarm is 1 in 18,000.
 const fingerprintBits = 53
 
 // Fingerprints let Merge recognise requests that two summaries share. The lists are sorted
@@ -29,7 +30,7 @@ type Fingerprints struct {
 
 const (
 	// sampleSize is such that an overlap of 2% is missed once in 30,000 times, between
-	// summaries of equal size.
+	// summaries of equal size. If one is ten times larger, 2% of the smaller is missed one time in three.
 	sampleSize = 512
 	// slotLength divides a day, and is shorter than the five hours of a subscription's block.
 	slotLength = 4 * time.Hour

@@ -142,16 +142,24 @@ type Source uint8
 
 // The sources. A new one goes last.
 const (
+	// StartupPrompt is a thread's first prompt, less its messages and results.
 	StartupPrompt Source = iota
+	// UserText, Media and CompactionSummaries are sized from their length or their number.
 	UserText
+	// AssistantText and ToolArguments share the last response's recorded output.
 	AssistantText
 	ToolArguments
 	ToolResults
 	Media
 	CompactionSummaries
+	// SideCalls are the prompts of advisors and declined attempts, and of the calls with which
+	// some clients summarise or work in the background.
 	SideCalls
 	Output
+	// Unexplained is the growth of prompts that no other source accounts for.
 	Unexplained
+	// The sources from LoadedSchemas to Framing have no recorded size. Each gets the growth
+	// that is left, up to a ceiling.
 	LoadedSchemas
 	ReattachedFiles
 	WebSearchResults

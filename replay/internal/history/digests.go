@@ -13,6 +13,12 @@ import (
 //
 // That is the response's id, unless a gateway may have given that to others too. Then the session
 // that made the request and the prompt's counts are added, whether or not those others were read.
+//
+// Three cases can then give one request two digests:
+//
+//   - The id does not look random, and a fork that does not name its parent is read without it.
+//   - The id does not look random, and only one of the copies has a request id.
+//   - A gateway repeats an id that looks random, and a run reads only one of those requests.
 func (c Change) Digest() sessions.ID {
 	e := c.entry
 	if !c.thread.mayShareID(e) {
