@@ -94,8 +94,9 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked requ
 			return fmt.Errorf("%s names several folders; apply changes one at a time", agent.Info().HomeVariable)
 		}
 	}
-	if err := c.checkProgram(); err != nil {
-		return err
+	noProgram := c.checkProgram()
+	if noProgram != nil && asked.statusLine {
+		return fmt.Errorf("nothing was changed, because %w", noProgram)
 	}
 	r, err := c.run(ctx)
 	if err != nil {
@@ -107,6 +108,7 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked requ
 	}
 	replays := plan.New(r.Ledger, c.levers)
 	proposal := replays.Propose(asked.Choice)
+	c.warnOfNoHook(noProgram, proposal.Agents)
 	drafts, err := replays.Draft(proposal)
 	var statusLine settings.StatusLine
 	if asked.statusLine && err == nil {
@@ -133,9 +135,6 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked requ
 
 // draftStatusLine adds ours for each agent that has none, and returns what else was found.
 func (c *replayCall) draftStatusLine(drafts *settings.Drafts) (found settings.StatusLine, err error) {
-	if c.levers.NoHook {
-		return found, errors.New("the status line needs this program's path, and go run deletes its copy; install the program")
-	}
 	for _, agent := range c.in.agent.chosen() {
 		client, inForce := agent.Settings(), c.levers.InForce[agent]
 		if inForce == nil || client.Keys.StatusLine == "" {

@@ -12,6 +12,6 @@ func mainAt() {
 	if err != nil {
 		panic(err)
 	}
-	env := environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, homeDir: os.UserHomeDir, now: now}
+	env := environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, homeDir: os.UserHomeDir, now: now, program: installedProgram}
 	os.Exit(run(context.Background(), os.Args[2:], env))
 }

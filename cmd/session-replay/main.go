@@ -30,6 +30,8 @@ type environment struct {
 	getenv         func(string) string
 	homeDir        func() (string, error)
 	now            time.Time
+	// program is the path of the running file, or empty. A setting names lastingProgram instead.
+	program string
 }
 
 // usageError is a wrong call, as opposed to something that could not be done.
@@ -44,6 +46,7 @@ var errAnswered = pflag.ErrHelp
 
 func main() {
 	paceCollector()
+	program, _ := os.Executable() // Most commands can do without.
 	env := environment{
 		stdin:   os.Stdin,
 		stdout:  os.Stdout,
@@ -51,6 +54,7 @@ func main() {
 		getenv:  os.Getenv,
 		homeDir: os.UserHomeDir,
 		now:     time.Now(),
+		program: program,
 	}
 	os.Exit(run(context.Background(), os.Args[1:], env))
 }

@@ -74,6 +74,7 @@ func sessionreplayCall(t *testing.T, args ...string) (stdout, stderr string) {
 		getenv:  func(string) string { return "" },
 		homeDir: func() (string, error) { return "", os.ErrNotExist },
 		now:     time.Now(),
+		program: installedProgram,
 	}
 	if status := run(t.Context(), args, env); status != 0 {
 		t.Fatalf("%q: exit status %d: %s", args, status, &errs)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"session-replay/replay"
@@ -36,9 +35,7 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkProgram(); err != nil {
-		return err
-	}
+	noProgram := c.checkProgram()
 	replays := plan.New(r.Ledger, c.levers)
 	advice, savings := replays.Plan(c.zone)
 	advice.SetWeeklyLimit(r.Ledger, c.options.Since, c.end())
@@ -49,10 +46,7 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	if c.levers.NoHook && slices.ContainsFunc(advice.Agents, func(basis plan.Basis) bool { return basis.TakesHook }) {
-		c.out.warn(env, "the plan leaves out the hook, whose setting needs this program's path, "+
-			"because go run deletes its copy; install the program to have the hook considered")
-	}
+	c.warnOfNoHook(noProgram, advice.Agents)
 	return c.write(ctx, r, contents{summary: s, report: report.Plan(s, *advice, findSetup(env), c.out.shown)})
 }
 

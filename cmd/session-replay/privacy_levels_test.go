@@ -67,6 +67,7 @@ func runOn(t *testing.T, folder string, args []string) (outputs []shown, succeed
 		getenv:  func(string) string { return "" },
 		homeDir: func() (string, error) { return "", os.ErrNotExist },
 		now:     time.Date(2026, time.May, 3, 10, 0, 0, 0, time.UTC),
+		program: installedProgram,
 	}
 	files := map[string]string{}
 	var full []string

@@ -1,12 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +13,8 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// rootVariable names a folder that stands for the machine's root where managed settings are looked for.
+// rootVariable names a folder that stands for the machine's root where managed settings and
+// the temporary folders are looked for.
 const rootVariable = "SESSION_REPLAY_ROOT"
 
 // settingsHomes returns the folders in which an agent's client looks for the user's settings.
@@ -68,9 +67,7 @@ func (c *replayCall) isOnOwnFolders() bool {
 // useSettings lets the plan see the settings in force, in a run on the own folders. No file is
 // read until a plan is made.
 func (c *replayCall) useSettings() {
-	// Claude Code runs a hook in a POSIX shell, also on Windows.
-	program, _ := os.Executable() // checkProgram reports a fault where the path is needed.
-	c.levers.Program = filepath.ToSlash(program)
+	c.levers.Program = filepath.ToSlash(c.env.program) // Enough to know our own settings by. To write one, see checkProgram.
 	if !c.isOnOwnFolders() {
 		return
 	}
@@ -86,20 +83,19 @@ func (c *replayCall) useSettings() {
 	}
 }
 
-// checkProgram keeps the hook out of the plan if this program has no lasting path to name.
+// checkProgram gives the plan this program's lasting path. If there is none it keeps the hook
+// out of the plan, and the error says what to do.
 func (c *replayCall) checkProgram() error {
-	program, err := os.Executable()
-	if err != nil {
-		return fmt.Errorf("cannot find the path of this program, which the hook's setting needs: %w", err)
-	}
-	c.levers.NoHook = isBuiltByGoRun(program)
-	return nil
+	program, err := lastingProgram(c.env)
+	c.levers.Program, c.levers.NoHook = cmp.Or(program, c.levers.Program), err != nil
+	return err
 }
 
-// isBuiltByGoRun reports whether a program is in Go's temporary folder, or in its build cache.
-func isBuiltByGoRun(program string) bool {
-	folder := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)$`)
-	return folder.MatchString(filepath.ToSlash(filepath.Dir(program)))
+// warnOfNoHook passes on what checkProgram has found, if one of the agents could take the hook.
+func (c *replayCall) warnOfNoHook(noProgram error, bases []plan.Basis) {
+	if noProgram != nil && slices.ContainsFunc(bases, func(basis plan.Basis) bool { return basis.TakesHook }) {
+		c.out.warn(c.env, "the hook is left out, because "+noProgram.Error())
+	}
 }
 
 // notesOf returns where apply keeps its notes. That is apart from the store, and the same

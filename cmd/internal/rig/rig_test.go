@@ -59,7 +59,7 @@ func output(t *testing.T, args ...string) string {
 func outputAt(t *testing.T, home string, args ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), program, args...)
-	command.Env = []string{"HOME=" + home}
+	command.Env = []string{"HOME=" + home, "SESSION_REPLAY_ROOT=" + home} // With that root, the program is in no temporary folder.
 	var warnings strings.Builder
 	command.Stderr = &warnings
 	out, err := command.Output()
