@@ -21,6 +21,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{name: "top", run: topCommand},
+		{name: "explore", run: exploreCommand},
 		{name: "plan", run: planCommand},
 		{name: "apply", run: applyCommand},
 		{name: "verify", run: verifyCommand},

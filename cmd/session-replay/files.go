@@ -42,21 +42,29 @@ func writeFile(ctx context.Context, path string, text []byte) error {
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	temporary := filepath.Join(filepath.Dir(target), ".session-replay-"+rand.Text())
+	return cannotWrite(path, replaceFile(ctx, target, text, mode, exists))
+}
+
+// temporaryPrefix starts the name of a file that is still being written.
+const temporaryPrefix = ".session-replay-"
+
+// replaceFile puts a new file in the place of whatever is at a path, even a link.
+func replaceFile(ctx context.Context, path string, text []byte, mode fs.FileMode, ignoresUmask bool) error {
+	temporary := filepath.Join(filepath.Dir(path), temporaryPrefix+rand.Text())
 	if err := createFile(temporary, text, mode); err != nil {
-		return cannotWrite(path, err)
+		return err
 	}
-	err = ctx.Err()
-	if err == nil && exists {
-		err = os.Chmod(temporary, mode) // The umask may have narrowed it.
+	err := ctx.Err()
+	if err == nil && ignoresUmask {
+		err = os.Chmod(temporary, mode)
 	}
 	if err == nil {
-		err = os.Rename(temporary, target)
+		err = os.Rename(temporary, path)
 	}
 	if err != nil {
 		_ = os.Remove(temporary) // The first fault is the one to report.
 	}
-	return cannotWrite(path, err)
+	return err
 }
 
 // createFile writes a file that does not exist yet. If it fails, it leaves none behind.

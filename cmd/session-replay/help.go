@@ -15,11 +15,12 @@ import (
 	"session-replay/sessions/agents"
 )
 
-// helpOpening leads with the five things that people do.
+// helpOpening leads with the things that people do most.
 const helpOpening = `Shows what your coding agents' sessions cost, and how to pay less.
 
   session-replay                        What did I spend, and on what?
   session-replay top                    Which files and commands cost most?
+  session-replay explore                Show me all of it, in the browser.
   session-replay plan                   What should I change?
   session-replay apply                  Change it, after showing me.
   session-replay verify                 Did the change work?

@@ -110,6 +110,7 @@ func everyReport(sessions []string) [][]string {
 		switch {
 		case c.name == "verify":
 			reports = append(reports, []string{c.name, "--changed", "2026-05-03T09:00:08Z"})
+		case c.name == "explore": // Its page is that of --explore, byte for byte.
 		case !slices.Contains(readNoTranscripts, c.name):
 			reports = append(reports, []string{c.name})
 		}

@@ -46,15 +46,20 @@ func storeFolder(env environment) (string, error) {
 
 // stateFolder returns the system's folder for what a user's programs keep.
 func stateFolder(env environment) (string, error) {
-	variable, inHome := "XDG_STATE_HOME", ".local/state"
+	return systemFolder(env, "XDG_STATE_HOME", ".local/state", "Library/Application Support")
+}
+
+// systemFolder returns the folder that a variable names, or else the one within the user's home.
+// Windows has one folder for all that stays on the machine.
+func systemFolder(env environment, variable, inHome, inHomeOnMac string) (string, error) {
 	switch runtime.GOOS {
 	case "darwin":
-		inHome = "Library/Application Support"
+		inHome = inHomeOnMac
 	case "windows":
 		variable, inHome = "LOCALAPPDATA", "AppData/Local"
 	}
-	if state := env.getenv(variable); filepath.IsAbs(state) {
-		return state, nil
+	if folder := env.getenv(variable); filepath.IsAbs(folder) {
+		return folder, nil
 	}
 	home, err := env.homeDir()
 	return agents.Absolute(filepath.Join(home, inHome)), err
@@ -210,7 +215,8 @@ func updateStoreCommand(ctx context.Context, args []string, env environment) err
 const forgetHelp = `Usage: session-replay store forget [flags]
 
 Deletes whole sessions from the store, and never a transcript. It first says
-what cannot be rebuilt and what will come back, and then asks.
+what cannot be rebuilt and what will come back, and then asks. The page that
+explore has left in the cache folder is deleted too.
 
 Examples:
   session-replay store forget --project secret-client
@@ -268,6 +274,9 @@ func forgetCommand(ctx context.Context, args []string, env environment) error {
 		if err := env.confirm("Forget them?"); err != nil {
 			return fmt.Errorf("nothing was forgotten: %w", err)
 		}
+	}
+	if err := removeCachedPage(env); err != nil {
+		return fmt.Errorf("nothing was forgotten, because the page of explore would keep the names: %w", err)
 	}
 	if err := forget(); err != nil {
 		return inStore(options, err)
