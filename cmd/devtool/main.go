@@ -1,4 +1,4 @@
-// Command devtool is for maintainers, and no part of the product. It builds the archives of a
+// Command devtool is for maintainers, and no part of the product. It builds the files of a
 // release. It also keeps the results under docs/results, and the tables and charts that are made
 // from them, so that no published figure can disagree with a measurement. Run it at the top of
 // the repository.
@@ -50,8 +50,8 @@ var commands = []command{
 		run: func(j *job, ctx context.Context) error { return generate(ctx, j.to, j.seed, j.sessions, j.requests) },
 	},
 	{
-		name: "release", purpose: "build an archive for each system, and their checksums",
-		takes: []string{"out", "targets"}, run: (*job).release,
+		name: "release", purpose: "build the archives, the npm packages and their checksums",
+		takes: []string{"out", "targets", "version", "npm-name"}, run: (*job).release,
 	},
 }
 
@@ -69,6 +69,7 @@ type job struct {
 	sessions, requests  int
 	seed                uint64
 	targets             []string
+	version, npmName    string
 }
 
 // allFlags defines the flags of every command.
@@ -84,7 +85,9 @@ func (j *job) allFlags() *pflag.FlagSet {
 	flags.IntVar(&j.sessions, "sessions", 900, "generate `N` sessions")
 	flags.IntVar(&j.requests, "requests", 100, "generate `N` requests in each, of about 11 kB")
 	flags.Uint64Var(&j.seed, "seed", 1, "generate from the seed `N`")
-	flags.StringVar(&j.out, "out", "dist", "write the archives to `DIR`")
+	flags.StringVar(&j.out, "out", "dist", "write the release to `DIR`")
+	flags.StringVar(&j.version, "version", "0.0.0-dev", "the `VERSION` of the program and of every package")
+	flags.StringVar(&j.npmName, "npm-name", localName, "the npm `NAME` that the project owns; the default cannot be published")
 	systems := strings.Fields("linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64")
 	flags.StringSliceVar(&j.targets, "targets", systems, "build for these `SYSTEMS`")
 	return flags

@@ -137,13 +137,17 @@ func describeGroup(flags *pflag.FlagSet, group flagGroup) string {
 	return "\n" + group.title + ":\n" + usages
 }
 
-// printVersion answers --version. The version is the module's, which Go derives from the commit of a clone.
+// version is set in a release, by devtool.
+var version string
+
+// printVersion answers --version. Outside a release the version is the module's, which Go derives
+// from the commit of a clone.
 func printVersion(env environment) error {
 	name := "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		name = info.Main.Version
 	}
 	_, err := fmt.Fprintf(env.stdout, "session-replay %s (%s, %s/%s), prices of %s\n",
-		name, runtime.Version(), runtime.GOOS, runtime.GOARCH, cost.Builtin().Date.Format(time.DateOnly))
+		cmp.Or(version, name), runtime.Version(), runtime.GOOS, runtime.GOARCH, cost.Builtin().Date.Format(time.DateOnly))
 	return cmp.Or(err, errAnswered)
 }
