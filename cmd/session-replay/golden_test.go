@@ -162,11 +162,12 @@ var (
 	// The last two columns of a table are latencies, whose widths vary with them.
 	latencyCells    = regexp.MustCompile(`(?m)( +[\d.]+[num]?s){2}$`)
 	latencyHeadings = regexp.MustCompile(`(?m) +p50 +p95$`)
+	styleSheet      = regexp.MustCompile(`(?s)<style>.*</style>`)
 	summaryInJSON   = regexp.MustCompile(`(?s)\n  "summary": (\{.*\n  \})`)
 )
 
-// stableOutput runs the command and masks its latencies. The summary inside a JSON
-// view is checked against the one that --summary-json writes, and then left out.
+// stableOutput runs the command and masks its latencies and styles. The summary inside
+// a JSON view is checked against the one that --summary-json writes, and then left out.
 func stableOutput(t *testing.T, args []string) string {
 	t.Helper()
 	summaryPath := filepath.Join(t.TempDir(), "summary.json")
@@ -186,6 +187,7 @@ func stableOutput(t *testing.T, args []string) string {
 		}
 		out = strings.Replace(out, match[1], "SUMMARY", 1)
 	}
+	out = styleSheet.ReplaceAllString(out, "STYLE")
 	out = latencyInJSON.ReplaceAllString(out, "$1: LATENCY")
 	out = latencyHeadings.ReplaceAllString(out, "  p50  p95")
 	return latencyCells.ReplaceAllString(out, "  LATENCY")

@@ -49,7 +49,7 @@ func (o *output) files() []outputFile {
 			return report.WriteJSON(w, o.shown.Shown(c.summary))
 		}},
 		{flag: "html", path: o.htmlPath, write: func(w io.Writer, c contents) error {
-			return report.Page(o.shown.Shown(c.summary)).WritePage(w)
+			return report.WritePage(w, o.shown.Shown(c.summary))
 		}},
 		{flag: "explore", path: o.explorePath, write: func(w io.Writer, c contents) error {
 			if c.items == nil {

@@ -6,52 +6,139 @@ import (
 	"html/template"
 	"io"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
-	"session-replay/replay/profile"
+	"session-replay/replay/plan"
 	"session-replay/replay/summary"
 )
 
-// pageCategories is the most rows that a table of categories has on the page.
-const pageCategories = 12
-
-// Page returns the report that can be shared, for WritePage. It shows nothing but a summary.
-func Page(s summary.Summary) Document {
-	m := moneyOf(s)
-	return Document{Sections: []Section{
-		{headline: headlineOf(s), panel: panel{facts: keyFacts(s)}},
-		when(hasAttribution(s), attribution(s, len(sourceTitles)).
-			asPanel("What it paid for", "Part", panel{Certainty: estimated, Lead: resentNote, Wide: true})),
-		when(hasBill(s), billTable(m, "", billPartTitles, billParts(s.Bill)).
-			asPanel("How it was billed", "Billed as", panel{Certainty: recorded})),
-		when(hasBill(s), missesPanel(s)),
-		when(hasBill(s), resultsByCost(s)),
-		resultsBySize(s),
-		hookSaving(s),
-		// A summary of the first release has no plan, so the levers are all its advice.
-		when(hasAdvice(s) && s.Plan == nil, leverRanking(s).
-			asPanel("Levers, each alone", "Lever", panel{Certainty: modelled, Lead: describeRework(s), Wide: true})),
-		modelCheck(s).asPanel("Model check", "Agent", panel{Certainty: modelled, Lead: modelCheckNote}),
+// WritePage writes the report that can be shared, for a reader who has never seen the program.
+// It shows nothing but a summary. It is one self-contained page, which has no script and makes no request.
+func WritePage(w io.Writer, s summary.Summary) error {
+	style, err := readAssets("common.css", "shareable.css")
+	if err != nil {
+		return err
+	}
+	t, err := template.New("shareable.html").Funcs(template.FuncMap{"prose": prose}).ParseFS(assets, "assets/shareable.html")
+	if err != nil {
+		return err
+	}
+	panels := []panel{
+		agentsPanel(s),
+		sourcesPanel(s),
+		advicePanel(s),
 		modelsPanel(s),
 		whatIfPanel(s),
-		stepsPanel(s),
-		Paragraphs(allCaveats(s)...),
-		unknownNames(s),
-	}}
+		resultsPanel(s),
+		billingPanel(s),
+		missesPanel(s),
+	}
+	caveats := phrases(allCaveats(s))
+	caveats.addIf(hasUnknownNames(s), DescribeUnknown(s.Unknown))
+	return t.Execute(w, page{
+		headline: pageHeadline(s),
+		Warnings: pageWarnings(s),
+		Answers:  slices.Concat(whoSpent(s), spentOnWhat(s), whatToChange(s)),
+		Panels:   slices.DeleteFunc(panels, func(p panel) bool { return p.Title == "" }),
+		Check:    modelCheckPanel(s),
+		Caveats:  caveats,
+		Style:    template.CSS(style),
+	})
 }
 
-// panel is what a page adds to a section. Its template reads the exported fields.
+// page is what the template shows, in that order.
+type page struct {
+	headline
+	// Warnings say why the headline may be far from what was spent.
+	Warnings []string
+	Answers  []answer
+	Panels   []panel
+	// Check and Caveats belong to the method.
+	Check   panel
+	Caveats []string
+	Style   template.CSS
+}
+
+// pageHeadline has no amount where nothing had a price.
+func pageHeadline(s summary.Summary) headline {
+	h := *headlineOf(s)
+	if moneyOf(s).unpriced && h.Amount != "" {
+		h.Amount = "Cost unknown"
+	}
+	h.Counts = strings.ToUpper(h.Counts[:1]) + h.Counts[1:]
+	return h
+}
+
+func pageWarnings(s summary.Summary) []string {
+	var warnings phrases
+	warnings.addIf(s.Synthetic, syntheticWarning)
+	warnings.addIf(s.UnpricedRequests > 0, "Not in the bill: "+Plural(s.UnpricedRequests, "request")+" with no known price.")
+	return append(warnings, billWarnings(s)...)
+}
+
+// answer is a panel in short: one figure, and a sentence that starts with it.
+type answer struct{ Question, Figure, Words string }
+
+func whoSpent(s summary.Summary) []answer {
+	rows, _ := agentRows(s)
+	if !hasBill(s) || len(rows) == 0 || rows[0].Bill == nil || rows[0].Key == unknownAgent {
+		return nil
+	}
+	words := "of the bill came from " + agentTitle(rows[0].Key)
+	switch others := len(rows) - 1; {
+	case others == 1 && orZero(rows[1].Bill) > 0:
+		words += ", and the rest from " + agentTitle(rows[1].Key)
+	case others > 1:
+		words += ", the largest of " + Plural(len(rows), "agent")
+	}
+	words += "."
+	if models := modelRows(s); len(models) > 1 && models[0].Key != otherModels {
+		words += " The model that cost most was " + models[0].Key + "."
+	}
+	return []answer{{"By which agents", agentsPanel(s).Rows[0].share(), words}}
+}
+
+func spentOnWhat(s summary.Summary) []answer {
+	isRest := func(r panelRow) bool { return r.Note == "" }
+	rows := slices.DeleteFunc(sourcesPanel(s).Rows, isRest)
+	if len(rows) == 0 {
+		return nil
+	}
+	largest := slices.MaxFunc(rows, func(a, b panelRow) int { return cmp.Compare(a.Bar, b.Bar) })
+	words := "of the bill went on " + lowerFirst(largest.Name) + ": " + lowerFirst(largest.Note)
+	if largest.Note == sourceNotes[summary.Unexplained] {
+		words = "of the bill cannot be explained from the agents' logs."
+	}
+	return []answer{{"On what", largest.share(), words}}
+}
+
+func whatToChange(s summary.Summary) []answer {
+	if !hasAdvice(s) || s.Plan == nil || len(plan.StepsOf(s.Plan)) == 0 || orZero(s.Plan.Net) <= 0 {
+		return nil
+	}
+	p, m := s.Plan, moneyOf(s)
+	changes := "could be saved by " + Plural(len(plan.StepsOf(p)), "change") + " to the agents' set-up"
+	if !m.inDollars() {
+		return []answer{{"What to change", Share(*p.Net, p.Baseline), "of what the same work would cost today " + changes + "."}}
+	}
+	words := fmt.Sprintf("%s. That is %s of the %s that the same work would cost today.", changes, Share(*p.Net, p.Baseline), m.text(p.Baseline))
+	return []answer{{"What to change", m.text(*p.Net), words}}
+}
+
+// panel is a part of the page: words, a table, or both. One without a title is left out.
 type panel struct {
+	Title     string
 	Certainty certainty
-	// Lead stands above the table, in place of the section's notes.
-	Lead string
-	// Wide takes the whole width of the page.
-	Wide bool
-	// facts stand under the headline.
-	facts []fact
+	// Lead stands above the table, and Notes below it.
+	Lead     string
+	Headings []string
+	Rows     []panelRow
+	Notes    []string
 }
 
-// certainty says how the figures of a section are known.
+// certainty says how the figures of a panel are known.
 type certainty string
 
 const (
@@ -60,174 +147,49 @@ const (
 	modelled  certainty = "modelled"
 )
 
-// fact is a figure that stands out, and the words that follow it.
-type fact struct{ Figure, Label string }
-
-// asPanel gives a section's table a title, a first heading and a frame. Words alone stay as they are.
-func (s Section) asPanel(title, firstHeading string, p panel) Section {
-	if len(s.headings) > 0 {
-		s.Title = title
-		s.headings = append([]string{firstHeading}, s.headings[1:]...)
-		s.panel = p
-	}
-	return s
-}
-
-// keyFacts gives the shares of the bill that matter most.
-func keyFacts(s summary.Summary) (facts []fact) {
-	if !hasBill(s) || s.Total == nil && s.CacheMisses == nil && len(s.Levers) == 0 {
-		return nil
-	}
-	if s.Total != nil {
-		facts = append(facts, fact{Share(s.Total.Cost, s.Bill.Total), "of the bill paid for tool results"})
-	}
-	if s.CacheMisses != nil {
-		facts = append(facts, fact{Share(costOfMisses(s), s.Bill.Total), "went on cache misses"})
-	}
-	if p := s.Plan; p != nil && orZero(p.Net) > 0 {
-		facts = append(facts, fact{Share(*p.Net, p.Baseline), "is what the plan would save, at today's prices"})
-	}
-	return facts
-}
-
-func missesPanel(s summary.Summary) Section {
-	c := NewTable("Cause", "Misses", "Extra cost")
-	c.Title = "Cache misses"
-	c.panel = panel{Certainty: estimated, Lead: "Extra cost is what they cost beyond a cache read. It is part of the bill above."}
-	causes, _ := missesByCause(s)
-	for _, cause := range causes {
-		c.addBarRow(cause.all.Cost, textCell(cause.title), countCell(cause.all.Count), moneyOf(s).cell(cause.all.Cost))
-	}
-	return c
-}
-
-func resultsByCost(s summary.Summary) Section {
-	m := moneyOf(s)
-	c := NewTable("Category", "Cost", "Before rework")
-	c.Title = "Tool results by cost"
-	c.panel = panel{Certainty: estimated, Lead: "Before rework is what compression would save if nothing is fetched again."}
-	for _, r := range topRows(categoryRows(s), pageCategories) {
-		c.addBarRow(r.Cost, textCell(r.Key), m.costCell(r.Cost, r.IsUnpriced()), m.costCell(r.Saved, r.IsUnpriced()))
-	}
-	return c
-}
-
-func resultsBySize(s summary.Summary) Section {
-	c := NewTable("Category", "Size", repeatedHeading, "Compressible")
-	c.Title = "Tool results by size"
-	c.panel = panel{
-		Certainty: recorded,
-		Lead: "Size is in " + s.Tokenizer.String() + " tokens. Repeated is the share that its session had seen before, " +
-			"and Compressible the share that compression would remove. File views are never compressed.",
-	}
-	rows := categoryRows(s)
-	slices.SortStableFunc(rows, func(a, b profile.Row) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	for _, r := range topRows(rows, pageCategories) {
-		added := c.addRow(textCell(r.Key), tokensCell(r.Tokens), shareCell(r.RepeatTokens, r.Tokens), compressibleCell(*r.Tally))
-		added.bar = float64(r.Tokens)
-	}
-	return c
-}
-
-func modelsPanel(s summary.Summary) Section {
-	m := moneyOf(s)
-	c := NewTable("Model", "Requests", "Cost", m.shareHeading())
-	c.Title = "Models used"
-	c.panel = panel{Certainty: recorded}
-	view, _ := profile.ViewOfSummary(s, profile.ByModel) // every summary has this view
-	for _, r := range view.Rows {
-		bill, share := m.rowCells(r)
-		c.addBarRow(r.Bill.Total, textCell(r.Key), countCell(r.Requests), bill, share)
-	}
-	return c
-}
-
-// whatIfPanel starts with the bill as it was, so that the other bars have something to be compared with.
-func whatIfPanel(s summary.Summary) Section {
-	c := whatIfs(s)
-	c.table = c.without(sameTokensHeading)
-	asItWas := row{bar: float64(s.Bill.Total), cells: []cell{textCell("As it was"), {}, moneyOf(s).cell(s.Bill.Total)}}
-	c.rows = slices.Insert(c.rows, 0, asItWas)
-	lead := "The same requests at another model's current prices. " + whatIfNote
-	return when(len(s.WhatIf) > 0, c.asPanel("What if", "Model", panel{Certainty: modelled, Lead: lead, Wide: true}))
-}
-
-// stepsPanel has every step, and above them the basis that text has below.
-func stepsPanel(s summary.Summary) Section {
-	c := firstSteps(s, math.MaxInt)
-	if len(c.rows) == 0 {
-		return c
-	}
-	lead := c.notes[0].text + " The command session-replay plan has the lines to paste."
-	return c.asPanel("What to change", "Step", panel{Certainty: modelled, Lead: lead, Wide: true})
-}
-
-// pageData is what the template shows.
-type pageData struct {
-	Headline headline
-	Facts    []fact
-	Panels   []pagePanel
-	Notes    []string
-	Style    template.CSS
-}
-
-type pagePanel struct {
-	panel
-	Title    string
-	Headings []string
-	Rows     []pageRow
-}
-
-type pageRow struct {
+type panelRow struct {
 	Name, Note string
 	Cells      []string
-	// BarWidth is in percent of the longest bar, and Loss is set if the bar is negative.
-	BarWidth string
-	Loss     bool
+	// Bar is in percent of the longest one.
+	Bar     float64
+	IsTotal bool
 }
 
-// WritePage writes one self-contained page, which has no script and makes no request. Each table
-// that has rows is a panel, and the words of the sections without a table go to the foot.
-func (d Document) WritePage(w io.Writer) error {
-	var data pageData
-	for _, s := range d.Sections {
-		switch {
-		case s.headline != nil:
-			data.Headline = *s.headline
-			data.Facts = s.panel.facts
-		case len(s.rows) > 0:
-			data.Panels = append(data.Panels, s.forPage())
-		case len(s.headings) == 0:
-			for _, n := range s.notes {
-				data.Notes = append(data.Notes, n.text)
-			}
-		}
-	}
-	style, err := readAssets("common.css", "shareable.css")
-	if err != nil {
-		return err
-	}
-	data.Style = template.CSS(style)
-	t, err := template.ParseFS(assets, "assets/shareable.html")
-	if err != nil {
-		return err
-	}
-	return t.Execute(w, data)
-}
+// share returns the last cell, which in a division of the bill is the share with or without dollars.
+func (r panelRow) share() string { return r.Cells[len(r.Cells)-1] }
 
-func (s Section) forPage() pagePanel {
-	t := s.visible()
-	p := pagePanel{panel: s.panel, Title: s.Title, Headings: t.headings}
+// with returns the panel with a table, or no panel if that has no rows.
+func (p panel) with(firstHeading string, t table) panel {
+	t = t.visible()
+	if len(t.rows) == 0 {
+		return panel{}
+	}
+	p.Headings = append([]string{firstHeading}, t.headings[1:]...)
 	longest := math.SmallestNonzeroFloat64
 	for _, r := range t.rows {
-		longest = max(longest, math.Abs(r.bar))
+		longest = max(longest, r.bar)
 	}
 	for _, r := range t.rows {
-		added := pageRow{Name: r.cells[0].text, Note: r.note, BarWidth: fmt.Sprintf("%.1f", 100*(math.Abs(r.bar)/longest)), Loss: r.bar < 0}
+		added := panelRow{Name: r.cells[0].text, Note: r.note, Bar: barLength(r.bar, longest)}
 		for _, c := range r.cells[1:] {
 			added.Cells = append(added.Cells, c.text)
 		}
 		p.Rows = append(p.Rows, added)
 	}
 	return p
+}
+
+// barLength is in percent. It is rounded up, so that only nothing has no bar.
+func barLength[N ~float64](amount, longest N) float64 {
+	if amount <= 0 {
+		return 0
+	}
+	return math.Ceil(1000*float64(amount/longest)) / 10
+}
+
+var inBackticks = regexp.MustCompile("`([^`]*)`")
+
+// prose escapes a text, and sets as code what it has in backticks.
+func prose(text string) template.HTML {
+	return template.HTML(inBackticks.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
 }

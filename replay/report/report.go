@@ -6,7 +6,7 @@
 // [Document]. All reports share one model of a table (table.go), one way to write numbers
 // (numbers.go) and amounts (money.go), and one writer for each format.
 //
-// Privacy rests on the functions' types. [Page] takes a summary alone, so it is as safe to
+// Privacy rests on the functions' types. [WritePage] takes a summary alone, so it is as safe to
 // publish as the summary. A report that takes a view, a profile or a plan can hold names, and says so.
 package report
 
@@ -23,7 +23,7 @@ import (
 
 // Document is a report that is ready to be written.
 type Document struct {
-	// Sections are for people, in a terminal or on a page.
+	// Sections are for people.
 	Sections []Section
 	// csv and json are for programs, and nil if the report lacks that format. They have every
 	// row, which can be very many, so they are made only when they are written.

@@ -46,6 +46,10 @@ func written(t *testing.T, write func(io.Writer) error) string {
 	return text.String()
 }
 
+func asPage(s summary.Summary) func(io.Writer) error {
+	return func(w io.Writer) error { return report.WritePage(w, s) }
+}
+
 func asText(d report.Document, terminal report.Terminal) func(io.Writer) error {
 	return func(w io.Writer) error { return d.WriteText(w, terminal) }
 }
@@ -137,7 +141,7 @@ func FuzzSummary(f *testing.F) {
 		}
 		for _, s := range all {
 			var o report.Options
-			forms := []func(io.Writer) error{asText(report.Overview(s, nil, o), report.Terminal{}), report.Page(s).WritePage, report.WhatIf(s, o).WriteCSV}
+			forms := []func(io.Writer) error{asText(report.Overview(s, nil, o), report.Terminal{}), asPage(s), report.WhatIf(s, o).WriteCSV}
 			documents := []report.Document{
 				report.Levers(s, o), report.Diff(other, s, o), report.Inputs(s, []report.Input{{Name: "a.json", Summary: s}}, o), report.Agents(s, o),
 			}

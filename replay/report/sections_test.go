@@ -85,11 +85,11 @@ func TestTheAttributionSumsTheSmallerParts(t *testing.T) {
 
 func TestMissesAddBothKindsOfThread(t *testing.T) {
 	t.Parallel()
-	s := summary.Summary{CacheMisses: map[summary.ThreadKind]map[summary.MissCause]summary.Misses{
+	s := summary.Summary{Bill: summary.Bill{Total: 20}, CacheMisses: map[summary.ThreadKind]map[summary.MissCause]summary.Misses{
 		summary.MainThread: {summary.Idle: {Count: 1, Cost: 4}, summary.Compaction: {Count: 2, Cost: 3}, summary.Switch: {}},
 		summary.Subagent:   {summary.Compaction: {Count: 4, Cost: 2}},
 	}}
-	expect(t, rowTexts(missesPanel(s)), []string{"Compaction|6|$5.00", "Cache expired|1|$4.00"})
+	expect(t, panelTexts(missesPanel(s)), []string{"Compaction|6|$5.00", "Cache expired|1|$4.00"})
 	expect(t, costOfMisses(s), 9)
 	expect(t, missesSentence(summary.Summary{}).isEmpty(), true)
 }

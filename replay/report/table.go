@@ -20,8 +20,6 @@ type Section struct {
 	chart    *chart
 	table
 	notes []note
-	// panel frames the table on a page.
-	panel panel
 }
 
 // note is a few sentences under a section's table.
@@ -77,12 +75,12 @@ func (s Section) isEmpty() bool {
 	return s.Title == "" && s.headline == nil && len(s.headings) == 0 && len(s.notes) == 0
 }
 
-// when returns a section on some condition, and otherwise an empty one.
-func when(isShown bool, s Section) Section {
+// when returns a section or a panel on some condition, and otherwise an empty one.
+func when[T Section | panel](isShown bool, part T) (shown T) {
 	if isShown {
-		return s
+		return part
 	}
-	return Section{}
+	return shown
 }
 
 // table is columns of names and then columns of figures. Every format is written from it. For
@@ -103,7 +101,7 @@ type table struct {
 // row has a cell for each column, shown or not. Those that it lacks at its end are empty.
 type row struct {
 	cells []cell
-	// bar is the size of the row's bar, in any unit. A page marks a negative one as a loss.
+	// bar is the size of the row's bar, in any unit.
 	bar float64
 	// note stands under the row, and then place, whose lines are kept whole so that they can be copied.
 	note, place string
