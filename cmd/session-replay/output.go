@@ -28,9 +28,10 @@ type contents struct {
 	// report goes to standard output.
 	report  report.Document
 	summary summary.Summary
-	// items, or else the inputs of a merge, go into the files that hold names.
-	items  *profile.Profile
-	inputs []report.Input
+	// These go into the files that hold names. A merge has only its inputs.
+	items       *profile.Profile
+	exploration *report.Exploration
+	inputs      []report.Input
 }
 
 // outputFile is a file that a flag asks for. Its path is "-" for standard output.
@@ -52,10 +53,10 @@ func (o *output) files() []outputFile {
 			return report.WritePage(w, o.shown.Shown(c.summary))
 		}},
 		{flag: "explore", path: o.explorePath, write: func(w io.Writer, c contents) error {
-			if c.items == nil {
+			if c.exploration == nil {
 				return report.WriteInputsExplorer(w, c.summary, c.inputs, o.shown)
 			}
-			return report.WriteExplorer(w, c.summary, *c.items, o.shown)
+			return report.WriteExplorer(w, c.summary, *c.exploration, o.shown)
 		}},
 		{flag: "pprof", path: o.pprofPath, write: func(w io.Writer, c contents) error {
 			return report.WriteProfile(w, c.summary, *c.items, o.shown)

@@ -200,6 +200,12 @@ func (c *replayCall) write(ctx context.Context, r replay.Result, all contents) e
 	if all.items == nil && c.out.explorePath+c.out.pprofPath != "" {
 		all.items = c.items(r)
 	}
+	if c.out.explorePath != "" {
+		var err error
+		if all.exploration, err = c.exploration(r, all.items); err != nil {
+			return err
+		}
+	}
 	if err := c.out.write(ctx, c.env, all); err != nil && !isClosedPipe(err) {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"session-replay/categories"
@@ -23,8 +24,6 @@ type Profile struct {
 	Items []Item `json:"items"`
 	// ByProject is the same bill with every kind per project.
 	ByProject []Item `json:"by_project"`
-	// Days is the bill by day and model, in that order.
-	Days []DayCost `json:"days"`
 	// Sessions has the most expensive ones, up to maxSessions, in that order.
 	Sessions []Session `json:"sessions"`
 }
@@ -53,13 +52,6 @@ type Item struct {
 	Unused bool `json:"unused,omitzero"`
 }
 
-// DayCost is what one model cost on one day.
-type DayCost struct {
-	Day   string          `json:"day"`
-	Model string          `json:"model"`
-	Cost  summary.Dollars `json:"cost_usd"`
-}
-
 // WithoutCost returns the profile with every amount in percent of the bill.
 func (p Profile) WithoutCost() Profile {
 	if p.Costs == summary.InDollars {
@@ -73,7 +65,7 @@ func (p Profile) WithoutCost() Profile {
 func (p Profile) MarshalJSON() ([]byte, error) { return summary.JSONObject(p, p.Costs).MarshalJSON() }
 
 // Itemize returns the bill as named items. The ledger has to be scaled, with results and names.
-// Days and times are in zone, or in UTC if that is nil.
+// Times are in zone, or in UTC if that is nil.
 func Itemize(l *ledger.Ledger, zone *time.Location) *Profile {
 	n := newNamer(l)
 	byProject := groupBy[figures](n.shares(l.Threads), keyOfShare)
@@ -81,7 +73,6 @@ func Itemize(l *ledger.Ledger, zone *time.Location) *Profile {
 		Total:     Spend(l).Bill.Total,
 		Items:     rankItems(joinProjects(byProject)),
 		ByProject: rankItems(byProject),
-		Days:      costByDay(l, zone),
 		Sessions:  costliestSessions(l, n, zone),
 	}
 	// A schema is used if a kept session called its tool, on any date.
@@ -93,6 +84,19 @@ func Itemize(l *ledger.Ledger, zone *time.Location) *Profile {
 		p.ByProject[i].Unused = item.isNamedSchema() && !called[item.Name][item.Project]
 	}
 	return p
+}
+
+// maxFolders bounds the height of a flame graph. Deeper folders stay part of the file's name.
+const maxFolders = 12
+
+// SplitPath returns an item's folders, each with its closing slash, and the rest of its name.
+func (i Item) SplitPath() (folders []string, rest string) {
+	if !i.Kind.IsPerProject() {
+		return nil, i.Name
+	}
+	parts := strings.SplitAfterN(i.Name, "/", maxFolders+1)
+	last := len(parts) - 1
+	return parts[:last], cmp.Or(parts[last], ".")
 }
 
 func (i Item) isNamedSchema() bool {
@@ -164,21 +168,4 @@ func rankItems(groups []group[itemKey, figures]) []Item {
 		)
 	})
 	return items
-}
-
-func costByDay(l *ledger.Ledger, zone *time.Location) []DayCost {
-	type key struct {
-		day   string
-		model *ledger.Model
-	}
-	keyOf := func(f *fact) key { return key{formatTime(f.at, zone, time.DateOnly), f.model} }
-	billed := where(factsOf(l.Threads, countedRequests), func(f *fact) bool { return f.request.Billed })
-	days := []DayCost{}
-	for _, g := range groupBy[costSum](billed, keyOf) {
-		days = append(days, DayCost{Day: cmp.Or(g.key.day, unknownGroup), Model: modelName(g.key.model), Cost: g.sum.cost})
-	}
-	slices.SortFunc(days, func(a, b DayCost) int {
-		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Cost, b.Cost))
-	})
-	return days
 }

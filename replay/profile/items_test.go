@@ -111,8 +111,6 @@ func TestCommandsAreJoinedAcrossProjectsAndFilesAreNot(t *testing.T) {
 	Equal(t, "the files", len(named(p.Items, "x.go")), 2)
 
 	const session = 11_000*write + 21_000*read
-	Equal(t, "days", len(p.Days), 1)
-	Costs(t, "the day", p.Days[0].Cost, 4*session)
 	Costs(t, "the total", p.Total, 4*session)
 }
 

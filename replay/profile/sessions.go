@@ -144,28 +144,40 @@ func (s *sessionSum) add(f *fact) {
 	}
 }
 
-func costliestSessions(l *ledger.Ledger, n *namer, zone *time.Location) []Session {
+// rankSessions adds up each session's requests, and returns the most expensive first.
+func rankSessions(l *ledger.Ledger) []group[record.SessionID, sessionSum] {
 	groups := groupBy[sessionSum](factsOf(l.Threads, countedRequests, unrecordedRequests), sessionOf)
 	slices.SortFunc(groups, func(a, b group[record.SessionID, sessionSum]) int {
 		return cmp.Or(cmp.Compare(b.sum.cost, a.sum.cost), cmp.Compare(a.key.Value(), b.key.Value()))
 	})
+	return groups
+}
+
+// describe returns the session without its Threads.
+func (s *sessionSum) describe(l *ledger.Ledger, zone *time.Location) Session {
+	return Session{
+		ID:          s.first.session.Value(),
+		Project:     l.Projects[s.first.session],
+		Agent:       s.threads[0].Agent,
+		Models:      rankByCost(s.models, modelName),
+		First:       formatTime(s.first.at, zone, time.RFC3339),
+		Last:        formatTime(s.last.at, zone, time.RFC3339),
+		Requests:    s.requests,
+		Cost:        s.cost,
+		CostUnknown: !s.hasPrice,
+
+		ResponsesWithoutUsage: s.unrecorded,
+	}
+}
+
+func costliestSessions(l *ledger.Ledger, n *namer, zone *time.Location) []Session {
+	groups := rankSessions(l)
 	described := []Session{}
 	for _, g := range groups[:min(len(groups), maxSessions)] {
 		isOwn := func(r ledger.Request) bool { return r.Counted() && r.Session == g.key }
-		described = append(described, Session{
-			ID:          g.key.Value(),
-			Project:     l.Projects[g.key],
-			Agent:       g.sum.threads[0].Agent,
-			Models:      rankByCost(g.sum.models, modelName),
-			First:       formatTime(g.sum.first.at, zone, time.RFC3339),
-			Last:        formatTime(g.sum.last.at, zone, time.RFC3339),
-			Requests:    g.sum.requests,
-			Cost:        g.sum.cost,
-			CostUnknown: !g.sum.hasPrice,
-			Threads:     describeThreads(g.sum.threads, isOwn, n, zone),
-
-			ResponsesWithoutUsage: g.sum.unrecorded,
-		})
+		session := g.sum.describe(l, zone)
+		session.Threads = describeThreads(g.sum.threads, isOwn, n, zone)
+		described = append(described, session)
 	}
 	return described
 }

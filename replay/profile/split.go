@@ -28,6 +28,8 @@ type splitter struct {
 	emit   func(share)
 	// session is that of the request which pays for the item that is being split.
 	session record.SessionID
+	// from is where the result, the call or the item that is being split arose.
+	from origin
 	// opening is nil until openingParts has worked it out.
 	opening []record.Part
 }
@@ -49,7 +51,7 @@ func (n *namer) shares(threads []*ledger.Thread) iter.Seq[share] {
 func (s *splitter) splitThread() {
 	thread := []*ledger.Thread{s.thread}
 	for f := range factsOf(thread, countedResults) {
-		s.session = f.session
+		s.session, s.from = f.session, f.origin
 		sized := figures{tokens: float64(f.tally.Tokens), hasUnpriced: f.tally.UnpricedResults > 0}
 		if !s.thread.HasUsage || f.result.LacksPrompt {
 			sized.count = 1 // There is no request to count its call by.
@@ -59,9 +61,15 @@ func (s *splitter) splitThread() {
 	for i := range s.thread.Requests {
 		s.countCalls(&s.thread.Requests[i])
 	}
+	s.splitItems(s.thread)
+}
+
+// splitItems emits the items of the thread, or of a copy in which fewer requests are counted.
+// Their names and projects are the same in both.
+func (s *splitter) splitItems(counted *ledger.Thread) {
 	payers := s.payers()
-	for f := range factsOf(thread, allItems) {
-		s.session = f.session
+	for f := range factsOf([]*ledger.Thread{counted}, allItems) {
+		s.session, s.from = f.session, f.origin
 		if f.position >= 0 {
 			s.session = payers[f.position]
 		}
@@ -87,7 +95,7 @@ func (s *splitter) countCalls(r *ledger.Request) {
 	if !r.Counted() || r.Parts == nil {
 		return
 	}
-	s.session = r.Session
+	s.session, s.from = r.Session, originOf(s.thread, &r.Billing)
 	for _, call := range r.Parts.Calls {
 		items := s.names.Subject(call.Subject).Items
 		keys := s.keysOf(call.Subject, s.thread, s.session)

@@ -11,12 +11,25 @@ import (
 	"session-replay/replay/summary"
 )
 
-// WriteExplorer writes a profile as one self-contained, interactive page. It holds names.
-func WriteExplorer(w io.Writer, s summary.Summary, p profile.Profile, o Options) error {
-	p = shown(o, s, p)
-	const basis = "The bill is recorded. How it is shared among the items is estimated: an item pays for its tokens " +
-		"when they are generated, when they enter a prompt, and each time that they are sent again. Size counts them once."
-	return newExplorerPage("Where the money went", o.Shown(s), o, figuresOfProfile(&p), basis).write(w)
+// Exploration is what the explorer shows beside a summary.
+type Exploration struct {
+	Profile   profile.Profile
+	Breakdown profile.Breakdown
+	Findings  Findings
+	// InputsArePeople is set for a team's exports.
+	InputsArePeople bool
+}
+
+// WriteExplorer writes the bill and the advice as one self-contained, interactive page. It holds names.
+func WriteExplorer(w io.Writer, s summary.Summary, e Exploration, o Options) error {
+	const basis = splitIsEstimated + " An item pays for its tokens when they are generated, when they enter a prompt, " +
+		"and each time that they are sent again. Times is how often it occurred, and Size counts its tokens once."
+	bill := billForExplorer(e, shown(o, s, e.Profile))
+	bill.StoreOnly = strings.Join(DescribeStoreOnly(o.Shown(s)), " ")
+	figures := explorerFigures{InShares: o.NoCost, Total: o.Shown(s).Bill.Total, Bill: bill}
+	page := newExplorerPage("Where the money went", o.Shown(s), o, figures, basis)
+	page.Advice = adviceCards(s, e, o)
+	return page.write(w)
 }
 
 // WriteProfile writes a profile in pprof's format, with cost and tokens as sample types. It holds names.
@@ -40,17 +53,17 @@ func warningsOfFile(s summary.Summary, o Options) []string {
 	return warnings
 }
 
-// explorerPage is the words around some figures, and the figures. It has a part for each of their
-// fields that is set, so a table alone makes a page too.
+// explorerPage is the words around some figures, and the figures. They are a bill or a table alone.
 //
-// Names reach the page only as JSON, which its script shows as text. The page's content
-// security policy allows that script, its style sheet, and nothing else.
+// Names reach the page as JSON, which its script shows as text, or through the template, which
+// escapes them. The content security policy allows that script, its style sheet, and nothing else.
 type explorerPage struct {
 	Title string
 	headline
 	// Warnings stand above all else, and Notes at the end.
 	Warnings, Notes []string
 	Figures         explorerFigures
+	Advice          []adviceCard
 }
 
 // newExplorerPage puts a summary's headline and caveats around some figures, and a note on those.
@@ -68,10 +81,8 @@ type explorerFigures struct {
 	Total    summary.Dollars `json:"total"`
 	// SomeUnpriced is set if a cost of zero may stand for requests that have no price.
 	SomeUnpriced bool          `json:"someUnpriced"`
-	Frames       []frame       `json:"frames,omitempty"`
-	Table        explorerTable `json:"table"`
-	Days         []dayCost     `json:"days,omitempty"`
-	Sessions     []session     `json:"sessions,omitempty"`
+	Bill         *explorerBill `json:"bill,omitzero"`
+	Table        explorerTable `json:"table,omitzero"`
 }
 
 // explorerTable can be searched and sorted, and ends with its sums. Its columns of text come first.
@@ -89,8 +100,6 @@ type explorerColumn struct {
 	Heading string `json:"heading"`
 	// Format is for numbers.
 	Format numberFormat `json:"format,omitzero"`
-	// Minor columns are left out on a narrow screen.
-	Minor bool `json:"minor,omitzero"`
 	// Sorts is set on the one that the rows are sorted by at first.
 	Sorts bool `json:"sorts,omitzero"`
 }
@@ -98,11 +107,10 @@ type explorerColumn struct {
 // numberFormat is how a number is shown.
 type numberFormat string
 
-// The formats. The numbers of a column of shares are amounts, which are shown as parts of the total.
+// The formats.
 const (
 	asCount numberFormat = "count"
 	asMoney numberFormat = "money"
-	asShare numberFormat = "share"
 	// asRate is from 0 to 1. The rate of several rows is their mean, by each row's Weight.
 	asRate numberFormat = "rate"
 )
@@ -113,10 +121,6 @@ type explorerRow struct {
 	Numbers []float64 `json:"numbers"`
 	// Note is shown beside the first text.
 	Note string `json:"note,omitzero"`
-	// Frame is the index of the row's frame, if the page has a flame graph.
-	Frame int `json:"frame,omitzero"`
-	// Folds is how many rows it stands for, if it stands for others.
-	Folds int64 `json:"folds,omitzero"`
 	// Weight is its part in a sum of rates.
 	Weight float64 `json:"weight,omitzero"`
 	// Unknown has the indexes of the Numbers that are not known. Nor is a sum with one of them.
@@ -133,7 +137,10 @@ func (r *explorerRow) addNumber(number *float64) {
 }
 
 // scripts are joined in this order.
-var scripts = []string{"basics.js", "flame.js", "table.js", "chart.js", "days.js", "sessions.js", "main.js"}
+var scripts = []string{
+	"basics.js", "bill.js", "view.js", "filters.js", "flame.js", "table.js", "items.js", "rankings.js", "trend.js",
+	"session_chart.js", "sessions.js", "main.js",
+}
 
 func (page explorerPage) write(w io.Writer) error {
 	style, err := readAssets("common.css", "explorer.css")

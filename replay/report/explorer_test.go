@@ -1,8 +1,9 @@
 package report
 
 import (
-	"fmt"
-	"slices"
+	"bytes"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -10,58 +11,21 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay/profile"
-	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
 )
 
-func figuresOf(p profile.Profile) explorerFigures {
-	return figuresOfProfile(&p)
-}
+// The selectors of what most tests look at.
+const (
+	itemNames   = "#table tbody button"
+	itemTotal   = "#table tfoot tr:last-child"
+	sessionRows = "#sessions tbody tr"
+	dayBars     = "#days .bar"
+	monthBars   = "#months .bar"
+	focused     = "document.activeElement.ariaLabel"
+)
 
-// shop is a bill of $20 in two projects.
-func shop() profile.Profile {
-	return profile.Profile{
-		Total: 20,
-		ByProject: []profile.Item{
-			{Project: "/code/shop", Kind: categories.FileItem, Name: "src/cart.go", Count: 4, Tokens: 100, Cost: 8, WholeReads: 3},
-			{Project: "/code/shop", Kind: categories.CommandItem, Name: "go test", Count: 9, Tokens: 700, Cost: 6},
-			{Project: "/code/blog", Kind: categories.FileItem, Name: "post.md", Count: 1, Tokens: 900, Cost: 4},
-			{Project: "/code/shop", Kind: categories.FileItem, Name: "src/pay.go", Count: 2, Tokens: 50, Cost: 2},
-		},
-		Days: []profile.DayCost{
-			{Day: "2026-03-01", Model: "large", Cost: 12},
-			{Day: "2026-03-01", Model: "small", Cost: 3},
-			{Day: "2026-03-04", Model: "small", Cost: 4},
-			{Day: "unknown", Model: "small", Cost: 1},
-		},
-		Sessions: []profile.Session{{
-			ID: "abc", Project: "/code/shop", Agent: agents.Codex, Models: []string{"large"}, Requests: 4, Cost: 15,
-			First: "2026-03-01T09:00:00+08:00", Last: "2026-03-01T09:30:00+08:00",
-			Threads: []profile.Thread{
-				{Requests: []profile.Request{
-					{At: "2026-03-01T09:00:00+08:00", Prompt: 1000, Cost: 1},
-					{At: "2026-03-01T09:20:00+08:00", Prompt: 9000, Cost: 10, Pause: 1200, Miss: summary.Idle, MissCost: 7},
-					{At: "2026-03-01T09:30:00+08:00", Prompt: 2000, Cost: 2, Compacted: true},
-				}},
-				{Kind: summary.Subagent, Type: "Explore", Requests: []profile.Request{{At: "2026-03-01T09:10:00+08:00", Prompt: 500, Cost: 2}}},
-			},
-		}},
-	}
-}
-
-// manyItems is a bill of $5,000.05 in 100,000 files.
-func manyItems() profile.Profile {
-	var p profile.Profile
-	for i := 100_000; i > 0; i-- {
-		item := profile.Item{Project: fmt.Sprint("/p", i%30), Name: fmt.Sprintf("d%d/e%d/%d.go", i%7, i%101, i), Count: 1, Tokens: 2, Cost: summary.Dollars(i) / 1e6}
-		p.ByProject = append(p.ByProject, item)
-		p.Total += item.Cost
-	}
-	return p
-}
-
-func TestThePageInChromiumInExplorer(t *testing.T) {
+func TestTheExplorerInChromium(t *testing.T) {
 	t.Parallel()
+	ctx := newTab(t).ctx
 	for _, c := range []struct {
 		name string
 		test func(browser)
@@ -69,214 +33,291 @@ func TestThePageInChromiumInExplorer(t *testing.T) {
 		{"the graph by keyboard", graphByKeyboard},
 		{"the graph by pointer", graphByPointer},
 		{"searching and sorting", searchAndSort},
-		{"days and sessions", daysAndSessions},
+		{"days and sessions follow the zoom", daysFollowTheZoom},
+		{"a day leads to its sessions", dayLeadsToSessions},
+		{"months and people", monthsAndPeople},
+		{"a session request by request", sessionByRequest},
+		{"no filter is silent", noFilterIsSilent},
+		{"a zoom keeps the kind", zoomKeepsTheKind},
+		{"Escape and Zoom out do the same", escapeZoomsOut},
+		{"back, forward and reload", backForwardAndReload},
+		{"an old or a broken address", oldAndBrokenAddresses},
 		{"names are text", namesAreText},
 		{"the policy holds", policyHolds},
-		{"folded rows add up", foldedRowsAddUp},
+		{"every item of many can be found", everyItemIsFound},
 		{"shares", inShares},
 		{"no price", noPrice},
 		{"no request", noRequest},
 		{"a table alone", tableAlone},
-		{"rates and unknown numbers", ratesAndUnknownNumbers},
-		{"a phone in the dark", phoneInTheDark},
 	} {
-		t.Run(c.name, func(t *testing.T) { c.test(newTab(t)) })
+		t.Run(c.name, func(t *testing.T) { c.test(browser{t, ctx}) })
 	}
 }
 
 func graphByKeyboard(b browser) {
-	const focused = `document.activeElement.getAttribute("aria-label")`
-	b.open(figuresOf(shop()))
-	b.press(kb.Tab, kb.Tab, kb.Tab)
+	b.open(shop())
+	b.press(kb.Tab, kb.Tab, kb.Tab, kb.Tab)
 	b.expect(focused, "All projects, $20.00")
 	b.press(kb.ArrowDown, kb.ArrowRight)
 	b.expect(focused, "blog, $4.00")
 	b.press(kb.ArrowLeft, kb.ArrowDown, kb.Enter)
 	b.expect(focused, "file, $10.00")
 	b.expectTexts("#flame .readout", "file · $10.00 · 50.0% of the bill 2 items · 150 tokens · shop")
-	b.expectTexts("#table tbody th button", "src/cart.go", "src/pay.go")
+	b.expectTexts(itemNames, "src/cart.go", "src/pay.go")
 	b.press(kb.Escape)
-	b.expectTexts("#table tfoot tr", "Total 15 850 $16.00 80.0%")
+	b.expect(focused, "shop, $16.00")
+	b.expectTexts(itemTotal, "Total 15 850 $16.00 80.0%")
 }
 
 func graphByPointer(b browser) {
 	const width = `Math.round(100 * document.querySelector("[aria-label^='cart.go']").offsetWidth / document.querySelector(".flame").offsetWidth)`
-	b.open(figuresOf(shop()))
+	b.open(shop())
 	b.expect(width, "40")
-	b.click("[aria-label^='src/']")
+	b.choose("#flame", "src/")
 	b.expect(width, "80")
-	b.click("#flame .heading button:last-child")
+	b.choose("#flame", "Size")
 	b.expect(width, "67")
-	b.click("#flame .heading button")
-	b.click(".legend [value=command]")
-	b.expectTexts("#table tbody tr", "go test command shop 9 700 $6.00 30.0%")
 }
 
 func searchAndSort(b browser) {
-	const names = "#table tbody th button"
-	b.open(figuresOf(shop()))
-	b.expectTexts(names, "src/cart.go", "go test", "post.md", "src/pay.go")
-	b.focus("thead th:nth-child(5) button")
+	b.open(shop())
+	b.expectTexts("#table tbody tr:first-child", "src/cart.go file · shop read whole 3 times 4 100 $8.00 40.0%")
+	b.expectTexts(itemNames, "src/cart.go", "go test", "post.md", "src/pay.go")
+	b.focus("#table thead th:nth-child(3) button")
 	b.press(kb.Enter)
-	b.expectTexts(names, "post.md", "go test", "src/cart.go", "src/pay.go")
+	b.expectTexts(itemNames, "post.md", "go test", "src/cart.go", "src/pay.go")
 	b.press(kb.Enter, "/", kb.Backspace, "SHOP .go") // The driver types the slash too, which a browser does not.
-	b.expectTexts(names, "src/pay.go", "src/cart.go")
-	b.expectTexts("#table tfoot tr", "Total 6 150 $10.00 50.0%")
-	b.expectTexts(".frame.dimmed", "command$6.00", "go test$6.00", "blog$4.00", "file$4.00", "post.md$4.00")
+	b.expectTexts(itemNames, "src/pay.go", "src/cart.go")
+	b.expectTexts(itemTotal, "Total 6 150 $10.00 50.0%")
+	b.expectTexts("#flame .readout b, #filters .total", "$10.00 · 50.0% of the bill", "All projects")
+	b.expectLabels(dayBars, "2026-03-01, $5.00 | 2026-03-02, $5.00")
+	b.press(kb.Escape)
+	b.expectFilters()
 }
 
-func daysAndSessions(b browser) {
-	b.open(figuresOf(shop()))
-	b.expectTexts("#days .readout", "2026-03-01 · $15.00 · 75.0% of the bill large $12.00 · small $3.00")
-	b.expectTexts("#days .legend > span", "large $12.00", "small $8.00")
-	b.focus("#days .plot")
-	b.press(kb.End)
-	b.expectTexts("#days .readout b", "unknown")
+func daysFollowTheZoom(b browser) {
+	b.open(shop())
+	b.expectLabels(dayBars, "2026-03-01, $11.00 | 2026-03-02, $5.00 | 2026-05-04, $4.00")
+	b.expectTexts("#days .readout", "2026-03-01 · $11.00 · 55.0% of the bill 1 session · small $6.00 · large $5.00")
+	b.choose("#flame", "src/")
+	b.expectLabels(dayBars, "2026-03-01, $5.00 | 2026-03-02, $5.00")
+	b.expectTexts("#models button", "large $8.00", "small $2.00")
+	b.expectTexts(sessionRows, "shop abc · ann · Codex 2026-03-01 $8.00", "shop ghi · bob · Codex 2026-03-02 $2.00")
+	b.expectTexts("#session .whole", "The whole session: $14.00 for 4 requests")
+	b.choose("#projects", "blog")
+	b.expectLabels(dayBars, "2026-05-04, $4.00")
+	b.expectTexts("#sessions tfoot tr", "Total $4.00")
+}
 
-	b.expectTexts("summary", "shop abc 2026-03-01 09:00 · 4 requests · 1 compaction · 1 cache miss $15.00")
-	b.expectTexts("#sessions li", "2026-03-01 09:20 · Cache expired · after a pause of 20 minutes · $7.00 more than a read")
-	b.focus("#sessions .plot")
+func dayLeadsToSessions(b browser) {
+	b.open(shop())
+	b.focus(dayBars + "[tabindex='0']")
+	b.press(kb.ArrowRight, kb.Enter)
+	b.expect(focused, "2026-03-02, $5.00")
+	b.expectFilters("Day: 2026-03-02")
+	b.expectTexts(sessionRows, "shop abc · ann · Codex 2026-03-01 $3.00", "shop ghi · bob · Codex 2026-03-02 $2.00")
+	b.expectTexts(itemTotal, "Total 3 70 $5.00 25.0%")
+	b.expectTexts("#table .note")
+	b.choose("#sessions tbody tr:last-child", "shop")
+	b.expectTexts("#session h2, "+itemNames, "src/pay.go", "Session ghi")
+}
+
+func monthsAndPeople(b browser) {
+	b.open(shop())
+	b.expectLabels(monthBars, "2026-03, $16.00 | 2026-04, $0.00 | 2026-05, $4.00")
+	b.expectTexts("#people tbody tr", "ann 1 $14.00", "bob 2 $6.00")
+	b.choose("#people", "bob")
+	b.expectLabels(monthBars, "2026-03, $2.00 | 2026-04, $0.00 | 2026-05, $4.00")
+	b.expectTexts("#projects tbody tr", "blog $4.00", "shop $2.00")
+	b.choose("#months", "2026-03")
+	b.expectLabels(dayBars, "2026-03-02, $2.00")
+	b.expectTexts("#people tbody tr", "ann 1 $14.00", "bob 1 $2.00")
+
+	alone := shop()
+	alone.InputsArePeople = false
+	b.open(alone)
+	b.expect(`/\b(ann|bob|People)\b/.test(document.documentElement.innerText)`, "false")
+}
+
+func sessionByRequest(b browser) {
+	b.open(shop())
+	b.expectTexts("#session li", "2026-03-01 09:20 · Cache expired · after a pause of 20 minutes · $7.00 more than a read")
+	b.focus("#session .plot")
 	b.press(kb.ArrowLeft)
-	b.expectTexts("#sessions .readout", "2026-03-01 09:10 · prompt of 500 tokens · $2.00 subagent Explore")
+	b.expectTexts("#session .readout", "2026-03-01 09:10 · prompt of 500 tokens · $2.00 subagent Explore")
+}
+
+func noFilterIsSilent(b browser) {
+	b.open(shop())
+	b.choose("#table", "src/cart.go")
+	b.expectFilters("Item: src/cart.go")
+	b.expectLabels(dayBars, "2026-03-01, $5.00 | 2026-03-02, $3.00")
+	b.focus("input")
+	b.press("post")
+	b.expectTexts(itemNames, "post.md")
+	b.expectFilters("Search: post")
+
+	b.choose("#filters", "Remove the filter Search")
+	b.choose("#projects", "shop")
+	b.choose("#models", "small")
+	b.focus("input")
+	b.press("post")
+	b.expectFilters("In: shop", "Model: small", "Search: post")
+	b.expectTexts("#table tfoot tr, .elsewhere", "Nothing found", "The filters hide 1 match. Search the whole bill")
+	b.expectRealNumbers()
+	b.choose("#table", "Search the whole bill")
+	b.expectTexts(itemNames, "post.md")
+	b.choose("#days", "2026-05-04")
+	b.expect(`document.querySelector(".chip").getBoundingClientRect().top >= 0`, "true")
+	b.choose("#filters", "Clear all")
+	b.expectFilters()
+	b.expectTexts(itemTotal, "Total 16 1,750 $20.00 100.0%")
+}
+
+func zoomKeepsTheKind(b browser) {
+	b.open(shop())
+	b.choose("#flame .legend", "file")
+	b.choose("#flame", "shop")
+	b.expectFilters("In: shop", "Kind: file")
+	b.expectTexts(itemNames, "src/cart.go", "src/pay.go")
+	b.expectTexts("#flame .legend button", "file $10.00", "command $6.00")
+	b.press(kb.Escape)
+	b.expectFilters("Kind: file")
+}
+
+func escapeZoomsOut(b browser) {
+	for _, zoomOut := range []func(){func() { b.press(kb.Escape) }, func() { b.click("#zoom-out") }} {
+		b.open(shop())
+		b.choose("#flame", "src/")
+		b.choose("#table", "src/pay.go")
+		for _, left := range []string{"In: shop › file › src/", "In: shop › file", "In: shop", ""} {
+			zoomOut()
+			b.expectFilters(left)
+		}
+		b.expect(`document.querySelector("#zoom-out").disabled`, "true")
+	}
+}
+
+func backForwardAndReload(b browser) {
+	all := []string{"Person: ann", "In: shop", "Kind: file", "Item: src/cart.go", "Day: 2026-03-01", "Model: large", "Session: abc", "Search: cart"}
+	b.open(shop())
+	b.choose("#projects", "shop")
+	b.focus("input")
+	b.press("cart")
+	b.step(-1)
+	b.expectFilters("In: shop")
+	b.expect(`document.querySelector("input").value`, "")
+	b.step(-1)
+	b.expectFilters()
+	b.step(2)
+	b.expectFilters("In: shop", "Search: cart")
+
+	b.choose("#flame .legend", "file")
+	b.choose("#people", "ann")
+	b.choose("#days", "2026-03-01")
+	b.choose("#models", "large")
+	b.choose("#sessions", "shop")
+	b.choose("#table", "src/cart.go")
+	b.expectFilters(all...)
+	b.expect(`location.hash.match(/shop|cart|ann|large|abc/)`, "null")
+	b.do(chromedp.Reload())
+	b.expectFilters(all...)
+	b.expectTexts("#filters .total", "$5.00 · 25.0% of the bill")
+}
+
+func oldAndBrokenAddresses(b browser) {
+	b.open(shop())
+	b.choose("#projects", "blog")
+	b.choose("#days", "2026-05-04")
+	fragment, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("location.hash"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	later := explorationOf(
+		payment{"x", "2026-06-01", "large", "", paidFor("/code/app", categories.FileItem, "main.go", 1, 1, 9)},
+		payment{"y", "2026-06-01", "large", "", paidFor("/code/blog", categories.FileItem, "new.md", 1, 1, 1)},
+	)
+	address := b.savePage(writerOf(later, Options{}))
+	b.visit(address + fragment)
+	b.expectFilters("In: blog")
+	b.expectTexts(itemNames, "new.md")
+	for _, broken := range []string{"#%E0%A4%A", "#zoom=&kind=__proto__&day=x&item=0&session=%00&measure=9", "#&&==", "#constructor=1"} {
+		b.visit(address + broken)
+		b.expectFilters()
+		b.expectTexts(itemNames, "main.go", "new.md")
+	}
 }
 
 func namesAreText(b browser) {
 	const name = `</script><img src=x onerror="document.title='run'"><!--<script>&amp;'`
-	p := shop()
-	p.ByProject[0] = profile.Item{Project: name, Kind: categories.ToolItem, Name: name + "\u202e\x1b", Cost: 8}
-	p.Days[0].Model = name
-	p.Sessions[0].ID = name
-	p.Sessions[0].Models[0] = name
-	p.Sessions[0].Threads[0].Requests[1].Largest = &p.ByProject[0]
-	b.open(figuresOf(p))
-	b.expectTexts("#table tbody tr:first-child button", name+"??")
-	b.expect(`[document.title, document.images.length, document.scripts.length, document.querySelector("code")]`, "Test · session-replay,0,2,")
+	b.open(explorationOf(
+		payment{name, "2026-03-01", name, name, paidFor(name, categories.ToolItem, name+"\u202e\x1b", 1, 1, 8)},
+		payment{"__proto__", "", "__proto__", "__proto__", paidFor("__proto__", categories.FileItem, "__proto__/constructor", 1, 1, 1)},
+	))
+	b.expectTexts(itemNames, name+"??", "__proto__/constructor")
+	b.choose("#table", "</script>")
+	b.choose("#people", "</script>")
+	b.expect(`[document.title, document.images.length, document.scripts.length, document.querySelector("code")]`,
+		"Where the money went · session-replay,0,2,")
+	b.expect(`document.querySelector(".warnings p").innerText`, notForPublishing)
 }
 
 func policyHolds(b browser) {
-	b.open(figuresOf(shop()))
+	b.open(shop())
 	b.expect(`performance.getEntriesByType("resource").length`, "0")
 	b.expect(`fetch("data:,x").then(() => "fetched", () => "refused")`, "refused")
 	b.expect(`(async () => { document.body.innerHTML = "<b>" })().then(() => "parsed", () => "refused")`, "refused")
 }
 
-func foldedRowsAddUp(b browser) {
-	b.open(figuresOf(manyItems()))
-	b.expectTexts("#table tfoot tr:last-child", "Total 100,000 200,000 $5,000.05 100.0%")
-	b.expectTexts("#table .heading small", "100,000 items")
-	b.click("tfoot button")
-	b.expect(`[document.querySelectorAll("tbody tr").length, document.querySelectorAll("*").length < 5000]`, "115,true")
-	b.expect(`[...document.querySelectorAll("tbody tr, tfoot tr:first-child")].reduce((n, row) => n + Number(row.cells[3].innerText.replace(",", "")), 0)`, "100000")
+func everyItemIsFound(b browser) {
+	address := b.savePage(writerOf(manyItems(), Options{}))
+	if file, err := os.Stat(strings.TrimPrefix(address, "file://")); err != nil || file.Size() > 6<<20 {
+		b.Errorf("the page is over 6 MB: %v, %v", file, err)
+	}
+	b.visit(address)
+	b.expectTexts(itemTotal+", #sessions tfoot tr:last-child", "Total 100,000 200,000 $5,000.05 100.0%", "Total $5,000.05")
+	b.choose("#table", "99,988 more items")
+	b.expect(`[document.querySelectorAll("#table tbody tr").length, document.querySelectorAll("*").length < 6000]`, "112,true")
 	b.focus("input")
-	b.press("/100000.go")
-	b.expectTexts("#table .heading small", "1 item · the names of 95,000 small items are not on this page")
-	b.click("tbody button")
-	b.expectTexts("#flame .readout b", "d5/e10/100000.go")
+	b.press("/1.go")
+	b.expectTexts("#table tbody tr", "d1/e1/1.go file · p0 1 2 <$0.0001 <0.1%")
 }
 
 func inShares(b browser) {
-	b.open(figuresOf(shop().WithoutCost()))
-	b.expectTexts("#table tfoot tr", "Total 16 1,750 100.0%")
-	b.expectTexts("#sessions .readout b, summary > b", "75.0%", "2026-03-01 09:20")
-	b.expect(`/\$|prompt/i.test(document.body.innerText)`, "false")
+	var page bytes.Buffer
+	write := writerOf(shop(), Options{NoCost: true})
+	if err := write(&page); err != nil || strings.Contains(page.String(), `"prompt":9000`) || strings.Contains(page.String(), "600000000") {
+		b.Errorf("the page holds a prompt's size or a cost: %v", err)
+	}
+	b.visit(b.savePage(write))
+	b.expectTexts(itemTotal, "Total 16 1,750 100.0%")
+	b.expectLabels(dayBars, "2026-03-01, 55.0% | 2026-03-02, 25.0% | 2026-05-04, 20.0%")
+	b.expectTexts("#session .readout b, #session .whole b", "70.0%", "2026-03-01 09:20")
+	b.expect(`/\$|prompt/i.test(document.querySelector("main").innerText)`, "false")
 }
 
 func noPrice(b browser) {
-	figures := figuresOf(profile.Profile{
-		ByProject: []profile.Item{{Kind: categories.AnswersItem, Name: "answers", Count: 1, Tokens: 12}},
-		Days:      []profile.DayCost{{Day: "unknown", Model: "local"}},
-		Sessions:  []profile.Session{{ID: "a", Requests: 1, Threads: []profile.Thread{{Requests: []profile.Request{{Prompt: 30}}}}}},
-	})
-	figures.SomeUnpriced = true
-	b.open(figures)
-	b.expectTexts(".frame", "(no project)12", "answers12", "answers12")
-	b.expectTexts("summary", "(no project) a 1 request unpriced")
-	b.expect(`document.body.innerText.includes("$")`, "false")
+	free := profile.Item{Kind: categories.ToolItem, Name: "Read", Count: 1, Tokens: 12, CostUnknown: true}
+	b.open(explorationOf(payment{"a", "2026-03-01", "local", "", free}))
+	b.expectTexts(".frame", "(no project)12", "tool12", "Read12")
+	b.expectTexts("#session .whole b", "unpriced")
+	b.expect(`document.querySelector("main").innerText.includes("$")`, "false")
+
+	b.open(explorationOf(
+		payment{"b", "2026-03-01", "large", "", paidFor("/shop", categories.FileItem, "a.go", 1, 5, 2)},
+		payment{"a", "2026-03-01", "local", "", free},
+	))
+	b.choose("#projects", "(no project)")
+	b.expectTexts("#filters .total, "+itemTotal, "unpriced", "Total 1 12 unpriced unpriced")
 }
 
 func noRequest(b browser) {
-	b.open(figuresOf(profile.Profile{}))
+	b.open(Exploration{})
 	b.expectTexts("h2, tfoot th", "Items", "Nothing found")
 }
 
 func tableAlone(b browser) {
-	b.open(explorerFigures{Total: 4, Table: explorerTable{
-		Title:   "Inputs",
-		Noun:    "input",
-		Texts:   []explorerColumn{{Heading: "Input"}},
-		Numbers: []explorerColumn{{Heading: "Cost", Format: asMoney, Sorts: true}},
-		Rows:    []explorerRow{{Texts: []string{"may"}, Numbers: []float64{1}}, {Texts: []string{"june"}, Numbers: []float64{3}}},
-	}})
-	b.expectTexts("h2, tbody tr, tfoot tr", "Inputs", "june $3.00", "may $1.00", "Total $4.00")
-}
-
-func phoneInTheDark(b browser) {
-	const background = "getComputedStyle(document.body).backgroundColor"
-	p := shop()
-	p.ByProject[0].Name = fmt.Sprintf("src/%0200d.go", 1)
-	p.Days[0].Model = p.ByProject[0].Name
-	b.open(figuresOf(p))
-	b.expect(background, "rgb(246, 247, 249)")
-	b.screen(320, "dark")
-	defer b.screen(1280, "light")
-	b.expect(background, "rgb(14, 17, 22)")
-	b.expect("document.documentElement.scrollWidth", "320")
-	b.expect(`[...document.querySelectorAll("section")].some(e => e.scrollWidth > e.clientWidth)`, "false")
-}
-
-func TestALongSessionHasFewerBarsThatAddUp(t *testing.T) {
-	t.Parallel()
-	requests := slices.Repeat([]profile.Request{{Prompt: 10, Cost: 1}}, 5000)
-	requests[1234] = profile.Request{Prompt: 99, Cost: 1}
-	requests[1235] = profile.Request{Prompt: 5, Cost: 1, Compacted: true, Miss: summary.Compaction, MissCost: 0.5}
-	s := figuresOf(profile.Profile{Sessions: []profile.Session{{Threads: []profile.Thread{{Requests: requests}}}}}).Sessions[0]
-	var cost summary.Dollars
-	var marked []int64
-	for _, bar := range s.Bars {
-		cost += bar.Cost
-		if bar.Compacted && bar.Miss != nil {
-			marked = append(marked, bar.Prompt)
-		}
-	}
-	if len(s.Bars) > 600 || cost != 5000 || !slices.Equal(marked, []int64{99}) {
-		t.Errorf("%d bars cost %v, and those with a compaction and a miss have prompts of %v", len(s.Bars), cost, marked)
-	}
-}
-
-func TestASessionsMissesAddUp(t *testing.T) {
-	t.Parallel()
-	missed := func(cost summary.Dollars) profile.Request {
-		return profile.Request{Prompt: 10, Cost: 100, Miss: summary.Idle, MissCost: cost}
-	}
-	// There are more misses than are listed, and the first two share a bar.
-	main := slices.Repeat([]profile.Request{{Prompt: 10, Cost: 1}}, 1000)
-	main[0], main[1], main[500] = missed(2), missed(16), missed(1)
-	threads := []profile.Thread{{Requests: main}, {Kind: summary.Subagent, Requests: []profile.Request{missed(4), missed(8)}}}
-	s := figuresOf(profile.Profile{Sessions: []profile.Session{{Threads: threads}}}).Sessions[0]
-	if s.Misses != 5 || s.MissCost != 31 {
-		t.Errorf("%d misses cost %v, want 5 that cost 31", s.Misses, s.MissCost)
-	}
-	var listed []summary.Dollars
-	for _, miss := range s.TopMisses {
-		listed = append(listed, miss.Cost)
-	}
-	if want := []summary.Dollars{16, 8, 4}; !slices.Equal(listed, want) {
-		t.Errorf("the listed misses cost %v, want %v", listed, want)
-	}
-}
-
-// BenchmarkOpening100000Items is the time from asking for the page until it has been painted.
-func BenchmarkOpening100000Items(b *testing.B) {
-	tab := newTab(b)
-	address := tab.save(figuresOf(manyItems()))
-	for b.Loop() {
-		tab.do(chromedp.Navigate(address))
-		tab.expect(`new Promise(done => requestAnimationFrame(() => setTimeout(() => done(document.querySelectorAll("tbody tr").length))))`, "15")
-	}
-}
-
-func ratesAndUnknownNumbers(b browser) {
-	b.open(explorerFigures{Total: 5, Table: explorerTable{
+	b.visit(b.savePage(explorerPage{Figures: explorerFigures{Total: 5, Table: explorerTable{
 		Noun:  "input",
 		Texts: []explorerColumn{{Heading: "Input"}},
 		Numbers: []explorerColumn{
@@ -288,7 +329,27 @@ func ratesAndUnknownNumbers(b browser) {
 			{Texts: []string{"ann"}, Numbers: []float64{0.5, 1, 2}, Weight: 0.25},
 			{Texts: []string{"bob"}, Numbers: []float64{0.9, 0, 3}, Weight: 0.75, Unknown: []int{1}},
 		},
-	}})
-	b.expectTexts("#table tbody tr", "bob 90.0% unknown $3.00", "ann 50.0% $1.00 $2.00")
-	b.expectTexts("#table tfoot tr", "Total 80.0% unknown $5.00")
+	}}}.write))
+	b.expectTexts("tbody tr, tfoot tr", "bob 90.0% unknown $3.00", "ann 50.0% $1.00 $2.00", "Total 80.0% unknown $5.00")
+	b.focus("input")
+	b.press("an")
+	b.expectTexts("tfoot tr", "Total 50.0% $1.00 $2.00")
+}
+
+// BenchmarkExploring100000Items is the time until the page is painted, after it is opened and after a click.
+func BenchmarkExploring100000Items(b *testing.B) {
+	tab := newTab(b)
+	address := tab.savePage(writerOf(manyItems(), Options{}))
+	b.Run("open", func(b *testing.B) {
+		for b.Loop() {
+			tab.do(chromedp.Navigate(address))
+			tab.settle()
+		}
+	})
+	b.Run("click", func(b *testing.B) {
+		for b.Loop() {
+			tab.expect(`document.querySelector("#months .bar").click()`, "undefined")
+			tab.settle()
+		}
+	})
 }

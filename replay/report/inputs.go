@@ -202,8 +202,8 @@ func WriteInputsExplorer(w io.Writer, sum summary.Summary, inputs []Input, o Opt
 func (t team) forExplorer() explorerFigures {
 	list := explorerTable{Title: "Inputs", Noun: "input", Texts: []explorerColumn{{Heading: "Input"}}}
 	list.Numbers = []explorerColumn{
-		{Heading: "Sessions", Format: asCount, Minor: true},
-		{Heading: hitRateHeading, Format: asRate, Minor: true},
+		{Heading: "Sessions", Format: asCount},
+		{Heading: hitRateHeading, Format: asRate},
 		{Heading: planHeading, Format: asMoney},
 		{Heading: "Cost", Format: asMoney, Sorts: true},
 	}

@@ -31,22 +31,43 @@ function section(id, title, lead, ...controls) {
   return element("section", { id, "aria-label": title }, heading);
 }
 
+// toggle returns a button that is on or off. Its key lets it keep the focus when it is drawn anew.
+function toggle({ key, isOn, ...attributes }, ...children) {
+  return element("button", { ...attributes, "data-key": key, "aria-pressed": String(isOn) }, ...children);
+}
+
+// onKeys returns a listener that runs the action of a key, and leaves the browser's shortcuts alone.
+function onKeys(actions) {
+  return event => {
+    if (Object.hasOwn(actions, event.key) && !event.altKey && !event.metaKey && !event.ctrlKey) {
+      event.preventDefault();
+      actions[event.key]();
+    }
+  };
+}
+
+// stepKeys moves through a row of bars, given the present place in it.
+function stepKeys(at, length, moveTo) {
+  const by = step => () => moveTo(Math.min(Math.max(at() + step, 0), length - 1));
+  return onKeys({ ArrowLeft: by(-1), ArrowRight: by(1), PageUp: by(-10), PageDown: by(10), Home: by(-length), End: by(length) });
+}
+
 // A kind without a hue is grey.
 const kindHues = new Map(Object.entries({
   file: 212, command: 150, mcp: 275, tool: 182, instructions: 325, skill: 300, hook: 350,
   schema: 250, system: 46, answers: 22, user: 95, summary: 5, media: 68, side_calls: 232,
 }));
 
-function tint(node, hue) {
-  if (hue !== undefined) {
+function tint(node, kind) {
+  if (kindHues.has(kind)) {
     node.classList.add("hued");
-    node.style.setProperty("--hue", hue);
+    node.style.setProperty("--hue", kindHues.get(kind));
   }
   return node;
 }
 
-function dot(hue) {
-  return tint(element("i", { class: "dot" }), hue);
+function dot(kind) {
+  return tint(element("i", { class: "dot" }), kind);
 }
 
 function sum(list, valueOf) {
@@ -55,6 +76,11 @@ function sum(list, valueOf) {
 
 function largest(list, valueOf) {
   return list.reduce((most, entry) => Math.max(most, valueOf(entry)), 0);
+}
+
+function indexOfLargest(list, valueOf) {
+  const most = largest(list, valueOf);
+  return Math.max(0, list.findIndex(entry => valueOf(entry) === most));
 }
 
 const wholeFormat = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
@@ -70,8 +96,8 @@ function short(n) {
 }
 
 function plural(n, noun) {
-  const ending = noun.endsWith("s") ? "es" : "s";
-  return `${count(n)} ${noun}${n === 1 ? "" : ending}`;
+  const several = noun.endsWith("person") ? noun.replace("person", "people") : noun + (/(s|ch)$/.test(noun) ? "es" : "s");
+  return `${count(n)} ${n === 1 ? noun : several}`;
 }
 
 function percent(part, whole) {

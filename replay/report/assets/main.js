@@ -1,16 +1,92 @@
 
-// The page has a section for each part of the figures that is there.
-function drawPage() {
-  const flame = figures.frames && new FlameGraph(figures.frames, () => table.update());
-  const table = new Table(figures.table, flame);
-  fill(document.querySelector("main"), {}, [
-    flame?.node,
-    table.node,
-    figures.days && daysSection(figures.days),
-    figures.sessions && sessionsSection(figures.sessions),
-  ]);
-  flame?.start();
-  table.update();
+// keepingPlace draws the page anew. What has the focus keeps it, and stays where it is on the screen.
+function keepingPlace(draw) {
+  const focused = document.activeElement;
+  const card = focused.closest("section, #filters");
+  const top = focused.getBoundingClientRect().top;
+  draw();
+  if (!card) {
+    return;
+  }
+  const same = focused.isConnected ? focused : [...card.querySelectorAll("[data-key]")].find(node => node.dataset.key === focused.dataset.key);
+  if (same && card.id !== "filters" && top >= 0 && top < innerHeight) {
+    scrollBy(0, same.getBoundingClientRect().top - top);
+  }
+  if (!card.contains(document.activeElement)) {
+    card.tabIndex = -1;
+    (same ?? card).focus({ preventScroll: true });
+  }
 }
 
-drawPage();
+// explore draws the bill. A list or a chart that would have only one entry is left out.
+function explore(root) {
+  const bill = new Bill(figures.bill);
+  const parts = [];
+  const add = part => {
+    parts.push(part);
+    return part.node;
+  };
+  const draw = view => keepingPlace(() => parts.forEach(part => part.draw(view)));
+  const navigation = new Navigation(bill, view => {
+    bill.update(view);
+    draw(view);
+  });
+  const row = (side, main) => element("div", { class: "row" }, side.some(Boolean) && element("div", { class: "side" }, side), main);
+
+  const hasItems = bill.items.length > 0;
+  const people = bill.valuesOf("person").length > 1 && add(peopleList(bill, navigation));
+  const projects = bill.projects.length > 1 && add(projectList(bill, navigation));
+  const hasMonths = figures.total > 0 && bill.valuesOf("month").length > 1;
+  const months = hasMonths && add(new Trend(bill, navigation, "month", "By month", figures.bill.storeOnly));
+  const days = figures.total > 0 && add(new Trend(bill, navigation, "day", "By day", "Choose a day to see its sessions. Days without a cost are left out."));
+  fill(root, {}, [
+    hasItems && add(new FilterBar(bill, navigation)),
+    hasItems && add(new FlameGraph(bill, navigation)),
+    row([people, projects], add(new ItemList(bill, navigation))),
+    days && row([months], fill(days, {}, [add(modelLegend(bill, navigation))])),
+    bill.sessions.length > 0 && add(new SessionList(bill, navigation)),
+  ]);
+  navigation.read();
+
+  let width = root.clientWidth;
+  new ResizeObserver(() => {
+    if (width !== root.clientWidth) {
+      width = root.clientWidth;
+      requestAnimationFrame(() => draw(navigation.view));
+    }
+  }).observe(document.querySelector("header"));
+  // In a search that has words, Escape takes those out first.
+  const onEscape = onKeys({ Escape: () => document.activeElement.matches("input") && navigation.view.search ? navigation.go({ search: "" }) : navigation.zoomOut() });
+  document.addEventListener("keydown", onEscape);
+}
+
+// addAdviceButtons leads to the advice from the top of the page, and lets its lines be copied.
+function addAdviceButtons() {
+  for (const card of document.querySelectorAll("#advice section")) {
+    const click = () => {
+      card.scrollIntoView();
+      card.focus({ preventScroll: true });
+    };
+    document.querySelector("nav").append(element("button", { class: "pill", click }, `${card.querySelector("h2").textContent} ↓`));
+  }
+  for (const lines of document.querySelectorAll("#advice pre")) {
+    const click = async () => {
+      try {
+        await navigator.clipboard.writeText(lines.textContent);
+        button.textContent = "Copied";
+      } catch {
+        getSelection().selectAllChildren(lines);
+        button.textContent = "Selected";
+      }
+    };
+    const button = element("button", { class: "pill", "aria-live": "polite", click, blur: () => { button.textContent = "Copy"; } }, "Copy");
+    lines.after(button);
+  }
+}
+
+if (figures.bill) {
+  explore(document.getElementById("explorer"));
+} else {
+  document.getElementById("explorer").append(plainTable(figures.table));
+}
+addAdviceButtons();

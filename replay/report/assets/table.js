@@ -1,151 +1,131 @@
 
-// Table shows rows that can be searched and sorted. It draws only the first few, and adds up the rest.
+// Table shows rows that can be sorted. It draws only the first few, and adds up the rest.
+//
+// A column has a heading, a function "of" that gives a row's value to sort by, and a function
+// "text" that words any number of rows together. The first column has the names, which name draws.
+// The rows start sorted by the column that has "sorts", and each has a bar as long as that value.
 class Table {
-  static firstRows = 15;
   static moreRows = 100;
-  static formats = { count, money, share, rate: value => percent(value, 1) };
+  static collator = new Intl.Collator("en", { numeric: true });
 
-  // If there is a flame graph, the table follows its zoom and the graph follows the search.
-  constructor(table, flame) {
-    this.rows = table.rows ?? [];
-    this.noun = table.noun;
-    this.flame = flame;
-    this.texts = table.texts.map((column, i) => ({ ...column, of: row => row.texts[i] }));
-    this.numbers = table.numbers.map((column, i) => ({ ...column, of: row => row.unknown?.includes(i) ? NaN : row.numbers[i] }));
-    this.columns = [...this.texts, ...this.numbers];
-    this.sortedBy = this.columns.find(column => column.sorts) ?? this.columns[0];
-    this.descending = Boolean(this.sortedBy.format);
-    for (const row of this.rows) {
-      row.searched = [...row.texts, row.note ?? ""].join("\n").toLowerCase();
-    }
-
-    this.search = element("input", {
-      type: "search",
-      placeholder: "Search (press /)",
-      "aria-label": "Search",
-      spellcheck: "false",
-      input: () => this.update(),
-    });
+  constructor({ id, title, noun, columns, name, firstRows }, ...controls) {
+    Object.assign(this, { noun, columns, name, firstRows });
+    this.measured = columns.find(column => column.sorts);
+    this.sortedBy = this.measured;
+    this.descending = true;
+    this.limit = firstRows;
     this.status = element("span", { "aria-live": "polite" });
-    this.headings = this.columns.map(column => this.heading(column));
+    this.headings = columns.map(column => this.heading(column));
     this.body = element("tbody");
     this.foot = element("tfoot");
-    this.node = section("table", table.title, this.status, this.search);
-    this.node.append(element("table", {}, element("thead", {}, element("tr", {}, this.headings)), this.body, this.foot));
-    document.addEventListener("keydown", event => {
-      if (event.key === "/" && event.target !== this.search) {
-        event.preventDefault();
-        this.search.focus();
-      }
-    });
-  }
-
-  classOf(column) {
-    return `${column.format ? "number" : "text"}${column.minor ? " minor" : ""}`;
+    this.node = section(id, title, this.status, ...controls);
+    const head = element("thead", {}, element("tr", {}, this.headings));
+    this.node.append(element("table", { class: columns.length > 3 ? "list many" : "list" }, head, this.body, this.foot));
   }
 
   heading(column) {
     const click = () => {
-      this.descending = column === this.sortedBy ? !this.descending : Boolean(column.format);
+      this.descending = column === this.sortedBy ? !this.descending : column !== this.columns[0];
       this.sortedBy = column;
-      this.update();
+      this.show(this.rows);
     };
-    return element("th", { scope: "col", class: this.classOf(column) }, element("button", { click }, column.heading));
+    return element("th", { scope: "col" }, element("button", { click }, column.heading));
   }
 
-  frameOf(row) {
-    return this.flame?.frames[row.frame];
-  }
-
-  // update chooses and sorts the rows anew. A row has to hold every word of the search.
-  update() {
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const inScope = this.rows.filter(row => !this.flame || this.flame.covers(this.frameOf(row)));
-    this.chosen = inScope.filter(row => words.every(word => row.searched.includes(word)));
-    const { of, format } = this.sortedBy;
-    const ascending = format ? (a, b) => (of(a) || 0) - (of(b) || 0) : (a, b) => Table.collator.compare(of(a), of(b));
-    this.chosen.sort(this.descending ? (a, b) => ascending(b, a) : ascending);
-
+  // show draws some rows. While their number stays the same, so does the number that are drawn.
+  show(rows) {
+    if (rows.length !== this.rows?.length) {
+      this.limit = this.firstRows;
+    }
+    const { of } = this.sortedBy;
+    const ascending = this.sortedBy === this.columns[0] ? (a, b) => Table.collator.compare(of(a), of(b)) : (a, b) => (of(a) || 0) - (of(b) || 0);
+    this.rows = rows.sort(this.descending ? (a, b) => ascending(b, a) : ascending);
     this.headings.forEach((heading, i) => {
       heading.removeAttribute("aria-sort");
       if (this.columns[i] === this.sortedBy) {
         heading.setAttribute("aria-sort", this.descending ? "descending" : "ascending");
       }
     });
-    const folded = words.length > 0 ? sum(inScope, row => row.folds ?? 0) : 0;
-    const unsearched = folded > 0 && `the names of ${plural(folded, `small ${this.noun}`)} are not on this page`;
-    this.status.textContent = joined(this.size(this.chosen), this.flame?.scope(), unsearched);
-    const isFiltered = words.length > 0 || this.flame?.kind;
-    this.flame?.highlight(isFiltered ? this.chosen.map(row => this.frameOf(row)) : null);
-    this.draw(Table.firstRows);
+    this.status.textContent = plural(rows.length, this.noun);
+    this.draw();
   }
 
-  static collator = new Intl.Collator("en", { numeric: true });
-
-  size(rows, adjective = "") {
-    return plural(sum(rows, row => row.folds ?? 1), adjective + this.noun);
-  }
-
-  draw(limit) {
-    this.longest = largest(this.chosen, row => row.numbers.at(-1));
-    this.body.replaceChildren(...this.chosen.slice(0, limit).map(row => this.line(row)));
-    const rest = this.chosen.slice(limit);
+  draw() {
+    const { rows } = this;
+    // One row that is left over is listed too, since the rest would take its line.
+    const listed = rows.length === this.limit + 1 ? rows : rows.slice(0, this.limit);
+    const rest = rows.slice(listed.length);
+    const longest = largest(rows, row => this.measured.of(row) || 0) || 1;
+    this.body.replaceChildren(...listed.map(row => {
+      const bar = tint(element("i", { class: "meter" }), row.kind);
+      bar.style.width = `${100 * (this.measured.of(row) || 0) / longest}%`;
+      return this.line([row], this.name(row), bar);
+    }));
     const click = () => {
-      this.draw(limit + Table.moreRows);
-      (this.body.rows[limit].querySelector("button") ?? this.foot.querySelector("button"))?.focus();
+      this.limit += Table.moreRows;
+      this.draw();
+      (this.body.rows[listed.length].querySelector("button") ?? this.foot.querySelector("button"))?.focus();
     };
-    const more = element("button", { class: "pill", click }, "Show more");
-    this.foot.replaceChildren(this.sumLine(this.chosen, this.chosen.length > 0 ? "Total" : "Nothing found"));
-    if (rest.length > 0) {
-      this.foot.prepend(this.sumLine(rest, element("span", { class: "soft" }, this.size(rest, "other ")), more));
-    }
+    const more = element("button", { class: "link", title: "Show more", click }, plural(rest.length, `more ${this.noun}`));
+    this.foot.replaceChildren(rest.length > 0 ? this.line(rest, more) : "", this.line(rows, rows.length > 0 ? "Total" : "Nothing found"));
   }
 
-  line(row) {
-    const frame = this.frameOf(row);
-    const hue = kindHues.get(frame?.kind);
-    const text = element("span", {}, row.texts[0].split("/").flatMap((part, i) => i > 0 ? ["/", element("wbr"), part] : part));
-    const name = frame ? element("button", { title: "Show in the graph", click: () => this.flame.zoom(frame) }, dot(hue), text) : text;
-    const hiddenTexts = this.texts.filter(column => column.minor).map(column => column.of(row));
-    return element("tr", {},
-      element("th", { scope: "row" },
-        name,
-        row.note && element("span", { class: "note" }, row.note),
-        element("small", { class: "where" }, joined(...hiddenTexts))),
-      this.texts.slice(1).map(column => element("td", { class: this.classOf(column), title: column.of(row) }, column.of(row))),
-      this.numbers.map(column => this.numberCell(column, column.of(row), [row])),
-      element("td", { class: "minor" }, this.meter(row.numbers.at(-1), hue)));
+  line(rows, ...label) {
+    const isSum = label.length === 1;
+    const cells = this.columns.slice(1).map(column => element("td", {}, rows.length > 0 && !(isSum && column.hasNoSum) && column.text(rows)));
+    return element("tr", {}, element("th", { scope: "row" }, ...label), cells);
   }
+}
 
-  sumLine(rows, ...label) {
-    return element("tr", {},
-      element("th", { scope: "row" }, label),
-      this.texts.slice(1).map(column => element("td", { class: this.classOf(column) })),
-      this.numbers.map(column => this.numberCell(column, this.total(rows, column), rows)),
-      element("td", { class: "minor" }));
-  }
+function countColumn(heading, of) {
+  return { heading, of, text: rows => count(sum(rows, of)) };
+}
 
-  total(rows, column) {
-    if (column.format !== "rate") {
-      return sum(rows, column.of);
-    }
-    const weighed = rows.filter(row => row.weight > 0);
-    return sum(weighed, row => row.weight * column.of(row)) / sum(weighed, row => row.weight);
-  }
+// costColumns has the cost, unless the page is in shares, and the share. It is empty if nothing has a price.
+function costColumns(bill) {
+  const column = (heading, format) => ({
+    heading,
+    of: row => row.units,
+    text: rows => {
+      const total = { units: sum(rows, row => row.units), hasUnpriced: rows.some(row => row.hasUnpriced) };
+      return bill.isUnpriced(total) ? "unpriced" : format(bill.costOf(total));
+    },
+  });
+  const columns = figures.total === 0 ? [] : [!figures.inShares && column("Cost", money), column("Share", share)].filter(Boolean);
+  return columns.map((each, i) => ({ ...each, sorts: i === 0 }));
+}
 
-  // numberCell shows the value of some rows. A cost of zero may only mean that they have no price.
-  numberCell(column, value, rows) {
-    let text = Number.isNaN(value) ? "unknown" : Table.formats[column.format](value);
-    if (value === 0 && column.format !== "count" && rows.some(row => this.frameOf(row)?.unpriced)) {
-      text = "unpriced";
-    }
-    return element("td", { class: this.classOf(column) }, text);
-  }
+// breakable lets a long path go on in the next line after a slash.
+function breakable(name) {
+  return element("span", {}, name.split("/").flatMap((part, i) => i > 0 ? ["/", element("wbr"), part] : part));
+}
 
-  // meter is a bar for a row's last number.
-  meter(value, hue) {
-    const bar = tint(element("i"), hue);
-    bar.style.width = `${100 * Math.max(0, value) / (this.longest || 1)}%`;
-    return element("span", { class: "meter" }, bar);
-  }
+function badge(text) {
+  return text && element("span", { class: "note" }, text);
+}
+
+// plainTable returns the section of a page that has nothing but a table, which can be searched.
+function plainTable({ title, noun, texts, numbers, rows }) {
+  const formats = { count, money, rate: value => percent(value, 1) };
+  const numberColumns = numbers.map(({ heading, format, sorts }, i) => {
+    const of = row => row.unknown?.includes(i) ? NaN : row.numbers[i];
+    const mean = some => {
+      const weighed = some.filter(row => row.weight > 0);
+      return sum(weighed, row => row.weight * of(row)) / sum(weighed, row => row.weight);
+    };
+    const text = some => {
+      const value = format === "rate" && some.length > 1 ? mean(some) : sum(some, of);
+      return Number.isNaN(value) ? "unknown" : formats[format](value);
+    };
+    return { heading, sorts, of, text };
+  });
+  const search = searchBox("Search", typed => {
+    const words = typed.toLowerCase().split(/\s+/);
+    table.show(rows.filter(row => words.every(word => row.texts[0].toLowerCase().includes(word))));
+  });
+  const columns = [{ heading: texts[0].heading, of: row => row.texts[0] }, ...numberColumns];
+  const name = row => [breakable(row.texts[0]), badge(row.note)];
+  const table = new Table({ id: "table", title, noun, columns, name, firstRows: 50 }, search);
+  table.show([...rows]);
+  return table.node;
 }

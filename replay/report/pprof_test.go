@@ -38,42 +38,6 @@ func flameShop() *profile.Profile {
 	)
 }
 
-func outline(n *profile.Node, indent string) string {
-	text := fmt.Sprintf("%s%s $%g\n", indent, n.Label, float64(n.Cost))
-	for _, child := range n.Children {
-		text += outline(child, indent+" ")
-	}
-	return text
-}
-
-func TestSmallItemsAreFoldedIntoTheirDeepestFolder(t *testing.T) {
-	t.Parallel()
-	p := flameShop()
-	got := outline(flameTree(p, labelProjects(p), profile.TreeLimits{Items: 3, Projects: 2}), "")
-	const want = `All projects $34
- a/shop $29
-  file $21
-   src/ $14
-    web/ $12
-     cart.go $9
-     1 smaller item $3
-    1 smaller item $2
-   /etc/app/ $7
-    ?[2Jconf $7
-  mcp $8
-   db/query $8
- b/shop $4
-  file $4
-   1 smaller item $4
- 1 smaller project $1
-  command $1
-   1 smaller item $1
-`
-	if got != want {
-		t.Errorf("got\n%swant\n%s", got, want)
-	}
-}
-
 func TestAStackHasABoundedHeight(t *testing.T) {
 	t.Parallel()
 	name := strings.Repeat("a/", 500) + "b"

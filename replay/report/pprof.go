@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"maps"
-	"math"
 	"slices"
 
 	pprof "github.com/google/pprof/profile"
@@ -31,16 +30,11 @@ func writePprof(w io.Writer, p *profile.Profile, comments []string) error {
 	if p.Total == 0 {
 		out.DefaultSampleType = "tokens"
 	}
-	labels := labelProjects(p)
+	labels := labelProjects(p.ByProject, p.Sessions)
 	locations := map[string]*pprof.Location{}
-	// Rounding the running sum, and not each cost, makes the samples add up to the bill.
-	var sum summary.Dollars
-	var written int64
+	var cost runningSum
 	for _, item := range p.ByProject {
-		sum += item.Cost
-		cost := int64(math.Round(float64(sum)*factor)) - written
-		written += cost
-		sample := &pprof.Sample{Value: []int64{cost, item.Tokens}}
+		sample := &pprof.Sample{Value: []int64{cost.round(float64(item.Cost) * factor), item.Tokens}}
 		for _, name := range slices.Backward(stackOf(item, labels)) {
 			if locations[name] == nil {
 				locations[name] = addLocation(out, name)
@@ -84,13 +78,13 @@ func addLocation(p *pprof.Profile, name string) *pprof.Location {
 // projectLabels has a short name for each project: as much of its path's end as tells it from the others.
 type projectLabels map[string]string
 
-// labelProjects returns the labels of a profile's projects.
-func labelProjects(p *profile.Profile) projectLabels {
+// labelProjects returns the labels of the projects of some items and sessions.
+func labelProjects(items []profile.Item, sessions []profile.Session) projectLabels {
 	projects := map[string]bool{}
-	for _, item := range p.ByProject {
+	for _, item := range items {
 		projects[item.Project] = true
 	}
-	for _, session := range p.Sessions {
+	for _, session := range sessions {
 		projects[session.Project] = true
 	}
 	labels := projectLabels{}
@@ -98,38 +92,4 @@ func labelProjects(p *profile.Profile) projectLabels {
 		labels[project] = Printable(cmp.Or(short, "(no project)"))
 	}
 	return labels
-}
-
-// flameTree returns a profile's flame graph, with labels and names that people can read.
-func flameTree(p *profile.Profile, labels projectLabels, limits profile.TreeLimits) *profile.Node {
-	root := p.Tree(limits)
-	root.Label = "All projects"
-	for _, project := range root.Children {
-		project.Name = project.Project
-		project.Label = labels[project.Project]
-		if project.SmallProjects > 0 {
-			project.Label = Plural(project.SmallProjects, "smaller project")
-			project.Name = project.Label
-		}
-		labelNodes(project, project.Label)
-	}
-	return root
-}
-
-// labelNodes words a node and all below it, which lie in the project with that label.
-func labelNodes(n *profile.Node, project string) {
-	n.Project = project
-	n.Label = Printable(n.Label)
-	n.Name = Printable(n.Name)
-	if n.Role == profile.FoldedNode {
-		n.Label = Plural(n.Items, "smaller item")
-		if n.Name == "" {
-			n.Name = n.Label
-		} else {
-			n.Name = n.Label + " in " + n.Name
-		}
-	}
-	for _, child := range n.Children {
-		labelNodes(child, project)
-	}
 }

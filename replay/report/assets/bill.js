@@ -1,0 +1,202 @@
+
+// Bill adds up whatever is in view. It has the items, and slices that say what each session paid
+// for each item on one day with one model. Costs are added as whole numbers, so sums are exact.
+class Bill {
+  // Deeper folders stay part of a file's name.
+  static deepestFolder = 12;
+
+  constructor({ unit, projects, kinds, items, sessions, slices }) {
+    this.unit = unit;
+    this.kinds = kinds.map(kind => kind.name);
+    this.root = Bill.newFrame(null, "root", "All projects", "");
+    // frames has all but the items, and a parent precedes its children.
+    this.frames = [this.root];
+    this.projects = projects.map(({ label, path }) => this.childOf(this.root, "project", label, path));
+    this.items = items.names.map((name, i) => {
+      const item = this.addItem(this.projects[items.projects[i]], kinds[items.kinds[i]], name);
+      item.wholeReads = items.wholeReads[i];
+      item.isUnused = items.unused[i];
+      return item;
+    });
+    if (this.projects.length === 1) {
+      this.root = this.projects[0];
+      this.root.parent = null;
+    }
+    this.joinLoneFolders(this.root);
+    this.sessions = sessions.map(session => ({ ...session, project: this.projects[session.project] }));
+    this.slices = slices.map(slice => ({ ...slice, session: this.sessions[slice.session], month: slice.day.slice(0, 7) }));
+    this.addUpSlices({});
+    // The whole bill decides each model's colour, so that no filter changes it.
+    this.models = this.groupBy("model", {}).sort((a, b) => b.units - a.units).map(group => group.key);
+  }
+
+  // A frame is a node of the flame graph: the root, a project, a kind, a folder or an item.
+  static newFrame(parent, role, label, name) {
+    const frame = { parent, role, label, name, kind: parent?.kind, project: parent?.project, children: [] };
+    parent?.children.push(frame);
+    return frame;
+  }
+
+  childOf(parent, role, label, name) {
+    parent.byLabel ??= new Map();
+    if (role !== "project" && parent.byLabel.has(label)) {
+      return parent.byLabel.get(label);
+    }
+    const frame = Bill.newFrame(parent, role, label, name);
+    frame.project ??= frame;
+    parent.byLabel.set(label, frame);
+    this.frames.push(frame);
+    return frame;
+  }
+
+  addItem(project, kind, name) {
+    let parent = this.childOf(project, "kind", kind.name, "");
+    parent.kind = kind.name;
+    const folders = kind.isPath ? name.split("/").slice(0, -1).slice(0, Bill.deepestFolder) : [];
+    for (const folder of folders) {
+      parent = this.childOf(parent, "folder", `${folder}/`, `${parent.name}${folder}/`);
+    }
+    return Bill.newFrame(parent, "item", name.slice(parent.name.length) || ".", name);
+  }
+
+  // joinLoneFolders makes one frame of a folder and its only subfolder, and sets each frame's depth.
+  joinLoneFolders(frame) {
+    frame.depth = frame.parent ? frame.parent.depth + 1 : 0;
+    while (frame.role === "folder" && frame.children.length === 1 && frame.children[0].role === "folder") {
+      const [only] = frame.children;
+      Object.assign(frame, { label: frame.label + only.label, name: only.name, children: only.children });
+    }
+    for (const child of frame.children) {
+      child.parent = frame;
+      this.joinLoneFolders(child);
+    }
+  }
+
+  // valuesOf returns what the slices have under one key, each once.
+  valuesOf(key) {
+    return [...new Set(this.slices.map(slice => slice[key]))].filter(value => value !== undefined);
+  }
+
+  // costOf returns the cost of a frame, a slice or a group, in dollars or in percent of the bill.
+  costOf(part) {
+    return part.units / this.unit;
+  }
+
+  // A cost of zero may only mean that the requests have no price.
+  isUnpriced(part) {
+    return part.units === 0 && part.hasUnpriced;
+  }
+
+  // update gives every item and slice the figures that it has in a view.
+  update(view) {
+    const words = view.search.toLowerCase().split(/\s+/).filter(Boolean);
+    for (const item of this.items) {
+      if (words.length > 0) {
+        item.searched ??= [item.name, item.kind, item.project.label, item.isUnused && neverCalled].filter(Boolean).join("\n").toLowerCase();
+      }
+      item.isFound = words.every(word => item.searched.includes(word));
+      item.isInZoom = !view.zoom || isWithin(item, view.zoom);
+      item.isOfKind = !view.kind || item.kind === view.kind;
+    }
+    this.addUpItems(view);
+    this.addUpFrames(this.root);
+    this.addUpSlices(view);
+  }
+
+  // addUpItems gives each item its figures in the slices that are in view.
+  addUpItems(view) {
+    for (const item of this.items) {
+      Object.assign(item, { items: 0, count: 0, tokens: 0, units: 0, hasUnpriced: false });
+    }
+    for (const { parts, unpriced } of this.slices.filter(slice => isSliceIn(view, slice))) {
+      for (let i = 0; i < parts.length; i += 4) {
+        const item = this.items[parts[i]];
+        item.items = 1;
+        item.count += parts[i + 1];
+        item.tokens += parts[i + 2];
+        item.units += parts[i + 3];
+        item.hasUnpriced ||= unpriced === true;
+      }
+    }
+  }
+
+  // addUpFrames gives a frame and all below it the sums of the items that the search and the kind leave.
+  addUpFrames(frame) {
+    if (frame.role === "item") {
+      frame.isShown = frame.items > 0 && frame.isFound && frame.isOfKind;
+      return;
+    }
+    frame.children.forEach(child => this.addUpFrames(child));
+    Object.assign(frame, addUp(frame.children.filter(child => child.isShown)));
+    frame.isShown = frame.items > 0;
+  }
+
+  // addUpSlices gives each slice the cost of the items that are in view.
+  addUpSlices(view) {
+    const hasAll = !(view.zoom || view.item || view.kind || view.search);
+    const isIn = Uint8Array.from(this.items, item => hasAll || (view.item ? item === view.item : item.isFound && item.isInZoom && item.isOfKind));
+    for (const slice of this.slices) {
+      const { parts } = slice;
+      slice.units = 0;
+      slice.isShown = hasAll;
+      for (let i = 0; i < parts.length; i += 4) {
+        if (isIn[parts[i]]) {
+          slice.units += parts[i + 3];
+          slice.isShown = true;
+        }
+      }
+    }
+  }
+
+  // slicesIn returns the slices that are in a view, which may have fewer days or models chosen than that of update.
+  slicesIn(view) {
+    return this.slices.filter(slice => slice.isShown && isSliceIn(view, slice));
+  }
+
+  // groupBy adds up the slices in a view by one key.
+  groupBy(key, view) {
+    return groupSlices(this.slicesIn(view), key);
+  }
+}
+
+const neverCalled = "never called";
+
+// sliceKeys are the filters that choose slices. The others choose items.
+const sliceKeys = ["person", "month", "day", "model", "session"];
+
+function isSliceIn(view, slice) {
+  return sliceKeys.every(key => view[key] === undefined || view[key] === slice[key]);
+}
+
+function groupSlices(slices, key) {
+  const groups = new Map();
+  for (const slice of slices) {
+    const group = groups.get(slice[key]) ?? { key: slice[key], units: 0, hasUnpriced: false, slices: [] };
+    group.units += slice.units;
+    group.hasUnpriced ||= slice.unpriced === true;
+    group.slices.push(slice);
+    groups.set(group.key, group);
+  }
+  return [...groups.values()];
+}
+
+function addUp(frames) {
+  const total = { items: 0, count: 0, tokens: 0, units: 0, hasUnpriced: false };
+  for (const frame of frames) {
+    total.items += frame.items;
+    total.count += frame.count;
+    total.tokens += frame.tokens;
+    total.units += frame.units;
+    total.hasUnpriced ||= frame.hasUnpriced;
+  }
+  return total;
+}
+
+function isWithin(frame, above) {
+  return frame.depth > above.depth ? isWithin(frame.parent, above) : frame === above;
+}
+
+// lineage returns the frames from the root down to one.
+function lineage(frame) {
+  return frame ? [...lineage(frame.parent), frame] : [];
+}

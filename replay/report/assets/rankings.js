@@ -1,0 +1,27 @@
+
+// projectList ranks the projects, whatever the zoom is. Choosing one zooms in on it.
+function projectList(bill, navigation) {
+  const name = project => {
+    const isOn = navigation.view.zoom?.project === project;
+    const click = () => navigation.go({ zoom: isOn ? undefined : project });
+    return toggle({ key: digest(project.name), title: project.name, isOn, click }, breakable(project.label));
+  };
+  const amounts = figures.total > 0 ? costColumns(bill).slice(0, 1) : [{ ...countColumn("Size", project => project.tokens), sorts: true }];
+  const columns = [{ heading: "Project", of: project => project.label }, ...amounts];
+  const firstRows = bill.valuesOf("person").length > 1 ? 6 : 12;
+  const table = new Table({ id: "projects", title: "Projects", noun: "project", columns, name, firstRows });
+  return { node: table.node, draw: () => table.show(bill.projects.filter(project => project.isShown)) };
+}
+
+// peopleList ranks the inputs of a team's exports.
+function peopleList(bill, navigation) {
+  const name = ({ key }) => toggle({ key, isOn: navigation.view.person === key, click: () => navigation.toggle("person", key) }, breakable(key));
+  const sessionsOf = people => new Set(people.flatMap(person => person.slices.map(slice => slice.session))).size;
+  const columns = [
+    { heading: "Person", of: person => person.key },
+    { heading: "Sessions", of: person => sessionsOf([person]), text: people => count(sessionsOf(people)), sorts: figures.total === 0 },
+    ...costColumns(bill).slice(0, 1),
+  ];
+  const table = new Table({ id: "people", title: "People", noun: "person", columns, name, firstRows: 12 });
+  return { node: table.node, draw: view => table.show(bill.groupBy("person", { ...view, person: undefined })) };
+}

@@ -1,0 +1,182 @@
+
+// modelColour gives the models eight hues by their rank, then the same hues pale, and then deep.
+function modelColour(rank) {
+  const hues = [214, 28, 152, 280, 50, 345, 186, 95];
+  const shades = ["70% 50%", "65% 76%", "60% 30%"];
+  return rank < hues.length * shades.length ? `hsl(${hues[rank % hues.length]} ${shades[Math.floor(rank / hues.length)]})` : "gray";
+}
+
+const monthNames = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const noDate = "unknown";
+
+// roundStep returns a step of 1, 2 or 5 times a power of ten, of which at most four reach a value.
+function roundStep(value) {
+  const power = 10 ** Math.floor(Math.log10(value / 4));
+  return power * [1, 2, 5, 10].find(factor => 4 * factor * power >= value);
+}
+
+function axisAmount(amount) {
+  const number = amount.toLocaleString("en-US", { notation: amount >= 10000 ? "compact" : "standard", maximumSignificantDigits: 3 });
+  return figures.inShares ? `${number}%` : `$${amount > 0 && amount < 1 && number.length < 4 ? amount.toFixed(2) : number}`;
+}
+
+// withIdleMonths puts an empty month in each gap, so that the bars show a trend.
+function withIdleMonths(months) {
+  const all = [];
+  for (const month of months) {
+    while (month.key !== noDate && all.length > 0) {
+      const [year, number] = all.at(-1).key.split("-").map(Number);
+      const key = `${String(year + Math.floor(number / 12)).padStart(4, "0")}-${String(number % 12 + 1).padStart(2, "0")}`;
+      if (!(key < month.key)) {
+        break;
+      }
+      all.push({ key, units: 0, slices: [] });
+    }
+    all.push(month);
+  }
+  return all;
+}
+
+// Trend is a chart of the cost by day or by month, with a colour for each model.
+class Trend {
+  // Bars have between these many pixels each. Where they do not fit, the chart scrolls.
+  static narrowest = 7;
+  static widest = 72;
+
+  constructor(bill, navigation, key, title, lead) {
+    Object.assign(this, { bill, navigation, key });
+    this.scale = element("div", { class: "scale", "aria-hidden": "true" });
+    this.scroller = element("div", { class: "scroller", role: "group", "aria-label": `${title}. The arrow keys move, and Enter chooses.` });
+    this.chart = element("div", { class: "trend" }, this.scale, this.scroller);
+    this.readout = new Readout();
+    this.node = section(`${key}s`, title, lead);
+    this.node.append(this.chart, this.readout.node);
+  }
+
+  draw(view) {
+    const { bill, key } = this;
+    const groups = bill.groupBy(key, { ...view, day: undefined, [key]: undefined }).filter(group => group.units > 0);
+    groups.sort((a, b) => a.key < b.key ? -1 : 1);
+    this.chart.hidden = groups.length === 0;
+    if (groups.length === 0) {
+      this.scroller.replaceChildren();
+      this.readout.show("No cost in view", "", "");
+      return;
+    }
+    const periods = key === "month" ? withIdleMonths(groups) : groups;
+    const top = this.drawScale(largest(periods, period => bill.costOf(period)));
+    const room = this.scroller.clientWidth;
+    const slot = Math.min(Math.max(room / periods.length, Trend.narrowest), Trend.widest);
+    const bars = periods.map(period => this.bar(period, top, period.key === view[key]));
+    this.label(bars, periods, slot, Math.max(room, slot * periods.length));
+
+    const chosen = periods.findIndex(period => period.key === view[key]);
+    let at = chosen >= 0 ? chosen : indexOfLargest(periods, period => period.units);
+    const select = index => {
+      bars[at].tabIndex = -1;
+      at = index;
+      bars[at].tabIndex = 0;
+      this.describe(periods[at]);
+    };
+    bars.forEach((bar, i) => fill(bar, { focus: () => select(i), pointermove: () => this.describe(periods[i]) }, []));
+    const row = element("div", {
+      class: chosen >= 0 ? "bars has-chosen" : "bars",
+      keydown: stepKeys(() => at, bars.length, index => bars[index].focus()),
+      pointerleave: () => select(at),
+    }, bars);
+    row.style.minWidth = `${Trend.narrowest * bars.length}px`;
+    row.style.setProperty("--widest", `${Trend.widest}px`);
+    const scrolled = this.scroller.scrollLeft;
+    const isSameRow = bars.length === this.scroller.firstChild?.children.length;
+    this.scroller.replaceChildren(row);
+    this.scroller.scrollLeft = isSameRow ? scrolled : (chosen >= 0 ? slot * chosen - room / 2 : row.scrollWidth);
+    select(at);
+  }
+
+  // drawScale labels the lines behind the bars, and returns the amount at the top one.
+  drawScale(highest) {
+    const step = roundStep(highest);
+    const steps = Math.ceil(highest / step);
+    this.scale.replaceChildren(...Array.from({ length: steps + 1 }, (_, i) => element("small", {}, axisAmount(step * (steps - i)))));
+    this.chart.style.setProperty("--steps", steps);
+    return step * steps;
+  }
+
+  // modelsOf returns a period's cost by model, in the order of the whole bill.
+  modelsOf(period) {
+    const rankOf = group => this.bill.models.indexOf(group.key);
+    return groupSlices(period.slices, "model").filter(group => group.units > 0).sort((a, b) => rankOf(a) - rankOf(b));
+  }
+
+  bar(period, top, isOn) {
+    const { bill, key } = this;
+    const stack = element("i", { class: "stack" });
+    if (period.units > 0) {
+      let below = 0;
+      const stops = this.modelsOf(period).map(model => {
+        const from = below;
+        below += 100 * model.units / period.units;
+        return `${modelColour(bill.models.indexOf(model.key))} ${from.toFixed(2)}% ${below.toFixed(2)}%`;
+      });
+      stack.style.background = `linear-gradient(to top, ${stops.join(", ")})`;
+      stack.style.height = `max(2px, ${100 * bill.costOf(period) / top}%)`;
+    }
+    const click = () => period.units > 0 && this.navigation.toggle(key, period.key, { day: undefined });
+    const name = `${period.key}, ${money(bill.costOf(period))}`;
+    return toggle({ class: "bar", tabindex: -1, key: period.key, isOn, "aria-label": name, click }, stack);
+  }
+
+  // label writes two lines under the bars, as far as there is room: each day or month, and
+  // where each month or year starts.
+  label(bars, periods, slot, width) {
+    const letter = 7;
+    const isDay = this.key === "day";
+    const every = Math.ceil((isDay ? 17 : 27) / slot);
+    let used = 0;
+    let shownYear = "";
+    periods.forEach(({ key }, i) => {
+      const [year, month, day] = key.split("-");
+      const monthName = monthNames[month - 1];
+      const isAtEdge = every > 1 && (i === 0 || i === bars.length - 1);
+      if ((i - Math.floor(every / 2)) % every === 0 && !isAtEdge && key !== noDate) {
+        bars[i].append(element("small", { class: "tick" }, isDay ? String(Number(day)) : monthName));
+      }
+      const startOf = period => period?.key.slice(0, isDay ? 7 : 4);
+      if (startOf(periods[i]) === startOf(periods[i - 1])) {
+        return;
+      }
+      bars[i].classList.add("starts");
+      const text = key === noDate ? "no date" : [isDay && monthName, (!isDay || year !== shownYear) && year].filter(Boolean).join(" ");
+      const end = slot * i + letter * text.length + 6;
+      if (slot * i >= used && end <= width) {
+        bars[i].append(element("small", { class: "period" }, text));
+        used = end;
+        shownYear = year;
+      }
+    });
+  }
+
+  describe(period) {
+    const sessions = new Set(period.slices.filter(slice => slice.units > 0).map(slice => slice.session)).size;
+    const models = this.modelsOf(period).sort((a, b) => b.units - a.units).map(model => `${model.key} ${money(this.bill.costOf(model))}`);
+    const named = models.length > 4 ? [...models.slice(0, 3), plural(models.length - 3, "more model")] : models;
+    this.readout.show(period.key === noDate ? "No date" : period.key, price(this.bill.costOf(period)), joined(plural(sessions, "session"), ...named));
+  }
+}
+
+// modelLegend says which colour each model has. Choosing one leaves only its cost.
+function modelLegend(bill, navigation) {
+  const node = element("div", { id: "models", class: "legend", role: "group", "aria-label": "Show only one model" });
+  const button = group => {
+    const { key } = group;
+    const mark = element("i", { class: "dot" });
+    mark.style.background = modelColour(bill.models.indexOf(key));
+    const attributes = { class: "pill", key, title: key, isOn: navigation.view.model === key, click: () => navigation.toggle("model", key) };
+    return toggle(attributes, mark, `${key} `, element("span", { class: "soft" }, money(bill.costOf(group))));
+  };
+  const draw = view => {
+    const groups = bill.groupBy("model", { ...view, model: undefined }).filter(group => group.units > 0);
+    node.replaceChildren(...groups.sort((a, b) => b.units - a.units).map(button));
+  };
+  return { node, draw };
+}
