@@ -14,13 +14,14 @@ func (c *replayCall) exploration(r replay.Result, items *profile.Profile) (*repo
 		return nil, err
 	}
 	replays := plan.New(r.Ledger, c.levers)
-	advice, _ := replays.Plan(c.zone)
+	advice, savings := replays.Plan(c.zone)
 	advice.SetWeeklyLimit(r.Ledger, c.options.Since, c.end())
 	found := findings.Find(findings.Input{Profile: *items, Surveys: replays.Surveys(), Plan: *advice})
 	return &report.Exploration{
 		Profile:         *items,
 		Breakdown:       profile.BreakDown(r.Ledger, items, c.zone),
 		Findings:        report.Findings{List: found, Plan: *advice, Setup: findSetup(c.env)},
+		PlanSummary:     savings.Plan,
 		InputsArePeople: r.Ledger.Files.HasExports,
 	}, nil
 }

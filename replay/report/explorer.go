@@ -16,6 +16,8 @@ type Exploration struct {
 	Profile   profile.Profile
 	Breakdown profile.Breakdown
 	Findings  Findings
+	// PlanSummary takes the place of the summary's own, which not every command makes.
+	PlanSummary *summary.Plan
 	// InputsArePeople is set for a team's exports.
 	InputsArePeople bool
 }
@@ -24,6 +26,7 @@ type Exploration struct {
 func WriteExplorer(w io.Writer, s summary.Summary, e Exploration, o Options) error {
 	const basis = splitIsEstimated + " An item pays for its tokens when they are generated, when they enter a prompt, " +
 		"and each time that they are sent again. Times is how often it occurred, and Size counts its tokens once."
+	s.Plan = e.PlanSummary
 	bill := billForExplorer(e, shown(o, s, e.Profile))
 	bill.StoreOnly = strings.Join(DescribeStoreOnly(o.Shown(s)), " ")
 	figures := explorerFigures{InShares: o.NoCost, Total: o.Shown(s).Bill.Total, Bill: bill}
