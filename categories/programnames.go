@@ -86,6 +86,14 @@ func (c command) ownName() string {
 	return base
 }
 
+// IsListedCommand reports whether every word of a CommandItem's name is on a list that is compiled
+// in, as with "git diff". A project's own program, script or target is on none.
+func IsListedCommand(name string) bool {
+	name, word, hasSubcommand := strings.Cut(name, " ")
+	p := programNamed(name)
+	return p.isWellKnown() && (!hasSubcommand || isUsualSubcommand(word) || p.reportVerbs.has(word))
+}
+
 func isProse(word string) bool { return proseWords.has(strings.ToLower(word)) }
 
 func isUsualSubcommand(word string) bool { return verbs[word] != Other || usualSubcommands.has(word) }

@@ -103,6 +103,10 @@ func (n *namer) item(item record.Item, project, folder string) string {
 		return n.unlessBuiltIn("skill", item.Name)
 	case categories.SystemItem, categories.UserItem:
 		return n.unlessBuiltIn("reminder", item.Name)
+	case categories.CommandItem:
+		if categories.IsListedCommand(item.Name) {
+			return item.Name
+		}
 	}
 	return n.private(item.Kind.String(), item.Name)
 }
