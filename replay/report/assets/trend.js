@@ -1,9 +1,10 @@
 
-// modelColour gives the models eight hues by their rank, then the same hues pale, and then deep.
+// modelColour gives the models eight colours by their rank, then the same ones pale, and then deep.
 function modelColour(rank) {
-  const hues = [214, 28, 152, 280, 50, 345, 186, 95];
-  const shades = ["70% 50%", "65% 76%", "60% 30%"];
-  return rank < hues.length * shades.length ? `hsl(${hues[rank % hues.length]} ${shades[Math.floor(rank / hues.length)]})` : "gray";
+  const colours = ["#3a76d8", "#e88428", "#2f9e68", "#9558c8", "#e2c22e", "#d6405c", "#35b8cc", "#8a6a48"];
+  const colour = colours[rank % colours.length];
+  const shades = [colour, `color-mix(in srgb, ${colour} 48%, white)`, `color-mix(in srgb, ${colour} 55%, black)`];
+  return shades[Math.floor(rank / colours.length)] ?? "gray";
 }
 
 const monthNames = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
@@ -40,7 +41,7 @@ function withIdleMonths(months) {
 // Trend is a chart of the cost by day or by month, with a colour for each model.
 class Trend {
   // Bars have between these many pixels each. Where they do not fit, the chart scrolls.
-  static narrowest = 7;
+  static narrowest = 8;
   static widest = 72;
 
   constructor(bill, navigation, key, title, lead) {
@@ -50,7 +51,8 @@ class Trend {
     this.chart = element("div", { class: "trend" }, this.scale, this.scroller);
     this.readout = new Readout();
     this.node = section(`${key}s`, title, lead);
-    this.node.append(this.chart, this.readout.node);
+    this.hint = element("small", {}, `Scroll the chart sideways for other ${key}s.`);
+    this.node.append(this.chart, this.hint, this.readout.node);
   }
 
   draw(view) {
@@ -58,6 +60,7 @@ class Trend {
     const groups = bill.groupBy(key, { ...view, day: undefined, [key]: undefined }).filter(group => group.units > 0);
     groups.sort((a, b) => a.key < b.key ? -1 : 1);
     this.chart.hidden = groups.length === 0;
+    this.hint.hidden = true;
     if (groups.length === 0) {
       this.scroller.replaceChildren();
       this.readout.show("No cost in view", "", "");
@@ -67,6 +70,7 @@ class Trend {
     const top = this.drawScale(largest(periods, period => bill.costOf(period)));
     const room = this.scroller.clientWidth;
     const slot = Math.min(Math.max(room / periods.length, Trend.narrowest), Trend.widest);
+    this.hint.hidden = Trend.narrowest * periods.length <= room;
     const bars = periods.map(period => this.bar(period, top, period.key === view[key]));
     this.label(bars, periods, slot, Math.max(room, slot * periods.length));
 
@@ -126,31 +130,30 @@ class Trend {
     return toggle({ class: "bar", tabindex: -1, key: period.key, isOn, "aria-label": name, click }, stack);
   }
 
-  // label writes two lines under the bars, as far as there is room: each day or month, and
-  // where each month or year starts.
+  // label writes under the bars, as far as there is room: each day or month, and where each
+  // month and year starts.
   label(bars, periods, slot, width) {
-    const letter = 7;
+    const labelWidth = 34;
     const isDay = this.key === "day";
     const every = Math.ceil((isDay ? 17 : 27) / slot);
+    const startOf = period => period?.key.slice(0, isDay ? 7 : 4);
     let used = 0;
     let shownYear = "";
     periods.forEach(({ key }, i) => {
       const [year, month, day] = key.split("-");
       const monthName = monthNames[month - 1];
       const isAtEdge = every > 1 && (i === 0 || i === bars.length - 1);
-      if ((i - Math.floor(every / 2)) % every === 0 && !isAtEdge && key !== noDate) {
+      if (i % every === Math.floor(every / 2) && !isAtEdge && key !== noDate) {
         bars[i].append(element("small", { class: "tick" }, isDay ? String(Number(day)) : monthName));
       }
-      const startOf = period => period?.key.slice(0, isDay ? 7 : 4);
       if (startOf(periods[i]) === startOf(periods[i - 1])) {
         return;
       }
       bars[i].classList.add("starts");
-      const text = key === noDate ? "no date" : [isDay && monthName, (!isDay || year !== shownYear) && year].filter(Boolean).join(" ");
-      const end = slot * i + letter * text.length + 6;
-      if (slot * i >= used && end <= width) {
-        bars[i].append(element("small", { class: "period" }, text));
-        used = end;
+      if (slot * i >= used && slot * i + labelWidth <= width) {
+        const lines = key === noDate ? ["no", "date"] : [isDay && monthName, year !== shownYear && year];
+        bars[i].append(element("small", { class: "period" }, lines.filter(Boolean).join("\n")));
+        used = slot * i + labelWidth;
         shownYear = year;
       }
     });

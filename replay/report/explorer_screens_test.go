@@ -1,0 +1,108 @@
+package report
+
+import (
+	"testing"
+
+	"session-replay/replay"
+	"session-replay/replay/demo"
+)
+
+// What the tests below measure. Each of these gives the elements that fail, or nothing.
+const (
+	// outsideCard finds what sticks out of its card, apart from the bars of a chart that scrolls.
+	outsideCard = `[...document.querySelectorAll("section *:not(.scroller *, .flame *)")].filter(e => {
+		const box = e.getBoundingClientRect();
+		return box.width > 0 && box.right > e.closest("section").getBoundingClientRect().right;
+	}).map(e => e.innerText).slice(0, 3)`
+
+	// unreadableCells finds the cells of tables that are hidden, or too narrow for their text.
+	unreadableCells = `[...document.querySelectorAll(".list td, .list th")]
+		.filter(e => e.textContent && (e.offsetWidth === 0 || e.scrollWidth > e.offsetWidth)).map(e => e.textContent).slice(0, 3)`
+
+	// overlappingDates finds the labels of an axis that run into the next one.
+	overlappingDates = `["#days .tick", "#days .period", "#months .tick", "#months .period"].flatMap(kind =>
+		[...document.querySelectorAll(kind)].filter((e, i, all) => e.getBoundingClientRect().right > all[i + 1]?.getBoundingClientRect().left)
+	).map(e => e.innerText)`
+
+	// paint gives the red, green and blue of some colours that lie on top of each other.
+	paint = `((...colours) => {
+		const pen = new OffscreenCanvas(1, 1).getContext("2d");
+		for (const colour of colours) {
+			pen.fillStyle = colour;
+			pen.fillRect(0, 0, 1, 1);
+		}
+		return [...pen.getImageData(0, 0, 1, 1).data].slice(0, 3);
+	})`
+
+	// faintTexts finds the texts whose contrast is below 4.5 to 1, as WCAG defines it, or that shine through.
+	faintTexts = `[...document.querySelectorAll("body *:not(script, :disabled, noscript)")].filter(e => {
+		if (![...e.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim()) || getComputedStyle(e).fontSize === "0px") {
+			return false;
+		}
+		const styles = [];
+		for (let above = e; above; above = above.parentElement) {
+			styles.unshift(getComputedStyle(above));
+		}
+		const linear = value => value <= 10 ? value / 255 / 12.92 : ((value / 255 + 0.055) / 1.055) ** 2.4;
+		const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+		const behind = styles.map(style => style.backgroundColor);
+		const ratio = light(` + paint + `(...behind, styles.at(-1).color)) / light(` + paint + `(...behind));
+		return Math.max(ratio, 1 / ratio) < 4.5 || styles.some(style => style.opacity !== "1");
+	}).map(e => e.textContent).slice(0, 3)`
+
+	// similarModels finds the models whose colour is close to an earlier one's.
+	similarModels = `[...document.querySelectorAll("#models .dot")].map(e => ` + paint + `(getComputedStyle(e).backgroundColor))
+		.filter((a, i, all) => all.slice(0, i).some(b => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < (i < 8 ? 60 : 28)))`
+)
+
+func TestTheExplorerOnEachScreen(t *testing.T) {
+	t.Parallel()
+	b := newTab(t)
+	b.open(year())
+	b.choose("#projects", "28 more projects")
+	b.onEachScreen("explorer-year", func(int64, string) {
+		b.settle()
+		for _, failing := range []string{outsideCard, unreadableCells, overlappingDates, faintTexts, similarModels} {
+			b.expect(failing, "")
+		}
+		b.expect(`document.querySelectorAll("#projects tbody tr").length`, "40")
+		b.expectTexts("#projects tbody tr:first-child", "a-project-with-a-rather-long-name-0 $12,440.00")
+		b.expectTexts("#table thead th", "Name", "Times", "Size", "Cost", "Share")
+		b.expect(`[...document.querySelectorAll("#days .stack")].filter(e => e.offsetWidth >= 6).length`, "39")
+		b.expect(`["#days .period", "#days .tick", "#days .scale small"].filter((kind, i) => document.querySelectorAll(kind).length < [6, 12, 3][i])`, "")
+		b.expect(`document.querySelectorAll("#models .dot").length`, "15")
+	})
+
+	// A zoom has boxes above it, and a long name among its filters.
+	b.choose("#projects", "a-project-with-a-rather-long-name-0")
+	b.choose("#flame", "file")
+	b.choose("#table", "src/")
+	b.onEachScreen("explorer-zoomed", func(int64, string) {
+		b.settle()
+		b.expect(`document.querySelectorAll(".frame.above").length`, "2")
+		b.expect(faintTexts, "")
+	})
+}
+
+func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {
+	t.Parallel()
+	pages := []func(b browser){
+		func(b browser) { b.open(year()) },
+		func(b browser) {
+			b.visit(b.savePage(explore(t, demo.Tour(), replay.Options{}).writer(Options{})))
+			b.expect(`document.querySelectorAll("details").forEach(e => { e.open = true })`, "undefined")
+			b.expect(faintTexts, "")
+		},
+	}
+	b := newTab(t)
+	for _, open := range pages {
+		open(b)
+		for _, width := range []int64{320, 390, 560, 600, 705, 768, 900, 992, 1280} {
+			b.screen(width, "light")
+			b.settle()
+			b.expect(outsideCard, "")
+			b.expect(unreadableCells, "")
+			b.expect(`document.documentElement.scrollWidth > document.documentElement.clientWidth`, "false")
+		}
+	}
+}
