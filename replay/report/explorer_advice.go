@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-replay/replay/findings"
 	"session-replay/replay/summary"
 )
 
@@ -12,7 +13,12 @@ import (
 type adviceCard struct {
 	ID, Title string
 	Blocks    []adviceBlock
+	// Folds follow the blocks, and show only their titles at first.
+	Folds []adviceCard
 }
+
+// openFindings is how many findings are shown at first.
+const openFindings = 4
 
 // adviceBlock is a table, a paragraph or some lines to paste.
 type adviceBlock struct {
@@ -40,17 +46,37 @@ type words struct {
 func adviceCards(s summary.Summary, e Exploration, o Options) (cards []adviceCard) {
 	a := advisor{plan: withSettingsFiles(shown(o, s, e.Findings.Plan), e.Findings.Setup.Homes), m: moneyOf(o.Shown(s))}
 	if len(a.plan.Agents) > 0 {
-		s := o.Shown(s)
-		cards = append(cards, adviceCard{ID: "plan", Title: "What to change", Blocks: blocksOf(
-			a.steps(s), a.linesToPaste(), a.heldBack(), a.faults(), a.limits(), a.baseline(s), a.options(math.MaxInt), a.habits(math.MaxInt),
-		)})
+		cards = append(cards, a.card(o.Shown(s)))
 	}
 	items := itemsIn(a.m, shown(o, s, e.Profile), nil)
 	items.advisor = a
-	if found := items.findings(shown(o, s, e.Findings.List), math.MaxInt); !found.isEmpty() {
-		cards = append(cards, adviceCard{ID: "findings", Title: found.Title, Blocks: blocksOf(found)})
+	if found := shown(o, s, e.Findings.List); len(found) > 0 {
+		cards = append(cards, items.findingsCard(found))
 	}
 	return cards
+}
+
+func (a advisor) card(s summary.Summary) adviceCard {
+	card := adviceCard{ID: "plan", Title: "What to change"}
+	card.Blocks = blocksOf(a.steps(s), a.baseline(s), a.linesToPaste(), a.heldBack(), a.faults(), a.limits())
+	for _, c := range []Section{a.options(math.MaxInt), a.habits(math.MaxInt)} {
+		if len(c.rows) > 0 {
+			title := c.headings[0] + ": " + Count(len(c.rows))
+			c.headings[0] = ""
+			card.Folds = append(card.Folds, adviceCard{Title: title, Blocks: blocksOf(c)})
+		}
+	}
+	return card
+}
+
+func (l itemList) findingsCard(all findings.List) adviceCard {
+	open := first(all, openFindings)
+	c := l.findings(open, len(open))
+	card := adviceCard{ID: "findings", Title: c.Title, Blocks: blocksOf(c)}
+	if rest := all[len(open):]; len(rest) > 0 {
+		card.Folds = []adviceCard{{Title: Plural(len(rest), "more finding"), Blocks: blocksOf(l.findings(rest, len(rest)))}}
+	}
+	return card
 }
 
 func blocksOf(sections ...Section) (blocks []adviceBlock) {
@@ -62,8 +88,8 @@ func blocksOf(sections ...Section) (blocks []adviceBlock) {
 			n := notes[0]
 			count := 1
 			switch {
-			case n.unwrapped:
-				for count < len(notes) && notes[count].unwrapped {
+			case isToPaste(n):
+				for count < len(notes) && isToPaste(notes[count]) {
 					count++
 				}
 				blocks = append(blocks, adviceBlock{Paste: pasteOf(notes[:count])})
@@ -75,6 +101,9 @@ func blocksOf(sections ...Section) (blocks []adviceBlock) {
 	}
 	return blocks
 }
+
+// isToPaste reports whether a note is a line of settings, or an entry of a list of instructions.
+func isToPaste(n note) bool { return n.unwrapped || strings.HasSuffix(n.prefix, " - ") }
 
 func tableBlock(t table) adviceBlock {
 	block := adviceBlock{Headings: t.headings}

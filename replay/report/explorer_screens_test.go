@@ -36,7 +36,7 @@ const (
 
 	// faintTexts finds the texts whose contrast is below 4.5 to 1, as WCAG defines it, or that shine through.
 	faintTexts = `[...document.querySelectorAll("body *:not(script, :disabled, noscript)")].filter(e => {
-		if (![...e.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim()) || getComputedStyle(e).fontSize === "0px") {
+		if (![...e.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim())) {
 			return false;
 		}
 		const styles = [];
