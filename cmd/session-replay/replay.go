@@ -201,10 +201,7 @@ func (c *replayCall) write(ctx context.Context, r replay.Result, all contents) e
 		all.items = c.items(r)
 	}
 	if c.out.explorePath != "" {
-		var err error
-		if all.exploration, err = c.exploration(r, all.items); err != nil {
-			return err
-		}
+		all.exploration = c.exploration(r, all.items)
 	}
 	if err := c.out.write(ctx, c.env, all); err != nil && !isClosedPipe(err) {
 		return err

@@ -152,7 +152,7 @@ func TestTheExplorerHasThePlanAndTheFindings(t *testing.T) {
 	b.expect(`document.querySelectorAll("#findings .entry").length`, Count(len(top.Findings)))
 	for _, finding := range top.Findings {
 		for _, line := range finding.Lines {
-			b.expect(`[...document.querySelectorAll("#findings pre")].some(e => e.textContent.split("\n").includes(`+quote("- "+line)+`))`, "true")
+			b.expect(`[...document.querySelectorAll("#findings pre")].some(e => e.textContent.replaceAll("\n  ", " ").split("\n").includes(`+quote("- "+line)+`))`, "true")
 		}
 	}
 	b.expect(`document.querySelector("#advice").textContent.match(/[^\n -~]/)`, "null")
