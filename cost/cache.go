@@ -38,9 +38,18 @@ const (
 	lookback = 20
 	// automaticLookback is how many earlier prompts automatic caching considers.
 	automaticLookback = 80
-	// automaticStep is the unit in which it reports a hit.
-	automaticStep = 128
+	// defaultStep is CacheStep for a model whose row does not give it.
+	defaultStep = 128
 )
+
+// CacheStep returns the size of the blocks in which an automatic cache is read. What follows the
+// last whole block of a known prefix is billed as fresh, and is no miss. The model may be nil.
+func (m *Model) CacheStep() int64 {
+	if m == nil || m.cacheStep == 0 {
+		return defaultStep
+	}
+	return m.cacheStep
+}
 
 // Prefix is the start of a prompt, known by a hash and its size. Nil is empty.
 type Prefix struct {
@@ -115,7 +124,7 @@ func (c *Cache) Send(m *Model, tier Tier, at time.Time, lifetime time.Duration, 
 		}
 	}
 	if rules.Automatic {
-		read -= read % automaticStep
+		read -= read % m.CacheStep()
 	}
 	return read
 }

@@ -32,6 +32,7 @@ type priceRow struct {
 	Provider     string          `json:"provider,omitzero"`
 	Tokenizer    string          `json:"tokenizer,omitzero"`
 	MinCacheable int64           `json:"min_cacheable_tokens,omitzero"`
+	CacheStep    json.RawMessage `json:"cache_step_tokens,omitzero"`
 	CacheMinutes json.RawMessage `json:"cache_minutes,omitzero"`
 	Newest       bool            `json:"newest,omitzero"`
 	Line         json.RawMessage `json:"line,omitzero"`
@@ -139,6 +140,9 @@ func (row priceRow) model(known *Model) (*Model, error) {
 	}
 	if minutes := decodeOrZero[uint16](row.CacheMinutes); minutes > 0 {
 		m.cacheLifetime = time.Duration(minutes) * time.Minute
+	}
+	if step := decodeOrZero[int32](row.CacheStep); step > 0 {
+		m.cacheStep = int64(step)
 	}
 	if row.MinCacheable > 0 {
 		m.minCacheable = row.MinCacheable

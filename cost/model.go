@@ -97,6 +97,8 @@ type Model struct {
 	hasRegionalID bool
 	// minCacheable is the shortest prefix that is cached, if not the usual one.
 	minCacheable int64
+	// cacheStep is what CacheStep returns, if not the usual size.
+	cacheStep int64
 	// cacheLifetime is how long an entry lasts, if not the usual time.
 	cacheLifetime time.Duration
 }

@@ -22,11 +22,17 @@ func IsLocal(provider, model string) bool {
 	return !isCloud && slices.Contains(localProviders, withoutSigns.Replace(foldID(provider)))
 }
 
+// FreeSuffix ends the id of a model that OpenRouter serves at no charge.
+const FreeSuffix = ":free"
+
+// CutFree returns an id without FreeSuffix, and whether it had that.
+func CutFree(id string) (rest string, isFree bool) { return strings.CutSuffix(foldID(id), FreeSuffix) }
+
 // usualRatios share a recorded cost among a request's tokens.
 var usualRatios = Rates{Input: 1, CacheWrite5m: 1.25, CacheWrite1h: 2, CacheRead: 0.1, Output: 5}
 
 // Unlisted returns a model that no table prices. Each of its requests costs what
-// Terms.RecordedRate says, which is nothing for a local model.
+// Terms.RecordedRate says, which is nothing for a local or a free model.
 func Unlisted(id string, isLocal bool) *Model {
 	if isLocal {
 		id = "local/" + id // It is not the model that a vendor sells under that id.

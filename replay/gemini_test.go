@@ -24,6 +24,20 @@ func TestGeminisExpectedTotals(t *testing.T) {
 	}
 }
 
+func TestGemini3ReadsItsCacheInWholeBlocks(t *testing.T) {
+	t.Parallel()
+	chat := `{"sessionId":"s","projectHash":"h","startTime":"2026-12-01T10:00:00Z"}`
+	for i, tokens := range [][2]int{{20_000, 0}, {23_000, 16_384}, {26_000, 16_384}, {27_000, 24_576}, {28_000, 0}} {
+		chat += fmt.Sprintf("\n"+`{"id":"%d","timestamp":"2026-12-01T10:00:1%[1]dZ","type":"gemini","content":"a",`+
+			`"model":"gemini-3-flash-preview","tokens":{"input":%d,"cached":%d}}`, i, tokens[0], tokens[1])
+	}
+	s := Run(t, []sessions.Source{TextFile("session-s.jsonl", chat)}, Defaults)
+	Equal(t, "misses", s.CacheMisses[summary.MainThread][summary.ChangedOrUnknown].Count, 1)
+	check := s.Backtest[agents.Named("gemini-cli")]
+	Equal(t, "reads matched", check.ReadsMatched, 4)
+	Costs(t, "what the model cannot foresee", check.Recorded-check.Emulated, 24_576*(0.5-0.05)/1e6)
+}
+
 func TestAShortenedResultCostsItsNewSize(t *testing.T) {
 	t.Parallel()
 	result := func(words int) string {

@@ -181,6 +181,31 @@ func TestPisUsageWhereverItSits(t *testing.T) {
 	AttributionAddsUp(t, s)
 }
 
+func TestOnlyAnotherEffortExplainsPisMiss(t *testing.T) {
+	t.Parallel()
+	for last, want := range map[string]summary.MissCause{"off": summary.ChangedOrUnknown, "high": summary.SettingsChanged} {
+		p := newPi("s").entry("thinking_level_change", "first", `"thinkingLevel":"off"`).ask("warm").
+			entry("thinking_level_change", "step", `"thinkingLevel":"low"`).
+			entry("thinking_level_change", "last", `"thinkingLevel":"`+last+`"`).
+			message("cold", piSonnet+`"usage":{"cacheWrite":50000}`)
+		Equal(t, "misses with the effort "+last, Replay(t, Defaults, p).CacheMisses[summary.MainThread][want].Count, 1)
+	}
+}
+
+func TestAFreeModelCostsNothing(t *testing.T) {
+	t.Parallel()
+	const routed = `"role":"assistant","provider":"openrouter","usage":{"input":1000},"model":`
+	files := []sessions.Source{newPi("s").
+		message("listed", routed+`"z-ai/glm-5:free"`).message("unlisted", routed+`"zebra/stripes:free"`).
+		message("paid", routed+`"zebra/stripes"`).File()}
+	exported := Exported(t, files, Defaults, replay.ExportOptions{})
+	for _, files := range [][]sessions.Source{files, exported, Exported(t, exported, Defaults, replay.ExportOptions{})} {
+		s := Run(t, files, Defaults)
+		Equal(t, "requests, and those unpriced", [2]int64{s.Requests, s.UnpricedRequests}, [2]int64{3, 1})
+		Costs(t, "bill", s.Bill.Total, 0)
+	}
+}
+
 func TestPiJoinedToOtherAgents(t *testing.T) {
 	t.Parallel()
 	pi := func(id string) string {

@@ -47,6 +47,9 @@ type Agent struct {
 	LogsSideCalls bool
 	// HasBlocks is set if a subscription counts in five-hour blocks that are not recorded.
 	HasBlocks bool
+	// RecordsWindows is set if its transcripts have a subscription's windows. An agent that has
+	// neither serves many kinds of login, and nothing is known of their limits.
+	RecordsWindows bool
 	// HasStatusLine is set if its status line is told the percentages that its transcripts lack.
 	HasStatusLine bool
 
@@ -67,6 +70,9 @@ type Agent struct {
 	// Settings is nil if none are known. The plan then has no steps for the agent.
 	Settings *Settings
 }
+
+// HasKnownLimits reports whether its requests can be put into the windows of a subscription.
+func (a *Agent) HasKnownLimits() bool { return a.HasBlocks || a.RecordsWindows }
 
 // RunningPhrases are the words that come before a Handle in a result. With them, a later call
 // that fetches more output is put down to the command that prints it.

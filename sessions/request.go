@@ -61,8 +61,8 @@ type Request struct {
 	Tier     cost.Tier
 	// USOnly is set when inference was pinned to the United States.
 	USOnly bool
-	// ThirdParty is set if a cloud, a gateway or another vendor served the request, so that
-	// it drew on no subscription. For Codex it is only set if limits are read.
+	// ThirdParty is set if a cloud, a gateway or another vendor served the request. Where the
+	// agent HasKnownLimits, it then drew on no subscription. For Codex it is only set if limits are read.
 	ThirdParty bool
 	// IsLocal is set if the model ran on the user's own machine, as cost.IsLocal tells. No list
 	// price then applies, and the request is free unless it has a RecordedUSD.

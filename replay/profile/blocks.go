@@ -180,9 +180,9 @@ func indexBlocks(l *ledger.Ledger, now time.Time) *blockIndex {
 }
 
 // of returns a fact's block, which is nil if it drew on no subscription. It reports false for a
-// fact without a time. A result is in the block of the request that asked for it.
+// fact without a time. A result, or a response without usage, is in the block of the request before it.
 func (index *blockIndex) of(o origin) (block *window, isKnown bool) {
-	if o.request != nil {
+	if o.request != nil && o.request.Role != sessions.Unrecorded {
 		block, isKnown = index.ofRequest[o.request]
 		return block, isKnown
 	}

@@ -127,10 +127,14 @@ func countedRequestsWhere(keep func(*ledger.Billing) bool) factSource {
 }
 
 // unrecordedRequests emits the counted responses whose cost is unknown. They add to no figure but their own.
+// Some have no model.
 func unrecordedRequests(t *ledger.Thread, s *stream) {
 	for i := range t.Unrecorded {
 		s.begin(requestFact, t, -1)
 		s.setRequest(&t.Unrecorded[i])
+		if s.model.Price == nil && s.model.UnpricedID == "" {
+			s.model = nil
+		}
 		s.emit()
 	}
 }

@@ -152,6 +152,8 @@ const (
 	OtherRequests = "(other requests)"
 	// NoSubscription has, in a view by block, the use that drew on none.
 	NoSubscription = "(no subscription)"
+	// UnknownLimits has, in such a view, the agents of whose subscriptions nothing is known.
+	UnknownLimits = "(limits unknown)"
 )
 
 const (
@@ -253,6 +255,8 @@ func (*viewer) server(f *fact) string {
 func (v *viewer) block(f *fact) string {
 	block, isKnown := v.blocks().of(f.origin)
 	switch {
+	case !f.thread.Agent.Info().HasKnownLimits():
+		return UnknownLimits
 	case !isKnown:
 		return ""
 	case block == nil:

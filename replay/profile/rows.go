@@ -203,7 +203,9 @@ func (s *rowSum) add(f *fact) {
 	if s.models == nil {
 		s.models = map[cost.Name]summary.Dollars{}
 	}
-	s.models[f.model.Name] += f.cost
+	if hasModel(f) {
+		s.models[f.model.Name] += f.cost
+	}
 }
 
 // rankedRow is a row with what decides its place before its amount does.

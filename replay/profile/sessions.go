@@ -138,7 +138,9 @@ func (s *sessionSum) add(f *fact) {
 	if s.models == nil {
 		s.models = map[*ledger.Model]summary.Dollars{}
 	}
-	s.models[f.model] += f.cost
+	if hasModel(f) {
+		s.models[f.model] += f.cost
+	}
 	if len(s.threads) == 0 || s.threads[len(s.threads)-1] != f.thread {
 		s.threads = append(s.threads, f.thread)
 	}

@@ -86,7 +86,10 @@ func subscriptionsOf(l *ledger.Ledger, now time.Time) []*subscription {
 		return byAccount[key]
 	}
 	for _, t := range l.Threads {
-		of(t.Agent, t.Account).addThread(t)
+		s := of(t.Agent, t.Account)
+		if t.Agent.Info().HasKnownLimits() {
+			s.addThread(t)
+		}
 	}
 	for _, e := range l.Readings {
 		of(e.Agent, e.Account).addReading(e)

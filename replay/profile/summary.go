@@ -39,7 +39,7 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 		Sessions:     int64(len(groupBy[noSum](factsOf(l.Threads, countedRequests, unrecordedRequests, countedResults), sessionOf))),
 		Skipped:      l.Files.Skipped,
 		Bill:         Spend(l).Bill,
-		ByModel:      toMap(groupBy[modelSum](requests, func(f *fact) cost.Name { return f.model.Name }), (*modelSum).use),
+		ByModel:      toMap(groupBy[modelSum](where(requests, hasModel), func(f *fact) cost.Name { return f.model.Name }), (*modelSum).use),
 		SpendByAgent: toMap(groupBy[spendSum](requests, agentOf), agentSpend),
 		WhatIf:       whatIfs(l),
 		Caveats:      caveats(l),
@@ -69,6 +69,8 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 	}
 	return s, results
 }
+
+func hasModel(f *fact) bool { return f.model != nil }
 
 // Spend returns the sum of a ledger's counted requests.
 func Spend(l *ledger.Ledger) summary.Spend {

@@ -48,7 +48,7 @@ func DescribeStoreOnly(s summary.Summary) []string {
 	if m := moneyOf(s); !m.isLeftOut() && part.Cost > 0 {
 		amount = m.inWords(part.Cost)
 	}
-	return []string{"From the store alone: " + amount + ", in " + Plural(part.Sessions, "session") + " whose transcripts are gone."}
+	return []string{"From the store alone: " + amount + ", in " + Plural(part.Sessions, "session") + " whose files are gone or incomplete."}
 }
 
 // caveatLine counts the caveats, and sizes as many as fit one line. There is always room

@@ -176,8 +176,8 @@ func effectiveInput(s summary.Summary) Section {
 	return c
 }
 
-const modelCheckNote = "Savings rest on a model of the cache. Run on the sessions as they were, " +
-	"it should predict their cache reads and their bill."
+const modelCheckNote = "A model of the cache predicts each read. It cannot foresee a miss of unknown cause, " +
+	"so its bill runs low. Savings keep such misses as they were recorded."
 
 // modelCheck says how well the model of the cache matches what was recorded.
 func modelCheck(s summary.Summary) Section {

@@ -46,7 +46,7 @@ func Forgetting(s *replay.Survey, isWhole bool, zone *time.Location) Document {
 	c := Section{}
 	c.AddNote("To be forgotten: " + Plural(s.Sessions, "session") + days(s, zone) + ".")
 	if s.StoreOnly.Sessions > 0 {
-		c.AddBullet("Cannot be rebuilt, because the transcripts are gone: " + describeOnlyHere(s.StoreOnly) + ".")
+		c.AddBullet("Cannot be rebuilt, because the files are gone or incomplete: " + describeOnlyHere(s.StoreOnly) + ".")
 	}
 	if s.Readings > 0 {
 		c.AddBullet("Cannot be rebuilt, because no transcript has them: " + Plural(s.Readings, "reading") + " of your limits.")

@@ -164,8 +164,14 @@ func (g groups) explainBlocks(c *Section) {
 	if slices.ContainsFunc(g.view.Rows, func(r profile.Row) bool { return orZero(r.Block).Guessed }) {
 		c.addAside(guessExplained)
 	}
-	if slices.ContainsFunc(g.view.Rows, func(r profile.Row) bool { return g.groupUnder(profile.ByBlock, r) == profile.NoSubscription }) {
+	has := func(group string) bool {
+		return slices.ContainsFunc(g.view.Rows, func(r profile.Row) bool { return g.groupUnder(profile.ByBlock, r) == group })
+	}
+	if has(profile.NoSubscription) {
 		c.addAside(profile.NoSubscription + " is use through a cloud, a gateway, another vendor or an API key.")
+	}
+	if has(profile.UnknownLimits) {
+		c.addAside(profile.UnknownLimits + " is use of agents that record nothing of a subscription's limits.")
 	}
 }
 

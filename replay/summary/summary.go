@@ -190,7 +190,7 @@ type Spend struct {
 	Requests int64 `json:"requests" figure:"count"`
 	// UnpricedRequests are in Usage and not in Bill.
 	UnpricedRequests int64 `json:"unpriced_requests,omitzero" figure:"count"`
-	// ResponsesWithoutUsage are those of Caveats that have a model. They are in no other figure.
+	// ResponsesWithoutUsage are as in Caveats. They are in no other figure.
 	ResponsesWithoutUsage int64      `json:"responses_without_usage,omitzero" figure:"count"`
 	Usage                 cost.Usage `json:"usage"`
 	Bill                  Bill       `json:"bill_usd"`
@@ -198,11 +198,10 @@ type Spend struct {
 
 // TotalSpend returns the spend of all the summary's requests.
 func (s Summary) TotalSpend() Spend {
-	spend := Spend{Requests: s.Requests, UnpricedRequests: s.UnpricedRequests, Usage: s.Usage, Bill: s.Bill}
-	for _, model := range s.ByModel {
-		spend.ResponsesWithoutUsage += model.ResponsesWithoutUsage
+	return Spend{
+		Requests: s.Requests, UnpricedRequests: s.UnpricedRequests, ResponsesWithoutUsage: s.Caveats.ResponsesWithoutUsage,
+		Usage: s.Usage, Bill: s.Bill,
 	}
-	return spend
 }
 
 // Plus returns the spend of both sets of requests.

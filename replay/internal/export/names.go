@@ -163,6 +163,9 @@ func (n *namer) nameModel(id string) string {
 	if masked := mask.Model(id); n.withNames && masked != "" && cost.PlainID(masked) == plain {
 		return masked
 	}
+	if rest, isFree := cost.CutFree(id); isFree {
+		return n.nameModel(rest) + cost.FreeSuffix
+	}
 	// A run's totals may name a model with a suffix that its requests lack, and still have to match them.
 	stem := history.ModelKey(id)
 	if mask.IsPseudonym("model", stem) {

@@ -33,6 +33,8 @@ const (
 	Send
 	// EndContext follows the last Leave of a context.
 	EndContext
+	// NoUsage is a response of which no more is known than its session and its time.
+	NoUsage
 )
 
 // Request returns what a Send sends.
@@ -119,6 +121,9 @@ func (c *contextTracker) apply(e *entry, scope Scope) {
 	case *record.Result:
 		c.enter(e, scope)
 	case *record.Marker:
+		if e.lacksUsage() {
+			c.visit(Change{Kind: NoUsage, Scope: scope, entry: e, thread: c.thread})
+		}
 		c.applyMarker(body)
 	}
 }

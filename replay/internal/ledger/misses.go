@@ -17,7 +17,7 @@ const (
 )
 
 // Tolerance is how far a cache read may be from another and still be the same.
-func (r *Request) Tolerance() float64 { return 0.02*float64(r.Prompt()) + 128 }
+func (r *Request) Tolerance() float64 { return 0.02*float64(r.Prompt()) + float64(r.Price.CacheStep()) }
 
 // reusable returns how much of request i a warm cache would have held. For a
 // context's first request that is taken to be all of it.

@@ -89,6 +89,8 @@ func (s *modelSet) withID(id string) loggedModel {
 		logged.Model = s.withPrice(price)
 		logged.region = cost.RegionOf(id)
 		logged.routed = cost.IsRouted(id)
+	} else if _, isFree := cost.CutFree(id); isFree {
+		logged.Model = s.withPrice(cost.Unlisted(id, false))
 	} else {
 		logged.Model = &Model{UnpricedID: id, defaultFit: &Fit{Scale: 1}}
 	}

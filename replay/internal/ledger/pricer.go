@@ -98,6 +98,9 @@ func (p *threadPricer) apply(c history.Change) {
 		p.send(c)
 	case history.EndContext:
 		p.endContext()
+	case history.NoUsage:
+		unnamed := p.ledger.models.withID("").Model
+		p.addUnrecorded(c, Attrs{Session: c.Session(), Labels: p.lastLabels, Model: unnamed, Fit: unnamed.defaultFit, Role: sessions.Unrecorded})
 	}
 }
 
@@ -158,7 +161,7 @@ func (p *threadPricer) send(c history.Change) {
 	p.lastLabels = logged.Labels
 	p.lacksPrompt = logged.IsUnrecorded() || logged.FirstPass().Role == sessions.Shared
 	if logged.IsUnrecorded() {
-		p.addUnrecorded(c)
+		p.addUnrecorded(c, p.attrsOf(c, logged.FirstPass()))
 		return
 	}
 	content := logged.Content
@@ -202,9 +205,9 @@ func (p *threadPricer) send(c history.Change) {
 	}
 }
 
-func (p *threadPricer) addUnrecorded(c history.Change) {
+func (p *threadPricer) addUnrecorded(c history.Change, attrs Attrs) {
 	if c.Scope == history.Counted {
-		p.standaloneAttrs = shared(p.standaloneAttrs, p.attrsOf(c, c.Request().FirstPass()))
+		p.standaloneAttrs = shared(p.standaloneAttrs, attrs)
 		p.thread.Unrecorded = append(p.thread.Unrecorded, Billing{At: c.At(), Attrs: p.standaloneAttrs, Scope: c.Scope, ExtraPass: true})
 	}
 }

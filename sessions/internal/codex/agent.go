@@ -18,6 +18,7 @@ var Agent = sessions.Agent{
 	Name:              name,
 	Title:             "Codex",
 	LogsPromptChanges: true,
+	RecordsWindows:    true,
 	HomeFlag:          "codex-dir",
 	HomeVariable:      "CODEX_HOME",
 	DefaultHomes:      []string{".codex"},

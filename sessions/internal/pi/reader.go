@@ -30,8 +30,9 @@ type reader struct {
 	tree     tree
 	// between stands for the current entry until that is in the tree.
 	between node
-	// hasRequest is set once the main thread's context has had one.
+	// hasRequest is set once the main thread's context has had one, and lastEffort is that of its last.
 	hasRequest bool
+	lastEffort sessions.Effort
 }
 
 // thread is where events go: the main thread, or a subagent's.
@@ -140,11 +141,7 @@ func (r *reader) readEntry() {
 	case "message":
 		r.readMessage(&r.main, &r.message)
 	case "model_change", "thinking_level_change":
-		before := n.setup
-		n.setup = before.after(e)
-		if r.hasRequest && n.setup.effort != before.effort {
-			r.send(&r.main, sessions.SettingsChanged)
-		}
+		n.setup = n.setup.after(e)
 	case "compaction":
 		r.readCompaction()
 	case "branch_summary":

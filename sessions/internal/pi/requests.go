@@ -143,14 +143,26 @@ func (r *reader) readResponse(to *thread, m *fields) {
 			request.Stopped = false
 			request.Written = m.writtenBytes()
 		}
+		if to == &r.main {
+			r.noteEffort(request.Effort)
+		}
 		r.send(to, request)
-		r.hasRequest = r.hasRequest || to == &r.main
 	} else if isPossible && !n.setup.isLocal && m.writtenBytes() > 0 {
 		r.send(to, sessions.ResponseWithoutUsage{ID: id})
 	}
 	if r.Detail != sessions.UsageOnly && !isCutOff {
 		r.sendResponse(to, m.blocks, u.isEmpty())
 	}
+}
+
+// noteEffort comes before each request of the main thread. One key steps through the efforts, and
+// each step is an entry, so only the next request shows whether anything has changed.
+func (r *reader) noteEffort(effort sessions.Effort) {
+	if r.hasRequest && effort != r.lastEffort {
+		r.send(&r.main, sessions.SettingsChanged)
+	}
+	r.hasRequest = true
+	r.lastEffort = effort
 }
 
 func (f *fields) writtenBytes() (size int) {
