@@ -11,6 +11,8 @@ type Agent struct {
 	// HomeFlag is the command-line flag that names the agent's home folder, and
 	// HomeVariable is the environment variable that does.
 	HomeFlag, HomeVariable string
+	// IDVariable has the id of the session, in the commands that the agent runs.
+	IDVariable string
 	// DefaultHomes lists where that folder is otherwise, relative to the user's home folder.
 	DefaultHomes []string
 	// Subfolders lists the folders in the agent's home that hold transcripts.

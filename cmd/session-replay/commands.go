@@ -25,6 +25,7 @@ func commands() []command {
 		{name: "plan", run: planCommand},
 		{name: "apply", run: applyCommand},
 		{name: "verify", run: verifyCommand},
+		{name: "why", purpose: "why one session was expensive; the last one by default", run: whyCommand},
 		{name: "levers", purpose: "every change that can be replayed, ranked by dollars", run: leversCommand},
 		{name: "limits", run: limitsCommand},
 		usageCommand("daily", profile.ByDay, "billed tokens and cost by day"),

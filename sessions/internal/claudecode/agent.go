@@ -24,6 +24,7 @@ var Agent = sessions.Agent{
 	RetentionDays:      30,
 	HomeFlag:           "claude-dir",
 	HomeVariable:       "CLAUDE_CONFIG_DIR",
+	IDVariable:         "CLAUDE_CODE_SESSION_ID",
 	DefaultHomes:       []string{".claude", ".config/claude"},
 	Subfolders:         []string{"projects"},
 	Worktrees:          ".claude/worktrees",

@@ -21,6 +21,7 @@ var Agent = sessions.Agent{
 	RecordsWindows:    true,
 	HomeFlag:          "codex-dir",
 	HomeVariable:      "CODEX_HOME",
+	IDVariable:        "CODEX_THREAD_ID",
 	DefaultHomes:      []string{".codex"},
 	Subfolders:        []string{"sessions", "archived_sessions"},
 	Worktrees:         ".codex/worktrees",
