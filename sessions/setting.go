@@ -65,6 +65,8 @@ type Setting struct {
 	LowestAsGood int
 	// InPlaceOf is an entry that leaves the list.
 	InPlaceOf json.RawMessage
+	// GoesLast is set if the entries that are in the list have to keep their numbers.
+	GoesLast bool
 }
 
 // IsLacking reports whether the client has no such setting.

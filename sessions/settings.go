@@ -46,6 +46,8 @@ type Settings struct {
 	// then sets none that the sessions have not used.
 	RejectsUnknownModels bool
 
+	SessionHooks SessionHooks
+
 	Files
 	Overrides
 	// PremiumModels get the priority tier unless the settings name one.
@@ -153,15 +155,19 @@ type Keys struct {
 
 // setting returns one of Keys with a value.
 func (c *Settings) setting(key string, value json.RawMessage) Setting {
-	s := Setting{Key: KeyOf(key), Value: value}
+	s := Setting{Key: KeyOf(key), Value: value, BlockedBy: blockersOf(c.BlockedBy[key])}
 	for _, stronger := range c.BeatenBy[key] {
 		s.BeatenBy = append(s.BeatenBy, KeyOf(stronger))
 	}
-	for _, blocker := range c.BlockedBy[key] {
-		dotted, whenOff := strings.CutPrefix(blocker, "!")
-		s.BlockedBy = append(s.BlockedBy, Blocker{KeyOf(dotted), whenOff})
-	}
 	return s
+}
+
+func blockersOf(written []string) (blockers []Blocker) {
+	for _, blocker := range written {
+		dotted, whenOff := strings.CutPrefix(blocker, "!")
+		blockers = append(blockers, Blocker{KeyOf(dotted), whenOff})
+	}
+	return blockers
 }
 
 // Model chooses the model of main threads. It gives the whole id, since the name of a line
@@ -235,7 +241,7 @@ func (c *Settings) OutputCap(tokens int) Setting {
 }
 
 type hookGroup struct {
-	Matcher string        `json:"matcher"`
+	Matcher string        `json:"matcher,omitzero"`
 	Hooks   []hookCommand `json:"hooks"`
 }
 
@@ -270,15 +276,21 @@ func (c *Settings) StatusLine(program string) Setting {
 func IsOurStatusLine(value json.RawMessage, program string) bool {
 	var line statusLine
 	_ = json.Unmarshal(value, &line) // What does not fit is not ours.
-	return runsOurs(line.Command, program, "statusline")
+	return ourProgram(line.Command, program, "statusline") != ""
 }
 
-// runsOurs reports whether a command line calls one of our commands. The program is known by
-// its present path, or by its usual name.
-func runsOurs(line, program, command string) bool {
+// ourProgram returns the program by which a command line calls one of our commands, or nothing if
+// it does not. The program is known by its present path, or by its usual name.
+func ourProgram(line, program string, command ...string) string {
 	words, _ := shellquote.Split(line)
-	i := slices.Index(words, command)
-	return i > 0 && (words[i-1] == program || strings.Contains(path.Base(words[i-1]), "session-replay"))
+	i := slices.Index(words, command[0])
+	if i < 1 || !slices.Equal(words[i:min(i+len(command), len(words))], command) {
+		return ""
+	}
+	if called := words[i-1]; called == program || strings.Contains(path.Base(called), "session-replay") {
+		return called
+	}
+	return ""
 }
 
 // HookIn reports whether an entry of the list of hooks runs ours, whether with --cut, and whether
@@ -287,7 +299,7 @@ func HookIn(entry json.RawMessage, program string) (runs, cuts, isAlone bool) {
 	var group hookGroup
 	_ = json.Unmarshal(entry, &group) // What does not fit is not ours.
 	for _, hook := range group.Hooks {
-		if runsOurs(hook.Command, program, "hook") {
+		if ourProgram(hook.Command, program, "hook") != "" {
 			return true, slices.Contains(strings.Fields(hook.Command), "--cut"), len(group.Hooks) == 1
 		}
 	}

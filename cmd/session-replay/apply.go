@@ -25,7 +25,8 @@ shares.
 
 The steps are newer_model, trim_prefix, compact_earlier, ttl_5m, ttl_1h,
 output_cap and compress. plan gives the name of each option and habit. Beside
-those, --with statusline installs the status line, which limits needs.
+those, --with statusline installs the status line, which limits needs, and
+--with history the hooks that fill the store when a session starts and ends.
 
 Examples:
   session-replay apply
@@ -67,15 +68,15 @@ func applyCommand(ctx context.Context, args []string, env environment) error {
 // request is what apply is asked for.
 type request struct {
 	plan.Choice
-	statusLine bool
+	extras []settings.Extra
 }
 
 // add reads a flag's value, which may have commas between its names.
 func (r *request) add(list *[]summary.Lever) func(string) error {
 	return func(names string) error {
 		for name := range strings.SplitSeq(names, ",") {
-			if strings.TrimSpace(name) == "statusline" {
-				r.statusLine = true
+			if extra := settings.Extra(strings.TrimSpace(name)); extra == settings.StatusLine || extra == settings.History {
+				r.extras = append(r.extras, extra)
 				continue
 			}
 			var lever summary.Lever
@@ -94,8 +95,11 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked requ
 			return fmt.Errorf("%s names several folders; apply changes one at a time", agent.Info().HomeVariable)
 		}
 	}
+	if _, err := storeFolder(c.env); err != nil && slices.Contains(asked.extras, settings.History) {
+		return fmt.Errorf("no history can be kept: %w; nothing was changed", err)
+	}
 	noProgram := c.checkProgram()
-	if noProgram != nil && asked.statusLine {
+	if noProgram != nil && len(asked.extras) > 0 {
 		return fmt.Errorf("nothing was changed, because %w", noProgram)
 	}
 	r, err := c.run(ctx)
@@ -103,24 +107,24 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked requ
 		return err
 	}
 	s, err := c.summarize(r, profile.Savings{})
-	if err != nil && (!asked.statusLine || r.Ledger.Files.Transcripts > 0) { // The status line needs no session.
+	if err != nil && (len(asked.extras) == 0 || r.Ledger.Files.Transcripts > 0) { // An extra needs no session.
 		return err
 	}
 	replays := plan.New(r.Ledger, c.levers)
 	proposal := replays.Propose(asked.Choice)
 	c.warnOfNoHook(noProgram, proposal.Agents)
 	drafts, err := replays.Draft(proposal)
-	var statusLine settings.StatusLine
-	if asked.statusLine && err == nil {
-		statusLine, err = c.draftStatusLine(&drafts)
+	var extras report.Extras
+	if err == nil {
+		extras, err = c.draftExtras(asked.extras, &drafts)
 	}
 	if err != nil {
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
-	if err := c.out.print(c.env, report.Apply(s, *proposal, drafts, statusLine, findSetup(c.env))); err != nil || len(drafts) == 0 {
+	if err := c.out.print(c.env, report.Apply(s, *proposal, drafts, extras, findSetup(c.env))); err != nil || len(drafts) == 0 {
 		return err
 	}
-	return c.change(yes, "Make these changes?", report.Applied(*proposal, drafts), func() error {
+	return c.change(yes, "Make these changes?", report.Applied(*proposal, drafts, extras), func() error {
 		made := account{Applied: replays.Applied(proposal, c.lastApplied(), time.Now()), Homes: map[agents.ID]string{}}
 		for agent, inForce := range c.levers.InForce {
 			made.Homes[agent] = inForce.Home
@@ -133,20 +137,20 @@ func (c *replayCall) apply(ctx context.Context, notes settings.Notes, asked requ
 	})
 }
 
-// draftStatusLine adds ours for each agent that has none, and returns what else was found.
-func (c *replayCall) draftStatusLine(drafts *settings.Drafts) (found settings.StatusLine, err error) {
-	for _, agent := range c.in.agent.chosen() {
-		client, inForce := agent.Settings(), c.levers.InForce[agent]
-		if inForce == nil || client.Keys.StatusLine == "" {
-			continue
-		}
-		stack := inForce.In("", false)
-		if found = stack.StatusLine(c.levers.Program); found == settings.NoStatusLine {
-			edit, _ := stack.EditFor(client.StatusLine(c.levers.Program))
-			err = errors.Join(err, drafts.Add(client, edit))
+// draftExtras adds some extras for each agent that lacks them, and returns what it has found.
+func (c *replayCall) draftExtras(asked []settings.Extra, drafts *settings.Drafts) (extras report.Extras, err error) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(asked))) {
+		for _, agent := range c.in.agent.chosen() {
+			extra := report.Extra{Name: name, Agent: agent, Found: settings.NotOffered}
+			if inForce := c.levers.InForce[agent]; inForce != nil {
+				if extra.Found, err = inForce.Install(name, c.levers.Program, drafts); err != nil {
+					return nil, err
+				}
+			}
+			extras = append(extras, extra)
 		}
 	}
-	return found, err
+	return extras, nil
 }
 
 func (c *replayCall) undo(notes settings.Notes, yes bool) error {

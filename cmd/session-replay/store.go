@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"session-replay/replay"
@@ -186,11 +187,14 @@ const updateStoreHelp = `Usage: session-replay store update
 
 Adds what is new in the agents' own folders to the store. It prints nothing
 unless the store cannot be written, and does nothing if the store is off.
+
+session-replay apply --with history has Claude Code and Codex run it for you.
 `
 
 func updateStoreCommand(ctx context.Context, args []string, env environment) error {
 	c := &replayCall{env: env, flags: newFlags(env, updateStoreHelp)}
 	c.flags.IntVar(&c.options.Jobs, "jobs", 0, jobsUsage)
+	background := c.flags.Bool("background", false, "return at once, and go on alone with one worker; for a hook")
 	c.flags.BoolP("quiet", "q", false, "changes nothing, since it is quiet anyway")
 	if err := parse(c.flags, args); err != nil {
 		return err
@@ -203,6 +207,8 @@ func updateStoreCommand(ctx context.Context, args []string, env environment) err
 		return nil // A hook has to stay quiet for a user who has turned the store off.
 	case err != nil:
 		return err
+	case *background:
+		return startAlone(env.program, "store", "update", "--jobs", strconv.Itoa(max(1, c.options.Jobs)))
 	}
 	sources, err := c.findSources()
 	if err != nil {

@@ -184,6 +184,8 @@ func (c *replayCall) retentionWarnings(r replay.Result) (warnings []string) {
 			traits.Title, oldest.Format(time.DateOnly), traits.RetentionDays)
 		if c.options.Store == nil {
 			warning += ". A run on its own folder keeps their\nfigures, unless the store is off"
+		} else {
+			warning += ". From now on, apply --with history keeps\ntheir figures without a report"
 		}
 		warnings = append(warnings, warning)
 	}

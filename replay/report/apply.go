@@ -10,14 +10,13 @@ import (
 	"session-replay/replay/summary"
 )
 
-// Apply says what a proposal would save, and shows the diff of each file. StatusLine is what the
-// user has, if ours was asked for.
-func Apply(s summary.Summary, p plan.Proposal, drafts settings.Drafts, statusLine settings.StatusLine, setup Setup) Document {
+// Apply says what a proposal would save, and shows the diff of each file.
+func Apply(s summary.Summary, p plan.Proposal, drafts settings.Drafts, extras Extras, setup Setup) Document {
 	a := advisor{plan: withSettingsFiles(p.Plan, setup.Homes), m: moneyOf(s)}
 	return Document{Sections: slices.Concat(
 		[]Section{a.changes(), a.lines()},
 		diffs(drafts),
-		[]Section{a.byHand(p.ByHand), a.heldBack(), a.faults(), a.missingLevers(p.Missing), statusLineLeft(statusLine)},
+		[]Section{a.byHand(p.ByHand), a.heldBack(), a.faults(), a.missingLevers(p.Missing), extras.section()},
 		[]Section{when(len(drafts) == 0, Paragraphs("There is nothing for apply to change."))},
 	)}
 }
@@ -95,21 +94,17 @@ func (a advisor) missingLevers(levers []summary.Lever) Section {
 	return when(len(names) > 0, Paragraphs("Nothing to write for "+strings.Join(names, ", ")+": "+why+" `session-replay plan` says more."))
 }
 
-func statusLineLeft(has settings.StatusLine) Section {
-	why := map[settings.StatusLine]string{
-		settings.OtherStatusLine: "You have a status line of your own, which stays. For the readings of your limits, " +
-			"have its command pass its input on to `session-replay statusline` too.",
-		settings.BlockedStatusLine: "The status line is left out, because your settings turn off hooks and with them any status line.",
-	}[has]
-	return when(why != "", Paragraphs(why))
-}
-
 // Applied closes an apply that has written some drafts for a proposal.
-func Applied(p plan.Proposal, drafts settings.Drafts) Document {
+func Applied(p plan.Proposal, drafts settings.Drafts, extras Extras) Document {
 	c := Paragraphs("Changed " + Plural(len(drafts), "file") + ". That counts from the next start of your agent.")
 	for _, d := range drafts {
 		if d.IsLoose {
 			c.AddNote("But first take the comments and any stray commas out of " + Printable(d.Path) + ", or it is ignored.")
+		}
+	}
+	for _, extra := range extras {
+		if trust := extra.trust(); trust != "" && extra.Found == settings.Absent {
+			c.AddNote(trust)
 		}
 	}
 	if len(p.Steps)+len(p.Options)+len(p.Habits) > 0 {

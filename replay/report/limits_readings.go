@@ -14,7 +14,7 @@ type ReadingsSetup struct {
 	// HasSettings is set if the transcripts are those of the one config folder that apply would
 	// change, and StatusLine is what that has.
 	HasSettings bool
-	StatusLine  settings.StatusLine
+	StatusLine  settings.Presence
 }
 
 // explainNoReadings says why an account has no percentages. It only names a step that would bring some.
@@ -27,11 +27,11 @@ func (u subscription) explainNoReadings(account profile.Account) string {
 	case !setup.HasSettings || account.Folder != "":
 		return text + "None are kept for these transcripts. If they are in a config folder of yours, set " +
 			account.Agent.Info().HomeVariable + " to that alone, and run " + install + "."
-	case setup.StatusLine == settings.OurStatusLine:
+	case setup.StatusLine == settings.Installed:
 		return text + "Ours is installed, and gets them with the next response in an interactive session. An API key has none."
-	case setup.StatusLine == settings.OtherStatusLine:
+	case setup.StatusLine == settings.Taken:
 		return text + "To keep them, have yours pass its input on to `session-replay statusline` too."
-	case setup.StatusLine == settings.BlockedStatusLine:
+	case setup.StatusLine == settings.Blocked:
 		return text + "Your settings turn off hooks, and with them any status line."
 	}
 	return text + "To keep them, run " + install + "."

@@ -25,6 +25,7 @@ func Store(s *replay.Survey, zone *time.Location) Document {
 		add("Unreadable", fault.Path)
 	}
 	advice := "Reports on the agents' own folders fill it, and include the sessions whose transcripts are gone. " +
+		"`apply --with history` has your agents fill it after each session. " +
 		"To keep a copy, use export. To delete sessions, use store forget."
 	return Document{Sections: []Section{lines, Paragraphs(advice)}, json: func() summary.Object {
 		fields := member("folder", s.Folder)

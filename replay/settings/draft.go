@@ -105,7 +105,7 @@ func (e *editor) change(s sessions.Setting) (keyChange, error) {
 		c.Old = encoded([]json.RawMessage{s.InPlaceOf})
 	}
 	c.New = encoded(e.entriesOf(s.Key, s.Value, false))
-	return c, e.swapEntries(s.Key, c.Old, c.New)
+	return c, e.swapEntries(s.Key, c.Old, c.New, s.GoesLast)
 }
 
 // entriesOf returns those of some entries that a key's list has, or those that it lacks.
@@ -114,9 +114,9 @@ func (e *editor) entriesOf(key sessions.Key, entries json.RawMessage, has bool) 
 }
 
 // swapEntries takes some entries out of a key's list, and puts others in.
-func (e *editor) swapEntries(key sessions.Key, out, in json.RawMessage) error {
+func (e *editor) swapEntries(key sessions.Key, out, in json.RawMessage, goLast bool) error {
 	for _, entry := range slices.Backward(e.entriesOf(key, in, false)) {
-		if err := e.addEntry(key, entry); err != nil {
+		if err := e.addEntry(key, entry, goLast); err != nil {
 			return err
 		}
 	}

@@ -25,7 +25,7 @@ func (s splice) on(text []byte) []byte {
 
 // editor changes a document by splices, so every other byte stays as the user wrote it.
 //
-// What is new goes first within its brackets. No line of the user's then needs a comma more.
+// What is new goes first within its brackets, unless it has to go last. No line of the user's then needs a comma more.
 type editor struct {
 	*document
 	splices []splice
@@ -134,10 +134,7 @@ func (e *editor) insertFirst(key sessions.Key, container int, text string) error
 		text += ","
 	}
 	// indent is that of the first member, or one step more than that of the brackets.
-	step := "  "
-	if isJSON && len(e.items) > 1 {
-		step = cmp.Or(e.indentAt(e.items[1].start), step)
-	}
+	step := e.step()
 	outer := e.indentAt(it.start)
 	indent := outer + step
 	if isJSON && !isEmpty {
@@ -155,6 +152,33 @@ func (e *editor) insertFirst(key sessions.Key, container int, text string) error
 	return e.replace(key, inside, inside, text+" ")
 }
 
+// insertLast writes an entry after the others of a list.
+func (e *editor) insertLast(key sessions.Key, list item, text string) error {
+	if e.syntax == sessions.TOMLSyntax {
+		// The parser gives no place for an entry, and only it can tell a last comma from one in a comment.
+		closing := list.end - 1
+		if e.replace(key, closing, closing, ", "+text) == nil {
+			return nil
+		}
+		return e.replace(key, closing, closing, text)
+	}
+	last := e.items[e.find(below(key, strconv.Itoa(len(as[[]json.RawMessage](e.get(key)))-1)))]
+	if e.startOfLine(last.start) == e.startOfLine(list.value) {
+		return e.replace(key, last.end, last.end, ", "+text)
+	}
+	indent := e.indentAt(last.start)
+	return e.replace(key, last.end, last.end, ",\n"+indent+e.spread(text, indent, e.step()))
+}
+
+// step returns how much further in each level of the file is.
+func (e *editor) step() string {
+	const usual = "  "
+	if e.syntax != sessions.JSONSyntax || len(e.items) == 1 {
+		return usual
+	}
+	return cmp.Or(e.indentAt(e.items[1].start), usual)
+}
+
 // spread puts each level of a JSON member or entry on a line of its own.
 func (e *editor) spread(text, indent, step string) string {
 	value := strings.IndexAny(text, "{[")
@@ -167,13 +191,15 @@ func (e *editor) spread(text, indent, step string) string {
 }
 
 // addEntry puts an entry into a key's list, which is made if it is missing.
-func (e *editor) addEntry(key sessions.Key, entry json.RawMessage) error {
+func (e *editor) addEntry(key sessions.Key, entry json.RawMessage, goesLast bool) error {
 	var err error
 	switch i := e.find(key); {
 	case i < 0:
 		err = e.add(key, slices.Concat([]byte("["), entry, []byte("]")))
 	case e.items[i].isHeading:
 		err = e.replace(key, len(e.text), len(e.text), tableOfEntry(key, entry))
+	case goesLast && len(as[[]json.RawMessage](e.get(key))) > 0:
+		err = e.insertLast(key, e.items[i], e.syntax.Value(entry))
 	case e.text[e.items[i].value] == '[':
 		err = e.insertFirst(key, i, e.syntax.Value(entry))
 	}

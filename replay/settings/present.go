@@ -128,32 +128,6 @@ func (s *Stack) HasCap(tokens int) bool {
 	return !needsEdit || second > 0 && second <= tokens*s.client.Keys.OutputCapUnit
 }
 
-// StatusLine says what stands in the way of installing ours, if anything does.
-type StatusLine uint8
-
-// The states of a status line.
-const (
-	NoStatusLine StatusLine = iota
-	OurStatusLine
-	OtherStatusLine
-	// BlockedStatusLine is where the client would run none of the user's.
-	BlockedStatusLine
-)
-
-// StatusLine returns what the settings have. Program is this program's path.
-func (s *Stack) StatusLine(program string) StatusLine {
-	setting := s.client.StatusLine(program)
-	switch found := s.Winner(setting); {
-	case s.Blocker(setting).Key != nil:
-		return BlockedStatusLine
-	case found.Key == nil:
-		return NoStatusLine
-	case sessions.IsOurStatusLine(found.Value, program):
-		return OurStatusLine
-	}
-	return OtherStatusLine
-}
-
 // Hook is our hook in the settings.
 type Hook struct {
 	// Cuts is set if it runs with --cut.

@@ -155,5 +155,6 @@ func (s *Stack) editOfList(setting sessions.Setting) (Edit, bool) {
 		edit = s.edit(present[old].Place, setting.Key, encoded(missing))
 		edit.InPlaceOf = setting.InPlaceOf
 	}
+	edit.GoesLast = setting.GoesLast
 	return edit, len(missing) > 0
 }

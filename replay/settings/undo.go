@@ -111,7 +111,7 @@ func (d *Draft) undo(f fileNote) (kept []sessions.Key, err error) {
 			ours := e.entriesOf(c.Key, c.New, true)
 			if len(ours) > 0 {
 				d.show(f.syntax(), c.Key, encoded(ours), c.Old)
-				err = e.swapEntries(c.Key, c.New, c.Old)
+				err = e.swapEntries(c.Key, c.New, c.Old, false)
 			}
 		case isSame(now, c.New) && c.Old != nil:
 			d.show(f.syntax(), c.Key, c.New, c.Old)

@@ -66,6 +66,11 @@ var settings = sessions.Settings{
 	PreviewBytes:       2200,
 	Syntax:             sessions.JSONSyntax,
 	Trimming:           trimming,
+	SessionHooks: sessions.SessionHooks{
+		Keys:      []string{"hooks.SessionStart", "hooks.SessionEnd"},
+		BlockedBy: noHooks,
+		Plugin:    "enabledPlugins." + sessions.PluginID,
+	},
 	Keys: sessions.Keys{
 		Model:            "model",
 		Window:           "autoCompactWindow",

@@ -23,6 +23,9 @@ var files = sessions.Files{
 	InstructionFiles: []string{"CLAUDE.md"},
 }
 
+// noHooks has the switches under which no command of the user's is run.
+var noHooks = []string{"disableAllHooks", "allowManagedHooksOnly"}
+
 var overrides = sessions.Overrides{
 	BeatenBy: map[string][]string{
 		"model":                  {"env.ANTHROPIC_MODEL"},
@@ -35,10 +38,10 @@ var overrides = sessions.Overrides{
 		"autoCompactWindow":      {"env.DISABLE_AUTO_COMPACT", "env.DISABLE_COMPACT", "!autoCompactEnabled"},
 		"promptCacheTtl":         {"env.FORCE_PROMPT_CACHING_5M"},
 		"subagentPromptCacheTtl": {"env.FORCE_PROMPT_CACHING_5M"},
-		"hooks.PostToolUse":      {"disableAllHooks", "allowManagedHooksOnly"},
+		"hooks.PostToolUse":      noHooks,
 		"autoMemoryEnabled":      {"!env.CLAUDE_CODE_DISABLE_AUTO_MEMORY"},
 		"includeGitInstructions": {"!env.CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS"},
-		"statusLine":             {"disableAllHooks", "allowManagedHooksOnly"},
+		"statusLine":             noHooks,
 		"permissions.deny":       {"allowManagedPermissionRulesOnly"},
 	},
 	DefaultLine:  "opus",

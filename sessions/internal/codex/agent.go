@@ -48,7 +48,7 @@ var running = sessions.RunningPhrases{
 // output, so that one is a guess.
 var settings = sessions.Settings{
 	Files:         files,
-	Overrides:     sessions.Overrides{DefaultLine: "astra", BlockedBy: map[string][]string{"agents.enabled": {"features.multi_agent_v2"}}},
+	Overrides:     sessions.Overrides{DefaultLine: "astra", BlockedBy: blockedBy},
 	PremiumModels: []string{"gpt-6-luna", "gpt-6-sol"},
 	StartupBytes: map[string]int64{
 		"": 36_500, "gpt-5.6-sol": 45_800, "gpt-6-sol": 49_300, "gpt-6.1-sol": 52_100, "gpt-6.2-sol": 57_400,
@@ -65,6 +65,14 @@ var settings = sessions.Settings{
 	ModelCaveat:       "In Codex, a profile, a project's config.toml and --model override model.",
 	Syntax:            sessions.TOMLSyntax,
 	Trimming:          trimming,
+	SessionHooks: sessions.SessionHooks{
+		Keys:           []string{"hooks.SessionStart", "hooks.SessionEnd"},
+		BlockedBy:      []string{"!features.hooks"},
+		Plugin:         ownPlugin,
+		File:           "hooks.json",
+		TrustCommand:   "/hooks",
+		UsesPowerShell: true,
+	},
 	Keys: sessions.Keys{
 		Model:         "model",
 		Tier:          "service_tier",
@@ -73,6 +81,13 @@ var settings = sessions.Settings{
 		OutputCapUnit: 1,
 		SubagentModel: "agents.default_subagent_model",
 	},
+}
+
+const ownPlugin = "plugins." + sessions.PluginID + ".enabled"
+
+var blockedBy = map[string][]string{
+	"agents.enabled": {"features.multi_agent_v2"},
+	ownPlugin:        {"!features.plugins"},
 }
 
 // files leaves out the profiles, which count only with --profile. The administrator's files are
