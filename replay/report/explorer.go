@@ -71,7 +71,6 @@ type explorerPage struct {
 
 // newExplorerPage puts a summary's headline and caveats around some figures, and a note on those.
 func newExplorerPage(title string, s summary.Summary, o Options, figures explorerFigures, note string) explorerPage {
-	figures.SomeUnpriced = s.UnpricedRequests > 0
 	notes := append(phrases{note}, allCaveats(s)...)
 	notes.addIf(hasUnknownNames(s), DescribeUnknown(s.Unknown))
 	return explorerPage{Title: title, headline: *headlineOf(s), Warnings: warningsOfFile(s, o), Notes: notes, Figures: figures}
@@ -82,10 +81,8 @@ type explorerFigures struct {
 	// InShares is set if every amount is in percent of the bill.
 	InShares bool            `json:"inShares"`
 	Total    summary.Dollars `json:"total"`
-	// SomeUnpriced is set if a cost of zero may stand for requests that have no price.
-	SomeUnpriced bool          `json:"someUnpriced"`
-	Bill         *explorerBill `json:"bill,omitzero"`
-	Table        explorerTable `json:"table,omitzero"`
+	Bill     *explorerBill   `json:"bill,omitzero"`
+	Table    explorerTable   `json:"table,omitzero"`
 }
 
 // explorerTable can be searched and sorted, and ends with its sums. Its columns of text come first.
@@ -124,6 +121,8 @@ type explorerRow struct {
 	Numbers []float64 `json:"numbers"`
 	// Note is shown beside the first text.
 	Note string `json:"note,omitzero"`
+	// Unpriced is set if its cost is zero because nothing had a price.
+	Unpriced bool `json:"unpriced,omitzero"`
 	// Weight is its part in a sum of rates.
 	Weight float64 `json:"weight,omitzero"`
 	// Unknown has the indexes of the Numbers that are not known. Nor is a sum with one of them.

@@ -73,8 +73,13 @@ func billForExplorer(e Exploration, p profile.Profile) *explorerBill {
 		b.Projects = append(b.Projects, explorerProject{Label: labels[path], Path: Printable(path)})
 	}
 	b.addItems(p.ByProject, projects)
+	var ids []string
+	for _, s := range e.Breakdown.Sessions {
+		ids = append(ids, s.ID)
+	}
+	short := shortIDs(ids)
 	for i, s := range e.Breakdown.Sessions {
-		described := describeSession(s, projects[s.Project])
+		described := describeSession(s, short[s.ID], projects[s.Project])
 		if i < len(p.Sessions) { // Both lists are in the same order.
 			described.Chart = chartOf(p.Sessions[i])
 		}

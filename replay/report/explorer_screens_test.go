@@ -1,8 +1,10 @@
 package report
 
 import (
+	"fmt"
 	"testing"
 
+	"session-replay/categories"
 	"session-replay/replay"
 	"session-replay/replay/demo"
 )
@@ -82,6 +84,19 @@ func TestTheExplorerOnEachScreen(t *testing.T) {
 		b.expect(`document.querySelectorAll(".frame.above").length`, "2")
 		b.expect(faintTexts, "")
 	})
+}
+
+func TestAShortMonthDoesNotTakeTheLabelOfALongOne(t *testing.T) {
+	t.Parallel()
+	item := paidFor("/shop", categories.FileItem, "a.go", 1, 1, 1)
+	payments := []payment{{"a", "2025-12-31", "large", "", item}}
+	for day := 1; day < 30; day++ {
+		payments = append(payments, payment{"a", fmt.Sprintf("2026-01-%02d", day), "large", "", item})
+	}
+	b := newTab(t)
+	b.screen(390, "light")
+	b.open(explorationOf(payments...))
+	b.expectTexts("#days .period", "Jan 2026")
 }
 
 func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {

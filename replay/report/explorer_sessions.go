@@ -16,6 +16,7 @@ const maxBars, maxMisses = 600, 3
 // session has no cost of its own, since the page adds that up from what is in view.
 type session struct {
 	ID       string   `json:"id"`
+	Label    string   `json:"label"`
 	Project  int      `json:"project"`
 	Agent    string   `json:"agent"`
 	Models   []string `json:"models,omitempty"`
@@ -62,9 +63,10 @@ type bar struct {
 	when time.Time
 }
 
-func describeSession(s profile.Session, project int) session {
+func describeSession(s profile.Session, label string, project int) session {
 	described := session{
 		ID:        Printable(s.ID),
+		Label:     Printable(label),
 		Project:   project,
 		Agent:     s.Agent.Info().Title,
 		First:     s.First,

@@ -299,7 +299,7 @@ func inShares(b browser) {
 func noPrice(b browser) {
 	free := profile.Item{Kind: categories.ToolItem, Name: "Read", Count: 1, Tokens: 12, CostUnknown: true}
 	b.open(explorationOf(payment{"a", "2026-03-01", "local", "", free}))
-	b.expectTexts(".frame", "(no project)12", "tool12", "Read12")
+	b.expectTexts(".frame", "(no project) 12", "tool 12", "Read 12")
 	b.expectTexts("#session .whole b", "unpriced")
 	b.expect(`document.querySelector("main").innerText.includes("$")`, "false")
 
@@ -328,9 +328,10 @@ func tableAlone(b browser) {
 		Rows: []explorerRow{
 			{Texts: []string{"ann"}, Numbers: []float64{0.5, 1, 2}, Weight: 0.25},
 			{Texts: []string{"bob"}, Numbers: []float64{0.9, 0, 3}, Weight: 0.75, Unknown: []int{1}},
+			{Texts: []string{"cy"}, Numbers: []float64{0, 0, 0}, Unpriced: true},
 		},
 	}}}.write))
-	b.expectTexts("tbody tr, tfoot tr", "bob 90.0% unknown $3.00", "ann 50.0% $1.00 $2.00", "Total 80.0% unknown $5.00")
+	b.expectTexts("tbody tr, tfoot tr", "bob 90.0% unknown $3.00", "ann 50.0% $1.00 $2.00", "cy 0.0% $0.00 unpriced", "Total 80.0% unknown $5.00")
 	b.focus("input")
 	b.press("an")
 	b.expectTexts("tfoot tr", "Total 50.0% $1.00 $2.00")

@@ -106,7 +106,8 @@ class Bill {
   // addUpItems gives each item its figures in the slices that are in view.
   addUpItems(view) {
     for (const item of this.items) {
-      Object.assign(item, { items: 0, count: 0, tokens: 0, units: 0, hasUnpriced: false });
+      item.items = item.count = item.tokens = item.units = 0;
+      item.hasUnpriced = false;
     }
     for (const { parts, unpriced } of this.slices.filter(slice => isSliceIn(view, slice))) {
       for (let i = 0; i < parts.length; i += 4) {
@@ -134,7 +135,7 @@ class Bill {
   // addUpSlices gives each slice the cost of the items that are in view.
   addUpSlices(view) {
     const hasAll = !(view.zoom || view.item || view.kind || view.search);
-    const isIn = Uint8Array.from(this.items, item => hasAll || (view.item ? item === view.item : item.isFound && item.isInZoom && item.isOfKind));
+    const isIn = this.items.map(item => hasAll || (view.item ? item === view.item : item.isFound && item.isInZoom && item.isOfKind));
     for (const slice of this.slices) {
       const { parts } = slice;
       slice.units = 0;

@@ -24,7 +24,7 @@ class FilterBar {
     month: month => ["Month", month],
     day: day => ["Day", day],
     model: name => ["Model", name],
-    session: session => ["Session", shortID(session)],
+    session: session => ["Session", session.label],
   };
 
   constructor(bill, navigation) {

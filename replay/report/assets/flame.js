@@ -96,8 +96,8 @@ class FlameGraph {
       const figure = this.amount(frame);
       const letters = width * pixels / 7.5;
       const caption = this.caption(frame, letters);
-      const hasRoom = letters > caption.length + figure.length + 2;
-      box.replaceChildren(caption, hasRoom ? element("span", {}, figure) : "");
+      // An amount that does not fit goes to a second line, which cannot be seen, so that it is never cut.
+      box.replaceChildren(element("span", {}, caption), caption && element("b", {}, figure));
       box.setAttribute("aria-label", `${frame.label}, ${figure}`);
       box.classList.toggle("above", frame.depth < this.zoomed.depth);
       box.classList.toggle("chosen", frame === this.chosen);

@@ -38,7 +38,8 @@ function explore(root) {
   const projects = bill.projects.length > 1 && add(projectList(bill, navigation));
   const hasMonths = figures.total > 0 && bill.valuesOf("month").length > 1;
   const months = hasMonths && add(new Trend(bill, navigation, "month", "By month", figures.bill.storeOnly));
-  const days = figures.total > 0 && add(new Trend(bill, navigation, "day", "By day", "Choose a day to see its sessions. Days without a cost are left out."));
+  const hasDays = figures.total > 0 && (bill.valuesOf("day").length > 1 || bill.models.length > 1);
+  const days = hasDays && add(new Trend(bill, navigation, "day", "By day", "Choose a day to see its sessions. Days without a cost are left out."));
   fill(root, {}, [
     hasItems && add(new FilterBar(bill, navigation)),
     hasItems && add(new FlameGraph(bill, navigation)),

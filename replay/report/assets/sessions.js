@@ -1,8 +1,4 @@
 
-function shortID(session) {
-  return session.id.length > 20 ? session.id.slice(0, 8) : session.id;
-}
-
 // SessionList ranks the sessions by what they paid for the part of the bill that is in view.
 // Beside it stands the whole of the chosen session, or else of the first one.
 class SessionList {
@@ -17,6 +13,7 @@ class SessionList {
     this.table = new Table({ id: "sessions", title: "Sessions", noun: "session", columns, name: row => this.name(row), firstRows: 8 });
     this.detail = element("section", { id: "session", "aria-label": "One session" });
     this.node = element("div", { class: "row halves" }, this.table.node, this.detail);
+    this.table.node.hidden = bill.sessions.length === 1;
     // No filter has been applied yet, so these are the sessions' whole costs.
     this.wholes = new Map(bill.groupBy("session", {}).map(group => [group.key, group]));
   }
@@ -42,7 +39,7 @@ class SessionList {
   name({ key: session, slices }) {
     const isOn = session === this.navigation.view.session;
     const click = () => this.navigation.toggle("session", session);
-    const facts = joined(shortID(session), slices[0].person, session.agent);
+    const facts = joined(session.label, slices[0].person, session.agent);
     return [toggle({ key: digest(session.agent, session.id), isOn, click }, breakable(session.project.label)), " ", element("small", {}, facts)];
   }
 
@@ -53,7 +50,7 @@ class SessionList {
     const isPlain = /^\w[\w.-]*$/.test(session.id);
     const times = !session.chart && session.first && `${clock(session.first)} to ${clock(session.last)}`;
     return [
-      element("div", { class: "heading" }, element("h2", {}, `Session ${shortID(session)}`), element("small", {}, session.project.label)),
+      element("div", { class: "heading" }, element("h2", {}, `Session ${session.label}`), element("small", {}, session.project.label)),
       element("p", { class: "whole" }, "The whole session: ", element("b", {}, cost), ` for ${plural(session.requests, "request")}`),
       element("p", { class: "soft" }, joined(times, session.agent, ...session.models ?? [])),
       ...session.chart ? sessionChart(session) : [element("p", { class: "soft" }, "Only the most expensive sessions have a chart here.")],

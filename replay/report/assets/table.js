@@ -115,6 +115,9 @@ function plainTable({ title, noun, texts, numbers, rows }) {
     };
     const text = some => {
       const value = format === "rate" && some.length > 1 ? mean(some) : sum(some, of);
+      if (sorts && value === 0 && some.every(row => row.unpriced)) {
+        return "unpriced";
+      }
       return Number.isNaN(value) ? "unknown" : formats[format](value);
     };
     return { heading, sorts, of, text };

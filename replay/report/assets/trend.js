@@ -72,7 +72,8 @@ class Trend {
     const slot = Math.min(Math.max(room / periods.length, Trend.narrowest), Trend.widest);
     this.hint.hidden = Trend.narrowest * periods.length <= room;
     const bars = periods.map(period => this.bar(period, top, period.key === view[key]));
-    this.label(bars, periods, slot, Math.max(room, slot * periods.length));
+    this.addTicks(bars, periods, slot);
+    this.addStarts(bars, periods, slot, Math.max(room, slot * periods.length));
 
     const chosen = periods.findIndex(period => period.key === view[key]);
     let at = chosen >= 0 ? chosen : indexOfLargest(periods, period => period.units);
@@ -130,32 +131,42 @@ class Trend {
     return toggle({ class: "bar", tabindex: -1, key: period.key, isOn, "aria-label": name, click }, stack);
   }
 
-  // label writes under the bars, as far as there is room: each day or month, and where each
-  // month and year starts.
-  label(bars, periods, slot, width) {
-    const labelWidth = 34;
+  // addTicks writes each day or month under its bar, or as many as there is room for.
+  addTicks(bars, periods, slot) {
     const isDay = this.key === "day";
     const every = Math.ceil((isDay ? 17 : 27) / slot);
-    const startOf = period => period?.key.slice(0, isDay ? 7 : 4);
-    let used = 0;
-    let shownYear = "";
     periods.forEach(({ key }, i) => {
-      const [year, month, day] = key.split("-");
-      const monthName = monthNames[month - 1];
+      const [, month, day] = key.split("-");
       const isAtEdge = every > 1 && (i === 0 || i === bars.length - 1);
       if (i % every === Math.floor(every / 2) && !isAtEdge && key !== noDate) {
-        bars[i].append(element("small", { class: "tick" }, isDay ? String(Number(day)) : monthName));
+        bars[i].append(element("small", { class: "tick" }, isDay ? String(Number(day)) : monthNames[month - 1]));
       }
-      if (startOf(periods[i]) === startOf(periods[i - 1])) {
-        return;
+    });
+  }
+
+  // addStarts marks where each month, or each year, starts. Of two that are too close to be named, the longer one is.
+  addStarts(bars, periods, slot, width) {
+    const labelWidth = 34;
+    const isDay = this.key === "day";
+    const runs = [];
+    periods.forEach(({ key }, at) => {
+      const name = key.slice(0, isDay ? 7 : 4);
+      if (name !== runs.at(-1)?.name) {
+        runs.push({ name, key, at, length: 0 });
+        bars[at].classList.add("starts");
       }
-      bars[i].classList.add("starts");
-      if (slot * i >= used && slot * i + labelWidth <= width) {
-        const lines = key === noDate ? ["no", "date"] : [isDay && monthName, year !== shownYear && year];
-        bars[i].append(element("small", { class: "period" }, lines.filter(Boolean).join("\n")));
-        used = slot * i + labelWidth;
-        shownYear = year;
+      runs.at(-1).length++;
+    });
+    const named = [];
+    for (const run of runs.sort((a, b) => b.length - a.length)) {
+      if (slot * run.at + labelWidth <= width && named.every(other => slot * Math.abs(other.at - run.at) >= labelWidth)) {
+        named.push(run);
       }
+    }
+    named.sort((a, b) => a.at - b.at).forEach(({ key, at }, i) => {
+      const [year, month] = key.split("-");
+      const lines = key === noDate ? ["none"] : [isDay && monthNames[month - 1], !named[i - 1]?.key.startsWith(year) && year];
+      bars[at].append(element("small", { class: "period" }, lines.filter(Boolean).join("\n")));
     });
   }
 
