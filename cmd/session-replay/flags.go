@@ -21,7 +21,7 @@ func (c *replayCall) defineFlags() {
 	c.out.defineFlags(flags)
 	flags.StringVar(&c.out.explorePath, "explore", "", "also write the bill's named items to `FILE`, as an interactive page; not for publishing")
 	flags.StringVar(&c.out.pprofPath, "pprof", "", "also write those items to `FILE`, for go tool pprof")
-	flags.StringArrayVar(&c.models, "model", nil, "price the same requests at model `ID`; repeatable; all for the newest of each line")
+	flags.StringArrayVar(&c.models, "model", nil, "price the same requests at model `ID`; repeatable; all for the newest of each family")
 	flags.StringArrayVar(&c.pricePaths, "prices", nil, pricesUsage)
 	flags.StringVar(&c.since, "since", "", "first `DAY` to count: 2026-12-01, 20261201, 2026-12, today, yesterday, 7d or 5h ago")
 	flags.StringVar(&c.until, "until", "", "last `DAY` to count")

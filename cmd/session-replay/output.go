@@ -77,7 +77,7 @@ func (o *output) defineFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.htmlPath, "html", "", "also write one self-contained page to `FILE`")
 	flags.StringVar(&o.summaryPath, "summary-json", "", "also write the counts-only summary to `FILE`; - prints it in place of the table")
 	flags.BoolVar(&o.shown.NoCost, "no-cost", false, "shares of the bill in place of dollars, and no usage")
-	flags.BoolVar(&o.shown.AllCaveats, "caveats", false, "print every caveat in full, and the model check")
+	flags.BoolVar(&o.shown.AllCaveats, "caveats", false, "print every caveat in full, and how well the replay matches the bill")
 	flags.BoolVar(&o.noColour, "no-color", false, noColourUsage)
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "no warnings and no progress bar")
 }

@@ -30,7 +30,7 @@ func planCommand(ctx context.Context, args []string, env environment) error {
 	c := newReplayCall(env, "plan", planHelp)
 	c.takeOnly("json", "no-cost", "summary-json", "html", "compact-at", "output-cap")
 	c.reword("json", "print the plan as JSON")
-	c.reword("no-cost", "shares of the baseline in place of dollars")
+	c.reword("no-cost", "shares of what the work would cost today, in place of dollars")
 	r, err := c.parseAndRun(ctx, args)
 	if err != nil {
 		return err

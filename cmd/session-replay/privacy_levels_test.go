@@ -184,6 +184,10 @@ func TestEachOutputKeepsToItsLevel(t *testing.T) {
 		case output.isShareable(), output.where == "stderr", output.isCSV(), output.text == "":
 		case name == "" && output.where != "stdout":
 			t.Errorf("%s holds no name", output)
+		case output.where == "stdout" && !slices.Contains(output.args, "--json"):
+			if notice := lineWith(output.text, "not for publishing"); notice != "" {
+				t.Errorf("%s is no file, and says %q", output, notice)
+			}
 		case lineWith(output.text, "not for publishing") == "":
 			t.Errorf("%s does not say that it is not for publishing", output)
 		}

@@ -41,6 +41,7 @@ func Parts(l *ledger.Ledger, savings Savings, zone *time.Location) (summary.Summ
 		Bill:         Spend(l).Bill,
 		ByModel:      toMap(groupBy[modelSum](where(requests, hasModel), func(f *fact) cost.Name { return f.model.Name }), (*modelSum).use),
 		SpendByAgent: toMap(groupBy[spendSum](requests, agentOf), agentSpend),
+		Trend:        trend(l),
 		WhatIf:       whatIfs(l),
 		Caveats:      caveats(l),
 		Omitted:      l.Omitted,

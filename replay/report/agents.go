@@ -109,7 +109,7 @@ func agentTable(s summary.Summary, rows []agentRow, total agentRow) Section {
 	hasCosts, hasResults := !m.isLeftOut(), s.ByAgent != nil
 	allHaveRequests := !slices.ContainsFunc(rows, func(r agentRow) bool { return r.Spend == nil })
 	c := NewTable("Agent", only(hasCosts, "Cost"), m.shareHeading(), only(allHaveRequests || !hasCosts && !hasResults, "Requests"),
-		only(hasResults, "Tool results"), only(hasResults && hasCosts, resultsCostHeading))
+		only(hasResults, "Tool calls"), only(hasResults && hasCosts, resultsCostHeading))
 	add := func(bar summary.Dollars, name string, r agentRow) {
 		bill, share, requests := unknownCell, dashCell, unknownCell
 		if r.Spend != nil {

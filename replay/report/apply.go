@@ -25,7 +25,7 @@ func Apply(s summary.Summary, p plan.Proposal, drafts settings.Drafts, extras Ex
 func (a advisor) changes() Section {
 	p := a.plan
 	all := slices.Concat(p.Steps, p.Options)
-	c := adviceTable("Changes (modelled, after rework)", "Would save", all)
+	c := adviceTable("Changes (modelled)", "Would save", all)
 	savings := savingsThatAddUp(a.m, all, orZero(p.Net), false)
 	for i, advice := range all {
 		word := stepInstruction
@@ -38,8 +38,9 @@ func (a advisor) changes() Section {
 		}
 		c.addRow(textCell(a.titled(advice.Agent, how.Title)), savings[i], a.m.rangeCell(advice.Estimate)).note = how.Detail
 	}
-	c.addRow(textCell("Together, "+Share(orZero(p.Net), p.Baseline)+" of "+a.m.text(p.Baseline)), savings[len(all)], a.m.rangeCell(p.Estimate))
-	c.addAside("The saving comes off " + baselineMeans + " " + qualityUnseen)
+	c.addRow(together(a.m, orZero(p.Net), p.Baseline), savings[len(all)], a.m.rangeCell(p.Estimate))
+	c.hasTotal = true
+	c.addAside(describeBaseline(a.m, p.Baseline) + " " + qualityUnseen)
 	return when(len(all) > 0, c)
 }
 
@@ -52,17 +53,19 @@ func (a advisor) lines() Section {
 	return when(len(a.plan.Habits) > 0, c)
 }
 
+var inkOfDiff = map[string]ink{"+": green, "-": red}
+
 func diffs(drafts settings.Drafts) (sections []Section) {
 	for _, d := range drafts {
 		heading := d.Path
 		if d.IsNew {
 			heading += " (new)"
 		} else if d.Goes {
-			heading += " (goes, since apply made it)"
+			heading += " (deleted, since apply made it)"
 		}
-		var c Section
-		for _, line := range append([]string{heading}, d.Diff...) {
-			c.notes = append(c.notes, note{text: Printable(line), unwrapped: true})
+		c := Section{notes: []note{{text: Printable(heading), ink: bold, unwrapped: true}}}
+		for _, line := range d.Diff {
+			c.notes = append(c.notes, note{text: Printable(line), ink: inkOfDiff[startOf(line, 1)], unwrapped: true})
 		}
 		sections = append(sections, c)
 	}
@@ -99,7 +102,7 @@ func Applied(p plan.Proposal, drafts settings.Drafts, extras Extras) Document {
 	c := Paragraphs("Changed " + Plural(len(drafts), "file") + ". That counts from the next start of your agent.")
 	for _, d := range drafts {
 		if d.IsLoose {
-			c.AddNote("But first take the comments and any stray commas out of " + Printable(d.Path) + ", or it is ignored.")
+			c.AddNote("But first take the comments and any stray commas out of " + toPaste(Printable(d.Path)) + ", or it is ignored.")
 		}
 	}
 	for _, extra := range extras {
@@ -118,7 +121,7 @@ func Applied(p plan.Proposal, drafts settings.Drafts, extras Extras) Document {
 func Undo(drafts settings.Drafts, kept []settings.Kept) Document {
 	var c Section
 	for _, k := range kept {
-		c.AddNote(Printable(k.Key.String() + " in " + k.Path + " stays, since you have changed it."))
+		c.AddNote(Printable(k.Key.String()) + " in " + toPaste(Printable(k.Path)) + " stays, since you have changed it.")
 	}
 	return Document{Sections: append(diffs(drafts), c)}
 }

@@ -51,18 +51,30 @@ func billWithTotal(s summary.Summary) Section {
 	for i, tokens := range []int64{u.CacheRead, cacheWrites(u), u.Input, u.Output, billedTokens(u)} {
 		c.rows[i].cells = append(c.rows[i].cells, tokensCell(tokens))
 	}
+	// A kind of token that was never billed has no row.
+	for i, tokens := range slices.Backward([]int64{u.CacheRead, cacheWrites(u), u.Input, u.Output}) {
+		if tokens == 0 && c.rows[i].bar == 0 {
+			c.rows = slices.Delete(c.rows, i, i+1)
+		}
+	}
+	c.hasTotal = true
 	return c
 }
 
 // billSentence divides the bill in one sentence, which follows the headline.
 func billSentence(s summary.Summary) Section {
 	costs := moneyOf(s).partCells(billParts(s.Bill), s.Bill.Total)
-	c := Section{Continues: true}
-	c.AddNote(fmt.Sprintf("Cache reads %s and writes %s, uncached input %s, output %s.", costs[0].text, costs[1].text, costs[2].text, costs[3].text))
+	var parts phrases
+	for i, amount := range billParts(s.Bill) {
+		parts.addIf(amount > 0, lowerFirst(billPartTitles[i])+" "+costs[i].text)
+	}
+	c := Paragraphs(upperFirst(strings.Join(parts, ", ")) + ".")
+	c.Continues = true
 	return c
 }
 
 // sourceTitles name what a bill paid for. Programs look for them in a comparison, so they never change.
+// People see sourceTitle.
 var sourceTitles = map[summary.Source]string{
 	summary.StartupPrompt:       "Start-up prompt and tool schemas",
 	summary.UserText:            "User text and reminders",
@@ -81,20 +93,13 @@ var sourceTitles = map[summary.Source]string{
 	summary.Framing:             "Framing of messages",
 }
 
-// sourceTitle returns the one of sourceTitles, unless that is not true of a summary's agents.
-func sourceTitle(s summary.Summary, source summary.Source) string {
-	for agent := range s.SpendByAgent {
-		if source == summary.SideCalls && agent.Info().LogsSideCalls {
-			return "Summaries and other side calls"
-		}
-	}
-	return sourceTitles[source]
-}
+// smallBill is one of which cents would hide most parts.
+const smallBill = 0.1
 
 const resentNote = "Every request resends the conversation, so each part is paid for many times."
 
 // attribution divides the bill by what it paid for, in at most some lines, of which there have to
-// be two. What is unexplained always has one. A source that cost nothing is left out.
+// be two. What is unexplained has its own. A source that cost nothing is left out.
 func attribution(s summary.Summary, lines int) Section {
 	sources := largestFirst(s.Attribution, func(d summary.Dollars) summary.Dollars { return d })
 	sources = slices.DeleteFunc(sources, func(source summary.Source) bool {
@@ -110,15 +115,27 @@ func attribution(s summary.Summary, lines int) Section {
 		names = append(names, name)
 		amounts = append(amounts, sum)
 	}
-	listed, rest := splitTop(sources, lines-1)
+	isAllExplained := s.Attribution[summary.Unexplained] <= 0
+	if !isAllExplained {
+		lines--
+	}
+	listed, rest := splitTop(sources, lines)
 	for _, source := range listed {
 		add(sourceTitle(s, source), source)
 	}
 	if len(rest) > 0 {
 		add("All smaller parts", rest...)
 	}
-	add(sourceTitles[summary.Unexplained], summary.Unexplained)
-	c := billTable(moneyOf(s), "What it paid for (estimated)", names, amounts)
+	if !isAllExplained {
+		add(sourceTitles[summary.Unexplained], summary.Unexplained)
+	}
+	m := moneyOf(s)
+	c := billTable(m, "What it paid for (estimated)", names, amounts)
+	if m.inDollars() && m.bill < smallBill {
+		for i, amount := range amounts {
+			c.rows[i].cells[1] = cell{text: cmp.Or(only(amount < 0.00005, Dollars(amount)), fixedDollars(amount, 4))}
+		}
+	}
 	c.addAside(resentNote)
 	return c
 }
@@ -133,12 +150,12 @@ var causeTitles = map[summary.MissCause]string{
 	summary.ToolsChanged:     "Tools changed",
 	summary.SystemChanged:    "System prompt changed",
 	summary.MessagesChanged:  "Earlier messages changed",
-	summary.Restart:          "Client restarted",
+	summary.Restart:          "Agent restarted",
 	summary.SettingsChanged:  "Settings changed",
-	summary.PromptShrank:     "Prompt shrank",
-	summary.NewTurn:          "Last turn rewritten",
-	summary.TimesUnreliable:  "Old client hides pauses",
-	summary.NoChangeVisible:  "No change visible",
+	summary.PromptShrank:     "Conversation got shorter",
+	summary.NewTurn:          "Your next message",
+	summary.TimesUnreliable:  "Unknown: pauses not logged",
+	summary.NoChangeVisible:  "Unknown: nothing changed",
 }
 
 // causeMisses is the cache misses that have one cause, in each kind of thread and in both.
@@ -180,7 +197,7 @@ func missesByThread(s summary.Summary) Section {
 		c.addRow(textCell(cause.title), countCell(cause.main.Count), m.cell(cause.main.Cost),
 			countCell(cause.subagents.Count), m.cell(cause.subagents.Cost), shareCell(cause.all.Cost, m.bill))
 	}
-	c.addAside("Main and Subagents count the misses in each. Share is of the bill.")
+	c.addAside("Main and Subagents count the misses in main conversations and in subagents. Share is of the bill.")
 	return c
 }
 

@@ -171,7 +171,7 @@ func mergeCaveats(s summary.Summary) []string {
 	}
 	var list []string
 	if s.Plan == nil {
-		list = append(list, "Savings are before rework, and the newer levers are left out: a summary is from an older release.")
+		list = append(list, "Savings are those at best, and the newer levers are left out: a summary is from an older release.")
 	}
 	if lostLeverSettings(s) {
 		list = append(list, "Levers whose settings differ between the summaries are left out.")
@@ -259,15 +259,8 @@ func missingPaths(paths []string) Section {
 	return when(len(paths) > 0, Section{notes: []note{list}, Continues: true})
 }
 
-// notForPublishing is what every report with dates, ids or names says of itself.
+// notForPublishing is what every file with dates, ids or names says of itself, and so does JSON.
 const notForPublishing = "Not for publishing: this report holds names, ids or dates. --summary-json and --html hold none."
-
-// holdsNames is that warning in one line.
-func holdsNames() Section {
-	c := Section{Continues: true}
-	c.addAside("Not for publishing: this holds names, ids or dates. An --html page holds none.")
-	return c
-}
 
 // caveatFields has the caveats for programs: what is left out of the bill, what only the store
 // has, and what was not found.

@@ -176,9 +176,9 @@ func (c comparison) moves() Section {
 		c.partsOfBill().rank("What it paid for (estimated)", c.sources(), true),
 		inTokens.rank("Billed tokens per request", c.tokens(), false),
 		inPoints.rank("Share of the bill", append(c.billParts(), c.misses()), false),
-		inPoints.rank("Share of tool results' size", c.categories(), true),
-		inPoints.rank("Would save, after rework (modelled)", afterRework, false),
-		inPoints.rank("Would save, before rework (modelled)", beforeRework, false),
+		inPoints.rank("Share of tool results' tokens", c.categories(), true),
+		inPoints.rank("Would save (modelled)", afterRework, false),
+		inPoints.rank("Would save at best (modelled)", beforeRework, false),
 	)
 	if len(s.rows) == 0 {
 		return Paragraphs("Nothing that both summaries have has moved.")

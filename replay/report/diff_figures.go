@@ -150,7 +150,9 @@ func (c comparison) sources() (figures []figure) {
 	}
 	for _, source := range keysOfBoth(c.before.Attribution, c.after.Attribution, cmp.Compare) {
 		if !c.differsInSources() || isSizedAsBefore(source) {
-			figures = append(figures, c.ofBill(sourceTitles[source], func(s summary.Summary) summary.Dollars { return s.Attribution[source] }))
+			f := c.ofBill(sourceTitles[source], func(s summary.Summary) summary.Dollars { return s.Attribution[source] })
+			f.title = sourceTitle(c.after, source)
+			figures = append(figures, f)
 		}
 	}
 	return figures
@@ -184,7 +186,7 @@ func (c comparison) categories() (figures []figure) {
 	all := c.pairOf(func(s summary.Summary) float64 { return float64(s.Total.Tokens) })
 	for _, category := range keysOfBoth(c.before.ByCategory, c.after.ByCategory, byName) {
 		tokens := c.pairOf(func(s summary.Summary) float64 { return 100 * float64(s.ByCategory[category].Tokens) })
-		figures = append(figures, figure{key: category.String(), pair: ratio(tokens, all)})
+		figures = append(figures, figure{key: category.String(), title: categoryTitles[category], pair: ratio(tokens, all)})
 	}
 	return figures
 }

@@ -95,7 +95,7 @@ func TestABetterNameIsNoDrop(t *testing.T) {
 	})
 	for _, c := range []comparison{compare(older, newer), compare(newer, older)} {
 		expect(t, c.misses().pair, pair{20, 20})
-		expect(t, c.sources(), []figure{{key: "Output", pair: pair{40, 40}, dollars: pair{4, 4}}})
+		expect(t, c.sources(), []figure{{key: "Output", title: "Output", pair: pair{40, 40}, dollars: pair{4, 4}}})
 	}
 	expect(t, len(compare(newer, newer).sources()), 4)
 }

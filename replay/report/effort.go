@@ -47,10 +47,11 @@ func (g groups) efforts() Section {
 func thinkingSentence(s summary.Summary) Section {
 	const smallestShare = 0.05
 	m, thinking := moneyOf(s), orZero(s.Thinking)
+	hasBoth := thinking.Recorded > 0 && thinking.Estimated > 0
 	var parts phrases
-	parts.addIf(thinking.Recorded > 0, m.text(thinking.Recorded)+" by recorded counts")
-	parts.addIf(thinking.Estimated > 0, m.text(thinking.Estimated)+" by estimate")
-	c := Paragraphs("Thinking makes up " + strings.Join(parts, ", and ") + ".")
+	parts.addIf(thinking.Recorded > 0, only(hasBoth, m.text(thinking.Recorded)+" ")+"recorded")
+	parts.addIf(thinking.Estimated > 0, only(hasBoth, "the rest ")+"estimated")
+	c := Paragraphs("Thinking makes up " + m.text(thinking.Recorded+thinking.Estimated) + " (" + strings.Join(parts, ", ") + ").")
 	c.Continues = true
 	return when(len(parts) > 0 && thinking.Recorded+thinking.Estimated >= smallestShare*s.Bill.Total, c)
 }
@@ -94,7 +95,7 @@ func cheaperLineInstruction(a plan.Advice) instruction {
 	client := a.Agent.Settings()
 	details := phrases{"Assumes the same work. " + describeLines(client.Study)}
 	details.addIf(a.Window > 0, "It is kept compacting at "+Count(a.Window)+" tokens.")
-	return instruction{Title: "Use " + a.Model.String() + ", one line down", Detail: strings.Join(details, " ")}
+	return instruction{Title: "Use " + a.Model.String() + ", a cheaper family", Detail: strings.Join(details, " ")}
 }
 
 func describeLines(study sessions.Study) string {
@@ -140,6 +141,6 @@ func describeLowerEffort(w wording) string {
 }
 
 func describeCheaperLine(w wording) string {
-	return "Move the most capable line's requests one line down, as from Fable to Opus or from astra to sol." +
+	return "Move the most capable family's requests to the next cheaper one, as from Fable to Opus or from astra to sol." +
 		w.forEachAgent(func(c *sessions.Settings) string { return describeLines(c.Study) })
 }

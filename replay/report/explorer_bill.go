@@ -97,7 +97,7 @@ func (b *explorerBill) addItems(items []profile.Item, projects map[string]int) {
 			kinds = append(kinds, item.Kind)
 			b.Kinds = append(b.Kinds, explorerKind{Name: item.Kind.String(), IsPath: item.Kind.IsPerProject()})
 		}
-		b.Items.Names = append(b.Items.Names, Printable(item.Name))
+		b.Items.Names = append(b.Items.Names, itemTitle(item.Kind, item.Name))
 		b.Items.Projects = append(b.Items.Projects, projects[item.Project])
 		b.Items.Kinds = append(b.Items.Kinds, slices.Index(kinds, item.Kind))
 		if item.WholeReads > 1 {

@@ -130,7 +130,7 @@ func barsOf(t profile.Thread) []bar {
 			b.Miss = &miss{At: r.At, Cause: causeTitles[r.Miss], Pause: r.Pause, Cost: r.MissCost}
 		}
 		if r.Largest != nil {
-			b.Added = Printable(r.Largest.Name)
+			b.Added = itemTitle(r.Largest.Kind, r.Largest.Name)
 			b.AddedTokens = r.Largest.Tokens
 		}
 		bars = append(bars, b)

@@ -13,6 +13,14 @@ import (
 
 // findings says what stands out, and what to paste. It has at most some of them.
 func (l itemList) findings(all findings.List, limit int) Section {
+	const longestName = 48
+	var names []label
+	for _, f := range first(all, limit) {
+		for _, item := range f.Items {
+			names = append(names, label{name: l.labelOf(item).name})
+		}
+	}
+	l.inSentences = cutApart(names, longestName)
 	c := Section{Title: "What stands out"}
 	for _, f := range first(all, limit) {
 		text := l.describeFinding(f) + " " + l.describeFix(f)
@@ -27,7 +35,7 @@ func (l itemList) findings(all findings.List, limit int) Section {
 			}
 			for _, line := range p.lines {
 				if len(f.Lines) > 0 {
-					c.notes = append(c.notes, listEntry(line)...)
+					c.notes = append(c.notes, listEntry(line))
 				} else {
 					c.notes = append(c.notes, note{prefix: "    ", text: Printable(line), unwrapped: true})
 				}
@@ -36,26 +44,16 @@ func (l itemList) findings(all findings.List, limit int) Section {
 	}
 	var closing phrases
 	closing.addIf(len(all) > limit && all[0].Fix != nil, Plural(len(all)-limit, "more finding")+" in --json.")
-	closing.addIf(len(all) > 0 && all[0].Fix != nil, "Savings are modelled, and overlap. That of a line is a ceiling, less the cost of carrying it.")
+	closing.addIf(len(all) > 0 && all[0].Fix != nil, "Savings are modelled, and overlap. Those of instructions assume that the agent always follows them, and allow for their own tokens.")
 	if len(closing) > 0 {
 		c.addAside(strings.Join(closing, " "))
 	}
 	return when(len(c.notes) > 0, c)
 }
 
-// listEntry returns the lines of an entry of a list in Markdown. It is to be pasted, so a path
-// stays whole however long it is.
-func listEntry(text string) []note {
-	words := strings.Fields(text)
-	lines := []note{{prefix: "  - ", text: words[0], unwrapped: true}}
-	for _, word := range words[1:] {
-		if last := &lines[len(lines)-1]; len(last.prefix+last.text+" "+word) <= screenWidth {
-			last.text += " " + word
-		} else {
-			lines = append(lines, note{prefix: "    ", text: word, unwrapped: true})
-		}
-	}
-	return lines
+// listEntry is an entry of a list in Markdown. It is to be pasted, so a path stays whole however long it is.
+func listEntry(text string) note {
+	return note{prefix: "  - ", text: neverCut + strings.ReplaceAll(text, " ", " "+neverCut)}
 }
 
 // foundItem is the JSON of an item's part in a finding.
@@ -136,7 +134,7 @@ func (l itemList) fileOfFix(fix *findings.Fix) string {
 func (l itemList) describeFix(f findings.Finding) string {
 	switch {
 	case f.Fix == nil && f.Rule.IsHabit():
-		return "Your instructions have its lines already. See verify."
+		return "Your instructions already cover this. See verify."
 	case f.Fix == nil:
 		return adviceInWords[f.Rule]
 	case f.IsShownAbove:
@@ -158,7 +156,7 @@ func (l itemList) describeFix(f findings.Finding) string {
 	}
 	command := "`apply" + only(!f.IsStep, " --with "+f.Advice.Lever.String()) + "`"
 	if f.HasNames {
-		return text + " " + command + " writes a line without names."
+		return text + " " + command + " writes an instruction without these names."
 	}
 	return text + " " + command + " does this for you."
 }
@@ -175,11 +173,11 @@ var adviceInWords = map[findings.Rule]string{
 	findings.StandingText:   "Shorten it.",
 	findings.SkillList:      "Remove the skills that you do not use.",
 	findings.HookOutput:     "Have it print less, or less often.",
-	findings.UnsplitStartup: "They include the tools' schemas, so switch off any server or plugin that you do not use.",
+	findings.UnsplitStartup: "It includes the tools' schemas, so switch off any server or plugin that you do not use.",
 	findings.LongContexts:   "Start a new session for each task, or compact sooner.",
 	findings.MuchOutput:     "A lower effort thinks less, and may do for routine work.",
 	findings.LongMessages:   "Paste only the lines that matter.",
-	findings.ManyImages:     "Each stays in its context, so send fewer or smaller ones.",
+	findings.ManyImages:     "Each stays in the conversation, so send fewer or smaller ones.",
 }
 
 func (l itemList) describeFinding(f findings.Finding) string {
@@ -219,7 +217,7 @@ func (l itemList) describeHabit(f findings.Finding) string {
 		}
 		name := l.nameInWords(item)
 		if i > 0 && item.Kind.IsPerProject() && item.Project == f.Project {
-			name = l.labelOf(item).name
+			name = l.labelInWords(item).name
 		}
 		most = append(most, name+" ("+detail+")")
 	}
@@ -229,7 +227,7 @@ func (l itemList) describeHabit(f findings.Finding) string {
 	case findings.Waiting:
 		text = Plural(f.Count, "request") + " only waited, and cost " + cost + " with their results."
 	case findings.LoneEdits:
-		text = Plural(f.Count, "edit") + " took a request each straight after another, for " + cost + "."
+		text = Plural(f.Count, "edit") + " could have gone with the edit before, and took a request each, for " + cost + "."
 	case findings.FailedCalls:
 		text = Plural(f.Count, "call") + " failed in ways that keep coming back, for " + cost + "."
 	case findings.ToolLoading:
@@ -240,7 +238,7 @@ func (l itemList) describeHabit(f findings.Finding) string {
 		text = "Large files were read whole " + Plural(f.Count, "time") + ", for " + cost + "."
 	}
 	if len(most) > 0 {
-		text += " Above all: " + strings.Join(most, ", ") + "."
+		text += " The costliest: " + strings.Join(most, ", ") + "."
 	}
 	if f.Skill != "" {
 		text += " Most of it was under the skill " + Printable(f.Skill) + "."
@@ -249,11 +247,19 @@ func (l itemList) describeHabit(f findings.Finding) string {
 }
 
 func (l itemList) nameInWords(item profile.Item) string {
-	label := l.labelOf(item)
 	if item.Kind == categories.SchemaItem {
-		return strings.TrimPrefix(label.name, categories.ServerPrefix)
+		return strings.TrimPrefix(l.labelInWords(item).name, categories.ServerPrefix)
 	}
-	return label.name + label.suffix
+	return l.labelInWords(item).String()
+}
+
+// labelInWords keeps a path in a terminal's sentence short, and on one line.
+func (l itemList) labelInWords(item profile.Item) label {
+	whole := l.labelOf(item)
+	if short, isText := l.inSentences[label{name: whole.name}]; isText && item.Kind.IsPerProject() {
+		return label{name: unbroken(short), project: unbroken(whole.project)}
+	}
+	return whole
 }
 
 // describeItem says what a finding's rule has seen in one item.
@@ -292,9 +298,9 @@ func (l itemList) describeItem(f findings.Finding, item profile.Item) string {
 	case findings.HookOutput:
 		return fmt.Sprintf("The hook %s added about %s %s, for %s.", name, size, times, cost)
 	case findings.UnsplitStartup:
-		return fmt.Sprintf("%s began with about %s whose parts are not recorded, for %s.", Plural(item.Count, "context"), size, cost)
+		return fmt.Sprintf("The start-up prompt of %s averaged %s, and cost %s. Its parts are not recorded.", Plural(item.Count, "conversation"), size, cost)
 	case findings.LongContexts:
-		return fmt.Sprintf("Sending %s again cost %s, and one context ran for %s.", name, cost, Plural(f.LongestContext, "request"))
+		return fmt.Sprintf("Sending %s again cost %s, and one conversation ran for %s.", name, cost, Plural(f.LongestContext, "request"))
 	case findings.MuchOutput:
 		return fmt.Sprintf("Writing %s cost %s.", name, cost)
 	case findings.LongMessages:

@@ -54,7 +54,7 @@ func describeBasis(costs summary.Costs) string {
 	case summary.LeftOut:
 		return "Counts only: at least one of the summaries was made with --no-cost."
 	}
-	return "Recorded usage at list prices: a floor, not an invoice."
+	return "Recorded usage only, at list prices: not an invoice."
 }
 
 // describeSessions counts the sessions, and says so if they were chosen for being the newest.

@@ -20,7 +20,7 @@ func Inputs(sum summary.Summary, inputs []Input, o Options) Document {
 	sum = o.Shown(sum)
 	t := teamOf(inputs, o)
 	return Document{
-		Sections: framed(sum, o, []Section{t.section(sum)}, holdsNames()),
+		Sections: framed(sum, o, []Section{t.section(sum)}),
 		csv:      func() table { return t.records("input", t.members...) },
 		json: func() summary.Object {
 			// It has the shape of a view, whose rows each have a "key".
@@ -148,7 +148,7 @@ const hitRateHeading, planHeading = "Cache hit rate", "Plan would save"
 
 func (t team) section(sum summary.Summary) Section {
 	c := NewTable("Input", "Cost", "Sessions", hitRateHeading, planHeading)
-	c.wholeNames = true
+	c.hasTotal = true
 	add := func(bar summary.Dollars, name string, s spender) {
 		bill, hitRate, planSaving := s.cells(t.m)
 		if s.bill != nil && s.withoutUsage > 0 {
@@ -168,7 +168,7 @@ func (t team) section(sum summary.Summary) Section {
 
 func (t team) notes(sum summary.Summary) phrases {
 	notes := phrases{"Cache hit rate is the share of the prompts' tokens that was read from the cache. " +
-		"Each input's plan is modelled, after rework, at today's prices."}
+		"Each input's plan is modelled, at today's prices."}
 	notes.addIf(!t.m.inDollars(), "Costs and savings are shares of the total bill.")
 	notes.addIf(sum.Costs == summary.LeftOut || slices.ContainsFunc(t.members, spender.lacksBill),
 		"A summary that was made with --no-cost has no bill, hit rate or saving to add to the others.")

@@ -21,8 +21,8 @@ var leverWords = map[summary.Lever]struct {
 }{
 	summary.Compress: {"Compress results",
 		fixed("Compress every result as it enters, which takes a gateway. `session-replay plan` counts what a hook can reach.")},
-	summary.Dedupe:      {"Refer to repeated text", fixed("Refer to results and runs of lines that the context already holds. " + noSetting)},
-	summary.LineNumbers: {"Number fewer lines", fixed("Number only every tenth line of a file view. " + noSetting)},
+	summary.Dedupe:      {"Refer to repeated text", fixed("Refer to results and runs of lines that the conversation already holds.")},
+	summary.LineNumbers: {"Number fewer lines", fixed("Number only every tenth line of a file view.")},
 	summary.OutputCap: {"Cap shell output", func(w wording) string {
 		tokens := w.settings.OutputCap
 		return "Cap shell output at " + Count(tokens) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
@@ -30,8 +30,8 @@ var leverWords = map[summary.Lever]struct {
 		})
 	}},
 	summary.ClearStale: {"Clear old results", func(w wording) string {
-		return "Replace results that are " + Count(w.settings.StaleAfter) + " requests old by stubs, " +
-			Count(w.settings.ClearBatch) + " tokens at a time. " + noSetting
+		return "Replace results that are " + Count(w.settings.StaleAfter) + " requests old by a short note, " +
+			Count(w.settings.ClearBatch) + " tokens at a time."
 	}},
 	summary.CompactEarlier: {"Compact earlier", func(w wording) string {
 		window := w.result.Window
@@ -42,7 +42,7 @@ var leverWords = map[summary.Lever]struct {
 	summary.TTL5m: {"Cache for 5 minutes", func(w wording) string { return describeLifetime(w, 5*time.Minute, "5 minutes") }},
 	summary.TTL1h: {"Cache for an hour", func(w wording) string { return describeLifetime(w, time.Hour, "an hour") }},
 	summary.KeepAlive: {"Keep the cache warm", func(w wording) string {
-		return "Keep an idle main thread's cache warm with up to " + Plural(w.settings.Pings, "ping") + ". " + noSetting
+		return "Keep an idle session's cache warm with up to " + Plural(w.settings.Pings, "ping") + "."
 	}},
 	summary.TrimPrefix: {"Trim the start-up prompt", func(w wording) string {
 		return "Turn off unused tools, MCP servers and skills; shorten CLAUDE.md, AGENTS.md or GEMINI.md. " +
@@ -50,11 +50,11 @@ var leverWords = map[summary.Lever]struct {
 	}},
 	summary.NoMemory:          {"Turn off memory", fixed("The agent no longer keeps notes between sessions, or reads those that it has.")},
 	summary.NoGitInstructions: {"Turn off the instructions for git", fixed("The agent is no longer told the state of the repository, or its rules for commits.")},
-	summary.Combined:          {"Several at once", describeCombined},
-	summary.NewerModel:        {"Use the newer model", fixed("Use the newest model of each line, priced in its own tokens. " + qualityUnseen)},
+	summary.Combined:          {"Best combination", describeCombined},
+	summary.NewerModel:        {"Use the newer model", fixed("Use the newest model of each family, priced in its own tokens. " + qualityUnseen)},
 	summary.SubagentModel: {"Use a smaller model in subagents",
-		fixed("Run each subagent on the newest model of the next line down. " + qualityUnseen)},
-	summary.CheaperLine:  {"Use a cheaper line of models", describeCheaperLine},
+		fixed("Run each subagent on the newest model of the next cheaper family. " + qualityUnseen)},
+	summary.CheaperLine:  {"Use a cheaper family of models", describeCheaperLine},
 	summary.LowerEffort:  {"Lower the effort", describeLowerEffort},
 	summary.StandardTier: {"Turn off fast mode", fixed("Pay no premium for the fast or the priority tier. Answers come more slowly.")},
 	summary.CompactBeforeBreak: {"Compact before a break", fixed("Run /compact before you leave a session of over " +
@@ -79,7 +79,7 @@ func fixed(words string) func(wording) string { return func(wording) string { re
 const (
 	qualityUnseen = "No replay can see the quality of the answers."
 	// ceiling ends the description of a habit.
-	ceiling = " The figure is a ceiling."
+	ceiling = " The figure is the most that it could save."
 )
 
 func describeLifetime(w wording, lifetime time.Duration, inWords string) string {
@@ -98,7 +98,7 @@ func describeLifetime(w wording, lifetime time.Duration, inWords string) string 
 	case len(settings) == 0:
 		return how + ". Your agent has no setting for that."
 	case w.result.Subagents < 0:
-		how += ", in main threads only"
+		how += ", but not in subagents"
 	case w.result.Main < 0:
 		how += ", in subagents only"
 	}
@@ -114,15 +114,15 @@ func describeCombined(w wording) string {
 		name := strings.ToLower(w.title(key))
 		switch in := w.result.Includes[key]; {
 		case key.IsPrice():
-			name += " (only in the figure before rework)"
+			name += " (only in the figure at best)"
 		case in.Main && !in.Subagents:
-			name += " (main threads)"
+			name += " (not in subagents)"
 		case in.Subagents && !in.Main:
 			name += " (subagents)"
 		}
 		names = append(names, name)
 	}
-	return "Those that pay before rework, replayed together: " + cmp.Or(strings.Join(names, ", "), "none") + "."
+	return "Those that pay at best, replayed together: " + cmp.Or(strings.Join(names, ", "), "none") + "."
 }
 
 // rankedLever is a lever of a summary in words.
@@ -132,6 +132,8 @@ type rankedLever struct {
 	Lever            summary.Lever
 	// IsPrice is set if its figure is what something costs, and no saving that can be had.
 	IsPrice bool
+	// HasNoSwitch is set if no agent can switch it on, or all that it combines.
+	HasNoSwitch bool
 	summary.Saving
 }
 
@@ -147,7 +149,10 @@ type wording struct {
 	title  func(summary.Lever) string
 }
 
-const noSetting = "No agent has a setting for it today."
+// hasNoSwitch reports whether a lever takes more than any agent's settings, hooks or instructions can do.
+func hasNoSwitch(key summary.Lever) bool {
+	return slices.Contains([]summary.Lever{summary.Compress, summary.Dedupe, summary.LineNumbers, summary.ClearStale, summary.KeepAlive}, key)
+}
 
 // howToSet ends a sentence with a setting for each agent that was used, if its client takes it.
 func (w wording) howToSet(setting func(*sessions.Settings) (sessions.Setting, bool)) string {
@@ -182,6 +187,7 @@ func rankLevers(s summary.Summary, money func(summary.Dollars) string) []rankedL
 		}
 		w.result = result
 		a := rankedLever{Name: key.String(), Title: l.title, How: l.describe(w), Lever: key, IsPrice: key.IsPrice(), Saving: result.Saving}
+		a.HasNoSwitch = hasNoSwitch(key) || slices.ContainsFunc(sortedKeys(result.Includes), hasNoSwitch) || key == summary.Combined && w.merged
 		if key.IsPrice() {
 			prices = append(prices, a)
 			continue
@@ -189,6 +195,7 @@ func rankLevers(s summary.Summary, money func(summary.Dollars) string) []rankedL
 		savings = append(savings, a.unlessItLoses())
 		for number, saving := range result.Compressors {
 			a = rankedLever{Name: fmt.Sprintf("compressor %d", number), Title: fmt.Sprintf("Compressor %d", number), Lever: key, Saving: saving}
+			a.HasNoSwitch = true
 			a.How = "Put it in a hook or a gateway, in place of the built-in compression."
 			savings = append(savings, a.unlessItLoses())
 		}

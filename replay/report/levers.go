@@ -21,7 +21,7 @@ func Levers(s summary.Summary, o Options) Document {
 			sweep(s),
 			effectiveInput(s),
 		}, comparisons(s, o), []Section{
-			Paragraphs("A replay assumes that the agent would have acted the same, apart from its rework."),
+			Paragraphs("A replay assumes that the agent would have acted the same, apart from fetching some things again."),
 		})
 	}
 	return Document{
@@ -63,25 +63,33 @@ func nothingToRank(s summary.Summary) Section {
 
 // savingHeadings are those of savingCells.
 func savingHeadings(s summary.Summary, others ...string) []string {
-	return append(others, only(hasRework(s), "Would save"), only(hasRanges(s), rangeHeading), "Before rework")
+	return append(others, only(hasRework(s), "Would save"), only(hasRanges(s), rangeHeading), atBestHeading)
 }
 
 func savingCells(m money, saving summary.Saving, others ...cell) []cell {
 	return append(others, m.savingCell(saving.Best()), m.rangeCell(saving.Estimate), m.cell(saving.Saved))
 }
 
-// leverRanking ranks the levers, and lists under them how to apply each. A lever that is only a
-// price is in that list alone.
+// leverRanking ranks the levers, and lists under them how to apply each. Those that no agent can
+// switch on come last in both. A lever that is only a price is in that list alone.
 func leverRanking(s summary.Summary) Section {
+	const unavailable = "No agent can switch these on"
 	m := moneyOf(s)
 	c := NewTable(savingHeadings(s, "Lever")...)
 	c.Title = "Levers (modelled, each alone at the recorded prices; do not add them)"
 	c.barsOnPageOnly = true
 	c.addAside(describeRework(s))
-	for i, a := range rankLevers(s, m.text) {
-		c.notes = append(c.notes, note{prefix: "- ", text: a.Title + ": " + a.How, newParagraph: i == 0})
-		if !a.IsPrice {
-			c.addBarRow(a.Best(), savingCells(m, a.Saving, textCell(a.Title))...)
+	ranked := rankLevers(s, m.text)
+	for _, group := range []string{"", unavailable} {
+		levers := slices.DeleteFunc(slices.Clone(ranked), func(a rankedLever) bool { return a.HasNoSwitch != (group == unavailable) })
+		if group != "" && len(levers) > 0 {
+			c.notes = append(c.notes, note{text: group + ":", ink: bold, unwrapped: true, newParagraph: true})
+		}
+		for i, a := range levers {
+			c.notes = append(c.notes, note{prefix: "- ", text: a.Title + ": " + a.How, newParagraph: i == 0 && group == ""})
+			if !a.IsPrice {
+				c.addBarRow(a.Best(), savingCells(m, a.Saving, textCell(a.Title))...).group = group
+			}
 		}
 	}
 	return c
@@ -110,29 +118,29 @@ func leverRecords(s summary.Summary, nameKey string) table {
 
 // describeRework explains the columns of the levers, and why one is missing.
 func describeRework(s summary.Summary) string {
-	const rework = "Rework is what the agent fetches again after a lever has removed it. "
+	const rework = "At best, the agent never fetches again what a lever has removed. "
 	switch {
 	case !hasRework(s):
-		return rework + "It is not counted here, because a summary of the first release has no figure for it."
+		return rework + "That is the only figure that a summary of the first release has."
 	case hasRanges(s):
-		return rework + "The range allows for how much sessions vary."
+		return rework + "Would save allows for that, and its range for how much sessions vary."
 	case s.Merged > 1:
-		return rework + "There is no range, because one of the summaries has fewer than five sessions."
+		return rework + "Would save allows for that. There is no range, because one of the summaries has fewer than five sessions."
 	}
-	return rework + "With fewer than five sessions there is no range, and no lever with rework is recommended."
+	return rework + "Would save allows for that. With fewer than five sessions there is no range, and no lever that removes text is recommended."
 }
 
 // sweep shows what compacting at each prompt size would have saved.
 func sweep(s summary.Summary) Section {
 	result := s.Levers[summary.CompactEarlier]
-	c := NewTable(append(savingHeadings(s, "At", "Compactions"), only(!hasRework(s), "Stops paying at"))...)
+	c := NewTable(append(savingHeadings(s, "At tokens", "Compactions"), only(!hasRework(s), "Stops paying at"))...)
 	c.Title = "Compacting earlier"
 	for _, window := range sortedKeys(result.Sweep) {
 		saving := result.Sweep[window]
 		c.addRow(append(savingCells(moneyOf(s), saving, countCell(window), countCell(saving.Affected)), breakEvenCell(saving))...)
 	}
 	if hasRework(s) {
-		c.addAside("Compactions are counted in the replay before rework, which can have fewer.")
+		c.addAside("Compactions are those at best; what the agent fetches again can add more.")
 	}
 	if s.Merged <= 1 {
 		for _, agent := range sortedKeys(result.MeasuredOn) {
@@ -181,7 +189,7 @@ const modelCheckNote = "A model of the cache predicts each read. It cannot fores
 
 // modelCheck says how well the model of the cache matches what was recorded.
 func modelCheck(s summary.Summary) Section {
-	c := NewTable("Model check", "Requests", "Cache reads matched", "Bill off by")
+	c := NewTable("Check of the replay", "Requests", "Cache reads matched", "Bill off by")
 	for _, agent := range sortedKeys(s.Backtest) {
 		b := s.Backtest[agent]
 		c.addRow(textCell(agent.Info().Title), countCell(b.Requests), shareCell(b.ReadsMatched, b.Requests), changeCell(b.Emulated, b.Recorded))

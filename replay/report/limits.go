@@ -43,7 +43,7 @@ func (u subscription) chosenWindows(s summary.Summary) []Section {
 		}
 	}
 	return append(sections, u.earlierWindows(earlier), u.weeks(u.limits.Windows, len(u.limits.Windows)), u.refusals(), u.notes(),
-		caveats(s, u.o, u.skipped()), missingPaths(u.o.MissingPaths), holdsNames())
+		caveats(s, u.o, u.skipped()), missingPaths(u.o.MissingPaths))
 }
 
 // coverage opens a report that has no headline with what it covers.
@@ -162,7 +162,7 @@ func (u subscription) explainZeros(w profile.Window, listed []profile.SessionUse
 	isCostly := func(amount summary.Dollars) bool { return amount > w.Bill/20 }
 	hasCostlyZero := slices.ContainsFunc(listed, func(s profile.SessionUse) bool { return orZero(s.Percent) < shownAsZero && isCostly(s.Bill) })
 	if isCostly(w.PastLimit) {
-		cause := "Another limit was full for a time."
+		cause := "One of your other limits was full for a time."
 		if w.To >= full {
 			cause = "It was full on " + reformat(w.UsedUpAt, dayLayout) + "."
 		}
@@ -264,11 +264,11 @@ func (u subscription) windowItems(w profile.Window) Section {
 		if hasSeveralProjects {
 			project = u.short.project(item.Project)
 		}
-		c.addRow(textCell(item.Kind.String()), cell{label: itemLabel(item.Kind, item.Name, project)}, u.m.cell(item.Cost), shareCell(item.Cost, w.Bill))
+		c.addRow(textCell(item.Kind.String()), labelCell(itemLabel(item.Kind, item.Name, project)), u.m.cell(item.Cost), shareCell(item.Cost, w.Bill))
 		rest -= item.Cost
 	}
 	if rest > rounding {
-		c.addRow(cell{}, labelCell("the rest"), u.m.cell(rest), shareCell(rest, w.Bill))
+		c.addRow(cell{}, textCell("the rest"), u.m.cell(rest), shareCell(rest, w.Bill))
 	}
 	return when(len(w.Items) > 0, c)
 }

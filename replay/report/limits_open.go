@@ -35,7 +35,7 @@ func (u subscription) openWindows(s summary.Summary) []Section {
 		notes, next, caveats := u.openNotes(open), u.nextForLimits(open, sameInput(s, u.o.PathsGiven)), caveats(s, u.o, u.skipped())
 		next.Continues = isTight && !notes.isEmpty()
 		caveats.Continues = isTight && !u.o.AllCaveats
-		return append(sections, u.weeks(measured, weeks), notes, next, caveats, missingPaths(u.o.MissingPaths), holdsNames())
+		return append(sections, u.weeks(measured, weeks), notes, next, caveats, missingPaths(u.o.MissingPaths))
 	}
 	for weeks := mostWeeks; weeks > 0; weeks-- {
 		if sections := screen(weeks, false); fitsScreen(sections) {
@@ -138,7 +138,8 @@ func (u subscription) sessionRows(w profile.Window, listed []profile.SessionUse,
 		rows = append(rows, [3]string{Printable(name), Share(orZero(use.Percent), 100), u.costCell(use.Bill, use.Unpriced).text})
 	}
 	for _, s := range listed {
-		add(u.short.session(s.Session)+" "+u.short.project(s.Project), s.Use)
+		id := u.short.session(s.Session) + " "
+		add(id+Cut(u.short.project(s.Project), len(outsideLabel)-text.StringWidth(id)), s.Use)
 	}
 	rest := slices.Clone(w.Sessions[len(listed):])
 	switch {
@@ -157,8 +158,9 @@ func (u subscription) sessionRows(w profile.Window, listed []profile.SessionUse,
 func (u subscription) costliestItems(w profile.Window, most, width int) (rows [][2]string) {
 	const rounding = 1e-6
 	rest := w.Bill
+	var labels []label
 	for _, item := range first(w.Items, most) {
-		name := itemLabel(item.Kind, item.Name, "").shortName(width)
+		name := itemTitle(item.Kind, item.Name)
 		switch item.Kind {
 		case categories.CommandItem, categories.MCPItem, categories.ToolItem, categories.SkillItem, categories.HookItem, categories.SchemaItem:
 			name += " (" + item.Kind.String() + ")"
@@ -166,7 +168,11 @@ func (u subscription) costliestItems(w profile.Window, most, width int) (rows []
 			name, _, _ = strings.Cut(name, " (") // There is no room for a remark.
 		default:
 		}
-		rows = append(rows, [2]string{Cut(name, width), u.m.text(item.Cost)})
+		labels = append(labels, label{name: name})
+	}
+	short := cutApart(labels, width)
+	for i, item := range first(w.Items, most) {
+		rows = append(rows, [2]string{short[labels[i]], u.m.text(item.Cost)})
 		rest -= item.Cost
 	}
 	if len(rows) > 0 && rest > rounding {

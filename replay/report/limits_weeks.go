@@ -18,7 +18,7 @@ func (u subscription) weeks(windows []profile.Window, most int) Section {
 	slices.SortStableFunc(weeks, func(a, b profile.Window) int {
 		return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Account, b.Account), cmp.Compare(b.StartsAt, a.StartsAt))
 	})
-	c := NewTable("1% of the weekly limit", "Week from", "Paid for", "Range", "Measured on")
+	c := NewTable("1% of the weekly limit", "Week from", "Was worth", "Range", "Measured over")
 	c.nameColumns = 2
 	listed, told := map[string]int{}, map[string]bool{}
 	for _, w := range weeks {
@@ -52,7 +52,7 @@ func (u subscription) describeChange(w profile.Window) string {
 	if change < 0 {
 		direction = "less"
 	}
-	text := fmt.Sprintf("in the week from %s, a percent paid for %.0f%% %s than the %s before (%s), which is beyond the range. ",
+	text := fmt.Sprintf("in the week from %s, a percent was worth %.0f%% %s than the %s before (%s), which is beyond the range. ",
 		reformat(w.StartsAt, time.DateOnly), math.Abs(change), direction, u.m.text(before.Dollars), u.worthRange(before))
 	if prices := w.Change.Prices; prices != 0 {
 		text += fmt.Sprintf("List prices changed by %+.0f%%, which may be why. ", prices)

@@ -12,81 +12,192 @@ import (
 )
 
 // Overview returns the default report, as text: what was spent, on what, and what to change. The
-// timeline is that of the only session, or nil. It fits one screen, apart from what a flag has asked
-// for: the rankings are shortened first, and only then are the optional parts left out.
+// timeline is that of the only session, or nil. It has the fullest layout that fits one screen,
+// apart from what a flag has asked for.
 func Overview(s summary.Summary, timeline *profile.Timeline, o Options) Document {
-	const mostRows, fewestRows = 9, 4
-	applied := sinceApply(moneyOf(o.Shown(s)), s.Bill.Total, o.SinceApply)
-	s = o.Shown(s)
+	v := overview{s: o.Shown(s), timeline: timeline}
+	v.applied = sinceApply(moneyOf(v.s), s.Bill.Total, o.SinceApply)
 	if text.StringWidth(notFound+strings.Join(o.MissingPaths, ", ")) > screenWidth {
 		o.MissingPaths = []string{Count(len(o.MissingPaths)) + " of the paths that were given."}
 	}
 	brief := o
 	brief.AllCaveats = false
-	var size overviewSize
-	for _, size = range []overviewSize{{chart: true, sentences: true}, {sentences: true}, {}} {
-		for size.rows = mostRows; size.rows >= fewestRows; size.rows-- {
-			if fitsScreen(overview(s, timeline, brief, size, []Section{applied})) {
-				return Document{Sections: overview(s, timeline, o, size, append(comparisons(s, o), applied))}
-			}
+	for _, v.layout = range layouts {
+		if fitsScreen(v.sections(brief, nil)) {
+			break
 		}
 	}
-	size.rows = fewestRows
-	return Document{Sections: overview(s, timeline, o, size, append(comparisons(s, o), applied))}
+	return Document{Sections: v.sections(o, comparisons(v.s, o))}
 }
 
-// overviewSize is the most rows of a ranking, and which of the optional parts there is room for.
-type overviewSize struct {
-	rows             int
-	chart, sentences bool
+// detail is how much the overview says beside its rankings. Each level has all that those before it have.
+type detail uint8
+
+const (
+	// withFigures has one line for all the warnings.
+	withFigures detail = iota
+	withWarnings
+	withNotes
+	withCharts
+	// withSentences adds the agents, the cache misses and the hook, and withAllSentences the thinking
+	// and the kinds of token.
+	withSentences
+	withAllSentences
+	withModels
+)
+
+// layout is a level of detail, and the most rows of a ranking.
+type layout struct {
+	detail detail
+	rows   int
 }
 
-func overview(s summary.Summary, timeline *profile.Timeline, o Options, size overviewSize, asked []Section) []Section {
-	return framed(s, o, slices.Concat([]Section{
-		when(size.sentences && hasAttribution(s), billSentence(s)),
-		when(hasAttribution(s), attribution(s, size.rows-1)),
-		when(size.sentences && hasAttribution(s), missesSentence(s)),
-		when(size.sentences && hasAttribution(s), thinkingSentence(s)),
-		when(!hasAttribution(s) && s.Requests > 0 && s.Costs != summary.LeftOut, billWithTotal(s)),
-		topCategories(s, size.rows),
-		when(size.sentences, hookSaving(s)),
-		when(len(categoryRows(s)) == 0, topModels(s, 2*size.rows)),
-		when(size.chart, smallChart(moneyOf(s), timeline)),
-	}, asked, []Section{
-		firstSteps(s, 3),
-	}), next(s, o.PathsGiven))
+// layouts has the fullest first. The last fits whatever a summary holds.
+var layouts = []layout{
+	{withModels, 8}, {withModels, 6}, {withAllSentences, 7}, {withAllSentences, 6}, {withSentences, 6}, {withSentences, 5},
+	{withCharts, 5}, {withCharts, 4}, {withNotes, 4}, {withWarnings, 4}, {withWarnings, 3}, {withFigures, 3},
 }
 
-// topCategories lists the costliest categories of tool results.
-func topCategories(s summary.Summary, lines int) Section {
+type overview struct {
+	s        summary.Summary
+	timeline *profile.Timeline
+	applied  Section
+	layout
+}
+
+// sections has those that a flag has asked for before the advice.
+func (v overview) sections(o Options, asked []Section) []Section {
+	s, isSplit := v.s, hasAttribution(v.s)
+	body := slices.Concat([]Section{
+		when(v.detail >= withSentences, agentsSentence(s)),
+		when(v.detail >= withAllSentences && isSplit, billSentence(s)),
+		v.overTime(),
+		when(isSplit, v.noted(attribution(s, min(v.rows, partsThatShow(s)+1)+1))),
+		when(v.detail >= withSentences && isSplit, missesSentence(s)),
+		when(v.detail >= withAllSentences && isSplit, thinkingSentence(s)),
+		when(!isSplit && hasBill(s), billWithTotal(s)),
+		v.noted(toolFamilies(s, v.rows)),
+		when(v.detail >= withSentences, hookSaving(s)),
+		when(v.detail >= withModels || !hasBill(s) || len(s.ByCategory) == 0, topModels(s, v.rows)),
+	}, asked, []Section{v.applied, v.noted(firstSteps(s, 3))})
+	if v.detail >= withWarnings || o.AllCaveats {
+		return framed(s, o, body, next(s, o.PathsGiven))
+	}
+	closing := Paragraphs(slices.Concat([]string{caveatLine(s, 0)}, DescribeStoreOnly(s))...)
+	if len(billWarnings(s)) > 0 || hasUnknownNames(s) {
+		closing.AddNote("Some things are left out, or may be counted twice. --caveats says which.")
+	}
+	return slices.Concat([]Section{opening(s)}, body, []Section{closing, missingPaths(o.MissingPaths), next(s, o.PathsGiven)})
+}
+
+// partsThatShow counts the parts of an attribution that are more than a trace.
+func partsThatShow(s summary.Summary) (count int) {
+	const smallestShare = 0.001
+	for source, amount := range s.Attribution {
+		if source != summary.Unexplained && amount >= smallestShare*s.Bill.Total {
+			count++
+		}
+	}
+	return count
+}
+
+// noted takes a table's notes away if there is no room for them.
+func (v overview) noted(c Section) Section {
+	if v.detail < withNotes && len(c.rows) > 0 {
+		c.notes = nil
+	}
+	return c
+}
+
+// overTime is the chart of the only session's context, or else the trend.
+func (v overview) overTime() Section {
+	const fewestRequests = 5
+	hasRoom := v.detail >= withCharts
+	switch {
+	case hasRoom && v.timeline != nil && len(v.timeline.Threads[0].Requests) >= fewestRequests:
+		c := contextChart(moneyOf(v.s), v.timeline, 2)
+		c.Title += "; more: --by session"
+		return c
+	case !hasTrend(v.s):
+		return Section{}
+	case v.detail >= withAllSentences:
+		return trendChart(v.s, 2)
+	case hasRoom:
+		return trendChart(v.s, 1)
+	}
+	c := Paragraphs(trendSentence(v.s))
+	c.Continues = true
+	return c
+}
+
+// agentsSentence divides the bill among several agents, and follows the headline.
+func agentsSentence(s summary.Summary) Section {
+	rows, _ := agentRows(s)
+	rows = slices.DeleteFunc(rows, func(r agentRow) bool { return orZero(r.Bill) <= 0 })
+	var bills []summary.Dollars
+	for _, r := range rows {
+		bills = append(bills, *r.Bill)
+	}
+	var parts []string
+	for i, bill := range moneyOf(s).partCells(bills, s.Bill.Total) {
+		parts = append(parts, unbroken(agentTitle(rows[i].Key)+" "+bill.text))
+	}
+	c := Paragraphs("By agent: " + strings.Join(parts, ", ") + ".")
+	c.Continues = true
+	return when(len(parts) > 1, c)
+}
+
+// toolFamilies lists the costliest categories of tool results. Where none has a cost it has no column for that.
+func toolFamilies(s summary.Summary, lines int) Section {
 	view, _ := profile.ViewOfSummary(s, profile.ByCategory)
 	if len(view.Rows) == 0 {
 		return Section{}
 	}
-	c := Section{table: resultsTable(s, view, lines).without(repeatedHeading)}
-	c.addAside("Costs are estimated. Size is in tokens. " + compressibleNote)
-	return c
+	c := Section{table: resultsTable(s, view, lines).without(atBestHeading)}
+	note := repeatedNote
+	if s.Lossless {
+		note += " Compressible is the share that compression would remove."
+	} else {
+		c.table = c.without(compressibleHeading)
+	}
+	if view.Total.Cost > 0 {
+		note = "Costs are estimated. " + note
+	} else {
+		c.table = c.without("Cost")
+	}
+	c.addAside(note)
+	return c.withoutLoneTotal()
 }
 
-// categoryRows is empty if the summary has no tool results.
+// categoryRows has titles for keys. It is empty if the summary has no tool results.
 func categoryRows(s summary.Summary) []profile.Row {
 	view, _ := profile.ViewOfSummary(s, profile.ByCategory)
+	for i, r := range view.Rows {
+		view.Rows[i].Key = categoryTitle(r.Key)
+	}
 	return view.Rows
 }
 
+// topModels lists the costliest models, with the requests and tokens of each.
 func topModels(s summary.Summary, lines int) Section {
 	view, _ := profile.ViewOfSummary(s, profile.ByModel) // every summary has this view
-	return when(len(s.ByModel) > 0, groupsIn(s, view).spending(s, lines))
+	c := groupsIn(s, view).spending(s, lines)
+	c.table = c.without(resultsCostHeading).without(scaleHeading)
+	c.notes = nil
+	if !hasBill(s) {
+		c.table = c.without("Share")
+	}
+	return when(len(s.ByModel) > 0, c.withoutLoneTotal())
 }
 
-// smallChart is the chart of a session's context in two lines, if it has enough requests for one.
-func smallChart(m money, timeline *profile.Timeline) Section {
-	if timeline == nil || len(timeline.Threads[0].Requests) < 2 {
-		return Section{}
+// withoutLoneTotal drops a total that would repeat the only row, whose bar then compares nothing.
+func (s Section) withoutLoneTotal() Section {
+	if len(s.rows) == 2 {
+		s.rows = s.rows[:1]
+		s.hasTotal = false
+		s.barsOnPageOnly = true
 	}
-	c := contextChart(m, timeline, 2)
-	c.Title += "; more: --by session"
-	return c
+	return s
 }
 
 // hookSaving says what the hook has really saved.
@@ -102,18 +213,25 @@ func hookSaving(s summary.Summary) Section {
 // next names the commands that would have more to say of the bill.
 func next(s summary.Summary, pathsGiven bool) Section {
 	c := Section{Continues: true}
+	same := sameInput(s, pathsGiven)
+	add := func(name, purpose string) {
+		command := "session-replay " + name + same
+		padded := text.Pad(command, len("session-replay explore  "+same), ' ')
+		prefix := text.Pad(only(len(c.notes) == 0, "Next:"), len("Next: "), ' ')
+		c.notes = append(c.notes, note{prefix: prefix, text: padded + purpose, command: command, unwrapped: true})
+	}
 	switch {
-	case !hasBill(s) || s.Plan == nil && s.Total != nil:
+	case s.Requests == 0 && len(s.ByCategory) == 0 || s.Merged > 1 && !hasBill(s) || hasBill(s) && s.Plan == nil && s.Total != nil:
 	case s.Total == nil:
 		c.AddNote("Next: leave out --bill-only to see what the bill paid for, and what to change.")
 	case s.Merged > 1:
-		c.AddNote("Next: session-replay plan gives each summary's owner the lines to paste.")
+		c.AddNote("Next: `session-replay plan` gives each summary's owner the lines to paste.")
 	default:
-		same := sameInput(s, pathsGiven)
-		c.notes = []note{
-			{prefix: "Next: ", text: "session-replay top" + same + "    the items that cost most", unwrapped: true},
-			{prefix: "      ", text: "session-replay plan" + same + "   the lines to paste", unwrapped: true},
+		if hasBill(s) {
+			add("plan", "what to change, and how")
 		}
+		add("top", "each file and command")
+		add("explore", "all of it, in a browser")
 	}
 	return c
 }

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"session-replay/categories"
 	"session-replay/cost"
 	"session-replay/replay/plan"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
-	"session-replay/sessions/agents"
 )
 
 // panelRows is the most rows that a ranking has on the page.
@@ -31,16 +29,6 @@ func agentsPanel(s summary.Summary) panel {
 		rows[i].Key = agentTitle(rows[i].Key)
 	}
 	return p.with("Agent", spenders(moneyOf(s), rows))
-}
-
-// agentTitle words the key of an agentRow.
-func agentTitle(key string) string {
-	for _, agent := range agents.All() {
-		if agent.String() == key {
-			return agent.Info().Title
-		}
-	}
-	return key + " agents"
 }
 
 // otherModels is the key of those that the built-in price table lacks.
@@ -218,10 +206,6 @@ func resultsPanel(s summary.Summary) panel {
 		slices.SortStableFunc(rows, func(a, b profile.Row) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	}
 	for _, r := range topRows(rows, panelRows) {
-		var category categories.Category
-		if category.UnmarshalText([]byte(r.Key)) == nil {
-			r.Key = categoryTitles[category]
-		}
 		added := t.addBarRow(r.Cost, textCell(r.Key), tokensCell(r.Tokens), shareCell(r.RepeatTokens, r.Tokens), m.costCell(r.Cost, r.IsUnpriced()))
 		if !hasBill(s) {
 			added.bar = float64(r.Tokens)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"session-replay/categories"
 	"session-replay/replay/summary"
 )
 
@@ -34,39 +33,11 @@ var billPartNotes = []string{
 }
 
 var stepNotes = map[summary.Lever]string{
-	summary.NewerModel:     "A newer model of the same line costs less for the same work.",
+	summary.NewerModel:     "A newer model of the same family costs less for the same work.",
 	summary.TrimPrefix:     "Stop describing tools and skills that are never used.",
 	summary.CompactEarlier: "Summarise a long conversation sooner, so that each request sends less.",
 	summary.TTL5m:          "The shorter cache costs less to fill, and few pauses outlast it.",
 	summary.TTL1h:          "The longer cache costs more to fill, but outlasts more pauses.",
 	summary.OutputCap:      "Keep very long output of commands out of the conversation.",
 	summary.Compress:       "Shorten the output of commands before the model reads it.",
-}
-
-var categoryTitles = map[categories.Category]string{
-	categories.Other:           "Other tools",
-	categories.Read:            "Reading files",
-	categories.Grep:            "Searching in files",
-	categories.Glob:            "Finding files",
-	categories.Edit:            "Editing files",
-	categories.Write:           "Writing files",
-	categories.WebFetch:        "Fetching web pages",
-	categories.WebSearch:       "Searching the web",
-	categories.Agent:           "Reports of subagents",
-	categories.Todo:            "To-do lists",
-	categories.MCP:             "Added tools (MCP servers)",
-	categories.ShellGit:        "Commands: git",
-	categories.ShellGH:         "Commands: GitHub",
-	categories.ShellSearch:     "Commands: searching",
-	categories.ShellListing:    "Commands: listing files",
-	categories.ShellFileView:   "Commands: viewing files",
-	categories.ShellTest:       "Commands: tests",
-	categories.ShellLint:       "Commands: code checks",
-	categories.ShellBuild:      "Commands: builds",
-	categories.ShellInstall:    "Commands: installing",
-	categories.ShellHTTP:       "Commands: web requests",
-	categories.ShellContainers: "Commands: containers",
-	categories.ShellRun:        "Commands: running programs",
-	categories.ShellMixed:      "Commands: several kinds at once",
-	categories.ShellOther:      "Commands: other",
 }

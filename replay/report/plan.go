@@ -29,7 +29,9 @@ func Plan(s summary.Summary, p plan.Plan, setup Setup, o Options) Document {
 	a := advisor{plan: p, m: moneyOf(s)}
 	brief := o
 	brief.AllCaveats = false
-	a.isTight = !fitsScreen(a.sections(s, brief, 1))
+	for a.brevity < withoutExtras && !fitsScreen(a.sections(s, brief, 1)) {
+		a.brevity++
+	}
 	rows := mostRows
 	for rows > 1 && !fitsScreen(a.sections(s, brief, rows)) {
 		rows--
@@ -55,16 +57,34 @@ func withSettingsFiles(p plan.Plan, homes map[agents.ID][]string) plan.Plan {
 
 // advisor words a plan.
 type advisor struct {
-	plan plan.Plan
-	m    money
-	// isTight leaves out how to undo by hand what apply can take back.
-	isTight bool
+	plan    plan.Plan
+	m       money
+	brevity brevity
+}
+
+// brevity is what a plan's text leaves out in order to fit a screen. Each level includes those
+// before it. JSON has it all.
+type brevity uint8
+
+const (
+	inFull brevity = iota
+	// withoutApplysUndo does not say how to undo by hand what apply can take back, and
+	// withoutPlainUndo nor what is undone by restoring a setting.
+	withoutApplysUndo
+	withoutPlainUndo
+	// withoutExtras names fewer of the options and habits that have no row, and leaves to the
+	// caveats why nothing is trimmed yet.
+	withoutExtras
+)
+
+func (a advisor) showsUndo(step plan.Advice) bool {
+	return a.brevity == inFull || !a.canApply(step) && (a.brevity == withoutApplysUndo || step.UpdatesClient)
 }
 
 // sections has at most some rows of options, and of habits.
 func (a advisor) sections(s summary.Summary, o Options, rows int) []Section {
 	if len(a.plan.Agents) == 0 {
-		return framed(s, o, []Section{Paragraphs("No request has a price, so there is nothing to plan.")}, holdsNames())
+		return framed(s, o, []Section{Paragraphs("No request has a price, so there is nothing to plan.")})
 	}
 	closing := caveats(s, o, planLimits(&a.plan))
 	closing.Continues = !o.AllCaveats
@@ -81,7 +101,6 @@ func (a advisor) sections(s summary.Summary, o Options, rows int) []Section {
 		when(o.AllCaveats, modelCheck(s)),
 		closing,
 		missingPaths(o.MissingPaths),
-		holdsNames(),
 	}
 }
 
@@ -102,7 +121,13 @@ func (a advisor) baseline(s summary.Summary) Section {
 		}
 		return a.m.text(amount)
 	}
-	return Paragraphs("Baseline: " + a.m.text(a.plan.Baseline) + ", " + baselineMeans + whyBaselineDiffers(s, inPlansUnit))
+	text := describeBaseline(a.m, a.plan.Baseline)
+	if !a.m.inDollars() {
+		text = "Savings are shares of what the same work would cost" + onPresentSetup
+	}
+	c := Paragraphs(text + whyBaselineDiffers(s, inPlansUnit))
+	c.Continues = true
+	return c
 }
 
 // steps lists the steps, and their sum.
@@ -114,18 +139,19 @@ func (a advisor) steps(s summary.Summary) Section {
 		}
 		return Paragraphs(whyNoSteps(s, ": leave them as they are"))
 	}
-	c := adviceTable("Steps (modelled, after rework)", "Would save", p.Steps)
+	c := adviceTable("Steps (modelled)", "Would save", p.Steps)
 	savings := savingsThatAddUp(a.m, p.Steps, orZero(p.Net), false)
 	for i, step := range p.Steps {
 		how := stepInstruction(step)
 		added := c.addRow(textCell(strconv.Itoa(i+1)+". "+a.titled(step.Agent, how.Title)), savings[i], a.m.rangeCell(step.Estimate))
 		how.Detail += unusedWithCosts(step, a.m)
-		if how.Undo != "" && (!a.isTight || !a.canApply(step)) {
+		if how.Undo != "" && a.showsUndo(step) {
 			how.Detail += " Undo: " + how.Undo + "."
 		}
 		added.note = strings.TrimSpace(how.Detail)
 	}
-	c.addRow(together(orZero(p.Net), p.Baseline), savings[len(p.Steps)], a.m.rangeCell(p.Estimate)).note = describeWeeklyShares(p.WeeklyLimit)
+	c.hasTotal = true
+	c.addRow(together(a.m, orZero(p.Net), p.Baseline), savings[len(p.Steps)], a.m.rangeCell(p.Estimate)).note = describeWeeklyShares(p.WeeklyLimit)
 	return c
 }
 
@@ -161,6 +187,9 @@ func (a advisor) leversWithSavings(all []plan.Advice) string {
 	}
 	levers := sortedKeys(sums)
 	slices.SortStableFunc(levers, func(x, y summary.Lever) int { return cmp.Compare(sums[y], sums[x]) })
+	if a.brevity >= withoutExtras {
+		levers = first(levers, 2) // They fit one line.
+	}
 	var named []string
 	for _, lever := range levers {
 		named = append(named, lever.String()+" "+a.m.text(sums[lever]))
@@ -169,7 +198,7 @@ func (a advisor) leversWithSavings(all []plan.Advice) string {
 }
 
 func (a advisor) options(rows int) Section {
-	return a.largest("Options (trade quality or speed)", "Would save", a.plan.Options, rows, func(option plan.Advice) (string, row) {
+	c := a.largest("Options (trade quality or speed)", "Would save", a.plan.Options, rows, func(option plan.Advice) (string, row) {
 		how := optionInstruction(option)
 		var lines string
 		for _, f := range byFile(option.Edits) {
@@ -184,10 +213,14 @@ func (a advisor) options(rows int) Section {
 		how.Detail += a.howToApply(option)
 		return how.Title, row{note: strings.TrimSpace(how.Detail), place: lines}
 	})
+	if a.brevity >= withoutExtras {
+		c.notes = nil
+	}
+	return c
 }
 
 func (a advisor) habits(rows int) Section {
-	c := a.largest("Habits (alone, before the steps)", "At most", a.plan.Habits, rows, func(habit plan.Advice) (string, row) {
+	c := a.largest("Habits (each without the steps)", "At most", a.plan.Habits, rows, func(habit plan.Advice) (string, row) {
 		how := habitInstruction(habit)
 		if habit.Worst == nil {
 			return how.Title, row{note: how.Detail}
@@ -202,7 +235,7 @@ func (a advisor) habits(rows int) Section {
 		fix := cmp.Or(a.howToApply(habit), only(len(habit.Instructions) > 0, " `top` has the lines to paste."))
 		return how.Title, row{note: Printable(example) + "." + fix}
 	})
-	c.table = c.without(rangeHeading) // A range would seem to contradict a ceiling.
+	c.table = c.without(rangeHeading) // A range would seem to contradict "at most".
 	return c
 }
 
@@ -210,6 +243,9 @@ func (a advisor) habits(rows int) Section {
 // it without an empty line, so it has a note even if that is empty.
 func (a advisor) limits() Section {
 	sentences := phrases(mainPlanLimits(&a.plan))
+	if a.brevity >= withoutExtras {
+		sentences = slices.DeleteFunc(sentences, func(s string) bool { return slices.Contains(historyNeeded(&a.plan), s) })
+	}
 	if slices.ContainsFunc(a.plan.Steps, a.canApply) {
 		sentences = append(sentences, "`session-replay apply` writes or undoes these.")
 	}

@@ -74,15 +74,15 @@ func (a advisor) nameOf(agent agents.ID, place settings.Place) string {
 	case place.Owner == settings.Shell:
 		return "your shell"
 	case place.Owner == settings.Project:
-		return shownPath(place.Path) + ", which the project shares"
+		return toPaste(shownPath(place.Path)) + ", which the project shares"
 	case place.Owner == settings.Administrator:
-		return shownPath(place.Path) + ", which an administrator manages"
+		return toPaste(shownPath(place.Path)) + ", which an administrator manages"
 	case place.Path != "":
-		return shownPath(place.Path)
+		return toPaste(shownPath(place.Path))
 	case basis.ProjectOnly:
-		return "the project's " + Printable(basis.SettingsFile)
+		return "the project's " + toPaste(Printable(basis.SettingsFile))
 	}
-	return Printable(basis.SettingsFile)
+	return toPaste(Printable(basis.SettingsFile))
 }
 
 // howToAdd returns a sentence that names the file, and the lines to put there.
@@ -143,24 +143,25 @@ func (a advisor) heldBack() Section {
 func (a advisor) faults() Section {
 	var c Section
 	for _, basis := range a.plan.Agents {
-		for _, sentence := range faultsOf(basis) {
+		for _, sentence := range faultsOf(basis, toPaste) {
 			c.AddNote(sentence)
 		}
 	}
 	return c
 }
 
-func faultsOf(basis plan.Basis) (sentences []string) {
+// faultsOf passes each path through a function, which may mark it for a terminal.
+func faultsOf(basis plan.Basis, mark func(string) string) (sentences []string) {
 	if basis.HasApps {
 		sentences = append(sentences, "Some sessions of "+basis.Agent.Info().Title+" ran in an app or an IDE that has settings of its own. No step counts for those.")
 	}
 	for _, f := range basis.Faults {
-		sentence := shownPath(f.Path) + " has comments or a comma before a closing bracket. " + basis.Agent.Info().Title +
+		sentence := mark(shownPath(f.Path)) + " has comments or a comma before a closing bracket. " + basis.Agent.Info().Title +
 			" ignores the whole of such a file, so take them out first: until then nothing in it counts."
 		if f.Err != nil {
-			sentence = "Mend " + shownPath(f.Path) + " first: " + f.Err.Error() + ". The plan takes it to be empty."
+			sentence = "Mend " + mark(shownPath(f.Path)) + " first: " + Printable(f.Err.Error()) + ". The plan takes it to be empty."
 		}
-		sentences = append(sentences, Printable(sentence))
+		sentences = append(sentences, sentence)
 	}
 	return sentences
 }

@@ -53,19 +53,11 @@ func firstSteps(s summary.Summary, lines int) Section {
 	if hasRest {
 		c.addBarRow(rest, textCell("Further steps"), savings[len(listed)])
 	}
-	if len(c.rows) > 1 {
-		c.addRow(together(net, p.Baseline), savings[len(c.rows)], m.rangeCell(p.Estimate))
+	if c.hasTotal = len(c.rows) > 1; c.hasTotal {
+		c.addRow(together(m, net, p.Baseline), savings[len(c.rows)], m.rangeCell(p.Estimate))
 	}
 
-	basis := "The savings come off "
-	if s.Merged > 1 {
-		basis = "These sums of each summary's own plan come off "
-	}
-	basis += m.text(p.Baseline) + ": " + baselineMeans + whyBaselineDiffers(s, m.text)
-	if slices.ContainsFunc(steps, plan.Advice.HasRange) {
-		basis += " The range allows for how much sessions vary."
-	}
-	c.addAside(basis)
+	c.addAside(only(s.Merged > 1, "These add up each summary's own plan. ") + describeBaseline(m, p.Baseline) + whyBaselineDiffers(s, m.text))
 	return c
 }
 
@@ -86,7 +78,7 @@ func whyNoSteps(s summary.Summary, ending string) string {
 		}
 	}
 	if len(few) > 0 {
-		sentences = append(sentences, "The few settings of "+strings.Join(few, " and ")+" that can be tried give no step.")
+		sentences = append(sentences, "None of the few settings of "+strings.Join(few, " and ")+" that can be tried would pay.")
 	}
 	if len(untried) > 0 {
 		sentences = append(sentences, noSettingsKnown(untried...))
@@ -112,11 +104,17 @@ const rangeHeading = "90% range"
 
 // adviceTable has columns for a title, a saving and, if any of the advice has one, a range.
 func adviceTable(heading, saving string, advice []plan.Advice) Section {
-	return NewTable(heading, saving, only(slices.ContainsFunc(advice, plan.Advice.HasRange), rangeHeading))
+	c := NewTable(heading, saving, only(slices.ContainsFunc(advice, plan.Advice.HasRange), rangeHeading))
+	c.wholeNames = true
+	return c
 }
 
-func together(net, baseline summary.Dollars) cell {
-	return textCell("Together, " + Share(net, baseline) + " of the baseline")
+// together names the sum of some steps, with its share of the baseline unless the figures are shares themselves.
+func together(m money, net, baseline summary.Dollars) cell {
+	if !m.inDollars() {
+		return textCell("Together")
+	}
+	return textCell("Together, " + Share(net, baseline) + " of " + m.text(baseline))
 }
 
 // savingsThatAddUp returns a cell for each step, one for the rest if hasRest is set, and one for their total.
@@ -132,7 +130,12 @@ func savingsThatAddUp(m money, steps []plan.Advice, total summary.Dollars, hasRe
 	return cells
 }
 
-const baselineMeans = "the same work on your present set-up, at today's prices."
+// describeBaseline says what savings come off.
+func describeBaseline(m money, baseline summary.Dollars) string {
+	return "The same work would cost " + m.inWords(baseline) + onPresentSetup
+}
+
+const onPresentSetup = " on your present set-up, at today's prices."
 
 // farFromBill is the share of a bill by which a baseline has to differ from it to need a reason.
 const farFromBill = 0.1

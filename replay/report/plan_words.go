@@ -38,7 +38,7 @@ func stepInstruction(a plan.Advice) instruction {
 		}
 	case summary.TTL5m, summary.TTL1h:
 		if !a.Threads.Subagents {
-			in.Title += " in main threads"
+			in.Title += " (not subagents)"
 		} else if !a.Threads.Main {
 			in.Title += " in subagents"
 		}
@@ -132,7 +132,7 @@ func newerModelInstruction(step plan.Advice) instruction {
 	if step.UpdatesClient {
 		in.Title = "Update to get " + models
 		in.Undo = "set " + client.Keys.Model + " to " + strings.Join(older, " or ")
-		details = append(details, "With no model pinned, the client takes the newest that it knows. Drop any --model that names an old one.")
+		details = append(details, "With no model set, the agent takes the newest that it knows. Drop any --model that names an old one.")
 	}
 	if step.StandardTier {
 		details = append(details, describeTier(client))
@@ -198,7 +198,7 @@ func mainPlanLimits(advice *plan.Plan) []string {
 		}
 	}
 	if len(few) > 0 {
-		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that causes rework.")
+		sentences = append(sentences, "Under five sessions of "+strings.Join(few, " and of ")+": no range, and no step that removes text.")
 	}
 	sentences = append(sentences, historyNeeded(advice)...)
 	isBlind := slices.ContainsFunc(advice.Agents, func(b plan.Basis) bool { return !b.SettingsRead })
@@ -212,7 +212,7 @@ func mainPlanLimits(advice *plan.Plan) []string {
 }
 
 func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
-	sentences := faultsOf(basis)
+	sentences := faultsOf(basis, Printable)
 	agent := basis.Agent.Info().Title
 	find := func(all []plan.Advice, lever summary.Lever) (plan.Advice, bool) {
 		i := slices.IndexFunc(all, func(a plan.Advice) bool { return a.Agent == basis.Agent && a.Lever == lever })
@@ -223,7 +223,7 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 	}
 	if basis.Sessions < summary.MinSessionsForRange {
 		sentences = append(sentences, agent+" has only "+Plural(basis.Sessions, "session")+
-			" here. With fewer than five there is no range, and no step that causes rework is recommended.")
+			" here. With fewer than five there is no range, and no step that removes text is recommended.")
 	}
 	_, compacts := find(advice.Steps, summary.CompactEarlier)
 	if newer, ok := find(advice.Steps, summary.NewerModel); ok {
@@ -244,7 +244,7 @@ func limitsOf(basis plan.Basis, advice *plan.Plan) []string {
 func limitsOfNewerModel(step plan.Advice, basis plan.Basis) []string {
 	overrides := step.Agent.Settings().ModelCaveat
 	if basis.SettingsRead {
-		overrides = "Flags such as --model override " + step.Agent.Info().Title + "'s settings, and cannot be seen. An old client may not know the new model."
+		overrides = "Flags such as --model override " + step.Agent.Info().Title + "'s settings, and cannot be seen. An old version may not know the new model."
 	}
 	sentences := []string{
 		overrides,
@@ -256,7 +256,7 @@ func limitsOfNewerModel(step plan.Advice, basis plan.Basis) []string {
 		isOurReading = isOurReading || m != nil && !strings.Contains(m.ID, m.Line.String())
 	}
 	if isOurReading {
-		sentences = append(sentences, "Which line an older GPT model belongs to is our reading.")
+		sentences = append(sentences, "Which family an older GPT model belongs to is our own judgement.")
 	}
 	return sentences
 }
@@ -264,8 +264,8 @@ func limitsOfNewerModel(step plan.Advice, basis plan.Basis) []string {
 // reworkSource says where the cost of an agent's compactions comes from.
 func reworkSource(agent agents.ID, measuredOn int64) string {
 	if measuredOn == 0 {
-		return "A compaction's rework in " + agent.Info().Title + " is the mean of public sessions, as these have fewer than ten."
+		return "What " + agent.Info().Title + " fetches again after a compaction is taken from public sessions, as yours have fewer than ten compactions."
 	}
-	return "A compaction's rework in " + agent.Info().Title + " is measured on " + Count(measuredOn) +
+	return "What " + agent.Info().Title + " fetches again after a compaction is measured on " + Count(measuredOn) +
 		" of your own; a summary call that is not logged has the usual size."
 }

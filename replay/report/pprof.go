@@ -62,7 +62,7 @@ func stackOf(item profile.Item, labels projectLabels) []string {
 		path += Printable(folder)
 		stack = append(stack, "folder: "+path+suffix)
 	}
-	return append(stack, prefix+Printable(item.Name)+suffix)
+	return append(stack, prefix+itemTitle(item.Kind, item.Name)+suffix)
 }
 
 func addLocation(p *pprof.Profile, name string) *pprof.Location {

@@ -71,8 +71,8 @@ func rates(models []*cost.Model) Section {
 
 // linesAndWindows lists each model's line and context window, where either is known.
 func linesAndWindows(models []*cost.Model) Section {
-	c := NewTable("Model", "Line", "Window")
-	c.Title = "Lines and context windows"
+	c := NewTable("Model", "Family", "Window")
+	c.Title = "Families and context windows"
 	c.wholeNames = true
 	for _, model := range models {
 		window := "-"

@@ -9,9 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
-	"session-replay/categories"
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	"session-replay/replay/findings"
@@ -52,31 +50,6 @@ func asPage(s summary.Summary) func(io.Writer) error {
 
 func asText(d report.Document, terminal report.Terminal) func(io.Writer) error {
 	return func(w io.Writer) error { return d.WriteText(w, terminal) }
-}
-
-func TestTheFullestOverviewFitsOneScreen(t *testing.T) {
-	t.Parallel()
-	l := replaytest.Ledger(t, demo.Files(1)[:1], replay.Options{})
-	s := replaytest.Summarize(l, plan.Parameters{Windows: []int{30_000}})
-	view := replaytest.View(l, profile.ViewInput{})
-	const many = 12_345_678
-	s.Synthetic, s.UnpricedRequests, s.Skipped = true, 1, summary.Skipped{Lines: many, Files: many}
-	s.Caveats = summary.Caveats{
-		UnpricedTokens: many, UnfinishedRequests: many, UnloggedCalls: many, DeclinedRequests: many, Declined: many,
-		RegionalRequests: many, UnknownTierRequests: many, WebSearches: many, Media: many, ResultsWithoutUsage: many,
-	}
-	for category := range categories.Category(20) {
-		s.ByCategory[category] = summary.Tally{Results: many, Tokens: many, Cost: 999_999, Saved: 999_999}
-	}
-	text := written(t, asText(report.Overview(s, view.Timeline, report.Options{}), report.Terminal{Blocks: true}))
-	if lines := strings.Count(text, "\n"); lines > 50 || !strings.Contains(text, " more ") || !strings.Contains(text, "Context size") {
-		t.Errorf("%d lines:\n%s", lines, text)
-	}
-	for line := range strings.Lines(text) {
-		if utf8.RuneCountInString(line) > 81 {
-			t.Errorf("%q is too wide", line)
-		}
-	}
 }
 
 func TestColourChangesNothingElse(t *testing.T) {

@@ -31,7 +31,7 @@ func rowTexts(s Section) (lines []string) {
 	for _, r := range s.visible().rows {
 		var texts []string
 		for _, c := range r.cells {
-			texts = append(texts, c.text+orZero(c.label).name)
+			texts = append(texts, c.label().String())
 		}
 		lines = append(lines, strings.Join(texts, "|"))
 	}

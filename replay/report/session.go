@@ -178,14 +178,14 @@ func (one oneSession) jumps(items itemList) Section {
 		a, b := one.namedAt(p), one.namedAt(q)
 		return cmp.Or(cmp.Compare(b.Growth, a.Growth), cmp.Compare(b.Largest.Tokens, a.Largest.Tokens))
 	})
-	c := NewTable("Largest jumps", "At", only(one.m.inDollars(), "Growth"), "Size", "Cost")
+	c := NewTable("Largest jumps", "At", only(one.m.inDollars(), "Growth"), "Tokens", "Cost")
 	c.nameColumns = 2
 	for _, p := range first(jumps, maxJumps) {
 		r := one.namedAt(p)
-		c.addRow(cell{label: items.labelOf(*r.Largest)}, textCell(one.nameOf(p)), textCell("+"+Short(r.Growth)),
+		c.addRow(labelCell(items.labelOf(*r.Largest)), textCell(one.nameOf(p)), textCell("+"+Short(r.Growth)),
 			tokensCell(r.Largest.Tokens), one.m.cell(r.Largest.Cost))
 	}
-	c.addAside("Each row names the largest item that entered there, with its size in tokens and its estimated cost from then on.")
+	c.addAside("Each row names the largest item that entered there, with its tokens and its estimated cost from then on.")
 	return when(len(jumps) > 0, c)
 }
 
@@ -232,12 +232,13 @@ func (one oneSession) missTable(misses []place) Section {
 	hasTimes := one.session != nil
 	c := NewTable("Cache misses", "At", only(hasTimes, "Time"), only(hasTimes, "Pause"), "Extra cost")
 	c.nameColumns = 2
+	c.needsRoom = "Pause"
 	add := func(name, request, at, pause string, isUnknown bool) {
 		cost := amounts[len(c.rows)].cost
 		if isUnknown {
 			cost = unpricedCell
 		}
-		c.addRow(labelCell(name), textCell(request), textCell(at), textCell(pause), cost)
+		c.addRow(textCell(name), textCell(request), textCell(at), textCell(pause), cost)
 	}
 	for _, p := range first(misses, maxSessionMisses) {
 		at, pause := "unknown", ""
@@ -276,19 +277,19 @@ func (one oneSession) subagents() Section {
 	for _, t := range first(subagents, maxSubagents) {
 		thread := one.session.Threads[t]
 		name := fmt.Sprintf("%d: %s", one.subagentNumber(t), cmp.Or(thread.Type, "type not recorded"))
-		c.addRow(labelCell(name), textCell(Cut(Printable(thread.ID), longestID)), countCell(sums[t].count), one.m.costCell(sums[t].cost, sums[t].isUnknown()))
+		c.addRow(textCell(name), textCell(Cut(Printable(thread.ID), longestID)), countCell(sums[t].count), one.m.costCell(sums[t].cost, sums[t].isUnknown()))
 	}
 	return when(len(subagents) > 0, c)
 }
 
 // costliestResults stands in for the items, where those are not known.
 func (one oneSession) costliestResults(s summary.Summary) Section {
-	c := NewTable("Most expensive results", "Entered with", "Size", "Cost")
+	c := NewTable("Most expensive results", "Entered with", "Tokens", "Cost")
 	c.nameColumns = 2
 	rest := orZero(s.Total)
 	for _, result := range one.timeline.Costliest {
 		entered := one.nameOf(place{result.Thread, result.Request - 1})
-		c.addBarRow(result.Cost, textCell(result.Category.String()), textCell(entered), tokensCell(result.Tokens), one.m.cell(result.Cost))
+		c.addBarRow(result.Cost, textCell(categoryTitles[result.Category]), textCell(entered), tokensCell(result.Tokens), one.m.cell(result.Cost))
 		rest.Results--
 		rest.Cost -= result.Cost
 	}

@@ -17,14 +17,14 @@ func Store(s *replay.Survey, zone *time.Location) Document {
 	add("Store", s.Folder)
 	add("Size", byteSize(s.Bytes))
 	add("Sessions", Count(s.Sessions)+days(s, zone))
-	add("Only here", describeOnlyHere(s.StoreOnly))
+	add("Only here", describeOnlyHere(s.StoreOnly)+" whose transcripts are gone")
 	if s.Readings > 0 {
 		add("Readings", Count(s.Readings)+" of your limits, from the status line")
 	}
 	for _, fault := range s.Faults {
 		add("Unreadable", fault.Path)
 	}
-	advice := "Reports on the agents' own folders fill it, and include the sessions whose transcripts are gone. " +
+	advice := "Reports that are given no PATH fill it, and include the sessions whose transcripts are gone. " +
 		"`apply --with history` has your agents fill it after each session. " +
 		"To keep a copy, use export. To delete sessions, use store forget."
 	return Document{Sections: []Section{lines, Paragraphs(advice)}, json: func() summary.Object {

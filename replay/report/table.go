@@ -31,6 +31,9 @@ type note struct {
 	aside, newParagraph bool
 	// unwrapped keeps the note on one line, so that a path in it can be copied.
 	unwrapped bool
+	// ink colours an unwrapped note, and command is a part of one that stands out.
+	ink     ink
+	command string
 }
 
 // Paragraphs returns a section of words alone.
@@ -90,11 +93,13 @@ type table struct {
 	rows     []row
 	// nameColumns is how many columns hold names, if more than the first.
 	nameColumns int
-	// wholeNames gives a name that is too long a line of its own, in place of cutting it.
+	// wholeNames gives a name that is too long a line of its own, in place of cutting it. It is not for paths.
 	wholeNames bool
+	// hasTotal is set if the last row is the sum of the others.
+	hasTotal bool
 	// barsOnPageOnly leaves the bars out of text.
 	barsOnPageOnly bool
-	// needsRoom is the heading of a column that only a wide terminal shows.
+	// needsRoom is the heading of a column that text leaves out before it cuts a name.
 	needsRoom string
 }
 
@@ -159,8 +164,8 @@ type cell struct {
 	text string
 	// ink colours the text in a terminal, if it is set.
 	ink ink
-	// label, if set, takes the place of the text in a terminal, where it gets as many lines as it needs.
-	label *label
+	// project, if set, follows the text in a terminal.
+	project string
 	// kind says what CSV and JSON write: the text, the integer or the number.
 	kind    cellKind
 	integer int64
@@ -204,8 +209,10 @@ func shareCell[N ~int64 | ~float64](part, whole N) cell { return cell{text: Shar
 // changeCell shows people how far a figure is from another, in percent.
 func changeCell[N ~float64](figure, from N) cell { return cell{text: Change(figure, from)} }
 
-// labelCell holds a name that is never cut.
-func labelCell(name string) cell { return cell{label: &label{name: Printable(name)}} }
+// labelCell holds an item's name.
+func labelCell(l label) cell { return cell{text: l.name, project: l.project} }
+
+func (c cell) label() label { return label{name: c.text, project: c.project} }
 
 // floatCell gives programs a number that is no amount.
 func floatCell(number float64) cell { return cell{kind: floatValue, number: number} }

@@ -40,7 +40,7 @@ func Top(s summary.Summary, p profile.Profile, f Findings, chosen Selection, o O
 	items.rows = chosen.Rows
 	items.advisor = advisor{plan: withSettingsFiles(plan.Plan{Agents: f.Plan.Agents, Steps: f.Plan.Steps}, f.Setup.Homes)}
 	return Document{
-		Sections: framed(s, o, []Section{items.top(), items.findings(found, maxFindings)}, holdsNames()),
+		Sections: framed(s, o, []Section{items.top(), items.findings(found, maxFindings)}),
 		csv:      func() table { return records(items.asked(), items.describe) },
 		json: func() summary.Object {
 			return slices.Concat(items.fields(), member("findings", items.findingObjects(found)), closingFields(s, o))
@@ -62,6 +62,8 @@ type itemList struct {
 	advisor advisor
 	// projects has the short names of the profile's projects, if there are several.
 	projects map[string]string
+	// inSentences has the forms of names that fit a sentence in a terminal. Without it they are whole.
+	inSentences map[label]string
 }
 
 func itemsIn(m money, p profile.Profile, kind *categories.ItemKind) itemList {
@@ -97,7 +99,7 @@ func sumItems(items []profile.Item) (sum costSum) {
 }
 
 // labelOf names an item. Where there are several projects, a path is followed by its own.
-func (l itemList) labelOf(item profile.Item) *label {
+func (l itemList) labelOf(item profile.Item) label {
 	if !item.Kind.IsPerProject() {
 		return itemLabel(item.Kind, item.Name, "")
 	}
@@ -118,7 +120,7 @@ func (l itemList) top() Section {
 		limit = len(l.ranked)
 	}
 	c := l.ranking(limit)
-	text := splitIsEstimated + " Times is how often an item occurred. Size is its tokens, counted once; they are paid for with every request that carries them."
+	text := splitIsEstimated + " Tokens are counted once here, but are paid for again with every later request."
 	if len(l.ranked) > limit+1 && l.rows == 0 {
 		text += " --rows N lists more, and --csv all."
 	}
@@ -140,8 +142,10 @@ func (l itemList) ranking(limit int) Section {
 	}
 	amounts := l.m.ranking(costs, l.total, l.profile.Total, len(rest) > 0)
 
-	c := NewTable("Kind", "Item", "Times", "Size", only(l.m.inDollars(), "Cost"), "Share")
+	c := NewTable("Kind", "Item", "Times", "Tokens", only(l.m.inDollars(), "Cost"), "Share")
 	c.nameColumns = 2
+	c.hasTotal = true
+	c.needsRoom = only(l.m.inDollars(), "Share")
 	add := func(items []profile.Item, kind string, name, times, size cell) {
 		amount := amounts[len(c.rows)]
 		cost, share := amount.cost, amount.share
@@ -164,12 +168,12 @@ func (l itemList) ranking(limit int) Section {
 		if item.Count == 0 {
 			times = dashCell // It occurred outside the requests that are counted.
 		}
-		add(listed[i:i+1], item.Kind.String(), cell{label: l.labelOf(item)}, times, tokensCell(item.Tokens))
+		add(listed[i:i+1], item.Kind.String(), labelCell(l.labelOf(item)), times, tokensCell(item.Tokens))
 	}
 	if len(rest) > 0 {
-		add(rest, "", labelCell(Plural(len(rest), "more item")), cell{}, cell{})
+		add(rest, "", textCell(Plural(len(rest), "more item")), cell{}, cell{})
 	}
-	add(l.ranked, "Total", labelCell(""), cell{}, cell{})
+	add(l.ranked, "Total", cell{}, cell{}, cell{})
 	return c
 }
 

@@ -81,6 +81,7 @@ func (g groups) groupUsage() Section {
 func (g groups) sessionUsage() Section {
 	c := NewTable(g.usageHeadings("Session", "Project")...)
 	c.nameColumns = 2
+	c.hasTotal = true
 	for _, r := range rowsWithTotal(g.view, maxSessionRows) {
 		added := c.addRow(g.usageCells(r, textCell(g.short.session(r.Key)), textCell(g.short.project(r.Project)))...)
 		added.note = strings.TrimSpace(r.LastDay + " " + r.Agent + " " + strings.Join(shortModels(r.Models), ", "))

@@ -40,7 +40,7 @@ func Verify(s summary.Summary, v plan.Verification, o Options) Document {
 		body = []Section{whatIsCompared(&v), changes(m, &v, projects), outcome(m, &v, projects), measures(m, &v, projects)}
 	}
 	return Document{
-		Sections: framed(s, o, body, holdsNames()),
+		Sections: framed(s, o, body),
 		json: func() summary.Object {
 			notes := slices.Clone(notes)
 			notes.addIf(len(v.WeeklyLimit) > 0, describeWeeklyShares(v.WeeklyLimit))
@@ -61,7 +61,7 @@ func whatIsCompared(v *plan.Verification) Section {
 		text = "The " + Plural(v.SessionsSince, "session") + " since the apply of " + timeOfChange(v)
 	}
 	if len(v.Changes) > 0 {
-		text += ", against a replay of them with the old settings (modelled, after rework)"
+		text += ", against a replay of them with the old settings (modelled)"
 	}
 	return Paragraphs(text + ".")
 }
@@ -179,7 +179,7 @@ func describeThreads(in summary.Threads) string {
 	case !in.Main:
 		return " in subagents"
 	case !in.Subagents:
-		return " in main threads"
+		return " (not subagents)"
 	}
 	return ""
 }
@@ -205,9 +205,9 @@ func describeEvidence(c plan.Change) string {
 	rework.add(c.Rework.Requests, "extra request")
 	rework.addIf(c.Rework.Tokens > 0, Short(c.Rework.Tokens)+" tokens fetched again")
 	if len(rework) == 0 {
-		return text + " No rework was seen."
+		return text + " It caused no extra work that shows."
 	}
-	return text + " Rework seen: " + strings.Join(rework, ", ") + "."
+	return text + " Extra work that it caused: " + strings.Join(rework, ", ") + "."
 }
 
 // outcome gives the sum, and says what the figures leave out.

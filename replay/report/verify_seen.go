@@ -93,7 +93,7 @@ var measureTitles = map[summary.Lever]string{
 	summary.FailedCalls:   "Failed calls per 100 requests",
 	summary.NoisyCommands: "Noisy results per 100 requests",
 	summary.WholeReads:    "Large whole reads per 100 requests",
-	summary.BatchEdits:    "Lone edits per 100 requests",
+	summary.BatchEdits:    "Unbatched edits per 100 requests",
 	summary.ToolLoading:   "Late tool loads per 100 requests",
 }
 

@@ -34,7 +34,7 @@ func TestVerifyTextSaysHowChangesRelateAndKeepsNamesText(t *testing.T) {
 	}
 	text := strings.Join(strings.Fields(out.String()), " ")
 	for _, want := range []string{
-		"was over 300", "$4.00 $5.00", "Rework seen: 2 compactions, 7 extra requests",
+		"was over 300", "$4.00 $5.00", "caused: 2 compactions, 7 extra requests",
 		"Hook removed -$1.00", "A loss.", "Saved in all: $3.00, 10.0%", "so they add up",
 	} {
 		if !strings.Contains(text, want) {

@@ -27,7 +27,7 @@ func viewReport(s summary.Summary, view profile.View, p *profile.Profile, o Opti
 	g := groupsIn(s, view)
 	one := oneSessionIn(g, p)
 	return Document{
-		Sections: framed(s, o, body(s, g, one), when(g.isNamed(), holdsNames())),
+		Sections: framed(s, o, body(s, g, one)),
 		csv:      func() table { return records(view.Rows, g.describe) },
 		json: func() summary.Object {
 			fields := slices.Concat(view.JSONObject(), one.fields(), caveatFields(s, o))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"session-replay/replay/profile"
@@ -73,7 +72,7 @@ func (g groups) newTable(figures ...string) Section {
 	}
 	c := NewTable(slices.Concat(names, figures)...)
 	c.nameColumns = len(names)
-	c.wholeNames = g.has(profile.ByFile) || g.has(profile.ByInput)
+	c.hasTotal = true
 	return c
 }
 
@@ -81,8 +80,7 @@ func keyHeading(key profile.Key) string {
 	if key == profile.ByMCP {
 		return "MCP server"
 	}
-	name := key.String()
-	return strings.ToUpper(name[:1]) + name[1:]
+	return upperFirst(key.String())
 }
 
 // cells returns a row of a table from newTable.
@@ -104,6 +102,8 @@ func (g groups) nameUnder(key profile.Key, r profile.Row) string {
 	switch {
 	case key == profile.ByBlock:
 		return blockTime(group, orZero(r.Block).Guessed)
+	case key == profile.ByCategory:
+		return categoryTitle(group)
 	case key == profile.ByHour:
 		return reformat(group, minuteLayout)
 	case r.Keys == nil:
@@ -119,8 +119,9 @@ func (g groups) nameUnder(key profile.Key, r profile.Row) string {
 }
 
 const (
-	resultsCostHeading = "Results' cost"
-	resultsCostNote    = "Results' cost is the estimated part of the cost that paid for tool results."
+	scaleHeading       = "Scale " // It is set over the figure, and not over its mark.
+	resultsCostHeading = "Tool results"
+	resultsCostNote    = "Tool results is the part of the cost that paid for them (estimated)."
 )
 
 // spending lists the rows of a view of requests.
@@ -128,7 +129,8 @@ func (g groups) spending(s summary.Summary, lines int) Section {
 	withResults := g.view.Total.Tally != nil
 	withScales := g.isBy(profile.ByModel) && s.Total != nil
 	c := g.newTable("Requests", only(g.m.inDollars(), tokensHeading), "Cost", g.m.shareHeading(),
-		only(withResults, resultsCostHeading), only(withScales, "Scale "))
+		only(withResults, resultsCostHeading), only(withScales, scaleHeading))
+	c.needsRoom = "Share"
 	if g.view.ThenBy != nil {
 		c.needsRoom = tokensHeading
 	}
@@ -145,7 +147,7 @@ func (g groups) spending(s summary.Summary, lines int) Section {
 		c.addAside(resultsCostNote)
 	}
 	if withScales {
-		c.addAside("Scale is the billed tokens for each token of a text's size; * marks a default.")
+		c.addAside("Scale is the tokens that a model bills for one that we count; * marks a default.")
 	}
 	return c
 }
@@ -181,7 +183,8 @@ func (g groups) sessions() Section {
 	c := NewTable("Session", "Project", "Last day", "Requests", "Cost", g.m.shareHeading())
 	c.nameColumns = 2
 	rows := rowsWithTotal(g.view, maxSessionRows)
-	if len(g.view.Rows) == 1 {
+	c.hasTotal = len(g.view.Rows) != 1
+	if !c.hasTotal {
 		rows = g.view.Rows
 	}
 	for _, r := range rows {
@@ -220,10 +223,16 @@ func turnName(r profile.Row) string {
 	return r.Key
 }
 
-const repeatedHeading = "Repeated"
+const (
+	repeatedHeading     = "Repeated"
+	compressibleHeading = "Compressible"
+	repeatedNote        = "Repeated is the share that the session had seen before."
+	// atBestHeading is for a saving that does not allow for what the agent would fetch again.
+	atBestHeading = "At best"
+)
 
 // compressibleNote explains the last two columns of a table of results.
-const compressibleNote = "Compressible is the share that compression would remove; Before rework, its saving if nothing is refetched."
+const compressibleNote = "Compressible is the share that compression would remove, and At best what that would save if the agent fetched nothing again."
 
 // results lists the rows of a view of tool results.
 func (g groups) results(s summary.Summary) Section {
@@ -233,8 +242,7 @@ func (g groups) results(s summary.Summary) Section {
 		if s.Merged > 1 {
 			distinct = "at most " + distinct
 		}
-		c.addAside(fmt.Sprintf("Size is in %s tokens. %s Repeated is the share that its session had seen before. Distinct texts: %s.",
-			s.Tokenizer, compressibleNote, distinct))
+		c.addAside(fmt.Sprintf("%s %s Tokens are counted with %s. Distinct texts: %s.", repeatedNote, compressibleNote, s.Tokenizer, distinct))
 	}
 	return c
 }
@@ -242,14 +250,15 @@ func (g groups) results(s summary.Summary) Section {
 // resultsTable has bars by cost or, where nothing has one, by size.
 func resultsTable(s summary.Summary, view profile.View, lines int) table {
 	m := moneyOf(s)
-	t := table{headings: []string{"Tool results", "Count", "Size", "Cost", repeatedHeading, "Compressible", "Before rework"}}
+	t := table{headings: []string{"Tool results", "Count", "Tokens", repeatedHeading, "Cost", compressibleHeading, atBestHeading}, hasTotal: true}
+	t.needsRoom = "Count"
 	if s.Lossless {
 		t.headings[0] = "Results, lossless"
 	}
 	for _, r := range rowsWithTotal(view, lines) {
 		isUnknown := r.Tally.IsUnpriced()
-		added := t.addBarRow(r.Cost, textCell(r.Key), countCell(r.Results), tokensCell(r.Tokens), m.costCell(r.Cost, isUnknown),
-			shareCell(r.RepeatTokens, r.Tokens), compressibleCell(*r.Tally), m.costCell(r.Saved, isUnknown))
+		added := t.addBarRow(r.Cost, textCell(categoryTitle(r.Key)), countCell(r.Results), tokensCell(r.Tokens),
+			shareCell(r.RepeatTokens, r.Tokens), carriedCell(m, *r.Tally), compressibleCell(*r.Tally), m.costCell(r.Saved, isUnknown))
 		if view.Total.Cost == 0 {
 			added.bar = float64(r.Tokens)
 		}
@@ -258,11 +267,20 @@ func resultsTable(s summary.Summary, view profile.View, lines int) table {
 	return t
 }
 
+// carriedCell is the cost of some results, or a dash if no request has carried them yet.
+func carriedCell(m money, t summary.Tally) cell {
+	if t.Cost == 0 && !t.IsUnpriced() && !m.unpriced {
+		return dashCell
+	}
+	return m.costCell(t.Cost, t.IsUnpriced())
+}
+
 func compressibleCell(t summary.Tally) cell { return shareCell(t.Tokens-t.TokensAfter, t.Tokens) }
 
 // namedResults leaves out what compression would do, to make room for names.
 func (g groups) namedResults() Section {
-	c := g.newTable("Count", "Size", "Cost", g.m.shareHeading())
+	c := g.newTable("Count", "Tokens", "Cost", g.m.shareHeading())
+	c.needsRoom = "Share"
 	c.Title = "Results only: what it cost to carry tool results (estimated)"
 	describeBlock := g.blockDescriber()
 	for _, r := range rowsWithTotal(g.view, g.lines()) {
@@ -271,6 +289,6 @@ func (g groups) namedResults() Section {
 	}
 	g.explainBlocks(&c)
 	g.explainEfforts(&c)
-	c.addAside("Size is in tokens. Share is of the whole bill. The command top also counts the calls. --csv and --json list every row.")
+	c.addAside("A share is of the whole bill. `session-replay top` also counts what the calls cost. --csv and --json list every row.")
 	return c
 }

@@ -85,7 +85,7 @@ func identifiers(s summary.Summary) Section {
 	}
 	for _, category := range largestFirst(s.ByCategory, func(t summary.Tally) summary.Dollars { return t.Cost }) {
 		if names, ok := s.Names.ByCategory[category]; ok {
-			add(category.String(), names, func(all summary.Comparison) summary.Effect { return all.ByCategory[category] })
+			add(categoryTitles[category], names, func(all summary.Comparison) summary.Effect { return all.ByCategory[category] })
 		}
 	}
 	add("Total", s.Names.NameCount, func(all summary.Comparison) summary.Effect { return all.Effect })
@@ -97,7 +97,7 @@ func compressors(s summary.Summary, latency []compressor.Latency) Section {
 	if len(s.Compressors) == 0 {
 		return Section{}
 	}
-	c := NewTable("\n", "Size\nremoved", "Outside\nviews", "Before\nrework", "Identifiers\nkept", "Views\nchanged", "\nFailed", "\np50", "\np95")
+	c := NewTable("\n", "Tokens\nremoved", "Outside\nviews", "Saves\nat best", "Identifiers\nkept", "Views\nchanged", "\nFailed", "\np50", "\np95")
 	c.Title = "Compressors (the same results, tokenizer and prices)"
 	add := func(number summary.CompressorNumber, e summary.Effect) {
 		p50, p95 := "-", "-"
@@ -113,8 +113,8 @@ func compressors(s summary.Summary, latency []compressor.Latency) Section {
 	for _, number := range sortedKeys(s.Compressors) {
 		add(number, s.Compressors[number].Effect)
 	}
-	c.addAside("Size removed is a share of all results, and Outside views is that share without what was cut from file views. " +
-		"Before rework is the saving if nothing is fetched again. p50 and p95 are times for one result.")
+	c.addAside("Tokens removed is a share of all results, and Outside views is that share without what was cut from file views. " +
+		"At best, the agent fetches nothing again. p50 and p95 are times for one result.")
 	return c
 }
 

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -49,24 +48,26 @@ func (t Terminal) render(sections []Section) string {
 	return out.text.String()
 }
 
-// ink is a terminal's code for a colour or a weight.
-type ink string
+// ink is a colour or a weight.
+type ink text.Color
 
-// The inks are of the basic set, which every theme keeps readable.
+// The inks are of the basic set, which every theme keeps readable. None sets a background, and
+// none is the only sign of anything.
 const (
-	plain ink = ""
-	bold  ink = "1"
-	faint ink = "2"
-	red   ink = "31"
-	green ink = "32"
-	cyan  ink = "36"
+	plain = ink(text.Reset)
+	bold  = ink(text.Bold)
+	faint = ink(text.Faint)
+	red   = ink(text.FgRed)
+	green = ink(text.FgGreen)
+	cyan  = ink(text.FgCyan)
 )
 
+// paint does not use the library's Sprint, which looks at the environment.
 func (t Terminal) paint(ink ink, s string) string {
 	if !t.Colour || ink == plain || s == "" {
 		return s
 	}
-	return "\x1b[" + string(ink) + "m" + s + "\x1b[0m"
+	return text.Escape(s, text.Color(ink).EscapeSeq())
 }
 
 // screen collects the lines of a report.
@@ -84,10 +85,14 @@ func (out *screen) gap() {
 	}
 }
 
-// wrap adds some sentences after a prefix, and indents their other lines to its end.
+// wrap adds some sentences after a prefix, and indents their other lines to its end. In plain
+// ones a quoted command stands out.
 func (out *screen) wrap(ink ink, prefix, sentences string) {
-	for line := range strings.Lines(text.WrapSoft(sentences, screenWidth-len(prefix))) {
-		out.line(prefix + out.paint(ink, strings.TrimSpace(line)))
+	for _, line := range wrapLines(sentences, screenWidth-len(prefix)) {
+		if ink == plain {
+			line = quotedCommand.ReplaceAllStringFunc(line, func(command string) string { return out.paint(bold, command) })
+		}
+		out.line(prefix + out.paint(ink, line))
 		prefix = strings.Repeat(" ", len(prefix))
 	}
 }
@@ -102,7 +107,7 @@ func (out *screen) section(s Section) {
 		if h.Amount != "" {
 			counts = out.paint(bold, h.Amount) + " for " + counts
 		}
-		out.wrap(plain, "", h.Warning)
+		out.wrap(bold, "", h.Warning)
 		out.wrap(plain, "", counts)
 		out.wrap(faint, "", h.Basis)
 	}
@@ -118,7 +123,7 @@ func (out *screen) section(s Section) {
 		}
 		switch {
 		case n.unwrapped:
-			out.line(n.prefix + n.text)
+			out.line(n.prefix + out.paint(n.ink, strings.Replace(n.text, n.command, out.paint(bold, n.command), 1)))
 		case n.aside:
 			out.wrap(faint, n.prefix, n.text)
 		default:
@@ -130,26 +135,29 @@ func (out *screen) section(s Section) {
 // table adds a table. Where it would be too wide its names are cut, but never two to the same
 // text. The longest bar, which follows the names, fills the room that the columns leave.
 func (out *screen) table(t table) {
-	const shortestBar, longestBar, roomyWidth = 4, 24, 100
-	if out.Width < roomyWidth {
+	const shortestBar, longestBar = 4, 24
+	width := max(out.Width, screenWidth)
+	if roomBeside(columnWidths(t.visible().withHeadings()), width) < 0 {
 		t = t.without(t.needsRoom)
 	}
 	t = t.visible()
-	width := max(out.Width, screenWidth)
-	rows := fitLabels(t.withHeadings(), width)
+	rows := t.withHeadings()
 	widths := columnWidths(rows)
 	room := roomBeside(widths, width)
 	names := min(cmp.Or(t.nameColumns, 1), len(widths))
-	narrowNames(widths[:names], -room)
+	narrowNames(widths[:names], fileWidths(rows), -room)
 	wholeNames := cutNames(rows, widths[:names], t.wholeNames)
 
 	barWidth := min(room-columnGap, longestBar)
 	largestBar := slices.MaxFunc(rows, func(a, b row) int { return cmp.Compare(a.bar, b.bar) }).bar
 	hasBars := !t.barsOnPageOnly && barWidth >= shortestBar && largestBar > 0
 	var lines []pretty.Row
-	for _, r := range rows {
+	for n, r := range rows {
 		var line pretty.Row
 		for i, c := range r.cells {
+			if t.hasTotal && n == len(rows)-1 {
+				c.ink = cmp.Or(c.ink, bold)
+			}
 			line = append(line, out.paint(c.ink, c.text))
 			if i == names-1 && hasBars {
 				line = append(line, out.bar(r.bar/largestBar*float64(barWidth)))
@@ -203,7 +211,7 @@ func columnWidths(rows []row) []int {
 	widths := make([]int, len(rows[0].cells))
 	for _, r := range rows {
 		for i, c := range r.cells {
-			widths[i] = max(widths[i], text.LongestLineLen(c.text))
+			widths[i] = max(widths[i], text.LongestLineLen(c.label().String()))
 		}
 	}
 	return widths
@@ -218,72 +226,56 @@ func roomBeside(widths []int, line int) int {
 	return room
 }
 
-// fitLabels writes out the labels of some rows, the first of which has the headings, in the room
-// that the other columns leave. A label of several lines adds rows.
-func fitLabels(rows []row, width int) []row {
-	const leastRoom = 12
-	column := slices.IndexFunc(rows[len(rows)-1].cells, func(c cell) bool { return c.label != nil })
-	if column < 0 {
-		return rows
-	}
-	widths := columnWidths(rows)
-	widths[column] = 0
-	var labels []label
-	for _, r := range rows[1:] {
-		labels = append(labels, *r.cells[column].label)
-	}
-	fitted := []row{rows[0]}
-	for i, lines := range breakLabels(labels, max(roomBeside(widths, width), leastRoom)) {
-		r := rows[i+1]
-		for _, line := range lines {
-			r.cells[column] = cell{text: line}
-			fitted = append(fitted, r)
-			r = row{cells: make([]cell, len(widths))}
-		}
-	}
-	return fitted
-}
-
-// narrowNames takes some excess from the widths of the columns of names, always from the
-// widest. All but the last stay wide enough for a time or a short id.
-func narrowNames(widths []int, excess int) {
-	const shortest, shortestLast = 19, 8
-	for ; excess > 0; excess-- {
-		widest := -1
-		for i, width := range widths {
-			canShrink := width > shortest || i == len(widths)-1 && width > shortestLast
-			if canShrink && (widest < 0 || width > widths[widest]) {
-				widest = i
+// fileWidths returns for each column the room that the last name of any of its paths needs.
+func fileWidths(rows []row) []int {
+	widths := make([]int, len(rows[0].cells))
+	for _, r := range rows {
+		for i, c := range r.cells {
+			if file := fileOf(c.text); file != c.text {
+				widths[i] = max(widths[i], text.StringWidth(cutMark+"/"+file))
 			}
 		}
-		if widest < 0 {
-			return
+	}
+	return widths
+}
+
+// narrowNames takes some excess from the widths of the columns of names, always from the widest,
+// and from a file's name last. All but the last stay wide enough for a time or a short id.
+func narrowNames(widths, fileWidths []int, excess int) {
+	const shortest, shortestLast = 19, 8
+	for _, spared := range [][]int{fileWidths, make([]int, len(widths))} {
+		for ; excess > 0; excess-- {
+			widest := -1
+			for i, width := range widths {
+				canShrink := width > shortest || i == len(widths)-1 && width > shortestLast
+				if canShrink && width > spared[i] && (widest < 0 || width > widths[widest]) {
+					widest = i
+				}
+			}
+			if widest < 0 {
+				break
+			}
+			widths[widest]--
 		}
-		widths[widest]--
 	}
 }
 
 // cutNames cuts the names in the first columns of some rows to their widths. A name that has to
-// stay whole, or that would look like another, leaves its cell and is returned under its row's index.
+// stay whole leaves its cell instead, and is returned under its row's index.
 func cutNames(rows []row, widths []int, keepWhole bool) map[int][]string {
 	whole := map[int][]string{}
 	for i, width := range widths {
-		firstName := map[string]string{} // by the text that it is cut to
-		isAmbiguous := map[string]bool{}
+		var labels []label
 		for _, r := range rows {
-			name := r.cells[i].text
-			cut := Cut(name, width)
-			firstName[cut] = cmp.Or(firstName[cut], name)
-			isAmbiguous[cut] = isAmbiguous[cut] || firstName[cut] != name
+			labels = append(labels, r.cells[i].label())
 		}
+		short := cutApart(labels, width)
 		for n, r := range rows {
-			name := r.cells[i].text
-			cut := Cut(name, width)
-			if cut != name && (keepWhole || isAmbiguous[cut]) {
+			r.cells[i].text = short[labels[n]]
+			if name := labels[n].String(); keepWhole && name != r.cells[i].text {
 				whole[n] = append(whole[n], name)
-				cut = ""
+				r.cells[i].text = ""
 			}
-			r.cells[i].text = cut
 		}
 	}
 	return whole
@@ -315,55 +307,4 @@ func (t Terminal) bar(width float64) string {
 	}
 	eighths := int(math.Round(8 * max(width, 0)))
 	return t.paint(cyan, strings.Repeat("█", eighths/8)+[]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8])
-}
-
-// chart is at least one point, drawn as columns with a line of marks under them.
-type chart struct {
-	points []point
-	// lines is the height of the chart, and topLabel stands beside its top.
-	lines    int
-	topLabel string
-	// marks lists the marks in use.
-	marks string
-}
-
-// point has a height from 0 to 1, and one of its chart's marks, or zero for none.
-type point struct {
-	height float64
-	mark   byte
-}
-
-// chart adds a chart. Where points share a column, the highest is drawn, and the later of the marks.
-func (out *screen) chart(c chart) {
-	const labelWidth, mostColumns, widestPoint = 6, screenWidth - 8, 3
-	count := len(c.points)
-	width := min(mostColumns, count*max(1, min(widestPoint, mostColumns/count)))
-	heights := make([]float64, width)
-	marks := []byte(strings.Repeat(" ", width))
-	for i, p := range c.points {
-		start := i * width / count
-		for x := start; x < max(start+1, (i+1)*width/count); x++ {
-			heights[x] = max(heights[x], p.height)
-		}
-		if strings.IndexByte(c.marks, p.mark) > strings.IndexByte(c.marks, marks[start]) {
-			marks[start] = p.mark
-		}
-	}
-	levels := []rune(" .#")
-	if out.Blocks {
-		levels = []rune(" ▁▂▃▄▅▆▇█")
-	}
-	label := c.topLabel
-	for linesBelow := c.lines - 1; linesBelow >= 0; linesBelow-- {
-		var line []rune
-		for _, height := range heights {
-			filled := min(max(height*float64(c.lines)-float64(linesBelow), 0), 1)
-			line = append(line, levels[int(math.Ceil(filled*float64(len(levels)-1)))])
-		}
-		out.line(fmt.Sprintf("%*s %s", labelWidth, label, out.paint(cyan, strings.TrimRight(string(line), " "))))
-		label = ""
-	}
-	if line := strings.TrimRight(string(marks), " "); line != "" {
-		out.line(strings.Repeat(" ", labelWidth+1) + out.paint(red, line))
-	}
 }

@@ -206,8 +206,8 @@ func (n node) checkRange() error {
 		return n.checkNumber(float64(v.Int()), maxInteger)
 	case v.CanFloat():
 		return n.checkNumber(v.Float(), maxFraction)
-	case v.Kind() == reflect.Slice:
-		return nil // Only fingerprints come in lists, and they are no figures.
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Struct:
+		return nil // These are fingerprints, which are no figures.
 	}
 	for child := range n.children {
 		// A key can be a number too, such as a window.

@@ -65,6 +65,8 @@ func (m *merger) note(sentence string) {
 func (m *merger) add(a, b Summary) Summary {
 	a.Fingerprints = nil // Merge joins those of all the summaries at once.
 	b.Fingerprints = nil
+	a.Trend = nil // Their periods end at different times.
+	b.Trend = nil
 	if a.Costs != InDollars || b.Costs != InDollars {
 		m.note("costs and usage are left out: shares of different bills (--no-cost) cannot be added")
 		a = countsOnly(a)

@@ -60,7 +60,7 @@ func TestMergeEqualsOneRun(t *testing.T) {
 	// These learn from other sessions, or choose for all of them at once.
 	for _, s := range []*summary.Summary{&sum, &whole} {
 		s.Merged, s.DistinctResults, s.Backtest = 0, nil, nil
-		s.Plan, s.Fingerprints = nil, nil
+		s.Plan, s.Fingerprints, s.Trend = nil, nil, nil
 		delete(s.Levers, summary.Combined)
 		for key, result := range s.Levers {
 			result.Low, result.High = nil, nil // One session alone has no range.

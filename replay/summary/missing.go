@@ -39,7 +39,7 @@ func reasons() []reason {
 		{
 			keys: regexp.MustCompile(`^(net_usd|plan|thinking|levers\..*|attribution\..*|spend_by_agent\..*|caveats\..*|.*\.requests_over_window)$`),
 			fits: func(s Summary) bool { return s.Levers != nil && s.Plan == nil },
-			sentence: "a summary is from an older release, so the sum has no plan, no savings after rework " +
+			sentence: "a summary is from an older release, so the sum has no plan, savings only at best, " +
 				"and none of the other newer figures: make it again to get them",
 		},
 		{
@@ -52,7 +52,7 @@ func reasons() []reason {
 		},
 		{
 			keys:     regexp.MustCompile(`^net_usd$`),
-			sentence: "a saving is before rework where not every summary has it after rework",
+			sentence: "a saving is the one at best where not every summary allows for what the agent fetches again",
 		},
 		{
 			keys:     regexp.MustCompile(`^(low|high)_usd$`),

@@ -31,6 +31,9 @@ func (s Summary) checkPossible() error {
 	if s.Plan != nil {
 		c.checkPlan()
 	}
+	if s.Trend != nil {
+		c.checkTrend()
+	}
 	return c.err
 }
 

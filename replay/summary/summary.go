@@ -63,6 +63,8 @@ type Summary struct {
 	WhatIf          map[cost.Name]WhatIf          `json:"what_if" merge:"common"`
 	// SpendByAgent is nil in a summary of the first release. AgentSpends also reads those.
 	SpendByAgent map[agents.ID]AgentSpend `json:"spend_by_agent,omitzero"`
+	// Trend is nil for a short history, in an older summary, and in a sum.
+	Trend *Trend `json:"trend,omitzero"`
 	// These too are nil if tool results were not read. Attribution adds up to Bill.Total.
 	Attribution   map[Source]Dollars                  `json:"attribution,omitzero"`
 	CacheMisses   map[ThreadKind]map[MissCause]Misses `json:"cache_misses,omitzero"`

@@ -11,11 +11,14 @@ import (
 )
 
 // freeText returns where a type could hold text: anything but numbers, and
-// structs, pointers and maps of them, and lists of fingerprints.
+// structs, pointers and maps of them, and lists of fingerprints or periods.
 func freeText(t reflect.Type, path string) (found []string) {
 	switch t.Kind() {
 	case reflect.Bool, reflect.Int, reflect.Int64, reflect.Uint8, reflect.Uint16, reflect.Float64:
 	case reflect.Slice:
+		if t.Elem() == reflect.TypeFor[summary.Period]() {
+			return freeText(t.Elem(), path)
+		}
 		if t.Elem() != reflect.TypeFor[summary.Fingerprint]() {
 			return []string{path}
 		}
