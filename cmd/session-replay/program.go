@@ -1,12 +1,15 @@
 package main
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"session-replay/sessions/agents"
@@ -95,4 +98,24 @@ func temporaryFolders(env environment) (folders []string) {
 		}
 	}
 	return folders
+}
+
+// buildName differs between any two builds of the program, also those of one version. Size and time
+// are not enough, since an archive gives every build the same time. Go's build ID, which is a hash of
+// the whole, lies in the file's first pages.
+func buildName(program string) string {
+	name := version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		name += info.Main.Version
+	}
+	file, err := os.Open(program)
+	if err != nil {
+		return name
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil {
+		name += fmt.Sprint(" ", info.Size(), " ", info.ModTime().Unix())
+	}
+	start, _ := io.ReadAll(io.LimitReader(file, 32<<10)) // A fault only makes it look like another build.
+	return fmt.Sprintf("%s %.8x", name, sha256.Sum256(start))
 }

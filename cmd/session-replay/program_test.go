@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"session-replay/sessions/agents"
 )
@@ -78,5 +79,20 @@ func TestOnlyALastingPathIsNamed(t *testing.T) {
 				t.Errorf("got %q and %v, want %q", got, err, want)
 			}
 		})
+	}
+}
+
+// The store would otherwise trust what an older build has read.
+func TestBuildsOfOneSizeAndTimeHaveDifferentNames(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	nameOf := func(buildID string) string {
+		path := filepath.Join(u.home, "program")
+		u.write("program", strings.Repeat("\x00", 4096)+buildID)
+		u.check(os.Chtimes(path, time.Unix(1, 0), time.Unix(1, 0)))
+		return buildName(path)
+	}
+	if first, again, other := nameOf("a"), nameOf("a"), nameOf("b"); first != again || first == other {
+		t.Errorf("got %q and %q for one build, and %q for another", first, again, other)
 	}
 }

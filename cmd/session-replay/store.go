@@ -6,10 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,22 +75,8 @@ func openStore(env environment, options *replay.Options) error {
 		home = agents.Absolute(home)
 	}
 	own := slices.Concat(defaultFolders(env, agents.All()), appFolders(env, agents.All()))
-	options.Store = replay.OpenStore(folder, releaseName(), home, own)
+	options.Store = replay.OpenStore(folder, buildName(env.program), home, own)
 	return nil
-}
-
-// releaseName differs between any two builds of the program, also those of one version.
-func releaseName() string {
-	name := runtime.Version()
-	if info, ok := debug.ReadBuildInfo(); ok {
-		name = info.Main.Version
-	}
-	if program, err := os.Executable(); err == nil {
-		if info, err := os.Stat(program); err == nil {
-			name += fmt.Sprint(" ", info.Size(), " ", info.ModTime().Unix())
-		}
-	}
-	return name
 }
 
 // useStore gives the call the store, unless that is off or has nothing to do with the paths.
