@@ -15,8 +15,8 @@ func set(dotted, value string) sessions.Setting {
 	return sessions.Setting{Key: sessions.KeyOf(dotted), Value: json.RawMessage(value)}
 }
 
-func setLast(dotted, value string) sessions.Setting {
-	setting := set(dotted, value)
+func setLast(value string) sessions.Setting {
+	setting := set("a", value)
 	setting.GoesLast = true
 	return setting
 }
@@ -37,11 +37,11 @@ var layouts = []struct {
 	{"a key twice", inJSON, `{"a":1,"a":2}`, `{"a":1,"a":3}`, set("a", "3")},
 	{"entries", inJSON, "{\"a\": [\n  \"z\"\n]}", "{\"a\": [\n  \"x\",\n  \"y\",\n  \"z\"\n]}", set("a", `["x","z","y"]`)},
 	{"empty list", inJSON, `{"a": [ ]}`, `{"a": ["x", "y" ]}`, set("a", `["x","y"]`)},
-	{"last", inJSON, "{\"a\": [\n  \"z\"\n]}", "{\"a\": [\n  \"z\",\n  \"x\"\n]}", setLast("a", `["x"]`)},
-	{"last on its line", inJSON, `{"a": ["y", "z"]}`, `{"a": ["y", "z", "x"]}`, setLast("a", `["x"]`)},
+	{"last", inJSON, "{\"a\": [\n  \"z\"\n]}", "{\"a\": [\n  \"z\",\n  \"x\"\n]}", setLast(`["x"]`)},
+	{"last on its line", inJSON, `{"a": ["y", "z"]}`, `{"a": ["y", "z", "x"]}`, setLast(`["x"]`)},
 
-	{"last in TOML", inTOML, "a = ['z']", `a = ['z', "x"]`, setLast("a", `["x"]`)},
-	{"last after a comma", inTOML, "a = [\n'z', # c\n]", "a = [\n'z', # c\n\"x\"]", setLast("a", `["x"]`)},
+	{"last in TOML", inTOML, "a = ['z']", `a = ['z', "x"]`, setLast(`["x"]`)},
+	{"last after a comma", inTOML, "a = [\n'z', # c\n]", "a = [\n'z', # c\n\"x\"]", setLast(`["x"]`)},
 	{"empty TOML", inTOML, "", "a = 1\n", set("a", "1")},
 	{"only tables", inTOML, "# about t\n[t]\nz = 1\n", "a = 1\n# about t\n[t]\nz = 1\n", set("a", "1")},
 	{"schema", inTOML, "#:schema x\n[t]\n", "#:schema x\na = 1\n[t]\n", set("a", "1")},
