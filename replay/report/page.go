@@ -8,7 +8,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
@@ -26,6 +25,7 @@ func WritePage(w io.Writer, s summary.Summary) error {
 		return err
 	}
 	panels := []panel{
+		trendPanel(s),
 		agentsPanel(s),
 		sourcesPanel(s),
 		advicePanel(s),
@@ -67,7 +67,7 @@ func pageHeadline(s summary.Summary) headline {
 	if moneyOf(s).unpriced && h.Amount != "" {
 		h.Amount = "Cost unknown"
 	}
-	h.Counts = strings.ToUpper(h.Counts[:1]) + h.Counts[1:]
+	h.Counts = upperFirst(h.Counts)
 	return h
 }
 
@@ -79,7 +79,10 @@ func pageWarnings(s summary.Summary) []string {
 }
 
 // answer is a panel in short: one figure, and a sentence that starts with it.
-type answer struct{ Question, Figure, Words string }
+type answer struct {
+	Question, Figure, Words string
+	Certainty               certainty
+}
 
 func whoSpent(s summary.Summary) []answer {
 	rows, _ := agentRows(s)
@@ -97,12 +100,13 @@ func whoSpent(s summary.Summary) []answer {
 	if models := modelRows(s); len(models) > 1 && models[0].Key != otherModels {
 		words += " The model that cost most was " + models[0].Key + "."
 	}
-	return []answer{{"By which agents", agentsPanel(s).Rows[0].share(), words}}
+	return []answer{{"By which agents", agentsPanel(s).Rows[0].share(), words, recorded}}
 }
 
 func spentOnWhat(s summary.Summary) []answer {
 	isRest := func(r panelRow) bool { return r.Note == "" }
-	rows := slices.DeleteFunc(sourcesPanel(s).Rows, isRest)
+	p := sourcesPanel(s)
+	rows := slices.DeleteFunc(p.Rows, isRest)
 	if len(rows) == 0 {
 		return nil
 	}
@@ -111,23 +115,25 @@ func spentOnWhat(s summary.Summary) []answer {
 	if largest.Note == sourceNotes[summary.Unexplained] {
 		words = "of the bill cannot be explained from the agents' logs."
 	}
-	return []answer{{"On what", largest.share(), words}}
+	return []answer{{"On what", largest.share(), words, p.Certainty}}
 }
 
 func whatToChange(s summary.Summary) []answer {
 	if !hasAdvice(s) || s.Plan == nil || len(plan.StepsOf(s.Plan)) == 0 || orZero(s.Plan.Net) <= 0 {
 		return nil
 	}
-	p, m := s.Plan, moneyOf(s)
-	changes := "could be saved by " + Plural(len(plan.StepsOf(p)), "change") + " to the agents' set-up"
+	p, m, steps := s.Plan, moneyOf(s), plan.StepsOf(s.Plan)
+	today := "the " + m.text(p.Baseline) + " that"
 	if !m.inDollars() {
-		return []answer{{"What to change", Share(*p.Net, p.Baseline), "of what the same work would cost today " + changes + "."}}
+		today = "what"
 	}
-	words := fmt.Sprintf("%s. That is %s of the %s that the same work would cost today.", changes, Share(*p.Net, p.Baseline), m.text(p.Baseline))
-	return []answer{{"What to change", m.text(*p.Net), words}}
+	words := fmt.Sprintf("%scould be saved by %s, which is %s of %s the same work would cost today. Start with %s.",
+		only(!m.inDollars(), "of the bill "), Plural(len(steps), "change"), Share(*p.Net, p.Baseline), today,
+		withAgent(steps[0].Agent, stepInstruction(steps[0]).Title))
+	return []answer{{"What to change", m.text(*p.Net), words, modelled}}
 }
 
-// panel is a part of the page: words, a table, or both. One without a title is left out.
+// panel is a part of the page: words, and perhaps a table or a chart. One without a title is left out.
 type panel struct {
 	Title     string
 	Certainty certainty
@@ -135,7 +141,9 @@ type panel struct {
 	Lead     string
 	Headings []string
 	Rows     []panelRow
-	Notes    []string
+	// Periods are the columns of a chart, the oldest first.
+	Periods []panelRow
+	Notes   []string
 }
 
 // certainty says how the figures of a panel are known.
@@ -176,6 +184,7 @@ func (p panel) with(firstHeading string, t table) panel {
 		}
 		p.Rows = append(p.Rows, added)
 	}
+	p.Rows[len(p.Rows)-1].IsTotal = t.hasTotal
 	return p
 }
 
@@ -187,9 +196,14 @@ func barLength[N ~float64](amount, longest N) float64 {
 	return math.Ceil(1000*float64(amount/longest)) / 10
 }
 
-var inBackticks = regexp.MustCompile("`([^`]*)`")
+var (
+	inBackticks = regexp.MustCompile("`([^`]*)`")
+	modelID     = regexp.MustCompile(`\b([a-z]+-)+\d([-.]?\w)*`)
+)
 
-// prose escapes a text, and sets as code what it has in backticks.
+// prose escapes a text, sets as code what it has in backticks, and keeps a model's id on one line.
 func prose(text string) template.HTML {
-	return template.HTML(inBackticks.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
+	text = template.HTMLEscapeString(text)
+	text = modelID.ReplaceAllString(text, `<span class="model">$0</span>`)
+	return template.HTML(inBackticks.ReplaceAllString(text, "<code>$1</code>"))
 }

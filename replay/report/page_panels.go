@@ -15,15 +15,38 @@ import (
 // panelRows is the most rows that a ranking has on the page.
 const panelRows = 8
 
+func trendPanel(s summary.Summary) panel {
+	if !hasTrend(s) {
+		return panel{}
+	}
+	c := trendChart(s, 1)
+	p := panel{Title: "Over time", Certainty: recorded, Lead: trendSentence(s)}
+	for _, period := range c.chart.points {
+		p.Periods = append(p.Periods, panelRow{Name: period.label, Bar: barLength(period.height, 1)})
+	}
+	said := phrases{"Each column is " + periodLength(s.Trend) + ", and the latest is on the right."}
+	said.addIf(s.Trend.Rest > 0, "Not shown: "+moneyOf(s).inWords(s.Trend.Rest)+", which is older or has no time.")
+	p.Notes = append([]string{strings.Join(said, " ")}, c.texts()...)
+	return p
+}
+
+// texts returns the notes of a section.
+func (s Section) texts() (texts []string) {
+	for _, n := range s.notes {
+		texts = append(texts, n.text)
+	}
+	return texts
+}
+
 func agentsPanel(s summary.Summary) panel {
 	rows, _ := agentRows(s)
 	p := panel{Title: "By which agents", Certainty: recorded}
-	if slices.ContainsFunc(rows, func(r agentRow) bool { return r.Spend == nil && r.Bill == nil }) {
+	if slices.ContainsFunc(rows, func(r agentRow) bool { return r.Spend == nil && (r.Bill == nil || moneyOf(s).isLeftOut()) }) {
 		var titles []string
 		for _, r := range rows {
 			titles = append(titles, agentTitle(r.Key))
 		}
-		return panel{Title: p.Title, Lead: strings.Join(titles, " and ") + ". A summary from an older release does not say what each one cost."}
+		return panel{Title: p.Title, Lead: strings.Join(titles, " and ") + ". A summary from an older release does not say how much each one did."}
 	}
 	for i := range rows {
 		rows[i].Key = agentTitle(rows[i].Key)
@@ -140,9 +163,7 @@ func advicePanel(s summary.Summary) panel {
 
 func stepsPanel(s summary.Summary, p panel) panel {
 	c := firstSteps(s, math.MaxInt)
-	for _, n := range c.notes {
-		p.Notes = append(p.Notes, n.text)
-	}
+	p.Notes = c.texts()
 	if len(c.rows) == 0 {
 		return panel{Title: p.Title, Lead: strings.Join(p.Notes, " ")}
 	}
@@ -151,14 +172,13 @@ func stepsPanel(s summary.Summary, p panel) panel {
 		c.rows[i].note = stepNotes[step.Lever]
 	}
 	p.Certainty = modelled
-	p.Lead = "Each change can be made today. Its saving is what it adds to those above it, so the savings add up."
+	p.Lead = only(len(steps) > 1, "Each change's saving is what it adds to those above it, so the savings add up.")
+	if slices.ContainsFunc(steps, plan.Advice.HasRange) {
+		p.Notes = append(p.Notes, "The range allows for how much sessions vary.")
+	}
 	p.Notes = append(p.Notes, "Whether the answers would be as good is not measured. "+
 		"Whoever runs the agents gets the exact settings from `session-replay plan`.")
-	p = p.with("Change", c.table)
-	if last := &p.Rows[len(p.Rows)-1]; len(p.Rows) > 1 {
-		last.Name, last.IsTotal = "Together", true
-	}
-	return p
+	return p.with("Change", c.table)
 }
 
 // leversPanel is for a summary of the first release, whose levers are all its advice.
@@ -213,9 +233,7 @@ func resultsPanel(s summary.Summary) panel {
 	}
 	p := panel{Title: "Which tool results", Certainty: estimated, Lead: "What the agents' tools gave back, by the kind of tool."}
 	p.Notes = []string{"Tokens are pieces of words, counted once here. Repeated is the share that the same session had already been given."}
-	for _, n := range hookSaving(s).notes {
-		p.Notes = append(p.Notes, n.text)
-	}
+	p.Notes = append(p.Notes, hookSaving(s).texts()...)
 	return p.with("Tool", t)
 }
 
@@ -235,7 +253,7 @@ func missesPanel(s summary.Summary) panel {
 	for _, cause := range listed {
 		t.addBarRow(cause.all.Cost, textCell(cause.title), countCell(cause.all.Count), m.cell(cause.all.Cost))
 	}
-	lead := "A conversation that is no longer in the cache is sent again at the full price. That added " + m.inWords(total) +
+	lead := "A conversation that is not found in the cache is paid for afresh. That added " + m.inWords(total) +
 		", which the figures above include."
 	return when(hasBill(s) && total > 0, panel{Title: "When the cache was missed", Certainty: estimated, Lead: lead}.with("Cause", t))
 }

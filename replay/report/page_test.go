@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,14 +72,29 @@ func TestThePageAnswersThreeQuestions(t *testing.T) {
 		}},
 	}
 	expect(t, panelTexts(agentsPanel(s)), []string{"Codex|$30.00|75.0%", "Claude Code|$10.00|25.0%"})
-	expect(t, whoSpent(s), []answer{{"By which agents", "75.0%", "of the bill came from Codex, and the rest from Claude Code."}})
+	expect(t, whoSpent(s), []answer{{"By which agents", "75.0%", "of the bill came from Codex, and the rest from Claude Code.", recorded}})
 	expect(t, spentOnWhat(s)[0].Figure, "60.0%")
+	const first = "Start with Codex: compact at 150,000 tokens."
 	expect(t, whatToChange(s), []answer{{"What to change", "$10.00",
-		"could be saved by 1 change to the agents' set-up. That is 20.0% of the $50.00 that the same work would cost today."}})
-	expect(t, whatToChange(s.WithoutCost())[0].Figure, "20.0%")
+		"could be saved by 1 change, which is 20.0% of the $50.00 that the same work would cost today. " + first, modelled}})
+	expect(t, whatToChange(s.WithoutCost()), []answer{{"What to change", "25.0%",
+		"of the bill could be saved by 1 change, which is 20.0% of what the same work would cost today. " + first, modelled}})
 
 	s.Attribution = map[summary.Source]summary.Dollars{summary.UserText: 4, summary.Unexplained: 36}
-	expect(t, spentOnWhat(s), []answer{{"On what", "90.0%", "of the bill cannot be explained from the agents' logs."}})
+	expect(t, spentOnWhat(s), []answer{{"On what", "90.0%", "of the bill cannot be explained from the agents' logs.", estimated}})
+}
+
+// withTrend gives a summary as many periods as there can be, with the longest amounts.
+func withTrend(s summary.Summary) summary.Summary {
+	s.Trend = &summary.Trend{Days: 7, Periods: slices.Repeat([]summary.Period{{Cost: 8800, Unpriced: 1}}, summary.MaxPeriods)}
+	return s
+}
+
+func TestThePageShowsTheTrend(t *testing.T) {
+	t.Parallel()
+	p := trendPanel(summary.Summary{Trend: &summary.Trend{Days: 7, Periods: []summary.Period{{}, {Cost: 40}, {Cost: 10}}, Rest: 3}})
+	expect(t, p.Periods, []panelRow{{Name: "$0"}, {Name: "$40", Bar: 100}, {Name: "$10", Bar: 25}})
+	expect(t, p.Notes, []string{"Each column is 7 days, and the latest is on the right. Not shown: $3.00, which is older or has no time."})
 }
 
 func TestThePageShowsNoPriceAsUnknown(t *testing.T) {
@@ -94,6 +110,11 @@ func TestThePageShowsNoPriceAsUnknown(t *testing.T) {
 	expect(t, pageWarnings(sum)[0], "Not in the bill: 1 request with no known price.")
 }
 
+func TestProseIsEscaped(t *testing.T) {
+	t.Parallel()
+	expect(t, string(prose("Run `a <b>` on gpt-6.2-sol.")), `Run <code>a &lt;b&gt;</code> on <span class="model">gpt-6.2-sol</span>.`)
+}
+
 func TestThePageExplainsEveryTerm(t *testing.T) {
 	t.Parallel()
 	expect(t, sortedKeys(sourceNotes), summary.Sources())
@@ -106,7 +127,7 @@ func TestThePageExplainsEveryTerm(t *testing.T) {
 
 // These expressions list the elements that break a rule.
 const (
-	withText = `[...document.querySelectorAll("body *")].filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.data?.trim()))`
+	withText = `[...document.querySelectorAll("body *")].filter(e => e.checkVisibility({visibilityProperty: true}) && [...e.childNodes].some(n => n.data?.trim()))`
 	// cutOff is text that leaves its own box, or the sheet's margins.
 	cutOff = withText + `.filter(e => {
 		const text = new Range(), sheet = document.querySelector("main").getBoundingClientRect();
@@ -138,7 +159,7 @@ func TestThePageInChromium(t *testing.T) {
 		summary  summary.Summary
 		headings string
 	}{
-		{"demo", tour, opening + details},
+		{"demo", withTrend(tour), "Over time | " + opening + details},
 		{"first-release", firstRelease(t, "summary-1.json"), opening + "On another model | " + details},
 		{"unpriced", oneRequest(t, "private-model"), "By which agents | What to change | With which models | "},
 		{"counts-only", firstRelease(t, "summary-1-merged-no-cost.json"), "By which agents | What to change | With which models | Which tool results | "},
@@ -153,7 +174,7 @@ func TestThePageInChromium(t *testing.T) {
 				b.expect(cutOff, "")
 				b.expect(tooFaint, "")
 				b.expect(`[...document.querySelectorAll(".answers")].every(e => e.getBoundingClientRect().bottom < innerHeight)`, "true")
-				b.expect(`document.querySelector("i").offsetWidth > 50`, "true")
+				b.expect(`document.querySelector("table i").offsetWidth > 50`, "true")
 			})
 			pdf, err := chromedp.Run(b.ctx, chromedp.PrintToPDF())
 			if sheets := len(regexp.MustCompile(`/Type /Page\b`).FindAll(pdf, -1)); sheets < 1 || sheets > 4 {
