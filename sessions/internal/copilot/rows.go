@@ -102,11 +102,14 @@ var errImpossibleRow = errors.New("a row has an impossible token count or time")
 
 // loadRows is first called for a response that has no usage in the file, or at a rewind.
 func (r *reader) loadRows() {
-	path, _ := locate(r.Path)
-	if r.rows.isLoaded || path == "" {
+	if r.rows.isLoaded {
 		return
 	}
 	r.rows = usageRows{byThread: map[string][]usageRow{}, isLoaded: true}
+	path, _ := locate(r.Path)
+	if path == "" {
+		return
+	}
 	var row usageRow
 	var created string
 	var compacts bool

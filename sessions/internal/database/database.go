@@ -64,14 +64,19 @@ func openWith(path, moreOptions string) (*sql.DB, map[string]bool, error) {
 	return db, tables, nil
 }
 
-// querier is a database or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+// EachRow calls visit once each row of a query is in the columns.
+func EachRow(ctx context.Context, db *sql.DB, query string, args, columns []any, visit func()) error {
+	statement, err := db.PrepareContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = statement.Close() }() // It has only read.
+	return EachRowOf(ctx, statement, args, columns, visit)
 }
 
-// EachRow calls visit once each row of a query is in the columns.
-func EachRow(ctx context.Context, db querier, query string, args, columns []any, visit func()) error {
-	rows, err := db.QueryContext(ctx, query, args...)
+// EachRowOf is EachRow for a query that has been compiled.
+func EachRowOf(ctx context.Context, statement *sql.Stmt, args, columns []any, visit func()) error {
+	rows, err := statement.QueryContext(ctx, args...)
 	if err != nil {
 		return err
 	}

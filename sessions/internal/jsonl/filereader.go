@@ -141,10 +141,11 @@ func (f *fileReader) salvage(line []byte) {
 // does nothing and reports false.
 func (f *fileReader) readRecord(record []byte) bool {
 	if f.agentReader == nil {
-		if !WellFormed(record) {
+		outline, isWellFormed := withoutArrays(record)
+		if !isWellFormed {
 			return false
 		}
-		format := f.formats.detect(record, nil)
+		format := f.formats.detect(outline, nil)
 		if format == nil {
 			f.readBeforeConversation(record)
 			return true

@@ -25,7 +25,8 @@ import (
 type Format struct {
 	AgentName string
 	// Detect reports whether a line shows that the agent wrote its file. The first line
-	// that an agent detects decides, until another agent detects one.
+	// that an agent detects decides, until another agent detects one. The line's own
+	// arrays may have been emptied.
 	Detect    func(line Value) bool
 	NewReader func(*Config) Reader
 	// LineTypes lists the types of the lines of a conversation. In another agent's file
@@ -101,6 +102,23 @@ func (all Formats) detect(line Value, except *Format) *Format {
 		}
 	}
 	return nil
+}
+
+// withoutArrays returns an object whose own arrays are empty, and whether it is well-formed. A line
+// can hold a whole session in an array, which each format's Detect would otherwise pass over.
+func withoutArrays(object []byte) (outline Value, isWellFormed bool) {
+	s := NewScanner(object)
+	done := 0
+	for range s.Members {
+		if start := s.pos; s.Value().IsArray() {
+			outline = append(append(outline, object[done:start]...), "[]"...)
+			done = s.pos
+		}
+	}
+	if outline == nil {
+		return object, s.Done()
+	}
+	return append(outline, object[done:]...), s.Done()
 }
 
 func (all Formats) some(test func(*Format) bool) bool { return slices.ContainsFunc(all, test) }

@@ -87,3 +87,16 @@ func TestImpossibleTokenCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutArrays(t *testing.T) {
+	for object, want := range map[string]string{
+		`{"a": [1, [2]], "b": {"c": [3]}, "d": [], "e": "[4]"}`: `{"a": [], "b": {"c": [3]}, "d": [], "e": "[4]"}`,
+		`{"a": 1}`:     `{"a": 1}`,
+		`{"a": [1,]}`:  "",
+		`{"a": [1]} 2`: "",
+	} {
+		if got, isWellFormed := withoutArrays([]byte(object)); isWellFormed != (want != "") || isWellFormed && string(got) != want {
+			t.Errorf("%s gives %s, %t", object, got, isWellFormed)
+		}
+	}
+}

@@ -21,8 +21,13 @@ func (v Value) ParseTime() (time.Time, bool) {
 	if !v.IsSet() {
 		return time.Time{}, false
 	}
+	if !v.IsString() {
+		if n, _ := v.Count(1e3*latestEpoch - 1); n >= 1e3*earliestEpoch { // Nearly all numbers are milliseconds.
+			return time.UnixMilli(n).UTC(), true
+		}
+	}
 	var t time.Time
-	if err := t.UnmarshalText(v.Bytes()); err == nil { // Nearly all are RFC 3339.
+	if err := t.UnmarshalText(v.Bytes()); err == nil { // Nearly all texts are RFC 3339.
 		return t.UTC(), true
 	}
 	text := strings.TrimSpace(v.Identifier())

@@ -70,13 +70,17 @@ func (l layout) find(db *sql.DB, path string, seen map[string]bool) (sources []s
 		substr(ifnull(version, ''), 1, %[1]d), CAST(ifnull(time_created, 0) AS INTEGER) FROM %[3]s`, jsonl.MaxName, jsonl.MaxPath, l.sessions)
 	err = database.EachRow(context.Background(), db, query, nil, []any{&h.id, &h.parent, &h.folder, &h.version, &h.created},
 		func() { headers = append(headers, h) })
+	q, prepareErr := l.prepare(db)
+	if prepareErr != nil {
+		return nil, prepareErr
+	}
 	for _, h := range headers {
 		h.hasOriginal = seen[h.id]
 		seen[h.id] = true
-		src := &source{header: h, load: func(ctx context.Context, s *session) error { return database.SafeError(l.load(ctx, db, s)) }}
+		src := &source{header: h, load: func(ctx context.Context, s *session) error { return database.SafeError(q.load(ctx, s)) }}
 		src.Path = filepath.Join(path, l.sessions, cmp.Or(jsonl.Identifier(strings.Trim(h.id, ".")), sessions.StandInName([]byte(h.id))))
 		// Any other fault is that of this session's rows, and is reported when they are read.
-		if stampErr := database.SafeError(l.stamp(db, src)); errors.Is(stampErr, database.ErrLocked) || errors.Is(stampErr, database.ErrUnknown) {
+		if stampErr := database.SafeError(q.stamp(src)); errors.Is(stampErr, database.ErrLocked) || errors.Is(stampErr, database.ErrUnknown) {
 			return sources, stampErr
 		}
 		sources = append(sources, src)
@@ -84,20 +88,45 @@ func (l layout) find(db *sql.DB, path string, seen map[string]bool) (sources []s
 	return sources, err
 }
 
-// stamp gives a source its Size and its Stamp, from its own rows alone. That fetches none of their data.
-func (l layout) stamp(db *sql.DB, src *source) error {
-	stamp := fmt.Sprintln(src.header)
-	for table := range strings.FieldsSeq(l.messages + " " + l.parts) {
-		var rows, bytes, times int64
-		query := "SELECT count(*), ifnull(sum(octet_length(data)), 0), ifnull(sum(time_updated & 0xffffffff), 0) FROM " + table + " WHERE session_id = ?"
-		if err := db.QueryRowContext(context.Background(), query, src.header.id).Scan(&rows, &bytes, &times); err != nil {
-			return err
-		}
-		src.Size += bytes
-		stamp += fmt.Sprintln(rows, bytes, times)
+// queries are those that are made for each session of a layout, given its id. They are compiled once.
+type queries struct {
+	db *sql.DB
+	// sizes has a row for each table. parts is nil if the layout has no table of them.
+	sizes, messages, parts *sql.Stmt
+}
+
+func (l layout) prepare(db *sql.DB) (q *queries, err error) {
+	compile := func(query string) *sql.Stmt {
+		statement, compileErr := db.PrepareContext(context.Background(), query)
+		err = cmp.Or(err, compileErr)
+		return statement
 	}
-	src.Stamp = sessions.IDOf(stamp).Hex()
-	return nil
+	var sizes []string
+	for table := range strings.FieldsSeq(l.messages + " " + l.parts) {
+		sizes = append(sizes, "SELECT count(*), ifnull(sum(octet_length(data)), 0), ifnull(sum(time_updated & 0xffffffff), 0) FROM "+
+			table+" WHERE session_id = ?1")
+	}
+	data := fmt.Sprintf("iif(octet_length(data) > %d, NULL, CAST(ifnull(data, '') AS BLOB))", jsonl.MaxLine)
+	q = &queries{db: db, sizes: compile(strings.Join(sizes, " UNION ALL "))}
+	q.messages = compile(fmt.Sprintf("SELECT id, %s, %s FROM %s WHERE session_id = ? ORDER BY %s", l.kind, data, l.messages, l.messageOrder))
+	if l.parts != "" { // SQLite would copy the parts to sort them.
+		q.parts = compile(fmt.Sprintf("SELECT message_id, %s, %s FROM %s WHERE session_id = ?", l.partOrder, data, l.parts))
+	}
+	return q, err
+}
+
+// stamp gives a source its Size and its Stamp, from its own rows alone. That fetches none of their data.
+func (q *queries) stamp(src *source) error {
+	stamp := fmt.Sprintln(src.header)
+	var count, bytes, times int64
+	err := database.EachRowOf(context.Background(), q.sizes, []any{src.header.id}, []any{&count, &bytes, &times}, func() {
+		src.Size += bytes
+		stamp += fmt.Sprintln(count, bytes, times)
+	})
+	if err == nil {
+		src.Stamp = sessions.IDOf(stamp).Hex()
+	}
+	return err
 }
 
 // rowData receives a row's JSON. It is nil if that is too long to be read.
@@ -110,26 +139,23 @@ func (d *rowData) Scan(value any) error {
 }
 
 // load reads a session in one transaction, so that it is whole even while the client writes.
-func (l layout) load(ctx context.Context, db *sql.DB, s *session) error {
-	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+func (q *queries) load(ctx context.Context, s *session) error {
+	tx, err := q.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // It has changed nothing.
-	dataColumn := fmt.Sprintf("iif(octet_length(data) > %d, NULL, CAST(ifnull(data, '') AS BLOB))", jsonl.MaxLine)
 	var id, kind string
 	var data rowData
 	byID := map[string]*message{}
-	query := fmt.Sprintf("SELECT id, %s, %s FROM %s WHERE session_id = ? ORDER BY %s", l.kind, dataColumn, l.messages, l.messageOrder)
-	err = database.EachRow(ctx, tx, query, []any{s.id}, []any{&id, &kind, &data}, func() { byID[id] = s.addMessage(id, kind, data) })
-	if l.parts == "" {
+	err = database.EachRowOf(ctx, tx.StmtContext(ctx, q.messages), []any{s.id}, []any{&id, &kind, &data},
+		func() { byID[id] = s.addMessage(id, kind, data) })
+	if q.parts == nil {
 		return err
 	}
-	// SQLite would copy the parts to sort them.
 	partRows := map[*message][]*part{}
 	var order string
-	query = fmt.Sprintf("SELECT message_id, %s, %s FROM %s WHERE session_id = ?", l.partOrder, dataColumn, l.parts)
-	partsErr := database.EachRow(ctx, tx, query, []any{s.id}, []any{&id, &order, &data}, func() {
+	partsErr := database.EachRowOf(ctx, tx.StmtContext(ctx, q.parts), []any{s.id}, []any{&id, &order, &data}, func() {
 		if m, p := byID[id], s.newPart(data); m != nil && p != nil {
 			p.order = order
 			partRows[m] = append(partRows[m], p)

@@ -6,11 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -32,18 +34,17 @@ func findInFiles(root string) (sources []sessions.Source, err error) {
 		if project.Type().IsRegular() {
 			continue
 		}
-		folder := filepath.Join(root, "session", project.Name())
-		files, listErr := jsonFiles(folder)
+		paths, listErr := jsonFiles(filepath.Join(root, "session", project.Name()))
 		err = cmp.Or(err, listErr)
-		for _, file := range files {
-			sources = append(sources, fileTree(root).source(filepath.Join(folder, file.Name()), file))
+		for _, path := range paths {
+			sources = append(sources, fileTree(root).source(path))
 		}
 	}
 	return sources, err
 }
 
-// jsonFiles lists those of a folder, in the order of their names. A missing folder has none.
-func jsonFiles(folder string) (files []fs.FileInfo, err error) {
+// jsonFiles lists the paths of those in a folder, in order. A missing folder has none.
+func jsonFiles(folder string) (paths []string, err error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -52,71 +53,78 @@ func jsonFiles(folder string) (files []fs.FileInfo, err error) {
 		if filepath.Ext(entry.Name()) != ".json" || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		if info, err := os.Stat(filepath.Join(folder, entry.Name())); err == nil && info.Mode().IsRegular() {
-			files = append(files, info)
+		if path := folder + string(filepath.Separator) + entry.Name(); entry.Type().IsRegular() || leadsToFile(path) {
+			paths = append(paths, path)
 		}
 	}
-	return files, err
+	return paths, err
 }
 
-func idOfFile(file fs.FileInfo) string { return strings.TrimSuffix(file.Name(), ".json") }
+func leadsToFile(link string) bool {
+	info, err := os.Stat(link)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func idOfFile(path string) string { return strings.TrimSuffix(filepath.Base(path), ".json") }
 
 // walk visits each message's file of a session, and after each those of its parts.
-func (t fileTree) walk(id string, visit func(path string, file fs.FileInfo, isPart bool) error) error {
-	folder := filepath.Join(string(t), "message", id)
-	messages, err := jsonFiles(folder)
+func (t fileTree) walk(id string, visit func(path string, isPart bool) error) error {
+	messages, err := jsonFiles(filepath.Join(string(t), "message", id))
 	for _, message := range messages {
-		err = cmp.Or(err, visit(filepath.Join(folder, message.Name()), message, false))
-		partsFolder := filepath.Join(string(t), "part", idOfFile(message))
-		parts, listErr := jsonFiles(partsFolder)
+		err = cmp.Or(err, visit(message, false))
+		parts, listErr := jsonFiles(filepath.Join(string(t), "part", idOfFile(message)))
 		err = cmp.Or(err, listErr)
 		for _, part := range parts {
-			err = cmp.Or(err, visit(filepath.Join(partsFolder, part.Name()), part, true))
+			err = cmp.Or(err, visit(part, true))
 		}
 	}
 	return err
 }
 
 // source describes the session that has a file of its own at a path.
-func (t fileTree) source(path string, own fs.FileInfo) *source {
+func (t fileTree) source(path string) *source {
 	// A file system's clock may move in steps this long, and a second change within one does not show.
 	const clockStep = 2 * time.Second
-	src := &source{SourceInfo: sessions.SourceInfo{Path: path}, header: header{id: idOfFile(own)}}
-	src.load = func(ctx context.Context, s *session) error { return t.load(ctx, s, path, own) }
+	src := &source{SourceInfo: sessions.SourceInfo{Path: path}, header: header{id: idOfFile(path)}}
+	src.load = func(ctx context.Context, s *session) error { return t.load(ctx, s, path) }
 	var stamp xxh3.Hasher
 	isSettled := true
-	add := func(_ string, file fs.FileInfo, _ bool) error {
+	add := func(path string, _ bool) error {
+		file, err := os.Stat(path)
+		if err != nil {
+			return err
+		}
 		src.Size += file.Size()
 		isSettled = isSettled && time.Since(file.ModTime()).Abs() > clockStep
-		_, err := fmt.Fprintln(&stamp, file.Name(), file.Size(), file.ModTime().UnixNano())
+		_, err = fmt.Fprintln(&stamp, file.Name(), file.Size(), file.ModTime().UnixNano())
 		return err
 	}
-	if cmp.Or(add(path, own, false), t.walk(src.header.id, add)) == nil && isSettled {
+	if cmp.Or(add(path, false), t.walk(src.header.id, add)) == nil && isSettled {
 		src.Stamp = fmt.Sprint(stamp.Sum64())
 	}
 	return src
 }
 
-func (t fileTree) load(ctx context.Context, s *session, path string, own fs.FileInfo) error {
+func (t fileTree) load(ctx context.Context, s *session, path string) error {
 	id := s.id
-	data, ownErr := readFile(path, own)
+	data, ownErr := readFile(path)
 	if ownErr == nil && s.decode(data, func(scanner *jsonl.Scanner) { scanner.Value() }) {
 		s.header = headerOf(data)
 		s.id = id
 	}
 	var m *message
-	err := t.walk(id, func(path string, file fs.FileInfo, isPart bool) error {
+	err := t.walk(id, func(path string, isPart bool) error {
 		if !isPart {
 			m = nil
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		data, err := readFile(path, file)
+		data, err := readFile(path)
 		switch {
 		case err != nil:
 		case !isPart:
-			m = s.addMessage(idOfFile(file), "", data)
+			m = s.addMessage(idOfFile(path), "", data)
 		case m != nil:
 			if p := s.newPart(data); p != nil {
 				m.parts = append(m.parts, p)
@@ -134,12 +142,21 @@ func (t fileTree) load(ctx context.Context, s *session, path string, own fs.File
 }
 
 // readFile returns nil for a file that is too long. It leaves out a byte-order mark.
-func readFile(path string, file fs.FileInfo) ([]byte, error) {
-	if file.Size() > jsonl.MaxLine {
-		return nil, nil
-	}
-	data, err := os.ReadFile(path)
+//
+// Most files are tiny, so the time goes into system calls. This makes half as many as os.ReadFile,
+// which sets O_NONBLOCK and takes it back, and reads once more to find the end.
+func readFile(path string) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
+		return nil, sessions.WithoutPath(err)
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	info, err := file.Stat()
+	if err != nil || info.Size() > jsonl.MaxLine {
+		return nil, sessions.WithoutPath(err)
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, sessions.WithoutPath(err)
 	}
 	return bytes.TrimPrefix(data, []byte("\ufeff")), nil

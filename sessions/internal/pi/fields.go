@@ -15,12 +15,16 @@ type fields struct {
 
 	role, content, customType                   jsonl.Value
 	api, provider, model, responseModel, effort jsonl.Value
-	usage, responseID, stopReason               jsonl.Value
+	responseID, stopReason                      jsonl.Value
 	callID, isError, details, nestedCalls       jsonl.Value
 	command, output, isExcluded                 jsonl.Value
 	sections, toolsAdded, toolsRemoved          jsonl.Value
 	summary, firstKept, firstKeptIndex, system  jsonl.Value
 	isFromExtension, target, replacement        jsonl.Value
+
+	// usage is empty if the entry has none, or if a count is impossible.
+	usage                        usage
+	hasUsage, hasImpossibleCount bool
 
 	// blocks stands in for the content of a response, if its role comes first, as it does from pi.
 	blocks []block
@@ -33,6 +37,10 @@ func (f *fields) scan(s *jsonl.Scanner, inner *fields) {
 			inner.scan(s, nil)
 		} else if string(key) == "content" && f.role.Is("assistant") {
 			f.blocks = appendBlocks(f.blocks[:0], s)
+		} else if string(key) == "usage" {
+			var isPossible bool
+			f.usage, isPossible = scanUsage(s)
+			f.hasUsage, f.hasImpossibleCount = true, !isPossible
 		} else if field := f.named(key); field != nil {
 			*field = s.Value()
 		}
@@ -69,8 +77,6 @@ func (f *fields) named(key []byte) *jsonl.Value {
 		return &f.responseModel
 	case "thinkingLevel":
 		return &f.effort
-	case "usage":
-		return &f.usage
 	case "responseId":
 		return &f.responseID
 	case "stopReason":
@@ -154,11 +160,10 @@ type usage struct {
 	dollars   float64
 }
 
-// usageOf reports false if a count is impossible.
-func usageOf(v jsonl.Value) (u usage, isPossible bool) {
+// scanUsage reads the scanner's next value. If a count is impossible, it returns no usage and false.
+func scanUsage(s *jsonl.Scanner) (u usage, isPossible bool) {
 	var counts jsonl.TokenCounts
 	var written int64
-	s := jsonl.NewScanner(v)
 	for key := range s.Members {
 		switch string(key) {
 		case "input":
@@ -181,9 +186,12 @@ func usageOf(v jsonl.Value) (u usage, isPossible bool) {
 			}
 		}
 	}
+	if counts.Invalid {
+		return usage{}, false
+	}
 	u.CacheWrite1h = min(u.CacheWrite1h, written)
 	u.CacheWrite5m = written - u.CacheWrite1h
-	return u, !counts.Invalid
+	return u, true
 }
 
 func (u usage) isEmpty() bool { return u.Usage == cost.Usage{} }

@@ -82,12 +82,10 @@ func vendorOf(api jsonl.Value) cost.Vendor {
 
 // usageIn returns the usage of an entry or a message. It is empty if a count is impossible.
 func (r *reader) usageIn(f *fields) (u usage, isPossible bool) {
-	u, isPossible = usageOf(f.usage)
-	if !isPossible {
+	if f.hasImpossibleCount {
 		r.outcome = jsonl.Unusable
-		return usage{}, false
 	}
-	return u, true
+	return f.usage, !f.hasImpossibleCount
 }
 
 // sendSideCall reports a call that had a prompt of its own, and whether there was any.

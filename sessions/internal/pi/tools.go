@@ -50,7 +50,7 @@ func (r *reader) readResult(to *thread, m *fields) {
 		r.send(to, result)
 	}
 	// A tool's own usage names no model, and includes that of its subagents.
-	if !r.readSubagents(to, subagents, m.usage != nil) {
+	if !r.readSubagents(to, subagents, m.hasUsage) {
 		r.sendSideCall(to, m, new(setup))
 	}
 }
@@ -87,7 +87,7 @@ func (r *reader) readSubagents(parent *thread, list jsonl.Value, toolHasUsage bo
 		child := &thread{name: fmt.Sprintf("%016x", id.Short()), depth: parent.depth + 1, node: parent.node}
 		hasMessages := r.readSubagent(child, jsonl.Identifier(kind.Text()), messages)
 		areLogged = areLogged || hasMessages || file.IsSet()
-		if u, _ := usageOf(total); !hasMessages && !file.IsSet() && !toolHasUsage && !u.isEmpty() {
+		if u, _ := scanUsage(jsonl.NewScanner(total)); !hasMessages && !file.IsSet() && !toolHasUsage && !u.isEmpty() {
 			r.send(parent, sessions.ResponseWithoutUsage{ID: id}) // A sum shows no request to price.
 		}
 	}
