@@ -24,6 +24,7 @@ const (
 	benchFile    = "docs/results/bench.json"
 	timingsFile  = "docs/results/timings.json"
 	speedFile    = "docs/results/speed.json"
+	agentsFile   = "docs/results/agents.json"
 	scaleFile    = "docs/results/scale.json"
 	realFile     = "docs/results/public-transcripts.json"
 	losslessFile = "docs/results/public-transcripts-lossless.json"

@@ -41,6 +41,10 @@ var commands = []command{
 		needs: []string{"transcripts", "ccusage"}, takes: []string{"unseen", "rounds"}, run: timed(speedFile, 11, (*job).timeSpeed),
 	},
 	{
+		name: "agents", purpose: "time each agent's sessions beside ccusage",
+		needs: []string{"transcripts", "others", "ccusage"}, takes: []string{"rounds"}, run: timed(agentsFile, 3, (*job).timeAgents),
+	},
+	{
 		name: "scale", purpose: "time up to 10 GB of generated sessions",
 		takes: []string{"rounds"}, run: timed(scaleFile, 1, (*job).timeScale),
 	},
@@ -63,7 +67,7 @@ type job struct {
 	transcripts, unseen string
 	compressors         []string
 	timeout             time.Duration
-	ccusage             string
+	ccusage, others     string
 	rounds              uint
 	to, out             string
 	sessions, requests  int
@@ -77,6 +81,7 @@ func (j *job) allFlags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.StringVar(&j.transcripts, "transcripts", "", "the public transcripts are in `DIR`")
 	flags.StringVar(&j.unseen, "unseen", "", "the transcripts that no rule was written for are in `DIR`")
+	flags.StringVar(&j.others, "others", "", "the other agents' sessions are in `DIR`")
 	flags.StringArrayVar(&j.compressors, "compressor", nil, "also measure `NAME=COMMAND`; repeatable")
 	flags.DurationVar(&j.timeout, "timeout", 30*time.Second, "`TIME` that a compressor has for each answer")
 	flags.StringVar(&j.ccusage, "ccusage", "", "ccusage is at `PATH`")

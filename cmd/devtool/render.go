@@ -20,19 +20,20 @@ type figures struct {
 	bench          bench.Results
 	real, lossless summary.Summary
 	// unseen is of the sessions that no rule of the router was written for.
-	unseen       summary.Summary
-	speed, scale timings
+	unseen               summary.Summary
+	speed, scale, agents timings
 }
 
 // figures loads the committed results, and refuses those from which no table can be drawn.
 func (j *job) figures() (f figures, err error) {
-	var errs [6]error
+	var errs [7]error
 	f.bench, errs[0] = load[bench.Results](j, benchFile)
 	f.real, errs[1] = j.summary(realFile)
 	f.lossless, errs[2] = j.summary(losslessFile)
 	f.speed, errs[3] = load[timings](j, speedFile)
 	f.unseen, errs[4] = j.summary(unseenFile)
 	f.scale, errs[5] = load[timings](j, scaleFile)
+	f.agents, errs[6] = load[timings](j, agentsFile)
 	if errs[3] == nil && !f.speed.isComparison() {
 		errs[3] = errors.New(speedFile + " lacks a run")
 	}
@@ -60,7 +61,7 @@ func (j *job) render() (map[string]string, error) {
 	for name, blocks := range map[string]map[string]string{
 		"README.md": {"headline": f.headline(), "speed": f.speed.headline()},
 		"docs/measurements.md": {
-			"comparison": f.speed.comparisonTable(), "scale": f.scale.scaleTable(),
+			"comparison": f.speed.comparisonTable(), "scale": f.scale.scaleTable(), "agents": f.agents.agentsTable(),
 			"corpus": f.corpusTable(), "session": f.sessionTable(), "real": f.realTable(), "unseen": f.unseenTable(),
 			"levers": f.leverTable(), "backtest": f.backtestTable(),
 		},

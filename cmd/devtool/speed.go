@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -26,6 +25,7 @@ const (
 	// transcript has grown, and with nothing changed.
 	firstRun, grownRun, warmRun = "first", "grown", "warm"
 	dailyRun, noStoreRun        = "daily", "no_store"
+	billOnlyRun                 = "bill_only"
 	// ccusagePrefix is followed by an agent's name, since ccusage has a run for each.
 	ccusagePrefix = "ccusage_"
 )
@@ -42,7 +42,7 @@ var ourRuns = []struct {
 	{"top", "`top` with nothing changed", []string{"top"}},
 	{"plan", "`plan` with nothing changed", []string{"plan"}},
 	{noStoreRun, "`--no-store`", []string{"--no-store"}},
-	{"bill_only", "`--no-store --bill-only`", []string{"--no-store", "--bill-only"}},
+	{billOnlyRun, "`--no-store --bill-only`", []string{"--no-store", "--bill-only"}},
 }
 
 // agentHome is an agent's name, the variable that names its home, and where its transcripts are in that.
@@ -55,13 +55,10 @@ var (
 
 // timeSpeed is the comparison with ccusage. Its first set is the whole corpus.
 func (j *job) timeSpeed(ctx context.Context, w workspace, t *timings) error {
-	ask := exec.CommandContext(ctx, j.ccusage, "--version")
-	ask.Env = []string{"HOME=" + w.path()}
-	version, err := ask.Output()
-	if err != nil {
-		return fmt.Errorf("running ccusage: %w", err)
+	var err error
+	if t.Ccusage, err = j.ccusageVersion(ctx, w); err != nil {
+		return err
 	}
-	t.Ccusage = strings.TrimSpace(string(version))
 	corpus := w.path("corpus")
 	if err := unpackHomes(j.transcripts, corpus); err != nil {
 		return err
@@ -85,6 +82,14 @@ func (j *job) timeSpeed(ctx context.Context, w workspace, t *timings) error {
 		t.Throughput, err = j.throughput(ctx)
 	}
 	return err
+}
+
+func (j *job) ccusageVersion(ctx context.Context, w workspace) (string, error) {
+	version, err := timedCommand{env: w.environment(""), args: []string{j.ccusage, "--version"}}.command(ctx).Output()
+	if err != nil {
+		return "", fmt.Errorf("running ccusage: %w", err)
+	}
+	return strings.TrimSpace(string(version)), nil
 }
 
 // sideBySide returns the size of some agents' homes in a folder, and the commands to compare on them.

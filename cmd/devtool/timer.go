@@ -22,9 +22,11 @@ type timings struct {
 	Rounds  uint       `json:"rounds"`
 	Sets    []timedSet `json:"sets"`
 	// Ccusage is the version that was compared with. Throughput is in MB/s on one core, by the
-	// name of the benchmark. Only speedFile has them.
+	// name of the benchmark. Only speedFile has both.
 	Ccusage    string             `json:"ccusage,omitzero"`
 	Throughput map[string]float64 `json:"mb_per_s,omitzero"`
+	// Start is the cost of the program's start, by the name of the run. Only agentsFile has it.
+	Start map[string]cost `json:"start,omitzero"`
 }
 
 // timedSet is the median cost of each command, by its name, on one set of transcripts.
@@ -34,6 +36,9 @@ type timedSet struct {
 	// StoreBytes is the size of the store that the runs have left.
 	StoreBytes int64           `json:"store_bytes,omitzero"`
 	Runs       map[string]cost `json:"runs"`
+	// Copies is how many times the set has each session. Only agentsFile has it, and Tokens.
+	Copies int         `json:"copies,omitzero"`
+	Tokens tokenTotals `json:"tokens,omitzero"`
 }
 
 // cost is what a command took, in seconds and megabytes.
@@ -114,15 +119,20 @@ type timedCommand struct {
 	prepare func() error
 }
 
+func (c timedCommand) command(ctx context.Context) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
+	cmd.Env = append([]string{}, c.env...) // Nil would hand on our own.
+	return cmd
+}
+
 func (c timedCommand) run(ctx context.Context) (cost, error) {
 	if c.prepare != nil {
 		if err := c.prepare(); err != nil {
 			return cost{}, err
 		}
 	}
-	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
+	cmd := c.command(ctx)
 	start := time.Now()
-	cmd.Env = append([]string{}, c.env...) // Nil would hand on our own.
 	if err := cmd.Run(); err != nil {
 		return cost{}, fmt.Errorf("%q: %w", c.args, err)
 	}
@@ -169,5 +179,5 @@ func (t *timings) add(ctx context.Context, w workspace, set timedSet, commands .
 
 func median(figures []float64) float64 {
 	slices.Sort(figures)
-	return math.Round(figures[len(figures)/2]*1e3) / 1e3
+	return math.Round(figures[len(figures)/2]*1e4) / 1e4
 }
