@@ -183,11 +183,6 @@ func (s *stream) emitItem(t *ledger.Thread, item *ledger.Item) {
 
 // The sums below serve several reports. One that serves a single report stands beside it.
 
-// costSum adds up what facts cost.
-type costSum struct{ cost summary.Dollars }
-
-func (s *costSum) add(f *fact) { s.cost += f.cost }
-
 // tallySum adds up the figures of tool results.
 type tallySum struct{ tally summary.Tally }
 

@@ -25,7 +25,7 @@ type Exploration struct {
 // WriteExplorer writes the bill and the advice as one self-contained, interactive page. It holds names.
 func WriteExplorer(w io.Writer, s summary.Summary, e Exploration, o Options) error {
 	const basis = splitIsEstimated + " An item pays for its tokens when they are generated, when they enter a prompt, " +
-		"and each time that they are sent again. Times is how often it occurred, and Size counts its tokens once."
+		"and each time that they are sent again. Times is how often it occurred, and its tokens are counted once."
 	s.Plan = e.PlanSummary
 	bill := billForExplorer(e, shown(o, s, e.Profile))
 	bill.StoreOnly = strings.Join(DescribeStoreOnly(o.Shown(s)), " ")

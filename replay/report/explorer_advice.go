@@ -108,7 +108,7 @@ func isToPaste(n note) bool { return n.unwrapped || strings.HasSuffix(n.prefix, 
 func tableBlock(t table) adviceBlock {
 	block := adviceBlock{Headings: t.headings}
 	for _, r := range t.rows {
-		added := adviceRow{Note: wordsOf(r.note), Paste: r.place}
+		added := adviceRow{Note: wordsOf(r.note), Paste: withoutMarks.Replace(r.place)}
 		for _, c := range r.cells {
 			added.Cells = append(added.Cells, c.text)
 		}
@@ -124,12 +124,12 @@ func pasteOf(lines []note) string {
 	for _, line := range lines {
 		text.WriteString(strings.TrimPrefix(line.prefix, indent) + line.text + "\n")
 	}
-	return text.String()
+	return withoutMarks.Replace(text.String())
 }
 
 // wordsOf takes what stands between backticks for a command.
 func wordsOf(text string) (all []words) {
-	for i, part := range strings.Split(text, "`") {
+	for i, part := range strings.Split(withoutMarks.Replace(text), "`") {
 		all = append(all, words{Text: part, IsCode: i%2 == 1})
 	}
 	return slices.DeleteFunc(all, func(w words) bool { return w.Text == "" })

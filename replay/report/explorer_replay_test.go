@@ -28,9 +28,9 @@ type explored struct {
 	summary summary.Summary
 }
 
-func explore(t *testing.T, sources []sessions.Source, opts replay.Options) explored {
+func explore(t *testing.T, sources []sessions.Source) explored {
 	t.Helper()
-	l := replaytest.Ledger(t, sources, opts)
+	l := replaytest.Ledger(t, sources, replay.Options{})
 	items := profile.Itemize(l, time.UTC)
 	replays := plan.New(l, plan.Parameters{})
 	advice, savings := replays.Plan(time.UTC)
@@ -85,7 +85,7 @@ func (b browser) expectRowsOfTop(t *testing.T, sources []sessions.Source, filter
 		slack = 1
 	}
 	for _, want := range top.Items {
-		got := shown[profile.ItemName{Kind: want.Kind, Name: Printable(want.Name)}]
+		got := shown[profile.ItemName{Kind: want.Kind, Name: itemTitle(want.Kind, want.Name)}]
 		if got.Count != want.Count || math.Abs(float64(got.Tokens-want.Tokens)) > slack || math.Abs(float64(got.Cost-want.Cost)) > 0.005001 {
 			t.Errorf("the page has %+v, and top %+v", got, want)
 		}
@@ -95,7 +95,7 @@ func (b browser) expectRowsOfTop(t *testing.T, sources []sessions.Source, filter
 // checkProjectAgainstTop zooms in on a project, and then chooses a day on which one of its sessions went on.
 func checkProjectAgainstTop(t *testing.T, sources []sessions.Source, project string) {
 	t.Helper()
-	e := explore(t, sources, replay.Options{})
+	e := explore(t, sources)
 	var day string
 	for _, s := range e.Breakdown.Sessions {
 		if strings.HasSuffix(s.Project, project) && (day == "" || s.First[:10] != s.Last[:10]) {
@@ -126,7 +126,7 @@ func TestTheExplorersRowsAreThoseOfTopOnRealSessions(t *testing.T) {
 
 func TestTheExplorerHasThePlanAndTheFindings(t *testing.T) {
 	t.Parallel()
-	e := explore(t, demo.Tour(), replay.Options{})
+	e := explore(t, demo.Tour())
 	var advice struct {
 		Steps, Options, Habits []struct{ Title string }
 		Settings               map[string]json.RawMessage
@@ -152,7 +152,7 @@ func TestTheExplorerHasThePlanAndTheFindings(t *testing.T) {
 	b.expect(`document.querySelectorAll("#findings .entry").length`, Count(len(top.Findings)))
 	for _, finding := range top.Findings {
 		for _, line := range finding.Lines {
-			b.expect(`[...document.querySelectorAll("#findings pre")].some(e => e.textContent.replaceAll("\n  ", " ").split("\n").includes(`+quote("- "+line)+`))`, "true")
+			b.expect(`[...document.querySelectorAll("#findings pre")].some(e => e.textContent.split("\n").includes(`+quote("- "+line)+`))`, "true")
 		}
 	}
 	b.expect(`document.querySelector("#advice").textContent.match(/[^\n -~]/)`, "null")
@@ -163,7 +163,7 @@ func TestTheExplorerHasThePlanAndTheFindings(t *testing.T) {
 func TestAnExplorerInSharesHoldsNoDollars(t *testing.T) {
 	t.Parallel()
 	var page bytes.Buffer
-	if err := explore(t, demo.Tour(), replay.Options{}).writer(Options{NoCost: true})(&page); err != nil {
+	if err := explore(t, demo.Tour()).writer(Options{NoCost: true})(&page); err != nil {
 		t.Fatal(err)
 	}
 	figures, _, _ := strings.Cut(page.String(), "<script>")

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"session-replay/categories"
-	"session-replay/replay"
 	"session-replay/replay/demo"
 )
 
@@ -69,7 +68,7 @@ func TestTheExplorerOnEachScreen(t *testing.T) {
 		}
 		b.expect(`document.querySelectorAll("#projects tbody tr").length`, "40")
 		b.expectTexts("#projects tbody tr:first-child", "a-project-with-a-rather-long-name-0 $12,440.00")
-		b.expectTexts("#table thead th", "Name", "Times", "Size", "Cost", "Share")
+		b.expectTexts("#table thead th", "Name", "Times", "Tokens", "Cost", "Share")
 		b.expect(`[...document.querySelectorAll("#days .stack")].filter(e => e.offsetWidth >= 6).length`, "39")
 		b.expect(`["#days .period", "#days .tick", "#days .scale small"].filter((kind, i) => document.querySelectorAll(kind).length < [6, 12, 3][i])`, "")
 		b.expect(`document.querySelectorAll("#models .dot").length`, "15")
@@ -104,7 +103,7 @@ func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {
 	pages := []func(b browser){
 		func(b browser) { b.open(year()) },
 		func(b browser) {
-			b.visit(b.savePage(explore(t, demo.Tour(), replay.Options{}).writer(Options{})))
+			b.visit(b.savePage(explore(t, demo.Tour()).writer(Options{})))
 			b.expect(`document.querySelectorAll("details").forEach(e => { e.open = true })`, "undefined")
 			b.expect(faintTexts, "")
 		},

@@ -75,7 +75,7 @@ func graphByPointer(b browser) {
 	b.expect(width, "40")
 	b.choose("#flame", "src/")
 	b.expect(width, "80")
-	b.choose("#flame", "Size")
+	b.choose("#flame", "Tokens")
 	b.expect(width, "67")
 }
 

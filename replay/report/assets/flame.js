@@ -21,7 +21,7 @@ class FlameGraph {
     this.legend = element("div", { class: "legend", role: "group", "aria-label": "Show only one kind" });
     this.zoomOut = element("button", { class: "pill", id: "zoom-out", click: () => navigation.zoomOut() }, "Zoom out");
     const measureButton = (measure, label) => element("button", { class: "pill", click: () => navigation.go({ measure }) }, label);
-    this.measures = figures.total > 0 ? [measureButton(undefined, "Cost"), measureButton("size", "Size")] : [];
+    this.measures = figures.total > 0 ? [measureButton(undefined, "Cost"), measureButton("tokens", "Tokens")] : [];
     const keys = element("span", { class: "keys" }, " Arrow keys move, Enter zooms in, Esc zooms out.");
     const lead = figures.total > 0 ? "Choose a box to zoom in." : "No request has a price, so this shows only the tokens that tools added.";
     this.node = section("flame", "What it paid for", element("span", {}, lead, keys), this.zoomOut, ...this.measures);
@@ -36,9 +36,9 @@ class FlameGraph {
     }
     this.zoomed = zoomed;
     this.chosen = view.item;
-    const bySize = view.measure === "size" || figures.total === 0 || this.bill.isUnpriced(zoomed);
-    this.measure = bySize ? "tokens" : "units";
-    this.measures.forEach((button, i) => button.setAttribute("aria-pressed", bySize === (i === 1)));
+    const byTokens = view.measure === "tokens" || figures.total === 0 || this.bill.isUnpriced(zoomed);
+    this.measure = byTokens ? "tokens" : "units";
+    this.measures.forEach((button, i) => button.setAttribute("aria-pressed", byTokens === (i === 1)));
     this.zoomOut.disabled = !view.zoom && !view.item;
     this.drawBoxes();
     this.drawLegend(view);

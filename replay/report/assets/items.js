@@ -8,7 +8,7 @@ class ItemList {
     const columns = [
       { heading: "Name", of: item => item.name },
       countColumn("Times", item => item.count),
-      { ...countColumn("Size", item => item.tokens), sorts: figures.total === 0 },
+      { ...countColumn("Tokens", item => item.tokens), sorts: figures.total === 0 },
       ...costColumns(bill),
     ];
     this.table = new Table({ id: "table", title: "Items", noun: "item", columns, name: item => this.name(item), firstRows: 12 });

@@ -6,7 +6,7 @@ function projectList(bill, navigation) {
     const click = () => navigation.go({ zoom: isOn ? undefined : project });
     return toggle({ key: digest(project.name), title: project.name, isOn, click }, breakable(project.label));
   };
-  const amounts = figures.total > 0 ? costColumns(bill).slice(0, 1) : [{ ...countColumn("Size", project => project.tokens), sorts: true }];
+  const amounts = figures.total > 0 ? costColumns(bill).slice(0, 1) : [{ ...countColumn("Tokens", project => project.tokens), sorts: true }];
   const columns = [{ heading: "Project", of: project => project.label }, ...amounts];
   const firstRows = bill.valuesOf("person").length > 1 ? 6 : 12;
   const table = new Table({ id: "projects", title: "Projects", noun: "project", columns, name, firstRows });

@@ -25,7 +25,7 @@ class Navigation {
       day: plain(() => bill.valuesOf("day")),
       model: { values: () => bill.models, write: digest },
       session: { values: () => bill.sessions, write: session => digest(session.agent, session.id) },
-      measure: plain(() => ["size"]),
+      measure: plain(() => ["tokens"]),
     };
     this.root = bill.root;
     this.onChange = onChange;
