@@ -64,7 +64,13 @@ type Fix struct {
 type List []Finding
 
 // WithoutCost returns the findings with every amount in percent of a bill.
-func (l List) WithoutCost(bill summary.Dollars) List { return summary.AsShares(l, bill) }
+func (l List) WithoutCost(bill summary.Dollars) List {
+	shares := summary.AsShares(l, bill)
+	for i, f := range shares {
+		shares[i].Items = summary.AsShares(f.Items, bill) // They are in no JSON, so AsShares has passed them by.
+	}
+	return shares
+}
 
 // Input is what findings are made from. With a Profile alone they have no fixes.
 type Input struct {

@@ -171,3 +171,19 @@ func TestAnExplorerInSharesHoldsNoDollars(t *testing.T) {
 		t.Errorf("the page has no findings, or %q", found)
 	}
 }
+
+func TestFindingsInSharesGiveNoDollarsAsPercent(t *testing.T) {
+	t.Parallel()
+	e := explore(t, demo.Tour())
+	bill := e.summary.Bill.Total
+	shares := shown(Options{NoCost: true}, e.summary, e.Findings.List)
+	if len(shares) == 0 {
+		t.Fatal("the demo has no findings")
+	}
+	for i, f := range e.Findings.List {
+		for j, item := range f.Items {
+			replaytest.Costs(t, item.Name, shares[i].Items[j].Cost, float64(100*item.Cost/bill))
+			replaytest.Costs(t, item.Name+"'s results", shares[i].Items[j].ResultCost, float64(100*item.ResultCost/bill))
+		}
+	}
+}
