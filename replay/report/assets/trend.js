@@ -17,7 +17,7 @@ function roundStep(value) {
 }
 
 function axisAmount(amount) {
-  const number = amount.toLocaleString("en-US", { notation: amount >= 10000 ? "compact" : "standard", maximumSignificantDigits: 3 });
+  const number = amount.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 });
   return figures.inShares ? `${number}%` : `$${amount > 0 && amount < 1 && number.length < 4 ? amount.toFixed(2) : number}`;
 }
 
@@ -41,7 +41,7 @@ function withIdleMonths(months) {
 // Trend is a chart of the cost by day or by month, with a colour for each model.
 class Trend {
   // Bars have between these many pixels each. Where they do not fit, the chart scrolls.
-  static narrowest = 8;
+  static narrowest = 7;
   static widest = 72;
 
   constructor(bill, navigation, key, title, lead) {
