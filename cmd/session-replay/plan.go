@@ -16,9 +16,9 @@ import (
 
 const planHelp = `Usage: session-replay plan [PATH...]
 
-Lists the changes that are worth making, what each would save after rework, and
-the lines to paste. On your own folders it reads your settings, to name the key
-that wins. It changes nothing: session-replay apply does.
+Lists the changes that are worth making, what each would save, and the lines to
+paste. Without a PATH it reads your settings too, so that it names the one that
+counts. It changes nothing: session-replay apply does.
 
 Examples:
   session-replay plan --since 30d

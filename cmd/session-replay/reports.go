@@ -124,7 +124,7 @@ const usageHelp = `Usage: session-replay %[1]s [flags] [PATH...]
 
 Shows the models, the billed tokens and the cost of each %[2]s. With --csv or
 --json it has the same rows as --by %[2]s. The summary within the JSON has no
-levers and no backtest, which take longer; --summary-json writes a whole one.
+savings, which take longer to work out; --summary-json writes a whole one.
 
 Examples:
   session-replay %[1]s --since yesterday

@@ -68,7 +68,7 @@ func billSentence(s summary.Summary) Section {
 	for i, amount := range billParts(s.Bill) {
 		parts.addIf(amount > 0, lowerFirst(billPartTitles[i])+" "+costs[i].text)
 	}
-	c := Paragraphs(upperFirst(strings.Join(parts, ", ")) + ".")
+	c := Paragraphs(upperFirst(strings.Replace(strings.Join(parts, ", "), ", cache writes", " and writes", 1)) + ".")
 	c.Continues = true
 	return c
 }

@@ -171,7 +171,7 @@ func mergeCaveats(s summary.Summary) []string {
 	}
 	var list []string
 	if s.Plan == nil {
-		list = append(list, "Savings are those at best, and the newer levers are left out: a summary is from an older release.")
+		list = append(list, "Savings do not allow for what the agent reads again, and the newer levers are left out: a summary is from an older release.")
 	}
 	if lostLeverSettings(s) {
 		list = append(list, "Levers whose settings differ between the summaries are left out.")
@@ -241,7 +241,7 @@ func DescribeUnknown(unknown summary.UnknownNames) string {
 	fates.add(unknown.Categories, "category", "counted as other")
 	fates.add(unknown.Sources, "source", "of cost counted as unexplained")
 	fates.add(unknown.Causes, "cause", "of cache misses counted as unknown")
-	fates.add(unknown.Threads, "kind", "of thread counted as subagents")
+	fates.add(unknown.Threads, "kind", "of conversation counted as subagents")
 	return "Only a later release knows some names: " + strings.Join(fates, "; ") + ". The totals include them."
 }
 

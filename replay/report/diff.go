@@ -178,7 +178,7 @@ func (c comparison) moves() Section {
 		inPoints.rank("Share of the bill", append(c.billParts(), c.misses()), false),
 		inPoints.rank("Share of tool results' tokens", c.categories(), true),
 		inPoints.rank("Would save (modelled)", afterRework, false),
-		inPoints.rank("Would save at best (modelled)", beforeRework, false),
+		inPoints.rank("Would save if no rereads (modelled)", beforeRework, false),
 	)
 	if len(s.rows) == 0 {
 		return Paragraphs("Nothing that both summaries have has moved.")

@@ -63,7 +63,7 @@ func (g groups) explainEfforts(c *Section) {
 	}
 	var notes phrases
 	notes.addIf(has(sessions.DefaultEffort), "The effort is default where none was chosen, and the model's own is not recorded.")
-	notes.addIf(has(sessions.UnknownEffort), "The effort is unknown where the client did not record it, as older ones do not.")
+	notes.addIf(has(sessions.UnknownEffort), "The effort is unknown where the agent did not record it, as older versions do not.")
 	if len(notes) > 0 {
 		c.addAside(strings.Join(notes, " "))
 	}

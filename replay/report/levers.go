@@ -63,7 +63,7 @@ func nothingToRank(s summary.Summary) Section {
 
 // savingHeadings are those of savingCells.
 func savingHeadings(s summary.Summary, others ...string) []string {
-	return append(others, only(hasRework(s), "Would save"), only(hasRanges(s), rangeHeading), atBestHeading)
+	return append(others, only(hasRework(s), "Would save"), only(hasRanges(s), rangeHeading), "If no rereads")
 }
 
 func savingCells(m money, saving summary.Saving, others ...cell) []cell {
@@ -118,10 +118,10 @@ func leverRecords(s summary.Summary, nameKey string) table {
 
 // describeRework explains the columns of the levers, and why one is missing.
 func describeRework(s summary.Summary) string {
-	const rework = "At best, the agent never fetches again what a lever has removed. "
+	const rework = "The agent may read again what a lever has removed. "
 	switch {
 	case !hasRework(s):
-		return rework + "That is the only figure that a summary of the first release has."
+		return rework + "A summary of the first release has no figure that allows for that."
 	case hasRanges(s):
 		return rework + "Would save allows for that, and its range for how much sessions vary."
 	case s.Merged > 1:
@@ -140,7 +140,7 @@ func sweep(s summary.Summary) Section {
 		c.addRow(append(savingCells(moneyOf(s), saving, countCell(window), countCell(saving.Affected)), breakEvenCell(saving))...)
 	}
 	if hasRework(s) {
-		c.addAside("Compactions are those at best; what the agent fetches again can add more.")
+		c.addAside("Compactions are counted without rereads, which can add more.")
 	}
 	if s.Merged <= 1 {
 		for _, agent := range sortedKeys(result.MeasuredOn) {

@@ -18,7 +18,7 @@ func (u subscription) weeks(windows []profile.Window, most int) Section {
 	slices.SortStableFunc(weeks, func(a, b profile.Window) int {
 		return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Account, b.Account), cmp.Compare(b.StartsAt, a.StartsAt))
 	})
-	c := NewTable("1% of the weekly limit", "Week from", "Was worth", "Range", "Measured over")
+	c := NewTable("1% of the weekly limit", "Week from", "Was worth", "Range", "Based on")
 	c.nameColumns = 2
 	listed, told := map[string]int{}, map[string]bool{}
 	for _, w := range weeks {
@@ -29,7 +29,7 @@ func (u subscription) weeks(windows []profile.Window, most int) Section {
 		case w.PerPercent == nil:
 			c.AddTexts(account, start, "unknown", "", "too little")
 		default:
-			c.AddTexts(account, start, u.m.text(w.PerPercent.Dollars), u.worthRange(*w.PerPercent), recordedPercent(w.PerPercent.Percent))
+			c.AddTexts(account, start, u.m.text(w.PerPercent.Dollars), u.worthRange(*w.PerPercent), recordedPercent(w.PerPercent.Percent)+" used")
 		}
 		if w.Change != nil && (listed[account] <= most || listed[account] <= recentWeeks && !told[account]) {
 			told[account] = true

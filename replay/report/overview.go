@@ -118,6 +118,10 @@ func (v overview) overTime() Section {
 		c := contextChart(moneyOf(v.s), v.timeline, 2)
 		c.Title += "; more: --by session"
 		return c
+	case hasRoom && v.s.Merged > 1:
+		c := Section{Continues: true}
+		c.addAside("No trend: summaries have no dates to line their periods up by.")
+		return c
 	case !hasTrend(v.s):
 		return Section{}
 	case v.detail >= withAllSentences:

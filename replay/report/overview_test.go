@@ -93,7 +93,7 @@ func TestTheOverviewFitsOneScreenWhateverItHasToSay(t *testing.T) {
 		if fault := overflow(out); fault != "" {
 			r.Fatal(fault)
 		}
-		if !regexp.MustCompile(`(?s)(last request|Context size).*Repeated.*aveats`).MatchString(out) {
+		if !regexp.MustCompile(`(?s)(last request|Context size|No trend).*Repeated.*aveats`).MatchString(out) {
 			r.Fatalf("a part is missing:\n%s", out)
 		}
 	})
@@ -131,7 +131,7 @@ func TestATinyOrUnpricedSessionSaysWhatThereIs(t *testing.T) {
 		c.Say("hi").Respond("1", demo.Usage(100, 0, 0, 20), demo.ReadCall("a")).Result("a", "package a").
 			Respond("2", demo.Usage(130, 0, 0, 20), demo.BashCall("b", "git status")).Result("b", "clean")
 		out := overviewOf(t, replaytest.Replay(t, replaytest.Defaults, c))
-		for _, want := range []string{"2 requests", row + ` +2 +270 `, `Reading files [ █]+1 +2 `, `Shell: git [ ▉-▏█]*1 +1 `, "session-replay explore"} {
+		for _, want := range []string{"2 requests", row + ` +2 +270 `, `Reading files [ ▇]+1 +2 `, `Shell: git [ ▇]*1 +1 `, "session-replay explore"} {
 			if !regexp.MustCompile(want).MatchString(out) {
 				t.Errorf("no %q in:\n%s", want, out)
 			}

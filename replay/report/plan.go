@@ -250,9 +250,7 @@ func (a advisor) limits() Section {
 		sentences = append(sentences, "`session-replay apply` writes or undoes these.")
 	}
 	sentences.addIf(!a.linesToPaste().isEmpty(), "Check it later with verify.")
-	var c Section
-	c.addAside(strings.Join(sentences, " "))
-	return c
+	return Paragraphs(strings.Join(sentences, " "))
 }
 
 // fields has the whole plan, for programs.

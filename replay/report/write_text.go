@@ -301,10 +301,11 @@ func align(rows []pretty.Row, figures int) []string {
 	return strings.Split(w.Render(), "\n")
 }
 
+// bar leaves a little room above itself, so that the bars of a table do not run together.
 func (t Terminal) bar(width float64) string {
+	columns := int(math.Round(max(width, 0)))
 	if !t.Blocks {
-		return strings.Repeat("#", int(math.Round(max(width, 0))))
+		return strings.Repeat("#", columns)
 	}
-	eighths := int(math.Round(8 * max(width, 0)))
-	return t.paint(cyan, strings.Repeat("█", eighths/8)+[]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8])
+	return t.paint(cyan, strings.Repeat("▇", columns))
 }

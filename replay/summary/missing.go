@@ -39,7 +39,7 @@ func reasons() []reason {
 		{
 			keys: regexp.MustCompile(`^(net_usd|plan|thinking|levers\..*|attribution\..*|spend_by_agent\..*|caveats\..*|.*\.requests_over_window)$`),
 			fits: func(s Summary) bool { return s.Levers != nil && s.Plan == nil },
-			sentence: "a summary is from an older release, so the sum has no plan, savings only at best, " +
+			sentence: "a summary is from an older release, so the sum has no plan, no savings that allow for rereads " +
 				"and none of the other newer figures: make it again to get them",
 		},
 		{
@@ -52,7 +52,7 @@ func reasons() []reason {
 		},
 		{
 			keys:     regexp.MustCompile(`^net_usd$`),
-			sentence: "a saving is the one at best where not every summary allows for what the agent fetches again",
+			sentence: "a saving does not allow for rereads unless that of every summary does",
 		},
 		{
 			keys:     regexp.MustCompile(`^(low|high)_usd$`),
