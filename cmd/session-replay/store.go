@@ -142,6 +142,7 @@ func storeCommand(ctx context.Context, args []string, env environment) error {
 	flags := newFlags(env, storeHelp)
 	var out output
 	flags.BoolVar(&out.json, "json", false, "print it as JSON")
+	flags.BoolVar(&out.noColour, "no-color", false, noColourUsage)
 	if err := parse(flags, args); err != nil {
 		return err
 	}

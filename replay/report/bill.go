@@ -94,7 +94,7 @@ var sourceTitles = map[summary.Source]string{
 }
 
 // smallBill is one of which cents would hide most parts.
-const smallBill = 0.1
+const smallBill = 1
 
 const resentNote = "Every request resends the conversation, so each part is paid for many times."
 

@@ -79,7 +79,7 @@ func (v overview) sections(o Options, asked []Section) []Section {
 		v.noted(toolFamilies(s, v.rows)),
 		when(v.detail >= withSentences, hookSaving(s)),
 		when(v.detail >= withModels || !hasBill(s) || len(s.ByCategory) == 0, topModels(s, v.rows)),
-	}, asked, []Section{v.applied, v.noted(firstSteps(s, 3))})
+	}, asked, []Section{v.applied, v.noted(v.steps())})
 	if v.detail >= withWarnings || o.AllCaveats {
 		return framed(s, o, body, next(s, o.PathsGiven))
 	}
@@ -109,6 +109,16 @@ func (v overview) noted(c Section) Section {
 	return c
 }
 
+// steps leaves it to the plan to say why its baseline is far from the bill, unless there is room for that.
+func (v overview) steps() Section {
+	m, c := moneyOf(v.s), firstSteps(v.s, 3)
+	if v.detail < withAllSentences && len(c.rows) > 0 && v.s.Merged <= 1 && whyBaselineDiffers(v.s, m.text) != "" {
+		c.notes = nil
+		c.addAside("The same work would cost " + m.inWords(v.s.Plan.Baseline) + " today, on your set-up; `plan` says why.")
+	}
+	return c
+}
+
 // overTime is the chart of the only session's context, or else the trend.
 func (v overview) overTime() Section {
 	const fewestRequests = 5
@@ -125,7 +135,11 @@ func (v overview) overTime() Section {
 	case !hasTrend(v.s):
 		return Section{}
 	case v.detail >= withAllSentences:
-		return trendChart(v.s, 2)
+		c := trendChart(v.s, 2)
+		if rest := v.s.Trend.Rest; rest > 0 {
+			c.addAside("Not drawn: " + moneyOf(v.s).inWords(rest) + " from before these periods, or with no time.")
+		}
+		return c
 	case hasRoom:
 		return trendChart(v.s, 1)
 	}

@@ -117,7 +117,8 @@ func TestTheTrendComparesOnlyPeriodsThatAreComplete(t *testing.T) {
 		title + "\n.*\n.*\n.* \\$900\\+\n\\+ marks":                            {Cost: 900, Unpriced: 1},
 	} {
 		s := summary.Summary{Trend: &summary.Trend{Days: 7, Periods: []summary.Period{{Cost: 0.42}, {Cost: 1200}, last}}}
-		if out := overviewOf(t, s); !regexp.MustCompile(want).MatchString(out) {
+		s.Trend.Rest = 3
+		if out := overviewOf(t, s); !regexp.MustCompile(want).MatchString(out) || !strings.Contains(out, "Not drawn: $3.00 ") {
 			t.Errorf("no %q in:\n%s", want, out)
 		}
 	}
