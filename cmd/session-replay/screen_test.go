@@ -40,6 +40,9 @@ func TestTextHasNoneOfOurOwnTerms(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, file := range archive.Files {
+			if strings.ContainsAny(string(file.Data), "\u00a0\u2060") {
+				t.Errorf("%s has a mark that is meant for wrapping lines", file.Name)
+			}
 			isForPrograms := strings.Contains(file.Name, "json") || strings.Contains(file.Name, "csv") || strings.Contains(file.Name, "--html")
 			if term := ownTerm.Find(file.Data); term != nil && !isForPrograms {
 				t.Errorf("%s says %q", file.Name, term)
