@@ -14,6 +14,8 @@ type Files struct {
 	ParentVariable string
 	// StrongerFile, if set, lies beside File and overrides it.
 	StrongerFile string
+	// ModelsFile, if set, lies there too and describes models. It may have comments, and is only read.
+	ModelsFile string
 	// TakesComments is set if the client accepts comments and trailing commas in its JSON.
 	TakesComments bool
 	// DefaultsFiles are an administrator's too, but give way to the user's.

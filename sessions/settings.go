@@ -20,6 +20,12 @@ import (
 type Settings struct {
 	// Compaction is what one usually costs.
 	Compaction Rework
+	// RetoldShare is set if the summary's call is not sent the cached prompt, but the conversation
+	// as a new text with long results cut short. It is the share of the conversation that is left.
+	RetoldShare float64
+	// WindowOf is set if the client is told where to compact model by model. Keys.Window then only
+	// names that setting. It returns nil for a model whose limits are not known.
+	WindowOf func(*cost.Model) *ModelWindow
 	// SmallModelsWindow is where it compacts unasked on older models, if that is well
 	// before it does on the newest.
 	SmallModelsWindow int

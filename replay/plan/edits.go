@@ -97,7 +97,7 @@ func (p *planner) settingsOfMove(m move, at *place, stack *settings.Stack, last 
 	case summary.TrimPrefix:
 		all = p.unusedSettings(stack)
 	case summary.CompactEarlier:
-		all = windowSettings(stack, m.to.window, models)
+		all = p.windowSettings(stack, m.to.window, models)
 	case summary.TTL5m, summary.TTL1h:
 		all = append(all, p.lifetimeSetting(m.kind)(lifetimeOf[m.lever]))
 	case summary.OutputCap:
@@ -127,12 +127,14 @@ func (at *place) needsTier(m *cost.Model, client *sessions.Settings) bool {
 }
 
 // windowSettings makes each of some models compact at one size. Each may have a key of its own.
-func windowSettings(stack *settings.Stack, tokens int, models []*cost.Model) (all []sessions.Setting) {
+func (p *planner) windowSettings(stack *settings.Stack, tokens int, models []*cost.Model) (all []sessions.Setting) {
 	if len(models) == 0 {
 		return []sessions.Setting{stack.Window(tokens, nil)}
 	}
 	for _, m := range models {
-		all = append(all, stack.Window(tokens, m))
+		if s := stack.Window(tokens, m); p.byModel == nil || p.byModel.isDirect[m] && !s.IsLacking() {
+			all = append(all, s)
+		}
 	}
 	return all
 }

@@ -21,7 +21,7 @@ func (p *planner) cheaperLine(after setup) (a Advice, change func(*levers.Setup)
 	a = Advice{Lever: summary.CheaperLine, Step: p.switchTo(cheaper)}
 	a.Replaces = map[cost.Name]cost.Name{cost.PublicName(p.usualAfter(after, usual)): a.Model}
 	// A model with a larger window would let a context grow further, at a higher price.
-	if p.usualAfter(after, usual).Window < cheaper.Window && !p.keepsWindow(after) {
+	if p.usualAfter(after, usual).Window < cheaper.Window && !p.keepsWindow(after, cheaper) {
 		a.Window = p.client.SmallModelsWindow
 	}
 	return a, onTerms(func(t *ledger.Thread, terms ledger.Substitute) ledger.Substitute {
@@ -41,9 +41,12 @@ func (p *planner) usualAfter(s setup, present *cost.Model) *cost.Model {
 	return present
 }
 
-// keepsWindow reports whether a setting says where a setup compacts: one of the steps, or the user's own.
-func (p *planner) keepsWindow(s setup) bool {
+// keepsWindow reports whether a setting says where a model compacts in a setup: one of the steps, or the user's own.
+func (p *planner) keepsWindow(s setup, m *cost.Model) bool {
 	at := p.places[0]
+	if p.byModel != nil {
+		return p.byModel.reaches(at, m, s.window)
+	}
 	return at.has.window > 0 || at.with(s).window != at.window || s.newer && at.windowToKeep > 0
 }
 

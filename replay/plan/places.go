@@ -27,6 +27,8 @@ type place struct {
 	// set too, that takes no setting. windowToKeep is what the new model then has to be told.
 	renews, updatesClient bool
 	windowToKeep          int
+	// compactsAt is where the usual model compacts, as the settings say or else the sessions show.
+	compactsAt int
 }
 
 // said is what the settings of a project say. A zero says nothing.
@@ -85,6 +87,9 @@ func (p *planner) findPlaces() {
 	for _, at := range p.places {
 		at.current = p.currentSetup(slices.Concat(at.threads[:]...), models[at.pin])
 		p.settle(at)
+		if p.byModel != nil {
+			p.settleByModel(at)
+		}
 	}
 	slices.SortStableFunc(p.places, func(a, b *place) int { return cmp.Compare(requests[b], requests[a]) })
 	p.current = p.places[0].current
@@ -139,7 +144,7 @@ func (p *planner) saidBy(stack *settings.Stack, pin settings.Pin, models present
 		s.newestFiresAt = stack.FiresAt(newest)
 		s.takesModel = p.clientKnows(newest) && p.allows(stack, p.modelSettings(stack, newest)...)
 	}
-	s.takesWindow = p.allows(stack, windowSettings(stack, client.MinWindow, inUse)...)
+	s.takesWindow = p.allows(stack, p.windowSettings(stack, client.MinWindow, inUse)...)
 	for kind := range s.has.lifetimes {
 		if client.SetsLifetime {
 			setting := p.lifetimeSetting(summary.ThreadKind(kind))
@@ -166,6 +171,7 @@ func (p *planner) saidBy(stack *settings.Stack, pin settings.Pin, models present
 func (p *planner) settle(at *place) {
 	shown := at.setup
 	at.window = cmp.Or(at.has.window, at.window)
+	at.compactsAt = at.window
 	for kind, lifetime := range at.has.lifetimes {
 		if at.lifetimes[kind] > 0 {
 			at.lifetimes[kind] = cmp.Or(lifetime, at.lifetimes[kind])
@@ -191,11 +197,10 @@ func (p *planner) settle(at *place) {
 // windowOfOldModel returns where the usual model compacts, if the newest would do so later
 // unless it is told not to. The old one may have a small context window, or a setting of its own.
 func (at *place) windowOfOldModel(shown int, client *sessions.Settings) int {
-	if client.Keys.Window == "" && client.SmallModelsWindow == 0 {
-		return shown // Nothing says that the newest would compact as early.
-	}
 	window := at.has.window
-	if small := client.SmallModelsWindow; float64(max(shown, small)) <= levers.WindowSlack*float64(min(shown, small)) {
+	if small := client.SmallModelsWindow; small == 0 {
+		window = cmp.Or(window, shown) // Nothing says that the newest would compact as early.
+	} else if float64(max(shown, small)) <= levers.WindowSlack*float64(min(shown, small)) {
 		window = min(cmp.Or(window, small), small)
 	}
 	if at.newestFiresAt > 0 && at.newestFiresAt <= window {

@@ -51,6 +51,8 @@ type planner struct {
 	// inApps stands for the settings of the applications that have the agent built in, which no
 	// change reaches. It is nil if they have no thread.
 	inApps *settings.Stack
+	// byModel is nil if one setting says where all models compact.
+	byModel *modelWindows
 	// current is that of the first place, from which the options take their values.
 	current current
 	// projectOnly is set if the plan is for some of the user's projects, and not for the others.
@@ -98,6 +100,9 @@ func newPlanner(r *Replays, agent agents.ID, reach reach, inForce *settings.InFo
 			}
 		}
 	}
+	if p.client.SetsWindowByModel() {
+		p.byModel = newModelWindows(p.threads)
+	}
 	p.findPlaces()
 	p.findUnused()
 	p.baseline = p.spent(setup{})
@@ -138,6 +143,9 @@ func (p *planner) changesOf(s setup) levers.Setup {
 		}
 		return levers.AtStandardTier(t, terms)
 	}}
+	if p.byModel != nil {
+		changes.WindowOf = p.windowOf(s)
+	}
 	if s.trimmed {
 		p.unused.trimming(&changes)
 	} else {

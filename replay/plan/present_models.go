@@ -243,7 +243,7 @@ func (p *planner) basis() Basis {
 		Baseline:     summary.Dollars(p.baseline.Total()),
 		Models:       []cost.Name{},
 		Compactions:  p.runner.CompactionsMeasured(p.agent),
-		Window:       p.current.window,
+		Window:       p.places[0].compactsAt,
 		TakesHook:    p.client.TakesHook(),
 		ProjectOnly:  p.projectOnly,
 		HasApps:      p.inApps != nil,

@@ -286,7 +286,13 @@ func (p promised) window(promise Promise) foundChange {
 		old.Tokens = max(old.Tokens, int(b.passed))
 	}
 	if c.Before = old; old.Tokens > promise.Window {
-		c.addTo = oldWindow(old, c.After)
+		undo := oldWindow(old, c.After)
+		c.addTo = func(u *levers.Undo) {
+			undo(u)
+			if client := p.client(); client.SetsWindowByModel() {
+				u.NewWindowHolds = func(r *ledger.Request) bool { return r.IsDirect() && r.Price != nil && client.WindowOf(r.Price) != nil }
+			}
+		}
 	}
 	return c
 }

@@ -36,7 +36,11 @@ var leverWords = map[summary.Lever]struct {
 	summary.CompactEarlier: {"Compact earlier", func(w wording) string {
 		window := w.result.Window
 		return "Compact at " + Count(window) + " tokens" + w.howToSet(func(c *sessions.Settings) (sessions.Setting, bool) {
-			return c.Window(window), c.TakesWindow(window)
+			s := c.Window(window)
+			if c.SetsWindowByModel() {
+				s.Value = []byte("what `plan` gives for each model")
+			}
+			return s, c.TakesWindow(window)
 		})
 	}},
 	summary.TTL5m: {"Cache for 5 minutes", func(w wording) string { return describeLifetime(w, 5*time.Minute, "5 minutes") }},

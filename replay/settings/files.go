@@ -158,6 +158,9 @@ func (f *InForce) In(folder string, isAlone bool) *Stack {
 		s.files = append(s.files, f.read(filepath.Join(f.Home, f.client.StrongerFile), User))
 	}
 	s.files = append(s.files, users)
+	if f.client.ModelsFile != "" {
+		s.files = append(s.files, f.read(filepath.Join(f.Home, f.client.ModelsFile), Administrator))
+	}
 	for _, defaults := range f.readAll(f.client.DefaultsFiles) {
 		s.files = append(s.files, defaults)
 		s.weaker = append(s.weaker, defaults.Place)
@@ -261,7 +264,8 @@ func (f *InForce) Faults() (faults []Fault) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	for path, read := range f.files {
-		if read.err != nil || read.isLoose && !f.client.TakesComments {
+		takesComments := f.client.TakesComments || filepath.Base(path) == f.client.ModelsFile
+		if read.err != nil || read.isLoose && !takesComments {
 			faults = append(faults, Fault{path, read.err})
 		}
 	}

@@ -87,6 +87,9 @@ func (s *Stack) windowPercent() int {
 
 // FiresAt returns the size at which the settings make a model compact, or zero if they leave it to the client.
 func (s *Stack) FiresAt(m *cost.Model) int {
+	if s.client.SetsWindowByModel() {
+		return s.modelFiresAt(m)
+	}
 	found := s.value(s.client.Window(0).For(m))
 	value := found.Number()
 	smallest := s.client.MinWindow + s.client.WindowMargin()
@@ -103,8 +106,11 @@ func (s *Stack) FiresAt(m *cost.Model) int {
 	return size
 }
 
-// Window returns the setting that makes a model compact at some size.
+// Window returns the setting that makes a model compact at some size. It is lacking if none does.
 func (s *Stack) Window(tokens int, m *cost.Model) sessions.Setting {
+	if s.client.SetsWindowByModel() {
+		return s.windowOfModel(tokens, m)
+	}
 	if percent := s.windowPercent(); percent > 0 {
 		value := (tokens*100+percent-1)/percent + s.client.WindowReserve
 		tokens = max(tokens, value-s.client.WindowMargin())

@@ -3,9 +3,9 @@
 package rig_test
 
 import (
-	"os"
-	"os/exec"
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -15,10 +15,17 @@ var pi = client{
 	name: "pi", agent: "pi",
 	pkg: "@earendil-works/pi-coding-agent", version: "1.11.0", executable: "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
 	transcripts: ".pi/agent/sessions", settingsFile: ".pi/agent/settings.json",
+	shell: func(command string) step { return step{Tool: "bash", Input: object{"command": command}} },
 }
 
-// runPi runs one session on the files of a home, and adds its transcript to that.
+// runPi runs one short session.
 func runPi(t *testing.T, home string) wire {
+	t.Helper()
+	return playPi(t, home, object{"runs": [][]string{{"-p", "Go."}}, "steps": repeated(3, pi.shell("echo ok"))})
+}
+
+// playPi runs a script on the files of a home, and adds its transcripts to that.
+func playPi(t *testing.T, home string, s object) wire {
 	t.Helper()
 	files := map[string]string{}
 	for name, text := range filesIn(t, filepath.Join(home, ".pi/agent")) {
@@ -26,17 +33,8 @@ func runPi(t *testing.T, home string) wire {
 			files["~/.pi/agent/"+name] = text
 		}
 	}
-	s := object{"runs": [][]string{{"-p", "Go."}}, "files": files, "steps": repeated(3, step{Tool: "bash", Input: object{"command": "echo ok"}})}
-	folder := t.TempDir()
-	w := wire{out: filepath.Join(folder, "out")}
-	rig := exec.CommandContext(t.Context(), filepath.Join(os.Getenv("SESSION_REPLAY_RIG"), "run_agents.py"), pi.name, pi.path(t),
-		write(t, folder, "script.json", encode(t, s)), "--out", w.out, "--path", os.Getenv("SESSION_REPLAY_NODE"))
-	if printed, err := rig.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s\n%s", err, printed, read(t, w.out, "client.log"))
-	}
-	for line := range strings.Lines(read(t, w.out, "requests.jsonl")) {
-		w.requests = append(w.requests, decode[request](t, line))
-	}
+	s["files"] = files
+	w := pi.startAgent(t, s)
 	for path, text := range filesIn(t, filepath.Join(w.out, "home", pi.transcripts)) {
 		write(t, filepath.Join(home, pi.transcripts), path, text)
 	}
@@ -109,5 +107,30 @@ func TestPisInstructionsAreSentAndNamed(t *testing.T) {
 	write(t, home, ".pi/agent/AGENTS.md", "Keep to the okapi rule.\n")
 	if body := string(runPi(t, home).of(t, "main")[0].Body); !strings.Contains(body, "okapi rule") || strings.Contains(body, "zebra rule") {
 		t.Error("AGENTS.md does not take the place of CLAUDE.md")
+	}
+}
+
+func TestPiCompactsWhereThePlanSays(t *testing.T) {
+	for name, c := range map[string]struct{ settings, reserve string }{
+		"Anthropic":            {piOn("anthropic", "claude-sonnet-5-6"), "900000"},
+		"OpenAI":               {piOn("openai", "gpt-6.2-sol"), "172000"},
+		"a reserve of its own": {pasteJSON(t, piOn("anthropic", "claude-sonnet-5-6"), `"compaction": {"reserveTokens": 50000}`), "900000"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			home := t.TempDir()
+			write(t, home, pi.settingsFile, c.settings)
+			compactsAsPlanned(t, pi, home, []string{"-p", "Go."}, playPi, `"reserveTokens": `+c.reserve)
+		})
+	}
+}
+
+func TestPisWindowsAreThoseOfItsList(t *testing.T) {
+	w := pi.startAgent(t, object{"runs": [][]string{{"--list-models"}}})
+	list := read(t, w.out, "client.log")
+	for id, window := range windowsOf(t, pi) {
+		size := strings.Replace(fmt.Sprint(window.Limit.Default/1000, "K"), "1000K", "1M", 1)
+		if !regexp.MustCompile(`(?m)^(anthropic|openai) +` + regexp.QuoteMeta(id) + ` +` + size + ` `).MatchString(list) {
+			t.Errorf("pi does not list %s with %s", id, size)
+		}
 	}
 }

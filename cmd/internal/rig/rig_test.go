@@ -88,6 +88,8 @@ type client struct {
 	// paste adds the lines of a plan to settings, as the plan says to.
 	paste func(t *testing.T, settings, lines string) string
 	shell func(command string) step
+	// summaries are the replies to its calls for one, if those are sent the whole prompt.
+	summaries []object
 }
 
 const hookLog = "hook.log"

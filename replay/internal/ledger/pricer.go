@@ -179,6 +179,7 @@ func (p *threadPricer) send(c history.Change) {
 			ExtraPass:   isAnswer && answers > 0 || logged.Supplements,
 			Stopped:     logged.Stopped,
 			IsStoreOnly: c.IsStoreOnly(),
+			Summarises:  logged.Compacts,
 		}
 		if passes == 0 {
 			r.Unfinished = logged.Unfinished() && !logged.Totalled
@@ -193,7 +194,7 @@ func (p *threadPricer) send(c history.Change) {
 			p.thread.MissingOutput += missingOutput(r, attrs, logged.Written())
 		}
 		if isAnswer && r.Prompt() > 0 && !p.ledger.BillOnly {
-			p.addToContext(Request{Billing: r, Summarises: logged.Compacts}, attrs, &content)
+			p.addToContext(Request{Billing: r}, attrs, &content)
 		} else if r.Scope.Owned() {
 			p.addStandalone(r, attrs)
 		}

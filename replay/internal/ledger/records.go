@@ -158,6 +158,8 @@ type Billing struct {
 	Stopped, Unfinished bool
 	// IsStoreOnly is set if no transcript has the request any more.
 	IsStoreOnly bool
+	// Summarises is set on a compaction's call.
+	Summarises bool
 }
 
 // Request is a pass that was sent a thread's context. A run holds all of them at once.
@@ -165,10 +167,10 @@ type Billing struct {
 type Request struct {
 	Billing
 
-	// StartsContext is set on a context's first request, Summarises on a compaction's
-	// call, and Rewound where results have been taken out since the last request.
-	StartsContext, Summarises, Rewound bool
-	Miss                               summary.MissCause
+	// StartsContext is set on a context's first request, and Rewound where results have been
+	// taken out since the last request.
+	StartsContext, Rewound bool
+	Miss                   summary.MissCause
 	record.Shape
 
 	// Kept is how many results of the context stay from the last request, and
@@ -211,6 +213,9 @@ type Attrs struct {
 	// current is set if the request has been repriced at today's rates.
 	current bool
 }
+
+// IsDirect reports whether the request went to its vendor's own service, under the vendor's id.
+func (a *Attrs) IsDirect() bool { return !a.ThirdParty && !a.Routed }
 
 // Counted reports whether the request belongs in the totals.
 func (r *Billing) Counted() bool { return r.Scope == history.Counted }

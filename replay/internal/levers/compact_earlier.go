@@ -42,6 +42,18 @@ func compactAt(window int) choice {
 	}}
 }
 
+// compactEachAt is compactAt where a window does not hold for every request.
+func compactEachAt(window int, windowOf func(*ledger.Thread, *ledger.Request, int) int) choice {
+	return choice{summary.CompactEarlier, func(p *replayer) hooks {
+		return hooks{changePrompt: func(r *ledger.Request, prompt, read float64) (float64, float64) {
+			if own := windowOf(p.recorded, r, window); own == 0 || prompt <= float64(own) || !p.canCompact(r, prompt) {
+				return prompt, read
+			}
+			return p.compact(r, prompt, read)
+		}}
+	}}
+}
+
 // canCompact reports whether a prompt that is over the window is compacted.
 func (p *replayer) canCompact(r *ledger.Request, prompt float64) bool {
 	if r.StartsContext || r.Summarises {
@@ -69,11 +81,19 @@ func (p *replayer) compactionCost() sessions.Rework {
 	return sessions.Rework{SummaryOutput: size, Afterwards: size, StartupRead: 1}
 }
 
-// compact pays for a summary call, which is sent the prompt. It returns the prompt and the
-// cache read that the request itself then has. What is read again is there from then on.
+// payForSummary pays for the call that summarises a prompt.
+func (p *replayer) payForSummary(r *ledger.Request, prompt, read, output float64) {
+	if share := p.client.RetoldShare; share > 0 && p.withRework {
+		prompt, read = share*max(0, prompt-p.startup(r)), 0
+	}
+	p.pay(r, prompt, read, output)
+}
+
+// compact pays for a summary call. It returns the prompt and the cache read that the request
+// itself then has. What is read again is there from then on.
 func (p *replayer) compact(r *ledger.Request, prompt, read float64) (newPrompt, newRead float64) {
 	rework := p.compactionCost()
-	p.pay(r, prompt, read, rework.SummaryOutput)
+	p.payForSummary(r, prompt, read, rework.SummaryOutput)
 	p.extraRequests += rework.ExtraRequests
 	p.compactedSize = min(prompt, p.startup(r)+rework.Afterwards+rework.ReadAgain)
 	p.compactedAt = p.index

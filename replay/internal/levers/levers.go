@@ -80,6 +80,9 @@ type Setup struct {
 	Lifetimes Lifetimes
 	// Window is the size at which a context is compacted.
 	Window int
+	// WindowOf, if set, is given Window and returns the size that holds for one request of a
+	// recorded thread, or zero for none.
+	WindowOf func(t *ledger.Thread, r *ledger.Request, window int) int
 	// Capped caps shell output at Parameters.OutputCap.
 	Capped bool
 	Hook   Hook
@@ -112,7 +115,9 @@ func (r *Runner) Spending(threads []*ledger.Thread, s Setup) Outcome {
 
 func (r *Runner) trialOf(threads []*ledger.Thread, s Setup) trial {
 	var choices []choice
-	if s.Window > 0 {
+	if s.WindowOf != nil {
+		choices = append(choices, compactEachAt(s.Window, s.WindowOf))
+	} else if s.Window > 0 {
 		choices = append(choices, compactAt(s.Window))
 	}
 	if s.Capped {

@@ -20,7 +20,9 @@ type Undo struct {
 	// session reached it.
 	OldWindow, NewWindow int
 	OldWindowUnreached   bool
-	OldLifetimes         Lifetimes
+	// NewWindowHolds, if set, reports whether the new window was set for a request.
+	NewWindowHolds func(*ledger.Request) bool
+	OldLifetimes   Lifetimes
 	// OldCap and NewCap are the caps on shell output, in characters.
 	OldCap, NewCap int
 	OldHook        *Hook

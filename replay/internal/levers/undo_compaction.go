@@ -48,7 +48,7 @@ func (u *undoer) undoesCompaction(i int) bool {
 		return false
 	}
 	r, last := &u.recorded.Requests[i], &u.recorded.Requests[i-1]
-	if !r.StartsContext || r.At < u.From {
+	if !r.StartsContext || r.At < u.From || u.NewWindowHolds != nil && !u.NewWindowHolds(last) {
 		return false
 	}
 	size := float64(last.Prompt())
@@ -86,7 +86,11 @@ func (u *undoer) crossCompaction(r *ledger.Request, prompt, read float64) (newPr
 	if u.findsLastPrompt(r) {
 		wholeRead = u.lastPrompt
 	}
+	retold := u.retoldBefore(u.index)
 	if u.undoesCompaction(u.index) {
+		if retold != nil {
+			u.charge(retold, -retold.Charge().Total())
+		}
 		if r.Billed {
 			u.compactionsUndone++
 		}
@@ -94,12 +98,26 @@ func (u *undoer) crossCompaction(r *ledger.Request, prompt, read float64) (newPr
 		u.rereads = u.rereadsAfter(u.index)
 		return whole, wholeRead
 	}
-	if u.PaysForSummaries && !u.thread.Requests[u.index-1].Summarises {
+	if u.PaysForSummaries && retold == nil && !u.thread.Requests[u.index-1].Summarises {
 		summarySize := max(0, float64(r.Prompt())-r.Startup)
-		u.pay(r, whole, wholeRead, min(summarySize, u.compactionCost().SummaryOutput))
+		u.payForSummary(r, whole, wholeRead, min(summarySize, u.compactionCost().SummaryOutput))
 	}
 	u.undoneContext = undoneContext{first: u.index, firstPrompt: prompt}
 	return prompt, read
+}
+
+// retoldBefore returns the billed call that wrote the summary before request i from a text of its
+// own, or nil. It is none of the thread's Requests, and has been paid for before them.
+func (u *undoer) retoldBefore(i int) *ledger.Billing {
+	if u.client.RetoldShare == 0 {
+		return nil
+	}
+	for call := range u.thread.StandaloneRequests {
+		if call.Summarises && call.Billed && u.thread.Requests[i-1].At < call.At && call.At <= u.thread.Requests[i].At {
+			return call
+		}
+	}
+	return nil
 }
 
 // growthAtCompaction returns what had joined the last prompt when its context was compacted.
@@ -124,7 +142,7 @@ func (u *undoer) compactAtOldWindow(r *ledger.Request, prompt, read float64) (ne
 		return prompt, read
 	}
 	rework := u.compactionCost()
-	u.pay(r, prompt, read, rework.SummaryOutput)
+	u.payForSummary(r, prompt, read, rework.SummaryOutput)
 	u.extraRequests += rework.ExtraRequests
 	startup := max(0, r.Startup+u.trimmedStartup(r).Tokens)
 	compacted := min(prompt, startup+rework.Afterwards+rework.ReadAgain)

@@ -25,6 +25,8 @@ type reporter struct {
 	// asked is the part with which a 1.x client has asked for a summary, at the time askedAt.
 	asked   *part
 	askedAt int64
+	// lastPrompt is the size of the last request's.
+	lastPrompt int64
 }
 
 // report sends the session's events to the Out of a config.
@@ -167,6 +169,9 @@ func (r *reporter) reportResponse(m *message) {
 		r.send(sessions.Eviction{Results: pruned})
 	}
 	for _, s := range m.steps() {
+		if r.sendRetoldSummary(m, s) {
+			continue
+		}
 		id, isBilled := r.sendRequest(m, s)
 		for _, p := range s.parts {
 			switch p.kind {
@@ -183,6 +188,22 @@ func (r *reporter) reportResponse(m *message) {
 	}
 }
 
+// sendRetoldSummary reports a summary's call of 1.x that carried no context, and whether the step
+// is one. Newer clients send it a short retelling, so its prompt is smaller than the last.
+func (r *reporter) sendRetoldSummary(m *message, s step) bool {
+	if !m.summary.IsTrue() {
+		return false
+	}
+	c, isPossible := countsOf(s.tokens)
+	if !isPossible || c.isEmpty() || c.prompt() >= r.lastPrompt {
+		return false
+	}
+	request := r.request(m, c.idAt(r.began), c, s.cost)
+	request.Passes[0].Role = sessions.Aside
+	r.send(request)
+	return true
+}
+
 // sendRequest reports a step's request, or that its usage was lost. It returns an ID for the
 // step, and whether it has usage.
 func (r *reporter) sendRequest(m *message, s step) (id sessions.ID, isBilled bool) {
@@ -193,6 +214,7 @@ func (r *reporter) sendRequest(m *message, s step) (id sessions.ID, isBilled boo
 		r.skip(m.row, sessions.ImpossibleCount)
 	case !c.isEmpty():
 		r.send(r.request(m, id, c, s.cost))
+		r.lastPrompt = c.prompt()
 		return id, true
 	case m.time.Has("streamed") || slices.ContainsFunc(s.parts, (*part).showsResponse):
 		r.send(sessions.ResponseWithoutUsage{ID: id})

@@ -51,6 +51,9 @@ func told(t *testing.T, source sessions.Source) string {
 		switch body := e.Body.(type) {
 		case sessions.Request:
 			words = append(words, fmt.Sprint(map[sessions.Origin]string{sessions.Copied: "copied "}[e.Origin], "output:", body.Passes[0].Usage.Output))
+			if body.Passes[0].Role == sessions.Aside {
+				words = append(words, "aside")
+			}
 		case sessions.ResponseWithoutUsage:
 			words = append(words, "unknown")
 		case sessions.Result:
@@ -114,6 +117,11 @@ var quirks = map[string]struct{ export, want string }{
 			message1("assistant", 14, someTokens+`, "summary": true, "finish": "error", "error": {}`),
 			message1("assistant", 15, someTokens+`, "summary": true, "finish": "stop"`, `{"type": "text", "text": "four"}`)),
 		"output:5 a output:5 b output:5 output:5 keeps[b] summary:4",
+	},
+	"a summary of 1.x from a retelling": {
+		exportOf("1.19.5", message1("assistant", 11, `, "tokens": {"input": 11, "output": 5}`, tool1("a", "")),
+			message1("assistant", 15, someTokens+`, "summary": true, "finish": "stop"`, `{"type": "text", "text": "four"}`)),
+		"output:5 a output:5 aside keeps[] summary:4",
 	},
 	"a compaction of 2.x": {
 		exportOf("", `{"type": "user", "id": "1", "text": "dropped"}`, `{"type": "user", "id": "2", "text": "retold"}`,

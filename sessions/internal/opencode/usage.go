@@ -24,6 +24,8 @@ func countsOf(tokens jsonl.Value) (counts, bool) {
 	return c, !n.Invalid
 }
 
+func (c counts) prompt() int64 { return c.input + c.read + c.write }
+
 func (c counts) isEmpty() bool { return c.input+c.output+c.reasoning+c.read+c.write == 0 }
 
 // idAt returns the ID of a request that began at some time. A fork gives its copies new ids, and

@@ -204,7 +204,9 @@ func (r *reader) readCompaction() {
 	r.main.node.firstKept = cmp.Or(t.places[jsonl.ID(e.firstKept)], int(index), t.last())
 	r.sendSummaryCall()
 	kept := t.compact()
-	r.send(&r.main, sessions.Compaction{ID: r.summaryID(), Kept: t.resultsOf(kept)})
+	// The entry does not say who asked, but a user cannot between a result and the next response.
+	followsResult := t.nodes[r.main.node.parent].result != sessions.ID{}
+	r.send(&r.main, sessions.Compaction{ID: r.summaryID(), Kept: t.resultsOf(kept), Automatic: followsResult})
 	r.hasRequest = false
 	if e.system != nil {
 		r.readSystemMessage(&r.main, fieldsOf(e.system))

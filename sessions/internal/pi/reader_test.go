@@ -81,6 +81,16 @@ func TestASavedOutputsRandomNameIsNoDifference(t *testing.T) {
 	}
 }
 
+func TestACompactionAfterAResultIsAutomatic(t *testing.T) {
+	t.Parallel()
+	for role, want := range map[string]bool{"toolResult": true, "assistant": false} {
+		events, _ := readLines(sessions.ResultText, header, message(`"role":"`+role+`"`), `{"type":"compaction"}`)
+		if got, ok := events[len(events)-1].Body.(sessions.Compaction); !ok || got.Automatic != want {
+			t.Errorf("after the role %s: %+v", role, events)
+		}
+	}
+}
+
 func TestJumpingBetweenLongBranchesTakesLinearWork(t *testing.T) {
 	t.Parallel()
 	const length = 3000
