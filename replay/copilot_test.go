@@ -16,6 +16,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	. "session-replay/replay/internal/replaytest" //nolint:revive // A transcript reads as a script.
 	"session-replay/replay/profile"
+	"session-replay/replay/report"
 	"session-replay/replay/summary"
 )
 
@@ -182,6 +183,18 @@ func TestCopilotsDatabase(t *testing.T) {
 	h.check(os.WriteFile(filepath.Join(h.folder, "session-store.db"), []byte(strings.Repeat("planted ", 1000)), 0o600))
 	h.expect("3 requests, 1001 tokens, 3 shared, 1 unknown")
 	Equal(t, "skipped files", h.ledger().Files.Skipped.Files, 2)
+}
+
+func TestTheStoreOutlastsCopilotsDatabase(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	h := copilotHome{t, m.path("copilot")}
+	h.check(os.MkdirAll(h.folder, 0o700))
+	h.save(h.addRow(newCopilotSession("a"), "user", 100_000).respond())
+	m.summary()
+	h.check(os.Remove(filepath.Join(h.folder, "session-store.db")))
+	Equal(t, "the note", strings.Join(report.DescribeStoreOnly(m.summary()), ""),
+		"From the store alone: $0.30, in 1 session whose files are gone or incomplete.")
 }
 
 func TestACopyWithoutCopilotsDatabaseChangesNothing(t *testing.T) {
