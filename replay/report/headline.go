@@ -18,7 +18,7 @@ func headlineOf(s summary.Summary) *headline {
 		h.Warning = syntheticWarning
 	}
 	if m := moneyOf(s); m.inDollars() {
-		h.Amount = m.asTotal(m.cell(s.Bill.Total)).text
+		h.Amount = strings.Replace(m.asTotal(m.cell(s.Bill.Total)).text, plusUnknown, plusUnknownInWords, 1)
 	}
 	return h
 }

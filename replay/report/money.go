@@ -92,8 +92,9 @@ func (m money) rowCells(r profile.Row) (bill, share cell) {
 	return withUnknown(bill, r), share
 }
 
-// plusUnknown follows an amount that leaves out responses of unknown cost.
-const plusUnknown = " + unknown"
+// plusUnknown follows an amount that leaves out responses of unknown cost. It is short so that a table
+// keeps its room, and the headline spells it out.
+const plusUnknown, plusUnknownInWords = "+?", " + unknown"
 
 // withUnknown marks the cost of a row that has responses of unknown cost, so that it does not seem small.
 func withUnknown(bill cell, r profile.Row) cell {
