@@ -15,11 +15,7 @@ func set(dotted, value string) sessions.Setting {
 	return sessions.Setting{Key: sessions.KeyOf(dotted), Value: json.RawMessage(value)}
 }
 
-func setLast(value string) sessions.Setting {
-	setting := set("a", value)
-	setting.GoesLast = true
-	return setting
-}
+var xLast = sessions.Setting{Key: sessions.Key{"a"}, Value: json.RawMessage(`["x"]`), GoesLast: true}
 
 var layouts = []struct {
 	name          string
@@ -37,11 +33,11 @@ var layouts = []struct {
 	{"a key twice", inJSON, `{"a":1,"a":2}`, `{"a":1,"a":3}`, set("a", "3")},
 	{"entries", inJSON, "{\"a\": [\n  \"z\"\n]}", "{\"a\": [\n  \"x\",\n  \"y\",\n  \"z\"\n]}", set("a", `["x","z","y"]`)},
 	{"empty list", inJSON, `{"a": [ ]}`, `{"a": ["x", "y" ]}`, set("a", `["x","y"]`)},
-	{"last", inJSON, "{\"a\": [\n  \"z\"\n]}", "{\"a\": [\n  \"z\",\n  \"x\"\n]}", setLast(`["x"]`)},
-	{"last on its line", inJSON, `{"a": ["y", "z"]}`, `{"a": ["y", "z", "x"]}`, setLast(`["x"]`)},
+	{"last", inJSON, "{\"a\": [\n  \"z\"\n]}", "{\"a\": [\n  \"z\",\n  \"x\"\n]}", xLast},
+	{"last on its line", inJSON, `{"a": ["y", "z"]}`, `{"a": ["y", "z", "x"]}`, xLast},
 
-	{"last in TOML", inTOML, "a = ['z']", `a = ['z', "x"]`, setLast(`["x"]`)},
-	{"last after a comma", inTOML, "a = [\n'z', # c\n]", "a = [\n'z', # c\n\"x\"]", setLast(`["x"]`)},
+	{"last in TOML", inTOML, "a = ['z']", `a = ['z', "x"]`, xLast},
+	{"last after a comma", inTOML, "a = [\n'z', # c\n]", "a = [\n'z', # c\n\"x\"]", xLast},
 	{"empty TOML", inTOML, "", "a = 1\n", set("a", "1")},
 	{"only tables", inTOML, "# about t\n[t]\nz = 1\n", "a = 1\n# about t\n[t]\nz = 1\n", set("a", "1")},
 	{"schema", inTOML, "#:schema x\n[t]\n", "#:schema x\na = 1\n[t]\n", set("a", "1")},
