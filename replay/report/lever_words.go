@@ -54,7 +54,7 @@ var leverWords = map[summary.Lever]struct {
 	}},
 	summary.NoMemory:          {"Turn off memory", fixed("The agent no longer keeps notes between sessions, or reads those that it has.")},
 	summary.NoGitInstructions: {"Turn off the instructions for git", fixed("The agent is no longer told the state of the repository, or its rules for commits.")},
-	summary.Combined:          {"Best combination", describeCombined},
+	summary.Combined:          {"Several levers combined", describeCombined},
 	summary.NewerModel:        {"Use the newer model", fixed("Use the newest model of each family, priced in its own tokens. " + qualityUnseen)},
 	summary.SubagentModel: {"Use a smaller model in subagents",
 		fixed("Run each subagent on the newest model of the next cheaper family. " + qualityUnseen)},
@@ -66,11 +66,11 @@ var leverWords = map[summary.Lever]struct {
 	summary.Polling: {"Wait without polling", fixed("Ask the agent, in its instructions, to wait for a long job with one long call." + ceiling)},
 	summary.BatchEdits: {"Batch edits",
 		fixed("Ask the agent, in its instructions, to send edits that belong together in one response." + ceiling)},
-	summary.ModelSwitching: {"Keep one model in a session", fixed("Each model has its own cache, so a switch sends the whole context again. " +
+	summary.ModelSwitching: {"Keep one model in a session", fixed("Each model has its own cache, so a switch sends the whole conversation again. " +
 		"Look for a `model:` line in slash commands and skills, or an automatic choice of model." + ceiling)},
 	summary.FailedCalls: {"Avoid calls that fail", fixed("Tell the agent, in its instructions, how to avoid the errors that it repeats." + ceiling)},
 	summary.ToolLoading: {"Load tools at the start",
-		fixed("Ask the agent, in its instructions, to load its tools while the context is small, since that can lose the cache." + ceiling)},
+		fixed("Ask the agent, in its instructions, to load its tools while the conversation is short, since that can lose the cache." + ceiling)},
 	summary.NoisyCommands: {"Quiet noisy commands", fixed("Give the agent, in its instructions, the flags that quiet its commands." + ceiling)},
 	summary.WholeReads: {"Read large files in part",
 		fixed("Ask the agent, in its instructions, to search a large file and read only what it needs." + ceiling)},
@@ -118,7 +118,7 @@ func describeCombined(w wording) string {
 		name := strings.ToLower(w.title(key))
 		switch in := w.result.Includes[key]; {
 		case key.IsPrice():
-			name += " (only in the figure at best)"
+			name += " (only in the last column)"
 		case in.Main && !in.Subagents:
 			name += " (not in subagents)"
 		case in.Subagents && !in.Main:
@@ -126,7 +126,7 @@ func describeCombined(w wording) string {
 		}
 		names = append(names, name)
 	}
-	return "Those that pay at best, replayed together: " + cmp.Or(strings.Join(names, ", "), "none") + "."
+	return "Those that pay if nothing is read again, replayed together: " + cmp.Or(strings.Join(names, ", "), "none") + "."
 }
 
 // rankedLever is a lever of a summary in words.
