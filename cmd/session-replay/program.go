@@ -67,18 +67,17 @@ func linksTo(env environment, program string) []string {
 }
 
 // isTemporary reports whether a file or a link lies in a cache, or in a temporary folder.
+// A temporary folder that holds the user's home does not count: it lasts as long as the settings do.
 func isTemporary(env environment, path string) bool {
 	if inCache.MatchString(filepath.ToSlash(path)) {
 		return true
 	}
-	home, err := env.homeDir()
+	home, _ := env.homeDir() // Without one, every temporary folder counts.
 	temporary := temporaryFolders(env)
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		switch folder := agents.Resolved(filepath.Dir(path)); {
-		case err == nil && folder == agents.Resolved(home):
-			return false // Even in a temporary home, it lasts as long as the settings do.
-		case slices.Contains(temporary, folder):
-			return true
+		if folder := agents.Resolved(filepath.Dir(path)); slices.Contains(temporary, folder) {
+			_, holdsHome := agents.Below(folder, agents.Resolved(home))
+			return home == "" || !holdsHome
 		}
 	}
 	return false

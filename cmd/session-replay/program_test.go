@@ -54,7 +54,9 @@ func TestOnlyALastingPathIsNamed(t *testing.T) {
 		"beside /tmp":             {folder: "tmp2", want: "tmp2"},
 		"TMPDIR":                  {folder: "home/scratch/x"},
 		"in a temporary home":     {folder: "tmp/me/bin", home: "tmp/me", want: "tmp/me/bin"},
-		"beside a temporary home": {folder: "tmp/bin", home: "tmp/me"},
+		"beside a temporary home": {folder: "tmp/bin", home: "tmp/me", want: "tmp/bin"},
+		"npx, in such a home":     {folder: "tmp/me/.npm/_npx/0a1b/" + native, home: "tmp/me"},
+		"in another such folder":  {folder: "var/tmp/bin", home: "tmp/me"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := user{t, agents.Resolved(t.TempDir())}
