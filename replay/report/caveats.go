@@ -232,6 +232,12 @@ func billWarnings(s summary.Summary) []string {
 	return warnings
 }
 
+// warningOfNoUsage explains the mark that withUnknown puts on an amount.
+func warningOfNoUsage(s summary.Summary) string {
+	return "Not in the bill: " + Plural(s.Caveats.ResponsesWithoutUsage, "response") + " whose usage the agent did not record. " +
+		"The mark " + plusUnknown + " shows which amounts are too low for that reason."
+}
+
 // DescribeUnknown says what became of the names that only a later release knows. It holds none of them.
 func DescribeUnknown(unknown summary.UnknownNames) string {
 	var fates phrases

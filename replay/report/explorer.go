@@ -52,6 +52,7 @@ func warningsOfFile(s summary.Summary, o Options) []string {
 	warnings := phrases{notForPublishing}
 	warnings.addIf(s.Synthetic, syntheticWarning)
 	warnings.addIf(s.UnpricedRequests > 0, "Not in the bill: "+Plural(s.UnpricedRequests, "request")+" with no price. --prices adds one.")
+	warnings.addIf(s.Caveats.ResponsesWithoutUsage > 0, warningOfNoUsage(s))
 	warnings.addIf(len(o.MissingPaths) > 0, notFound+strings.Join(o.MissingPaths, ", "))
 	return warnings
 }

@@ -75,6 +75,7 @@ func pageWarnings(s summary.Summary) []string {
 	var warnings phrases
 	warnings.addIf(s.Synthetic, syntheticWarning)
 	warnings.addIf(s.UnpricedRequests > 0, "Not in the bill: "+Plural(s.UnpricedRequests, "request")+" with no known price.")
+	warnings.addIf(s.Caveats.ResponsesWithoutUsage > 0, warningOfNoUsage(s))
 	return append(warnings, billWarnings(s)...)
 }
 

@@ -110,6 +110,15 @@ func TestThePageShowsNoPriceAsUnknown(t *testing.T) {
 	expect(t, pageWarnings(sum)[0], "Not in the bill: 1 request with no known price.")
 }
 
+func TestBothPagesExplainAPartlyUnknownCost(t *testing.T) {
+	t.Parallel()
+	s := oneRequest(t, "claude-sonnet-4-6")
+	s.Caveats.ResponsesWithoutUsage = 2
+	const want = "Not in the bill: 2 responses whose usage the agent did not record. The mark +? shows which amounts are too low for that reason."
+	expect(t, pageWarnings(s), []string{want})
+	expect(t, warningsOfFile(s, Options{}), []string{notForPublishing, want})
+}
+
 func TestProseIsEscaped(t *testing.T) {
 	t.Parallel()
 	expect(t, string(prose("Run `a <b>` on gpt-6.2-sol.")), `Run <code>a &lt;b&gt;</code> on <span class="model">gpt-6.2-sol</span>.`)
