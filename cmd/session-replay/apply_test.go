@@ -128,6 +128,40 @@ func TestWithoutAPinTheStepIsToUpdate(t *testing.T) {
 	u.wants(u.read(usersSettings), `"model": "opus"`, "autoCompactWindow")
 }
 
+func TestVerifyFollowsTheUpdateThatWasLeftToTheUser(t *testing.T) {
+	t.Parallel()
+	u := userWithLongSessions(t, map[string]string{usersSettings: `{"model": "opus"}`})
+	var planned struct {
+		Baseline float64 `json:"baseline_usd"`
+		Net      float64 `json:"net_usd"`
+	}
+	u.check(json.Unmarshal([]byte(u.report("plan", "--json")), &planned))
+	u.report("apply", "--yes")
+	u.wants(u.report("verify"), "Still left for you: update Claude Code to get claude-opus-5-6.")
+
+	workOn := func(model string) {
+		c := demo.NewClaude("later")
+		c.Folder, c.Model, c.Now = filepath.Join(u.home, "shop"), model, time.Now().Add(time.Hour)
+		c.Say("go").Respond("later", demo.Usage(0, 10_000, 0, 100))
+		u.write(".claude/projects/later.jsonl", c.Text())
+	}
+	workOn("claude-opus-4-8")
+	if said := u.report("verify", "--no-store"); !strings.Contains(said, "Still left for you") || strings.Contains(said, "Model claude") {
+		t.Errorf("before the update:\n%s", said)
+	}
+
+	workOn("claude-opus-5-6")
+	u.wants(u.report("verify"), "Model claude-opus-4-8 to claude-opus-5-6")
+	var verified struct {
+		Baseline float64 `json:"baseline_usd"`
+		Promised float64 `json:"promised_usd"`
+	}
+	u.check(json.Unmarshal([]byte(u.report("verify", "--json")), &verified))
+	if got, want := verified.Promised/verified.Baseline, planned.Net/planned.Baseline; !(math.Abs(got-want) < 0.001) {
+		t.Errorf("verify says that %v was promised, and the plan said %v", got, want)
+	}
+}
+
 func TestAProjectsOwnPin(t *testing.T) {
 	t.Parallel()
 	pinned := "{" + oldPin + "}"
@@ -285,7 +319,7 @@ func TestAnOverriddenStepIsNotSaidToBeWorthless(t *testing.T) {
 	t.Parallel()
 	u := userWithLongSessions(t, map[string]string{"etc/claude-code/managed-settings.json": "{" + oldPin + `, "autoCompactEnabled": false}`})
 	said := u.report("plan") + u.report()
-	u.wants(said, "What would pay is overridden", "Not counted", "apart from any that is overridden")
+	u.wants(said, "What would pay is overridden", "Not counted", "of those that are yours to change")
 	if strings.Contains(said, "leave them") {
 		t.Error(said)
 	}

@@ -30,4 +30,9 @@ type Promise struct {
 	// instruction, whose saving is a ceiling and overlaps with the others.
 	IsOption bool `json:"option,omitzero"`
 	IsHabit  bool `json:"habit,omitzero"`
+	// NetAfterUpdate takes the place of its Net once the user has updated the client. That is the one
+	// promise that apply leaves to the user, and its Step has UpdatesClient.
+	NetAfterUpdate *summary.Dollars `json:"net_after_update_usd,omitzero"`
 }
+
+func (p Promise) isFor(a Advice) bool { return p.Agent == a.Agent && p.Lever == a.Lever }

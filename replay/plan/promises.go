@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -32,7 +33,7 @@ func (r *Replays) VerifyApplied(applied Applied, zone *time.Location) *Verificat
 		v.SessionsSince += int64(len(p.after))
 		v.SessionsRunning += p.running
 		v.Compared += min(1, int64(len(p.after)))
-		v.keep(promised{p, r.runner, promises})
+		v.keep(v.followUpdate(promised{p, r.runner, promises}))
 	}
 	return v.finish()
 }
@@ -66,6 +67,25 @@ func (v Verification) Progress() Progress {
 		progress.Unseen += min(1, c.After.Showing)
 	}
 	return progress
+}
+
+// followUpdate returns the promises as they stand with the update of the client that was left to
+// the user, if a session shows it. Otherwise that one is no promise yet.
+func (v *verifier) followUpdate(p promised) promised {
+	i := slices.IndexFunc(p.promises, func(promise Promise) bool { return promise.UpdatesClient })
+	if i < 0 {
+		return p
+	}
+	if update := p.model(p.promises[i]).Change; update.After.Sessions == 0 {
+		update.Lever, update.Agent = summary.NewerModel, p.Agent
+		v.LeftToUser = append(v.LeftToUser, update)
+		p.promises = slices.Delete(p.promises, i, i+1)
+		return p
+	}
+	for i, promise := range p.promises {
+		p.promises[i].Net = cmp.Or(promise.NetAfterUpdate, promise.Net)
+	}
+	return p
 }
 
 // keep checks one agent's promises, and scales them to its work since.

@@ -41,6 +41,8 @@ type Proposal struct {
 	ByHand []Advice
 	// Missing has the levers that were named, and for which there is nothing to write.
 	Missing []summary.Lever
+	// afterUpdate has each update of a client that is ByHand, and that agent's Steps and Options priced after it.
+	afterUpdate []Advice
 }
 
 // Propose makes the plan, and keeps of it what a choice asks for.
@@ -58,6 +60,12 @@ func (r *Replays) Propose(c Choice) *Proposal {
 			}
 		}
 		newPlanner(r, p.agent, byApply, p.inForce).propose(chosen, c, part)
+		writesModel := slices.ContainsFunc(part.steps, func(s step) bool { return s.Lever == summary.NewerModel })
+		if !writesModel && slices.ContainsFunc(part.byHand, func(a Advice) bool { return a.UpdatesClient }) {
+			var updated agentPlan
+			p.propose(chosen, c, &updated)
+			part.afterUpdate = updated.steps
+		}
 	})
 	shared := r.sumOf(parts)
 	all.Baseline, all.Estimate = shared.Baseline, shared.Estimate
@@ -68,6 +76,9 @@ func (r *Replays) Propose(c Choice) *Proposal {
 			} else {
 				all.Steps = append(all.Steps, s.Advice)
 			}
+		}
+		for _, s := range part.afterUpdate {
+			all.afterUpdate = append(all.afterUpdate, s.Advice)
 		}
 		all.Habits = append(all.Habits, part.habits...)
 		all.ByHand = append(all.ByHand, part.byHand...)
@@ -178,6 +189,9 @@ func (r *Replays) Applied(p *Proposal, earlier *Applied, at time.Time) Applied {
 		for _, a := range all {
 			promise := kind
 			promise.Lever, promise.Agent, promise.Step = a.Lever, a.Agent, a.Step
+			if i := slices.IndexFunc(p.afterUpdate, promise.isFor); i >= 0 {
+				promise.NetAfterUpdate = p.afterUpdate[i].Net
+			}
 			basis := p.BasisOf(a.Agent)
 			promise.Baseline = basis.Baseline
 			if basis.ProjectOnly {
@@ -186,10 +200,14 @@ func (r *Replays) Applied(p *Proposal, earlier *Applied, at time.Time) Applied {
 			if i := slices.IndexFunc(applied.Promises, func(other Promise) bool { return other.Agent == a.Agent }); i >= 0 {
 				promise.Baseline = applied.Promises[i].Baseline
 			}
-			applied.Promises = slices.DeleteFunc(applied.Promises, func(other Promise) bool { return other.Agent == a.Agent && other.Lever == a.Lever })
+			applied.Promises = slices.DeleteFunc(applied.Promises, func(other Promise) bool { return other.isFor(a) })
 			applied.Promises = append(applied.Promises, promise)
 		}
 	}
+	isPromised := func(a Advice) bool {
+		return slices.ContainsFunc(applied.Promises, func(other Promise) bool { return other.isFor(a) })
+	}
+	add(slices.DeleteFunc(slices.Clone(p.afterUpdate), func(a Advice) bool { return !a.UpdatesClient || isPromised(a) }), Promise{})
 	add(p.Steps, Promise{})
 	add(p.Options, Promise{IsOption: true})
 	add(p.Habits, Promise{IsHabit: true})

@@ -89,6 +89,7 @@ type agentPlan struct {
 	baseline        levers.Outcome
 	steps           []step
 	byHand          []Advice
+	afterUpdate     []step
 	options, habits []Advice
 }
 

@@ -50,6 +50,8 @@ type Verification struct {
 	Measured []Change `json:"measured_changes,omitzero"`
 	// Unseen has what was applied, and does not show in the sessions since.
 	Unseen []Change `json:"unseen_changes,omitzero"`
+	// LeftToUser has each update of a client that apply could not make, and that no session shows yet.
+	LeftToUser []Change `json:"left_to_user,omitzero"`
 	// Seen has both sides of each project in which no change was found, the largest first.
 	Seen []Sides `json:"seen,omitzero"`
 }

@@ -82,6 +82,9 @@ func (a advisor) byHand(steps []plan.Advice) Section {
 			return e.Owner == settings.User && !step.UpdatesClient
 		}))
 	}
+	if len(a.plan.Steps)+len(a.plan.Options) > 0 {
+		c.addAside("The changes at the top are priced without this, so `plan` can give them other figures.")
+	}
 	return when(len(steps) > 0, c)
 }
 

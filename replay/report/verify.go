@@ -7,6 +7,7 @@ import (
 
 	"session-replay/replay/plan"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 	"session-replay/sessions/agents"
 )
 
@@ -61,7 +62,7 @@ func whatIsCompared(v *plan.Verification) Section {
 		text = "The " + Plural(v.SessionsSince, "session") + " since the apply of " + timeOfChange(v)
 	}
 	if len(v.Changes) > 0 {
-		text += ", against a replay of them with the old settings (modelled)"
+		text += ", against a replay of the same work with the old settings (modelled)"
 	}
 	return Paragraphs(text + ".")
 }
@@ -91,6 +92,7 @@ func changes(m money, v *plan.Verification, projects map[string]string) Section 
 	}
 	c := NewTable("Change", only(v.IsApply, "Promised"), "Has saved", only(slices.ContainsFunc(v.Changes, plan.Change.HasRange), rangeHeading),
 		only(hasOverlap(v) && !v.IsApply, "Alone"))
+	c.wholeNames = true
 	add := func(change plan.Change, title, note string, figures ...cell) {
 		added := c.addRow(append([]cell{textCell(title), m.optionalCell(change.Promised)}, figures...)...)
 		added.group = placeOf(change.Agent, change.Project, projects)
@@ -142,7 +144,7 @@ func describeChange(c plan.Change) string {
 	case summary.TTL1h:
 		return "Cache for an hour" + describeThreads(c.Threads)
 	case summary.OutputCap:
-		return "Output cap of " + describeSize(c.After.Characters, c.After) + " characters, was " + describeSize(c.Before.Characters, c.Before)
+		return "Shell output cap of " + describeCap(c.After) + " tokens, was " + describeCap(c.Before)
 	case summary.Compress:
 		return describeHook(c.Before, c.After)
 	}
@@ -173,6 +175,9 @@ func describeSize(size int, s plan.Setting) string {
 	}
 	return Short(size)
 }
+
+// describeCap is in tokens, as the plan gives a cap.
+func describeCap(s plan.Setting) string { return describeSize(s.Characters/sessions.BytesPerToken, s) }
 
 func describeThreads(in summary.Threads) string {
 	switch {
@@ -248,11 +253,14 @@ func outcome(m money, v *plan.Verification, projects map[string]string) Section 
 
 func verifyNotes(v *plan.Verification) phrases {
 	notes := phrases{}
+	for _, update := range v.LeftToUser {
+		notes = append(notes, "Still left for you: update "+update.Agent.Info().Title+" to get "+update.After.Model.String()+".")
+	}
 	notes.addIf(v.IsApply && v.SessionsSince > 0, "A promise is the share that the plan gave, of what the work since would have cost.")
 	notes.addIf(hasOverlap(v), "Each saving is what a change adds to those above it"+only(!v.IsApply, " in its project")+", so they add up.")
 	notes.addIf(hasOverlap(v) && !v.IsApply, "Alone is what undoing only that change would cost; those figures overlap.")
-	notes.addIf(v.IsApply && len(v.Changes) > 0 && !v.HasRange(), "A range takes five sessions.")
-	notes.addIf(len(v.Changes) > 0, "No two periods' bills are compared. "+qualityUnseen)
+	notes.addIf(v.IsApply && len(v.Changes) > 0 && !v.HasRange(), "From five sessions on, a saving has a range.")
+	notes.addIf(len(v.Changes) > 0, qualityUnseen)
 	notes.addIf(v.SessionsRunning > 0, "Left out: "+Plural(v.SessionsRunning, "session")+" from before the apply, which may have kept the old settings.")
 	notes.addIf(v.Compared > 0 && !v.IsApply, "Projects compared: "+Count(v.Compared)+".")
 	notes.addIf(v.Compared > 0 && v.OneSided > 0, "Left out, with requests on one side only: "+Count(v.OneSided)+".")

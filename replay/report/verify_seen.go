@@ -18,7 +18,7 @@ var settingTitles = map[summary.Lever]string{
 	summary.LowerEffort:    "Effort",
 	summary.TTL5m:          "Cache",
 	summary.CompactEarlier: "Compacts at",
-	summary.OutputCap:      "Output cap",
+	summary.OutputCap:      "Shell output cap",
 	summary.Compress:       "Hook",
 	summary.TrimPrefix:     "Start-up prompt",
 }
@@ -33,7 +33,7 @@ func describeValue(lever summary.Lever, s plan.Setting) string {
 	case summary.TTL5m, summary.TTL1h:
 		return strconv.Itoa(s.Minutes) + " minutes"
 	case summary.OutputCap:
-		return describeSize(s.Characters, s) + " characters"
+		return describeCap(s) + " tokens"
 	case summary.Compress:
 		return map[[2]bool]string{{}: "no hook", {true}: "lossless", {true, true}: "cutting"}[[2]bool{s.Hook, s.Cuts}]
 	}
@@ -103,7 +103,7 @@ func worthShowing(v *plan.Verification) []plan.Change {
 	return slices.DeleteFunc(slices.Clone(v.Measured), func(c plan.Change) bool {
 		isAskedAbout := v.IsApply || c.Lever == summary.LowerEffort
 		isAllThereIs := !foundChange(v) && len(v.Seen) > 0 && c.Agent == v.Seen[0].Agent && c.Project == v.Seen[0].Project
-		return !isAskedAbout && !c.Measure.IsClear && !isAllThereIs
+		return !isAskedAbout && !c.Measure.IsClear && (!isAllThereIs || hasTooFewSessions(c.Measure))
 	})
 }
 
@@ -139,10 +139,14 @@ func measures(m money, v *plan.Verification, projects map[string]string) Section
 	return when(len(c.rows) > 0, c)
 }
 
+func hasTooFewSessions(m *plan.Measure) bool {
+	return min(m.SessionsBefore, m.SessionsAfter) < summary.MinSessionsForRange
+}
+
 func verdict(m *plan.Measure) string {
 	signed := func(share float64) string { return fmt.Sprintf("%+.0f%%", 100*share) }
 	switch {
-	case min(m.SessionsBefore, m.SessionsAfter) < summary.MinSessionsForRange:
+	case hasTooFewSessions(m):
 		return "Cannot tell yet: that takes five sessions on each side, and there are " + Count(m.SessionsBefore) + " and " + Count(m.SessionsAfter) + "."
 	case m.Low == nil:
 		return "Cannot tell: there was none before."
