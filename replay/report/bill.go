@@ -155,7 +155,7 @@ var causeTitles = map[summary.MissCause]string{
 	summary.PromptShrank:     "Conversation got shorter",
 	summary.NewTurn:          "Your next message",
 	summary.TimesUnreliable:  "Unknown: pauses not logged",
-	summary.NoChangeVisible:  "Unknown: nothing changed",
+	summary.NoChangeVisible:  "Lost, though nothing changed",
 }
 
 // causeMisses is the cache misses that have one cause, in each kind of thread and in both.

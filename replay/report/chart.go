@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -30,8 +31,8 @@ func (out *screen) chart(c chart) {
 		out.labelledChart(c)
 		return
 	}
-	const labelWidth, mostColumns, widestPoint = 6, screenWidth - 8, 3
-	count := len(c.points)
+	const labelWidth, widestPoint = 6, 3
+	count, mostColumns := len(c.points), out.textWidth()-labelWidth-2
 	width := min(mostColumns, count*max(1, min(widestPoint, mostColumns/count)))
 	heights := make([]float64, width)
 	marks := []byte(strings.Repeat(" ", width))
@@ -61,16 +62,23 @@ func (out *screen) chart(c chart) {
 // labelledChart adds a chart of a few points, each a wide column over its label.
 func (out *screen) labelledChart(c chart) {
 	const narrowest, widest = 5, 8
-	width := min(max(screenWidth/len(c.points)-1, narrowest), widest)
-	for linesBelow := c.lines - 1; linesBelow >= 0; linesBelow-- {
+	width := min(max(out.textWidth()/len(c.points)-1, narrowest), widest)
+	// In a narrow terminal the chart goes on below itself.
+	for points := range slices.Chunk(c.points, out.textWidth()/(width+1)) {
+		out.labelledColumns(points, c.lines, width)
+	}
+}
+
+func (out *screen) labelledColumns(points []point, lines, width int) {
+	for linesBelow := lines - 1; linesBelow >= 0; linesBelow-- {
 		var line string
-		for _, p := range c.points {
-			line += strings.Repeat(string(out.block(p.height*float64(c.lines)-float64(linesBelow))), width) + " "
+		for _, p := range points {
+			line += strings.Repeat(string(out.block(p.height*float64(lines)-float64(linesBelow))), width) + " "
 		}
 		out.line(out.paint(cyan, strings.TrimRight(line, " ")))
 	}
 	var labels string
-	for _, p := range c.points {
+	for _, p := range points {
 		labels += fmt.Sprintf("%-*s", width+1, p.label)
 	}
 	out.line(labels)

@@ -219,7 +219,8 @@ func (l itemList) describeHabit(f findings.Finding) string {
 		if i > 0 && item.Kind.IsPerProject() && item.Project == f.Project {
 			name = l.labelInWords(item).name
 		}
-		most = append(most, name+" ("+detail+")")
+		// One request can wait for several programs, so their counts would not add up to the finding's.
+		most = append(most, name+only(f.Rule != findings.Waiting, " ("+detail+")"))
 	}
 	cost := l.m.inWords(f.Cost)
 	var text string
@@ -237,7 +238,10 @@ func (l itemList) describeHabit(f findings.Finding) string {
 	case findings.WholeReads:
 		text = "Large files were read whole " + Plural(f.Count, "time") + ", for " + cost + "."
 	}
-	if len(most) > 0 {
+	switch {
+	case len(most) > 0 && f.Rule == findings.Waiting:
+		text += " They waited mostly for " + strings.Join(most, ", ") + "."
+	case len(most) > 0:
 		text += " The costliest: " + strings.Join(most, ", ") + "."
 	}
 	if f.Skill != "" {

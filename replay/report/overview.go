@@ -46,16 +46,18 @@ const (
 	withModels
 )
 
-// layout is a level of detail, and the most rows of a ranking.
+// layout is a level of detail, and the most rows of the bill's parts and of each other ranking.
 type layout struct {
-	detail detail
-	rows   int
+	detail      detail
+	parts, rows int
 }
 
 // layouts has the fullest first. The last fits whatever a summary holds.
 var layouts = []layout{
-	{withModels, 8}, {withModels, 6}, {withAllSentences, 7}, {withAllSentences, 6}, {withSentences, 6}, {withSentences, 5},
-	{withCharts, 5}, {withCharts, 4}, {withNotes, 4}, {withWarnings, 4}, {withWarnings, 3}, {withFigures, 3},
+	{withModels, 8, 8}, {withModels, 6, 6}, {withAllSentences, 7, 7}, {withAllSentences, 6, 6},
+	{withSentences, 6, 6}, {withSentences, 6, 5}, {withSentences, 5, 5},
+	{withCharts, 6, 5}, {withCharts, 5, 5}, {withCharts, 4, 4},
+	{withNotes, 4, 4}, {withWarnings, 4, 4}, {withWarnings, 3, 3}, {withFigures, 3, 3},
 }
 
 type overview struct {
@@ -72,7 +74,7 @@ func (v overview) sections(o Options, asked []Section) []Section {
 		when(v.detail >= withSentences, agentsSentence(s)),
 		when(v.detail >= withAllSentences && isSplit, billSentence(s)),
 		v.overTime(),
-		when(isSplit, v.noted(attribution(s, min(v.rows, partsThatShow(s)+1)+1))),
+		when(isSplit, v.noted(attribution(s, min(v.parts, partsThatShow(s)+1)+1))),
 		when(v.detail >= withSentences && isSplit, missesSentence(s)),
 		when(v.detail >= withAllSentences && isSplit, thinkingSentence(s)),
 		when(!isSplit && hasBill(s), billWithTotal(s)),
@@ -114,7 +116,7 @@ func (v overview) steps() Section {
 	m, c := moneyOf(v.s), firstSteps(v.s, 3)
 	if v.detail < withAllSentences && len(c.rows) > 0 && v.s.Merged <= 1 && whyBaselineDiffers(v.s, m.text) != "" {
 		c.notes = nil
-		c.addAside("The same work would cost " + m.inWords(v.s.Plan.Baseline) + " today, on your set-up; `plan` says why.")
+		c.addAside("The same work would cost " + m.inWords(v.s.Plan.Baseline) + " today; `plan` says why that differs.")
 	}
 	return c
 }
@@ -135,11 +137,7 @@ func (v overview) overTime() Section {
 	case !hasTrend(v.s):
 		return Section{}
 	case v.detail >= withAllSentences:
-		c := trendChart(v.s, 2)
-		if rest := v.s.Trend.Rest; rest > 0 {
-			c.addAside("Not drawn: " + moneyOf(v.s).inWords(rest) + " from before these periods, or with no time.")
-		}
-		return c
+		return trendChart(v.s, 2)
 	case hasRoom:
 		return trendChart(v.s, 1)
 	}

@@ -113,8 +113,9 @@ func TestTheTrendComparesOnlyPeriodsThatAreComplete(t *testing.T) {
 	for want, last := range map[string]summary.Period{
 		title + ": the latest is down 25%\n.*\n.*\n\\$0.42 +\\$1.2K +\\$900\n": {Cost: 900},
 		title + ": the latest is up 100%\n":                                    {Cost: 2400},
+		title + ": the latest is down over 99%\n":                              {Cost: 0.18},
 		title + ": the latest is unchanged\n":                                  {Cost: 1201},
-		title + "\n.*\n.*\n.* \\$900\\+\n\\+ marks":                            {Cost: 900, Unpriced: 1},
+		title + "\n.*\n.*\n.* \\$900\\+\n.*\n\\+ marks":                        {Cost: 900, Unpriced: 1},
 	} {
 		s := summary.Summary{Trend: &summary.Trend{Days: 7, Periods: []summary.Period{{Cost: 0.42}, {Cost: 1200}, last}}}
 		s.Trend.Rest = 3

@@ -24,9 +24,7 @@ func trendPanel(s summary.Summary) panel {
 	for _, period := range c.chart.points {
 		p.Periods = append(p.Periods, panelRow{Name: period.label, Bar: barLength(period.height, 1)})
 	}
-	said := phrases{"Each column is " + periodLength(s.Trend) + ", and the latest is on the right."}
-	said.addIf(s.Trend.Rest > 0, "Not shown: "+moneyOf(s).inWords(s.Trend.Rest)+", which is older or has no time.")
-	p.Notes = append([]string{strings.Join(said, " ")}, c.texts()...)
+	p.Notes = append([]string{"Each column is " + periodLength(s.Trend) + ", and the latest is on the right."}, c.texts()...)
 	return p
 }
 

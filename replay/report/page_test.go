@@ -94,7 +94,7 @@ func TestThePageShowsTheTrend(t *testing.T) {
 	t.Parallel()
 	p := trendPanel(summary.Summary{Trend: &summary.Trend{Days: 7, Periods: []summary.Period{{}, {Cost: 40}, {Cost: 10}}, Rest: 3}})
 	expect(t, p.Periods, []panelRow{{Name: "$0"}, {Name: "$40", Bar: 100}, {Name: "$10", Bar: 25}})
-	expect(t, p.Notes, []string{"Each column is 7 days, and the latest is on the right. Not shown: $3.00, which is older or has no time."})
+	expect(t, p.Notes, []string{"Each column is 7 days, and the latest is on the right.", "Not drawn: $3.00 from before these periods, or with no time."})
 }
 
 func TestThePageShowsNoPriceAsUnknown(t *testing.T) {

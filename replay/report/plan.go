@@ -220,7 +220,7 @@ func (a advisor) options(rows int) Section {
 }
 
 func (a advisor) habits(rows int) Section {
-	c := a.largest("Habits (each without the steps)", "At most", a.plan.Habits, rows, func(habit plan.Advice) (string, row) {
+	c := a.largest("Habits (each priced alone)", "At most", a.plan.Habits, rows, func(habit plan.Advice) (string, row) {
 		how := habitInstruction(habit)
 		if habit.Worst == nil {
 			return how.Title, row{note: how.Detail}

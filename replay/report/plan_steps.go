@@ -19,7 +19,7 @@ func firstSteps(s summary.Summary, lines int) Section {
 	case !hasAdvice(s):
 		return Section{}
 	case p == nil:
-		return Paragraphs("There is no plan, because a summary of the first release has none: make it again. `merge --levers` ranks its levers.")
+		return Paragraphs("There is no plan, because one of the summaries has none: make it again. `merge --levers` ranks its levers.")
 	}
 	m := moneyOf(s)
 	net := orZero(p.Net)
@@ -29,9 +29,8 @@ func firstSteps(s summary.Summary, lines int) Section {
 		return Paragraphs("The plan would save " + m.text(net) + ", by steps that only a later release knows.")
 	case len(steps) == 0:
 		// A summary does not say whether a step is held back.
-		const ending = ", apart from any that is overridden"
-		why := whyNoSteps(s, ending)
-		return Paragraphs(why + " `session-replay plan` looks at " + only(strings.Contains(why, ending), "those, and at ") + "options and habits.")
+		const ending = ", of those that are yours to change"
+		return Paragraphs(whyNoSteps(s, ending) + " `session-replay plan` also looks at options and habits.")
 	}
 
 	// A sum can also hold steps that only a later release knows.
@@ -135,7 +134,7 @@ func describeBaseline(m money, baseline summary.Dollars) string {
 	return "The same work would cost " + m.inWords(baseline) + onPresentSetup
 }
 
-const onPresentSetup = " on your present set-up, at today's prices."
+const onPresentSetup = " with the present models, settings and prices."
 
 // farFromBill is the share of a bill by which a baseline has to differ from it to need a reason.
 const farFromBill = 0.1

@@ -69,13 +69,15 @@ type label struct{ name, project string }
 
 func (l label) String() string { return l.name + only(l.project != "", " ("+l.project+")") }
 
-// cut takes first from the folders, then from the project, and last from the file's name.
+// cut leaves a long project two fifths of the room. It then takes from the folders, then from
+// the project again, and last from the file's name.
 func (l label) cut(width int) string {
 	const shortestProject = 8
 	if l.project != "" {
 		width -= len(" ()")
 		leastName := min(text.StringWidth(l.name), text.StringWidth(cutMark+"/"+fileOf(l.name)))
-		l.project = Cut(l.project, max(width-leastName, shortestProject))
+		room := min(max(width-text.StringWidth(l.name), width*2/5), width-leastName)
+		l.project = Cut(l.project, max(room, shortestProject))
 	}
 	l.name = Cut(l.name, width-text.StringWidth(l.project))
 	return l.String()

@@ -35,7 +35,7 @@ var categoryTitles = map[categories.Category]string{
 	categories.ShellHTTP:       "Shell: HTTP",
 	categories.ShellContainers: "Shell: containers",
 	categories.ShellRun:        "Shell: scripts, apps",
-	categories.ShellMixed:      "Shell: mixed calls",
+	categories.ShellMixed:      "Shell: several kinds",
 	categories.ShellOther:      "Shell: other",
 }
 
@@ -139,6 +139,8 @@ var textTitles = map[string]string{
 func itemTitle(kind categories.ItemKind, name string) string {
 	name = Printable(name)
 	switch {
+	case kind == categories.AnswersItem && (name == categories.NewThinking || name == categories.EarlierThinking):
+		return name + " (recorded)" // It often stands beside the estimated.
 	case kind != categories.SystemItem && kind != categories.UserItem:
 		return name
 	case textTitles[name] != "":

@@ -25,6 +25,8 @@ func trendChange(t *summary.Trend) string {
 	switch {
 	case math.Abs(percent) < 0.5:
 		return "unchanged"
+	case percent <= -99.5 && last.Cost > 0:
+		return "down over 99%"
 	case percent < 0:
 		return "down " + Short(-percent) + "%"
 	}
@@ -45,6 +47,9 @@ func periodLength(t *summary.Trend) string {
 	return Plural(t.Days, "day")
 }
 
+// smallestUndrawn is the share of the bill from which a chart says what it leaves out.
+const smallestUndrawn = 0.005
+
 // trendChart has a column for each period, some lines high, with its cost under it.
 func trendChart(s summary.Summary, lines int) Section {
 	t, change := s.Trend, trendChange(s.Trend)
@@ -55,6 +60,9 @@ func trendChart(s summary.Summary, lines int) Section {
 	highest := slices.MaxFunc(t.Periods, func(a, b summary.Period) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
 	for _, p := range periods {
 		c.chart.points = append(c.chart.points, point{height: float64(p.Cost / highest), label: periodAmount(moneyOf(s), p)})
+	}
+	if t.Rest >= smallestUndrawn*s.Bill.Total && t.Rest > 0 {
+		c.addAside("Not drawn: " + moneyOf(s).inWords(t.Rest) + " from before these periods, or with no time.")
 	}
 	if slices.ContainsFunc(periods, func(p summary.Period) bool { return p.Unpriced > 0 }) {
 		c.addAside("+ marks a period that also has requests with no price, so it cost more.")

@@ -114,7 +114,7 @@ func (b *brief) addItems(ranked []profile.Item) {
 	listed := first(ranked, maxSessionItems)
 	b.Items = []briefItem{}
 	for _, item := range listed {
-		b.Items = append(b.Items, briefItem{item.Kind.String(), item.Name, item.Count, item.Tokens, item.Cost, item.CostUnknown})
+		b.Items = append(b.Items, briefItem{item.Kind.String(), itemTitle(item.Kind, item.Name), item.Count, item.Tokens, item.Cost, item.CostUnknown})
 	}
 	rest := sumItems(ranked[len(listed):])
 	b.OtherItems = briefSum{rest.count, rest.cost}

@@ -12,8 +12,11 @@ import (
 )
 
 // The size of the smallest terminal that a report has to fit. Only the overview and the plan
-// are kept to its lines.
+// are kept to its lines, and they leave one for the prompt.
 const screenWidth, screenLines = 80, 40
+
+// narrowestTerminal is the fewest columns that text is fitted to.
+const narrowestTerminal = 50
 
 // columnGap is the space between two columns.
 const columnGap = 2
@@ -24,9 +27,19 @@ func init() { text.OverrideRuneWidthEastAsianWidth(false) } // bars are narrow i
 type Terminal struct {
 	// Blocks draws bars and charts with block characters.
 	Blocks, Colour bool
-	// Width is in columns. Tables use what it has beyond 80.
+	// Width is in columns, or zero if it is unknown.
 	Width int
 }
+
+// tableWidth is all of the terminal's, and textWidth is no more than is easy to read.
+func (t Terminal) tableWidth() int {
+	if t.Width <= 0 {
+		return screenWidth
+	}
+	return max(t.Width, narrowestTerminal)
+}
+
+func (t Terminal) textWidth() int { return min(t.tableWidth(), screenWidth) }
 
 // WriteText writes the sections for a terminal.
 func (d Document) WriteText(w io.Writer, t Terminal) error {
@@ -35,7 +48,7 @@ func (d Document) WriteText(w io.Writer, t Terminal) error {
 }
 
 func fitsScreen(sections []Section) bool {
-	return strings.Count(Terminal{}.render(sections), "\n") <= screenLines
+	return strings.Count(Terminal{}.render(sections), "\n") < screenLines
 }
 
 func (t Terminal) render(sections []Section) string {
@@ -88,7 +101,7 @@ func (out *screen) gap() {
 // wrap adds some sentences after a prefix, and indents their other lines to its end. In plain
 // ones a quoted command stands out.
 func (out *screen) wrap(ink ink, prefix, sentences string) {
-	for _, line := range wrapLines(sentences, screenWidth-len(prefix)) {
+	for _, line := range wrapLines(sentences, out.textWidth()-len(prefix)) {
 		if ink == plain {
 			line = quotedCommand.ReplaceAllStringFunc(line, func(command string) string { return out.paint(bold, command) })
 		}
@@ -136,7 +149,7 @@ func (out *screen) section(s Section) {
 // text. The longest bar, which follows the names, fills the room that the columns leave.
 func (out *screen) table(t table) {
 	const shortestBar, longestBar = 4, 24
-	width := max(out.Width, screenWidth)
+	width := out.tableWidth()
 	if roomBeside(columnWidths(t.visible().withHeadings()), width) < 0 {
 		t = t.without(t.needsRoom)
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,6 +15,20 @@ func TestALongNameGivesWayToTheFigures(t *testing.T) {
 	c.addBarRow(1, textCell(strings.Repeat("/long", 40)+"/shop"), textCell("$1.00"))
 	if line := strings.Split(rendered(Terminal{}, c), "\n")[1]; len(line) > screenWidth || !strings.HasSuffix(line, "/shop  $1.00") {
 		t.Errorf("got %q", line)
+	}
+}
+
+func TestTextKeepsToANarrowTerminal(t *testing.T) {
+	t.Parallel()
+	c := NewTable("Project", "Bill")
+	c.addBarRow(1, textCell(strings.Repeat("/long", 12)+"/shop"), textCell("$1.00"))
+	c.AddNote(strings.Repeat("word ", 30))
+	c.chart = &chart{lines: 1, points: slices.Repeat([]point{{height: 1, label: "$1.2K"}}, 13)}
+	out := rendered(Terminal{Width: 60}, c)
+	for line := range strings.Lines(out) {
+		if len(strings.TrimSpace(line)) > 60 || strings.Count(out, "$1.2K") != 13 {
+			t.Fatalf("got:\n%s", out)
+		}
 	}
 }
 
