@@ -12,8 +12,9 @@ type Files struct {
 	// ParentVariable is set if the user's settings are not in the agent's home. It is the variable
 	// that names the folder above Folder.
 	ParentVariable string
-	// StrongerFile, if set, lies beside File and overrides it.
-	StrongerFile string
+	// StrongerFiles override File, and WeakerFile gives way to it. They lie beside it, unless they start with ~/.
+	StrongerFiles []string
+	WeakerFile    string
 	// ModelsFile, if set, lies there too and describes models. It may have comments, and is only read.
 	ModelsFile string
 	// TakesComments is set if the client accepts comments and trailing commas in its JSON.
@@ -22,6 +23,9 @@ type Files struct {
 	DefaultsFiles []string
 	// InstructionFiles are in Folder. The first that has any text is read, or else the last.
 	InstructionFiles []string
+	// AgentFiles is a glob for the definitions of the client's own agents, whose front matter may
+	// name a model. They are in Folder, and in a project's ProjectFolder.
+	AgentFiles, ProjectFolder string
 }
 
 // ProjectFile is a file of settings in the folder that a session starts in.
@@ -42,6 +46,15 @@ type Blocker struct {
 	WhenOff bool
 }
 
+// A ModelList has the only models that a client takes, or if it Forbids them those that it does not.
+type ModelList struct {
+	// Key may have AnyName for the model's provider.
+	Key     string
+	Forbids bool
+	// HasGlobs is set if an entry may be a pattern, with or without the provider.
+	HasGlobs bool
+}
+
 // Overrides is what can defeat a client's Keys.
 type Overrides struct {
 	// BeatenBy has, for any of Keys, those that take precedence over it, the strongest first.
@@ -49,6 +62,13 @@ type Overrides struct {
 	BeatenBy map[string][]string
 	// BlockedBy has their Blockers. One that blocks when it is off starts with an exclamation mark.
 	BlockedBy map[string][]string
+
+	// ModelLists block a model that they do not allow.
+	ModelLists []ModelList
+	// AgentTables are the keys under which each of the client's own agents may have a model.
+	AgentTables []string
+	// MainAgent is the one of those that sessions start with, unless MainAgentKey names another.
+	MainAgent, MainAgentKey string
 
 	// DefaultLine is the line whose newest model an up-to-date client takes if none is set.
 	DefaultLine string

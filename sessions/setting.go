@@ -61,6 +61,8 @@ type Setting struct {
 	Rivals []Key
 	// BlockedBy lists the switches that would make the client ignore it.
 	BlockedBy []Blocker
+	// IsDefaultModel is set for the setting that a model in the main agent's definition would override.
+	IsDefaultModel bool
 	// LowestAsGood is set for a limit. Any number from there up to Value does as well as Value.
 	LowestAsGood int
 	// InPlaceOf is an entry that leaves the list.

@@ -162,6 +162,20 @@ func TestVerifyFollowsTheUpdateThatWasLeftToTheUser(t *testing.T) {
 	}
 }
 
+func TestANewerDefaultSavesNothingInASubagentWithItsOwnModel(t *testing.T) {
+	t.Parallel()
+	u := userWithLongSessions(t, map[string]string{usersSettings: "{" + oldPin + "}"})
+	withoutSubagent := u.netOf("newer_model")
+	u.write(".claude/projects/0/subagents/agent-a.meta.json", `{"agentType": "scout"}`)
+	u.write(".claude/projects/0/subagents/agent-a.jsonl", `{"type": "assistant", "sessionId": "s0", "agentId": "a", "isSidechain": true, `+
+		`"timestamp": "2026-12-01T09:30:00Z", "message": {"id": "a", "model": "claude-opus-4-8", "usage": {"output_tokens": 1000000}}}`+"\n")
+	inheriting := u.netOf("newer_model")
+	u.write(".claude/agents/scout.md", "---\nname: scout\nmodel: claude-opus-4-8\n---\n")
+	if pinned := u.netOf("newer_model"); math.Abs(pinned-withoutSubagent) > 0.001 || inheriting < pinned+1 {
+		t.Errorf("got $%f with its own model, $%f without, and $%f with no subagent", pinned, inheriting, withoutSubagent)
+	}
+}
+
 func TestAProjectsOwnPin(t *testing.T) {
 	t.Parallel()
 	pinned := "{" + oldPin + "}"

@@ -20,7 +20,7 @@ func defaultFolders(env environment, agents []agents.ID) (folders []string) {
 	hasUserHome := err == nil
 	for _, agent := range agents {
 		traits := agent.Info()
-		homes := splitFolders(env.getenv(traits.HomeVariable))
+		homes := foldersIn(env, traits.HomeVariable)
 		if len(homes) == 0 && hasUserHome {
 			homes = within(userHome, traits.DefaultHomes)
 		}
@@ -34,10 +34,28 @@ func defaultFolders(env environment, agents []agents.ID) (folders []string) {
 			folders = append(folders, filepath.Join(homes[0], traits.Subfolders[0], file))
 		}
 		if folder := env.getenv(traits.SessionsVariable); folder != "" {
-			folders = append(folders, folder)
+			folders = append(folders, withoutTilde(env, folder))
 		}
 	}
 	return folders
+}
+
+// foldersIn returns the folders that a variable lists.
+func foldersIn(env environment, variable string) []string {
+	folders := splitFolders(env.getenv(variable))
+	for i, folder := range folders {
+		folders[i] = withoutTilde(env, folder)
+	}
+	return folders
+}
+
+// withoutTilde puts the home folder for a ~ that no shell has expanded, as pi does.
+func withoutTilde(env environment, folder string) string {
+	below, hasTilde := strings.CutPrefix(folder, "~/")
+	if home, err := env.homeDir(); hasTilde && err == nil && !exists(folder) {
+		return filepath.Join(home, below)
+	}
+	return folder
 }
 
 // splitFolders splits a list of folders at its commas, except at those that are part

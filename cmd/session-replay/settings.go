@@ -38,7 +38,7 @@ func settingsHomes(env environment, agent agents.ID) []string {
 func namedSettingsHomes(env environment, agent agents.ID) []string {
 	client := agent.Settings()
 	if client.ParentVariable == "" {
-		return splitFolders(env.getenv(agent.Info().HomeVariable))
+		return foldersIn(env, agent.Info().HomeVariable)
 	}
 	if parent := env.getenv(client.ParentVariable); parent != "" {
 		return []string{filepath.Join(parent, filepath.Base(client.Folder))}
@@ -72,12 +72,13 @@ func (c *replayCall) useSettings() {
 		return
 	}
 	c.levers.InForce = map[agents.ID]*settings.InForce{}
+	userHome, _ := c.env.homeDir() // Without one, no file is looked for there.
 	for _, agent := range agents.All() {
 		if agent.Info().Settings == nil {
 			continue
 		}
 		if homes := settingsHomes(c.env, agent); len(homes) == 1 {
-			machine := settings.Machine{Home: homes[0], Root: c.env.getenv(rootVariable), Getenv: c.env.getenv}
+			machine := settings.Machine{Home: homes[0], UserHome: userHome, Root: c.env.getenv(rootVariable), Getenv: c.env.getenv}
 			c.levers.InForce[agent] = settings.Open(agent.Settings(), machine)
 		}
 	}

@@ -98,6 +98,8 @@ type Basis struct {
 	HeldBack     *HeldBack        `json:"held_back,omitzero"`
 	// HasApps is set if some sessions ran in applications that have settings of their own.
 	HasApps bool `json:"has_apps,omitzero"`
+	// HasOtherProviders is set if the steps are for each vendor's own provider, and a model in use has another.
+	HasOtherProviders bool `json:"has_other_providers,omitzero"`
 	// SettingsFile is where they go. The report fills it in.
 	SettingsFile string `json:"settings_file"`
 }

@@ -59,7 +59,7 @@ func (p *planner) presentModels(chosen, reached []*sessionThreads, pin settings.
 		m.usualLine = cost.LineNamed(pin.Line)
 	}
 	for _, session := range chosen {
-		m.followDefault(session)
+		m.followDefault(session, p.hasOwnModel)
 	}
 	// The other sessions only count for a line that no typical one has used.
 	for _, sessions := range [][]*sessionThreads{chosen, typical(chosen)} {
@@ -83,6 +83,11 @@ func (p *planner) presentModels(chosen, reached []*sessionThreads, pin settings.
 		m.leftBehind = shown
 	}
 	return m
+}
+
+// hasOwnModel reports whether the settings give a subagent a model, which may also be its main thread's.
+func (p *planner) hasOwnModel(subagent *ledger.Thread) bool {
+	return p.stackOf[subagent].HasOwnModel(p.ledger.Names.Name(subagent.Type))
 }
 
 // all returns the present models, the most capable line first.
@@ -119,7 +124,7 @@ func (m presentModels) isDefault(t *ledger.Thread, recorded *cost.Model) bool {
 }
 
 // followDefault notes where each thread of a session got its model from.
-func (m presentModels) followDefault(session *sessionThreads) {
+func (m presentModels) followDefault(session *sessionThreads, hasOwnModel func(*ledger.Thread) bool) {
 	ofMain := map[*cost.Model]bool{}
 	for r := range session.mainRequests {
 		ofMain[r.Price] = true
@@ -127,7 +132,7 @@ func (m presentModels) followDefault(session *sessionThreads) {
 	startsOnDefault := m.usualLine != 0 && session.startLine() == m.usualLine
 	for _, t := range session.threads {
 		for r := range t.OwnedRequests {
-			m.inherits[t] = t.Kind == summary.Subagent && ofMain[r.Price]
+			m.inherits[t] = t.Kind == summary.Subagent && ofMain[r.Price] && !hasOwnModel(t)
 			break
 		}
 		m.takesDefault[t] = startsOnDefault && (t.Kind == summary.MainThread || m.inherits[t])
@@ -249,6 +254,11 @@ func (p *planner) basis() Basis {
 		HasApps:      p.inApps != nil,
 		SettingsRead: p.inForce != nil,
 		UnusedSoFar:  p.unusedSoFar,
+	}
+	if p.byModel != nil {
+		for m, isDirect := range p.byModel.isDirect {
+			basis.HasOtherProviders = basis.HasOtherProviders || !isDirect && m != nil && p.client.WindowOf(m) != nil
+		}
 	}
 	if p.inForce != nil {
 		basis.Faults = p.inForce.Faults()

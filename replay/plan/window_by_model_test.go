@@ -117,6 +117,7 @@ func TestAModelsWindowSavesOnlyWhereItsLineReaches(t *testing.T) {
 	}
 	moved := piPlan(t, nil, append(longPi(0, piSonnet), longPi(10, "github-copilot/claude-sonnet-5.6")[0])...)
 	Equal(t, "after a move to another provider", keysOf(moved.Steps), "")
+	Equal(t, "the plan says why", moved.Agents[0].HasOtherProviders, true)
 
 	second := piPlan(t, map[string]string{"settings.json": "{" + reserving(piSonnet, 900_000) + "}"},
 		append(longPi(10, piSonnet), longPi(0, "anthropic/claude-opus-5-6")...)...)

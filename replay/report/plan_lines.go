@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"session-replay/categories/mask"
 	"session-replay/replay/plan"
@@ -131,7 +132,7 @@ func (a advisor) heldBack() Section {
 			" more, but for settings that apply leaves alone. Change them, and run this again.")
 		for _, edit := range held.Edits {
 			if edit.Blocks() {
-				c.AddNote("In " + a.nameOf(basis.Agent, edit.Place) + ", take out " + edit.Key[len(edit.Key)-1] + ".")
+				c.AddNote("In " + a.nameOf(basis.Agent, edit.Place) + ", take out " + strings.TrimPrefix(edit.Key.String(), sessions.Variables+".") + ".")
 			}
 		}
 		a.addLines(&c, basis.Agent, held.Edits)
@@ -154,6 +155,10 @@ func (a advisor) faults() Section {
 func faultsOf(basis plan.Basis, mark func(string) string) (sentences []string) {
 	if basis.HasApps {
 		sentences = append(sentences, "Some sessions of "+basis.Agent.Info().Title+" ran in an app or an IDE that has settings of its own. No step counts for those.")
+	}
+	if basis.HasOtherProviders {
+		sentences = append(sentences, "Some of "+basis.Agent.Info().Title+"'s models are used through a provider other than their vendor, "+
+			"such as GitHub Copilot. No setting was tried on those.")
 	}
 	for _, f := range basis.Faults {
 		sentence := mark(shownPath(f.Path)) + " has comments or a comma before a closing bracket. " + basis.Agent.Info().Title +

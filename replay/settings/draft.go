@@ -74,18 +74,33 @@ func (all *Drafts) Add(client *sessions.Settings, edit Edit) error {
 	if e.document, err = parse(syntax, d.after); err != nil {
 		return fmt.Errorf("cannot read %s: %w", d.Path, err)
 	}
-	made, err := e.change(edit.Setting)
-	if err != nil {
-		return fmt.Errorf("cannot change %s: %w", d.Path, err)
-	}
-	if len(e.splices) > 0 {
-		d.after = e.text
-		d.IsLoose = e.isLoose && !client.TakesComments
-		d.note.Splices = append(d.note.Splices, e.splices...)
-		d.note.Changes = append(d.note.Changes, made)
-		d.show(syntax, made.Key, made.Old, made.New)
+	for _, setting := range e.apart(edit.Setting) {
+		before := len(e.splices)
+		made, err := e.change(setting)
+		if err != nil {
+			return fmt.Errorf("cannot change %s: %w", d.Path, err)
+		}
+		if len(e.splices) > before {
+			d.after = e.text
+			d.IsLoose = e.isLoose && !client.TakesComments
+			d.note.Splices = append(d.note.Splices, e.splices[before:]...)
+			d.note.Changes = append(d.note.Changes, made)
+			d.show(syntax, made.Key, made.Old, made.New)
+		}
 	}
 	return nil
+}
+
+// apart returns a setting as it is, or each of its members if it is an object that the file has already.
+func (e *editor) apart(s sessions.Setting) []sessions.Setting {
+	members := sessions.Members(s.Value)
+	if len(members) == 0 || !bytes.HasPrefix(e.get(s.Key), []byte("{")) {
+		return []sessions.Setting{s}
+	}
+	for i, member := range members {
+		members[i].Key = below(s.Key, member.Key...)
+	}
+	return members
 }
 
 // change makes a setting, and returns what that has changed.

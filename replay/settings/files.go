@@ -74,8 +74,8 @@ func readText(path string) ([]byte, fs.FileInfo, error) {
 
 // Machine is where one agent's settings are looked for.
 type Machine struct {
-	// Home is the agent's own folder.
-	Home string
+	// Home is the agent's own folder, and UserHome the user's.
+	Home, UserHome string
 	// Root comes before the absolute paths of managed files. It is usually empty.
 	Root   string
 	Getenv func(string) string
@@ -88,13 +88,15 @@ type InForce struct {
 
 	lock  sync.Mutex
 	files map[string]*file
+	// definitions has the models that the client's own agents name, by folder and by agent.
+	definitions map[string]map[string]Found
 	// plain serves all the projects that have no files of their own.
 	plain *Stack
 }
 
 // Open returns the settings of an agent's client.
 func Open(client *sessions.Settings, m Machine) *InForce {
-	return &InForce{Machine: m, client: client, files: map[string]*file{}}
+	return &InForce{Machine: m, client: client, files: map[string]*file{}, definitions: map[string]map[string]Found{}}
 }
 
 func (f *InForce) read(path string, owner Owner) *file {
@@ -146,7 +148,8 @@ func (f *InForce) In(folder string, isAlone bool) *Stack {
 	if isRead {
 		own = f.projectsFiles(folders, users)
 	}
-	isPlain := len(own) == 0 && !isAlone
+	definitions := f.projectsDefinitions(folders)
+	isPlain := len(own)+len(definitions) == 0 && !isAlone
 	if isPlain && f.plain != nil {
 		return f.plain
 	}
@@ -154,10 +157,20 @@ func (f *InForce) In(folder string, isAlone bool) *Stack {
 	if isPlain {
 		f.plain = s
 	}
-	if f.client.StrongerFile != "" {
-		s.files = append(s.files, f.read(filepath.Join(f.Home, f.client.StrongerFile), User))
+	s.definitions = append(definitions, f.definedModels(f.Home, User))
+	for _, name := range f.client.StrongerFiles {
+		if below, isInHome := strings.CutPrefix(name, "~/"); !isInHome {
+			s.files = append(s.files, f.read(filepath.Join(f.Home, name), User))
+		} else if f.UserHome != "" {
+			s.files = append(s.files, f.read(filepath.Join(f.UserHome, below), User))
+		}
 	}
 	s.files = append(s.files, users)
+	if f.client.WeakerFile != "" {
+		weaker := f.read(filepath.Join(f.Home, f.client.WeakerFile), User)
+		s.files = append(s.files, weaker)
+		s.weaker = append(s.weaker, weaker.Place)
+	}
 	if f.client.ModelsFile != "" {
 		s.files = append(s.files, f.read(filepath.Join(f.Home, f.client.ModelsFile), Administrator))
 	}

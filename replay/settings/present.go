@@ -3,6 +3,9 @@ package settings
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +24,9 @@ type Pin struct {
 
 // pinned returns the key that names the model, with an alias followed to where it is defined.
 func (s *Stack) pinned() (found Found, line string) {
+	if own := s.ownModel(s.mainAgent()); own.Key != nil {
+		return own, ""
+	}
 	found = s.Winner(s.client.Model(cost.Name{}))
 	if found.Key == nil || found.Text() == "default" {
 		found = s.Find(sessions.KeyOf(s.client.DefaultModel))
@@ -42,6 +48,10 @@ func splitVariant(value string) (name, variant string) {
 // Pin looks the model up in some prices.
 func (s *Stack) Pin(prices *cost.Table) Pin {
 	found, line := s.pinned()
+	provider := s.Find(sessions.KeyOf(s.client.Keys.Provider)).Text()
+	if provider != "" && !slices.Contains(slices.Collect(maps.Values(s.client.Providers)), provider) {
+		return Pin{IsUnknown: true}
+	}
 	if found.Key == nil {
 		return Pin{Line: line}
 	}
@@ -69,7 +79,25 @@ func (s *Stack) Model(m *cost.Model, prices *cost.Table) sessions.Setting {
 		setting.Key, setting.BeatenBy = found.Key, nil
 		setting.Value = sessions.ValueOf(prefix + m.ID + variant)
 	}
+	setting.IsDefaultModel = true
+	setting.BlockedBy = append(setting.BlockedBy, s.listsAgainst(m)...)
 	return setting
+}
+
+// listsAgainst returns the lists of models that do not allow one.
+func (s *Stack) listsAgainst(m *cost.Model) (lists []sessions.Blocker) {
+	provider := s.client.Providers[m.Vendor]
+	for _, list := range s.client.ModelLists {
+		key := sessions.KeyOf(strings.ReplaceAll(list.Key, sessions.AnyName, provider))
+		isListed := slices.ContainsFunc(as[[]string](s.Find(key).Value), func(entry string) bool {
+			matches, _ := path.Match(strings.TrimPrefix(entry, provider+"/"), m.ID) // A malformed pattern matches nothing.
+			return entry == m.ID || list.HasGlobs && matches
+		})
+		if isListed == list.Forbids {
+			lists = append(lists, sessions.Blocker{Key: key})
+		}
+	}
+	return lists
 }
 
 // value returns what decides a setting, or nothing if the client ignores that.

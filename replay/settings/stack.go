@@ -17,6 +17,8 @@ type Stack struct {
 	// files has the strongest first.
 	files  []*file
 	getenv func(string) string
+	// definitions has the models that the client's own agents name, the strongest first.
+	definitions []map[string]Found
 	// target gets the keys that no stronger file has.
 	target Place
 	// weaker has the files that give way to the target.
@@ -91,6 +93,11 @@ func (s *Stack) Entries(key sessions.Key) (entries []Found) {
 
 // Blocker returns the switch that makes the client ignore a setting. Its Key is nil if there is none.
 func (s *Stack) Blocker(setting sessions.Setting) Found {
+	if setting.IsDefaultModel {
+		if defined := s.definedModel(s.mainAgent()); defined.Key != nil {
+			return defined
+		}
+	}
 	for _, blocker := range setting.BlockedBy {
 		found := s.Find(blocker.Key)
 		isOff := slices.Contains([]string{"0", "false", "no", "off", "[]"}, strings.ToLower(found.Text()))

@@ -22,7 +22,7 @@ func stackOf(t *testing.T, agent agents.ID, files map[string]string) (s *Stack, 
 			write(t, filepath.Join(root, name), strings.ReplaceAll(text, "ROOT", root))
 		}
 	}
-	machine := Machine{Home: filepath.Join(root, "home"), Root: root, Getenv: func(name string) string { return files[name] }}
+	machine := Machine{Home: filepath.Join(root, "home"), UserHome: filepath.Join(root, "user"), Root: root, Getenv: func(name string) string { return files[name] }}
 	return Open(agent.Settings(), machine).In(filepath.Join(root, "repo/shop"), false), root
 }
 

@@ -88,6 +88,29 @@ func TestOpenCodeTakesTheNewerModel(t *testing.T) {
 	}
 }
 
+func TestOpenCodeTakesTheModelOfItsMainAgent(t *testing.T) {
+	const old, newest = `{"model": "openai/gpt-5.6-luna"}`, `{"model": "openai/gpt-6-luna"}`
+	for _, c := range openCodes() {
+		for name, settings := range map[string]string{
+			"mode":          `{"mode": {"build": ` + old + `}}`,
+			"default_agent": `{"default_agent": "coder", "agent": {"coder": ` + old + `}}`,
+		} {
+			t.Run(c.version+"/"+name, func(t *testing.T) {
+				home := t.TempDir()
+				run := func() wire {
+					return c.play(t, home, object{"runs": [][]string{c.args}, "steps": repeated(3, c.shell("echo ok"))})
+				}
+				for _, text := range []string{newest, settings, settings} {
+					write(t, home, c.settingsFile, text)
+					run()
+				}
+				outputAt(t, home, "apply", "--yes")
+				run().wantModel(t, "main", "gpt-6-luna")
+			})
+		}
+	}
+}
+
 // The list that is built in lacks the latest models, which the client learns of online.
 func TestOpenCodesLimitsAreThoseOfItsList(t *testing.T) {
 	c := openCodes()[0]

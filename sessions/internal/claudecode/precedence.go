@@ -21,6 +21,8 @@ var files = sessions.Files{
 	Folder:           "~/.claude",
 	File:             "settings.json",
 	InstructionFiles: []string{"CLAUDE.md"},
+	AgentFiles:       "agents/**/*.md",
+	ProjectFolder:    ".claude",
 }
 
 // noHooks has the switches under which no command of the user's is run.

@@ -94,6 +94,11 @@ func (r *reporter) reportMessage(m *message) {
 		}
 	case "agent-switched", "location-switched":
 		r.send(sessions.SettingsChanged)
+	default:
+		// A later client's kind of message may be a request, or a sum of others. So its cost is unknown.
+		if c, _ := countsOf(m.tokens); !c.isEmpty() {
+			r.send(sessions.ResponseWithoutUsage{ID: c.idAt(r.began)})
+		}
 	}
 }
 

@@ -103,9 +103,10 @@ var quirks = map[string]struct{ export, want string }{
 			tool1("a", ""), `{"type": "step-finish", "tokens": {"output": 8}}`, `{"type": "step-finish"`+someTokens+`}`)),
 		"output:8 a output:5",
 	},
-	"a killed client":         {exportOf("1.19.5", message1("assistant", 11, "", `{"type": "step-start"}`)), "unknown"},
-	"a command of the user's": {exportOf("1.19.5", message1("assistant", 11, "", tool1("a", ""))), "a"},
-	"an impossible count":     {exportOf("1.19.5", message1("assistant", 11, `, "tokens": {"input": -1}`)), "skipped:1"},
+	"an unknown kind of message": {exportOf("", `{"type": "later"`+someTokens+`}`, `{"type": "later"}`), "unknown"},
+	"a killed client":            {exportOf("1.19.5", message1("assistant", 11, "", `{"type": "step-start"}`)), "unknown"},
+	"a command of the user's":    {exportOf("1.19.5", message1("assistant", 11, "", tool1("a", ""))), "a"},
+	"an impossible count":        {exportOf("1.19.5", message1("assistant", 11, `, "tokens": {"input": -1}`)), "skipped:1"},
 	"pruning": {
 		exportOf("1.19.5", message1("assistant", 11, someTokens, tool1("a", `"compacted": `+at(13)), tool1("b", "")),
 			message1("assistant", 12, someTokens), message1("assistant", 14, someTokens)),

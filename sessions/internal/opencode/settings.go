@@ -25,13 +25,20 @@ var settings = sessions.Settings{
 		},
 		Folder:         "~/.config/opencode",
 		ParentVariable: "XDG_CONFIG_HOME",
-		StrongerFile:   "opencode.jsonc",
-		File:           "opencode.json",
-		TakesComments:  true,
+		// Only 1.x reads those in ~/.opencode.
+		StrongerFiles: []string{"~/.opencode/opencode.jsonc", "~/.opencode/opencode.json", "opencode.jsonc"},
+		WeakerFile:    "config.json",
+		AgentFiles:    "{agent,agents,mode,modes}/**/*.md",
+		ProjectFolder: ".opencode",
+		File:          "opencode.json",
+		TakesComments: true,
 		// There are no InstructionFiles: a new AGENTS.md would stop 1.x from reading ~/.claude/CLAUDE.md.
 	},
 	Overrides: sessions.Overrides{
-		BeatenBy: map[string][]string{"model": {"agents.build.model", "agent.build.model"}},
+		ModelLists:   []sessions.ModelList{{Key: "provider.*.whitelist"}, {Key: "provider.*.blacklist", Forbids: true}},
+		AgentTables:  []string{"agents", "mode", "agent"},
+		MainAgent:    "build",
+		MainAgentKey: "default_agent",
 		BlockedBy: map[string][]string{
 			"model":       otherSettings,
 			"limit.input": append([]string{"!compaction.auto", "env.OPENCODE_DISABLE_AUTOCOMPACT"}, otherSettings...),

@@ -19,11 +19,14 @@ var settings = sessions.Settings{
 		ModelsFile:   "models.json",
 		// A new AGENTS.md would hide a CLAUDE.md, so it is made only if there is none.
 		InstructionFiles: []string{"AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD", "AGENTS.md"},
+		// These are read by the extension for subagents that comes with pi.
+		AgentFiles:    "agents/*.md",
+		ProjectFolder: ".pi",
 	},
-	Overrides: sessions.Overrides{BlockedBy: map[string][]string{
-		"defaultModel":              {"enabledModels"},
-		"compaction.modelOverrides": {"!compaction.enabled"},
-	}},
+	Overrides: sessions.Overrides{
+		BlockedBy:  map[string][]string{"compaction.modelOverrides": {"!compaction.enabled"}},
+		ModelLists: []sessions.ModelList{{Key: "enabledModels", HasGlobs: true}},
+	},
 	// The first two figures are the means of the two public compactions, after which nothing was
 	// read from the cache. The others are Claude Code's.
 	Compaction: sessions.Rework{SummaryOutput: 1200, Afterwards: 24_400, ReadAgain: 9750, ExtraRequests: 3.8},
