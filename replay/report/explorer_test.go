@@ -42,6 +42,7 @@ func TestTheExplorerInChromium(t *testing.T) {
 		{"Escape and Zoom out do the same", escapeZoomsOut},
 		{"back, forward and reload", backForwardAndReload},
 		{"an old or a broken address", oldAndBrokenAddresses},
+		{"a table keeps its order and its length", tableIsKept},
 		{"names are text", namesAreText},
 		{"the policy holds", policyHolds},
 		{"every item of many can be found", everyItemIsFound},
@@ -241,11 +242,40 @@ func oldAndBrokenAddresses(b browser) {
 	b.visit(address + fragment)
 	b.expectFilters("In: blog")
 	b.expectTexts(itemNames, "new.md")
-	for _, broken := range []string{"#%E0%A4%A", "#zoom=&kind=__proto__&day=x&item=0&session=%00&measure=9", "#&&==", "#constructor=1"} {
+	for _, broken := range []string{"#%E0%A4%A", "#zoom=&kind=__proto__&day=x&item=0&session=%00&measure=9", "#&&==", "#constructor=1", "#table-sort=x&table-rows=-1"} {
 		b.visit(address + broken)
 		b.expectFilters()
 		b.expectTexts(itemNames, "main.go", "new.md")
 	}
+}
+
+func tableIsKept(b browser) {
+	expectTable := func(want string) {
+		b.Helper()
+		b.expect(`[...document.querySelectorAll("#table [aria-sort]")].map(e => e.innerText + " " + e.ariaSort) + " " +
+			document.querySelectorAll("#table tbody tr").length`, want)
+	}
+	b.open(year())
+	b.choose("#table", "108 more items")
+	b.choose("#table", "Times")
+	b.choose("#table", "Times")
+	b.do(chromedp.Reload())
+	expectTable("Times ascending 112")
+	b.expectTexts("#projects [aria-sort], #projects tfoot button", "Cost", "28 more projects")
+	b.choose("#models", "model-0")
+	b.step(-1)
+	expectTable("Times ascending 112")
+	b.step(-2)
+	expectTable("Cost descending 112")
+	b.step(2)
+
+	b.choose("#models", "model-0")
+	b.choose("#months", "2026-01")
+	b.choose("#filters", "Clear all")
+	expectTable("Times ascending 112")
+	b.choose("#table", "Show fewer")
+	expectTable("Times ascending 12")
+	b.expect("document.activeElement.id", "table")
 }
 
 func namesAreText(b browser) {
@@ -335,6 +365,9 @@ func tableAlone(b browser) {
 	b.focus("input")
 	b.press("an")
 	b.expectTexts("tfoot tr", "Total 50.0% $1.00 $2.00")
+	b.choose("thead", "Rate")
+	b.do(chromedp.Reload())
+	b.expectTexts("[aria-sort], tbody th", "Rate", "ann")
 }
 
 // BenchmarkExploring100000Items is the time until the page is painted, after it is opened and after a click.

@@ -9,6 +9,7 @@ class FlameGraph {
   constructor(bill, navigation) {
     this.bill = bill;
     this.navigation = navigation;
+    navigation.keep("measure", oneOf(() => ["tokens"]));
     this.boxes = new Map();
     this.graph = element("div", {
       class: "flame",

@@ -11,7 +11,7 @@ class ItemList {
       { ...countColumn("Tokens", item => item.tokens), sorts: figures.total === 0 },
       ...costColumns(bill),
     ];
-    this.table = new Table({ id: "table", title: "Items", noun: "item", columns, name: item => this.name(item), firstRows: 12 });
+    this.table = new Table(navigation, { id: "table", title: "Items", noun: "item", columns, name: item => this.name(item), firstRows: 12 });
     this.elsewhere = element("p", { class: "elsewhere" });
     this.node = this.table.node;
     this.node.append(this.elsewhere);

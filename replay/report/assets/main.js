@@ -8,11 +8,11 @@ function keepingPlace(draw) {
   if (!card) {
     return;
   }
-  const same = focused.isConnected ? focused : [...card.querySelectorAll("[data-key]")].find(node => node.dataset.key === focused.dataset.key);
+  const same = focused.isConnected && !focused.hidden ? focused : [...card.querySelectorAll("[data-key]")].find(node => node.dataset.key === focused.dataset.key);
   if (same && card.id !== "filters" && top >= 0 && top < innerHeight) {
     scrollBy(0, same.getBoundingClientRect().top - top);
   }
-  if (!card.contains(document.activeElement)) {
+  if (!card.contains(document.activeElement) || focused.hidden) {
     card.tabIndex = -1;
     (same ?? card).focus({ preventScroll: true });
   }
@@ -27,7 +27,7 @@ function explore(root) {
     return part.node;
   };
   const draw = view => keepingPlace(() => parts.forEach(part => part.draw(view)));
-  const navigation = new Navigation(bill, view => {
+  const navigation = new Navigation(filtersOf(bill), view => {
     bill.update(view);
     draw(view);
   });

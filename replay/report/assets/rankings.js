@@ -9,7 +9,7 @@ function projectList(bill, navigation) {
   const amounts = figures.total > 0 ? costColumns(bill).slice(0, 1) : [{ ...countColumn("Tokens", project => project.tokens), sorts: true }];
   const columns = [{ heading: "Project", of: project => project.label }, ...amounts];
   const firstRows = bill.valuesOf("person").length > 1 ? 6 : 12;
-  const table = new Table({ id: "projects", title: "Projects", noun: "project", columns, name, firstRows });
+  const table = new Table(navigation, { id: "projects", title: "Projects", noun: "project", columns, name, firstRows });
   return { node: table.node, draw: () => table.show(bill.projects.filter(project => project.isShown)) };
 }
 
@@ -22,6 +22,6 @@ function peopleList(bill, navigation) {
     { heading: "Sessions", of: person => sessionsOf([person]), text: people => count(sessionsOf(people)), sorts: figures.total === 0 },
     ...costColumns(bill).slice(0, 1),
   ];
-  const table = new Table({ id: "people", title: "People", noun: "person", columns, name, firstRows: 12 });
+  const table = new Table(navigation, { id: "people", title: "People", noun: "person", columns, name, firstRows: 12 });
   return { node: table.node, draw: view => table.show(bill.groupBy("person", { ...view, person: undefined })) };
 }

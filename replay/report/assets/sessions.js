@@ -10,7 +10,7 @@ class SessionList {
       { heading: "Started", of: row => Date.parse(row.key.first), text: ([row]) => row.key.first.slice(0, 10), hasNoSum: true, sorts: figures.total === 0 },
       ...costColumns(bill).slice(0, 1).map(column => ({ ...column, text: rows => this.withUnknown(rows, column.text(rows)) })),
     ];
-    this.table = new Table({ id: "sessions", title: "Sessions", noun: "session", columns, name: row => this.name(row), firstRows: 8 });
+    this.table = new Table(navigation, { id: "sessions", title: "Sessions", noun: "session", columns, name: row => this.name(row), firstRows: 8 });
     this.detail = element("section", { id: "session", "aria-label": "One session" });
     this.node = element("div", { class: "row halves" }, this.table.node, this.detail);
     this.table.node.hidden = bill.sessions.length === 1;

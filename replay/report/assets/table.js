@@ -8,50 +8,60 @@ class Table {
   static moreRows = 100;
   static collator = new Intl.Collator("en", { numeric: true });
 
-  constructor({ id, title, noun, columns, name, firstRows }, ...controls) {
-    Object.assign(this, { noun, columns, name, firstRows });
+  // The navigation keeps the table's order, and how many rows are drawn.
+  constructor(navigation, { id, title, noun, columns, name, firstRows }, ...controls) {
+    Object.assign(this, { navigation, noun, columns, name, firstRows });
     this.measured = columns.find(column => column.sorts);
-    this.sortedBy = this.measured;
-    this.descending = true;
-    this.limit = firstRows;
+    this.orders = columns.flatMap(column => ["ascending", "descending"].map(direction => ({ column, direction })));
+    this.orderField = `${id}-sort`;
+    this.limitField = `${id}-rows`;
+    navigation.keep(this.orderField, oneOf(() => this.orders, ({ column, direction }) => `${column.heading}-${direction}`));
+    navigation.keep(this.limitField, { read: text => /^\d+$/.test(text) && Number(text) > firstRows ? Number(text) : undefined, write: String });
     this.status = element("span", { "aria-live": "polite" });
+    this.fewer = element("button", { class: "link fewer", click: () => navigation.go({ [this.limitField]: undefined }) }, "Show fewer");
     this.headings = columns.map(column => this.heading(column));
     this.body = element("tbody");
     this.foot = element("tfoot");
-    this.node = section(id, title, this.status, ...controls);
+    this.node = section(id, title, this.status, this.fewer, ...controls);
     const head = element("thead", {}, element("tr", {}, this.headings));
     this.node.append(element("table", { class: columns.length > 3 ? "list many" : "list" }, head, this.body, this.foot));
   }
 
+  get order() {
+    return this.navigation.view[this.orderField] ?? this.orderBy(this.measured, true);
+  }
+
+  get limit() {
+    return this.navigation.view[this.limitField] ?? this.firstRows;
+  }
+
+  orderBy(column, descends) {
+    return this.orders.find(order => order.column === column && order.direction === (descends ? "descending" : "ascending"));
+  }
+
   heading(column) {
     const click = () => {
-      this.descending = column === this.sortedBy ? !this.descending : column !== this.columns[0];
-      this.sortedBy = column;
-      this.show(this.rows);
+      const descends = column === this.order.column ? this.order.direction === "ascending" : column !== this.columns[0];
+      this.navigation.go({ [this.orderField]: this.orderBy(column, descends) });
     };
     return element("th", { scope: "col" }, element("button", { click }, column.heading));
   }
 
-  // show draws some rows. While their number stays the same, so does the number that are drawn.
+  // show sorts some rows, and draws them.
   show(rows) {
-    if (rows.length !== this.rows?.length) {
-      this.limit = this.firstRows;
-    }
-    const { of } = this.sortedBy;
-    const ascending = this.sortedBy === this.columns[0] ? (a, b) => Table.collator.compare(of(a), of(b)) : (a, b) => (of(a) || 0) - (of(b) || 0);
-    this.rows = rows.sort(this.descending ? (a, b) => ascending(b, a) : ascending);
+    const { column, direction } = this.order;
+    const { of } = column;
+    const ascending = column === this.columns[0] ? (a, b) => Table.collator.compare(of(a), of(b)) : (a, b) => (of(a) || 0) - (of(b) || 0);
+    rows.sort(direction === "descending" ? (a, b) => ascending(b, a) : ascending);
     this.headings.forEach((heading, i) => {
-      heading.removeAttribute("aria-sort");
-      if (this.columns[i] === this.sortedBy) {
-        heading.setAttribute("aria-sort", this.descending ? "descending" : "ascending");
-      }
+      heading.ariaSort = this.columns[i] === column ? direction : null;
     });
     this.status.textContent = plural(rows.length, this.noun);
-    this.draw();
+    this.fewer.hidden = this.limit === this.firstRows || rows.length <= this.firstRows + 1;
+    this.draw(rows);
   }
 
-  draw() {
-    const { rows } = this;
+  draw(rows) {
     // One row that is left over is listed too, since the rest would take its line.
     const listed = rows.length === this.limit + 1 ? rows : rows.slice(0, this.limit);
     const rest = rows.slice(listed.length);
@@ -62,8 +72,7 @@ class Table {
       return this.line([row], this.name(row), bar);
     }));
     const click = () => {
-      this.limit += Table.moreRows;
-      this.draw();
+      this.navigation.go({ [this.limitField]: this.limit + Table.moreRows });
       (this.body.rows[listed.length].querySelector("button") ?? this.foot.querySelector("button"))?.focus();
     };
     const more = element("button", { class: "link", title: "Show more", click }, plural(rest.length, `more ${this.noun}`));
@@ -122,13 +131,15 @@ function plainTable({ title, noun, texts, numbers, rows }) {
     };
     return { heading, sorts, of, text };
   });
-  const search = searchBox("Search", typed => {
-    const words = typed.toLowerCase().split(/\s+/);
+  const box = searchBox("Search", search => navigation.go({ search }));
+  const navigation = new Navigation({}, ({ search }) => {
+    const words = search.toLowerCase().split(/\s+/);
+    box.value = search;
     table.show(rows.filter(row => words.every(word => row.texts[0].toLowerCase().includes(word))));
   });
   const columns = [{ heading: texts[0].heading, of: row => row.texts[0] }, ...numberColumns];
   const name = row => [breakable(row.texts[0]), badge(row.note)];
-  const table = new Table({ id: "table", title, noun, columns, name, firstRows: 50 }, search);
-  table.show([...rows]);
+  const table = new Table(navigation, { id: "table", title, noun, columns, name, firstRows: 50 }, box);
+  navigation.read();
   return table.node;
 }

@@ -9,27 +9,40 @@ function digest(...names) {
   return (hash >>> 0).toString(36);
 }
 
+// oneOf returns a field of the view that has one of some values. A field is read from the address, and written to it.
+function oneOf(values, write = value => value) {
+  return { read: text => values().find(value => write(value) === text), write };
+}
+
+// filtersOf returns the fields that narrow a bill.
+function filtersOf(bill) {
+  const ofFrame = frame => digest(frame.role, frame.project.name, frame.kind, frame.name);
+  return {
+    zoom: oneOf(() => bill.frames.filter(frame => frame.depth > 0), ofFrame),
+    item: oneOf(() => bill.items, ofFrame),
+    kind: oneOf(() => bill.kinds),
+    person: oneOf(() => bill.valuesOf("person"), digest),
+    month: oneOf(() => bill.valuesOf("month")),
+    day: oneOf(() => bill.valuesOf("day")),
+    model: oneOf(() => bill.models, digest),
+    session: oneOf(() => bill.sessions, session => digest(session.agent, session.id)),
+  };
+}
+
 // Navigation keeps the view, which is what the user has chosen, in the browser's history. The
 // address has all but the search, whose words may be names. Those stay in the tab's own state.
 class Navigation {
   // onChange is called with each new view.
-  constructor(bill, onChange) {
-    const ofFrame = frame => digest(frame.role, frame.project.name, frame.kind, frame.name);
-    const plain = values => ({ values, write: value => value });
-    this.fields = {
-      zoom: { values: () => bill.frames.filter(frame => frame.depth > 0), write: ofFrame },
-      item: { values: () => bill.items, write: ofFrame },
-      kind: plain(() => bill.kinds),
-      person: { values: () => bill.valuesOf("person"), write: digest },
-      month: plain(() => bill.valuesOf("month")),
-      day: plain(() => bill.valuesOf("day")),
-      model: { values: () => bill.models, write: digest },
-      session: { values: () => bill.sessions, write: session => digest(session.agent, session.id) },
-      measure: plain(() => ["tokens"]),
-    };
-    this.root = bill.root;
+  constructor(filters, onChange) {
+    this.filters = filters;
+    this.fields = { ...filters };
     this.onChange = onChange;
     window.addEventListener("popstate", () => this.read());
+  }
+
+  // keep adds a field that is no filter, such as a table's order.
+  keep(name, field) {
+    this.fields[name] = field;
   }
 
   // read shows the view of the address. It leaves out whatever this page does not have.
@@ -37,9 +50,9 @@ class Navigation {
     const written = new URLSearchParams(location.hash.slice(1));
     const search = history.state?.search;
     this.view = { search: typeof search === "string" ? search : "" };
-    for (const [name, { values, write }] of Object.entries(this.fields)) {
-      const wanted = written.get(name);
-      this.view[name] = wanted ? values().find(value => write(value) === wanted) : undefined;
+    for (const [name, { read }] of Object.entries(this.fields)) {
+      const text = written.get(name);
+      this.view[name] = text ? read(text) : undefined;
     }
     this.onChange(this.view);
   }
@@ -48,7 +61,7 @@ class Navigation {
   go(changes) {
     const leavesItem = ["zoom", "kind", "search"].some(name => name in changes);
     const view = { ...this.view, ...leavesItem && { item: undefined }, ...changes };
-    if (view.zoom === this.root) {
+    if (view.zoom?.depth === 0) {
       view.zoom = undefined;
     }
     if (Object.keys(view).every(name => view[name] === this.view[name])) {
@@ -73,8 +86,8 @@ class Navigation {
 
   // clear drops every filter but those that it is given.
   clear(kept = {}) {
-    const none = Object.fromEntries(Object.keys(this.fields).map(name => [name, undefined]));
-    this.go({ ...none, search: "", measure: this.view.measure, ...kept });
+    const none = Object.fromEntries(Object.keys(this.filters).map(name => [name, undefined]));
+    this.go({ ...none, search: "", ...kept });
   }
 
   // zoomOut goes one step up: from the chosen item, or else from the zoom.
