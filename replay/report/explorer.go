@@ -29,6 +29,7 @@ func WriteExplorer(w io.Writer, s summary.Summary, e Exploration, o Options) err
 	s.Plan = e.PlanSummary
 	bill := billForExplorer(e, shown(o, s, e.Profile))
 	bill.StoreOnly = strings.Join(DescribeStoreOnly(o.Shown(s)), " ")
+	bill.SameInput = sameInput(s, o.PathsGiven)
 	figures := explorerFigures{InShares: o.NoCost, Total: o.Shown(s).Bill.Total, Bill: bill}
 	page := newExplorerPage("Where the money went", o.Shown(s), o, figures, basis)
 	page.Advice = adviceCards(s, e, o)

@@ -22,6 +22,8 @@ type explorerBill struct {
 	Slices   []explorerSlice   `json:"slices"`
 	// StoreOnly says how much comes from sessions whose transcripts are gone, if any does.
 	StoreOnly string `json:"storeOnly,omitzero"`
+	// SameInput ends a command that is to read the same sessions.
+	SameInput string `json:"sameInput"`
 }
 
 type explorerProject struct {

@@ -11,6 +11,7 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
 )
 
 // The selectors of what most tests look at.
@@ -43,6 +44,7 @@ func TestTheExplorerInChromium(t *testing.T) {
 		{"back, forward and reload", backForwardAndReload},
 		{"an old or a broken address", oldAndBrokenAddresses},
 		{"a table keeps its order and its length", tableIsKept},
+		{"a command names its input", commandNamesItsInput},
 		{"names are text", namesAreText},
 		{"the policy holds", policyHolds},
 		{"every item of many can be found", everyItemIsFound},
@@ -276,6 +278,15 @@ func tableIsKept(b browser) {
 	b.choose("#table", "Show fewer")
 	expectTable("Times ascending 12")
 	b.expect("document.activeElement.id", "table")
+}
+
+func commandNamesItsInput(b browser) {
+	b.open(shop())
+	b.expectTexts("#session code", "session-replay --session abc")
+	b.visit(b.savePage(writerOf(shop(), Options{PathsGiven: true})))
+	b.expectTexts("#session code", "session-replay --session abc [same PATH]")
+	b.visit(b.savePage(explored{shop(), summary.Summary{Synthetic: true}}.writer(Options{})))
+	b.expectTexts("#session code", "session-replay --session abc --demo")
 }
 
 func namesAreText(b browser) {

@@ -54,7 +54,7 @@ class SessionList {
       element("p", { class: "whole" }, "The whole session: ", element("b", {}, cost), ` for ${plural(session.requests, "request")}`),
       element("p", { class: "soft" }, joined(times, session.agent, ...session.models ?? [])),
       ...session.chart ? sessionChart(session) : [element("p", { class: "soft" }, "Only the most expensive sessions have a chart here.")],
-      isPlain && element("p", { class: "soft" }, "More: ", element("code", {}, `session-replay --session ${session.id}`)),
+      isPlain && element("p", { class: "soft" }, "More: ", element("code", {}, `session-replay --session ${session.id}${figures.bill.sameInput}`)),
     ].filter(Boolean);
   }
 }
