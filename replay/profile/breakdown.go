@@ -8,6 +8,7 @@ import (
 	"session-replay/replay/internal/ledger"
 	"session-replay/replay/internal/record"
 	"session-replay/replay/summary"
+	"session-replay/sessions"
 )
 
 // Breakdown says when, and in which sessions, the items of a Profile were paid for. Its slices
@@ -25,7 +26,9 @@ type Slice struct {
 	Day, Model, Input string
 	// CostUnknown is set if its requests have no price or no usage.
 	CostUnknown bool
-	Parts       []Part
+	// LacksUsage is set if it has responses with no usage, whose cost is in no part.
+	LacksUsage bool
+	Parts      []Part
 }
 
 // Part is what one item comes to in a slice. An item is counted where it appeared, and paid for
@@ -136,6 +139,9 @@ func (b *slicer) addCosts(t *ledger.Thread) {
 	var billed []int
 	for f := range factsOf([]*ledger.Thread{t}, countedRequests, unrecordedRequests) {
 		slice := b.sliceOf(f.origin, !f.request.Billed)
+		if f.request.Role == sessions.Unrecorded {
+			b.Slices[slice].LacksUsage = true
+		}
 		if f.request.Billed {
 			sliceOfRequest[f.request] = slice
 			billed = append(billed, slice)

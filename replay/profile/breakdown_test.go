@@ -20,7 +20,12 @@ func checkBreakdown(t *testing.T, l *ledger.Ledger) {
 	b := profile.BreakDown(l, p, zone)
 	items := make([]profile.Part, len(p.ByProject))
 	bills := map[profile.Key]map[string]summary.Dollars{profile.ByDay: {}, profile.BySession: {}}
+	lackUsage := map[profile.Key]map[string]bool{profile.ByDay: {}, profile.BySession: {}}
 	for _, slice := range b.Slices {
+		if slice.LacksUsage {
+			lackUsage[profile.ByDay][slice.Day] = true
+			lackUsage[profile.BySession][b.Sessions[slice.Session].ID] = true
+		}
 		for _, part := range slice.Parts {
 			items[part.Item].Count += part.Count
 			items[part.Item].Tokens += part.Tokens
@@ -38,6 +43,7 @@ func checkBreakdown(t *testing.T, l *ledger.Ledger) {
 	for key, bill := range bills {
 		for _, row := range View(l, profile.ViewInput{By: key, Zone: zone}).Rows {
 			Costs(t, key.String()+" "+row.Key, bill[row.Key], float64(row.Bill.Total))
+			Equal(t, key.String()+" "+row.Key+" lacks usage", lackUsage[key][row.Key], row.IsPartial())
 		}
 	}
 }
@@ -54,7 +60,7 @@ func TestABreakdownAddsUpUnderEveryFilter(t *testing.T) {
 
 func TestTheBreakdownOfRealSessionsAddsUp(t *testing.T) {
 	t.Parallel()
-	for _, set := range []string{"corpus", "unseen"} {
+	for _, set := range []string{"corpus", "unseen", "agents/real"} {
 		checkBreakdown(t, Ledger(t, Discover(t, SharedFolder(t, set)), replay.Options{}))
 	}
 }

@@ -125,6 +125,8 @@ type explorerRow struct {
 	Note string `json:"note,omitzero"`
 	// Unpriced is set if its cost is zero because nothing had a price.
 	Unpriced bool `json:"unpriced,omitzero"`
+	// IsPartial is set if its cost leaves out responses with no usage.
+	IsPartial bool `json:"isPartial,omitzero"`
 	// Weight is its part in a sum of rates.
 	Weight float64 `json:"weight,omitzero"`
 	// Unknown has the indexes of the Numbers that are not known. Nor is a sum with one of them.

@@ -48,11 +48,13 @@ type explorerItems struct {
 }
 
 type explorerSlice struct {
-	Session  int    `json:"session"`
-	Day      string `json:"day"`
-	Model    string `json:"model"`
-	Person   string `json:"person,omitzero"`
-	Unpriced bool   `json:"unpriced,omitzero"`
+	Session     int    `json:"session"`
+	Day         string `json:"day"`
+	Model       string `json:"model"`
+	Person      string `json:"person,omitzero"`
+	HasUnpriced bool   `json:"hasUnpriced,omitzero"`
+	// LacksUsage is set if it has responses of unknown cost.
+	LacksUsage bool `json:"lacksUsage,omitzero"`
 	// Parts has four whole numbers for each item: its index, its count, its tokens and its cost.
 	Parts []int64 `json:"parts"`
 }
@@ -116,7 +118,9 @@ func (b *explorerBill) addSlices(e Exploration, perDollar float64) {
 	var cost runningSum
 	tokens := make([]runningSum, len(e.Profile.ByProject))
 	for _, s := range e.Breakdown.Slices {
-		slice := explorerSlice{Session: s.Session, Day: s.Day, Model: Printable(s.Model), Unpriced: s.CostUnknown, Parts: []int64{}}
+		slice := explorerSlice{
+			Session: s.Session, Day: s.Day, Model: Printable(s.Model), HasUnpriced: s.CostUnknown, LacksUsage: s.LacksUsage, Parts: []int64{},
+		}
 		if e.InputsArePeople {
 			slice.Person = Printable(s.Input)
 		}

@@ -23,8 +23,6 @@ type session struct {
 	First    string   `json:"first"`
 	Last     string   `json:"last"`
 	Requests int64    `json:"requests"`
-	// IsPartial is set if some of its responses have an unknown cost.
-	IsPartial bool `json:"isPartial,omitzero"`
 	// Chart is only there for the most expensive sessions.
 	Chart *sessionChart `json:"chart,omitzero"`
 }
@@ -65,14 +63,13 @@ type bar struct {
 
 func describeSession(s profile.Session, label string, project int) session {
 	described := session{
-		ID:        Printable(s.ID),
-		Label:     Printable(label),
-		Project:   project,
-		Agent:     s.Agent.Info().Title,
-		First:     s.First,
-		Last:      s.Last,
-		Requests:  s.Requests,
-		IsPartial: s.ResponsesWithoutUsage > 0,
+		ID:       Printable(s.ID),
+		Label:    Printable(label),
+		Project:  project,
+		Agent:    s.Agent.Info().Title,
+		First:    s.First,
+		Last:     s.Last,
+		Requests: s.Requests,
 	}
 	for _, model := range s.Models {
 		described.Models = append(described.Models, Printable(model))

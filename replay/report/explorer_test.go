@@ -12,6 +12,7 @@ import (
 	"session-replay/categories"
 	"session-replay/replay/profile"
 	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // The selectors of what most tests look at.
@@ -45,6 +46,7 @@ func TestTheExplorerInChromium(t *testing.T) {
 		{"an old or a broken address", oldAndBrokenAddresses},
 		{"a table keeps its order and its length", tableIsKept},
 		{"a command names its input", commandNamesItsInput},
+		{"responses with no usage", noUsage},
 		{"names are text", namesAreText},
 		{"the policy holds", policyHolds},
 		{"every item of many can be found", everyItemIsFound},
@@ -289,6 +291,33 @@ func commandNamesItsInput(b browser) {
 	b.expectTexts("#session code", "session-replay --session abc --demo")
 }
 
+func noUsage(b browser) {
+	e := shop()
+	e.Breakdown.Sessions = append(e.Breakdown.Sessions, profile.Session{ID: "jkl", Project: "/code/wiki", Agent: agents.Codex})
+	e.Breakdown.Slices = append(e.Breakdown.Slices,
+		profile.Slice{Session: 1, Day: "2026-05-04", Model: "unknown", Input: "bob", CostUnknown: true, LacksUsage: true},
+		profile.Slice{Session: 3, Day: "2026-05-05", Model: "unknown", Input: "bob", CostUnknown: true, LacksUsage: true},
+	)
+	b.open(e)
+	b.expectTexts("#people td:last-child", "$14.00", "$6.00+?", "$20.00+?")
+	b.expectTexts("#projects td", "$16.00", "$4.00+?", "unknown", "$20.00+?")
+	b.expectTexts("#sessions td:last-child", "$14.00", "$4.00+?", "$2.00", "unknown", "$20.00+?")
+	b.expectTexts(itemTotal, "Total 16 1,750 $20.00+? 100.0%")
+	b.expectLabels(dayBars, "2026-03-01, $11.00 | 2026-03-02, $5.00 | 2026-05-04, $4.00+?")
+	b.choose("#projects", "blog")
+	b.expectTexts("#filters .total, #people tbody tr, #session .whole b", "$4.00+? · 20.0% of the bill", "bob 1 $4.00+?", "$4.00+?")
+
+	// The mark is only on amounts that are known to lack such a response.
+	for _, choice := range [][2]string{{"#months", "2026-03"}, {"#people", "ann"}, {"#flame .legend", "file"}} {
+		b.open(e)
+		b.choose(choice[0], choice[1])
+		b.expect(`[...document.querySelectorAll("#filters, #projects, #table, #sessions")].some(e => e.innerText.includes("+?"))`, "false")
+	}
+
+	b.visit(b.savePage(writerOf(e, Options{NoCost: true})))
+	b.expectTexts("#people td:last-child", "70.0%", "30.0%+?", "100.0%+?")
+}
+
 func namesAreText(b browser) {
 	const name = `</script><img src=x onerror="document.title='run'"><!--<script>&amp;'`
 	b.open(explorationOf(
@@ -368,11 +397,11 @@ func tableAlone(b browser) {
 		},
 		Rows: []explorerRow{
 			{Texts: []string{"ann"}, Numbers: []float64{0.5, 1, 2}, Weight: 0.25},
-			{Texts: []string{"bob"}, Numbers: []float64{0.9, 0, 3}, Weight: 0.75, Unknown: []int{1}},
+			{Texts: []string{"bob"}, Numbers: []float64{0.9, 0, 3}, Weight: 0.75, Unknown: []int{1}, IsPartial: true},
 			{Texts: []string{"cy"}, Numbers: []float64{0, 0, 0}, Unpriced: true},
 		},
 	}}}.write))
-	b.expectTexts("tbody tr, tfoot tr", "bob 90.0% unknown $3.00", "ann 50.0% $1.00 $2.00", "cy 0.0% $0.00 unpriced", "Total 80.0% unknown $5.00")
+	b.expectTexts("tbody tr, tfoot tr", "bob 90.0% unknown $3.00+?", "ann 50.0% $1.00 $2.00", "cy 0.0% $0.00 unpriced", "Total 80.0% unknown $5.00+?")
 	b.focus("input")
 	b.press("an")
 	b.expectTexts("tfoot tr", "Total 50.0% $1.00 $2.00")

@@ -112,22 +112,24 @@ function share(amount) {
   return percent(amount, figures.total);
 }
 
-function money(amount) {
-  if (figures.inShares) {
-    return share(amount);
-  }
+function dollars(amount) {
   if (amount > 0 && amount < 0.00005) {
     return "<$0.0001";
   }
   return amount > 0 && amount < 0.00995 ? `$${amount.toFixed(4)}` : dollarFormat.format(amount);
 }
 
+// money words an amount. A partial one, which leaves out responses with no usage, has the terminal's mark.
+function money(amount, isPartial) {
+  return (figures.inShares ? share(amount) : dollars(amount)) + (isPartial ? "+?" : "");
+}
+
 // price words an amount with its share of the bill. It is empty if nothing has a price.
-function price(amount) {
+function price(amount, isPartial) {
   if (figures.total === 0) {
     return "";
   }
-  return figures.inShares ? `${share(amount)} of the bill` : `${money(amount)} · ${share(amount)} of the bill`;
+  return `${joined(money(amount, isPartial), !figures.inShares && share(amount))} of the bill`;
 }
 
 // clock keeps the zone that a time was written in, whatever the browser's is.

@@ -25,7 +25,7 @@ class Bill {
     this.joinLoneFolders(this.root);
     this.sessions = sessions.map(session => ({ ...session, project: this.projects[session.project] }));
     this.slices = slices.map(slice => ({ ...slice, session: this.sessions[slice.session], month: slice.day.slice(0, 7) }));
-    this.addUpSlices({});
+    this.update({ search: "" });
     // The whole bill decides each model's colour, so that no filter changes it.
     this.models = this.groupBy("model", {}).sort((a, b) => b.units - a.units).map(group => group.key);
   }
@@ -87,6 +87,14 @@ class Bill {
     return part.units === 0 && part.hasUnpriced;
   }
 
+  // costText words the cost of a frame or a group, or says why it has none.
+  costText(part, format = money) {
+    if (part.units === 0 && part.isPartial) {
+      return "unknown";
+    }
+    return this.isUnpriced(part) ? "unpriced" : format(this.costOf(part), part.isPartial);
+  }
+
   // update gives every item and slice the figures that it has in a view.
   update(view) {
     const words = view.search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -100,6 +108,7 @@ class Bill {
     }
     this.addUpItems(view);
     this.addUpFrames(this.root);
+    this.markPartialFrames(view);
     this.addUpSlices(view);
   }
 
@@ -109,14 +118,14 @@ class Bill {
       item.items = item.count = item.tokens = item.units = 0;
       item.hasUnpriced = false;
     }
-    for (const { parts, unpriced } of this.slices.filter(slice => isSliceIn(view, slice))) {
+    for (const { parts, hasUnpriced } of this.slices.filter(slice => isSliceIn(view, slice))) {
       for (let i = 0; i < parts.length; i += 4) {
         const item = this.items[parts[i]];
         item.items = 1;
         item.count += parts[i + 1];
         item.tokens += parts[i + 2];
         item.units += parts[i + 3];
-        item.hasUnpriced ||= unpriced === true;
+        item.hasUnpriced ||= hasUnpriced === true;
       }
     }
   }
@@ -132,14 +141,31 @@ class Bill {
     frame.isShown = frame.items > 0;
   }
 
+  // picksItems reports whether the kind or the search leaves out some of a project's items.
+  picksItems(view) {
+    return Boolean(view.kind || view.search);
+  }
+
+  // markPartialFrames marks the projects that have responses with no usage, and the root. Such a
+  // response belongs to no item, so only a sum of all the items is known to lack it.
+  markPartialFrames(view) {
+    const lacking = this.picksItems(view) ? [] : this.slices.filter(slice => slice.lacksUsage && isSliceIn(view, slice));
+    for (const project of this.projects) {
+      project.isPartial = lacking.some(slice => slice.session.project === project);
+    }
+    this.root.isPartial = lacking.length > 0;
+  }
+
   // addUpSlices gives each slice the cost of the items that are in view.
   addUpSlices(view) {
-    const hasAll = !(view.zoom || view.item || view.kind || view.search);
-    const isIn = this.items.map(item => hasAll || (view.item ? item === view.item : item.isFound && item.isInZoom && item.isOfKind));
+    const hasAll = !view.item && !this.picksItems(view);
+    const isIn = this.items.map(item => view.item ? item === view.item : item.isFound && item.isInZoom && item.isOfKind);
     for (const slice of this.slices) {
       const { parts } = slice;
+      const isWhole = hasAll && (!view.zoom || view.zoom === slice.session.project);
       slice.units = 0;
-      slice.isShown = hasAll;
+      slice.isShown = isWhole;
+      slice.isPartial = isWhole && slice.lacksUsage;
       for (let i = 0; i < parts.length; i += 4) {
         if (isIn[parts[i]]) {
           slice.units += parts[i + 3];
@@ -172,25 +198,29 @@ function isSliceIn(view, slice) {
 function groupSlices(slices, key) {
   const groups = new Map();
   for (const slice of slices) {
-    const group = groups.get(slice[key]) ?? { key: slice[key], units: 0, hasUnpriced: false, slices: [] };
-    group.units += slice.units;
-    group.hasUnpriced ||= slice.unpriced === true;
-    group.slices.push(slice);
-    groups.set(group.key, group);
+    const group = groups.get(slice[key]) ?? [];
+    group.push(slice);
+    groups.set(slice[key], group);
   }
-  return [...groups.values()];
+  return [...groups].map(([value, group]) => ({ key: value, slices: group, ...addUpCosts(group) }));
+}
+
+// addUpCosts adds up frames, slices or groups, and keeps what is not known about their cost.
+function addUpCosts(parts) {
+  return {
+    units: sum(parts, part => part.units),
+    hasUnpriced: parts.some(part => part.hasUnpriced),
+    isPartial: parts.some(part => part.isPartial),
+  };
 }
 
 function addUp(frames) {
-  const total = { items: 0, count: 0, tokens: 0, units: 0, hasUnpriced: false };
-  for (const frame of frames) {
-    total.items += frame.items;
-    total.count += frame.count;
-    total.tokens += frame.tokens;
-    total.units += frame.units;
-    total.hasUnpriced ||= frame.hasUnpriced;
-  }
-  return total;
+  return {
+    items: sum(frames, frame => frame.items),
+    count: sum(frames, frame => frame.count),
+    tokens: sum(frames, frame => frame.tokens),
+    ...addUpCosts(frames),
+  };
 }
 
 function isWithin(frame, above) {

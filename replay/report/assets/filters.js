@@ -49,9 +49,7 @@ class FilterBar {
     const clear = element("button", { class: "link", click: () => this.navigation.clear() }, "Clear all");
     this.chips.replaceChildren(...chips, chips.length > 1 ? clear : "");
 
-    const slices = this.bill.slicesIn(view);
-    const total = { units: sum(slices, slice => slice.units), hasUnpriced: slices.some(slice => slice.unpriced) };
-    const amount = this.bill.isUnpriced(total) ? "unpriced" : price(this.bill.costOf(total));
+    const amount = this.bill.costText(addUpCosts(this.bill.slicesIn(view)), price);
     this.total.replaceChildren(chips.length > 0 ? element("b", {}, amount) : element("small", {}, "Choose a box, a row or a bar, and the rest follows."));
   }
 

@@ -52,10 +52,7 @@ class FlameGraph {
   }
 
   amount(part) {
-    if (this.measure === "tokens") {
-      return short(part.tokens);
-    }
-    return this.bill.isUnpriced(part) ? "unpriced" : money(this.bill.costOf(part));
+    return this.measure === "tokens" ? short(part.tokens) : this.bill.costText(part);
   }
 
   // layOut returns the place of each frame that can be seen, as parts of the width, from left to right.
@@ -171,8 +168,7 @@ class FlameGraph {
     const title = frame.role === "project" ? frame.label : frame.name || frame.label;
     const extent = frame.role === "item" ? joined(frame.kind, plural(frame.count, "time")) : plural(frame.items, "item");
     const place = frame.role === "project" ? frame !== this.bill.root && frame.name !== title && frame.name : frame.project?.label;
-    const amount = this.bill.isUnpriced(frame) ? "unpriced" : price(this.bill.costOf(frame));
-    this.readout.show(title, amount, joined(extent, plural(frame.tokens, "token"), place));
+    this.readout.show(title, this.bill.costText(frame, price), joined(extent, plural(frame.tokens, "token"), place));
   }
 
   onKey(event) {

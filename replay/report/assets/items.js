@@ -20,7 +20,7 @@ class ItemList {
   draw(view) {
     this.view = view;
     const rows = this.bill.items.filter(item => item.isShown && item.isInZoom);
-    this.table.show(rows);
+    this.table.show(rows, [{ ...addUp(rows), isPartial: (view.zoom ?? this.bill.root).isPartial }]);
     const hidden = view.search ? sum(this.bill.items, item => item.isFound) - rows.length : 0;
     const click = () => this.navigation.clear({ search: view.search });
     this.elsewhere.hidden = hidden === 0;

@@ -10,7 +10,7 @@ function projectList(bill, navigation) {
   const columns = [{ heading: "Project", of: project => project.label }, ...amounts];
   const firstRows = bill.valuesOf("person").length > 1 ? 6 : 12;
   const table = new Table(navigation, { id: "projects", title: "Projects", noun: "project", columns, name, firstRows });
-  return { node: table.node, draw: () => table.show(bill.projects.filter(project => project.isShown)) };
+  return { node: table.node, draw: () => table.show(bill.projects.filter(project => project.isShown || project.isPartial)) };
 }
 
 // peopleList ranks the inputs of a team's exports.

@@ -8,7 +8,7 @@ class SessionList {
     const columns = [
       { heading: "Session", of: row => row.key.project.label },
       { heading: "Started", of: row => Date.parse(row.key.first), text: ([row]) => row.key.first.slice(0, 10), hasNoSum: true, sorts: figures.total === 0 },
-      ...costColumns(bill).slice(0, 1).map(column => ({ ...column, text: rows => this.withUnknown(rows, column.text(rows)) })),
+      ...costColumns(bill).slice(0, 1),
     ];
     this.table = new Table(navigation, { id: "sessions", title: "Sessions", noun: "session", columns, name: row => this.name(row), firstRows: 8 });
     this.detail = element("section", { id: "session", "aria-label": "One session" });
@@ -16,14 +16,6 @@ class SessionList {
     this.table.node.hidden = bill.sessions.length === 1;
     // No filter has been applied yet, so these are the sessions' whole costs.
     this.wholes = new Map(bill.groupBy("session", {}).map(group => [group.key, group]));
-  }
-
-  // withUnknown marks the cost of sessions that have responses of unknown cost.
-  withUnknown(rows, text) {
-    if (!rows.some(row => row.key.isPartial)) {
-      return text;
-    }
-    return rows.some(row => row.units > 0) ? `${text} + unknown` : "unknown";
   }
 
   draw(view) {
@@ -44,8 +36,7 @@ class SessionList {
   }
 
   describe(session) {
-    const whole = this.wholes.get(session);
-    const cost = this.withUnknown([whole], this.bill.isUnpriced(whole) ? "unpriced" : money(this.bill.costOf(whole)));
+    const cost = this.bill.costText(this.wholes.get(session));
     // An id is offered as part of a command only if a shell would take it for one plain word.
     const isPlain = /^\w[\w.-]*$/.test(session.id);
     const times = !session.chart && session.first && `${clock(session.first)} to ${clock(session.last)}`;

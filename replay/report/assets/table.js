@@ -47,8 +47,8 @@ class Table {
     return element("th", { scope: "col" }, element("button", { click }, column.heading));
   }
 
-  // show sorts some rows, and draws them.
-  show(rows) {
+  // show sorts some rows, and draws them. The last line adds up those of total.
+  show(rows, total = rows) {
     const { column, direction } = this.order;
     const { of } = column;
     const ascending = column === this.columns[0] ? (a, b) => Table.collator.compare(of(a), of(b)) : (a, b) => (of(a) || 0) - (of(b) || 0);
@@ -58,10 +58,10 @@ class Table {
     });
     this.status.textContent = plural(rows.length, this.noun);
     this.fewer.hidden = this.limit === this.firstRows || rows.length <= this.firstRows + 1;
-    this.draw(rows);
+    this.draw(rows, total);
   }
 
-  draw(rows) {
+  draw(rows, total) {
     // One row that is left over is listed too, since the rest would take its line.
     const listed = rows.length === this.limit + 1 ? rows : rows.slice(0, this.limit);
     const rest = rows.slice(listed.length);
@@ -76,7 +76,8 @@ class Table {
       (this.body.rows[listed.length].querySelector("button") ?? this.foot.querySelector("button"))?.focus();
     };
     const more = element("button", { class: "link", title: "Show more", click }, plural(rest.length, `more ${this.noun}`));
-    this.foot.replaceChildren(rest.length > 0 ? this.line(rest, more) : "", this.line(rows, rows.length > 0 ? "Total" : "Nothing found"));
+    const last = rows.length > 0 ? this.line(total, "Total") : this.line([], "Nothing found");
+    this.foot.replaceChildren(rest.length > 0 ? this.line(rest, more) : "", last);
   }
 
   line(rows, ...label) {
@@ -92,16 +93,11 @@ function countColumn(heading, of) {
 
 // costColumns has the cost, unless the page is in shares, and the share. It is empty if nothing has a price.
 function costColumns(bill) {
-  const column = (heading, format) => ({
-    heading,
-    of: row => row.units,
-    text: rows => {
-      const total = { units: sum(rows, row => row.units), hasUnpriced: rows.some(row => row.hasUnpriced) };
-      return bill.isUnpriced(total) ? "unpriced" : format(bill.costOf(total));
-    },
-  });
-  const columns = figures.total === 0 ? [] : [!figures.inShares && column("Cost", money), column("Share", share)].filter(Boolean);
-  return columns.map((each, i) => ({ ...each, sorts: i === 0 }));
+  if (figures.total === 0) {
+    return [];
+  }
+  const column = (heading, format, sorts) => ({ heading, sorts, of: row => row.units, text: rows => bill.costText(addUpCosts(rows), format) });
+  return figures.inShares ? [column("Share", money, true)] : [column("Cost", money, true), column("Share", share, false)];
 }
 
 // breakable lets a long path go on in the next line after a slash.
@@ -127,7 +123,7 @@ function plainTable({ title, noun, texts, numbers, rows }) {
       if (sorts && value === 0 && some.every(row => row.unpriced)) {
         return "unpriced";
       }
-      return Number.isNaN(value) ? "unknown" : formats[format](value);
+      return Number.isNaN(value) ? "unknown" : formats[format](value, sorts && some.some(row => row.isPartial));
     };
     return { heading, sorts, of, text };
   });

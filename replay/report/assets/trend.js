@@ -127,7 +127,7 @@ class Trend {
       stack.style.height = `max(2px, ${100 * bill.costOf(period) / top}%)`;
     }
     const click = () => period.units > 0 && this.navigation.toggle(key, period.key, { day: undefined });
-    const name = `${period.key}, ${money(bill.costOf(period))}`;
+    const name = `${period.key}, ${bill.costText(period)}`;
     return toggle({ class: "bar", tabindex: -1, key: period.key, isOn, "aria-label": name, click }, stack);
   }
 
@@ -172,9 +172,9 @@ class Trend {
 
   describe(period) {
     const sessions = new Set(period.slices.filter(slice => slice.units > 0).map(slice => slice.session)).size;
-    const models = this.modelsOf(period).sort((a, b) => b.units - a.units).map(model => `${model.key} ${money(this.bill.costOf(model))}`);
+    const models = this.modelsOf(period).sort((a, b) => b.units - a.units).map(model => `${model.key} ${this.bill.costText(model)}`);
     const named = models.length > 4 ? [...models.slice(0, 3), plural(models.length - 3, "more model")] : models;
-    this.readout.show(period.key === noDate ? "No date" : period.key, price(this.bill.costOf(period)), joined(plural(sessions, "session"), ...named));
+    this.readout.show(period.key === noDate ? "No date" : period.key, this.bill.costText(period, price), joined(plural(sessions, "session"), ...named));
   }
 }
 
@@ -186,7 +186,7 @@ function modelLegend(bill, navigation) {
     const mark = element("i", { class: "dot" });
     mark.style.background = modelColour(bill.models.indexOf(key));
     const attributes = { class: "pill", key, title: key, isOn: navigation.view.model === key, click: () => navigation.toggle("model", key) };
-    return toggle(attributes, mark, `${key} `, element("span", { class: "soft" }, money(bill.costOf(group))));
+    return toggle(attributes, mark, `${key} `, element("span", { class: "soft" }, bill.costText(group)));
   };
   const draw = view => {
     const groups = bill.groupBy("model", { ...view, model: undefined }).filter(group => group.units > 0);
