@@ -47,6 +47,8 @@ func TestTheExplorerInChromium(t *testing.T) {
 		{"a table keeps its order and its length", tableIsKept},
 		{"a command names its input", commandNamesItsInput},
 		{"responses with no usage", noUsage},
+		{"an id finds its session", idFindsItsSession},
+		{"an agent can be chosen", agentIsChosen},
 		{"names are text", namesAreText},
 		{"the policy holds", policyHolds},
 		{"every item of many can be found", everyItemIsFound},
@@ -316,6 +318,36 @@ func noUsage(b browser) {
 
 	b.visit(b.savePage(writerOf(e, Options{NoCost: true})))
 	b.expectTexts("#people td:last-child", "70.0%", "30.0%+?", "100.0%+?")
+}
+
+func idFindsItsSession(b browser) {
+	const id = "C6533991-5707-4094-a756-614132c9eb65"
+	e := shop()
+	e.Breakdown.Sessions[2].ID = id
+	for _, search := range []string{"c6533991", id, "pay c6533991-57"} {
+		b.open(e)
+		b.focus("input")
+		b.press(search)
+		b.expectTexts(sessionRows, "shop C6533991 · bob · Codex 2026-03-02 $2.00")
+		b.expectTexts("#session h2, .elsewhere:not([hidden]), "+itemNames, "src/pay.go", "Session C6533991")
+	}
+	b.press(kb.Escape, "c")
+	b.expectTexts(itemNames, "src/cart.go", "go test", "src/pay.go")
+}
+
+func agentIsChosen(b browser) {
+	e := shop()
+	b.open(e)
+	b.expectTexts("#agents button")
+	e.Breakdown.Sessions[0].Agent = agents.ClaudeCode
+	b.open(e)
+	b.choose("#agents", "Agent: Codex")
+	b.do(chromedp.Reload())
+	b.expectFilters("Agent: Codex")
+	b.expectTexts("#agents button", "Agent: Claude Code $14.00", "Agent: Codex $6.00")
+	b.expectTexts(itemNames, "post.md", "src/pay.go")
+	b.expectTexts("#sessions tfoot tr", "Total $6.00")
+	b.expect(`location.hash.match(/codex/i)`, "null")
 }
 
 func namesAreText(b browser) {

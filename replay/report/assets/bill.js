@@ -24,7 +24,10 @@ class Bill {
     }
     this.joinLoneFolders(this.root);
     this.sessions = sessions.map(session => ({ ...session, project: this.projects[session.project] }));
-    this.slices = slices.map(slice => ({ ...slice, session: this.sessions[slice.session], month: slice.day.slice(0, 7) }));
+    this.slices = slices.map(slice => {
+      const session = this.sessions[slice.session];
+      return { ...slice, session, agent: session.agent, month: slice.day.slice(0, 7) };
+    });
     this.update({ search: "" });
     // The whole bill decides each model's colour, so that no filter changes it.
     this.models = this.groupBy("model", {}).sort((a, b) => b.units - a.units).map(group => group.key);
@@ -95,14 +98,29 @@ class Bill {
     return this.isUnpriced(part) ? "unpriced" : format(this.costOf(part), part.isPartial);
   }
 
+  // search finds the slices of the session whose id is in a text, and their items that have all its other words.
+  search(text) {
+    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const ids = words.filter(word => this.sessions.some(session => isIdOf(session, word)));
+    this.words = words.filter(word => !ids.includes(word));
+    for (const item of this.items) {
+      item.isFound = false;
+    }
+    for (const slice of this.slices) {
+      slice.isFound = ids.every(id => isIdOf(slice.session, id));
+    }
+    for (const { parts } of this.slices.filter(slice => slice.isFound)) {
+      for (let i = 0; i < parts.length; i += 4) {
+        const item = this.items[parts[i]];
+        item.isFound = this.words.every(word => searchedText(item).includes(word));
+      }
+    }
+  }
+
   // update gives every item and slice the figures that it has in a view.
   update(view) {
-    const words = view.search.toLowerCase().split(/\s+/).filter(Boolean);
+    this.search(view.search);
     for (const item of this.items) {
-      if (words.length > 0) {
-        item.searched ??= [item.name, item.kind, item.project.label, item.isUnused && neverCalled].filter(Boolean).join("\n").toLowerCase();
-      }
-      item.isFound = words.every(word => item.searched.includes(word));
       item.isInZoom = !view.zoom || isWithin(item, view.zoom);
       item.isOfKind = !view.kind || item.kind === view.kind;
     }
@@ -143,7 +161,7 @@ class Bill {
 
   // picksItems reports whether the kind or the search leaves out some of a project's items.
   picksItems(view) {
-    return Boolean(view.kind || view.search);
+    return Boolean(view.kind) || this.words.length > 0;
   }
 
   // markPartialFrames marks the projects that have responses with no usage, and the root. Such a
@@ -188,11 +206,22 @@ class Bill {
 
 const neverCalled = "never called";
 
+function searchedText(item) {
+  item.searched ??= [item.name, item.kind, item.project.label, item.isUnused && neverCalled].filter(Boolean).join("\n").toLowerCase();
+  return item.searched;
+}
+
+// isIdOf reports whether a word has as much of a session's id as the page shows, or more.
+// A shorter start, such as "add", is more likely meant for an item.
+function isIdOf(session, word) {
+  return word.length >= session.label.length && session.id.toLowerCase().startsWith(word);
+}
+
 // sliceKeys are the filters that choose slices. The others choose items.
-const sliceKeys = ["person", "month", "day", "model", "session"];
+const sliceKeys = ["person", "agent", "month", "day", "model", "session"];
 
 function isSliceIn(view, slice) {
-  return sliceKeys.every(key => view[key] === undefined || view[key] === slice[key]);
+  return slice.isFound && sliceKeys.every(key => view[key] === undefined || view[key] === slice[key]);
 }
 
 function groupSlices(slices, key) {

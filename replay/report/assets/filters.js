@@ -18,6 +18,7 @@ function searchBox(placeholder, onInput) {
 class FilterBar {
   static words = {
     person: name => ["Person", name],
+    agent: name => ["Agent", name],
     zoom: frame => ["In", lineage(frame).slice(1).map(above => above.label).join(" › ")],
     kind: name => ["Kind", name],
     item: item => ["Item", item.name],
@@ -30,7 +31,7 @@ class FilterBar {
   constructor(bill, navigation) {
     this.bill = bill;
     this.navigation = navigation;
-    this.search = searchBox("Search files, commands, tools", search => navigation.go({ search }));
+    this.search = searchBox("Search items or a session's id", search => navigation.go({ search }));
     this.chips = element("div", { class: "chips" });
     this.total = element("p", { class: "total", "aria-live": "polite" });
     this.node = element("div", { id: "filters", role: "search" }, this.search, this.chips, this.total);

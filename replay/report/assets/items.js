@@ -33,7 +33,7 @@ class ItemList {
     const { view } = this;
     const attributes = { key: digest(item.project.name, item.kind, item.name), isOn: item === view.item, click: () => this.navigation.toggle("item", item) };
     // Whole reads are only counted for the whole bill.
-    const hasReads = item.wholeReads && sliceKeys.every(key => view[key] === undefined);
+    const hasReads = item.wholeReads && this.bill.slices.every(slice => isSliceIn(view, slice));
     const showsProject = !view.zoom && this.bill.projects.length > 1;
     return [
       toggle(attributes, dot(item.kind), breakable(item.name)),

@@ -40,10 +40,11 @@ function explore(root) {
   const months = hasMonths && add(new Trend(bill, navigation, "month", "By month", figures.bill.storeOnly));
   const hasDays = figures.total > 0 && (bill.valuesOf("day").length > 1 || bill.models.length > 1);
   const days = hasDays && add(new Trend(bill, navigation, "day", "By day", "Choose a day to see its sessions. Days without a cost are left out."));
+  const agents = bill.valuesOf("agent").length > 1 && add(agentList(bill, navigation));
   const hasLists = people || projects;
   fill(root, {}, [
     hasItems && add(new FilterBar(bill, navigation)),
-    hasItems && add(new FlameGraph(bill, navigation)),
+    hasItems && fill(add(new FlameGraph(bill, navigation)), {}, [agents]),
     row(hasLists ? [people, projects] : [months], add(new ItemList(bill, navigation))),
     days && row(hasLists ? [months] : [], fill(days, {}, [add(modelLegend(bill, navigation))])),
     bill.sessions.length > 0 && add(new SessionList(bill, navigation)),

@@ -25,3 +25,32 @@ function peopleList(bill, navigation) {
   const table = new Table(navigation, { id: "people", title: "People", noun: "person", columns, name, firstRows: 12 });
   return { node: table.node, draw: view => table.show(bill.groupBy("person", { ...view, person: undefined })) };
 }
+
+// pillList ranks the models or the agents, each behind its mark. Choosing one leaves only its cost.
+function pillList(bill, navigation, field, { mark, isListed }) {
+  const node = element("div", { id: `${field}s`, class: "legend", role: "group", "aria-label": `Show only one ${field}` });
+  const button = group => {
+    const { key } = group;
+    const attributes = { class: "pill", key, title: key, isOn: navigation.view[field] === key, click: () => navigation.toggle(field, key) };
+    return toggle(attributes, mark(key), `${key} `, element("span", { class: "soft" }, bill.costText(group)));
+  };
+  const draw = view => {
+    const groups = bill.groupBy(field, { ...view, [field]: undefined }).filter(isListed);
+    node.replaceChildren(...groups.sort((a, b) => b.units - a.units).map(button));
+  };
+  return { node, draw };
+}
+
+// modelLegend says which colour each model has in the charts.
+function modelLegend(bill, navigation) {
+  const mark = model => {
+    const node = element("i", { class: "dot" });
+    node.style.background = modelColour(bill.models.indexOf(model));
+    return node;
+  };
+  return pillList(bill, navigation, "model", { mark, isListed: group => group.units > 0 });
+}
+
+function agentList(bill, navigation) {
+  return pillList(bill, navigation, "agent", { mark: () => "Agent: ", isListed: () => true });
+}

@@ -177,20 +177,3 @@ class Trend {
     this.readout.show(period.key === noDate ? "No date" : period.key, this.bill.costText(period, price), joined(plural(sessions, "session"), ...named));
   }
 }
-
-// modelLegend says which colour each model has. Choosing one leaves only its cost.
-function modelLegend(bill, navigation) {
-  const node = element("div", { id: "models", class: "legend", role: "group", "aria-label": "Show only one model" });
-  const button = group => {
-    const { key } = group;
-    const mark = element("i", { class: "dot" });
-    mark.style.background = modelColour(bill.models.indexOf(key));
-    const attributes = { class: "pill", key, title: key, isOn: navigation.view.model === key, click: () => navigation.toggle("model", key) };
-    return toggle(attributes, mark, `${key} `, element("span", { class: "soft" }, bill.costText(group)));
-  };
-  const draw = view => {
-    const groups = bill.groupBy("model", { ...view, model: undefined }).filter(group => group.units > 0);
-    node.replaceChildren(...groups.sort((a, b) => b.units - a.units).map(button));
-  };
-  return { node, draw };
-}

@@ -22,6 +22,7 @@ function filtersOf(bill) {
     item: oneOf(() => bill.items, ofFrame),
     kind: oneOf(() => bill.kinds),
     person: oneOf(() => bill.valuesOf("person"), digest),
+    agent: oneOf(() => bill.valuesOf("agent"), digest),
     month: oneOf(() => bill.valuesOf("month")),
     day: oneOf(() => bill.valuesOf("day")),
     model: oneOf(() => bill.models, digest),
