@@ -21,7 +21,7 @@ const (
 		.filter(e => e.textContent && (e.offsetWidth === 0 || e.scrollWidth > e.offsetWidth)).map(e => e.textContent).slice(0, 3)`
 
 	// overlappingDates finds the labels of an axis that run into the next one.
-	overlappingDates = `["#days .tick", "#days .period", "#months .tick", "#months .period"].flatMap(kind =>
+	overlappingDates = `["#days .tick", "#months .tick"].flatMap(kind =>
 		[...document.querySelectorAll(kind)].filter((e, i, all) => e.getBoundingClientRect().right > all[i + 1]?.getBoundingClientRect().left)
 	).map(e => e.innerText)`
 
@@ -70,7 +70,7 @@ func TestTheExplorerOnEachScreen(t *testing.T) {
 		b.expectTexts("#projects tbody tr:first-child", "a-project-with-a-rather-long-name-0 $12,440.00")
 		b.expectTexts("#table thead th", "Name", "Times", "Tokens", "Cost", "Share")
 		b.expect(`[...document.querySelectorAll("#days .stack")].filter(e => e.offsetWidth >= 6).length`, "39")
-		b.expect(`["#days .period", "#days .tick", "#days .scale small"].filter((kind, i) => document.querySelectorAll(kind).length < [6, 12, 3][i])`, "")
+		b.expect(`["#days .tick", "#days .scale small"].filter((kind, i) => document.querySelectorAll(kind).length < [7, 3][i])`, "")
 		b.expect(`document.querySelectorAll("#models .dot").length`, "15")
 	})
 
@@ -85,17 +85,39 @@ func TestTheExplorerOnEachScreen(t *testing.T) {
 	})
 }
 
-func TestAShortMonthDoesNotTakeTheLabelOfALongOne(t *testing.T) {
+func TestEveryDateOfAnAxisCanBeRead(t *testing.T) {
 	t.Parallel()
+	// misread finds the labels that are not their bar's date, with the last year that was written.
+	const misread = `["#days", "#months"].flatMap(chart => {
+		let year;
+		return [...document.querySelectorAll(chart + " .tick")].filter(e => {
+			const [, day, month, written] = e.textContent.match(/^(?:(\d+)\s)?([A-Z]\w\w)(?:\s(\d{4}))?$/);
+			year = written ?? year;
+			return Date.parse([day ?? 1, month, year, "UTC"].join(" ")) !== Date.parse(e.parentElement.dataset.key);
+		});
+	}).map(e => e.textContent)`
+	const latestIsCut = `[...document.querySelectorAll(".bar:last-child .tick")]
+		.some(e => e.getBoundingClientRect().right > e.closest(".scroller").getBoundingClientRect().right + 1)`
+
+	// Months with one active day surround a busy one.
 	item := paidFor("/shop", categories.FileItem, "a.go", 1, 1, 1)
-	payments := []payment{{"a", "2025-12-31", "large", "", item}}
+	var payments []payment
+	for month := 1; month <= 12; month++ {
+		payments = append(payments, payment{"a", fmt.Sprintf("2025-%02d-18", month), "large", "", item})
+	}
 	for day := 1; day < 30; day++ {
 		payments = append(payments, payment{"a", fmt.Sprintf("2026-01-%02d", day), "large", "", item})
 	}
+	payments = append(payments, payment{"a", "2027-01-04", "large", "", item})
 	b := newTab(t)
-	b.screen(390, "light")
-	b.open(explorationOf(payments...))
-	b.expectTexts("#days .period", "Jan 2026")
+	for _, width := range []int64{390, 768, 1280} {
+		b.screen(width, "light")
+		b.open(explorationOf(payments...))
+		b.expectTexts(".bar:last-child .tick", "Jan 2027", "4 Jan 2027")
+		b.expect(misread, "")
+		b.expect(overlappingDates, "")
+		b.expect(latestIsCut, "false")
+	}
 }
 
 func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {

@@ -43,6 +43,9 @@ class Trend {
   // Bars have between these many pixels each. Where they do not fit, the chart scrolls.
   static narrowest = 7;
   static widest = 72;
+  // A date needs this many pixels, and may stick out of the row of bars by the margin.
+  static tickWidth = 34;
+  static margin = 12;
 
   constructor(bill, navigation, key, title, lead) {
     Object.assign(this, { bill, navigation, key });
@@ -68,12 +71,12 @@ class Trend {
     }
     const periods = key === "month" ? withIdleMonths(groups) : groups;
     const top = this.drawScale(largest(periods, period => bill.costOf(period)));
-    const room = this.scroller.clientWidth;
+    const room = this.scroller.clientWidth - 2 * Trend.margin;
     const slot = Math.min(Math.max(room / periods.length, Trend.narrowest), Trend.widest);
     this.hint.hidden = Trend.narrowest * periods.length <= room;
     const bars = periods.map(period => this.bar(period, top, period.key === view[key]));
     this.addTicks(bars, periods, slot);
-    this.addStarts(bars, periods, slot, Math.max(room, slot * periods.length));
+    this.addStarts(bars, periods);
 
     const chosen = periods.findIndex(period => period.key === view[key]);
     let at = chosen >= 0 ? chosen : indexOfLargest(periods, period => period.units);
@@ -90,6 +93,7 @@ class Trend {
       pointerleave: () => select(at),
     }, bars);
     row.style.minWidth = `${Trend.narrowest * bars.length}px`;
+    row.style.marginInline = `${Trend.margin}px`;
     row.style.setProperty("--widest", `${Trend.widest}px`);
     const scrolled = this.scroller.scrollLeft;
     const isSameRow = bars.length === this.scroller.firstChild?.children.length;
@@ -131,43 +135,27 @@ class Trend {
     return toggle({ class: "bar", tabindex: -1, key: period.key, isOn, "aria-label": name, click }, stack);
   }
 
-  // addTicks writes each day or month under its bar, or as many as there is room for.
+  // addTicks dates the latest bar, and as many others as there is room for. A day always has its
+  // month. The year is on the first date of each year, and on the latest.
   addTicks(bars, periods, slot) {
-    const isDay = this.key === "day";
-    const every = Math.ceil((isDay ? 17 : 27) / slot);
+    const every = Math.ceil(Trend.tickWidth / slot);
+    const latest = periods.findLastIndex(period => period.key !== noDate);
+    let lastYear;
     periods.forEach(({ key }, i) => {
-      const [, month, day] = key.split("-");
-      const isAtEdge = every > 1 && (i === 0 || i === bars.length - 1);
-      if (i % every === Math.floor(every / 2) && !isAtEdge && key !== noDate) {
-        bars[i].append(element("small", { class: "tick" }, isDay ? String(Number(day)) : monthNames[month - 1]));
+      if ((latest - i) % every !== 0) {
+        return;
       }
+      const [year, month, day] = key.split("-");
+      const lines = key === noDate ? ["no", "date"] : [Number(day), monthNames[month - 1], (year !== lastYear || i === latest) && year];
+      bars[i].append(element("small", { class: "tick" }, lines.filter(Boolean).join("\n")));
+      lastYear = year;
     });
   }
 
-  // addStarts marks where each month, or each year, starts. Of two that are too close to be named, the longer one is.
-  addStarts(bars, periods, slot, width) {
-    const labelWidth = 34;
-    const isDay = this.key === "day";
-    const runs = [];
-    periods.forEach(({ key }, at) => {
-      const name = key.slice(0, isDay ? 7 : 4);
-      if (name !== runs.at(-1)?.name) {
-        runs.push({ name, key, at, length: 0 });
-        bars[at].classList.add("starts");
-      }
-      runs.at(-1).length++;
-    });
-    const named = [];
-    for (const run of runs.sort((a, b) => b.length - a.length)) {
-      if (slot * run.at + labelWidth <= width && named.every(other => slot * Math.abs(other.at - run.at) >= labelWidth)) {
-        named.push(run);
-      }
-    }
-    named.sort((a, b) => a.at - b.at).forEach(({ key, at }, i) => {
-      const [year, month] = key.split("-");
-      const lines = key === noDate ? ["none"] : [isDay && monthNames[month - 1], !named[i - 1]?.key.startsWith(year) && year];
-      bars[at].append(element("small", { class: "period" }, lines.filter(Boolean).join("\n")));
-    });
+  // addStarts draws a line where each month, or each year, starts.
+  addStarts(bars, periods) {
+    const longerPeriod = ({ key }) => key.slice(0, this.key === "day" ? 7 : 4);
+    bars.forEach((bar, i) => bar.classList.toggle("starts", i > 0 && longerPeriod(periods[i]) !== longerPeriod(periods[i - 1])));
   }
 
   describe(period) {
