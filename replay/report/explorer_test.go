@@ -49,6 +49,7 @@ func TestTheExplorerInChromium(t *testing.T) {
 		{"responses with no usage", noUsage},
 		{"an id finds its session", idFindsItsSession},
 		{"an agent can be chosen", agentIsChosen},
+		{"files outside the project", filesOutside},
 		{"names are text", namesAreText},
 		{"the policy holds", policyHolds},
 		{"every item of many can be found", everyItemIsFound},
@@ -348,6 +349,23 @@ func agentIsChosen(b browser) {
 	b.expectTexts(itemNames, "post.md", "src/pay.go")
 	b.expectTexts("#sessions tfoot tr", "Total $6.00")
 	b.expect(`location.hash.match(/codex/i)`, "null")
+}
+
+func filesOutside(b browser) {
+	in := func(project string) (payments []payment) {
+		for _, name := range []string{"a.go", "/tmp/b.go", "/c.go", "~/d.go", "C:/e.go"} {
+			payments = append(payments, payment{"a", "2026-03-01", "large", "", paidFor(project, categories.FileItem, name, 1, 1, 1)})
+		}
+		return payments
+	}
+	b.open(explorationOf(in("/shop")...))
+	b.choose("#flame", "outside the project")
+	b.do(chromedp.Reload())
+	b.expectFilters("In: file › outside the project")
+	b.expectTexts(".frame span", "shop", "file", "outside the project", "/tmp/", "b.go", "/c.go", "~/", "d.go", "C:/", "e.go")
+
+	b.open(explorationOf(in("")...))
+	b.expectTexts(".frame span", "(no project)", "file", "a.go", "/tmp/", "b.go", "/c.go", "~/", "d.go", "C:/", "e.go")
 }
 
 func namesAreText(b browser) {

@@ -33,7 +33,7 @@ class Bill {
     this.models = this.groupBy("model", {}).sort((a, b) => b.units - a.units).map(group => group.key);
   }
 
-  // A frame is a node of the flame graph: the root, a project, a kind, a folder or an item.
+  // A frame is a node of the flame graph: the root, a project, a kind, what is outside the project, a folder or an item.
   static newFrame(parent, role, label, name) {
     const frame = { parent, role, label, name, kind: parent?.kind, project: parent?.project, children: [] };
     parent?.children.push(frame);
@@ -55,9 +55,13 @@ class Bill {
   addItem(project, kind, name) {
     let parent = this.childOf(project, "kind", kind.name, "");
     parent.kind = kind.name;
-    const folders = kind.isPath ? name.split("/").slice(0, -1).slice(0, Bill.deepestFolder) : [];
-    for (const folder of folders) {
-      parent = this.childOf(parent, "folder", `${folder}/`, `${parent.name}${folder}/`);
+    if (kind.isPath && isOutside(project, name)) {
+      parent = this.childOf(parent, "outside", "outside the project", "");
+    }
+    // A slash at the start is part of the first folder.
+    const folders = kind.isPath && name.match(/\/*[^/]+\//gy) || [];
+    for (const folder of folders.slice(0, Bill.deepestFolder)) {
+      parent = this.childOf(parent, "folder", folder, parent.name + folder);
     }
     return Bill.newFrame(parent, "item", name.slice(parent.name.length) || ".", name);
   }
@@ -205,6 +209,12 @@ class Bill {
 }
 
 const neverCalled = "never called";
+
+// isOutside reports whether a path is not in its project, where it would be relative.
+// Nothing is outside a project that has no folder, or whose folder is the root.
+function isOutside(project, path) {
+  return !["", "/"].includes(project.name) && /^(~|[a-z]:)?\//i.test(path);
+}
 
 function searchedText(item) {
   item.searched ??= [item.name, item.kind, item.project.label, item.isUnused && neverCalled].filter(Boolean).join("\n").toLowerCase();
