@@ -25,6 +25,10 @@ const (
 		[...document.querySelectorAll(kind)].filter((e, i, all) => e.getBoundingClientRect().right > all[i + 1]?.getBoundingClientRect().left)
 	).map(e => e.innerText)`
 
+	// cutCommands finds the short commands, and the words of long ones, that take two lines.
+	cutCommands = `[...document.querySelectorAll("code:not(:has(span)), code span")]
+		.filter(e => e.textContent.length < 30 && e.offsetHeight > 1.5 * parseFloat(getComputedStyle(e).lineHeight)).map(e => e.textContent)`
+
 	// paint gives the red, green and blue of some colours that lie on top of each other.
 	paint = `((...colours) => {
 		const pen = new OffscreenCanvas(1, 1).getContext("2d");
@@ -120,6 +124,23 @@ func TestEveryDateOfAnAxisCanBeRead(t *testing.T) {
 	}
 }
 
+func TestTheFiltersLeaveRoomOnAPhone(t *testing.T) {
+	t.Parallel()
+	b := newTab(t)
+	b.screen(390, "light")
+	b.open(year())
+	b.choose("#projects", "a-project-with-a-rather-long-name-0")
+	b.choose("#flame .legend", "file")
+	b.choose("#table", "src/")
+	b.choose("#days", "2026-01-01")
+	b.expect(`document.querySelector("#filters").offsetHeight <= 100`, "true")
+	b.expect(`document.querySelector(".chips .link").getBoundingClientRect().right <= innerWidth`, "true")
+	b.expectTexts(".chips .link", "Clear all 4")
+	b.look("explorer-filters")
+	b.choose("#filters", "Remove the filter Day")
+	b.expectTexts(".chips .link", "Clear all 3")
+}
+
 func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {
 	t.Parallel()
 	pages := []func(b browser){
@@ -138,6 +159,7 @@ func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {
 			b.settle()
 			b.expect(outsideCard, "")
 			b.expect(unreadableCells, "")
+			b.expect(cutCommands, "")
 			b.expect(`document.documentElement.scrollWidth > document.documentElement.clientWidth`, "false")
 		}
 	}

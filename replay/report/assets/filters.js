@@ -47,7 +47,7 @@ class FilterBar {
     if (view.search) {
       chips.push(this.chip("Search", view.search, { search: "" }));
     }
-    const clear = element("button", { class: "link", click: () => this.navigation.clear() }, "Clear all");
+    const clear = element("button", { class: "link", click: () => this.navigation.clear() }, `Clear all ${chips.length}`);
     this.chips.replaceChildren(...chips, chips.length > 1 ? clear : "");
 
     const amount = this.bill.costText(addUpCosts(this.bill.slicesIn(view)), price);

@@ -1,4 +1,9 @@
 
+// command has an element for each word, which keeps it on one line.
+function command(text) {
+  return element("code", {}, text.split(" ").flatMap((word, i) => [i > 0 && " ", element("span", {}, word)]));
+}
+
 // SessionList ranks the sessions by what they paid for the part of the bill that is in view.
 // Beside it stands the whole of the chosen session, or else of the first one.
 class SessionList {
@@ -45,7 +50,7 @@ class SessionList {
       element("p", { class: "whole" }, "The whole session: ", element("b", {}, cost), ` for ${plural(session.requests, "request")}`),
       element("p", { class: "soft" }, joined(times, session.agent, ...session.models ?? [])),
       ...session.chart ? sessionChart(session) : [element("p", { class: "soft" }, "Only the most expensive sessions have a chart here.")],
-      isPlain && element("p", { class: "soft" }, "More: ", element("code", {}, `session-replay --session ${session.id}${figures.bill.sameInput}`)),
+      isPlain && element("p", { class: "soft" }, "More: ", command(`session-replay --session ${session.id}${figures.bill.sameInput}`)),
     ].filter(Boolean);
   }
 }
