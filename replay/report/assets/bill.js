@@ -28,7 +28,8 @@ class Bill {
       const session = this.sessions[slice.session];
       return { ...slice, session, agent: session.agent, month: slice.day.slice(0, 7) };
     });
-    this.update({ search: "" });
+    this.search("");
+    this.addUpSlices({});
     // The whole bill decides each model's colour, so that no filter changes it.
     this.models = this.groupBy("model", {}).sort((a, b) => b.units - a.units).map(group => group.key);
   }
@@ -181,7 +182,8 @@ class Bill {
   // addUpSlices gives each slice the cost of the items that are in view.
   addUpSlices(view) {
     const hasAll = !view.item && !this.picksItems(view);
-    const isIn = this.items.map(item => view.item ? item === view.item : item.isFound && item.isInZoom && item.isOfKind);
+    const isChosen = item => view.item ? item === view.item : item.isFound && item.isInZoom && item.isOfKind;
+    const isIn = this.items.map(item => (hasAll && !view.zoom) || isChosen(item));
     for (const slice of this.slices) {
       const { parts } = slice;
       const isWhole = hasAll && (!view.zoom || view.zoom === slice.session.project);
