@@ -2,10 +2,12 @@ package report
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"session-replay/categories"
 	"session-replay/replay/demo"
+	"session-replay/replay/summary"
 )
 
 // What the tests below measure. Each of these gives the elements that fail, or nothing.
@@ -24,10 +26,6 @@ const (
 	overlappingDates = `["#days .tick", "#months .tick"].flatMap(kind =>
 		[...document.querySelectorAll(kind)].filter((e, i, all) => e.getBoundingClientRect().right > all[i + 1]?.getBoundingClientRect().left)
 	).map(e => e.innerText)`
-
-	// cutCommands finds the short commands, and the words of long ones, that take two lines.
-	cutCommands = `[...document.querySelectorAll("code:not(:has(span)), code span")]
-		.filter(e => e.textContent.length < 30 && e.offsetHeight > 1.5 * parseFloat(getComputedStyle(e).lineHeight)).map(e => e.textContent)`
 
 	// paint gives the red, green and blue of some colours that lie on top of each other.
 	paint = `((...colours) => {
@@ -141,6 +139,40 @@ func TestTheFiltersLeaveRoomOnAPhone(t *testing.T) {
 	b.expectTexts(".chips .link", "Clear all 3")
 }
 
+func TestNoLineEndsInsideAFlag(t *testing.T) {
+	t.Parallel()
+	// cutFlags counts the flags whose letters are on two lines.
+	const cutFlags = `[...document.querySelectorAll("code, code span")].map(e => e.firstChild).filter(text => {
+		const flag = text.data?.match(/--\w+/);
+		if (!flag) {
+			return false;
+		}
+		const range = new Range();
+		range.setStart(text, flag.index);
+		range.setEnd(text, flag.index + flag[0].length);
+		return range.getClientRects().length > 1;
+	}).length`
+
+	// The command starts at every place in a line.
+	var card adviceCard
+	for i := range 60 {
+		card.Blocks = append(card.Blocks, adviceBlock{Words: wordsOf(strings.Repeat("i ", i) + "`apply --with polling`")})
+	}
+	b := newTab(t)
+	b.screen(390, "light")
+	table := explorerTable{Texts: []explorerColumn{{}}, Numbers: []explorerColumn{{Sorts: true}}, Rows: []explorerRow{}, Noun: "input"}
+	b.visit(b.savePage(explorerPage{Figures: explorerFigures{Table: table}, Advice: []adviceCard{card}}.write))
+	b.expect(cutFlags, "0")
+
+	e := shop()
+	e.Breakdown.Sessions[0].ID = "c6533991-5707-4094-a756-614132c9eb65"
+	b.visit(b.savePage(explored{e, summary.Summary{Synthetic: true}}.writer(Options{})))
+	for width := int64(340); width <= 420; width += 5 {
+		b.screen(width, "light")
+		b.expect(cutFlags, "0")
+	}
+}
+
 func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {
 	t.Parallel()
 	pages := []func(b browser){
@@ -159,7 +191,6 @@ func TestTheExplorersCardsHoldAtEveryWidth(t *testing.T) {
 			b.settle()
 			b.expect(outsideCard, "")
 			b.expect(unreadableCells, "")
-			b.expect(cutCommands, "")
 			b.expect(`document.documentElement.scrollWidth > document.documentElement.clientWidth`, "false")
 		}
 	}
