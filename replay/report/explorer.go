@@ -29,6 +29,7 @@ func WriteExplorer(w io.Writer, s summary.Summary, e Exploration, o Options) err
 	s.Plan = e.PlanSummary
 	bill := billForExplorer(e, shown(o, s, e.Profile))
 	bill.StoreOnly = strings.Join(DescribeStoreOnly(o.Shown(s)), " ")
+	bill.SameInput = sameInput(s, o.PathsGiven)
 	figures := explorerFigures{InShares: o.NoCost, Total: o.Shown(s).Bill.Total, Bill: bill}
 	page := newExplorerPage("Where the money went", o.Shown(s), o, figures, basis)
 	page.Advice = adviceCards(s, e, o)
@@ -124,6 +125,8 @@ type explorerRow struct {
 	Note string `json:"note,omitzero"`
 	// Unpriced is set if its cost is zero because nothing had a price.
 	Unpriced bool `json:"unpriced,omitzero"`
+	// IsPartial is set if its cost leaves out responses with no usage.
+	IsPartial bool `json:"isPartial,omitzero"`
 	// Weight is its part in a sum of rates.
 	Weight float64 `json:"weight,omitzero"`
 	// Unknown has the indexes of the Numbers that are not known. Nor is a sum with one of them.

@@ -11,6 +11,8 @@ import (
 
 	"session-replay/categories"
 	"session-replay/replay/profile"
+	"session-replay/replay/summary"
+	"session-replay/sessions/agents"
 )
 
 // The selectors of what most tests look at.
@@ -42,6 +44,12 @@ func TestTheExplorerInChromium(t *testing.T) {
 		{"Escape and Zoom out do the same", escapeZoomsOut},
 		{"back, forward and reload", backForwardAndReload},
 		{"an old or a broken address", oldAndBrokenAddresses},
+		{"a table keeps its order and its length", tableIsKept},
+		{"a command names its input", commandNamesItsInput},
+		{"responses with no usage", noUsage},
+		{"an id finds its session", idFindsItsSession},
+		{"an agent can be chosen", agentIsChosen},
+		{"files outside the project", filesOutside},
 		{"names are text", namesAreText},
 		{"the policy holds", policyHolds},
 		{"every item of many can be found", everyItemIsFound},
@@ -241,11 +249,123 @@ func oldAndBrokenAddresses(b browser) {
 	b.visit(address + fragment)
 	b.expectFilters("In: blog")
 	b.expectTexts(itemNames, "new.md")
-	for _, broken := range []string{"#%E0%A4%A", "#zoom=&kind=__proto__&day=x&item=0&session=%00&measure=9", "#&&==", "#constructor=1"} {
+	for _, broken := range []string{"#%E0%A4%A", "#zoom=&kind=__proto__&day=x&item=0&session=%00&measure=9", "#&&==", "#constructor=1", "#table-sort=x&table-rows=-1"} {
 		b.visit(address + broken)
 		b.expectFilters()
 		b.expectTexts(itemNames, "main.go", "new.md")
 	}
+}
+
+func tableIsKept(b browser) {
+	expectTable := func(want string) {
+		b.Helper()
+		b.expect(`[...document.querySelectorAll("#table [aria-sort]")].map(e => e.innerText + " " + e.ariaSort) + " " +
+			document.querySelectorAll("#table tbody tr").length`, want)
+	}
+	b.open(year())
+	b.choose("#table", "108 more items")
+	b.choose("#table", "Times")
+	b.choose("#table", "Times")
+	b.do(chromedp.Reload())
+	expectTable("Times ascending 112")
+	b.expectTexts("#projects [aria-sort], #projects tfoot button", "Cost", "28 more projects")
+	b.choose("#models", "model-0")
+	b.step(-1)
+	expectTable("Times ascending 112")
+	b.step(-2)
+	expectTable("Cost descending 112")
+	b.step(2)
+
+	b.choose("#models", "model-0")
+	b.choose("#months", "2026-01")
+	b.choose("#filters", "Clear all")
+	expectTable("Times ascending 112")
+	b.choose("#table", "Show fewer")
+	expectTable("Times ascending 12")
+	b.expect("document.activeElement.id", "table")
+}
+
+func commandNamesItsInput(b browser) {
+	b.open(shop())
+	b.expectTexts("#session code", "session-replay --session abc")
+	b.visit(b.savePage(writerOf(shop(), Options{PathsGiven: true})))
+	b.expectTexts("#session code", "session-replay --session abc [same PATH]")
+	b.visit(b.savePage(explored{shop(), summary.Summary{Synthetic: true}}.writer(Options{})))
+	b.expectTexts("#session code", "session-replay --session abc --demo")
+}
+
+func noUsage(b browser) {
+	e := shop()
+	e.Breakdown.Sessions = append(e.Breakdown.Sessions, profile.Session{ID: "jkl", Project: "/code/wiki", Agent: agents.Codex})
+	e.Breakdown.Slices = append(e.Breakdown.Slices,
+		profile.Slice{Session: 1, Day: "2026-05-04", Model: "unknown", Input: "bob", CostUnknown: true, LacksUsage: true},
+		profile.Slice{Session: 3, Day: "2026-05-05", Model: "unknown", Input: "bob", CostUnknown: true, LacksUsage: true},
+	)
+	b.open(e)
+	b.expectTexts("#people td:last-child", "$14.00", "$6.00+?", "$20.00+?")
+	b.expectTexts("#projects td", "$16.00", "$4.00+?", "unknown", "$20.00+?")
+	b.expectTexts("#sessions td:last-child", "$14.00", "$4.00+?", "$2.00", "unknown", "$20.00+?")
+	b.expectTexts(itemTotal, "Total 16 1,750 $20.00+? 100.0%")
+	b.expectLabels(dayBars, "2026-03-01, $11.00 | 2026-03-02, $5.00 | 2026-05-04, $4.00+?")
+	b.choose("#projects", "blog")
+	b.expectTexts("#filters .total, #people tbody tr, #session .whole b", "$4.00+? · 20.0% of the bill", "bob 1 $4.00+?", "$4.00+?")
+
+	// The mark is only on amounts that are known to lack such a response.
+	for _, choice := range [][2]string{{"#months", "2026-03"}, {"#people", "ann"}, {"#flame .legend", "file"}} {
+		b.open(e)
+		b.choose(choice[0], choice[1])
+		b.expect(`[...document.querySelectorAll("#filters, #projects, #table, #sessions")].some(e => e.innerText.includes("+?"))`, "false")
+	}
+
+	b.visit(b.savePage(writerOf(e, Options{NoCost: true})))
+	b.expectTexts("#people td:last-child", "70.0%", "30.0%+?", "100.0%+?")
+}
+
+func idFindsItsSession(b browser) {
+	const id = "C6533991-5707-4094-a756-614132c9eb65"
+	e := shop()
+	e.Breakdown.Sessions[2].ID = id
+	for _, search := range []string{"c6533991", id, "pay c6533991-57"} {
+		b.open(e)
+		b.focus("input")
+		b.press(search)
+		b.expectTexts(sessionRows, "shop C6533991 · bob · Codex 2026-03-02 $2.00")
+		b.expectTexts("#session h2, .elsewhere:not([hidden]), "+itemNames, "src/pay.go", "Session C6533991")
+	}
+	b.press(kb.Escape, "c")
+	b.expectTexts(itemNames, "src/cart.go", "go test", "src/pay.go")
+}
+
+func agentIsChosen(b browser) {
+	e := shop()
+	b.open(e)
+	b.expectTexts("#agents button")
+	e.Breakdown.Sessions[0].Agent = agents.ClaudeCode
+	b.open(e)
+	b.choose("#agents", "Agent: Codex")
+	b.do(chromedp.Reload())
+	b.expectFilters("Agent: Codex")
+	b.expectTexts("#agents button", "Agent: Claude Code $14.00", "Agent: Codex $6.00")
+	b.expectTexts(itemNames, "post.md", "src/pay.go")
+	b.expectTexts("#sessions tfoot tr", "Total $6.00")
+	b.expect(`location.hash.match(/codex/i)`, "null")
+}
+
+func filesOutside(b browser) {
+	in := func(project string) (payments []payment) {
+		for _, name := range []string{"a.go", "/tmp/b.go", "/c.go", "~/d.go", "C:/e.go"} {
+			payments = append(payments, payment{"a", "2026-03-01", "large", "", paidFor(project, categories.FileItem, name, 1, 1, 1)})
+		}
+		return payments
+	}
+	b.open(explorationOf(in("/shop")...))
+	b.choose("#flame", "outside the project")
+	b.do(chromedp.Reload())
+	b.expectFilters("In: file › outside the project")
+	b.expectTexts(".frame span", "shop", "file", "outside the project", "/tmp/", "b.go", "/c.go", "~/", "d.go", "C:/", "e.go")
+
+	b.open(explorationOf(in("")...))
+	b.expectTexts(".frame span", "(no project)", "file", "a.go", "/tmp/", "b.go", "/c.go", "~/", "d.go", "C:/", "e.go")
 }
 
 func namesAreText(b browser) {
@@ -327,14 +447,17 @@ func tableAlone(b browser) {
 		},
 		Rows: []explorerRow{
 			{Texts: []string{"ann"}, Numbers: []float64{0.5, 1, 2}, Weight: 0.25},
-			{Texts: []string{"bob"}, Numbers: []float64{0.9, 0, 3}, Weight: 0.75, Unknown: []int{1}},
+			{Texts: []string{"bob"}, Numbers: []float64{0.9, 0, 3}, Weight: 0.75, Unknown: []int{1}, IsPartial: true},
 			{Texts: []string{"cy"}, Numbers: []float64{0, 0, 0}, Unpriced: true},
 		},
 	}}}.write))
-	b.expectTexts("tbody tr, tfoot tr", "bob 90.0% unknown $3.00", "ann 50.0% $1.00 $2.00", "cy 0.0% $0.00 unpriced", "Total 80.0% unknown $5.00")
+	b.expectTexts("tbody tr, tfoot tr", "bob 90.0% unknown $3.00+?", "ann 50.0% $1.00 $2.00", "cy 0.0% $0.00 unpriced", "Total 80.0% unknown $5.00+?")
 	b.focus("input")
 	b.press("an")
 	b.expectTexts("tfoot tr", "Total 50.0% $1.00 $2.00")
+	b.choose("thead", "Rate")
+	b.do(chromedp.Reload())
+	b.expectTexts("[aria-sort], tbody th", "Rate", "ann")
 }
 
 // BenchmarkExploring100000Items is the time until the page is painted, after it is opened and after a click.

@@ -18,6 +18,7 @@ function searchBox(placeholder, onInput) {
 class FilterBar {
   static words = {
     person: name => ["Person", name],
+    agent: name => ["Agent", name],
     zoom: frame => ["In", lineage(frame).slice(1).map(above => above.label).join(" › ")],
     kind: name => ["Kind", name],
     item: item => ["Item", item.name],
@@ -30,7 +31,7 @@ class FilterBar {
   constructor(bill, navigation) {
     this.bill = bill;
     this.navigation = navigation;
-    this.search = searchBox("Search files, commands, tools", search => navigation.go({ search }));
+    this.search = searchBox("Search items or a session's id", search => navigation.go({ search }));
     this.chips = element("div", { class: "chips" });
     this.total = element("p", { class: "total", "aria-live": "polite" });
     this.node = element("div", { id: "filters", role: "search" }, this.search, this.chips, this.total);
@@ -46,12 +47,10 @@ class FilterBar {
     if (view.search) {
       chips.push(this.chip("Search", view.search, { search: "" }));
     }
-    const clear = element("button", { class: "link", click: () => this.navigation.clear() }, "Clear all");
+    const clear = element("button", { class: "link", click: () => this.navigation.clear() }, `Clear all ${chips.length}`);
     this.chips.replaceChildren(...chips, chips.length > 1 ? clear : "");
 
-    const slices = this.bill.slicesIn(view);
-    const total = { units: sum(slices, slice => slice.units), hasUnpriced: slices.some(slice => slice.unpriced) };
-    const amount = this.bill.isUnpriced(total) ? "unpriced" : price(this.bill.costOf(total));
+    const amount = this.bill.costText(addUpCosts(this.bill.slicesIn(view)), price);
     this.total.replaceChildren(chips.length > 0 ? element("b", {}, amount) : element("small", {}, "Choose a box, a row or a bar, and the rest follows."));
   }
 
