@@ -208,7 +208,7 @@ func (t team) forExplorer() explorerFigures {
 		{Heading: "Cost", Format: asMoney, Sorts: true},
 	}
 	for _, s := range t.members {
-		r := explorerRow{Texts: []string{Printable(s.name)}, Unpriced: s.isUnpriced}
+		r := explorerRow{Texts: []string{Printable(s.name)}, Unpriced: s.isUnpriced, IsPartial: s.bill != nil && s.withoutUsage > 0}
 		if t.total.hitRate != nil {
 			r.Weight = float64(s.promptTokens) / float64(t.total.promptTokens)
 		}
