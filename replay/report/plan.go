@@ -137,6 +137,9 @@ func (a advisor) steps(s summary.Summary) Section {
 		if !a.heldBack().isEmpty() {
 			return Paragraphs("What would pay is overridden by other settings: see \"Not counted\" below.")
 		}
+		if slices.ContainsFunc(p.Agents, func(b plan.Basis) bool { return b.HasOtherProviders }) {
+			return Paragraphs(whyNoSteps(s, ", of those that could be tried"))
+		}
 		return Paragraphs(whyNoSteps(s, ": leave them as they are"))
 	}
 	c := adviceTable("Steps (modelled)", "Would save", p.Steps)
