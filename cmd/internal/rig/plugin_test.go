@@ -196,7 +196,8 @@ func TestTheSkillExplainsThisSession(t *testing.T) {
 		if c.name == codex.name {
 			settings, prompt = "skills.include_instructions = false", "$"+skillName
 		}
-		s := c.withPlugin(t, withProgram(script{Prompt: prompt, Steps: []step{c.shell("echo first"), c.shell(command)}}))
+		// Claude Code writes its transcript a moment late, and the mock answers faster than any model.
+		s := c.withPlugin(t, withProgram(script{Prompt: prompt, Steps: []step{c.shell("sleep 0.5"), c.shell(command)}}))
 		// A session that looks newer is not the one that is meant.
 		s.Files["~/.claude/projects/other/later.jsonl"] = `{"type":"assistant","sessionId":"later","timestamp":"2099-01-01T00:00:00Z",` +
 			`"message":{"id":"m","model":"claude-opus-4-8","usage":{"input_tokens":9,"output_tokens":9}}}`
@@ -205,7 +206,10 @@ func TestTheSkillExplainsThisSession(t *testing.T) {
 		if !strings.Contains(string(w.of(t, "main")[0].Body), "Tell the user so") {
 			t.Error("the skill was not loaded")
 		}
-		_, printed, _ := strings.Cut(w.results[1], "{")
+		_, printed, isJSON := strings.Cut(w.results[1], "{")
+		if !isJSON {
+			t.Fatalf("the model was sent %s", w.results[1])
+		}
 		got := decode[struct {
 			Agent, Session string
 			Requests       int
