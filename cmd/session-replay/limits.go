@@ -55,11 +55,7 @@ func limitsCommand(ctx context.Context, args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	r, err := c.run(ctx)
-	if err != nil {
-		return err
-	}
-	s, err := c.summarize(r, profile.Savings{})
+	r, s, err := c.runAndSummarize(ctx)
 	if err != nil {
 		return err
 	}

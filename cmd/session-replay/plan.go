@@ -8,7 +8,6 @@ import (
 	"session-replay/replay"
 	"session-replay/replay/demo"
 	"session-replay/replay/plan"
-	"session-replay/replay/profile"
 	"session-replay/replay/report"
 	"session-replay/replay/summary"
 	"session-replay/sessions/agents"
@@ -103,11 +102,7 @@ func verifyCommand(ctx context.Context, args []string, env environment) error {
 			return wrongCall("there is no apply for these sessions, so verify needs the day or the time of the change: --changed 2026-12-01")
 		}
 	}
-	r, err := c.run(ctx)
-	if err != nil {
-		return err
-	}
-	s, err := c.summarize(r, profile.Savings{})
+	r, s, err := c.runAndSummarize(ctx)
 	if err != nil {
 		return err
 	}

@@ -209,6 +209,16 @@ func (c *replayCall) write(ctx context.Context, r replay.Result, all contents) e
 	return c.checkBudget(r, all.summary)
 }
 
+// runAndSummarize is for a command whose summary has no savings.
+func (c *replayCall) runAndSummarize(ctx context.Context) (replay.Result, summary.Summary, error) {
+	r, err := c.run(ctx)
+	if err != nil {
+		return r, summary.Summary{}, err
+	}
+	s, err := c.summarize(r, profile.Savings{})
+	return r, s, err
+}
+
 // parseAndRun is for a command that has nothing to check between the two.
 func (c *replayCall) parseAndRun(ctx context.Context, args []string) (replay.Result, error) {
 	if err := c.parse(args); err != nil {

@@ -98,11 +98,7 @@ func topCommand(ctx context.Context, args []string, env environment) error {
 	if c.flags.Changed("rows") && chosen.Rows < 1 {
 		return wrongCall("--rows takes a number from 1 up")
 	}
-	r, err := c.run(ctx)
-	if err != nil {
-		return err
-	}
-	s, err := c.summarize(r, profile.Savings{})
+	r, s, err := c.runAndSummarize(ctx)
 	if err != nil {
 		return err
 	}

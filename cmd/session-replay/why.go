@@ -36,11 +36,7 @@ func whyCommand(ctx context.Context, args []string, env environment) error {
 	if err := c.chooseOneSession(); err != nil {
 		return err
 	}
-	r, err := c.run(ctx)
-	if err != nil {
-		return err
-	}
-	s, err := c.summarize(r, profile.Savings{})
+	r, s, err := c.runAndSummarize(ctx)
 	if err != nil {
 		return err
 	}
